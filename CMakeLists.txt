@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.22)
+project(gmpsim VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "A deterministic simulator and visualizer of Go's scheduler and network poller")
+
+option(GMPSIM_PROGRAMS "Build the command line and the examples, not only the library" ${PROJECT_IS_TOP_LEVEL})
+option(GMPSIM_UI "Build gmpsim-ui, which needs SDL2 and Dear ImGui" ${GMPSIM_PROGRAMS})
+option(GMPSIM_TESTS "Build the tests" ${GMPSIM_PROGRAMS})
+option(GMPSIM_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/targets.cmake)
+
+add_subdirectory(core)
+add_subdirectory(real)
+if(GMPSIM_PROGRAMS)
+  add_subdirectory(analysis)
+  add_subdirectory(sim)
+  add_subdirectory(cli)
+  if(GMPSIM_UI)
+    add_subdirectory(ui)
+  endif()
+  if(GMPSIM_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
+endif()

@@ -1,0 +1,11 @@
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET GLOBAL libzstd)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
+
+# Traces and scenarios, without the runtime: all of core/ that analysis/ may use.
+gmpsim_library(gmpsim_formats base/*.cpp config/*.cpp trace/*.cpp scenario/*.cpp)
+target_link_libraries(gmpsim_formats PUBLIC fmt::fmt Threads::Threads
+                      PRIVATE nlohmann_json::nlohmann_json PkgConfig::ZSTD PkgConfig::XXHASH)

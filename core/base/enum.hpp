@@ -1,0 +1,31 @@
+// Enumerations that know their own names, so that a value is spelled once for C++, files and messages.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// GMPSIM_ENUM(Site, FindRunnable, Sysmon) is spelled "find_runnable" and "sysmon". Values are stored in
+// traces by number: add new ones at the end.
+#define GMPSIM_ENUM(Name, ...)                    \
+  enum class Name : std::uint8_t { __VA_ARGS__ }; \
+  constexpr std::string_view enumeratorList(Name) { return #__VA_ARGS__; }
+
+namespace gmpsim {
+
+// "FindRunnable, Sysmon" gives {"find_runnable", "sysmon"}.
+std::vector<std::string> spellEnumerators(std::string_view list);
+
+template <class Enum>
+const std::vector<std::string>& enumNames() {
+  static const std::vector<std::string> names = spellEnumerators(enumeratorList(Enum{}));
+  return names;
+}
+
+template <class Enum>
+const std::string& nameOf(Enum value) {
+  return enumNames<Enum>().at(static_cast<std::size_t>(value));
+}
+
+}  // namespace gmpsim

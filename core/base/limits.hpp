@@ -1,0 +1,24 @@
+// The sizes past which input is refused. docs/limits.md lists them for users.
+#pragma once
+
+#include <cstdint>
+
+#include "core/base/time.hpp"
+
+namespace gmpsim::limits {
+
+inline constexpr std::int64_t kScenarioBytes = std::int64_t{16} << 20;
+inline constexpr std::int64_t kNesting = 200;  // of JSON arrays and objects
+inline constexpr std::int64_t kProcs = 1024;
+inline constexpr std::int64_t kCpus = 1024;
+inline constexpr std::int64_t kThreads = 20'000;  // the largest `thread_limit`
+inline constexpr std::int64_t kClientGroups = 4'000;
+inline constexpr std::int64_t kConnections = 2'000'000;                // over all client groups
+inline constexpr std::int64_t kDescriptors = 4'000'000;                // open at once
+inline constexpr std::int64_t kGoroutines = 4'000'000;                 // alive at once
+inline constexpr std::int64_t kQueuedRequests = 4'000'000;             // sent and not yet answered
+inline constexpr std::int64_t kTransferBytes = std::int64_t{1} << 30;  // of one read, write or request
+inline constexpr std::int64_t kHeapBytes = std::int64_t{1} << 40;
+inline constexpr Duration kDuration = kSecond * 3600 * 24 * 365;
+
+}  // namespace gmpsim::limits

@@ -1,0 +1,68 @@
+#include "core/base/text.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <initializer_list>
+
+namespace gmpsim {
+namespace {
+
+std::string scaled(std::int64_t amount, double step, std::initializer_list<const char*> units) {
+  auto value = static_cast<double>(amount);
+  const auto* unit = units.begin();
+  while (std::abs(value) >= 999.5 && unit + 1 != units.end()) {
+    value /= step;
+    ++unit;
+  }
+  const double size = std::abs(value);
+  const int decimals = unit == units.begin() || size >= 99.95 ? 0 : (size >= 9.995 ? 1 : 2);
+  return fmt::format("{:.{}f} {}", value, decimals, *unit);
+}
+
+// The length of the printable UTF-8 character that starts the text, or 0.
+std::size_t printableLength(std::string_view text) {
+  const auto byte = [&](std::size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0U; };
+  const unsigned lead = byte(0);
+  if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
+  if (lead < 0xc2 || lead > 0xf4) return 0;
+  const std::size_t length = lead < 0xe0 ? 2 : (lead < 0xf0 ? 3 : 4);
+  unsigned code = lead & (0x7fU >> length);
+  for (std::size_t i = 1; i < length; ++i) {
+    if ((byte(i) & 0xc0) != 0x80) return 0;
+    code = code << 6 | (byte(i) & 0x3f);
+  }
+  const unsigned least = length == 2 ? 0xa0 : (length == 3 ? 0x800 : 0x10000);  // 0x80-0x9f are controls
+  return code >= least && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? length : 0;
+}
+
+}  // namespace
+
+std::string formatDuration(Duration duration) { return scaled(duration, 1000, {"ns", "us", "ms", "s"}); }
+
+std::string formatBytes(std::int64_t bytes) { return scaled(bytes, 1024, {"B", "KiB", "MiB", "GiB", "TiB"}); }
+
+std::string formatInstant(Time time) {
+  return fmt::format("{}{}.{:06} ms", time < 0 ? "-" : "", std::abs(time / kMillisecond),
+                     std::abs(time % kMillisecond));
+}
+
+std::string formatCount(std::int64_t count) {
+  std::string text = std::to_string(count);
+  const std::size_t first = count < 0 ? 1 : 0;
+  for (std::size_t end = text.size(); end > first + 3; end -= 3) text.insert(end - 3, 1, ',');
+  return text;
+}
+
+std::string printable(std::string_view text) {
+  std::string out;
+  while (!text.empty()) {
+    const std::size_t length = printableLength(text);
+    out += length != 0 ? std::string(text.substr(0, length))
+                       : fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
+    text.remove_prefix(length != 0 ? length : 1);
+  }
+  return out;
+}
+
+}  // namespace gmpsim

@@ -1,0 +1,56 @@
+// What each operation costs in virtual time. The defaults were measured with Go 1.26 on a two-CPU virtual
+// machine; `gmpsim calibrate` measures another, and `machine.costs` in a scenario overrides entries.
+#pragma once
+
+#include "core/base/time.hpp"
+
+namespace gmpsim {
+
+// COST(member, key, nanoseconds, description). Every entry is at least 1 ns, so that time cannot stand still.
+// clang-format off
+#define GMPSIM_COSTS(COST) \
+  COST(gosched, "gosched", 118, "A switch from one goroutine to another") \
+  COST(channelHandoff, "channel_handoff", 204, "A send, a receive and the switch between them") \
+  COST(go, "go", 102, "A go statement") \
+  COST(step, "step", 5, "A scenario step that does nothing else") \
+  COST(mutex, "mutex", 10, "An uncontended Lock or Unlock") \
+  COST(mutexSpin, "mutex_spin", 750, "One turn of a goroutine spinning on a Mutex") \
+  COST(stealVisit, "steal_visit", 15, "A look at another P's queue") \
+  COST(timer, "timer", 60, "Arming or firing a timer") \
+  COST(syscall, "syscall", 207, "A bare system call") \
+  COST(syscallEntry, "syscall_entry", 28, "entersyscall and exitsyscall") \
+  COST(epollEmpty, "epoll_empty", 150, "epoll_wait(0) with no event") \
+  COST(epollEvent, "epoll_event", 271, "Each event that epoll_wait returns") \
+  COST(read, "read", 671, "A small read") \
+  COST(readAgain, "read_again", 341, "A read, write or accept that gives EAGAIN") \
+  COST(write, "write", 3'705, "A small write") \
+  COST(copyPerMib, "copy_per_mib", 150'000, "Each MiB that a read or write moves") \
+  COST(accept, "accept", 3'500, "accept4 and epoll_ctl") \
+  COST(connect, "connect", 20'000, "socket and connect") \
+  COST(close, "close", 8'000, "Closing a connection") \
+  COST(futexWakeCall, "futex_wake_call", 7'500, "Waking a thread onto an idle CPU, for the waker") \
+  COST(futexWakeDelay, "futex_wake_delay", 33'500, "The same, until that thread runs") \
+  COST(threadSwitch, "thread_switch", 2'300, "Waking a thread onto a busy CPU") \
+  COST(epollWakeDelay, "epoll_wake_delay", 40'000, "From a socket event until a thread blocked in epoll_wait runs") \
+  COST(signalCall, "signal_call", 8'000, "A preemption signal, for the sender") \
+  COST(signalDelay, "signal_delay", 15'000, "The same, until it lands") \
+  COST(threadCreate, "thread_create", 20'000, "Creating a thread") \
+  COST(sleepSlack, "sleep_slack", 78'000, "How late a sleep of microseconds ends") \
+  COST(longSleepSlack, "long_sleep_slack", 185'000, "How late a sleep of 5 ms or more ends") \
+  COST(osSlice, "os_slice", 3'000'000, "The kernel's time slice when threads outnumber CPUs") \
+  COST(markPerMib, "mark_per_mib", 680'000, "Marking a MiB of pointer-rich heap") \
+  COST(sweepSpan, "sweep_span", 200, "Sweeping an 8 KiB span") \
+  COST(allocPerMib, "alloc_per_mib", 250'000, "Allocating a MiB") \
+  COST(sweepTermination, "sweep_termination", 29'000, "The work inside a cycle's first stop") \
+  COST(markTermination, "mark_termination", 7'000, "The work inside its second")
+// clang-format on
+
+struct Costs {
+#define GMPSIM_COST(member, key, value, description) Duration member = value;
+  GMPSIM_COSTS(GMPSIM_COST)
+#undef GMPSIM_COST
+
+  bool operator==(const Costs&) const = default;
+};
+
+}  // namespace gmpsim

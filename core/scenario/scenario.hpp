@@ -1,0 +1,129 @@
+// A scenario that has been read and checked. Everything that a file names is sorted by name here, so
+// that the file's layout and key order cannot reach a run.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/config/costs.hpp"
+#include "core/config/policy.hpp"
+#include "core/scenario/program.hpp"
+#include "core/trace/names.hpp"
+
+namespace gmpsim {
+
+struct ClientGroup {
+  std::string name;
+  std::uint32_t listener = 0;
+  std::uint32_t connections = 1;
+  std::uint32_t firstConnection = 0;  // connections are numbered through all groups
+  Distribution start = Distribution::fixed(kMillisecond);
+  Distribution send = Distribution::fixed(64);
+  Distribution receive = Distribution::fixed(64);
+  double rate = 0;  // arrivals a second; 0 for a closed loop or a script
+  Distribution think;
+  std::int64_t requests = kEndless;
+  Distribution delay;
+  bool scripted = false;
+  std::vector<ScriptStep> script;
+  std::uint32_t scriptDepth = 0;  // the most repeats that are open at once
+};
+
+struct Backend {
+  std::string name;
+  Distribution receive = Distribution::fixed(64);
+  Distribution delay;
+  Distribution send = Distribution::fixed(64);
+};
+
+struct ChannelSpec {
+  NameId name = 0;
+  std::uint32_t capacity = 0;
+};
+
+struct TimedEvent {
+  enum class Action : std::uint8_t { Gc, StopTheWorld, Gomaxprocs };
+
+  Time at = 0;
+  Duration every = 0;  // 0 for once
+  Action action = Action::Gc;
+  std::int64_t amount = 0;  // how long the world stays stopped, or the new GOMAXPROCS
+};
+
+// `holds`: [{"step": "before_park_commit", "for": TIME, "after": TIME, "times": N}]. The first `times` Ms
+// to reach the step at or after `from` each stay there for `duration`.
+struct Hold {
+  Point point = Point::BeforeParkCommit;
+  Duration duration = 0;
+  Time from = 0;
+  std::int64_t times = 1;
+};
+
+// `machine.faults`: the chance, from 0 to 1, that a call of the server meets each.
+struct Faults {
+  double interrupted = 0;  // "eintr": read, write, accept, epoll_wait
+  double aborted = 0;      // "econnaborted": accept
+  double reset = 0;        // "reset": read, write
+  double shortWrite = 0;   // "short_write"
+};
+
+struct Machine {
+  std::uint32_t cpus = 4;
+  double quota = 0;  // in CPUs; 0 for none
+  Duration quotaPeriod = 100 * kMillisecond;
+  std::int64_t sendBuffer = std::int64_t{2560} << 10;    // "send_buffer", of each socket
+  std::int64_t receiveBuffer = std::int64_t{128} << 10;  // "receive_buffer"
+  std::uint32_t backlog = 4096;
+  Faults faults;
+  Costs costs;
+};
+
+struct GcSettings {
+  static constexpr std::int64_t kOff = -1;
+
+  std::int64_t gogc = 100;
+  std::int64_t liveHeap = std::int64_t{1} << 20;
+};
+
+// A value of the summary that must equal `exact`, or lie between `min` and `max`.
+struct Expectation {
+  std::string path;
+  std::optional<std::string> exact;  // as JSON, with times in nanoseconds
+  std::optional<double> min;
+  std::optional<double> max;
+};
+
+struct Scenario {
+  // The document in canonical form, with overrides applied and a cost file read in. Loading it gives
+  // this scenario again.
+  std::string json;
+  std::string description;
+  std::uint64_t seed = 1;
+  Duration duration = kForever;
+
+  Profile profile = Profile::Go126;
+  Policy policy;
+  std::uint32_t gomaxprocs = 0;  // 0 for Go's default
+  Machine machine;
+  GcSettings gc;
+
+  Names names;  // of programs, labels, channels and mutexes, in sorted order
+  std::vector<Instruction> code;
+  std::vector<Program> programs;
+  std::uint32_t main = 0;
+  std::vector<std::string> listeners;
+  std::vector<ChannelSpec> channels;
+  std::vector<NameId> mutexes;
+
+  std::vector<ClientGroup> clients;
+  std::vector<Backend> backends;
+  std::vector<TimedEvent> events;
+  std::vector<Hold> holds;
+
+  std::vector<Expectation> expect;
+  std::vector<Expectation> expectReal;
+};
+
+}  // namespace gmpsim

@@ -1,0 +1,35 @@
+// The texts that events refer to by number: programs, labels, channels, stacks.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "core/trace/vocabulary.hpp"
+
+namespace gmpsim {
+
+class Names {
+ public:
+  Names() { intern(""); }
+
+  NameId intern(std::string_view text) {
+    if (const auto found = ids_.find(text); found != ids_.end()) return found->second;
+    const auto id = static_cast<NameId>(texts_.size());
+    texts_.emplace_back(text);
+    ids_.emplace(text, id);
+    return id;
+  }
+  [[nodiscard]] const std::string& operator[](NameId id) const { return texts_.at(id); }
+  [[nodiscard]] NameId size() const { return static_cast<NameId>(texts_.size()); }
+
+  bool operator==(const Names& other) const { return texts_ == other.texts_; }
+
+ private:
+  std::deque<std::string> texts_;
+  std::map<std::string, NameId, std::less<>> ids_;
+};
+
+}  // namespace gmpsim

@@ -1,0 +1,24 @@
+find_package(doctest REQUIRED)
+
+add_library(gmpsim_test_main OBJECT support/main.cpp)
+gmpsim_configure(gmpsim_test_main)
+target_link_libraries(gmpsim_test_main PUBLIC doctest::doctest)
+target_compile_definitions(gmpsim_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+                           GMPSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                           GMPSIM_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+# gmpsim_suite(NAME LIBRARY...): the program test_NAME, from the sources in the calling folder.
+function(gmpsim_suite name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(test_${name} ${sources})
+  gmpsim_configure(test_${name})
+  target_link_libraries(test_${name} PRIVATE gmpsim_test_main ${ARGN})
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite ${suites})
+  get_filename_component(folder ${suite} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()

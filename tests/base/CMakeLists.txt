@@ -1,0 +1,1 @@
+gmpsim_suite(base gmpsim_formats)
