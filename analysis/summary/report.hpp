@@ -1,0 +1,24 @@
+// A summary as JSON for scripts and as text for people.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+
+#include "analysis/summary/summary.hpp"
+
+namespace gmpsim {
+
+nlohmann::ordered_json summaryJson(const Summary& summary);
+// {"count", "min", "mean", "p50", "p90", "p99", "p999", "max"}.
+nlohmann::ordered_json distributionJson(const Histogram& histogram);
+
+// The value at a dotted path ("marks.0.label"), or null if there is none.
+const nlohmann::ordered_json* valueAt(const nlohmann::ordered_json& document, std::string_view path);
+// Whether the value at that path of a summary is in nanoseconds.
+bool isDurationPath(std::string_view path);
+
+// Aligned lines, with a histogram of request latency.
+std::string summaryText(const Summary& summary);
+
+}  // namespace gmpsim

@@ -1,0 +1,134 @@
+// The figures of a whole run, gathered as its events flow past (docs/commands.md lists them for users).
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "analysis/summary/histogram.hpp"
+#include "core/trace/trace.hpp"
+
+namespace gmpsim {
+
+// A number for each value of an enumeration.
+template <class Enum>
+class Tally {
+ public:
+  std::int64_t& operator[](Enum value) { return values_[static_cast<std::size_t>(value)]; }
+  std::int64_t operator[](Enum value) const { return values_[static_cast<std::size_t>(value)]; }
+  [[nodiscard]] std::int64_t total() const {
+    std::int64_t sum = 0;
+    for (const std::int64_t value : values_) sum += value;
+    return sum;
+  }
+
+ private:
+  static constexpr std::size_t size() {
+    std::size_t count = 1;
+    for (const char c : enumeratorList(Enum{})) count += c == ',' ? 1 : 0;
+    return count;
+  }
+
+  std::array<std::int64_t, size()> values_{};
+};
+
+struct Summary {
+  static constexpr std::size_t kMarksKept = 10'000;
+
+  struct Client {
+    std::string name;
+    std::int64_t errors = 0;
+    std::int64_t unfinished = 0;
+    Tally<ConnPhase> connections;
+    Histogram latency;  // of completed requests, whose number is its count
+  };
+  struct Mark {
+    std::string label;
+    std::int64_t index = 0;
+    Time at = 0;
+  };
+  struct Goroutines {  // the counts leave out the runtime's own
+    std::int64_t created = 0, alive = 0, peak = 0;
+    Histogram runnableWait;
+  };
+  struct Threads {
+    std::int64_t created = 0, peak = 0, wakeups = 0;
+  };
+  struct Scheduler {
+    std::int64_t switches = 0, preemptions = 0, steals = 0, stolen = 0, retakes = 0, overflows = 0;
+    Tally<FindOutcome> finds;
+  };
+  struct Netpoll {
+    Tally<PollSite> wokenBy, polls;
+    std::int64_t parks = 0, refusedParks = 0, staleEvents = 0, breaks = 0, largestBatch = 0;
+    std::int64_t descsOpened = 0, descsReused = 0, deadlinesExpired = 0;
+  };
+  struct Gc {
+    std::int64_t cycles = 0;
+    Histogram pause;       // request to restart
+    Histogram stopping;    // request until every P has stopped
+    Histogram stopped;     // from then to restart
+    Histogram mark;        // of each cycle, between its two stops
+    GId straggler = kNoG;  // the goroutine that the slowest stop waited for
+    std::string stragglerName;
+    Tally<GcRole> cpu;  // time spent running in each role
+    std::int64_t peakHeap = 0;
+  };
+
+  Source source = Source::Simulated;
+  std::uint64_t seed = 0;
+  std::vector<std::string> notes;
+
+  bool partial = true;  // the run was interrupted, or the trace has no RunEnd
+  Outcome outcome = Outcome::Interrupted;
+  EndReason reason = EndReason::EndOfTrace;
+  std::string message;  // of a panic
+  Duration elapsed = 0;
+  std::int64_t events = 0;
+  std::string digest;
+  std::int64_t gomaxprocs = 0;  // at the end
+
+  std::vector<Client> clients;
+  std::map<std::string, Histogram> spans;
+  std::vector<Mark> marks;  // the first kMarksKept
+  std::map<std::string, std::int64_t> markCounts;
+  Goroutines goroutines;
+  Threads threads;
+  Scheduler scheduler;
+  Netpoll netpoll;
+  Tally<Call> syscalls, eagains;
+  Gc gc;
+  Duration throttled = 0;
+  std::int64_t throttles = 0;
+  Duration cpu = 0;  // that all threads used
+
+  // A deadlock, a panic or a stall.
+  [[nodiscard]] bool isFinding() const {
+    return outcome != Outcome::Finished && outcome != Outcome::Interrupted;
+  }
+};
+
+// Its memory follows the number of live goroutines, not the length of the run.
+class Summarizer final : public TraceSink {
+ public:
+  Summarizer();
+  ~Summarizer() override;
+
+  void begin(const TraceHeader& header) override;
+  void write(std::span<const Event> events) override;
+  void end() override;
+
+  // Complete after end().
+  [[nodiscard]] const Summary& summary() const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+Summary summarize(const Trace& trace);
+
+}  // namespace gmpsim

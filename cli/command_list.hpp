@@ -1,0 +1,21 @@
+// Every command, in the order of --help. COMMAND(name) is made by nameCommand(), in name_command.cpp.
+#pragma once
+
+#include "cli/command.hpp"
+
+// clang-format off
+#define GMPSIM_COMMANDS(COMMAND) \
+  COMMAND(run) \
+  COMMAND(dump) \
+  COMMAND(stats) \
+  COMMAND(convert) \
+  /* end */
+// clang-format on
+
+namespace gmpsim::cli {
+
+#define GMPSIM_DECLARE_COMMAND(name) std::unique_ptr<Command> name##Command();
+GMPSIM_COMMANDS(GMPSIM_DECLARE_COMMAND)
+#undef GMPSIM_DECLARE_COMMAND
+
+}  // namespace gmpsim::cli

@@ -1,0 +1,111 @@
+#include "core/base/output_file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <climits>
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+#include <utility>
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+
+namespace gmpsim {
+namespace {
+
+bool sameInode(const struct stat& first, const struct stat& second) {
+  return first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+// Short enough for the file system however long the target's own name is.
+std::string temporaryBeside(const std::string& target) {
+  static std::atomic<unsigned> made{0};
+  const std::size_t name = target.rfind('/') + 1;
+  return target.substr(0, name + NAME_MAX / 2) + "." + std::to_string(getpid()) + "-" +
+         std::to_string(made++) + ".partial";
+}
+
+}  // namespace
+
+OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(path_) {
+  if (path_.empty()) throw Error("the name of the output file is empty");
+  struct stat old {};
+  replaces_ = stat(path_.c_str(), &old) == 0;
+  if (isStandardOutput(path_)) {
+    fd_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+  } else if (replaces_ && !S_ISREG(old.st_mode)) {
+    fd_ = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+  } else {
+    if (replaces_) {
+      char resolved[PATH_MAX];
+      if (access(path_.c_str(), W_OK) != 0 || realpath(path_.c_str(), resolved) == nullptr) fail();
+      target_ = resolved;
+    }
+    temporary_ = temporaryBeside(target_);
+    fd_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC,
+               replaces_ ? old.st_mode & 0777 : 0666);
+  }
+  if (fd_ < 0) fail();
+}
+
+OutputFile::~OutputFile() {
+  if (fd_ >= 0) close(fd_);
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void OutputFile::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(fd_, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) fail();
+    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+  }
+}
+
+void OutputFile::showIfNew() {
+  if (!replaces_) moveIntoPlace();
+}
+
+void OutputFile::commit() {
+  if (close(std::exchange(fd_, -1)) != 0) fail();
+  moveIntoPlace();
+}
+
+void OutputFile::moveIntoPlace() {
+  if (temporary_.empty()) return;
+  if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
+  temporary_.clear();
+}
+
+void OutputFile::fail() const {
+  const std::string cause = std::generic_category().message(errno);
+  throw Error(printable(path_) + ": cannot write: " + cause);
+}
+
+void writeWholeFile(const std::string& path, std::string_view bytes) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+bool isSameFile(const std::string& first, const std::string& second) {
+  struct stat one {};
+  struct stat other {};
+  return stat(first.c_str(), &one) == 0 && stat(second.c_str(), &other) == 0 && S_ISREG(one.st_mode) &&
+         sameInode(one, other);
+}
+
+bool isStandardOutput(const std::string& path) {
+  if (path == "-" || path == "/dev/stdout") return true;
+  struct stat file {};
+  struct stat out {};
+  // Two writers to /dev/null do not disturb each other.
+  return stat(path.c_str(), &file) == 0 && fstat(STDOUT_FILENO, &out) == 0 && !S_ISCHR(file.st_mode) &&
+         sameInode(file, out);
+}
+
+}  // namespace gmpsim

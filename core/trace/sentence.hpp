@@ -1,0 +1,18 @@
+// Events in plain words, as `dump` prints them and the GUI narrates them.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/trace/trace.hpp"
+
+namespace gmpsim {
+
+// "fd7 is readable, so rg goes from G8 to ready and G8 wakes". One line, without the time or a full stop;
+// names are made printable. An inferred event ends in "(inferred)".
+std::string sentence(const Event& event, const TraceHeader& header);
+
+// The function of Go's runtime or library that does it: "netpollunblock". Empty for the kernel and clients.
+std::string_view goFunction(const Event& event);
+
+}  // namespace gmpsim
