@@ -1,0 +1,193 @@
+// What the fold knows of each goroutine, thread, P, pollDesc, timer, channel and mutex.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "analysis/state/table.hpp"
+#include "core/base/time.hpp"
+#include "core/trace/vocabulary.hpp"
+
+namespace gmpsim {
+
+using EventIndex = std::uint64_t;  // the place of an event in its trace, from 0
+using PdId = std::uint32_t;
+using ConnectionId = std::uint32_t;
+
+inline constexpr EventIndex kNoEvent = ~EventIndex{0};
+inline constexpr PdId kNoPd = 0xffffffff;
+inline constexpr ConnectionId kNoConnection = 0xffffffff;
+
+// A live goroutine.
+struct GInfo {
+  GId id = kNoG;
+  GStatus status = GStatus::Dead;
+  GRole role = GRole::User;
+  Queue queue = Queue::None;          // Runnext, Ring or Global while it is queued
+  MoveCause movedBy = MoveCause::Go;  // its latest move
+  Time since = 0;                     // when it entered `status`
+  EventIndex sinceEvent = kNoEvent;
+  Link link;
+  // Running or in a system call: its M. Runnable and not queued: the M in whose hands it is. Else none.
+  MId m = kNoM;
+  PId p = kNoP;  // the P on which it runs or last ran
+  PId queueOwner = kNoP;
+  MId lockedTo = kNoM;
+
+  WaitReason reason = WaitReason::Unknown;  // while it waits, and until it next does
+  Call call = Call::Unknown;                // while it is in a system call
+  bool working = false;                     // for the collector, as `gcRole`
+  GcRole gcRole = GcRole::Dedicated;
+  Fd fd = kNoFd;      // of the wait or the system call
+  NameId object = 0;  // the channel or mutex that it waits for
+  PdId pd = kNoPd;    // the pollDesc whose rg or wg holds it
+
+  NameId name = 0;
+  NameId stack = 0;  // Go traces: at its latest event that had one
+  GId parent = kNoG;
+  std::uint32_t index = 0;                  // its place in its go step, or in accept order
+  ConnectionId connection = kNoConnection;  // the client that it serves, itself or as a descendant
+  bool inferred = false;                    // `status` is reconstructed, not observed
+};
+
+// In a Go trace `status` is not known, and stays Exited.
+struct MInfo {
+  MId id = kNoM;
+  MStatus status = MStatus::Exited;
+  bool seen = false;  // some event has named it
+  PId p = kNoP;
+  PId given = kNoP;  // while Starting: the P left for it
+  GId g = kNoG;
+  GId lockedTo = kNoG;
+  std::uint32_t inHands = 0;  // runnable goroutines that it holds outside any queue
+  StartCause startedBy = StartCause::Boot;
+  bool spinning = false;
+  bool polling = false;  // it is the blocking poller
+  bool offCpu = false;   // it could run, but the kernel gives it no CPU
+  bool sysmon = false;
+  bool deepSleep = false;  // sysmon only, as is `delay`
+  Duration delay = 0;
+  Time since = 0;  // when it entered `status`
+  EventIndex sinceEvent = kNoEvent;
+  Link link;
+};
+
+struct PInfo {
+  PId id = kNoP;
+  PStatus status = PStatus::Dead;
+  MId m = kNoM;
+  bool preemptRequested = false;  // since its goroutine began to run
+  std::uint32_t tick = 0;
+  std::uint32_t timers = 0;
+  // Both are lists of slots of State::gs(). runnext has more than one entry only in a damaged trace.
+  Chain runnext;
+  Chain ring;
+  Time since = 0;  // when it entered `status`
+  EventIndex sinceEvent = kNoEvent;
+  Time tickSince = 0;
+  Link link;
+};
+
+// rg or wg, with the deadline of that direction.
+struct WordInfo {
+  Word word = Word::Nil;
+  bool expired = false;
+  GId g = kNoG;       // while `word` is Wait or Parked
+  Time deadline = 0;  // 0 for none
+  EventIndex sinceEvent = kNoEvent;
+};
+
+// A pollDesc that has been used. One that is not `open` is in the pollCache, and shows its last user.
+struct PdInfo {
+  PdId id = kNoPd;
+  Fd fd = kNoFd;
+  std::uint32_t seq = 0;  // fdseq
+  std::uint32_t uses = 0;
+  ConnectionId connection = kNoConnection;
+  SocketRole role = SocketRole::Listener;
+  bool open = false;
+  bool closing = false;
+  std::array<WordInfo, 2> words;  // rg, wg
+  Time since = 0;                 // when it was opened or freed
+  Link link;
+
+  [[nodiscard]] const WordInfo& rg() const { return words[0]; }
+  [[nodiscard]] const WordInfo& wg() const { return words[1]; }
+  [[nodiscard]] const WordInfo& word(Direction direction) const {
+    return words[direction == Direction::Write ? 1 : 0];
+  }
+};
+
+// An fd that has a pollDesc or is in the kernel's ready list.
+struct FdInfo {
+  Fd id = kNoFd;
+  PdId pd = kNoPd;
+  bool listed = false;
+  Time listedSince = 0;
+  Link link;
+};
+
+struct TimerInfo {
+  TimerKind kind = TimerKind::Sleep;
+  PId owner = kNoP;
+  GId g = kNoG;     // Sleep and Select
+  PdId pd = kNoPd;  // the deadlines
+  Time when = 0;
+  EventIndex armedEvent = kNoEvent;
+};
+
+struct ChannelInfo {
+  std::uint32_t id = 0;
+  NameId name = 0;
+  std::uint32_t length = 0;
+  bool closed = false;
+};
+
+struct MutexInfo {
+  std::uint32_t id = 0;
+  NameId name = 0;
+  GId holder = kNoG;
+  bool locked = false;
+  bool starving = false;
+  Time since = 0;  // when it was last locked or unlocked
+};
+
+struct PollerInfo {
+  bool exists = false;
+  bool breakPending = false;
+  MId blocked = kNoM;  // the M in the blocking poll, which the next three describe
+  Time since = 0;
+  Time until = 0;               // 0 for no timer
+  std::int64_t timeoutMs = -1;  // -1 for none
+  Time lastReturn = 0;          // of any epoll_wait
+  PollSite lastSite = PollSite::None;
+  std::uint32_t parked = 0;  // words that hold a goroutine
+};
+
+struct GcInfo {
+  GcPhase phase = GcPhase::Swept;
+  GcTrigger trigger = GcTrigger::Unknown;
+  std::uint32_t cycle = 0;
+  std::uint32_t dedicated = 0;
+  std::uint32_t fractionalPermille = 0;
+  std::array<std::uint32_t, 5> working{};  // goroutines, by GcRole
+  Time since = 0;
+  std::uint64_t heap = 0;
+  std::uint64_t goal = 0;
+
+  [[nodiscard]] bool marking() const { return phase == GcPhase::Marking; }
+};
+
+// The latest stop of the world.
+struct WorldInfo {
+  StwPhase phase = StwPhase::Restarted;
+  StwReason reason = StwReason::Other;
+  NameId name = 0;
+  GId stopper = kNoG;
+  Time since = 0;  // of the request
+  EventIndex sinceEvent = kNoEvent;
+
+  [[nodiscard]] bool running() const { return phase == StwPhase::Restarted; }
+};
+
+}  // namespace gmpsim
