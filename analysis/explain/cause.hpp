@@ -1,0 +1,67 @@
+// The terms in which time is explained. docs/explain.md defines each cause.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "analysis/state/records.hpp"
+
+namespace gmpsim {
+
+GMPSIM_ENUM(Cause, Unpolled, Runnable, Running, Stw, Assist, Throttled, Syscall, Sync, Sleep, Network,
+            TimerLate, Gc, Descheduled, Client)
+inline constexpr std::size_t kCauses = static_cast<std::size_t>(Cause::Client) + 1;
+
+struct Parts {
+  std::array<Duration, kCauses> byCause{};
+
+  Duration& operator[](Cause cause) { return byCause[static_cast<std::size_t>(cause)]; }
+  Duration operator[](Cause cause) const { return byCause[static_cast<std::size_t>(cause)]; }
+  [[nodiscard]] Duration total() const;
+  [[nodiscard]] Cause largest() const;
+  // Those that are not zero, largest first.
+  [[nodiscard]] std::vector<std::pair<Cause, Duration>> ranked() const;
+};
+
+using StretchId = std::uint32_t;  // into History::stretches
+inline constexpr StretchId kNoStretch = 0xffffffff;
+
+// A request that has ended, or a span that was completed.
+struct Subject {
+  Time start = 0;
+  Duration latency = 0;
+  EventIndex startEvent = kNoEvent;  // of a request only
+  EventIndex endEvent = kNoEvent;
+  bool isSpan = false;
+  IoError error = IoError::None;
+  std::uint32_t group = 0;  // a request's client group, or the NameId of a span's label
+  ConnectionId connection = kNoConnection;
+  GId g = kNoG;  // the goroutine that wrote the end of the reply, or ran the span
+
+  // For the walk. Its part inside the runtime lasts from `reached` to `left`, and ends in `anchor`.
+  StretchId anchor = kNoStretch;
+  Time sent = 0;
+  Time reached = 0;
+  Time left = 0;
+  Time earlierLeft = 0;  // the request before it on its connection
+
+  [[nodiscard]] Time end() const { return start + latency; }
+};
+
+// A piece of a subject's path. The pieces follow each other without gaps, from its start to its end.
+struct Segment {
+  Time from = 0;
+  Time to = 0;
+  Cause cause = Cause::Network;
+  GId g = kNoG;                  // none outside the runtime
+  EventIndex event = kNoEvent;   // the event with which g's state began, or the stop, throttling and so on
+  PId p = kNoP;                  // on which g ran, or was to run next
+  Cause doing = Cause::Network;  // what g was doing; it differs from `cause` only if that is Sync
+  bool earlier = false;          // spent on an earlier request of the same connection
+  StretchId stretch = kNoStretch;
+  StretchId behind = kNoStretch;  // for Sync: the wait that g is holding up
+};
+
+}  // namespace gmpsim

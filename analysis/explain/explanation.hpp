@@ -1,0 +1,48 @@
+// What `explain` reports: the slowest requests and spans, and the median and the tail as a whole.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "analysis/explain/history.hpp"
+
+namespace gmpsim {
+
+struct Explained {
+  Subject subject;
+  Parts parts;
+  std::string why;
+};
+
+// The mean split of the subjects in a range of percentiles. If their paths are very long, only `sampled` of
+// them, spread evenly, are walked.
+struct Band {
+  std::int64_t count = 0;
+  std::int64_t sampled = 0;
+  Parts mean;
+};
+
+// The completed requests of a client group, or the spans of a label.
+struct Population {
+  bool spans = false;
+  std::string name;
+  std::int64_t count = 0;
+  Duration p50 = 0, p90 = 0, p99 = 0, max = 0;
+  Band median;  // from p45 to p55
+  Band tail;    // from p99 up
+};
+
+struct Explanation {
+  std::vector<Explained> requests;  // slowest first
+  std::vector<Explained> spans;
+  std::vector<Population> populations;  // client groups, then labels
+  std::vector<std::string> notes;
+};
+
+std::vector<Population> populationsOf(const History& history);
+Explanation explain(const History& history, std::size_t slowest);
+// A request's client group or a span's label.
+std::string groupName(const History& history, const Subject& subject);
+
+}  // namespace gmpsim

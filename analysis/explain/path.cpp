@@ -1,0 +1,169 @@
+#include "analysis/explain/path.hpp"
+
+namespace gmpsim {
+namespace {
+
+class Walk {
+ public:
+  Walk(const History& history, const Subject& subject, std::vector<Segment>* path)
+      : history_(history), subject_(subject), path_(path) {
+    emit({subject.left, subject.end(), Cause::Network, kNoG, subject.endEvent});
+    walk();
+    emit({subject.sent, subject.reached, Cause::Network, kNoG, subject.startEvent});
+    emit({subject.start, subject.sent, Cause::Client, kNoG, subject.startEvent});
+  }
+
+  Parts parts;
+  std::int64_t steps = 0;
+
+ private:
+  // The walk stays with another goroutine back to `floor`, where the wait for it began, and then resumes.
+  struct Frame {
+    Time floor = 0;
+    StretchId resume = kNoStretch;
+    StretchId wait = kNoStretch;    // that led here
+    StretchId behind = kNoStretch;  // set if the goroutine is busy with something else than the subject
+  };
+  // What can lie over a stretch, strongest first.
+  enum class Layer : std::uint8_t { Throttle, Stop, Deschedule, GcWorker, None };
+
+  void walk() {
+    std::vector<Frame> frames{{subject_.reached}};
+    StretchId at = subject_.anchor;
+    for (Time now = subject_.left; !frames.empty(); ++steps) {
+      const Frame frame = frames.back();
+      if (now <= frame.floor) {
+        at = frame.resume;
+        frames.pop_back();
+        continue;
+      }
+      behind_ = frame.behind;
+      if (at == kNoStretch) {
+        emit({frame.floor, now, frame.wait == kNoStretch ? Cause::Network : Cause::Sync});
+        now = frame.floor;
+        continue;
+      }
+      const Stretch& stretch = history_.stretches[at];
+      const Time from = std::clamp(stretch.from, frame.floor, now);
+      if (stretch.step == Stretch::Step::Helped || stretch.step == Stretch::Step::Blocked) {
+        const bool blocked = frame.behind == kNoStretch && stretch.step == Stretch::Step::Blocked;
+        frames.push_back({from, stretch.previous, at, blocked ? at : frame.behind});
+        at = stretch.other;
+        continue;
+      }
+      account(at, from, now);
+      now = from;
+      if (frame.wait != kNoStretch) passBeginning(at, frames);
+      at = stretch.previous;
+    }
+  }
+
+  // Before the holder of a mutex took it, the one before held it. Before a worker took the value that it
+  // then answered, it was at other work.
+  void passBeginning(StretchId at, std::vector<Frame>& frames) const {
+    const Stretch& stretch = history_.stretches[at];
+    Frame& frame = frames.back();
+    const Stretch& wait = history_.stretches[frame.wait];
+    if (stretch.step == Stretch::Step::TookLock && wait.reason == WaitReason::Mutex &&
+        wait.object == stretch.object) {
+      const Frame untilReleased{std::max(stretch.split, frame.floor), stretch.other, frame.wait,
+                                frame.behind};
+      frames.push_back(untilReleased);
+    } else if (stretch.step == Stretch::Step::TookValue && frame.behind == kNoStretch &&
+               (wait.reason == WaitReason::ChanRecv || wait.reason == WaitReason::Select)) {
+      frame.behind = at;
+    }
+  }
+
+  void account(StretchId at, Time from, Time to) {
+    const Stretch& stretch = history_.stretches[at];
+    const Time split = std::clamp(stretch.split, from, to);
+    Segment segment{from, split, stretch.cause, stretch.g, stretch.event, stretch.p};
+    segment.stretch = at;
+    // A sleep, a slow peer or a blocking call takes as long whatever happens to the process.
+    const bool needsCpu = stretch.cause == Cause::Running || stretch.cause == Cause::Runnable ||
+                          stretch.cause == Cause::Assist || stretch.cause == Cause::Gc;
+    cover(segment, needsCpu ? Layer::Throttle : Layer::None);
+    segment.from = split;
+    segment.to = to;
+    segment.cause = stretch.late;
+    cover(segment, Layer::Throttle);
+  }
+
+  void cover(const Segment& segment, Layer layer) {
+    if (segment.from == segment.to) return;
+    if (layer == Layer::None) return emit(segment);
+    const Stretch& stretch = history_.stretches[segment.stretch];
+    const bool wantsP = segment.cause == Cause::Runnable || segment.cause == Cause::TimerLate;
+    const bool unnoticed = segment.cause == Cause::Unpolled || segment.cause == Cause::TimerLate;
+    const auto next = static_cast<Layer>(static_cast<int>(layer) + 1);
+    const auto always = [](const Interval&) { return true; };
+    if (layer == Layer::Throttle) return overlay(segment, history_.throttled, Cause::Throttled, next, always);
+    if (layer == Layer::Stop) {
+      return overlay(segment, history_.stops, Cause::Stw, next,
+                     [&](const WorldStop& stop) { return wantsP || unnoticed || stop.stopper == stretch.g; });
+    }
+    if (layer == Layer::Deschedule && !unnoticed && stretch.m < history_.descheduled.size()) {
+      return overlay(segment, history_.descheduled[stretch.m], Cause::Descheduled, next, always);
+    }
+    if (layer == Layer::GcWorker && wantsP && stretch.p < history_.gcWork.size()) {
+      return overlay(segment, history_.gcWork[stretch.p], Cause::Gc, next, always);
+    }
+    cover(segment, next);
+  }
+
+  template <class Intervals, class Applies>
+  void overlay(Segment rest, const Intervals& intervals, Cause cause, Layer next, Applies applies) {
+    const auto [first, last] = overlapping(intervals, rest.from, rest.to);
+    for (auto interval = first; interval != last; ++interval, ++steps) {
+      if (!applies(*interval)) continue;
+      Segment piece = rest;
+      piece.to = std::clamp(interval->from, rest.from, rest.to);
+      cover(piece, next);
+      piece.from = piece.to;
+      piece.to = rest.from = std::clamp(interval->to, piece.from, rest.to);
+      piece.cause = cause;
+      piece.event = interval->event;
+      emit(piece);
+    }
+    cover(rest, next);
+  }
+
+  void emit(Segment segment) {
+    if (segment.from == segment.to) return;
+    segment.doing = segment.cause;
+    // What the runtime or the kernel did to a goroutine that holds the subject up keeps its own name.
+    const bool ownWork = segment.cause == Cause::Running || segment.cause == Cause::Syscall ||
+                         segment.cause == Cause::Sleep || segment.cause == Cause::Network;
+    if (segment.stretch != kNoStretch && behind_ != kNoStretch && ownWork) {
+      segment.cause = Cause::Sync;
+      segment.behind = behind_;
+    }
+    parts[segment.cause] += segment.to - segment.from;
+    if (path_ == nullptr) return;
+    segment.earlier = segment.g != kNoG && segment.to <= subject_.earlierLeft;
+    path_->push_back(segment);
+  }
+
+  const History& history_;
+  const Subject& subject_;
+  std::vector<Segment>* path_;
+  StretchId behind_ = kNoStretch;
+};
+
+}  // namespace
+
+Parts partsOf(const History& history, const Subject& subject, std::int64_t* steps) {
+  const Walk walk(history, subject, nullptr);
+  if (steps != nullptr) *steps += walk.steps;
+  return walk.parts;
+}
+
+std::vector<Segment> pathOf(const History& history, const Subject& subject) {
+  std::vector<Segment> path;
+  const Walk walk(history, subject, &path);
+  std::sort(path.begin(), path.end(), [](const Segment& a, const Segment& b) { return a.from < b.from; });
+  return path;
+}
+
+}  // namespace gmpsim

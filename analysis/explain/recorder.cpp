@@ -1,0 +1,432 @@
+#include "analysis/explain/recorder.hpp"
+
+#include <map>
+#include <tuple>
+
+#include "core/base/error.hpp"
+
+namespace gmpsim {
+namespace {
+
+template <class Item>
+Item& itemAt(std::vector<Item>& items, std::size_t index) {
+  if (index >= items.size()) items.resize(index + 1);
+  return items[index];
+}
+
+void toggle(std::vector<Interval>& intervals, bool on, Time now, EventIndex event) {
+  const bool open = !intervals.empty() && intervals.back().to == kForever;
+  if (on && !open) intervals.push_back({now, kForever, event});
+  if (!on && open) intervals.back().to = now;
+}
+
+Cause causeOfWait(WaitReason reason) {
+  switch (reason) {
+    case WaitReason::NetRead:
+    case WaitReason::NetWrite:
+    case WaitReason::Network:
+      return Cause::Network;
+    case WaitReason::Sleep:
+      return Cause::Sleep;
+    case WaitReason::GcAssist:
+      return Cause::Assist;
+    case WaitReason::GcCycle:
+    case WaitReason::GcWorkerIdle:
+      return Cause::Gc;
+    case WaitReason::WorldLock:
+      return Cause::Stw;
+    default:
+      return Cause::Sync;
+  }
+}
+
+Cause causeOfWork(bool working, GcRole role) {
+  if (!working) return Cause::Running;
+  return role == GcRole::Assist ? Cause::Assist : Cause::Gc;
+}
+
+bool longerWait(const SchedulerWait& a, const SchedulerWait& b) {
+  return std::tie(a.duration, b.stretch) > std::tie(b.duration, a.stretch);
+}
+
+std::vector<ParkedGroup> groupParked(const State& state) {
+  std::map<std::tuple<WaitReason, NameId, NameId>, ParkedGroup> groups;
+  state.gs().forEach([&](const GInfo& g) {
+    if (g.status != GStatus::Waiting || g.role != GRole::User) return;
+    ParkedGroup& group = groups[{g.reason, g.object, g.name}];
+    const Duration waited = state.now() - g.since;
+    if (group.count == 0 || waited > group.longest)
+      group = {g.reason, g.object, g.name, group.count, g.id, waited, g.stack};
+    ++group.count;
+  });
+  std::vector<ParkedGroup> result;
+  result.reserve(groups.size());
+  for (const auto& entry : groups) result.push_back(entry.second);
+  std::stable_sort(result.begin(), result.end(),
+                   [](const auto& a, const auto& b) { return a.count > b.count; });
+  return result;
+}
+
+}  // namespace
+
+void HistoryRecorder::observe(const State& before, const Event& event) {
+  index_ = before.applied();
+  if (unborn_ != kNoStretch) {
+    const Slot slot = before.gs().slotOf(history_.stretches[unborn_].g);
+    if (slot != kNoSlot) itemAt(goroutines_, slot) = {unborn_};
+    unborn_ = kNoStretch;
+  }
+  switch (event.kind()) {
+    case Kind::GCreate:
+    case Kind::GExisting:
+      return create(before, event);
+    case Kind::GRun:
+    case Kind::GYield:
+    case Kind::GPark:
+    case Kind::GReady:
+    case Kind::GSyscall:
+    case Kind::GSysret:
+    case Kind::GExit:
+    case Kind::GcWork:
+    case Kind::Chan:
+    case Kind::Mutex:
+    case Kind::Step:
+    case Kind::SpanEnd:
+      if (const Slot slot = before.gs().slotOf(event.g); slot != kNoSlot) observeG(before, event, slot);
+      return;
+    case Kind::Find:
+      thread(event.m).found = event.as<ev::Find>().outcome;
+      return;
+    case Kind::Timer:
+      if (const auto timer = event.as<ev::Timer>(); timer.op == TimerOp::Fired) {
+        thread(event.m).timerDue = timer.when;
+        thread(event.m).timerOwner = timer.owner;
+      }
+      return;
+    case Kind::PState:
+      return changeP(before, event);
+    case Kind::Stw:
+      return changeWorld(before, event);
+    case Kind::Throttle:
+      return toggle(history_.throttled, event.as<ev::Throttle>().on, event.t, index_);
+    case Kind::Descheduled: {
+      const auto change = event.as<ev::Descheduled>();
+      return toggle(itemAt(history_.descheduled, change.thread), change.off, event.t, index_);
+    }
+    case Kind::ReadyList:
+      if (const FdInfo* fd = before.fd(event.as<ev::ReadyList>().fd); fd != nullptr && fd->listed) {
+        harvested_.obtain(fd->id) = fd->listedSince;
+      }
+      return;
+    case Kind::PdFree:
+      if (const PdInfo* pd = before.pdOf(event.as<ev::PdFree>().fd)) thread(event.m).closing = pd->connection;
+      return;
+    case Kind::Conn:
+      if (event.as<ev::Conn>().phase == ConnPhase::Connected)
+        firstUnaccepted_ = std::min(firstUnaccepted_, event.t);
+      return;
+    case Kind::RequestStart:
+      return requests_.start(event, index_);
+    case Kind::RequestArrive:
+      return requests_.arrive(event);
+    case Kind::RequestDone: {
+      Subject& request = history_.requests.emplace_back(requests_.finish(event, index_));
+      if (request.anchor != kNoStretch) request.g = history_.stretches[request.anchor].g;
+      return;
+    }
+    default:
+      return;
+  }
+}
+
+void HistoryRecorder::observeG(const State& state, const Event& event, Slot slot) {
+  g_ = &state.gs()[slot];
+  own_ = &itemAt(goroutines_, slot);
+  switch (event.kind()) {
+    case Kind::GRun:
+      return run(event);
+    case Kind::GYield:
+      endTurn(g_->p, g_->id, event.t, false);
+      begin(event, Cause::Runnable);
+      return;
+    case Kind::GPark:
+      return park(state, event);
+    case Kind::GReady:
+      endWait(state, event);
+      begin(event, Cause::Runnable);
+      return;
+    case Kind::GSyscall:
+      return enterCall(state, event);
+    case Kind::GSysret:
+      return leaveCall(event);
+    case Kind::GExit:
+      endTurn(g_->p, g_->id, event.t, false);
+      *own_ = {};
+      return;
+    case Kind::GcWork:
+      return changeGcWork(event);
+    case Kind::Mutex:
+      return changeMutex(state, event);
+    case Kind::Chan:
+      if (const auto change = event.as<ev::Chan>();
+          change.op == ChanOp::Recv && g_->status == GStatus::Running) {
+        Stretch& stretch = beginRunning(event);
+        stretch.step = Stretch::Step::TookValue;
+        stretch.reason = WaitReason::ChanSend;
+        stretch.object = change.name;
+      }
+      return;
+    case Kind::Step:
+      // The step tells how long the call itself took; for the rest, its thread was waiting for a CPU.
+      if (const auto step = event.as<ev::Step>(); step.op == Op::Syscall && own_->call != kNoStretch) {
+        Stretch& call = history_.stretches[own_->call];
+        call.split = after(call.from, static_cast<Duration>(step.value));
+      }
+      return;
+    default:
+      return endSpan(event);
+  }
+}
+
+StretchId HistoryRecorder::currentOf(const State& state, GId g) const {
+  const Slot slot = state.gs().slotOf(g);
+  return slot < goroutines_.size() ? goroutines_[slot].current : kNoStretch;
+}
+
+HistoryRecorder::Thread& HistoryRecorder::thread(MId m) { return itemAt(threads_, m == kNoM ? 0 : m + 1U); }
+
+Stretch& HistoryRecorder::begin(const Event& event, Cause cause) {
+  if (history_.stretches.size() >= kNoStretch) throw Error("the trace is too long to explain");
+  Stretch& stretch = history_.stretches.emplace_back();
+  stretch.from = event.t;
+  stretch.event = index_;
+  stretch.previous = std::exchange(own_->current, last());
+  stretch.g = event.g;
+  stretch.name = g_->name;
+  stretch.m = event.m;
+  stretch.p = event.p;
+  stretch.cause = stretch.late = cause;
+  stretch.locked = g_->lockedTo != kNoM;
+  return stretch;
+}
+
+Stretch& HistoryRecorder::beginRunning(const Event& event) {
+  return begin(event, causeOfWork(g_->working, g_->gcRole));
+}
+
+void HistoryRecorder::create(const State& state, const Event& event) {
+  GInfo g{.id = event.g};
+  Goroutine own;
+  g_ = &g;
+  own_ = &own;
+  if (event.is<ev::GCreate>()) {
+    g.name = event.as<ev::GCreate>().name;
+    own.current = currentOf(state, event.as<ev::GCreate>().parent);
+    begin(event, Cause::Runnable);
+  } else {
+    const auto existing = event.as<ev::GExisting>();
+    constexpr std::array kByStatus{Cause::Sync, Cause::Runnable, Cause::Running, Cause::Sync, Cause::Syscall};
+    g.name = existing.name;
+    g.role = existing.role;
+    begin(event, kByStatus[static_cast<std::size_t>(existing.status) % kByStatus.size()]);
+    if (existing.status == GStatus::Running) beginTurn(event, g, FindOutcome::Park);
+  }
+  unborn_ = last();
+  g_ = nullptr;
+  own_ = nullptr;
+}
+
+void HistoryRecorder::run(const Event& event) {
+  if (own_->current != kNoStretch) {
+    Stretch& wait = history_.stretches[own_->current];
+    wait.m = event.m;
+    wait.p = event.p;
+    if (g_->role == GRole::User) noteWait(event.t - wait.from, own_->current);
+  }
+  beginRunning(event);
+  beginTurn(event, *g_, std::exchange(thread(event.m).found, FindOutcome::Park));
+}
+
+void HistoryRecorder::noteWait(Duration duration, StretchId stretch) {
+  std::vector<SchedulerWait>& waits = history_.longestWaits;
+  if (waits.size() == History::kLongestWaits) {
+    if (duration <= waits.front().duration) return;
+    std::pop_heap(waits.begin(), waits.end(), longerWait);
+    waits.pop_back();
+  }
+  waits.push_back({duration, stretch});
+  std::push_heap(waits.begin(), waits.end(), longerWait);
+}
+
+void HistoryRecorder::park(const State& state, const Event& event) {
+  const auto park = event.as<ev::GPark>();
+  endTurn(g_->p, g_->id, event.t, false);
+  Stretch& wait = begin(event, causeOfWait(park.reason));
+  wait.reason = park.reason;
+  wait.object = park.name;
+  const PdInfo* pd = park.fd == kNoFd ? nullptr : state.pdOf(park.fd);
+  wait.backend = pd != nullptr && pd->role == SocketRole::Dialed;
+}
+
+void HistoryRecorder::endWait(const State& state, const Event& event) {
+  if (own_->current == kNoStretch) return;
+  Stretch& wait = history_.stretches[own_->current];
+  const auto ready = event.as<ev::GReady>();
+  if (ready.cause == ReadyCause::Netpoll) {
+    wait.split = readySince(state, wait);
+    wait.late = Cause::Unpolled;
+    wait.site = ready.site;
+  } else if (ready.cause == ReadyCause::Timer || ready.cause == ReadyCause::Deadline) {
+    if (wait.cause == Cause::Sync) wait.cause = Cause::Sleep;
+    wait.late = Cause::TimerLate;
+    // A goroutine that sets a deadline in the past fires no timer.
+    if (ready.by == kNoG) wait.split = thread(event.m).timerDue;
+    wait.p = thread(event.m).timerOwner;
+  } else if (const GInfo* waker = state.g(ready.by); waker != nullptr && wait.cause == Cause::Sync) {
+    const bool queued = wait.reason == WaitReason::Mutex || wait.reason == WaitReason::FdLock ||
+                        wait.reason == WaitReason::ChanSend;
+    const bool forAnother = waker->connection != g_->connection && waker->connection != kNoConnection &&
+                            g_->connection != kNoConnection;
+    wait.step = queued || forAnother ? Stretch::Step::Blocked : Stretch::Step::Helped;
+    wait.other = currentOf(state, ready.by);
+  }
+}
+
+// The simulated kernel says when an fd joined its ready list, but an older edge may have put it there. Of a
+// real kernel, only the clients' own events tell.
+Time HistoryRecorder::readySince(const State& state, const Stretch& wait) const {
+  const Time* listed = harvested_.find(g_->fd);
+  if (listed != nullptr && *listed >= wait.from) return *listed;
+  const PdInfo* pd = wait.reason == WaitReason::NetRead ? state.pdOf(g_->fd) : nullptr;
+  Time since = kForever;
+  if (pd != nullptr)
+    since = pd->role == SocketRole::Listener ? firstUnaccepted_ : requests_.unreadSince(pd->connection);
+  return since == kForever && listed != nullptr ? *listed : since;
+}
+
+void HistoryRecorder::enterCall(const State& state, const Event& event) {
+  const auto call = event.as<ev::GSyscall>();
+  const PdInfo* pd = state.pdOf(call.fd);
+  own_->connection = pd != nullptr ? pd->connection : kNoConnection;
+  if (call.call == Call::Close) own_->connection = std::exchange(thread(event.m).closing, kNoConnection);
+  Stretch& stretch = begin(event, call.call == Call::WaitFd ? Cause::Network : Cause::Syscall);
+  if (call.call != Call::Blocking && call.call != Call::WaitFd && call.call != Call::Unknown)
+    stretch.split = event.t;
+  stretch.backend = pd != nullptr && pd->role == SocketRole::Dialed;
+  own_->call = last();
+  if (own_->connection != kNoConnection) requests_.beginCall(own_->connection, call.call, last());
+}
+
+void HistoryRecorder::leaveCall(const Event& event) {
+  const auto result = event.as<ev::GSysret>();
+  if (own_->connection != kNoConnection) requests_.endCall(own_->connection, result, event.t);
+  if (result.call == Call::Accept && result.error == IoError::Again) firstUnaccepted_ = kForever;
+  // A thread that waited on its own socket was woken by the kernel when the request came.
+  if (result.call == Call::WaitFd && own_->call != kNoStretch) {
+    history_.stretches[own_->call].split = requests_.unreadSince(own_->connection);
+    history_.stretches[own_->call].late = Cause::Syscall;
+  }
+  beginRunning(event);
+}
+
+void HistoryRecorder::changeGcWork(const Event& event) {
+  const auto work = event.as<ev::GcWork>();
+  if (g_->status == GStatus::Running) begin(event, causeOfWork(work.begin, work.role));
+}
+
+void HistoryRecorder::changeMutex(const State& state, const Event& event) {
+  const auto change = event.as<ev::Mutex>();
+  const auto id = static_cast<std::uint32_t>(change.mutex);
+  if (change.op == MutexOp::Unlocked) releases_.obtain(id) = {currentOf(state, event.g), event.t};
+  const Release* release = change.op == MutexOp::Locked ? releases_.find(id) : nullptr;
+  if (release == nullptr || g_->status != GStatus::Running) return;
+  Stretch& stretch = beginRunning(event);
+  stretch.step = Stretch::Step::TookLock;
+  stretch.object = change.name;
+  stretch.other = release->stretch;
+  stretch.split = release->at;
+}
+
+void HistoryRecorder::endSpan(const Event& event) {
+  const auto span = event.as<ev::SpanEnd>();
+  if (!span.complete) return;
+  const Duration duration = std::max<Duration>(span.duration, 0);
+  const Time start = event.t - duration;
+  history_.spans.push_back({.start = start,
+                            .latency = duration,
+                            .endEvent = index_,
+                            .isSpan = true,
+                            .group = span.label,
+                            .connection = g_->connection,
+                            .g = event.g,
+                            .anchor = own_->current,
+                            .sent = start,
+                            .reached = start,
+                            .left = event.t,
+                            .earlierLeft = start});
+}
+
+void HistoryRecorder::beginTurn(const Event& event, const GInfo& g, FindOutcome found) {
+  if (event.p >= limits::kProcs) return;
+  std::deque<Turn>& turns = itemAt(history_.turns, event.p);
+  if (!turns.empty()) endTurn(event.p, turns.back().g, event.t, false);
+  turns.push_back({event.t, kForever, g.id, g.name, found});
+  if (g.role == GRole::GcWorker) toggle(itemAt(history_.gcWork, event.p), true, event.t, index_);
+}
+
+void HistoryRecorder::endTurn(PId p, GId g, Time now, bool blocked) {
+  if (p >= history_.turns.size() || history_.turns[p].empty()) return;
+  Turn& turn = history_.turns[p].back();
+  if (turn.g != g || turn.to != kForever) return;
+  turn.to = now;
+  turn.blocked = blocked;
+  if (p < history_.gcWork.size()) toggle(history_.gcWork[p], false, now, index_);
+}
+
+void HistoryRecorder::changeP(const State& state, const Event& event) {
+  const bool acquired = event.as<ev::PState>().to == PStatus::Running;
+  const PInfo* p = state.p(event.p);
+  const MInfo* m = state.m(acquired ? event.m : p != nullptr ? p->m : kNoM);
+  const GInfo* g = m != nullptr ? state.g(m->g) : nullptr;
+  if (g == nullptr) return;
+  if (acquired) return beginTurn(event, *g, FindOutcome::Park);
+  endTurn(event.p, g->id, event.t, g->status == GStatus::Syscall);
+}
+
+void HistoryRecorder::changeWorld(const State& state, const Event& event) {
+  const auto change = event.as<ev::Stw>();
+  if (state.world().running() && change.phase != StwPhase::Restarted) {
+    history_.stops.push_back({{event.t, kForever, index_}, kForever, change.reason, change.name, event.g});
+  }
+  if (history_.stops.empty() || history_.stops.back().to != kForever) return;
+  WorldStop& stop = history_.stops.back();
+  if (change.phase == StwPhase::Restarted) stop.to = event.t;
+  if (change.phase != StwPhase::Stopped) return;
+  stop.stopped = event.t;
+  stop.straggler = change.straggler;
+  if (const GInfo* straggler = state.g(change.straggler)) stop.stragglerName = straggler->name;
+}
+
+History HistoryRecorder::finish(const State& last, const TraceHeader& header) {
+  history_.header = header;
+  history_.end = last.now();
+  history_.unfinished = requests_.unfinished();
+  history_.parked = groupParked(last);
+  std::sort(history_.longestWaits.begin(), history_.longestWaits.end(), longerWait);
+  return std::move(history_);
+}
+
+void HistorySink::write(std::span<const Event> events) {
+  for (const Event& event : events) {
+    recorder_.observe(state_, event);
+    state_.apply(event);
+  }
+}
+
+History historyOf(const Trace& trace) {
+  HistorySink sink;
+  trace.sendTo(sink);
+  return std::move(sink.history);
+}
+
+}  // namespace gmpsim
