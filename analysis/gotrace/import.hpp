@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/input_file.hpp"
 #include "core/base/progress.hpp"
 #include "core/trace/trace.hpp"
 
@@ -15,6 +16,7 @@ constexpr bool looksLikeGoTrace(std::string_view firstBytes) { return firstBytes
 // Sends the trace to `sink`, holding one generation (about a second) in memory at a time. A file that was
 // cut short, or an import that is cancelled, ends without a RunEnd and with a note in the header. Throws
 // Error, with the byte position, if the file is broken or of a version that is not known.
+void importGoTrace(InputFile& in, TraceSink& sink, Progress* progress = nullptr);
 void importGoTrace(const std::string& path, TraceSink& sink, Progress* progress = nullptr);
 
 }  // namespace gmpsim

@@ -1,0 +1,197 @@
+#include "analysis/gotrace/import.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "analysis/gotrace/reader.hpp"
+#include "analysis/gotrace/replay.hpp"
+#include "core/base/text.hpp"
+
+namespace gmpsim {
+namespace gotrace {
+namespace {
+
+// One thread's remaining events.
+struct Stream {
+  Cursor cursor;
+  Thread* thread = nullptr;
+};
+
+// The streams of a generation, by the time of their next record.
+class Frontier {
+ public:
+  [[nodiscard]] bool empty() const { return heap_.empty(); }
+  void push(Stream& stream) {
+    heap_.push_back({stream.cursor.record().time, &stream});
+    std::push_heap(heap_.begin(), heap_.end());
+  }
+  Stream& pop() {
+    std::pop_heap(heap_.begin(), heap_.end());
+    Stream& stream = *heap_.back().stream;
+    heap_.pop_back();
+    return stream;
+  }
+  [[nodiscard]] Time earliest() const { return empty() ? kForever : heap_.front().time; }
+
+ private:
+  struct Head {
+    Time time = 0;
+    Stream* stream = nullptr;
+
+    // The earliest is the greatest. Streams lie in one vector, so ties go by their place in it.
+    bool operator<(const Head& other) const {
+      return time != other.time ? time > other.time : stream > other.stream;
+    }
+  };
+
+  std::vector<Head> heap_;
+};
+
+class Importer {
+ public:
+  Importer(InputFile& in, TraceSink& sink, Progress* progress)
+      : in_(in), sink_(sink), progress_(progress), reader_(in) {}
+
+  void run() {
+    std::unique_ptr<Generation> generation = reader_.next();
+    if (generation == nullptr) {
+      throw BrokenTrace(in_.position(),
+                        "the file ends before the trace's first generation does; was trace.Stop called?");
+    }
+    open(*generation);
+    while (generation != nullptr && merge(*generation)) {
+      wholeBytes_ = generation->end;
+      generation.reset();
+      generation = reader_.next();
+    }
+    close();
+  }
+
+ private:
+  void open(const Generation& first) {
+    origin_ = originOf(first);
+    header_.source = Source::Go;
+    header_.notes.push_back(
+        fmt::format("An execution trace of {}. Go records no run queues, polls, descriptors or spinning: "
+                    "they are unknown.",
+                    reader_.writtenBy()));
+    Opening opening = surveyOpening(first);
+    sink_.begin(header_);
+    symbols_.use(first);
+    out_.open(std::move(opening), first.begin);
+  }
+
+  void close() {
+    std::vector<std::string>& notes = header_.notes;
+    if (entities_.anyRenumbered()) {
+      notes.push_back(
+          fmt::format("Goroutines whose ids were very large, or used twice, are numbered from G{}.",
+                      Entities::kFirstSpareId));
+    }
+    if (symbols_.exhausted()) notes.emplace_back("Later stacks and labels are left out: they are too large.");
+    if (cancelled_) {
+      notes.push_back(fmt::format("Reading was cancelled at {}.", formatDuration(out_.now())));
+    } else if (reader_.cutShort()) {
+      notes.push_back(fmt::format(
+          "The file is truncated. It is read up to its last whole generation, at {}; the "
+          "{} after that are left out.",
+          formatDuration(out_.now()), formatBytes(static_cast<std::int64_t>(in_.position() - wholeBytes_))));
+    } else {
+      out_.finish();
+    }
+    out_.flush();
+    sink_.end();
+  }
+
+  std::vector<Stream> streamsOf(const Generation& generation) {
+    std::vector<Stream> streams;
+    for (const auto& [tid, batches] : generation.threads) {
+      Stream& stream = streams.emplace_back(Stream{{generation, batches, origin_}});
+      stream.cursor.next();
+      stream.thread = &entities_.thread(tid, stream.cursor.record().position);
+    }
+    return streams;
+  }
+
+  // Takes the earliest record that need not wait, again and again. False if cancelled.
+  bool merge(const Generation& generation) {
+    entities_.reclaimThreads();
+    symbols_.use(generation);
+    replay_.beginGeneration();
+    std::vector<Stream> streams = streamsOf(generation);
+    Frontier frontier;
+    for (Stream& stream : streams) frontier.push(stream);
+
+    std::vector<Stream*> waiting;
+    while (!frontier.empty() && !cancelled_) {
+      Stream& stream = frontier.pop();
+      if (replay_.mustWait(*stream.thread, stream.cursor.record())) {
+        waiting.push_back(&stream);
+        if (frontier.empty() || --patience_ < 0) giveUp(*waiting.front());
+        continue;
+      }
+      for (Stream* other : waiting) frontier.push(*other);
+      waiting.clear();
+      if (advance(stream, frontier.earliest())) frontier.push(stream);
+    }
+    if (progress_ != nullptr) progress_->fraction = in_.fraction();
+    return !cancelled_;
+  }
+
+  // Applies the stream's record, and the following ones that come before `until`. False at its end.
+  bool advance(Stream& stream, Time until) {
+    const Record& record = stream.cursor.record();
+    do {
+      replay_.apply(*stream.thread, stream.cursor);
+      patience_ += kWaitsPerRecord;
+      if (++applied_ % 65'536 == 1 && progress_ != nullptr) cancelled_ = progress_->cancel;
+      if (!stream.cursor.next()) return false;
+    } while (record.time < until && !cancelled_ && !replay_.mustWait(*stream.thread, record));
+    return true;
+  }
+
+  [[noreturn]] static void giveUp(const Stream& stream) {
+    const Record& record = stream.cursor.record();
+    throw BrokenTrace(record.position,
+                      fmt::format("the events cannot be put in order: this {} waits for one that is missing",
+                                  layoutOf(record.type).name));
+  }
+
+  // Records rarely wait. A bound on it keeps the time linear for a file in which thousands always do.
+  static constexpr std::int64_t kWaitsPerRecord = 16;
+
+  InputFile& in_;
+  TraceSink& sink_;
+  Progress* progress_;
+  GenerationReader reader_;
+  TraceHeader header_;
+  Entities entities_;
+  Symbols symbols_{header_.names};
+  Translator out_{entities_, symbols_, sink_};
+  Replay replay_{entities_, symbols_, out_};
+  double origin_ = 0;
+  std::uint64_t wholeBytes_ = 0;
+  std::uint64_t applied_ = 0;
+  std::int64_t patience_ = 10'000'000;
+  bool cancelled_ = false;
+};
+
+}  // namespace
+}  // namespace gotrace
+
+void importGoTrace(InputFile& in, TraceSink& sink, Progress* progress) {
+  try {
+    gotrace::Importer(in, sink, progress).run();
+  } catch (const gotrace::BrokenTrace& fault) {
+    throw Error(fmt::format("{}: {}", printable(in.path()), fault.what()));
+  }
+}
+
+void importGoTrace(const std::string& path, TraceSink& sink, Progress* progress) {
+  InputFile in(path);
+  importGoTrace(in, sink, progress);
+}
+
+}  // namespace gmpsim

@@ -1,0 +1,217 @@
+// The part of the translator that follows goroutines.
+#include "analysis/gotrace/translator.hpp"
+
+#include <utility>
+
+namespace gmpsim::gotrace {
+namespace {
+
+GStatus shownStatus(GoStatus status) {
+  if (status == GoStatus::Runnable) return GStatus::Runnable;
+  if (status == GoStatus::Running) return GStatus::Running;
+  return status == GoStatus::Syscall ? GStatus::Syscall : GStatus::Waiting;
+}
+
+// What ends such a wait, unless it is on the network.
+ReadyCause usualWaker(WaitReason reason, bool byGoroutine) {
+  switch (reason) {
+    case WaitReason::Sleep:
+      return ReadyCause::Timer;
+    case WaitReason::ChanSend:
+    case WaitReason::ChanRecv:
+    case WaitReason::Select:
+      return byGoroutine ? ReadyCause::Channel : ReadyCause::Timer;
+    case WaitReason::Mutex:
+      return ReadyCause::Mutex;
+    case WaitReason::WaitGroup:
+      return ReadyCause::WaitGroup;
+    case WaitReason::FdLock:
+    case WaitReason::FdClose:
+      return ReadyCause::FdLock;
+    case WaitReason::GcWorkerIdle:
+    case WaitReason::GcAssist:
+    case WaitReason::GcCycle:
+      return ReadyCause::Gc;
+    case WaitReason::WorldLock:
+    case WaitReason::System:
+      return ReadyCause::System;
+    default:
+      return ReadyCause::Unknown;
+  }
+}
+
+}  // namespace
+
+Translator::Translator(Entities& entities, Symbols& symbols, TraceSink& sink)
+    : entities_(entities), symbols_(symbols), sink_(sink), buffer_(kEventsPerWrite) {}
+
+void Translator::flush() {
+  if (buffered_ != 0) sink_.write({buffer_.data(), std::exchange(buffered_, 0)});
+}
+
+void Translator::open(Opening opening, std::uint64_t position) {
+  opening_ = std::move(opening);
+  if (opening_.gomaxprocs != 0) {
+    entities_.proc(opening_.gomaxprocs - 1, position);
+    gomaxprocs_ = opening_.gomaxprocs;
+  } else {
+    gomaxprocs_ =
+        opening_.procs.empty() ? 1 : entities_.proc(opening_.procs.rbegin()->first, position).id + 1U;
+  }
+  emitAt(kNoM, kNoP, kNoG, ev::Procs{gomaxprocs_}, opening_.gomaxprocs == 0);
+
+  std::map<std::uint64_t, PId> held;  // by thread
+  for (std::size_t id = 0; id < gomaxprocs_; ++id) {
+    Proc& p = entities_.proc(id, position);
+    const auto found = opening_.procs.find(id);
+    const bool stated = found != opening_.procs.end() && found->second.fromTheStart;
+    if (stated && found->second.thread != kNoThread) {
+      held[found->second.thread] = p.id;
+      showProc(p, PStatus::Running, entities_.thread(found->second.thread, position).id, PCause::Resize,
+               false);
+    } else {
+      showProc(p, PStatus::Idle, kNoM, PCause::Resize, !stated);
+    }
+  }
+  for (const auto& [goid, found] : opening_.goroutines) {
+    if (!found.fromTheStart) continue;
+    const auto p = held.find(found.thread);
+    showExisting(entities_.thread(found.thread, position).id, p != held.end() ? p->second : kNoP,
+                 entities_.goroutine(goid, position), found.status, found);
+  }
+}
+
+void Translator::existed(const Thread& thread, Goroutine& g) {
+  const Opening::Goroutine& found = opening_.goroutines[g.goid];
+  if (found.fromTheStart) return;
+  const bool bound = thread.g == &g;
+  showExisting(bound ? thread.id : kNoM, bound ? thread.pId() : kNoP, g, g.status, found);
+}
+
+void Translator::showExisting(MId m, PId p, Goroutine& g, GoStatus status, const Opening::Goroutine& found) {
+  const Entry entry = symbols_.entry(found.anyStack);
+  emitAt(m, p, g.id, ev::GExisting{entry.role, shownStatus(status), entry.name});
+  showStack(m, p, g, found.statusStack, true);
+  g.reason =
+      entry.role == GRole::GcWorker ? WaitReason::GcWorkerIdle : symbols_.facts(found.statusStack).wait;
+}
+
+void Translator::showStack(MId m, PId p, Goroutine& g, std::size_t stack, bool evenIfSame) {
+  const NameId text = stack != 0 ? symbols_.stackText(stack) : 0;
+  if (text == 0 || (text == g.stack && !evenIfSame)) return;
+  g.stack = text;
+  emitAt(m, p, g.id, ev::GStack{text});
+}
+
+// A coroutine begins by waiting, and a call from C in a system call. Neither is ever runnable first.
+void Translator::created(const Thread& thread, Goroutine& g, std::size_t entryStack) {
+  if (g.status == GoStatus::Syscall) {
+    emit(thread, ev::GExisting{GRole::User, GStatus::Syscall, symbols_.intern("(called from C)")});
+    return;
+  }
+  const Entry entry = symbols_.entry(entryStack);
+  if (g.status == GoStatus::Waiting) {
+    emitAt(kNoM, kNoP, g.id, ev::GExisting{entry.role, GStatus::Waiting, entry.name});
+  } else {
+    emitAt(thread.id, thread.pId(), g.id,
+           ev::GCreate{entry.role, thread.g != nullptr ? thread.g->id : kNoG, entry.name});
+  }
+}
+
+void Translator::started(Thread& thread) {
+  thread.justAcquiredP = false;
+  emit(thread, ev::GRun{});
+}
+
+void Translator::leaveP(const Thread& thread) {
+  const Goroutine& g = *thread.g;
+  if (g.work && *g.work != GcRole::Assist) endedWork(thread, *g.work);
+  if (thread.p != nullptr) thread.p->lastRan = g.id;
+}
+
+void Translator::yielded(const Thread& thread, std::size_t reason, std::size_t stack) {
+  leaveP(thread);
+  const bool voluntary = symbols_.string(reason) == "runtime.Gosched";
+  emit(thread, ev::GYield{voluntary ? YieldCause::Gosched : YieldCause::Preempted});
+  showStack(thread.id, thread.pId(), *thread.g, stack, !voluntary);
+}
+
+void Translator::blocked(const Thread& thread, std::size_t reason, std::size_t stack) {
+  leaveP(thread);
+  Goroutine& g = *thread.g;
+  g.reason = symbols_.waitReason(reason, stack);
+  const bool vague = g.reason == WaitReason::Unknown || g.reason == WaitReason::Sync;
+  emit(thread, ev::GPark{g.reason, kNoFd, vague ? symbols_.name(reason) : 0});
+  showStack(thread.id, thread.pId(), g, stack, true);
+}
+
+// Go records who woke a goroutine, and not why. A timer looks like a poll: no goroutine, and no stack.
+void Translator::unblocked(const Thread& thread, Goroutine& g, std::size_t stack) {
+  const bool byGoroutine = thread.g != nullptr;
+  ev::GReady ready{usualWaker(g.reason, byGoroutine), PollSite::None, byGoroutine ? thread.g->id : kNoG};
+  bool inferred = ready.cause == ReadyCause::Timer && g.reason != WaitReason::Sleep;
+  if (g.reason == WaitReason::NetRead || g.reason == WaitReason::NetWrite ||
+      g.reason == WaitReason::Network) {
+    ready.cause = symbols_.facts(stack).wake;
+    if (ready.cause == ReadyCause::Unknown) {
+      ready.cause = ReadyCause::Netpoll;
+      ready.site = guessPollSite(thread);
+      inferred = true;
+    }
+  }
+  emitAt(thread.id, thread.pId(), g.id, ready, inferred);
+}
+
+PollSite Translator::guessPollSite(const Thread& thread) const {
+  if (thread.g != nullptr) return thread.g == stop_.stopper ? PollSite::StartTheWorld : PollSite::GcIdle;
+  if (thread.p != nullptr) return thread.justAcquiredP ? PollSite::Blocking : PollSite::FindRunnable;
+  return thread.everHeldP ? PollSite::Blocking : PollSite::Sysmon;
+}
+
+void Translator::switchedTo(const Thread& thread, const Goroutine& g) {
+  emitAt(thread.id, thread.pId(), g.id, ev::GReady{ReadyCause::Unknown, PollSite::None, thread.g->id});
+}
+
+void Translator::suspended(const Thread& thread) {
+  leaveP(thread);
+  thread.g->reason = WaitReason::Sync;
+  emit(thread, ev::GPark{WaitReason::Sync, kNoFd, symbols_.intern("coroutine")});
+}
+
+void Translator::exited(const Thread& thread) {
+  Goroutine& g = *thread.g;
+  if (g.status == GoStatus::Syscall) emit(thread, ev::GSysret{g.call, kNoFd}, kInferred);
+  if (g.work) endedWork(thread, *g.work);
+  if (&g == stop_.stopper) restartedWorld(thread);
+  for (; !g.regions.empty(); g.regions.pop_back()) endedRegion(thread, g.regions.back(), false);
+  leaveP(thread);
+  emit(thread, ev::GExit{});
+}
+
+// Most calls are over in microseconds, and their stacks would be a quarter of a server's events.
+void Translator::enteredSyscall(const Thread& thread, std::size_t stack, bool brief) {
+  Goroutine& g = *thread.g;
+  g.call = symbols_.facts(stack).call;
+  thread.p->lastRan = g.id;
+  emit(thread, ev::GSyscall{g.call, kNoFd});
+  if (!brief) showStack(thread.id, thread.pId(), g, stack, true);
+}
+
+void Translator::leftSyscall(const Thread& thread, bool lostP) {
+  emit(thread, ev::GSysret{thread.g->call, kNoFd});
+  if (!lostP) return;
+  leaveP(thread);
+  emit(thread, ev::GYield{YieldCause::SyscallExit});
+}
+
+void Translator::marked(const Thread& thread, NameId label) { emit(thread, ev::Mark{label}); }
+
+void Translator::beganRegion(const Thread& thread, NameId name) { emit(thread, ev::SpanBegin{name}); }
+
+void Translator::endedRegion(const Thread& thread, const Region& region, bool complete) {
+  emit(thread, ev::SpanEnd{region.name, complete, now_ - region.begin});
+}
+
+void Translator::finish() { emitAt(kNoM, kNoP, kNoG, ev::RunEnd{Outcome::Finished, EndReason::EndOfTrace}); }
+
+}  // namespace gmpsim::gotrace
