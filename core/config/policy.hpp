@@ -22,6 +22,7 @@ GMPSIM_ENUM(Pacer, Runway, Proportional)
 #define GMPSIM_POLICY(COUNT, TIME, SWITCH, CHOICE) \
   COUNT(ringSize, "ring_size", 256, 256, 2, 4096, "Slots in each P's local run queue") \
   COUNT(fairnessPeriod, "fairness_period", 61, 61, 0, 1'000'000, "A P tries the global queue first once in this many ticks; 0 is never") \
+  COUNT(startTick, "start_tick", 6, 6, 0, 1'000'000, "P0's tick when main begins: what the goroutines of Go's start-up leave once they have parked") \
   SWITCH(runnext, "runnext", true, true, "A started or readied goroutine goes ahead of the ring") \
   TIME(timeSlice, "time_slice", 10 * kMillisecond, 10 * kMillisecond, kMicrosecond, 3600 * kSecond, "sysmon asks for preemption after seeing one tick for this long") \
   SWITCH(asyncPreemption, "async_preemption", true, true, "A signal interrupts a computing goroutine; off, it stops only between steps") \

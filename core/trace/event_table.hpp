@@ -14,7 +14,8 @@
   /* The last event. A trace without it is partial. */ \
   EVENT(RunEnd, FIELD(Outcome, outcome, 8) FIELD(EndReason, reason, 8) FIELD(Name, message, 32)) \
   /* GOMAXPROCS, at the start and whenever it changes. PState events for the added or removed Ps follow. */ \
-  EVENT(Procs, FIELD(Count, count, 16)) \
+  /* In the first, `tick` is the schedtick that Go's start-up has left on P0; other Ps begin at 0. */ \
+  EVENT(Procs, FIELD(Count, count, 16) FIELD(Count, tick, 32)) \
   \
   /* dead to runnable. `index` is its place in its go step, or in accept order. */ \
   EVENT(GCreate, FIELD(GRole, role, 8) FIELD(G, parent, 32) FIELD(Name, name, 32) FIELD(Count, index, 32)) \
