@@ -1,4 +1,5 @@
 find_package(doctest REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 add_library(gmpsim_test_main OBJECT support/main.cpp)
 gmpsim_configure(gmpsim_test_main)

@@ -8,7 +8,11 @@
 namespace gmpsim::limits {
 
 inline constexpr std::int64_t kScenarioBytes = std::int64_t{16} << 20;
-inline constexpr std::int64_t kNesting = 200;  // of JSON arrays and objects
+inline constexpr std::int64_t kNesting = 200;              // of JSON arrays and objects
+inline constexpr std::int64_t kSteps = 1'000'000;          // written in all programs
+inline constexpr std::int64_t kTurns = 1'000'000'000'000;  // of a repeat, or requests of a connection
+inline constexpr std::int64_t kNameBytes = 256;
+inline constexpr std::int64_t kChannelCapacity = 1'000'000'000;
 inline constexpr std::int64_t kProcs = 1024;
 inline constexpr std::int64_t kCpus = 1024;
 inline constexpr std::int64_t kThreads = 20'000;  // the largest `thread_limit`
@@ -19,6 +23,7 @@ inline constexpr std::int64_t kGoroutines = 4'000'000;                 // alive 
 inline constexpr std::int64_t kQueuedRequests = 4'000'000;             // sent and not yet answered
 inline constexpr std::int64_t kTransferBytes = std::int64_t{1} << 30;  // of one read, write or request
 inline constexpr std::int64_t kHeapBytes = std::int64_t{1} << 40;
+inline constexpr Duration kCost = kSecond;  // of one entry of the cost table
 inline constexpr Duration kDuration = kSecond * 3600 * 24 * 365;
 
 }  // namespace gmpsim::limits

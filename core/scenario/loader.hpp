@@ -1,4 +1,4 @@
-// Reads and checks scenario files. Every mistake is an Error that names the file, the place and the cause.
+// Reads and checks scenario files. Every mistake is a ScenarioError: the file, the place and the cause.
 #pragma once
 
 #include <string>
@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/scenario/scenario.hpp"
+#include "core/scenario/scenario_error.hpp"
 
 namespace gmpsim {
 

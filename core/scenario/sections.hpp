@@ -1,0 +1,31 @@
+// The readers of a scenario's sections, which the loader calls in this order.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/scenario/field.hpp"
+#include "core/scenario/scenario.hpp"
+
+namespace gmpsim {
+
+// Applies PATH=VALUE overrides, and replaces the name of a cost file with its entries.
+void applyOverrides(Document& document, const std::string& origin, const std::vector<std::string>& overrides);
+
+// Everything but the workload: seed, duration, runtime, machine, gc, events, holds and expectations.
+void readSettings(const Field& root, Scenario& scenario);
+
+void readBackends(const Field& root, Scenario& scenario);
+
+// Channels and programs. Gives the step that each instruction came from.
+std::vector<Field> compilePrograms(const Field& root, Scenario& scenario);
+
+void readClients(const Field& root, Scenario& scenario);
+
+// Refuses I/O in a goroutine that has no connection.
+void checkConnections(const Scenario& scenario, const std::vector<Field>& sources);
+
+// Refuses a run that plainly could never end. One that may deadlock or stall is let through.
+void checkEnding(const Field& root, const Scenario& scenario, const std::vector<Field>& sources);
+
+}  // namespace gmpsim

@@ -1,0 +1,1 @@
+gmpsim_suite(scenario gmpsim_formats nlohmann_json::nlohmann_json)
