@@ -1,0 +1,15 @@
+find_package(CLI11 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(gmpsim ${sources})
+gmpsim_configure(gmpsim)
+target_link_libraries(gmpsim PRIVATE gmpsim_analysis CLI11::CLI11)
+set_source_files_properties(arguments.cpp PROPERTIES COMPILE_DEFINITIONS GMPSIM_VERSION="${PROJECT_VERSION}"
+                            SKIP_UNITY_BUILD_INCLUSION ON)
+if(TARGET gmpsim_sim)
+  target_link_libraries(gmpsim PRIVATE gmpsim_sim)
+  set_property(SOURCE run_command.cpp APPEND PROPERTY COMPILE_DEFINITIONS GMPSIM_HAS_SIM)
+endif()
+if(TARGET gmpsim_real)
+  target_link_libraries(gmpsim PRIVATE gmpsim_real)
+endif()

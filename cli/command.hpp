@@ -13,6 +13,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
@@ -74,6 +75,12 @@ class Options {
   std::vector<Option> options_;
 };
 
+// For a custom option. Throws Error unless the text is a whole number in that range.
+std::int64_t parseInteger(std::string_view text, std::int64_t least, std::int64_t most);
+
+// The reader of standard output has gone away, as `head` does.
+class OutputClosed : public std::exception {};
+
 // A command's way out to the user.
 class Console {
  public:
@@ -82,7 +89,7 @@ class Console {
   // --json was given: print one document and nothing else.
   [[nodiscard]] virtual bool json() const = 0;
   // To standard output, or to standard error if an output file has taken that. If the reader has gone away,
-  // it throws, and the program ends quietly.
+  // it throws OutputClosed, and the program ends quietly.
   virtual void print(std::string_view text) = 0;
   virtual void printJson(const nlohmann::ordered_json& document) = 0;
   // A line on standard error.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "analysis/summary/histogram.hpp"
+#include "core/base/enum_count.hpp"
 #include "core/trace/trace.hpp"
 
 namespace gmpsim {
@@ -26,13 +27,7 @@ class Tally {
   }
 
  private:
-  static constexpr std::size_t size() {
-    std::size_t count = 1;
-    for (const char c : enumeratorList(Enum{})) count += c == ',' ? 1 : 0;
-    return count;
-  }
-
-  std::array<std::int64_t, size()> values_{};
+  std::array<std::int64_t, enumeratorCount<Enum>()> values_{};
 };
 
 struct Summary {
@@ -76,6 +71,10 @@ struct Summary {
     std::string stragglerName;
     Tally<GcRole> cpu;  // time spent running in each role
     std::int64_t peakHeap = 0;
+
+    [[nodiscard]] Duration workerCpu() const {
+      return cpu[GcRole::Dedicated] + cpu[GcRole::Fractional] + cpu[GcRole::Idle];
+    }
   };
 
   Source source = Source::Simulated;

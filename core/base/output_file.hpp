@@ -37,6 +37,9 @@ class OutputFile {
 
 void writeWholeFile(const std::string& path, std::string_view bytes);
 
+// Goes on after a short or interrupted write. False, with errno set, if it fails.
+bool writeAll(int fd, std::string_view bytes);
+
 // Whether both paths lead to one regular file.
 bool isSameFile(const std::string& first, const std::string& second);
 // Whether writing to the path would mix with what the process prints.

@@ -46,6 +46,9 @@ std::span<const KindInfo> allKinds();
 const KindInfo& kindInfo(Kind kind);
 std::optional<Kind> kindNamed(std::string_view name);
 
+// The value that stands for no G, M, P or Descriptor; nothing for the other types.
+std::optional<std::int64_t> noneOf(FieldType type);
+
 // The field's value for people: "G7", "fd5", "71.3 us", "in|hup", "none". Names are made printable.
 std::string fieldText(const FieldInfo& info, const Event& event, const Names& names);
 

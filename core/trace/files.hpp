@@ -19,7 +19,7 @@ GMPSIM_ENUM(TraceFormat, Gmpt, Jsonl)
 TraceFormat formatByEnding(std::string_view path);
 // From a file's first kTraceSignatureBytes, or all of a shorter one.
 std::optional<TraceFormat> formatByContent(std::string_view firstBytes);
-inline constexpr std::size_t kTraceSignatureBytes = 8;
+inline constexpr std::size_t kTraceSignatureBytes = std::size_t{256} << 10;
 
 // A sink that writes to `out`, which the caller commits. The header is written by the time that begin()
 // returns. If the sink is destroyed before end(), it writes what it holds, and the trace is partial.

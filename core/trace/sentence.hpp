@@ -12,6 +12,9 @@ namespace gmpsim {
 // names are made printable. An inferred event ends in "(inferred)".
 std::string sentence(const Event& event, const TraceHeader& header);
 
+// Why a run ended: "main returned". `message` is the RunEnd's, or empty.
+std::string endingText(EndReason reason, std::string_view message);
+
 // The function of Go's runtime or library that does it: "netpollunblock". Empty for the kernel and clients.
 std::string_view goFunction(const Event& event);
 

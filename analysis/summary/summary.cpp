@@ -1,0 +1,323 @@
+#include "analysis/summary/summary.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "analysis/summary/cpu_meter.hpp"
+#include "core/base/id_map.hpp"
+#include "core/trace/digest.hpp"
+
+namespace gmpsim {
+namespace {
+
+// Gives every span and mark of the scenario its place in the summary, whether or not it is ever reached.
+void addScenarioLabels(const std::string& scenario, Summary& summary) {
+  const auto document = nlohmann::json::parse(scenario, nullptr, false);
+  if (!document.contains("programs")) return;
+  std::vector<const nlohmann::json*> pending{&document["programs"]};
+  while (!pending.empty()) {
+    const nlohmann::json& value = *pending.back();
+    pending.pop_back();
+    if (!value.is_structured()) continue;
+    for (const auto& inner : value) pending.push_back(&inner);
+    if (value.contains("span") && value["span"].is_string()) summary.spans[value["span"].get<std::string>()];
+    if (value.contains("mark") && value["mark"].is_string())
+      summary.markCounts[value["mark"].get<std::string>()];
+  }
+}
+
+constexpr bool sleepsInKernel(Call call) {
+  return call == Call::Blocking || call == Call::WaitFd || call == Call::Unknown;
+}
+
+}  // namespace
+
+// One overload of on() for each kind that counts. Nothing here assumes that the trace is a valid run.
+class Summarizer::State {
+ public:
+  Summary summary;
+
+  void begin(const TraceHeader& header) {
+    header_ = &header;
+    digest_.begin(header);
+    summary.source = header.source;
+    summary.seed = header.seed;
+    for (const std::string& name : header.clientGroups) summary.clients.push_back({name});
+    addScenarioLabels(header.scenario, summary);
+  }
+
+  void write(std::span<const Event> events) {
+    if (events.empty()) return;
+    digest_.write(events);
+    summary.events += static_cast<std::int64_t>(events.size());
+    summary.elapsed = events.back().t;
+    for (const Event& event : events) {
+      switch (event.kind()) {
+#define GMPSIM_NO_FIELDS(...)
+#define GMPSIM_SUMMARIZE(Name, ...)  \
+  case Kind::Name:                   \
+    on(event, event.as<ev::Name>()); \
+    break;
+        GMPSIM_EVENTS(GMPSIM_SUMMARIZE, GMPSIM_NO_FIELDS)
+#undef GMPSIM_SUMMARIZE
+#undef GMPSIM_NO_FIELDS
+      }
+    }
+  }
+
+  void end() {
+    const Time now = summary.elapsed;
+    digest_.end();
+    summary.digest = digest_.text();
+    summary.notes = header_->notes;
+    summary.cpu = cpu_.usedUntil(now);
+    if (throttledAt_ != kNever) summary.throttled += now - throttledAt_;
+    gcWorkers_.forEach([&](GId, GcWorker worker) { stopGcClock(worker, now); });
+    spans_.forEach(
+        [&](NameId label, const Histogram& spans) { summary.spans[header_->names[label]] = spans; });
+    markCounts_.forEach(
+        [&](NameId label, std::int64_t count) { summary.markCounts[header_->names[label]] = count; });
+    for (Summary::Client& client : summary.clients)
+      client.unfinished = std::max<std::int64_t>(client.unfinished, 0);
+  }
+
+ private:
+  static constexpr Time kNever = -1;
+
+  struct Goroutine {
+    Time runnableSince = kNever;
+    NameId name = 0;
+    bool user = false;
+  };
+  struct GcWorker {
+    GcRole role = GcRole::Dedicated;
+    Time runningSince = kNever;
+  };
+
+  template <class Fields>
+  void on(const Event& /*event*/, const Fields& /*fields*/) {}
+
+  void on(const Event& /*event*/, const ev::RunEnd& end) {
+    summary.outcome = end.outcome;
+    summary.reason = end.reason;
+    summary.message = header_->names[end.message];
+    summary.partial = end.outcome == Outcome::Interrupted;
+  }
+  void on(const Event& /*event*/, const ev::Procs& procs) {
+    summary.gomaxprocs = static_cast<std::int64_t>(procs.count);
+  }
+
+  // Goroutines.
+  void on(const Event& event, const ev::GCreate& create) {
+    addGoroutine(event.g, {event.t, create.name, create.role == GRole::User});
+    if (create.role == GRole::User) ++summary.goroutines.created;
+  }
+  void on(const Event& event, const ev::GExisting& existing) {
+    const Time since = existing.status == GStatus::Runnable ? event.t : kNever;
+    addGoroutine(event.g, {since, existing.name, existing.role == GRole::User});
+    cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, existing.status == GStatus::Syscall);
+  }
+  void addGoroutine(GId g, const Goroutine& goroutine) {
+    Goroutine& slot = goroutines_[g];
+    summary.goroutines.alive += int{goroutine.user} - int{slot.user};
+    summary.goroutines.peak = std::max(summary.goroutines.peak, summary.goroutines.alive);
+    slot = goroutine;
+  }
+  void on(const Event& event, const ev::GRun& /*run*/) {
+    ++summary.scheduler.switches;
+    Time& since = goroutines_[event.g].runnableSince;
+    if (since != kNever) summary.goroutines.runnableWait.add(event.t - since);
+    since = kNever;
+    if (GcWorker* worker = gcWorker(event.g)) worker->runningSince = event.t;
+  }
+  void on(const Event& event, const ev::GYield& yield) {
+    goroutines_[event.g].runnableSince = event.t;
+    if (yield.cause == YieldCause::Preempted) ++summary.scheduler.preemptions;
+    // In a Go trace, a goroutine goes straight from its system call to runnable.
+    if (yield.cause == YieldCause::SyscallExit) cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, false);
+    if (GcWorker* worker = gcWorker(event.g)) stopGcClock(*worker, event.t);
+  }
+  void on(const Event& event, const ev::GPark& park) {
+    if (park.reason == WaitReason::NetRead || park.reason == WaitReason::NetWrite ||
+        park.reason == WaitReason::Network) {
+      ++summary.netpoll.parks;
+    }
+    if (GcWorker* worker = gcWorker(event.g)) stopGcClock(*worker, event.t);
+  }
+  void on(const Event& event, const ev::GReady& ready) {
+    goroutines_[event.g].runnableSince = event.t;
+    if (ready.cause == ReadyCause::Netpoll) ++summary.netpoll.wokenBy[ready.site];
+    if (ready.cause == ReadyCause::ParkRefused) ++summary.netpoll.refusedParks;
+  }
+  void on(const Event& event, const ev::GExit& /*exit*/) {
+    if (const Goroutine* goroutine = goroutines_.find(event.g))
+      summary.goroutines.alive -= int{goroutine->user};
+    goroutines_.erase(event.g);
+    endGcWork(event);
+  }
+  void on(const Event& event, const ev::GSyscall& call) {
+    ++summary.syscalls[call.call];
+    if (sleepsInKernel(call.call)) cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, true);
+  }
+  void on(const Event& event, const ev::GSysret& call) {
+    if (call.error == IoError::Again) ++summary.eagains[call.call];
+    if (sleepsInKernel(call.call)) cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, false);
+  }
+
+  // The scheduler and its threads.
+  void on(const Event& /*event*/, const ev::Find& find) { ++summary.scheduler.finds[find.outcome]; }
+  void on(const Event& /*event*/, const ev::Retake& /*retake*/) { ++summary.scheduler.retakes; }
+  void on(const Event& /*event*/, const ev::Batch& batch) {
+    if (batch.cause == MoveCause::Overflow) ++summary.scheduler.overflows;
+  }
+  void on(const Event& /*event*/, const ev::Steal& steal) {
+    if (steal.result != StealResult::Ring && steal.result != StealResult::Runnext) return;
+    ++summary.scheduler.steals;
+    summary.scheduler.stolen += static_cast<std::int64_t>(steal.taken);
+  }
+  void on(const Event& event, const ev::MStart& start) {
+    if (!start.created) {
+      ++summary.threads.wakeups;
+      return;
+    }
+    summary.threads.peak = std::max(summary.threads.peak, ++summary.threads.created - threadsExited_);
+    cpu_.set(event.t, start.target, CpuMeter::kSysmon, start.cause == StartCause::Sysmon);
+  }
+  void on(const Event& event, const ev::MState& state) {
+    if (state.to == MStatus::Exited) ++threadsExited_;
+    cpu_.set(event.t, event.m, CpuMeter::kNotActive, state.to != MStatus::Active);
+  }
+  void on(const Event& event, const ev::Descheduled& change) {
+    cpu_.set(event.t, change.thread, CpuMeter::kDescheduled, change.off);
+  }
+  void on(const Event& event, const ev::Throttle& throttle) {
+    if (throttledAt_ != kNever) summary.throttled += event.t - throttledAt_;
+    throttledAt_ = throttle.on ? event.t : kNever;
+    summary.throttles += int{throttle.on};
+    cpu_.freeze(event.t, throttle.on);
+  }
+
+  // The poller.
+  void on(const Event& event, const ev::PollBlock& /*block*/) {
+    cpu_.set(event.t, event.m, CpuMeter::kInPoller, true);
+  }
+  void on(const Event& event, const ev::Poll& poll) {
+    ++summary.netpoll.polls[poll.site];
+    summary.netpoll.largestBatch =
+        std::max(summary.netpoll.largestBatch, static_cast<std::int64_t>(poll.events));
+    if (poll.site == PollSite::Blocking) cpu_.set(event.t, event.m, CpuMeter::kInPoller, false);
+  }
+  void on(const Event& /*event*/, const ev::PollEvent& polled) {
+    summary.netpoll.staleEvents += int{!polled.accepted};
+  }
+  void on(const Event& /*event*/, const ev::PollBreak& wake) { summary.netpoll.breaks += int{wake.sent}; }
+  void on(const Event& /*event*/, const ev::PdOpen& open) {
+    ++summary.netpoll.descsOpened;
+    summary.netpoll.descsReused += int{open.reused};
+  }
+  void on(const Event& /*event*/, const ev::PdDeadline& deadline) {
+    if (deadline.op == DeadlineOp::Expired) ++summary.netpoll.deadlinesExpired;
+  }
+
+  // The collector.
+  void on(const Event& event, const ev::Stw& stw) {
+    Summary::Gc& gc = summary.gc;
+    if (stw.phase == StwPhase::Requested) stopRequestedAt_ = event.t;
+    if (stopRequestedAt_ == kNever) return;
+    if (stw.phase == StwPhase::Stopped) {
+      stoppedAt_ = event.t;
+      if (event.t - stopRequestedAt_ >= gc.stopping.max()) {
+        const Goroutine* straggler = goroutines_.find(stw.straggler);
+        gc.straggler = stw.straggler;
+        gc.stragglerName = header_->names[straggler != nullptr ? straggler->name : 0];
+      }
+      gc.stopping.add(event.t - stopRequestedAt_);
+    } else if (stw.phase == StwPhase::Restarted) {
+      gc.pause.add(event.t - stopRequestedAt_);
+      if (stoppedAt_ != kNever) gc.stopped.add(event.t - stoppedAt_);
+      stopRequestedAt_ = stoppedAt_ = kNever;
+    }
+  }
+  void on(const Event& event, const ev::Gc& gc) {
+    if (gc.phase == GcPhase::Marking) markingAt_ = event.t;
+    if (gc.phase != GcPhase::Finished) return;
+    ++summary.gc.cycles;
+    if (markingAt_ != kNever) summary.gc.mark.add(event.t - markingAt_);
+    markingAt_ = kNever;
+  }
+  void on(const Event& /*event*/, const ev::Heap& heap) {
+    summary.gc.peakHeap = std::max(summary.gc.peakHeap, static_cast<std::int64_t>(heap.bytes));
+  }
+  void on(const Event& event, const ev::GcWork& work) {
+    endGcWork(event);
+    if (work.begin) gcWorkers_[event.g] = {work.role, event.t};
+  }
+  GcWorker* gcWorker(GId g) { return gcWorkers_.size() == 0 ? nullptr : gcWorkers_.find(g); }
+  void stopGcClock(GcWorker& worker, Time now) {
+    if (worker.runningSince == kNever) return;
+    Duration& used = summary.gc.cpu[worker.role];
+    used = std::min(used + (now - worker.runningSince), kForever / 2);
+    worker.runningSince = kNever;
+  }
+  void endGcWork(const Event& event) {
+    if (GcWorker* worker = gcWorker(event.g)) {
+      stopGcClock(*worker, event.t);
+      gcWorkers_.erase(event.g);
+    }
+  }
+
+  // The workload.
+  void on(const Event& event, const ev::Mark& mark) {
+    ++markCounts_[mark.label];
+    if (summary.marks.size() == Summary::kMarksKept) return;
+    summary.marks.push_back({header_->names[mark.label], static_cast<std::int64_t>(mark.index), event.t});
+  }
+  void on(const Event& /*event*/, const ev::SpanBegin& span) { spans_[span.label]; }
+  void on(const Event& /*event*/, const ev::SpanEnd& span) {
+    if (span.complete) spans_[span.label].add(span.duration);
+  }
+  void on(const Event& /*event*/, const ev::Conn& conn) {
+    ++summary.clients.at(conn.group).connections[conn.phase];
+  }
+  void on(const Event& /*event*/, const ev::RequestStart& start) {
+    ++summary.clients.at(start.group).unfinished;
+  }
+  void on(const Event& /*event*/, const ev::RequestDone& done) {
+    Summary::Client& client = summary.clients.at(done.group);
+    --client.unfinished;
+    if (done.error == IoError::None) {
+      client.latency.add(done.latency);
+    } else {
+      ++client.errors;
+    }
+  }
+
+  const TraceHeader* header_ = nullptr;
+  Digest digest_;
+  CpuMeter cpu_;
+  IdMap<Goroutine> goroutines_;
+  IdMap<GcWorker> gcWorkers_;
+  IdMap<Histogram> spans_;          // by label
+  IdMap<std::int64_t> markCounts_;  // by label
+  std::int64_t threadsExited_ = 0;
+  Time throttledAt_ = kNever, stopRequestedAt_ = kNever, stoppedAt_ = kNever, markingAt_ = kNever;
+};
+
+Summarizer::Summarizer() : state_(std::make_unique<State>()) {}
+Summarizer::~Summarizer() = default;
+
+void Summarizer::begin(const TraceHeader& header) {
+  state_ = std::make_unique<State>();
+  state_->begin(header);
+}
+void Summarizer::write(std::span<const Event> events) { state_->write(events); }
+void Summarizer::end() { state_->end(); }
+const Summary& Summarizer::summary() const { return state_->summary; }
+
+Summary summarize(const Trace& trace) {
+  Summarizer summarizer;
+  trace.sendTo(summarizer);
+  return summarizer.summary();
+}
+
+}  // namespace gmpsim

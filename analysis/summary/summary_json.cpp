@@ -1,0 +1,188 @@
+// The summary's JSON. Scripts and `expect` blocks read these paths, so they are only ever added to.
+#include <charconv>
+#include <nlohmann/json.hpp>
+
+#include "analysis/summary/report.hpp"
+
+namespace gmpsim {
+namespace {
+
+using SummaryJson = nlohmann::ordered_json;
+
+// ordered_json searches all its keys for each one that is added by name; these are known to be new.
+void appendMember(SummaryJson& object, const std::string& key, SummaryJson value) {
+  object.get_ref<SummaryJson::object_t&>().emplace_back(key, std::move(value));
+}
+
+template <class Enum>
+SummaryJson tallyJson(const Tally<Enum>& tally, std::size_t first = 0) {
+  SummaryJson out = SummaryJson::object();
+  const auto& names = enumNames<Enum>();
+  for (std::size_t i = first; i < names.size(); ++i) out[names[i]] = tally[static_cast<Enum>(i)];
+  return out;
+}
+
+template <class Enum>
+SummaryJson tallyWithTotal(const Tally<Enum>& tally) {
+  SummaryJson out = tallyJson(tally);
+  out["total"] = tally.total();
+  return out;
+}
+
+SummaryJson clientsJson(const Summary& summary) {
+  SummaryJson out = SummaryJson::object();
+  for (const Summary::Client& client : summary.clients) {
+    SummaryJson& group = out[client.name];
+    const auto requests = static_cast<double>(client.latency.count());
+    group["requests"] = client.latency.count();
+    group["errors"] = client.errors;
+    group["unfinished"] = client.unfinished;
+    group["latency_ns"] = distributionJson(client.latency);
+    group["per_second"] =
+        summary.elapsed == 0 ? 0.0 : requests * kSecond / static_cast<double>(summary.elapsed);
+    group["connections"] = tallyJson(client.connections);
+  }
+  return out;
+}
+
+void addLabels(SummaryJson& out, const Summary& summary) {
+  SummaryJson spans = SummaryJson::object();
+  for (const auto& [label, durations] : summary.spans) {
+    SummaryJson span;
+    span["duration_ns"] = distributionJson(durations);
+    appendMember(spans, label, std::move(span));
+  }
+  SummaryJson marks = SummaryJson::array();
+  for (const Summary::Mark& mark : summary.marks) {
+    SummaryJson& each = marks.emplace_back();
+    each["label"] = mark.label;
+    each["index"] = mark.index;
+    each["at_ns"] = mark.at;
+  }
+  SummaryJson counts = SummaryJson::object();
+  for (const auto& [label, count] : summary.markCounts) appendMember(counts, label, count);
+  out["spans"] = std::move(spans);
+  out["marks"] = std::move(marks);
+  out["mark_counts"] = std::move(counts);
+}
+
+SummaryJson schedulerJson(const Summary::Scheduler& scheduler) {
+  SummaryJson out;
+  out["switches"] = scheduler.switches;
+  out["preemptions"] = scheduler.preemptions;
+  out["steals"] = scheduler.steals;
+  out["stolen"] = scheduler.stolen;
+  out["retakes"] = scheduler.retakes;
+  out["overflows"] = scheduler.overflows;
+  out["finds"] = tallyJson(scheduler.finds);
+  return out;
+}
+
+SummaryJson netpollJson(const Summary::Netpoll& netpoll, Source source) {
+  SummaryJson out;
+  out["woken_by"] = tallyJson(netpoll.wokenBy, 1);
+  if (source == Source::Go) out["woken_by"]["unknown"] = netpoll.wokenBy[PollSite::None];
+  out["polls"] = tallyJson(netpoll.polls, 1);
+  out["parks"] = netpoll.parks;
+  out["refused_parks"] = netpoll.refusedParks;
+  out["stale_events"] = netpoll.staleEvents;
+  out["breaks"] = netpoll.breaks;
+  out["largest_batch"] = netpoll.largestBatch;
+  out["descs_opened"] = netpoll.descsOpened;
+  out["descs_reused"] = netpoll.descsReused;
+  out["deadlines_expired"] = netpoll.deadlinesExpired;
+  return out;
+}
+
+SummaryJson gcJson(const Summary::Gc& gc) {
+  SummaryJson out;
+  out["cycles"] = gc.cycles;
+  out["pause_ns"] = distributionJson(gc.pause);
+  out["stopping_ns"] = distributionJson(gc.stopping);
+  out["stopped_ns"] = distributionJson(gc.stopped);
+  out["straggler"]["g"] = gc.straggler;
+  out["straggler"]["name"] = gc.stragglerName;
+  out["mark_ns"] = distributionJson(gc.mark);
+  out["cpu_ns"] = tallyJson(gc.cpu);
+  out["cpu_ns"]["workers"] = gc.workerCpu();
+  out["peak_heap_bytes"] = gc.peakHeap;
+  return out;
+}
+
+}  // namespace
+
+nlohmann::ordered_json distributionJson(const Histogram& histogram) {
+  SummaryJson out;
+  out["count"] = histogram.count();
+  out["min"] = histogram.min();
+  out["mean"] = histogram.mean();
+  out["p50"] = histogram.percentile(0.5);
+  out["p90"] = histogram.percentile(0.9);
+  out["p99"] = histogram.percentile(0.99);
+  out["p999"] = histogram.percentile(0.999);
+  out["max"] = histogram.max();
+  return out;
+}
+
+nlohmann::ordered_json summaryJson(const Summary& summary) {
+  SummaryJson out;
+  out["outcome"] = nameOf(summary.outcome);
+  out["reason"] = nameOf(summary.reason);
+  out["message"] = summary.message;
+  out["partial"] = summary.partial;
+  out["source"] = nameOf(summary.source);
+  out["seed"] = summary.seed;
+  out["notes"] = summary.notes;
+  out["elapsed_ns"] = summary.elapsed;
+  out["events"] = summary.events;
+  out["digest"] = summary.digest;
+  out["gomaxprocs"] = summary.gomaxprocs;
+  out["clients"] = clientsJson(summary);
+  addLabels(out, summary);
+  out["goroutines"]["created"] = summary.goroutines.created;
+  out["goroutines"]["alive"] = summary.goroutines.alive;
+  out["goroutines"]["peak"] = summary.goroutines.peak;
+  out["goroutines"]["runnable_wait_ns"] = distributionJson(summary.goroutines.runnableWait);
+  out["threads"]["created"] = summary.threads.created;
+  out["threads"]["peak"] = summary.threads.peak;
+  out["threads"]["wakeups"] = summary.threads.wakeups;
+  out["scheduler"] = schedulerJson(summary.scheduler);
+  out["netpoll"] = netpollJson(summary.netpoll, summary.source);
+  out["syscalls"] = tallyWithTotal(summary.syscalls);
+  out["eagains"] = tallyWithTotal(summary.eagains);
+  out["gc"] = gcJson(summary.gc);
+  out["cpu_ns"] = summary.cpu;
+  out["throttled_ns"] = summary.throttled;
+  out["throttles"] = summary.throttles;
+  return out;
+}
+
+const nlohmann::ordered_json* valueAt(const nlohmann::ordered_json& document, std::string_view path) {
+  const SummaryJson* value = &document;
+  for (;;) {
+    const std::string key(path.substr(0, path.find('.')));
+    if (value->is_array()) {
+      std::size_t index = 0;
+      const auto parsed = std::from_chars(key.data(), key.data() + key.size(), index);
+      if (parsed.ec != std::errc{} || parsed.ptr != key.data() + key.size() || index >= value->size())
+        return nullptr;
+      value = &(*value)[index];
+    } else {
+      if (!value->contains(key)) return nullptr;
+      value = &(*value)[key];
+    }
+    if (key.size() == path.size()) return value;
+    path.remove_prefix(key.size() + 1);
+  }
+}
+
+bool isDurationPath(std::string_view path) {
+  // The second part of these is a user's name, which may itself end in _ns.
+  if (path.starts_with("mark_counts.")) return false;
+  if (path.starts_with("clients.") || path.starts_with("spans.")) {
+    path.remove_prefix(std::min(path.find('.', path.find('.') + 1), path.size()));
+  }
+  return path.ends_with("_ns") || (path.find("_ns.") != std::string_view::npos && !path.ends_with(".count"));
+}
+
+}  // namespace gmpsim

@@ -1,0 +1,98 @@
+// gmpsim convert: writes a trace in another format.
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "analysis/open.hpp"
+#include "cli/command_list.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/trace/files.hpp"
+
+namespace gmpsim::cli {
+namespace {
+
+// What there is to tell about a trace that has flowed past.
+class ConvertedCount final : public TraceSink {
+ public:
+  std::int64_t events = 0;
+  bool partial = true;
+  std::vector<std::string> notes;
+
+  void begin(const TraceHeader& header) override { header_ = &header; }
+  void write(std::span<const Event> more) override {
+    if (more.empty()) return;
+    events += static_cast<std::int64_t>(more.size());
+    partial = !more.back().is<ev::RunEnd>() || more.back().as<ev::RunEnd>().outcome == Outcome::Interrupted;
+  }
+  void end() override { notes = header_->notes; }
+
+ private:
+  const TraceHeader* header_ = nullptr;
+};
+
+class ConvertCommand final : public Command {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"Write a trace in another format",
+            "gmpsim convert echo.gmpt echo.jsonl\ngmpsim convert echo.gmpt - --to jsonl | jq .kind"};
+  }
+
+  void declare(Options& options) override {
+    options.input("IN", input_, "A .gmpt, .jsonl or Go execution trace");
+    options.output("OUT", "", output_, "The file to write; - is standard output");
+    options.choice("--to", {"gmpt", "jsonl", "chrome"}, format_,
+                   "The format; by default, told by OUT's ending");
+  }
+
+  Status run(Console& console) override {
+    if (format_.empty()) format_ = formatOfOutput();
+    OutputFile out(output_);
+    const std::unique_ptr<TraceSink> writer = makeWriter(out);
+    ConvertedCount count;
+    TeeSink sinks({writer.get(), &count});
+    readTrace(input_, sinks, console.progress("converting"));
+    console.stopIfCancelled();
+    out.commit();
+    report(console, count);
+    return Status::Fine;
+  }
+
+ private:
+  [[nodiscard]] std::string formatOfOutput() const {
+    if (output_.ends_with(".gmpt")) return "gmpt";
+    if (output_.ends_with(".jsonl")) return "jsonl";
+    if (output_.ends_with(".json")) return "chrome";
+    throw Error(printable(output_) +
+                ": the name does not tell the format; end it in .gmpt, .jsonl or .json, or give --to");
+  }
+
+  [[nodiscard]] std::unique_ptr<TraceSink> makeWriter(OutputFile& out) const {
+    if (format_ == "chrome") throw Error("this build has no Chrome export");
+    return makeTraceWriter(out, formatByEnding('.' + format_));
+  }
+
+  void report(Console& console, const ConvertedCount& count) const {
+    if (console.json()) {
+      nlohmann::ordered_json document;
+      document["output"] = output_;
+      document["format"] = format_;
+      document["events"] = count.events;
+      document["partial"] = count.partial;
+      document["notes"] = count.notes;
+      return console.printJson(document);
+    }
+    console.print(
+        fmt::format("wrote {} events to {} as {}\n", formatCount(count.events), printable(output_), format_));
+    if (!count.partial) return;
+    for (const std::string& note : count.notes) console.note("note: " + printable(note));
+  }
+
+  std::string input_, output_, format_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> convertCommand() { return std::make_unique<ConvertCommand>(); }
+
+}  // namespace gmpsim::cli

@@ -1,0 +1,78 @@
+// The frame round every command: what is checked before it runs, and how its failures end the process.
+#include <algorithm>
+#include <new>
+#include <system_error>
+
+#include "cli/arguments.hpp"
+#include "cli/command_list.hpp"
+#include "cli/terminal.hpp"
+#include "core/base/error.hpp"
+#include "core/base/output_file.hpp"
+#include "core/base/text.hpp"
+
+namespace gmpsim::cli {
+namespace {
+
+std::vector<NamedCommand> makeCommands() {
+  std::vector<NamedCommand> commands;
+#define GMPSIM_MAKE_COMMAND(name) commands.push_back({#name, name##Command()});
+  GMPSIM_COMMANDS(GMPSIM_MAKE_COMMAND)
+#undef GMPSIM_MAKE_COMMAND
+  return commands;
+}
+
+void checkOutputs(const Invocation& invocation, Terminal& terminal) {
+  for (const std::string& output : invocation.outputs) {
+    for (const std::string& input : invocation.inputs) {
+      if (isSameFile(input == "-" ? "/dev/stdin" : input, output == "-" ? "/dev/stdout" : output)) {
+        throw Error(printable(output + ": this is the input " + input + ", which would be overwritten"));
+      }
+    }
+    if (std::count(invocation.outputs.begin(), invocation.outputs.end(), output) > 1) {
+      throw Error(printable(output) + ": two outputs cannot go to one file");
+    }
+    if (!isStandardOutput(output)) continue;
+    if (terminal.json()) throw Error(printable(output) + ": --json needs standard output for itself");
+    terminal.yieldStandardOutput();
+  }
+}
+
+Status runCommandLine(const std::vector<std::string>& arguments, Terminal& terminal) {
+  const std::vector<NamedCommand> commands = makeCommands();
+  const Invocation invocation = parseArguments(arguments, commands);
+  if (invocation.command == nullptr) {
+    terminal.print(invocation.text);
+    return Status::Fine;
+  }
+  checkOutputs(invocation, terminal);
+  const Status status = invocation.command->run(terminal);
+  terminal.stopIfCancelled();
+  return status;
+}
+
+Status runAndReport(const std::vector<std::string>& arguments) {
+  // Looked for first, so that a mistake in the other arguments is reported as JSON too.
+  const auto optionsEnd = std::find(arguments.begin(), arguments.end(), "--");
+  Terminal terminal(std::find(arguments.begin(), optionsEnd, "--json") != optionsEnd);
+  try {
+    return runCommandLine(arguments, terminal);
+  } catch (const OutputClosed&) {
+    return Status::Failed;
+  } catch (const Error& error) {
+    terminal.reportFailure(error.what());
+  } catch (const std::bad_alloc&) {
+    terminal.reportFailure("out of memory");
+  } catch (const std::system_error& error) {
+    terminal.reportFailure("the system refused a resource: " + printable(error.what()));
+  } catch (const std::exception& error) {
+    terminal.reportFailure("internal error: " + printable(error.what()));
+  }
+  return Status::Failed;
+}
+
+}  // namespace
+}  // namespace gmpsim::cli
+
+int main(int argc, char** argv) {
+  return static_cast<int>(gmpsim::cli::runAndReport({argv + std::min(argc, 1), argv + argc}));
+}

@@ -1,0 +1,117 @@
+// The kinds of option that commands declare, and how their texts are checked.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "cli/command.hpp"
+#include "core/base/error.hpp"
+#include "core/base/spelling.hpp"
+#include "core/scenario/quantity.hpp"
+
+namespace gmpsim::cli {
+namespace {
+
+template <class Number>
+Number parseBetween(std::string_view text, Number least, Number most) {
+  Number value{};
+  const auto result = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (result.ec == std::errc{} && result.ptr == text.data() + text.size() && value >= least && value <= most)
+    return value;
+  throw Error(fmt::format("{} is not a {}number from {} to {}", inQuotes(text),
+                          std::is_integral_v<Number> ? "whole " : "", least, most));
+}
+
+Option& withRole(Option& option, Option::Role role) {
+  option.role = role;
+  return option;
+}
+
+}  // namespace
+
+std::int64_t parseInteger(std::string_view text, std::int64_t least, std::int64_t most) {
+  return parseBetween(text, least, most);
+}
+
+Option& Options::custom(const std::string& names, const std::string& valueName, Take take,
+                        const std::string& help) {
+  Option& option = options_.emplace_back(Option{names, valueName, help, std::move(take)});
+  option.required = !names.starts_with('-');
+  return option;
+}
+
+Option& Options::flag(const std::string& names, bool& into, const std::string& help) {
+  return withRole(custom(
+                      names, "", [&into](const std::string&) { into = true; }, help),
+                  Option::Role::Flag);
+}
+
+Option& Options::text(const std::string& names, const std::string& valueName, std::string& into,
+                      const std::string& help) {
+  const auto take = [&into](const std::string& value) {
+    if (value.empty()) throw Error("the value is empty");
+    into = value;
+  };
+  return custom(names, valueName, take, help);
+}
+
+Option& Options::list(const std::string& names, const std::string& valueName, std::vector<std::string>& into,
+                      const std::string& help) {
+  Option& option = custom(
+      names, valueName, [&into](const std::string& value) { into.push_back(value); }, help);
+  option.repeats = true;
+  return option;
+}
+
+Option& Options::input(const std::string& names, std::string& into, const std::string& help) {
+  return withRole(text(names, names.starts_with('-') ? "FILE" : "", into, help), Option::Role::Input);
+}
+
+Option& Options::inputs(const std::string& names, std::vector<std::string>& into, const std::string& help) {
+  return withRole(list(names, names.starts_with('-') ? "FILE" : "", into, help), Option::Role::Input);
+}
+
+Option& Options::output(const std::string& names, const std::string& valueName, std::string& into,
+                        const std::string& help) {
+  return withRole(text(names, valueName, into, help), Option::Role::Output);
+}
+
+Option& Options::choice(const std::string& names, const std::vector<std::string>& choices, std::string& into,
+                        const std::string& help) {
+  std::string spelled;
+  for (const std::string& each : choices) spelled += (spelled.empty() ? "" : "|") + each;
+  const auto take = [&into, choices](const std::string& value) {
+    if (std::find(choices.begin(), choices.end(), value) == choices.end()) {
+      throw Error(inQuotes(value) + " is not a choice" + spellingHint(value, choices));
+    }
+    into = value;
+  };
+  return custom(names, spelled, take, help);
+}
+
+Option& Options::integer(const std::string& names, std::int64_t& into, std::int64_t least, std::int64_t most,
+                         const std::string& help) {
+  return custom(
+      names, "N", [=, &into](const std::string& value) { into = parseBetween(value, least, most); }, help);
+}
+
+Option& Options::number(const std::string& names, double& into, double least, double most,
+                        const std::string& help) {
+  return custom(
+      names, "X", [=, &into](const std::string& value) { into = parseBetween(value, least, most); }, help);
+}
+
+Option& Options::time(const std::string& names, Duration& into, const std::string& help) {
+  return custom(
+      names, "TIME", [&into](const std::string& value) { into = parseTime(value); }, help);
+}
+
+void Options::overrides(std::vector<std::string>& into) {
+  list("--set", "PATH=VALUE", into, "Change a value of the scenario; VALUE is JSON, or else a string");
+  const auto take = [&into](const std::string& value) {
+    into.push_back(fmt::format("seed={}", parseBetween<std::uint64_t>(value, 0, UINT64_MAX)));
+  };
+  custom("--seed", "N", take, "The seed, in place of the scenario's");
+}
+
+}  // namespace gmpsim::cli

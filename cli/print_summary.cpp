@@ -1,0 +1,30 @@
+#include "cli/print_summary.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "analysis/summary/expectations.hpp"
+#include "analysis/summary/report.hpp"
+#include "core/base/text.hpp"
+
+namespace gmpsim::cli {
+
+Status printSummary(Console& console, const Summary& summary, const std::vector<Expectation>& expectations) {
+  auto results =
+      summary.partial ? std::vector<ExpectationResult>() : checkExpectations(expectations, summary);
+  const bool met = allMet(results);
+  if (console.json()) {
+    nlohmann::ordered_json document = summaryJson(summary);
+    std::erase_if(results, [](const ExpectationResult& result) { return result.met; });
+    if (!met) document["failed_expectations"] = expectationsJson(results);
+    console.printJson(document);
+    for (const ExpectationResult& result : results) {
+      console.note(
+          printable("gmpsim: " + result.path + " is " + result.found + " (expected " + result.wanted + ")"));
+    }
+  } else {
+    console.print(summaryText(summary) + (results.empty() ? "" : '\n' + expectationsText(results)));
+  }
+  return met && !summary.isFinding() ? Status::Fine : Status::Finding;
+}
+
+}  // namespace gmpsim::cli

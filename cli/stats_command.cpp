@@ -1,0 +1,33 @@
+// gmpsim stats: the summary of a run, from its trace.
+#include "analysis/open.hpp"
+#include "cli/command_list.hpp"
+#include "cli/print_summary.hpp"
+
+namespace gmpsim::cli {
+namespace {
+
+class StatsCommand final : public Command {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"Print the summary of a trace", "gmpsim stats echo.gmpt\ngmpsim stats trace.out --json"};
+  }
+
+  void declare(Options& options) override {
+    options.input("TRACE", path_, "A .gmpt, .jsonl or Go execution trace");
+  }
+
+  Status run(Console& console) override {
+    Summarizer summarizer;
+    readTrace(path_, summarizer, console.progress("reading"));
+    return printSummary(console, summarizer.summary());
+  }
+
+ private:
+  std::string path_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> statsCommand() { return std::make_unique<StatsCommand>(); }
+
+}  // namespace gmpsim::cli

@@ -1,0 +1,117 @@
+#include "cli/terminal.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <ctime>
+#include <nlohmann/json.hpp>
+#include <system_error>
+
+#include "core/base/error.hpp"
+#include "core/base/output_file.hpp"
+
+namespace gmpsim::cli {
+namespace {
+
+Progress processProgress;
+
+// The first signal asks the job to stop. One that comes a second or more later ends the process; one that
+// comes sooner does not, because `timeout` sends each signal twice.
+void onInterrupt(int signal) {
+  static std::atomic<Time> first{0};
+  timespec clock{};
+  clock_gettime(CLOCK_MONOTONIC, &clock);
+  const Time now = clock.tv_sec * kSecond + clock.tv_nsec;
+  processProgress.cancel = true;
+  Time earlier = 0;
+  if (first.compare_exchange_strong(earlier, now) || now - earlier < kSecond) return;
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+}  // namespace
+
+Terminal::Terminal(bool json) : json_(json), out_(STDOUT_FILENO) {
+  // A closed pipe and a file past its size limit then come back as errors of write().
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+Terminal::~Terminal() { hideProgress(); }
+
+void Terminal::print(std::string_view text) {
+  hideProgress();
+  printed_ = true;
+  if (writeAll(out_, text)) return;
+  if (errno == EPIPE) throw OutputClosed();
+  throw Error("cannot write to standard output: " + std::generic_category().message(errno));
+}
+
+void Terminal::printJson(const nlohmann::ordered_json& document) {
+  print(document.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+}
+
+void Terminal::note(std::string_view line) {
+  hideProgress();
+  writeAll(STDERR_FILENO, fmt::format("{}\n", line));
+}
+
+Progress* Terminal::progress(std::string_view doing) {
+  hideProgress();
+  std::signal(SIGINT, onInterrupt);
+  std::signal(SIGTERM, onInterrupt);
+  processProgress.fraction = -1;
+  if (isatty(STDERR_FILENO) != 0) {
+    hide_ = false;
+    painter_ = std::thread([this, label = std::string(doing)] { showProgress(label); });
+  }
+  return &processProgress;
+}
+
+void Terminal::stopIfCancelled() {
+  if (processProgress.cancel) throw Error("interrupted");
+}
+
+void Terminal::yieldStandardOutput() { out_ = STDERR_FILENO; }
+
+void Terminal::reportFailure(const std::string& message) {
+  note("gmpsim: " + message);
+  if (!json_ || printed_) return;
+  nlohmann::ordered_json document;
+  document["error"] = message;
+  writeAll(out_, document.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+}
+
+void Terminal::showProgress(const std::string& doing) {
+  constexpr std::chrono::milliseconds kPeriod(250);
+  constexpr std::string_view kClearLine = "\r\x1b[K";
+  const auto start = std::chrono::steady_clock::now();
+  bool shown = false;
+  std::unique_lock lock(mutex_);
+  while (!hidden_.wait_for(lock, kPeriod, [this] { return hide_; })) {
+    const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    const double done = processProgress.fraction;
+    std::string state = fmt::format("for {:.0f} s", seconds);
+    if (done >= 0) state = fmt::format("{:.0f}%", done * 100);
+    if (done > 0 && seconds >= 2) state += fmt::format(", about {:.0f} s left", seconds * (1 - done) / done);
+    writeAll(STDERR_FILENO,
+             fmt::format("{}{} {}{}", kClearLine, doing, state, processProgress.cancel ? ", stopping" : ""));
+    shown = true;
+  }
+  if (shown) writeAll(STDERR_FILENO, kClearLine);
+}
+
+void Terminal::hideProgress() {
+  if (!painter_.joinable()) return;
+  {
+    const std::lock_guard lock(mutex_);
+    hide_ = true;
+  }
+  hidden_.notify_one();
+  painter_.join();
+}
+
+}  // namespace gmpsim::cli

@@ -1,0 +1,1 @@
+gmpsim_suite(summary gmpsim_analysis)

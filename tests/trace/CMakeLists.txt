@@ -1,0 +1,1 @@
+gmpsim_suite(trace gmpsim_formats)
