@@ -78,6 +78,9 @@ class Options {
 // For a custom option. Throws Error unless the text is a whole number in that range.
 std::int64_t parseInteger(std::string_view text, std::int64_t least, std::int64_t most);
 
+// As Console::printJson() lays it out.
+std::string jsonText(const nlohmann::ordered_json& document);
+
 // The reader of standard output has gone away, as `head` does.
 class OutputClosed : public std::exception {};
 

@@ -34,6 +34,10 @@ void onInterrupt(int signal) {
 
 }  // namespace
 
+std::string jsonText(const nlohmann::ordered_json& document) {
+  return document.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+}
+
 Terminal::Terminal(bool json) : json_(json), out_(STDOUT_FILENO) {
   // A closed pipe and a file past its size limit then come back as errors of write().
   std::signal(SIGPIPE, SIG_IGN);
@@ -50,9 +54,7 @@ void Terminal::print(std::string_view text) {
   throw Error("cannot write to standard output: " + std::generic_category().message(errno));
 }
 
-void Terminal::printJson(const nlohmann::ordered_json& document) {
-  print(document.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
-}
+void Terminal::printJson(const nlohmann::ordered_json& document) { print(jsonText(document)); }
 
 void Terminal::note(std::string_view line) {
   hideProgress();
@@ -82,7 +84,7 @@ void Terminal::reportFailure(const std::string& message) {
   if (!json_ || printed_) return;
   nlohmann::ordered_json document;
   document["error"] = message;
-  writeAll(out_, document.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+  writeAll(out_, jsonText(document));
 }
 
 void Terminal::showProgress(const std::string& doing) {

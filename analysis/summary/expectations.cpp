@@ -26,28 +26,6 @@ std::string expectedValueText(const nlohmann::json& value, bool isTime, bool exa
   return text.size() > kLongest && value.is_structured() ? fmt::format("{} values", value.size()) : text;
 }
 
-// What the longest part of the path that does exist has to offer.
-std::string absenceText(const nlohmann::ordered_json& summary, std::string path) {
-  constexpr std::size_t kMostKeys = 30;
-  const nlohmann::ordered_json* parent = nullptr;
-  while (parent == nullptr && path.find('.') != std::string::npos) {
-    path.erase(path.rfind('.'));
-    parent = valueAt(summary, path);
-  }
-  if (parent == nullptr) {
-    path = "the summary";
-    parent = &summary;
-  }
-  if (!parent->is_structured()) return fmt::format("absent: {} is a single value", path);
-  if (parent->is_array() || parent->empty() || parent->size() > kMostKeys) {
-    return fmt::format("absent: {} has {} {}", path, parent->size(),
-                       parent->size() == 1 ? "entry" : "entries");
-  }
-  std::string keys;
-  for (const auto& item : parent->items()) keys += ", " + item.key();
-  return fmt::format("absent: {} has {}", path, keys.substr(2));
-}
-
 ExpectationResult checkExpectation(const Expectation& expectation, const nlohmann::ordered_json& summary) {
   const nlohmann::ordered_json* at = valueAt(summary, expectation.path);
   const nlohmann::json found = at != nullptr ? nlohmann::json(*at) : nlohmann::json();
@@ -65,7 +43,7 @@ ExpectationResult checkExpectation(const Expectation& expectation, const nlohman
     const auto text = [&](const nlohmann::json& value) {
       return expectedValueText(value, isDurationPath(expectation.path), precisely);
     };
-    result.found = at != nullptr ? text(found) : absenceText(summary, expectation.path);
+    result.found = at != nullptr ? text(found) : "absent: " + whatIsNear(summary, expectation.path);
     if (expectation.min && expectation.max) {
       result.wanted = fmt::format("from {} to {}", text(*expectation.min), text(*expectation.max));
     } else if (expectation.min) {

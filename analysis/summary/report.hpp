@@ -15,6 +15,8 @@ nlohmann::ordered_json distributionJson(const Histogram& histogram);
 
 // The value at a dotted path ("marks.0.label"), or null if there is none.
 const nlohmann::ordered_json* valueAt(const nlohmann::ordered_json& document, std::string_view path);
+// For a path that is absent, what the longest part of it that exists has to offer: "gc has cycles, ...".
+std::string whatIsNear(const nlohmann::ordered_json& summary, std::string path);
 // Whether the value at that path of a summary is in nanoseconds.
 bool isDurationPath(std::string_view path);
 

@@ -1,4 +1,6 @@
 // The summary's JSON. Scripts and `expect` blocks read these paths, so they are only ever added to.
+#include <fmt/core.h>
+
 #include <charconv>
 #include <nlohmann/json.hpp>
 
@@ -174,6 +176,26 @@ const nlohmann::ordered_json* valueAt(const nlohmann::ordered_json& document, st
     if (key.size() == path.size()) return value;
     path.remove_prefix(key.size() + 1);
   }
+}
+
+std::string whatIsNear(const nlohmann::ordered_json& summary, std::string path) {
+  constexpr std::size_t kMostKeys = 30;
+  const nlohmann::ordered_json* parent = nullptr;
+  while (parent == nullptr && path.find('.') != std::string::npos) {
+    path.erase(path.rfind('.'));
+    parent = valueAt(summary, path);
+  }
+  if (parent == nullptr) {
+    path = "the summary";
+    parent = &summary;
+  }
+  if (!parent->is_structured()) return fmt::format("{} is a single value", path);
+  if (parent->is_array() || parent->empty() || parent->size() > kMostKeys) {
+    return fmt::format("{} has {} {}", path, parent->size(), parent->size() == 1 ? "entry" : "entries");
+  }
+  std::string keys;
+  for (const auto& item : parent->items()) keys += ", " + item.key();
+  return fmt::format("{} has {}", path, keys.substr(2));
 }
 
 bool isDurationPath(std::string_view path) {
