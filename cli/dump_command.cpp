@@ -52,6 +52,7 @@ class DumpPrinter final : public TraceSink {
   void begin(const TraceHeader& header) override {
     header_ = &header;
     begun_ = true;
+    notes_ = header.notes;
     if (console_.json()) out_ = "{\"events\": [";
   }
 

@@ -179,7 +179,8 @@ std::string countersText(const Summary& summary) {
       .add(scheduler.retakes, "retakes", "retake")
       .add(scheduler.overflows, "overflows", "overflow")
       .addTo(table, "scheduler");
-  wokenLine(summary.netpoll).addTo(table, "netpoll woke");
+  wokenLine(summary.netpoll)
+      .addTo(table, summary.source == Source::Go ? "netpoll woke (inferred)" : "netpoll woke");
   CountList()
       .add(summary.syscalls.total(), "made")
       .add(summary.eagains.total(), "gave EAGAIN")

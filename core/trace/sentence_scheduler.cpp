@@ -123,6 +123,8 @@ std::string tell(const Scene& scene, const ev::GSysret& call) {
         call.call == Call::Write ? " with EAGAIN: the buffer is full" : " with EAGAIN: nothing has arrived";
   } else if (call.error != IoError::None) {
     result = fmt::format(" with {}", errorText(call.error));
+  } else if (call.value == 0) {
+    result = "";  // a Go trace does not tell
   } else if (call.call == Call::Read || call.call == Call::Write) {
     result = ", having moved " + counted(call.value, "byte");
   } else if (call.call == Call::Accept) {

@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# The simulator's speed, summary included, beside Go's testing/synctest on the same workload.
+source "$ROOT/tests/bench/common.sh"
+need gmpsim
+
+go_build "$ROOT/tests/bench/synctest" synctest
+# One P is where synctest is fastest.
+GOMAXPROCS=1 timed 3 ./synctest
+peer=$(calc "$(head -1 out) / $seconds")
+
+for case in 1:3 4:2; do
+  procs=${case%:*}
+  timed 5 gmpsim run "$ROOT/tests/bench/connections.json" --set "runtime.gomaxprocs=$procs" --json
+  rate=$(calc "$(summary .clients.users.requests) / $seconds")
+  figure "1,000 connections, GOMAXPROCS $procs" "$rate" requests/s "" "synctest $(rounded "$peer")"
+  figure "  beside synctest" "$rate / $peer" times ">= ${case#*:}"
+  figure "  events" "$(summary .events) / $seconds / 1e6" "M/s"
+done
+
+timed 5 gmpsim run "$ROOT/scenarios/echo.json"
+figure "echo.json, the whole process" "$seconds * 1000" ms "<= 50"
+
+grid=(sweep "$ROOT/tests/bench/connections.json" --set clients.users.requests=50 --vary "runtime.gomaxprocs=1,2,4,8")
+timed 2 gmpsim "${grid[@]}" --jobs 1
+alone=$seconds
+timed 2 gmpsim "${grid[@]}"
+figure "sweep on $(nproc) CPUs, beside one" "$alone / $seconds" times

@@ -1,0 +1,3 @@
+module gmpsim/bench/synctest
+
+go 1.26
