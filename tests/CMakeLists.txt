@@ -1,7 +1,7 @@
 find_package(doctest REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-add_library(gmpsim_test_main OBJECT support/main.cpp)
+add_library(gmpsim_test_main OBJECT support/main.cpp support/random_scenario.cpp)
 gmpsim_configure(gmpsim_test_main)
 target_link_libraries(gmpsim_test_main PUBLIC doctest::doctest)
 target_compile_definitions(gmpsim_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS

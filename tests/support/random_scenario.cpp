@@ -1,0 +1,336 @@
+#include "tests/support/random_scenario.hpp"
+
+#include <initializer_list>
+#include <string_view>
+#include <vector>
+
+#include "core/base/random.hpp"
+
+namespace gmpsim {
+namespace {
+
+// A JSON object under construction. Calls in a chain are evaluated in order, as the arguments of one call
+// are not; so each call here takes at most one random draw as an argument.
+class JsonObject {
+ public:
+  JsonObject& add(std::string_view key, std::string_view value) {
+    text_.append(text_.empty() ? "\"" : ", \"").append(key).append("\": ").append(value);
+    return *this;
+  }
+  JsonObject& add(std::string_view key, int value) { return add(key, std::to_string(value)); }
+  [[nodiscard]] std::string text() const { return '{' + text_ + '}'; }
+
+ private:
+  std::string text_;
+};
+
+std::string jsonText(std::string_view text) { return '"' + std::string(text) + '"'; }
+
+std::string jsonList(const std::vector<std::string>& items) {
+  std::string text;
+  for (const std::string& item : items) text.append(text.empty() ? "" : ", ").append(item);
+  return '[' + text + ']';
+}
+
+class ScenarioWriter {
+ public:
+  ScenarioWriter(std::uint64_t seed, const ScenarioMix& mix)
+      : random_(Random::derive(seed, "scenario")),
+        mix_(mix),
+        timed_(chance(60)),
+        serves_(mix.network && chance(65)) {}
+
+  std::string write() {
+    JsonObject root;
+    root.add("seed", between(1, 1'000'000));
+    if (timed_) root.add("duration", word({"3ms", "8ms", "15ms", "30ms"}));
+    root.add("runtime", runtime());
+    if (mix_.machine && chance(50)) root.add("machine", machine());
+    if (mix_.machine && chance(15)) root.add("holds", jsonList({hold()}));
+    if (mix_.gc)
+      root.add("gc", JsonObject()
+                         .add("gogc", pick({"10", "100", "100", R"("off")"}))
+                         .add("live_heap", word({"64KiB", "1MiB", "3MiB"}))
+                         .text());
+    if (mix_.gc && chance(40)) root.add("events", several(2, [&] { return event(); }));
+    root.add("channels", JsonObject().add("c0", 0).add("c1", between(1, 4)).text());
+    root.add("programs", programs());
+    if (mix_.network) {
+      root.add("backends",
+               JsonObject()
+                   .add("db", JsonObject().add("receive", 64).add("delay", time()).add("send", size()).text())
+                   .text());
+    }
+    if (serves_) {
+      JsonObject clients;
+      clients.add("users", client());
+      if (chance(40)) clients.add("others", client());
+      root.add("clients", clients.text());
+    }
+    return root.text();
+  }
+
+ private:
+  static constexpr int kWorkers = 3;
+
+  struct Scope {
+    int firstCallee = 0;  // a program starts only later ones, so the number of goroutines is bounded
+    int depth = 0;
+    bool connected = false;
+
+    [[nodiscard]] Scope inner(bool dialled = false) const {
+      return {firstCallee, depth + 1, connected || dialled};
+    }
+  };
+
+  int between(int low, int high) {
+    return low + static_cast<int>(random_.below(static_cast<std::uint64_t>(high - low) + 1));
+  }
+  bool chance(int percent) { return between(1, 100) <= percent; }
+  std::string pick(std::initializer_list<const char*> texts) {
+    return texts.begin()[random_.below(texts.size())];
+  }
+  std::string word(std::initializer_list<const char*> texts) { return jsonText(pick(texts)); }
+
+  template <class Make>
+  std::string several(int most, const Make& make) {
+    std::vector<std::string> items(static_cast<std::size_t>(between(1, most)));
+    for (std::string& item : items) item = make();
+    return jsonList(items);
+  }
+
+  std::string time() {
+    if (chance(70)) return word({"0", "1us", "5us", "20us", "50us", "100us", "300us", "1ms"});
+    return pick({R"({"exp": "80us"})", R"({"uniform": ["1us", "400us"]})",
+                 R"({"samples": ["2us", "60us", "1.5ms"]})",
+                 R"({"lognormal": {"p50": "30us", "p99": "500us"}})"});
+  }
+  // Mostly one size, so that what one side sends is often what the other waits for.
+  std::string size() {
+    return chance(80) ? "64"
+                      : pick({"1", "32", "200", R"("8KiB")", R"({"uniform": [1, 128]})", R"({"exp": 64})"});
+  }
+  std::string channel() { return word({"c0", "c1", "c1"}); }
+  std::string label() { return word({"a", "b", "c", "标记"}); }
+
+  std::string runtime() {
+    JsonObject runtime;
+    runtime.add("gomaxprocs", between(1, mix_.maxProcs));
+    if (!mix_.policy) return runtime.text();
+    if (chance(25)) runtime.add("profile", R"("go1.17")");
+    JsonObject policy;
+    if (chance(25)) policy.add("ring_size", pick({"2", "4", "8"}));
+    if (chance(15)) policy.add("fairness_period", pick({"0", "2", "7"}));
+    if (chance(20)) policy.add("time_slice", word({"100us", "1ms"}));
+    if (chance(15)) policy.add("sysmon_poll_age", word({"100us", "1ms"}));
+    if (chance(15)) policy.add("poll_batch", between(1, 3));
+    if (chance(10)) policy.add("trigger", R"("level")");
+    if (chance(15)) policy.add("io_model", timed_ ? word({"blocking", "busy_poll"}) : R"("blocking")");
+    for (const char* knob : {"runnext", "async_preemption", "timer_stealing", "poll_work"}) {
+      if (chance(10)) policy.add(knob, "false");
+    }
+    return runtime.add("policy", policy.text()).text();
+  }
+
+  std::string machine() {
+    JsonObject machine;
+    machine.add("cpus", between(1, 4));
+    if (chance(25)) machine.add("quota", pick({"0.5", "1", "1.5"})).add("quota_period", word({"2ms", "5ms"}));
+    if (chance(30))
+      machine.add("send_buffer", pick({"48", "1024"})).add("receive_buffer", pick({"48", "1024"}));
+    if (chance(15)) machine.add("backlog", between(1, 2));
+    if (chance(15))
+      machine.add("costs", JsonObject().add("futex_wake_delay", word({"0", "1us", "200us"})).text());
+    JsonObject faults;
+    for (const char* fault : {"eintr", "econnaborted", "reset", "short_write"}) {
+      if (chance(20)) faults.add(fault, pick({"0.05", "0.3"}));
+    }
+    return machine.add("faults", faults.text()).text();
+  }
+
+  std::string hold() {
+    return JsonObject()
+        .add("step", word({"before_wait", "before_announce", "before_park_commit", "after_harvest",
+                           "before_steal", "before_release_p", "before_blocking_poll"}))
+        .add("for", word({"50us", "1ms"}))
+        .add("after", word({"0", "1ms"}))
+        .add("times", between(1, 3))
+        .text();
+  }
+
+  std::string event() {
+    JsonObject event;
+    event.add("at", word({"0", "100us", "1ms", "2500us"}));
+    if (timed_ && chance(30)) event.add("every", word({"2ms", "5ms"}));
+    if (chance(35)) return event.add("gc", "true").text();
+    return chance(50) ? event.add("stw", word({"0", "200us"})).text()
+                      : event.add("gomaxprocs", between(1, mix_.maxProcs)).text();
+  }
+
+  std::string programs() {
+    JsonObject programs;
+    std::vector<std::string> main{
+        step({}), JsonObject().add("go", R"("w0")").add("count", between(1, 4)).text(), step({})};
+    if (timed_ && chance(30)) {
+      main.insert(main.begin(), R"({"go": "hog"})");
+      programs.add("hog", chance(40) ? R"([{"cpu": "forever"}])"
+                                     : endless({R"({"cpu": "100us"})", step({kWorkers, 1})}));
+    }
+    main.emplace_back(serves_ ? R"({"serve": "api", "with": "handle"})" : R"("wait")");
+    programs.add("main", jsonList(main));
+    for (int worker = 0; worker < kWorkers; ++worker)
+      programs.add('w' + std::to_string(worker), steps({worker + 1}, 5));
+    if (mix_.network) programs.add("sharer", steps({kWorkers, 1, true}, 3));
+    if (serves_) {
+      const Scope scope{kWorkers - 1, 1, true};
+      const std::vector<std::string> turn{R"({"read": 64})", step(scope), R"({"write": 64})"};
+      programs.add("handle", chance(65) ? endless(turn) : steps(scope, 5));
+    }
+    return programs.text();
+  }
+
+  static std::string endless(const std::vector<std::string>& body) {
+    return jsonList({JsonObject().add("repeat", R"("forever")").add("do", jsonList(body)).text()});
+  }
+
+  std::string steps(Scope scope, int most) {
+    return several(most, [&] { return step(scope); });
+  }
+
+  std::string step(Scope scope) {
+    if (scope.connected && chance(45)) return ioStep(scope);
+    if (scope.depth < 3 && chance(30)) return blockStep(scope);
+    if (scope.firstCallee < kWorkers && scope.depth < 2 && chance(20)) {
+      return JsonObject()
+          .add("go", jsonText('w' + std::to_string(between(scope.firstCallee, kWorkers - 1))))
+          .add("count", between(0, 3))
+          .text();
+    }
+    if (mix_.gc && chance(10))
+      return chance(20) ? R"("gc")" : JsonObject().add("alloc", word({"100", "64KiB", "1MiB"})).text();
+    if (chance(10))
+      return chance(60) ? JsonObject().add("send", channel()).text()
+                        : JsonObject().add("recv", channel()).text();
+    if (chance(25)) return word({"yield", "yield", "yield", "wait", "wait", "lock_os_thread"});
+    switch (between(0, 5)) {
+      case 0:
+        return JsonObject().add("sleep", time()).text();
+      case 1:
+        return JsonObject().add("syscall", time()).text();
+      case 2:
+        return JsonObject().add("cpu", time()).add("preemptible", pick({"true", "false"})).text();
+      case 3:
+        return JsonObject().add("cpu", time()).text();
+      default:
+        return JsonObject().add("mark", label()).text();
+    }
+  }
+
+  std::string blockStep(Scope scope) {
+    JsonObject block;
+    switch (between(0, mix_.network ? 5 : 4)) {
+      case 0:
+        block.add("repeat", between(0, 4));
+        break;
+      case 1:
+        block.add("lock", word({"m0", "m0", "m1"}));
+        break;
+      case 2:
+        block.add("span", label());
+        break;
+      case 3:
+        return block
+            .add("choose", several(3,
+                                   [&] {
+                                     return JsonObject()
+                                         .add("weight", between(1, 3))
+                                         .add("do", steps(scope.inner(), 2))
+                                         .text();
+                                   }))
+            .text();
+      case 4:
+        return block.add("select", cases(scope.inner())).text();
+      default: {
+        const std::vector<std::string> call{R"({"write": 64})", step(scope.inner(true)),
+                                            ioStep(scope.inner(true))};
+        if (chance(20)) block.add("on_error", steps(scope.inner(), 1));
+        return block.add("dial", R"("db")").add("do", jsonList(call)).text();
+      }
+    }
+    return block.add("do", steps(scope.inner(), 3)).text();
+  }
+
+  std::string cases(Scope scope) {
+    std::vector<std::string> all{JsonObject().add("recv", channel()).add("do", steps(scope, 2)).text()};
+    if (chance(60)) all.push_back(JsonObject().add("send", channel()).text());
+    if (chance(60)) all.push_back(JsonObject().add("after", time()).add("do", steps(scope, 1)).text());
+    if (chance(30)) all.emplace_back(R"({"default": true})");
+    return jsonList(all);
+  }
+
+  std::string ioStep(Scope scope) {
+    JsonObject io;
+    const int kind = between(0, 9);
+    // The sharer is the only program that runs with no callees and a connection, and must not start itself.
+    if (kind == 0 && scope.firstCallee < kWorkers) return R"({"go": "sharer"})";
+    if (kind <= 1) {
+      if (chance(60)) return R"("close")";
+      io.add("close", "true");
+    } else if (kind <= 4) {
+      io.add("deadline", chance(20) ? R"("none")" : time()).add("for", word({"read", "write", "both"}));
+    } else {
+      io.add(kind <= 7 ? "read" : "write", size());
+    }
+    if (scope.depth < 3 && chance(35)) io.add("on_error", steps(scope.inner(), 2));
+    return io.text();
+  }
+
+  std::string client() {
+    JsonObject client;
+    client.add("to", R"("api")").add("connections", between(1, 4));
+    if (chance(40)) client.add("start", time());
+    if (chance(30)) client.add("delay", time());
+    if (chance(30)) return client.add("script", several(5, [&] { return scriptStep(); })).text();
+    client.add("send", size());
+    client.add("receive", size());
+    if (chance(45)) {
+      client.add("rate", pick({"1000", "5e3", "2e4"}));
+    } else if (chance(50)) {
+      client.add("think", time());
+    }
+    if (!timed_ || chance(50)) client.add("requests", between(1, 6));
+    return client.text();
+  }
+
+  std::string scriptStep() {
+    switch (between(0, 6)) {
+      case 0:
+        return word({"shutdown", "close", "reset"});
+      case 1:
+        return JsonObject()
+            .add("repeat", between(0, 3))
+            .add("do", jsonList({R"({"send": 64})", scriptStep()}))
+            .text();
+      case 2:
+      case 3:
+        return JsonObject().add("sleep", time()).text();
+      case 4:
+        return JsonObject().add("receive", size()).text();
+      default:
+        return JsonObject().add("send", size()).text();
+    }
+  }
+
+  Random random_;
+  ScenarioMix mix_;
+  bool timed_;  // it has a duration, so it may go on for ever
+  bool serves_;
+};
+
+}  // namespace
+
+std::string randomScenario(std::uint64_t seed, const ScenarioMix& mix) {
+  return ScenarioWriter(seed, mix).write();
+}
+
+}  // namespace gmpsim
