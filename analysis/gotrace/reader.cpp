@@ -208,6 +208,7 @@ void GenerationReader::seal(Generation& generation) const {
 std::unique_ptr<Generation> GenerationReader::keepIfWhole(std::unique_ptr<Generation> generation) {
   try {
     seal(*generation);
+    if (anyReturned_ && generation->threads.empty()) throw MissingPart(generation->begin, "no events");
     for (const auto& [thread, batches] : generation->threads) {
       for (Cursor cursor(*generation, batches, originOf(*generation)); cursor.next();) {
       }

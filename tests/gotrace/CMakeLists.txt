@@ -1,0 +1,1 @@
+gmpsim_suite(gotrace gmpsim_analysis)
