@@ -18,9 +18,7 @@ void readTrace(const std::string& path, TraceSink& sink, Progress* progress) {
     refuse("this is a scenario, not a trace; `gmpsim run SCENARIO -o TRACE` makes a trace from it");
   }
   if (!looksLikeGoTrace(start)) refuse("byte 0: this is not a .gmpt, .jsonl or Go execution trace");
-  if (!in.isRegular() || path == "-")
-    refuse("a Go trace cannot be read from a pipe; save it to a file first");
-  importGoTrace(path, sink, progress);
+  importGoTrace(in, sink, progress);
 }
 
 bool isTraceFile(const std::string& path) {

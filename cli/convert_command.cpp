@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "analysis/export/chrome.hpp"
 #include "analysis/open.hpp"
 #include "cli/command_list.hpp"
 #include "core/base/error.hpp"
@@ -43,10 +44,15 @@ class ConvertCommand final : public Command {
     options.output("OUT", "", output_, "The file to write; - is standard output");
     options.choice("--to", {"gmpt", "jsonl", "chrome"}, format_,
                    "The format; by default, told by OUT's ending");
+    options.time("--from", window_.from, "For chrome: leave out what is over by then");
+    options.time("--until", window_.until, "For chrome: leave out what begins after that");
   }
 
   Status run(Console& console) override {
     if (format_.empty()) format_ = formatOfOutput();
+    if (format_ != "chrome" && (window_.from != 0 || window_.until != kForever))
+      throw Error("--from and --until are for the chrome format: the others hold whole traces");
+    if (window_.from >= window_.until) throw Error("--from must be before --until");
     OutputFile out(output_);
     const std::unique_ptr<TraceSink> writer = makeWriter(out);
     ConvertedCount count;
@@ -68,7 +74,7 @@ class ConvertCommand final : public Command {
   }
 
   [[nodiscard]] std::unique_ptr<TraceSink> makeWriter(OutputFile& out) const {
-    if (format_ == "chrome") throw Error("this build has no Chrome export");
+    if (format_ == "chrome") return makeChromeWriter(out, window_);
     return makeTraceWriter(out, formatByEnding('.' + format_));
   }
 
@@ -89,6 +95,7 @@ class ConvertCommand final : public Command {
   }
 
   std::string input_, output_, format_;
+  ChromeWindow window_;
 };
 
 }  // namespace

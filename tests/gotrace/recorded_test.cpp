@@ -130,10 +130,5 @@ TEST_CASE("the tests of Go's own reader get Go's verdicts") {
   }
 }
 
-TEST_CASE("TEMP") {
-  for (const char* s : {"flight", "compile", "compile2", "pipeline", "batches", "locks", "http64"})
-    checkAgainstGo(std::string("/tmp/gt/") + s);
-}
-
 }  // namespace
 }  // namespace gmpsim::test
