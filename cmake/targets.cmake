@@ -7,6 +7,12 @@ function(gmpsim_configure target)
   # A fused multiply-add rounds differently, and would make digests depend on the compiler.
   target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wshadow
                          -Wno-missing-field-initializers $<$<BOOL:${GMPSIM_WERROR}>:-Werror>)
+  if(GMPSIM_SANITIZE)
+    target_compile_options(${target} PRIVATE -fsanitize=${GMPSIM_SANITIZE} -fno-sanitize-recover=all
+                           -fno-omit-frame-pointer -g1)
+    target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
+    target_link_options(${target} PUBLIC -fsanitize=${GMPSIM_SANITIZE})
+  endif()
 endfunction()
 
 # gmpsim_library(TARGET PATTERN...): a static library of the sources that match.
@@ -14,4 +20,20 @@ function(gmpsim_library target)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
   add_library(${target} STATIC ${sources})
   gmpsim_configure(${target})
+endfunction()
+
+# gmpsim_list_programs(FOLDER RESULT): appends the programs that the folder and those below it define.
+function(gmpsim_list_programs folder result)
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  get_directory_property(folders DIRECTORY ${folder} SUBDIRECTORIES)
+  foreach(target ${targets})
+    get_target_property(type ${target} TYPE)
+    if(type STREQUAL "EXECUTABLE")
+      list(APPEND ${result} ${target})
+    endif()
+  endforeach()
+  foreach(below ${folders})
+    gmpsim_list_programs(${below} ${result})
+  endforeach()
+  set(${result} ${${result}} PARENT_SCOPE)
 endfunction()

@@ -3,17 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
 #include <charconv>
 #include <cmath>
-#include <cstdio>
 #include <nlohmann/json.hpp>
-#include <system_error>
 
+#include "core/base/input_file.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/spelling.hpp"
-#include "core/base/text.hpp"
 #include "core/scenario/field.hpp"
 #include "core/scenario/json_scan.hpp"
 #include "core/scenario/quantity.hpp"
@@ -69,19 +65,10 @@ std::size_t listIndexOf(const std::string& text) {
 }  // namespace
 
 std::string readScenarioFile(const std::string& path) {
-  const auto unreadable = [&] {
-    return ScenarioError({path}, "cannot read it: " + std::generic_category().message(errno));
-  };
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"), &std::fclose);
-  if (!file) throw unreadable();
-  std::string text;
-  std::array<char, 16384> block{};
-  while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
-    text.append(block.data(), count);
-    checkScenarioSize(text.size(), path);
-  }
-  if (std::ferror(file.get()) != 0) throw unreadable();
-  return text;
+  InputFile file(path);
+  const std::string_view text = file.peek(limits::kScenarioBytes + 1);
+  checkScenarioSize(text.size(), path);
+  return std::string(text);
 }
 
 Document::Document(std::string_view text, std::string origin)

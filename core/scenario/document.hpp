@@ -13,7 +13,8 @@ class Field;
 
 using JsonPath = std::vector<std::string>;  // keys, and indexes in decimal
 
-// The file's bytes. Throws Error if it cannot be read, or is larger than a scenario may be.
+// The bytes of a file, or of standard input for "-".
+// Throws Error if it cannot be read, or is larger than a scenario may be.
 std::string readScenarioFile(const std::string& path);
 
 class Document {

@@ -1,1 +1,2 @@
-gmpsim_suite(scenario gmpsim_formats nlohmann_json::nlohmann_json)
+find_package(valijson REQUIRED)
+gmpsim_suite(scenario gmpsim_formats nlohmann_json::nlohmann_json valijson)

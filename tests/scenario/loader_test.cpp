@@ -1,7 +1,6 @@
 #include <doctest/doctest.h>
 
-#include <filesystem>
-#include <fstream>
+#include <ostream>
 #include <set>
 
 #include "core/config/costs_json.hpp"
@@ -9,6 +8,7 @@
 #include "core/scenario/workload.hpp"
 #include "tests/scenario/mistakes.hpp"
 #include "tests/support/random_scenario.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace gmpsim {
 namespace {
@@ -176,14 +176,12 @@ TEST_CASE("a wrong override is blamed, and not the file") {
 }
 
 TEST_CASE("a cost file is found beside the scenario, and travels in the canonical form") {
-  const std::filesystem::path folder = GMPSIM_BIN_DIR "/../tests/cost-file";
-  std::filesystem::create_directories(folder);
+  test::Scratch folder;
   Costs measured;
   measured.read = 1234;
-  std::ofstream(folder / "costs.json") << costsToJson(measured);
-  std::ofstream(folder / "bad.json") << "{\n\"read\": 5}";
-  std::ofstream(folder / "s.json") << withMain("", R"("machine": {"costs": "costs.json"})");
-  const std::string path = folder / "s.json";
+  folder.write("costs.json", costsToJson(measured));
+  folder.write("bad.json", "{\n\"read\": 5}");
+  const std::string path = folder.write("s.json", withMain("", R"("machine": {"costs": "costs.json"})"));
 
   CHECK(loadScenario(path).machine.costs == measured);
   CHECK(parsed(loadScenario(path).json).machine.costs == measured);

@@ -251,7 +251,7 @@ TEST_CASE("input past a limit is refused") {
   CHECK(refusalOf(withHandler("", R"("clients": {)" + groups + "}")).cause().find("client groups") !=
         std::string::npos);
   CHECK_THROWS_WITH(loadScenario("/dev/zero"), "/dev/zero: larger than the limit of 16MiB for a scenario");
-  CHECK_THROWS_WITH(loadScenario("/"), "/: cannot read it: Is a directory");
+  CHECK_THROWS_WITH(loadScenario("/"), "/: cannot read: Is a directory");
 }
 
 TEST_CASE("a long chain of programs needs no deep stack") {
