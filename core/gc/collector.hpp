@@ -1,0 +1,105 @@
+// The garbage collector as the scheduler sees it: two stops of the world, and between them an amount of
+// marking that workers and assists spend CPU on. Nothing is really traced.
+#pragma once
+
+#include "core/gc/pacer.hpp"
+#include "core/sync/semaphore.hpp"
+
+namespace gmpsim::rt {
+
+class Collector {
+ public:
+  Collector(const Policy& policy, const GcSettings& settings) : pacer_(policy.pacer, settings) {}
+
+  // cycle.cpp
+  // runtime.GC: returns when a whole new cycle has been marked and swept.
+  Task<> collect(G& g);
+  // Starts a cycle unless one is under way, and does not wait for it.
+  Task<> trigger(G& g);
+  void startPeriodicCycleIfDue(M& m, Time now);
+  // Held from the start of a cycle to the end of its marking: gcsema.
+  Semaphore& cycleLock() { return cycleLock_; }
+
+  // allocate.cpp
+  Task<> allocate(G& g, std::int64_t bytes);
+
+  // mark.cpp
+  [[nodiscard]] bool marking(ThreadContext& m) const { return marking_.load(m); }
+  [[nodiscard]] bool hasMarkWork(ThreadContext& m) const { return hasWork_.load(m); }
+  // These two return a runnable worker for m's P, if one is due.
+  G* takeWorker(M& m);
+  G* takeIdleWorker(M& m);
+  [[nodiscard]] bool wantsIdleWorker(M& m);
+  // As the world starts: sets a due worker aside for p.
+  bool assignWorker(M& m, P& p);
+
+ private:
+  Task<> start(G& g, GcTrigger why, std::uint32_t cycle);
+  [[nodiscard]] bool stillDue(M& m, GcTrigger why, std::uint32_t cycle);
+  void beginMarking(M& m, GcTrigger why);
+  Task<> finishMarking(G& g);
+  Task<> awaitMarked(G& g, std::uint32_t cycle);
+
+  Task<> runWorker(G& g);
+  G* chooseWorker(M& m, P& p);
+  // Takes back a worker that p has not got to run.
+  void releaseWorker(P& p);
+  bool drain(M& m, GcRole role);
+  bool shouldStopMarking(M& m, GcRole role, Time began);
+  struct Marked {
+    std::int64_t bytes = 0;
+    bool last = false;  // the caller ends the cycle
+  };
+  Marked mark(M& m, std::int64_t most, GcRole role);
+  void creditAssists(M& m, std::int64_t bytes);
+  void enlistWorker(M& m);
+  Task<> assist(G& g);
+  bool limiterOn(M& m);
+
+  // sweep.cpp
+  Task<> runSweeper(G& g);
+  void wakeSweeper(M& m);
+  // False if there was nothing left.
+  bool sweep(M& m, std::int64_t spans);
+
+  Shared<bool> marking_;  // gcBlackenEnabled
+  Shared<bool> hasWork_;  // unclaimed_ > 0
+  Shared<Time> lastCycleEnd_{
+      kForever};  // kForever before the first, and while the periodic one is on its way
+  Semaphore startLock_{1};
+  Semaphore cycleLock_{1};
+  Semaphore workerStarted_;
+  std::uint32_t workers_ = 0;  // startLock_
+
+  Lock lock_;  // for the rest
+  HeapPacer pacer_;
+  std::uint32_t cycles_ = 0;  // begun
+  std::uint32_t cyclesMarked_ = 0;
+  GcTrigger trigger_ = GcTrigger::Forced;
+  GList cycleWaiters_;
+
+  Time markStart_ = 0;
+  std::int64_t unclaimed_ = 0;
+  std::int64_t unfinished_ = 0;
+  GList pool_;  // parked workers, a stack
+  WorkerQuota quota_;
+  std::uint32_t dedicatedPlaces_ = 0;
+  std::uint32_t idlePlaces_ = 0;
+  Duration idleTime_ = 0;
+
+  std::int64_t credit_ = 0;  // marking done by workers, which assists may count as theirs
+  GList assists_;            // parked in debt
+  Duration assistTime_ = 0;
+  struct {
+    Duration fill = 0;
+    Time updated = 0;
+    Duration assistTime = 0;  // since then
+  } limiter_;
+
+  std::int64_t spans_ = 0;
+  std::int64_t unswept_ = 0;
+  bool sweeperExists_ = false;
+  G* parkedSweeper_ = nullptr;
+};
+
+}  // namespace gmpsim::rt

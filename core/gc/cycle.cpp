@@ -1,0 +1,139 @@
+// The course of a GC cycle: its trigger, and its two stops of the world.
+#include <algorithm>
+
+#include "core/sched/goroutine.hpp"
+#include "core/sched/stop_the_world.hpp"
+
+namespace gmpsim::rt {
+
+Task<> Collector::awaitMarked(G& g, std::uint32_t cycle) {
+  for (;;) {
+    lock_.lock(*g.m);
+    if (cyclesMarked_ >= cycle) break;
+    cycleWaiters_.pushFront(g);
+    co_await parkAndUnlock(g, WaitReason::GcCycle, lock_);
+  }
+  lock_.unlock(*g.m);
+}
+
+Task<> Collector::collect(G& g) {
+  const auto begun = [&] {
+    const Locked locked(*g.m, lock_);
+    return cycles_;
+  };
+  const std::uint32_t cycle = begun() + 1;
+  co_await awaitMarked(g, cycle - 1);
+  co_await start(g, GcTrigger::Forced, cycle);
+  co_await awaitMarked(g, cycle);
+  while (begun() == cycle && sweep(*g.m, 1)) {
+    co_await yield(g);
+  }
+}
+
+Task<> Collector::trigger(G& g) {
+  const Locked locked(*g.m, lock_);
+  return cycles_ == cyclesMarked_ ? start(g, GcTrigger::Forced, cycles_ + 1) : Task<>();
+}
+
+void Collector::startPeriodicCycleIfDue(M& m, Time now) {
+  constexpr Duration kPeriod = 120 * kSecond;
+  const Time last = lastCycleEnd_.load(m);
+  if (!pacer_.enabled() || now - last <= kPeriod || !lastCycleEnd_.compareAndSwap(m, last, kForever)) return;
+  go(m, {GRole::System, internName(m, "forced GC")}, [&](G& g) { return start(g, GcTrigger::Periodic, 0); });
+}
+
+bool Collector::stillDue(M& m, GcTrigger why, std::uint32_t cycle) {
+  const Locked locked(m, lock_);
+  if (cycles_ != cyclesMarked_) return false;
+  return why == GcTrigger::Forced ? cycles_ < cycle : (why != GcTrigger::Heap || pacer_.due());
+}
+
+Task<> Collector::start(G& g, GcTrigger why, std::uint32_t cycle) {
+  Runtime& rt = g.m->rt;
+  while (stillDue(*g.m, why, cycle) && sweep(*g.m, 64)) {
+    co_await obeyPreemption(g);
+  }
+  co_await startLock_.acquire(g, WaitReason::WorldLock);
+  if (!stillDue(*g.m, why, cycle)) {
+    startLock_.release(*g.m, ReadyCause::Gc);
+    co_return;
+  }
+  co_await cycleLock_.acquire(g, WaitReason::WorldLock);
+  co_await rt.worldLock.acquire(g, WaitReason::WorldLock);
+  g.m->emit(g.id, ev::Gc{GcPhase::Started, why, cycles_ + 1});
+  for (; workers_ < rt.sched.procs.peek(); ++workers_) {
+    go(*g.m, {GRole::GcWorker, internName(*g.m, "GC worker"), workers_},
+       [&](G& worker) { return runWorker(worker); });
+    co_await workerStarted_.acquire(g, WaitReason::System);
+  }
+
+  M& m = *g.m;
+  stopTheWorld(m, StwReason::SweepTermination);
+  m.world.compute(m, rt.costs.sweepTermination, false);
+  beginMarking(m, why);
+  startTheWorld(m, StwReason::SweepTermination);
+  rt.worldLock.release(m, ReadyCause::Gc);
+  startLock_.release(m, ReadyCause::Gc);
+}
+
+void Collector::beginMarking(M& m, GcTrigger why) {
+  const std::uint32_t procs = m.rt.sched.procs.peek();
+  const Locked locked(m, lock_);
+  ++cycles_;
+  trigger_ = why;
+  markStart_ = m.now();
+  unclaimed_ = unfinished_ = std::max<std::int64_t>(1, pacer_.scanWork());
+  credit_ = assistTime_ = idleTime_ = 0;
+  pacer_.beginCycle();
+  quota_ = workerQuota(procs);
+  dedicatedPlaces_ = quota_.dedicated;
+  idlePlaces_ = procs;
+  if (m.rt.policy.capIdleWorkers) {  // a cycle that nobody asked for should not wake the whole machine
+    idlePlaces_ = why != GcTrigger::Periodic ? procs - quota_.dedicated : (quota_.dedicated > 0 ? 0 : 1);
+  }
+  for (std::uint32_t id = 0; id < procs; ++id) m.rt.ps[id].fractionalMarkTime = 0;
+  lastCycleEnd_.store(m, kForever);
+  hasWork_.store(m, true);
+  marking_.store(m, true);
+  const auto permille = static_cast<std::uint64_t>(quota_.fractional * 1000);
+  m.emit(m.curg->id, ev::Gc{GcPhase::Marking, why, cycles_, quota_.dedicated, permille});
+  m.emit(kNoG,
+         ev::Heap{static_cast<std::uint64_t>(pacer_.heap()), static_cast<std::uint64_t>(pacer_.goal())});
+}
+
+Task<> Collector::finishMarking(G& g) {
+  constexpr std::int64_t kSpanBytes = 8 << 10;
+  Runtime& rt = g.m->rt;
+  co_await rt.worldLock.acquire(g, WaitReason::WorldLock);
+  M& m = *g.m;
+  forEachP(m);  // where Go flushes each P's buffers
+  stopTheWorld(m, StwReason::MarkTermination);
+  m.world.compute(m, rt.costs.markTermination, false);
+
+  lock_.lock(m);
+  marking_.store(m, false);
+  for (std::uint32_t id = 0; id < rt.sched.procs.peek(); ++id) releaseWorker(rt.ps[id]);
+  const auto available =
+      static_cast<double>(std::max<Duration>(1, m.now() - markStart_)) * rt.sched.procs.peek();
+  spans_ = unswept_ = pacer_.heap() / kSpanBytes + 1;
+  pacer_.endCycle(static_cast<double>(assistTime_) / available, static_cast<double>(idleTime_) / available,
+                  trigger_ == GcTrigger::Forced);
+  cyclesMarked_ = cycles_;
+  lastCycleEnd_.store(m, m.now());
+  m.emit(g.id, ev::Gc{GcPhase::Finished, trigger_, cycles_});
+  m.emit(kNoG,
+         ev::Heap{static_cast<std::uint64_t>(pacer_.heap()), static_cast<std::uint64_t>(pacer_.goal())});
+  const GList assists = std::exchange(assists_, {});
+  const GList waiters = std::exchange(cycleWaiters_, {});
+  lock_.unlock(m);
+
+  inject(m, assists, ReadyCause::Gc);
+  wakeSweeper(m);
+  inject(m, waiters, ReadyCause::Gc);
+  startTheWorld(m, StwReason::MarkTermination);
+  forEachP(m);  // and here each P's allocation cache
+  rt.worldLock.release(m, ReadyCause::Gc);
+  cycleLock_.release(m, ReadyCause::Gc);
+}
+
+}  // namespace gmpsim::rt

@@ -1,0 +1,43 @@
+// Sweeping: an ordinary goroutine does it in the background, and those that allocate help.
+#include <algorithm>
+
+#include "core/sched/goroutine.hpp"
+
+namespace gmpsim::rt {
+
+bool Collector::sweep(M& m, std::int64_t spans) {
+  lock_.lock(m);
+  spans = std::min(spans, unswept_);
+  unswept_ -= spans;
+  if (spans > 0 && unswept_ == 0) m.emit(m.curg->id, ev::Gc{GcPhase::Swept, trigger_, cycles_});
+  lock_.unlock(m);
+  if (spans > 0) m.world.compute(m, spans * m.rt.costs.sweepSpan, false);
+  return spans > 0;
+}
+
+Task<> Collector::runSweeper(G& g) {
+  Runtime& rt = g.m->rt;
+  const bool alwaysYields = rt.policy.sweepBatch == 1;
+  for (;;) {
+    g.m->emit(g.id, ev::GcWork{GcRole::Sweep, true});
+    while (sweep(*g.m, rt.policy.sweepBatch)) {
+      if (alwaysYields || g.m->preempt.load(*g.m) || rt.sched.idleCount.load(*g.m) == 0) {
+        co_await yield(g);
+      }
+    }
+    g.m->emit(g.id, ev::GcWork{GcRole::Sweep, false});
+    // No cycle can end while we run, so there is still nothing to sweep.
+    lock_.lock(*g.m);
+    parkedSweeper_ = &g;
+    co_await parkAndUnlock(g, WaitReason::System, lock_);
+  }
+}
+
+// The world is stopped.
+void Collector::wakeSweeper(M& m) {
+  if (parkedSweeper_ != nullptr) return ready(m, *std::exchange(parkedSweeper_, nullptr), ReadyCause::Gc);
+  if (std::exchange(sweeperExists_, true)) return;
+  go(m, {GRole::System, internName(m, "GC sweeper")}, [&](G& g) { return runSweeper(g); });
+}
+
+}  // namespace gmpsim::rt

@@ -1,0 +1,216 @@
+#include "core/poll/poll_desc.hpp"
+
+#include <algorithm>
+
+#include "core/sched/goroutine.hpp"
+
+namespace gmpsim::rt {
+
+PollDesc::PollDesc(std::uint32_t index) : index_(index) {
+  for (Side& each : sides_) each.timer.subject = index;
+}
+
+void PollDesc::report(M& m, Direction direction, std::uint32_t from, std::uint32_t to, WordCause cause) {
+  if (m.log == nullptr) return;
+  const auto shown = [](std::uint32_t word) { return static_cast<Word>(std::min(word, kWait + 1)); };
+  const bool nobody = cause == WordCause::Open || (cause == WordCause::Io && from == kNil);
+  const bool own = cause == WordCause::Reset || cause == WordCause::Consume;
+  const GId g = nobody ? kNoG : (own ? m.curg->id : side(direction).waiter.peek());
+  m.emit(g, ev::PdWord{fd_.peek(), index_, direction, shown(from), shown(to), cause});
+}
+
+std::uint64_t PollDesc::open(M& m, Fd fd, SocketRole role) {
+  const Locked locked(m, lock_);
+  const bool reused = fd_.peek() != kNoFd;
+  fd_.poke(fd);
+  closing_ = false;
+  const std::uint32_t sequence = std::max(sequence_.peek(), 1U);
+  sequence_.poke(sequence);
+  info_.store(m, 0);
+  m.emit(m.curg->id, ev::PdOpen{fd, index_, sequence, role, reused});
+  for (const Direction direction : {Direction::Read, Direction::Write}) {
+    Side& each = side(direction);
+    each.deadline = kNoDeadline;
+    ++each.sequence;
+    const std::uint32_t old = each.word.exchange(m, kNil);
+    if (old != kNil) report(m, direction, old, kNil, WordCause::Open);
+  }
+  return std::uint64_t{sequence} << 32 | index_;
+}
+
+void PollDesc::evict(M& m) {
+  lock_.lock(m);
+  GMPSIM_CHECK(!closing_, "a pollDesc is evicted twice");
+  closing_ = true;
+  publish(m);
+  m.emit(m.curg->id, ev::PdEvict{fd_.peek(), index_});
+  for (const Direction direction : {Direction::Read, Direction::Write})
+    updateTimer(m, direction, false, true);
+  unlockAndWake(m, true, true, WordCause::Close);
+}
+
+void PollDesc::retire(M& m) {
+  constexpr std::uint32_t kTagMask = (1U << 24) - 1;
+  const std::uint32_t sequence = (sequence_.peek() + 1) & kTagMask;
+  sequence_.store(m, sequence);
+  m.emit(m.curg->id, ev::PdFree{fd_.peek(), index_, sequence});
+}
+
+void PollDesc::publish(M& m) {
+  const std::uint32_t bits = (closing_ ? kClosing : 0) | (sides_[0].deadline < 0 ? kReadExpired : 0) |
+                             (sides_[1].deadline < 0 ? kWriteExpired : 0);
+  for (;;) {  // the poller changes the error bit without the lock
+    const std::uint32_t old = info_.load(m);
+    if (info_.compareAndSwap(m, old, (old & kEventError) | bits)) return;
+  }
+}
+
+IoError PollDesc::check(M& m, Direction direction) const {
+  const std::uint32_t info = info_.load(m);
+  if (info == 0) return IoError::None;
+  if ((info & kClosing) != 0) return IoError::Closed;
+  if ((info & (direction == Direction::Read ? kReadExpired : kWriteExpired)) != 0) return IoError::Deadline;
+  return direction == Direction::Read && (info & kEventError) != 0 ? IoError::Other : IoError::None;
+}
+
+IoError PollDesc::reset(M& m, Direction direction) {
+  const IoError error = check(m, direction);
+  Shared<std::uint32_t>& word = side(direction).word;
+  if (error != IoError::None || word.load(m) == kNil) return error;
+  word.store(m, kNil);
+  report(m, direction, kReady, kNil, WordCause::Reset);
+  return error;
+}
+
+PollDesc::Announced PollDesc::announce(M& m, Direction direction) {
+  Side& waiting = side(direction);
+  waiting.waiter.poke(m.curg->id);
+  for (;;) {
+    const std::uint32_t word = waiting.word.load(m);
+    GMPSIM_CHECK(word < kWait, "two goroutines wait on one direction of a pollDesc");
+    if (word == kReady && waiting.word.compareAndSwap(m, kReady, kNil)) {
+      report(m, direction, kReady, kNil, WordCause::Consume);
+      return Announced::AlreadyReady;
+    }
+    if (waiting.word.compareAndSwap(m, kNil, kWait)) break;
+  }
+  report(m, direction, kNil, kWait, WordCause::Announce);
+  // A closer publishes and then looks at the word; we have set the word and now look at what is published.
+  const bool failed = m.rt.policy.recheckBeforePark && check(m, direction) != IoError::None;
+  return failed ? Announced::Failed : Announced::Park;
+}
+
+bool PollDesc::commit(M& m, G& g, Direction direction) {
+  reach(m, Point::BeforeParkCommit);
+  const std::uint32_t parked = kWait + 1 + g.slot;
+  if (!side(direction).word.compareAndSwap(m, kWait, parked)) return false;
+  report(m, direction, kWait, parked, WordCause::Commit);
+  m.rt.poller.adjustWaiters(m, 1);
+  return true;
+}
+
+bool PollDesc::resume(M& m, Direction direction) {
+  const std::uint32_t old = side(direction).word.exchange(m, kNil);
+  GMPSIM_CHECK(old <= kWait, "a running goroutine is still named in a pollDesc");
+  if (old != kNil) report(m, direction, old, kNil, WordCause::Resume);
+  return old == kReady;
+}
+
+G* PollDesc::unblock(M& m, Direction direction, WordCause cause) {
+  const bool io = cause == WordCause::Io;
+  Shared<std::uint32_t>& word = side(direction).word;
+  for (;;) {
+    const std::uint32_t old = word.load(m);
+    if (old == kReady || (old == kNil && !(io && m.rt.policy.readyWithoutWaiter))) return nullptr;
+    const std::uint32_t next = io ? kReady : kNil;
+    if (!word.compareAndSwap(m, old, next)) continue;
+    report(m, direction, old, next, cause);
+    return old > kWait ? &m.rt.gs[old - kWait - 1] : nullptr;
+  }
+}
+
+void PollDesc::unlockAndWake(M& m, bool reader, bool writer, WordCause cause) {
+  G* readerG = reader ? unblock(m, Direction::Read, cause) : nullptr;
+  G* writerG = writer ? unblock(m, Direction::Write, cause) : nullptr;
+  lock_.unlock(m);
+  std::int32_t woken = 0;
+  for (G* g : {readerG, writerG}) {
+    if (g == nullptr) continue;
+    ready(m, *g, cause == WordCause::Close ? ReadyCause::Close : ReadyCause::Deadline);
+    ++woken;
+  }
+  m.rt.poller.adjustWaiters(m, -woken);
+}
+
+void PollDesc::deliver(M& m, const KernelEvent& event, GList& woken) {
+  const auto tag = static_cast<std::uint32_t>(event.data >> 32);
+  const bool accepted = sequence_.load(m) == tag || !m.rt.policy.fdSequence;
+  m.emit(kNoG, ev::PollEvent{fd_.peek(), index_, event.mask, tag, accepted});
+  if (!accepted) return;
+  const std::uint32_t errorBit = event.mask == mask::kErr ? kEventError : 0;
+  for (std::uint32_t info = info_.peek(); (info & kEventError) != errorBit; info = info_.peek()) {
+    info_.compareAndSwap(m, info, info ^ kEventError);
+  }
+  const auto wake = [&](Direction direction, std::uint32_t bits) {
+    if ((event.mask & (bits | mask::kHup | mask::kErr)) == 0) return;
+    if (G* g = unblock(m, direction, WordCause::Io)) woken.pushFront(*g);
+  };
+  wake(Direction::Read, mask::kIn | mask::kReadHup);
+  wake(Direction::Write, mask::kOut);
+}
+
+// A timer that has fired still counts as armed.
+void PollDesc::updateTimer(M& m, Direction direction, bool wanted, bool changed) {
+  Side& each = side(direction);
+  if (each.armed && !changed) return;
+  if (each.armed) ++each.sequence;
+  if (wanted) {
+    const TimerKind kind = direction == Direction::Read ? TimerKind::ReadDeadline : TimerKind::WriteDeadline;
+    armTimer(m, each.timer, kind, each.deadline, each.sequence);
+  } else if (each.armed) {
+    stopTimer(m, each.timer);
+  }
+  each.armed = wanted;
+}
+
+void PollDesc::setDeadline(M& m, Duration delay, Direction direction) {
+  lock_.lock(m);
+  if (closing_) return lock_.unlock(m);
+  auto& [read, write] = sides_;
+  const Time oldRead = read.deadline;
+  const Time oldWrite = write.deadline;
+  const bool sharedBefore = sharesTimer();
+  const Time when = delay >= kForever ? kNoDeadline : (delay > 0 ? after(m.now(), delay) : kExpired);
+  if (direction != Direction::Write) read.deadline = when;
+  if (direction != Direction::Read) write.deadline = when;
+  publish(m);
+  const DeadlineOp op =
+      when == kNoDeadline ? DeadlineOp::Cleared : (when > 0 ? DeadlineOp::Set : DeadlineOp::Expired);
+  m.emit(m.curg->id, ev::PdDeadline{fd_.peek(), index_, direction, op, when == kExpired ? m.clock : when});
+  const bool shared = sharesTimer();
+  updateTimer(m, Direction::Read, read.deadline > 0, read.deadline != oldRead || shared != sharedBefore);
+  updateTimer(m, Direction::Write, write.deadline > 0 && !shared,
+              write.deadline != oldWrite || shared != sharedBefore);
+  unlockAndWake(m, read.deadline < 0, write.deadline < 0, WordCause::Deadline);
+}
+
+Time PollDesc::deadline(M& m, Direction direction) {
+  const Locked locked(m, lock_);
+  return side(direction).deadline == kNoDeadline ? kForever : side(direction).deadline;
+}
+
+void PollDesc::expire(M& m, Direction direction, std::uint32_t sequence) {
+  lock_.lock(m);
+  if (sequence != side(direction).sequence) return lock_.unlock(m);
+  const Time when = side(direction).deadline;
+  if (sharesTimer()) direction = Direction::Both;
+  const bool reader = direction != Direction::Write;
+  const bool writer = direction != Direction::Read;
+  if (reader) sides_[0].deadline = kExpired;
+  if (writer) sides_[1].deadline = kExpired;
+  publish(m);
+  m.emit(kNoG, ev::PdDeadline{fd_.peek(), index_, direction, DeadlineOp::Expired, when});
+  unlockAndWake(m, reader, writer, WordCause::Deadline);
+}
+
+}  // namespace gmpsim::rt

@@ -1,0 +1,94 @@
+// Go's pollDesc: where the goroutines that use one socket meet the poller, the deadline timers and Close.
+//
+// Each direction has a word (rg, wg). A value above kWait is the slot of the parked G.
+//   from           event                  to      effect
+//   Ready          G asks to wait         Nil     G retries its I/O without parking
+//   Nil            G asks to wait         Wait    G looks at close and deadline again
+//   Wait           G's M commits          G       G is parked
+//   Nil, Wait, G   the poller reports     Ready   a parked G wakes; a commit that comes now is refused
+//   Wait, G        deadline or close      Nil     the same, and the G finds the error
+// Any other report changes nothing. A G that resumes sets the word to Nil.
+#pragma once
+
+#include <array>
+
+#include "core/sched/g.hpp"
+#include "core/sched/world.hpp"
+
+namespace gmpsim::rt {
+
+class PollDesc {
+ public:
+  explicit PollDesc(std::uint32_t index);
+
+  // Returns the data to register with epoll.
+  std::uint64_t open(M& m, Fd fd, SocketRole role);
+  static std::uint32_t indexIn(std::uint64_t data) { return static_cast<std::uint32_t>(data); }
+  // Fails and wakes the present and future waiters.
+  void evict(M& m);
+  // After evict, with no user left: events that are still on their way become stale.
+  void retire(M& m);
+
+  // Closed, Deadline, Other for an error event, or None.
+  [[nodiscard]] IoError check(M& m, Direction direction) const;
+  // Before each read, write or accept: discards a stored notification, as the system call comes next.
+  IoError reset(M& m, Direction direction);
+
+  // The wait, in the three parts between which a goroutine may suspend; the steps are those of docs/model.md.
+  // W2 to W4.
+  enum class Announced : std::uint8_t { AlreadyReady, Park, Failed };
+  Announced announce(M& m, Direction direction);
+  // W5 and W6.
+  bool commit(M& m, G& g, Direction direction);
+  // W7. True if the socket was reported ready.
+  bool resume(M& m, Direction direction);
+
+  // Applies one harvested event, putting the goroutines that it wakes at the front of `woken`.
+  void deliver(M& m, const KernelEvent& event, GList& woken);
+
+  // `delay` counts from now; kForever clears the deadline.
+  void setDeadline(M& m, Duration delay, Direction direction);
+  // kForever if there is none.
+  [[nodiscard]] Time deadline(M& m, Direction direction);
+  void expire(M& m, Direction direction, std::uint32_t sequence);
+  [[nodiscard]] bool hasTimer() const {
+    return sides_[0].timer.owner.peek() != nullptr || sides_[1].timer.owner.peek() != nullptr;
+  }
+
+  PollDesc* nextFree = nullptr;  // the pollCache's lock
+
+ private:
+  static constexpr std::uint32_t kNil = 0, kReady = 1, kWait = 2;
+  static constexpr std::uint32_t kClosing = 1, kEventError = 2, kReadExpired = 4, kWriteExpired = 8;
+  static constexpr Time kNoDeadline = 0, kExpired = -1;
+
+  struct Side {
+    Shared<std::uint32_t> word;
+    Shared<GId> waiter;  // for the trace
+    // The rest need the lock.
+    Time deadline = kNoDeadline;
+    std::uint32_t sequence = 0;  // a timer that carries another is stale
+    bool armed = false;
+    Timer timer;
+  };
+
+  Side& side(Direction direction) { return sides_[direction == Direction::Write ? 1 : 0]; }
+  [[nodiscard]] bool sharesTimer() const {
+    return sides_[0].deadline > 0 && sides_[0].deadline == sides_[1].deadline;
+  }
+  void report(M& m, Direction direction, std::uint32_t from, std::uint32_t to, WordCause cause);
+  void publish(M& m);
+  G* unblock(M& m, Direction direction, WordCause cause);
+  void unlockAndWake(M& m, bool reader, bool writer, WordCause cause);
+  void updateTimer(M& m, Direction direction, bool wanted, bool changed);
+
+  Lock lock_;
+  Shared<std::uint32_t> info_;      // what check() needs, published under the lock
+  Shared<std::uint32_t> sequence_;  // fdseq
+  Shared<Fd> fd_{kNoFd};
+  const std::uint32_t index_;
+  bool closing_ = false;
+  std::array<Side, 2> sides_;
+};
+
+}  // namespace gmpsim::rt

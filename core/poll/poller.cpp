@@ -1,0 +1,110 @@
+#include "core/poll/poller.hpp"
+
+#include <algorithm>
+
+#include "core/sched/goroutine.hpp"
+
+namespace gmpsim::rt {
+
+int epollTimeout(Duration delay) {
+  constexpr Duration kLongestMs = 1'000'000'000;
+  if (delay >= kForever) return -1;
+  return delay == 0 ? 0 : static_cast<int>(std::clamp<Duration>(delay / kMillisecond, 1, kLongestMs));
+}
+
+void Poller::init(M& m) {
+  if (exists(m)) return;
+  const Locked locked(m, lock_);
+  if (exists_.peek()) return;
+  m.world.pollInit(m);
+  exists_.store(m, true);
+  m.emit(kNoG, ev::PollInit{});
+}
+
+Harvest Poller::poll(M& m, Duration delay, PollSite site) {
+  m.harvest.resize(static_cast<std::size_t>(m.rt.policy.pollBatch));
+  const int timeout = epollTimeout(delay);
+  const Time began = m.clock;
+  IoResult result;
+  do {  // after an interrupted timed wait, the caller works out the delay afresh
+    result = m.world.pollWait(m, m.harvest, timeout);
+  } while (result.error == IoError::Interrupted && timeout <= 0);
+
+  const bool interrupted = result.error != IoError::None;
+  const std::span<const KernelEvent> events(m.harvest.data(),
+                                            interrupted ? 0 : static_cast<std::size_t>(result.value));
+  const auto isBreak = [](const KernelEvent& event) { return event.data == KernelEvent::kBreak; };
+  const bool sawBreak = std::any_of(events.begin(), events.end(), isBreak);
+  m.emit(kNoG, ev::Poll{site, events.size() - (sawBreak ? 1 : 0), sawBreak, interrupted, m.clock - began});
+  if (!events.empty()) reach(m, Point::AfterHarvest);
+  Harvest harvest{{}, site};
+  for (const KernelEvent& event : events) {
+    if (!isBreak(event)) {
+      descriptors_[PollDesc::indexIn(event.data)].deliver(m, event, harvest.list);
+    } else if (delay != 0) {  // a poll that does not block leaves the break for the one that does
+      m.world.drainBreak(m);
+      breakSent_.store(m, false);
+    }
+  }
+  return harvest;
+}
+
+// Waiters are counted down only after their goroutines are queued, so that they are never nowhere.
+void Poller::settle(M& m, std::uint32_t woken) {
+  if (m.rt.policy.exactWaiters) adjustWaiters(m, -static_cast<std::int32_t>(woken));
+}
+
+void Poller::injectAll(M& m, Harvest& harvest) {
+  inject(m, harvest.list, ReadyCause::Netpoll, harvest.site);
+  settle(m, harvest.list.size());
+}
+
+G* Poller::runFirstInjectRest(M& m, Harvest& harvest) {
+  if (harvest.list.empty()) return nullptr;
+  G& first = harvest.list.popFront();
+  markRunnable(m, first, ReadyCause::Netpoll, harvest.site);
+  inject(m, harvest.list, ReadyCause::Netpoll, harvest.site);
+  settle(m, harvest.list.size() + 1);
+  return &first;
+}
+
+void Poller::sendBreak(M& m) {
+  const bool first = breakSent_.compareAndSwap(m, false, true);
+  m.emit(kNoG, ev::PollBreak{first});
+  if (first) m.world.sendBreak(m);
+}
+
+PollDesc* Poller::open(M& m, Fd fd, SocketRole role) {
+  init(m);
+  lock_.lock(m);
+  if (free_ == nullptr) {
+    for (std::int64_t i = 0; i < m.rt.policy.pollCacheBlock; ++i) {
+      PollDesc& fresh = descriptors_.append(descriptors_.size());
+      fresh.nextFree = std::exchange(free_, &fresh);
+    }
+  }
+  PollDesc& taken = *std::exchange(free_, free_->nextFree);
+  lock_.unlock(m);
+  const std::uint64_t data = taken.open(m, fd, role);
+  if (m.rt.policy.ioModel != IoModel::Netpoll) return &taken;  // it serves only for deadlines and Close
+  if (m.world.pollAdd(m, fd, data, m.rt.policy.trigger) == IoError::None) return &taken;
+  taken.evict(m);
+  close(m, taken, fd);
+  return nullptr;
+}
+
+void Poller::close(M& m, PollDesc& descriptor, Fd fd) {
+  if (m.rt.policy.ioModel == IoModel::Netpoll) m.world.pollRemove(m, fd);
+  const Locked locked(m, lock_);
+  descriptor.retire(m);
+  descriptor.nextFree = std::exchange(free_, &descriptor);
+}
+
+bool Poller::hasDeadlines() const {
+  for (std::uint32_t index = 0; index < descriptors_.size(); ++index) {
+    if (descriptors_[index].hasTimer()) return true;
+  }
+  return false;
+}
+
+}  // namespace gmpsim::rt

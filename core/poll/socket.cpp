@@ -1,0 +1,245 @@
+#include "core/poll/socket.hpp"
+
+#include <algorithm>
+
+#include "core/sched/syscall.hpp"
+
+namespace gmpsim::rt {
+namespace {
+
+constexpr std::size_t kLargestTransfer = std::size_t{1} << 30;
+
+IoResult failure(IoError error) { return {0, error}; }
+
+// One turn of Go's poll_runtime_pollWait, W1 to W8, as an awaitable that needs no frame. It gives None when
+// the socket was reported ready, and Again when the wait is to be repeated.
+class PollWait {
+ public:
+  PollWait(G& g, PollDesc& descriptor, Direction direction, Fd fd)
+      : g_(g), descriptor_(descriptor), fd_(fd), direction_(direction) {}
+
+  bool await_ready() {
+    M& m = *g_.m;
+    reach(m, Point::BeforeWait);
+    result_ = descriptor_.check(m, direction_);
+    if (result_ != IoError::None) return true;
+    reach(m, Point::BeforeAnnounce);
+    const PollDesc::Announced announced = descriptor_.announce(m, direction_);
+    announced_ = announced != PollDesc::Announced::AlreadyReady;
+    return announced != PollDesc::Announced::Park;
+  }
+  void await_suspend(std::coroutine_handle<> frame) {
+    const bool reads = direction_ == Direction::Read;
+    park(g_, reads ? WaitReason::NetRead : WaitReason::NetWrite,
+         reads ? commit<Direction::Read> : commit<Direction::Write>, &descriptor_, 0, fd_)
+        .await_suspend(frame);
+  }
+  IoError await_resume() {
+    if (!announced_ || descriptor_.resume(*g_.m, direction_)) return result_;
+    const IoError error = descriptor_.check(*g_.m, direction_);
+    return error != IoError::None ? error : IoError::Again;  // the deadline has been extended meanwhile
+  }
+
+ private:
+  template <Direction Which>
+  static bool commit(M& m, G& g, void* descriptor) {
+    return static_cast<PollDesc*>(descriptor)->commit(m, g, Which);
+  }
+
+  G& g_;
+  PollDesc& descriptor_;
+  Fd fd_;
+  Direction direction_;
+  IoError result_ = IoError::None;
+  bool announced_ = false;
+};
+
+}  // namespace
+
+template <Call Which, class SystemCall>
+Task<IoResult> Socket::transfer(G& g, std::size_t size, bool whole, SystemCall call) {
+  constexpr Direction kDirection = Which == Call::Write ? Direction::Write : Direction::Read;
+  std::size_t done = 0;
+  IoResult result;
+  do {  // io.ReadFull makes a whole Read for each part
+    FdMutex::Attempt attempt = mutex_.tryLock(*g.m, kDirection);
+    for (; attempt == FdMutex::Attempt::MustWait; attempt = mutex_.tryLock(*g.m, kDirection)) {
+      co_await mutex_.queue(kDirection).acquire(g, WaitReason::FdLock, 0, fd_);
+    }
+    result.error = attempt == FdMutex::Attempt::Closed ? IoError::Closed : IoError::None;
+    if (result.error != IoError::None) break;
+    if (size > 0 || Which == Call::Write) result.error = descriptor_->reset(*g.m, kDirection);
+    while (result.error == IoError::None && done < size) {
+      enterSyscall(g, Which, fd_);
+      result = call(*g.m, done);
+      co_await exitSyscall(g, Which, fd_, result.error, result.value);
+      if (result.error == IoError::None) {
+        done += Which == Call::Accept ? 1 : static_cast<std::size_t>(result.value);
+        if (Which != Call::Write) break;
+      } else if (result.error == IoError::Interrupted ||
+                 (Which == Call::Accept && result.error == IoError::Aborted)) {
+        result.error = IoError::None;
+      } else if (result.error == IoError::Again && g.m->rt.policy.ioModel != IoModel::Netpoll) {
+        const auto waited = co_await waitWithoutPoller(g, kDirection);
+        result.error = waited.error;
+      }
+      while (result.error == IoError::Again) {
+        const auto error = co_await PollWait(g, *descriptor_, kDirection, fd_);
+        result.error = error;
+      }
+    }
+    if (mutex_.unlock(*g.m, kDirection)) {
+      co_await destroy(g);
+    }
+  } while (whole && result.error == IoError::None && done < size);
+  if (Which != Call::Accept) result.value = static_cast<std::int64_t>(done);
+  co_return result;
+}
+
+Task<IoResult> Socket::read(G& g, void* buffer, std::size_t size, bool whole) {
+  return transfer<Call::Read>(g, size, whole, [fd = fd_, buffer, size](M& m, std::size_t done) {
+    void* rest = buffer != nullptr ? static_cast<char*>(buffer) + done : nullptr;
+    return m.world.read(m, fd, rest, std::min(size - done, kLargestTransfer));
+  });
+}
+
+Task<IoResult> Socket::write(G& g, const void* buffer, std::size_t size) {
+  return transfer<Call::Write>(g, size, false, [fd = fd_, buffer, size](M& m, std::size_t done) {
+    const void* rest = buffer != nullptr ? static_cast<const char*>(buffer) + done : nullptr;
+    return m.world.write(m, fd, rest, std::min(size - done, kLargestTransfer));
+  });
+}
+
+Task<IoResult> Socket::accept(G& g, Socket& accepted) {
+  const auto call = [fd = fd_](M& m, std::size_t /*done*/) { return m.world.accept(m, fd); };
+  const auto result = co_await transfer<Call::Accept>(g, 1, false, call);
+  if (result.error != IoError::None) co_return result;
+  const auto opened = co_await accepted.adopt(g, static_cast<Fd>(result.value), SocketRole::Accepted);
+  co_return opened.error != IoError::None ? opened : result;
+}
+
+Task<IoResult> Socket::adopt(G& g, Fd fd, SocketRole role) {
+  fd_ = fd;
+  descriptor_ = g.m->rt.poller.open(*g.m, fd, role);
+  if (descriptor_ != nullptr) co_return IoResult{fd};
+  co_await closeFd(g);
+  co_return failure(IoError::NoDescriptors);
+}
+
+Task<IoResult> Socket::listen(G& g, Address address) {
+  enterSyscall(g, Call::Listen);
+  const IoResult result = g.m->world.listen(*g.m, address);
+  co_await exitSyscall(g, Call::Listen, kNoFd, result.error, result.value);
+  if (result.error != IoError::None) co_return result;
+  const auto opened = co_await adopt(g, static_cast<Fd>(result.value), SocketRole::Listener);
+  co_return opened;
+}
+
+Task<IoResult> Socket::connect(G& g, Address address, Duration timeout) {
+  enterSyscall(g, Call::Connect);
+  const IoResult begun = g.m->world.connect(*g.m, address);
+  co_await exitSyscall(g, Call::Connect, kNoFd, begun.error, begun.value);
+  if (begun.error != IoError::None && begun.error != IoError::InProgress) co_return begun;
+  const auto opened = co_await adopt(g, static_cast<Fd>(begun.value), SocketRole::Dialed);
+  if (opened.error != IoError::None) co_return opened;
+
+  if (timeout != kForever) descriptor_->setDeadline(*g.m, timeout, Direction::Write);
+  IoError error = begun.error;
+  while (error == IoError::InProgress || error == IoError::Again) {
+    if (g.m->rt.policy.ioModel == IoModel::Netpoll) {  // no reset: it relies on the first OUT edge
+      const auto waited = co_await PollWait(g, *descriptor_, Direction::Write, fd_);
+      error = waited;
+    } else {
+      const auto waited = co_await waitWithoutPoller(g, Direction::Write);
+      error = waited.error;
+    }
+    if (error != IoError::None) continue;
+    enterSyscall(g, Call::Connect, fd_);
+    error = g.m->world.connectResult(*g.m, fd_);
+    co_await exitSyscall(g, Call::Connect, fd_, error);
+  }
+  if (error != IoError::None) {
+    co_await close(g);
+    co_return failure(error);
+  }
+  if (timeout != kForever) descriptor_->setDeadline(*g.m, kForever, Direction::Write);
+  co_return opened;
+}
+
+// What a program without netpoll would do on EAGAIN.
+Task<IoResult> Socket::waitWithoutPoller(G& g, Direction direction) {
+  if (g.m->rt.policy.ioModel == IoModel::BusyPoll) {
+    co_await yield(g);
+    co_return failure(descriptor_->check(*g.m, direction));
+  }
+  // A blocked thread does not notice Close, so it looks up now and then.
+  constexpr Duration kLookUp = 100 * kMillisecond;
+  const Time deadline = descriptor_->deadline(*g.m, direction);
+  IoError error = IoError::Again;
+  enterSyscall(g, Call::WaitFd, fd_);
+  while (error == IoError::Again) {
+    M& m = *g.m;
+    const Duration left = deadline - m.now();
+    const IoError published = descriptor_->check(m, direction);
+    if (published != IoError::None || left <= 0) {
+      error = published != IoError::None ? published : IoError::Deadline;
+    } else if (m.world.waitFd(m, fd_, direction, std::min(left, kLookUp))) {
+      error = IoError::None;
+    }
+  }
+  co_await exitSyscall(g, Call::WaitFd, fd_, error);
+  co_return failure(error);
+}
+
+Task<IoResult> Socket::setDeadline(G& g, Duration delay, Direction direction) {
+  if (!mutex_.reference(*g.m)) co_return failure(IoError::Closed);
+  descriptor_->setDeadline(*g.m, delay, direction);
+  if (mutex_.release(*g.m)) {
+    co_await destroy(g);
+  }
+  co_return failure(IoError::None);
+}
+
+Task<IoResult> Socket::shutdown(G& g) {
+  if (!mutex_.reference(*g.m)) co_return failure(IoError::Closed);
+  enterSyscall(g, Call::Shutdown, fd_);
+  const IoError error = g.m->world.shutdown(*g.m, fd_);
+  co_await exitSyscall(g, Call::Shutdown, fd_, error);
+  if (mutex_.release(*g.m)) {
+    co_await destroy(g);
+  }
+  co_return failure(error);
+}
+
+Task<IoResult> Socket::close(G& g) {
+  if (!mutex_.close(*g.m)) co_return failure(IoError::Closed);
+  descriptor_->evict(*g.m);
+  if (mutex_.release(*g.m)) {
+    co_await destroy(g);
+  }
+  co_await destroyed_.acquire(g, WaitReason::FdClose, 0, fd_);
+  co_return failure(IoError::None);
+}
+
+void Socket::closeUnused(M& m) {
+  if (descriptor_ == nullptr || !mutex_.close(m)) return;
+  descriptor_->evict(m);
+  m.rt.poller.close(m, *descriptor_, fd_);
+  m.emit(m.curg->id, ev::GSyscall{Call::Close, fd_});
+  m.world.close(m, fd_);
+  m.emit(m.curg->id, ev::GSysret{Call::Close, fd_});
+}
+
+Task<> Socket::closeFd(G& g) {
+  enterSyscall(g, Call::Close, fd_);
+  g.m->world.close(*g.m, fd_);
+  co_await exitSyscall(g, Call::Close, fd_);
+}
+
+Task<> Socket::destroy(G& g) {
+  g.m->rt.poller.close(*g.m, *descriptor_, fd_);
+  co_await closeFd(g);
+  destroyed_.release(*g.m, ReadyCause::FdLock);
+}
+
+}  // namespace gmpsim::rt

@@ -1,0 +1,49 @@
+// Go's poll.FD: a socket whose calls block the goroutine and not the thread. Each tries the system call
+// first, and waits on the pollDesc only after EAGAIN.
+#pragma once
+
+#include "core/poll/fd_mutex.hpp"
+#include "core/sched/goroutine.hpp"
+
+namespace gmpsim::rt {
+
+// It must outlive every call on it. It has no destructor: its user closes it.
+class Socket {
+ public:
+  // These three open a fresh Socket; `accept` opens `accepted`, and gives the peer.
+  Task<IoResult> listen(G& g, Address address);
+  Task<IoResult> accept(G& g, Socket& accepted);
+  // `timeout` may be kForever.
+  Task<IoResult> connect(G& g, Address address, Duration timeout);
+
+  // With `whole`, as io.ReadFull. On an error, the value is the number of bytes moved before it.
+  Task<IoResult> read(G& g, void* buffer, std::size_t size, bool whole);
+  Task<IoResult> write(G& g, const void* buffer, std::size_t size);
+  // `delay` counts from now; kForever clears the deadline.
+  Task<IoResult> setDeadline(G& g, Duration delay, Direction direction);
+  // Ends the stream in the write direction.
+  Task<IoResult> shutdown(G& g);
+  // Evicts the goroutines that are parked on it, and waits until the last of them has closed the fd.
+  Task<IoResult> close(G& g);
+  // For a socket that nobody else can be using. It cannot suspend, so a destructor may call it: the fd is
+  // closed as a raw system call, on the P.
+  void closeUnused(M& m);
+
+  [[nodiscard]] Fd fd() const { return fd_; }
+
+ private:
+  // One Read, Write or Accept, from taking the lock to releasing it. `call(m, done)` is the system call.
+  template <Call Which, class SystemCall>
+  Task<IoResult> transfer(G& g, std::size_t size, bool whole, SystemCall call);
+  Task<IoResult> adopt(G& g, Fd fd, SocketRole role);
+  Task<IoResult> waitWithoutPoller(G& g, Direction direction);
+  Task<> closeFd(G& g);
+  Task<> destroy(G& g);
+
+  FdMutex mutex_;
+  Semaphore destroyed_;
+  PollDesc* descriptor_ = nullptr;
+  Fd fd_ = kNoFd;
+};
+
+}  // namespace gmpsim::rt

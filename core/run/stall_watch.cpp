@@ -1,0 +1,46 @@
+#include "core/run/stall_watch.hpp"
+
+#include <optional>
+
+namespace gmpsim::rt {
+namespace {
+
+// How often the user goroutines have been run, or nothing if one of them can go on without a peer's help.
+std::optional<std::uint64_t> runsIfAllWait(const Runtime& runtime) {
+  std::uint64_t runs = 0;
+  for (std::uint32_t slot = 0; slot < runtime.gs.size(); ++slot) {
+    const G& g = runtime.gs[slot];
+    runs += g.userRuns.peek();
+    const GStatus status = g.status.peek();
+    if (status == GStatus::Dead || g.role.peek() != GRole::User) continue;
+    if (status == GStatus::Runnable || status == GStatus::Running || g.mayWakeItself.peek())
+      return std::nullopt;
+  }
+  return runtime.poller.hasDeadlines() ? std::nullopt : std::optional(runs);
+}
+
+}  // namespace
+
+// A wake-up may be on its way from the kernel to a goroutine, or a deadlock about to be noticed. So a stall
+// is what stays the same for longer than anything in the run can hold a wake-up back.
+bool StallWatch::stalled(const Runtime& runtime, const Peers& peers, Time now) {
+  const auto runs = peers.nextDue() == kForever ? runsIfAllWait(runtime) : std::nullopt;
+  if (!runs) {
+    since_ = kForever;
+    return false;
+  }
+  if (std::exchange(runs_, *runs) != *runs || since_ == kForever) since_ = now;
+  return now - since_ >= patience_;
+}
+
+StallWatch::StallWatch(const Scenario& scenario) {
+  const Machine& machine = scenario.machine;
+  patience_ =
+      kSecond + 2 * (scenario.policy.sysmonPollAge + machine.quotaPeriod) + machine.costs.epollWakeDelay;
+  for (const Hold& hold : scenario.holds) patience_ = after(patience_, hold.duration);
+  for (const TimedEvent& event : scenario.events) {
+    if (event.action == TimedEvent::Action::StopTheWorld) patience_ = after(patience_, event.amount);
+  }
+}
+
+}  // namespace gmpsim::rt

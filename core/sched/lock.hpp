@@ -1,0 +1,55 @@
+// The runtime's own lock and one-shot event. Both block the thread, not the goroutine.
+#pragma once
+
+#include "core/sched/shared.hpp"
+
+namespace gmpsim::rt {
+
+struct M;
+
+class Lock {
+ public:
+  void lock(ThreadContext& m) {
+    if (!word_.compareAndSwap(m, 0, kHeld)) [[unlikely]]
+      wait(m);
+  }
+  void unlock(ThreadContext& m) {
+    if (!word_.compareAndSwap(m, kHeld, 0)) [[unlikely]]
+      releaseToWaiter(m);
+  }
+
+ private:
+  // Above this bit: one more than the number of the latest M to wait. Waiters link through M::nextWaiter.
+  static constexpr std::uint32_t kHeld = 1;
+
+  void wait(ThreadContext& thread);
+  void releaseToWaiter(ThreadContext& thread);
+
+  Shared<std::uint32_t> word_;
+};
+
+class Locked {
+ public:
+  Locked(ThreadContext& m, Lock& lock) : m_(m), lock_(lock) { lock_.lock(m_); }
+  Locked(const Locked&) = delete;
+  Locked& operator=(const Locked&) = delete;
+  ~Locked() { lock_.unlock(m_); }
+
+ private:
+  ThreadContext& m_;
+  Lock& lock_;
+};
+
+// One thread sleeps on a note, and one other wakes it.
+class Note {
+ public:
+  // False if `timeout` passes first; otherwise the note is clear again.
+  bool sleep(M& m, Duration timeout = kForever);
+  void wake(M& m, M& sleeper);
+  void clear() { set_.poke(false); }
+
+ private:
+  Shared<bool> set_;
+};
+
+}  // namespace gmpsim::rt

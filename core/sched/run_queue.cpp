@@ -1,0 +1,207 @@
+#include "core/sched/run_queue.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/sched/runtime.hpp"
+
+namespace gmpsim::rt {
+namespace {
+
+void reportPut(M& m, const G& g, Queue to, MoveCause cause) {
+  m.emit(g.id, ev::QueueMove{Queue::None, to, cause, kNoP});
+}
+
+}  // namespace
+
+RunQueue::RunQueue(std::uint32_t capacity)
+    : capacity_(capacity), mask_(std::bit_ceil(capacity) - 1), slots_(new Shared<G*>[mask_ + 1]) {}
+
+void RunQueue::putNext(M& m, G& g, MoveCause cause) {
+  if (!m.rt.policy.runnext) return put(m, g, cause);
+  G* kicked = next_.exchange(m, &g);
+  if (kicked != nullptr)
+    m.emit(kicked->id, ev::QueueMove{Queue::Runnext, Queue::None, MoveCause::Kicked, m.pid});
+  reportPut(m, g, Queue::Runnext, cause);
+  if (kicked != nullptr) put(m, *kicked, MoveCause::Kicked);
+}
+
+void RunQueue::put(M& m, G& g, MoveCause cause) {
+  for (;;) {
+    // Pairs with the CAS on head_ in stealFrom(): the thief has read a slot before we overwrite it.
+    const std::uint32_t head = head_.load(m, std::memory_order_acquire);
+    const std::uint32_t tail = tail_.peek();  // only we write it
+    if (tail - head < capacity_) {
+      slot(tail).poke(&g);
+      // Publishes the slot. It is a full fence because our caller reads nmspinning next, while a spinner
+      // lowers nmspinning and then reads this: one of the two must see the other.
+      tail_.store(m, tail + 1);
+      return reportPut(m, g, Queue::Ring, cause);
+    }
+    if (overflow(m, g, head)) return;
+  }
+}
+
+bool RunQueue::overflow(M& m, G& g, std::uint32_t head) {
+  const std::uint32_t half = capacity_ / 2;
+  if (!head_.compareAndSwap(m, head, head + half)) return false;  // a thief has made room
+  m.emit(g.id, ev::Batch{MoveCause::Overflow, capacity_, half + 1});
+  GList moved;
+  for (std::uint32_t i = 0; i < half; ++i) {  // only we write slots, so they are still whole
+    G& oldest = *slot(head + i).peek();
+    m.emit(oldest.id, ev::QueueMove{Queue::Ring, Queue::None, MoveCause::Overflow, m.pid});
+    moved.pushBack(oldest);
+  }
+  moved.pushBack(g);
+  const Locked locked(m, m.rt.sched.lock);
+  m.rt.sched.global.putAll(m, moved, MoveCause::Overflow);
+  return true;
+}
+
+void RunQueue::putBatch(M& m, GList& list, Queue from, MoveCause cause) {
+  if (list.empty()) return;
+  const std::uint32_t head = head_.load(m, std::memory_order_acquire);
+  const std::uint32_t first = tail_.peek();
+  std::uint32_t tail = first;
+  while (!list.empty() && tail - head < capacity_) slot(tail++).poke(&list.popFront());
+  tail_.store(m, tail);
+  if (m.log == nullptr) return;
+  for (std::uint32_t i = first; i != tail; ++i) {
+    m.emit(slot(i).peek()->id, ev::QueueMove{from, Queue::Ring, cause, kNoP});
+  }
+}
+
+G* RunQueue::takeNextOf(M& m, PId owner, MoveCause cause) {
+  G* g = next_.load(m);
+  if (g == nullptr || !next_.compareAndSwap(m, g, nullptr)) return nullptr;
+  m.emit(g->id, ev::QueueMove{Queue::Runnext, Queue::None, cause, owner});
+  return g;
+}
+
+G* RunQueue::takeOldestOf(M& m, PId owner, MoveCause cause) {
+  for (;;) {
+    const std::uint32_t head = head_.load(m, std::memory_order_acquire);
+    if (head == tail_.peek()) return nullptr;
+    G* g = slot(head).peek();
+    if (!head_.compareAndSwap(m, head, head + 1)) continue;
+    m.emit(g->id, ev::QueueMove{Queue::Ring, Queue::None, cause, owner});
+    return g;
+  }
+}
+
+G* RunQueue::takeNext(M& m, MoveCause cause) { return takeNextOf(m, m.pid, cause); }
+G* RunQueue::takeOldest(M& m, MoveCause cause) { return takeOldestOf(m, m.pid, cause); }
+
+GList RunQueue::takeAll(M& m, PId owner, MoveCause cause) {
+  GList all;
+  if (G* g = takeNextOf(m, owner, cause)) all.pushBack(*g);
+  while (G* g = takeOldestOf(m, owner, cause)) all.pushBack(*g);
+  return all;
+}
+
+G* RunQueue::stealFrom(M& m, P& victim, bool lastRound, ev::Steal search) {
+  RunQueue& from = victim.queue;
+  const std::uint32_t tail = tail_.peek();
+  search.victim = victim.id;
+  for (;;) {
+    const std::uint32_t head = from.head_.load(m, std::memory_order_acquire);
+    // Pairs with the store of tail_ in put(): we cannot see the new tail with an old slot.
+    const std::uint32_t seen = from.tail_.load(m, std::memory_order_acquire) - head;
+    if (seen == 0) {
+      G* next = lastRound ? from.next_.load(m) : nullptr;
+      if (next == nullptr) return nullptr;
+      if (G* g = stealNext(m, victim, *next, search)) return g;
+      continue;
+    }
+    if (seen > capacity_) continue;  // head and tail are of different moments
+    const std::uint32_t taken = seen - seen / 2;
+    for (std::uint32_t i = 0; i < taken; ++i) slot(tail + i).poke(from.slot(head + i).peek());
+    if (!from.head_.compareAndSwap(m, head, head + taken)) continue;
+
+    search.result = StealResult::Ring;
+    search.seen = seen;
+    search.taken = taken;
+    m.emit(kNoG, search);
+    for (std::uint32_t i = 0; i < taken; ++i) {
+      const Queue to = i + 1 < taken ? Queue::Ring : Queue::None;
+      m.emit(slot(tail + i).peek()->id, ev::QueueMove{Queue::Ring, to, MoveCause::Steal, victim.id});
+    }
+    if (taken > 1) tail_.store(m, tail + taken - 1, std::memory_order_release);
+    return slot(tail + taken - 1).peek();
+  }
+}
+
+G* RunQueue::stealNext(M& m, P& victim, G& next, ev::Steal search) {
+  // A goroutine that readies another often blocks at once: leave its P the time to run that one itself.
+  if (victim.status.load(m) == PStatus::Running && victim.inSyscall.peek() == nullptr) {
+    m.world.nap(m, 3 * kMicrosecond);
+  }
+  if (!victim.queue.next_.compareAndSwap(m, &next, nullptr)) return nullptr;
+  search.result = StealResult::Runnext;
+  search.taken = 1;
+  m.emit(kNoG, search);
+  m.emit(next.id, ev::QueueMove{Queue::Runnext, Queue::None, MoveCause::Steal, victim.id});
+  return &next;
+}
+
+bool RunQueue::empty(ThreadContext& m) const {
+  for (;;) {  // a goroutine may move from runnext to the ring between the loads
+    const std::uint32_t head = head_.load(m);
+    const std::uint32_t tail = tail_.load(m);
+    const G* next = next_.load(m);
+    if (tail == tail_.load(m)) return head == tail && next == nullptr;
+  }
+}
+
+void GlobalQueue::put(M& m, G& g, MoveCause cause) {
+  list_.pushBack(g);
+  size_.store(m, list_.size(), std::memory_order_relaxed);  // the unlock that follows is the fence
+  reportPut(m, g, Queue::Global, cause);
+}
+
+void GlobalQueue::putAll(M& m, GList list, MoveCause cause) {
+  if (list.empty()) return;
+  size_.store(m, list_.size() + list.size(), std::memory_order_relaxed);
+  while (!list.empty()) {
+    G& g = list.popFront();
+    list_.pushBack(g);
+    reportPut(m, g, Queue::Global, cause);
+  }
+}
+
+void GlobalQueue::putFront(M& m, GList list, MoveCause cause) {
+  size_.store(m, list_.size() + list.size(), std::memory_order_relaxed);
+  GList reversed;
+  while (!list.empty()) reversed.pushFront(list.popFront());
+  while (!reversed.empty()) {
+    G& g = reversed.popFront();
+    list_.pushFront(g);
+    reportPut(m, g, Queue::GlobalFront, cause);
+  }
+}
+
+G* GlobalQueue::takeOne(M& m) {
+  if (list_.empty()) return nullptr;
+  G& g = list_.popFront();
+  size_.store(m, list_.size(), std::memory_order_relaxed);
+  m.emit(g.id, ev::QueueMove{Queue::Global, Queue::None, MoveCause::Fairness, kNoP});
+  return &g;
+}
+
+G* GlobalQueue::takeBatch(M& m) {
+  const std::uint32_t size = list_.size();
+  if (size == 0) return nullptr;
+  const auto halfRing = static_cast<std::uint32_t>(m.rt.policy.ringSize / 2);
+  const std::uint32_t count = std::min({size, size / m.rt.sched.procs.peek() + 1, halfRing});
+  size_.store(m, size - count, std::memory_order_relaxed);
+  m.emit(kNoG, ev::Batch{MoveCause::GlobalBatch, size, count});
+  G& first = list_.popFront();
+  m.emit(first.id, ev::QueueMove{Queue::Global, Queue::None, MoveCause::GlobalBatch, kNoP});
+  GList rest;
+  while (rest.size() + 1 < count) rest.pushBack(list_.popFront());
+  m.p->queue.putBatch(m, rest, Queue::Global, MoveCause::GlobalBatch);
+  GMPSIM_CHECK(rest.empty(), "a batch from the global queue does not fit the ring");
+  return &first;
+}
+
+}  // namespace gmpsim::rt

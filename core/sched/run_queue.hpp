@@ -1,0 +1,66 @@
+// The queues of runnable goroutines: each P's ring and runnext, and the global queue.
+#pragma once
+
+#include <memory>
+
+#include "core/sched/g.hpp"
+#include "core/trace/event.hpp"
+
+namespace gmpsim::rt {
+
+// Only the M that holds the P adds. It and thieves remove, by compare-and-swap.
+class RunQueue {
+ public:
+  explicit RunQueue(std::uint32_t capacity);
+
+  // The goroutine that was in runnext moves to the ring.
+  void putNext(M& m, G& g, MoveCause cause);
+  // If the ring is full, its older half and g move to the global queue.
+  void put(M& m, G& g, MoveCause cause);
+  // Takes as many from the front of the list as fit. `from` is where the trace last showed them.
+  void putBatch(M& m, GList& list, Queue from, MoveCause cause);
+  G* takeNext(M& m, MoveCause cause);
+  G* takeOldest(M& m, MoveCause cause);
+  // Empties it, runnext first.
+  GList takeAll(M& m, PId owner, MoveCause cause);
+
+  // Moves half of the victim's ring to this empty one, and returns the last of them. In the last round it
+  // may take runnext. `search` is reported if it succeeds.
+  G* stealFrom(M& m, P& victim, bool lastRound, ev::Steal search);
+
+  [[nodiscard]] bool empty(ThreadContext& m) const;
+
+ private:
+  bool overflow(M& m, G& g, std::uint32_t head);
+  G* stealNext(M& m, P& victim, G& next, ev::Steal search);
+  G* takeNextOf(M& m, PId owner, MoveCause cause);
+  G* takeOldestOf(M& m, PId owner, MoveCause cause);
+  [[nodiscard]] Shared<G*>& slot(std::uint32_t position) const { return slots_[position & mask_]; }
+
+  Shared<std::uint32_t> head_;
+  Shared<std::uint32_t> tail_;
+  Shared<G*> next_;
+  const std::uint32_t capacity_;
+  const std::uint32_t mask_;
+  const std::unique_ptr<Shared<G*>[]> slots_;  // NOLINT(modernize-avoid-c-arrays): atomics do not move
+};
+
+// All but size() need the sched lock.
+class GlobalQueue {
+ public:
+  [[nodiscard]] std::uint32_t size(ThreadContext& m) const { return size_.load(m); }
+
+  void put(M& m, G& g, MoveCause cause);
+  void putAll(M& m, GList list, MoveCause cause);
+  // Ahead of everything, keeping their order.
+  void putFront(M& m, GList list, MoveCause cause);
+  G* takeOne(M& m);
+  // Returns the first of a fair share, and puts the rest in m's P's empty ring.
+  G* takeBatch(M& m);
+
+ private:
+  GList list_;
+  Shared<std::uint32_t> size_;
+};
+
+}  // namespace gmpsim::rt

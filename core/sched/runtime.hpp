@@ -1,0 +1,135 @@
+// The state of one run of the runtime. There are no globals: every function reaches this through its M.
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <vector>
+
+#include "core/base/error.hpp"
+#include "core/base/stable_table.hpp"
+#include "core/gc/collector.hpp"
+#include "core/poll/poller.hpp"
+#include "core/scenario/scenario.hpp"
+#include "core/sched/m.hpp"
+#include "core/sched/p.hpp"
+#include "core/sched/task.hpp"
+
+namespace gmpsim::rt {
+
+struct Config {
+  Policy policy;
+  Costs costs;
+  GcSettings gc;
+  std::vector<Hold> holds;
+  std::uint32_t procs = 1;
+  std::uint32_t cpus = 1;
+  std::uint64_t seed = 1;
+};
+
+// What Go would choose for GOMAXPROCS. `quota` is in CPUs, 0 for none.
+std::uint32_t defaultProcs(const Policy& policy, std::uint32_t cpus, double quota);
+
+// An M that has been reserved under the sched lock, and is to be signalled after it.
+struct Wakeup {
+  M* thread = nullptr;
+  bool created = false;
+  bool needsThread = false;  // it has no thread from an earlier life
+};
+
+// Go's `sched`. Plain fields need `lock`; so do writes of the Shared ones, unless marked.
+struct Sched {
+  Lock lock;
+  GlobalQueue global;
+  Shared<std::uint32_t> idleCount;  // npidle
+  Shared<std::int32_t> spinning;    // nmspinning; no lock
+  Shared<bool> needSpinning;        // cleared without the lock
+  Shared<bool> stopRequested;       // gcwaiting
+  Shared<bool> sysmonAsleep;
+  Shared<std::uint32_t> procs;  // changes only while the world is stopped
+
+  Shared<Time> lastPoll{1};          // 0 while an M is the blocking poller; no lock
+  Shared<Time> pollUntil{kForever};  // when that M will wake, if it has said; no lock
+  Shared<bool> pollingNet;           // an M is making step 10's poll; no lock
+
+  std::vector<P*> idlePs;    // a stack
+  std::vector<M*> idleMs;    // a stack
+  std::vector<M*> exitedMs;  // their threads are kept, to serve as the next new ones
+  std::int64_t threads = 0;
+  std::int64_t busyThreads = 0;         // neither parked, nor waiting for a locked G, nor sysmon
+  std::vector<std::uint32_t> coprimes;  // of `procs`; changes with it
+
+  M* sysmon = nullptr;
+  Note sysmonNote;
+
+  // For a stop of the world and for forEachP, which exclude each other.
+  M* stopper = nullptr;
+  std::uint32_t awaitedPs = 0;
+  Note allPsArrived;
+  GId straggler = kNoG;
+  std::vector<Wakeup> restarted;  // the stopper's
+
+  Lock gLock;  // for freeGs and for adding to Runtime::gs
+  GList freeGs;
+  Shared<GId> lastGoid;  // no lock
+};
+
+struct Runtime {
+  using Main = std::function<Task<>(G&)>;
+
+  // Does nothing until its world calls runThread(firstThread()). `log` may be null only with Mode::Threads.
+  Runtime(World& itsWorld, const Config& config, EventLog* itsLog, NameId itsMainName, Main itsMain);
+
+  M& firstThread() { return ms[0]; }
+
+  // From outside the runtime, which must then end the world. In a traced run the caller has the log to
+  // itself.
+  void stop(Time now, Outcome why, EndReason reason);
+
+  // Once every thread has returned: runs the destructors of the goroutines that were still alive.
+  void destroyGoroutines();
+  // Throws what ended the run, if it was an exception.
+  void rethrowFailure() const;
+
+  World& world;
+  const Policy policy;
+  const Costs costs;
+  const std::uint32_t cpus;
+  const std::uint32_t initialProcs;
+  const std::uint64_t seed;
+  EventLog* const log;
+  const NameId mainName;
+  const Main main;
+
+  FramePool frames;
+  StableTable<M> ms;
+  StableTable<P> ps;
+  StableTable<G> gs;
+  Sched sched;
+  Poller poller;
+  Collector gc;
+  Semaphore worldLock{1};  // worldsema
+
+  Lock holdLock;
+  std::vector<Hold> holds;  // `times` counts down
+
+  std::atomic<bool> ended{false};
+  std::mutex endMutex;  // for the two below
+  Outcome outcome = Outcome::Finished;
+  std::exception_ptr failure;
+};
+
+// The body of every thread. It returns once the run is over, and throws nothing.
+void runThread(M& m);
+// Ends the run from inside.
+[[noreturn]] void endRun(M& m, Outcome outcome, EndReason reason, std::string_view message = {});
+
+// The number by which events refer to a text.
+inline NameId internName(M& m, std::string_view text) { return m.log != nullptr ? m.log->intern(text) : 0; }
+
+void holdIfAsked(M& m, Point point);
+inline void reach(M& m, Point point) {
+  if (!m.rt.holds.empty()) [[unlikely]]
+    holdIfAsked(m, point);
+}
+
+}  // namespace gmpsim::rt

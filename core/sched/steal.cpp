@@ -1,0 +1,70 @@
+#include "core/sched/steal.hpp"
+
+#include <algorithm>
+
+namespace gmpsim::rt {
+namespace {
+
+constexpr int kStealRounds = 4;
+
+// Runs the victim's due timers on m. True if that gave m something to run.
+bool stealTimers(M& m, P& victim, Time& now, Loot& loot) {
+  // Without the policy, a busy P's timers wait for it; an idle P's would otherwise never fire.
+  if (!m.rt.policy.timerStealing && victim.status.load(m) != PStatus::Idle) return false;
+  const bool fired = runTimers(m, victim, now, kStealRounds);
+  loot.earliestTimer = std::min(loot.earliestTimer, victim.timers.earliest.peek());
+  if (!fired) return false;
+  loot.restart = true;
+  loot.g = m.p->queue.takeNext(m, MoveCause::Pick);
+  loot.inherit = loot.g != nullptr;
+  if (loot.g == nullptr) loot.g = m.p->queue.takeOldest(m, MoveCause::Pick);
+  return loot.g != nullptr;
+}
+
+}  // namespace
+
+Loot stealWork(M& m, Time& now) {
+  reach(m, Point::BeforeSteal);
+  Runtime& rt = m.rt;
+  const std::uint32_t count = rt.sched.procs.peek();
+  const std::vector<std::uint32_t>& strides = rt.sched.coprimes;
+  Loot loot;
+  ev::Steal search{StealResult::Nothing, kStealRounds, kNoP};
+  const auto report = [&](StealResult result, PId victim) {
+    search.result = result;
+    search.victim = victim;
+    m.emit(kNoG, search);
+    return loot;
+  };
+  Duration owed = 0;
+  for (int round = 1; round <= kStealRounds && count > 1; ++round) {
+    search.round = static_cast<std::uint64_t>(round);
+    const auto draw = static_cast<std::uint32_t>(m.random.next());
+    const std::uint32_t stride = strides[(rt.policy.independentStride ? draw / count : draw) %
+                                         static_cast<std::uint32_t>(strides.size())];
+    std::uint32_t id = draw % count;
+    for (std::uint32_t left = count; left > 0;
+         --left, id = id + stride < count ? id + stride : id + stride - count) {
+      if (rt.sched.stopRequested.load(m)) {
+        loot.restart = true;
+        return report(StealResult::WorldStop, kNoP);
+      }
+      P& victim = rt.ps[id];
+      if (&victim == m.p) continue;
+      ++search.visits;
+      if (round == kStealRounds && stealTimers(m, victim, now, loot))
+        return report(StealResult::Timer, victim.id);
+      if (victim.status.load(m) == PStatus::Idle) continue;
+      owed += rt.costs.stealVisit;
+      loot.g = m.p->queue.stealFrom(m, victim, round == kStealRounds, search);
+      if (loot.g != nullptr) {
+        m.charge(owed);
+        return loot;
+      }
+    }
+  }
+  m.charge(owed + rt.costs.stealVisit);
+  return report(loot.restart ? StealResult::Timer : StealResult::Nothing, kNoP);
+}
+
+}  // namespace gmpsim::rt

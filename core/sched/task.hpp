@@ -1,0 +1,115 @@
+// The coroutine type that goroutines are written in. A Task starts when it is awaited, and runs inside its
+// caller until it first suspends; from then on the M's loop resumes the innermost frame, and each caller
+// in turn as frames return. Nothing relies on tail calls, so the stack stays shallow in any build.
+//
+// g++ 12 miscompiles co_await inside larger expressions. Write only
+//   co_await f(args);      const auto x = co_await f(args);
+// with no aggregate temporary among the arguments.
+#pragma once
+
+#include <coroutine>
+#include <optional>
+#include <utility>
+
+#include "core/sched/g.hpp"
+
+namespace gmpsim::rt {
+
+// From the pool of g's M, or from the heap if g is null.
+void* allocateFrame(G* g, std::size_t size);
+void releaseFrame(void* frame, std::size_t size);
+// Keeps the exception for the awaiting frame. RunEnded goes straight on to the M.
+void keepException(G& g);
+
+struct PromiseBase {
+  struct Finish : std::suspend_always {
+    template <class Promise>
+    void await_suspend(std::coroutine_handle<Promise> frame) noexcept {
+      frame.promise().g->leaf = frame.promise().caller;
+    }
+  };
+
+  // A function or method whose first parameter is the running G gets a pooled frame.
+  template <class... Args>
+  static void* operator new(std::size_t size, G& g, Args&... /*args*/) {
+    return allocateFrame(&g, size);
+  }
+  template <class Self, class... Args>
+  static void* operator new(std::size_t size, Self& /*self*/, G& g, Args&... /*args*/) {
+    return allocateFrame(&g, size);
+  }
+  static void* operator new(std::size_t size) {
+    return allocateFrame(nullptr, size);
+  }  // NOLINT(misc-new-delete-overloads): the sized delete matches
+  static void operator delete(void* frame, std::size_t size) { releaseFrame(frame, size); }
+
+  std::suspend_always initial_suspend() noexcept { return {}; }
+  Finish final_suspend() noexcept { return {}; }
+  void unhandled_exception() { keepException(*g); }
+
+  G* g = nullptr;
+  std::coroutine_handle<> caller;
+};
+
+template <class T>
+struct PromiseResult : PromiseBase {
+  void return_value(T result) { value.emplace(std::move(result)); }
+  T take() { return std::move(*value); }
+  std::optional<T> value;
+};
+
+template <>
+struct PromiseResult<void> : PromiseBase {
+  void return_void() {}
+  void take() {}
+};
+
+template <class T = void>
+class [[nodiscard]] Task {
+ public:
+  struct promise_type : PromiseResult<T> {
+    Task get_return_object() { return Task(std::coroutine_handle<promise_type>::from_promise(*this)); }
+  };
+
+  Task() = default;
+  Task(Task&& other) noexcept : frame_(std::exchange(other.frame_, nullptr)) {}
+  Task& operator=(Task&& other) noexcept {
+    std::swap(frame_, other.frame_);
+    return *this;
+  }
+  ~Task() {
+    if (frame_) frame_.destroy();
+  }
+
+  // An empty Task stands for work that is already done: awaiting it gives T's default value.
+  [[nodiscard]] bool await_ready() const noexcept { return !frame_; }
+  template <class Promise>
+  bool await_suspend(std::coroutine_handle<Promise> caller) {
+    frame_.promise().g = caller.promise().g;
+    frame_.promise().caller = caller;
+    frame_.resume();
+    return !frame_.done();
+  }
+  T await_resume() {
+    if constexpr (std::is_void_v<T> || std::is_default_constructible_v<T>) {
+      if (!frame_) return T();
+    }
+    std::exception_ptr& exception = frame_.promise().g->exception;
+    if (exception) [[unlikely]]
+      std::rethrow_exception(std::exchange(exception, nullptr));
+    return frame_.promise().take();
+  }
+
+  // Makes this the outermost frame of g, which then owns it.
+  void becomeRootOf(G& g) && {
+    frame_.promise().g = &g;
+    g.leaf = g.root = std::exchange(frame_, nullptr);
+  }
+
+ private:
+  explicit Task(std::coroutine_handle<promise_type> frame) : frame_(frame) {}
+
+  std::coroutine_handle<promise_type> frame_;
+};
+
+}  // namespace gmpsim::rt

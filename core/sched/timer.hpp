@@ -1,0 +1,46 @@
+// Timers, kept in one heap on each P. A stopped timer leaves its heap at once, where Go's lingers.
+#pragma once
+
+#include "core/base/quad_heap.hpp"
+#include "core/sched/lock.hpp"
+#include "core/trace/vocabulary.hpp"
+
+namespace gmpsim::rt {
+
+struct P;
+
+// Apart from `owner`, guarded by the owner's heap lock.
+struct Timer {
+  Shared<P*> owner;            // null while in no heap
+  std::uint32_t place = 0;     // in that heap
+  std::uint32_t subject = 0;   // the slot of its G, or the index of its pollDesc
+  std::uint32_t sequence = 0;  // lets the subject tell that a firing is stale
+  TimerKind kind = TimerKind::Sleep;
+};
+
+struct TimerHeap {
+  struct Entry {
+    Time key;
+    Timer* timer;
+    void placeAt(std::size_t index) const { timer->place = static_cast<std::uint32_t>(index); }
+  };
+
+  Lock lock;
+  Shared<Time> earliest{kForever};
+  QuadHeap<Entry> entries;
+};
+
+// Puts the timer in m's P's heap, or moves it within the heap that it is in. The callers for one timer
+// must exclude each other.
+void armTimer(M& m, Timer& timer, TimerKind kind, Time when, std::uint32_t sequence = 0);
+void stopTimer(M& m, Timer& timer);
+// Fires those of p's timers that are due at `now`, which is read from the clock if it is 0 and needed.
+// `round` is the steal round, or 0. True if any fired.
+bool runTimers(M& m, P& p, Time& now, int round);
+// While the world is stopped: gives a removed P's timers to m's.
+void adoptTimers(M& m, P& from);
+Time earliestTimer(M& m);
+// Makes sure that some M will be awake at `when`.
+void wakeNetPoller(M& m, Time when);
+
+}  // namespace gmpsim::rt

@@ -1,0 +1,74 @@
+// Go's channels. A value is one word; the library boxes larger ones.
+#pragma once
+
+#include <deque>
+
+#include "core/sched/goroutine.hpp"
+
+namespace gmpsim::rt {
+
+class Channel;
+
+// One send or receive: Go's sudog. It stays at one address until the operation is over.
+struct ChannelOp {
+  Channel* channel = nullptr;
+  bool sends = false;
+  bool done = false;        // the value has passed; otherwise the channel was closed
+  bool queued = false;      // channel lock, as are the links
+  std::uint64_t value = 0;  // to send, or received
+  G* g = nullptr;
+  std::uint32_t select = 0;  // the number of the select that it is a case of, or 0
+  std::int32_t selectCase = 0;
+  ChannelOp* previous = nullptr;
+  ChannelOp* next = nullptr;
+};
+
+class Channel {
+ public:
+  // `id` is unique in the run: it orders locks, and with `name` labels the channel in the trace.
+  Channel(std::uint32_t id, NameId name, std::size_t capacity) : id_(id), name_(name), capacity_(capacity) {}
+
+  // Sends or receives, as `op` says.
+  Suspension perform(G& g, ChannelOp& op);
+  // Wakes every waiter. False if it was closed already.
+  bool close(M& m);
+  // What is still buffered; for the owner, once nobody else uses the channel.
+  [[nodiscard]] const std::deque<std::uint64_t>& buffered() const { return buffer_; }
+
+ private:
+  friend class Select;
+
+  class Waiters {
+   public:
+    void add(ChannelOp& op);
+    void remove(ChannelOp& op);
+    // The oldest that is still waiting: a select may have been claimed through another of its cases.
+    ChannelOp* claim(M& m);
+
+   private:
+    ChannelOp* first_ = nullptr;
+    ChannelOp* last_ = nullptr;
+  };
+
+  // With the lock held. False if the operation must wait. `partner` is the parked goroutine that it has
+  // served, which the caller readies after unlocking.
+  bool attempt(G& g, ChannelOp& op, G*& partner);
+  Waiters& waitersFor(const ChannelOp& op) { return op.sends ? senders_ : receivers_; }
+  void report(M& m, const G& g, ChanOp op) const { m.emit(g.id, ev::Chan{op, id_, name_, buffer_.size()}); }
+
+  Lock lock_;
+  const std::uint32_t id_;
+  const NameId name_;
+  const std::size_t capacity_;
+  bool closed_ = false;
+  Waiters senders_;
+  Waiters receivers_;
+  std::deque<std::uint64_t> buffer_;
+};
+
+// Half of a hand-off, less the switch.
+inline Duration channelOpCost(const Costs& costs) {
+  return std::max<Duration>(1, (costs.channelHandoff - costs.gosched) / 2);
+}
+
+}  // namespace gmpsim::rt

@@ -1,0 +1,37 @@
+#include "core/sync/semaphore.hpp"
+
+#include "core/sched/goroutine.hpp"
+
+namespace gmpsim::rt {
+
+Task<> Semaphore::acquire(G& g, WaitReason reason, NameId name, Fd fd, bool atFront) {
+  for (;;) {
+    lock_.lock(*g.m);
+    if (tokens_ > 0) {
+      --tokens_;
+      lock_.unlock(*g.m);
+      co_return;
+    }
+    if (atFront) {
+      waiters_.pushFront(g);
+    } else {
+      waiters_.pushBack(g);
+    }
+    co_await parkAndUnlock(g, reason, lock_, name, fd);
+    if (g.wokenBy != 0) co_return;
+  }
+}
+
+bool Semaphore::release(M& m, ReadyCause cause, bool handoff) {
+  lock_.lock(m);
+  G* waiter = waiters_.empty() ? nullptr : &waiters_.popFront();
+  const bool handedOver = handoff && waiter != nullptr;
+  if (!handedOver) ++tokens_;
+  lock_.unlock(m);
+  if (waiter == nullptr) return false;
+  waiter->wokenBy = handedOver ? 1 : 0;
+  ready(m, *waiter, cause);
+  return handedOver;
+}
+
+}  // namespace gmpsim::rt

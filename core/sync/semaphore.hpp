@@ -1,0 +1,24 @@
+// The semaphore that goroutines block on inside Mutex, WaitGroup and fdMutex.
+#pragma once
+
+#include "core/sched/task.hpp"
+
+namespace gmpsim::rt {
+
+class Semaphore {
+ public:
+  explicit Semaphore(std::uint32_t tokens = 0) : tokens_(tokens) {}
+
+  // `name` and `fd` only label the wait in the trace.
+  Task<> acquire(G& g, WaitReason reason, NameId name = 0, Fd fd = kNoFd, bool atFront = false);
+  // Adds a token and wakes the longest waiter, which must still win that token. With `handoff` the token
+  // is taken on its behalf, and true is returned if that worked.
+  bool release(M& m, ReadyCause cause, bool handoff = false);
+
+ private:
+  Lock lock_;
+  std::uint32_t tokens_;
+  GList waiters_;
+};
+
+}  // namespace gmpsim::rt
