@@ -8,6 +8,7 @@
   COMMAND(run) \
   COMMAND(dump) \
   COMMAND(stats) \
+  COMMAND(sweep) \
   COMMAND(convert) \
   /* end */
 // clang-format on

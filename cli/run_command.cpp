@@ -36,11 +36,7 @@ class RunCommand final : public Command {
     std::optional<TraceFile> file;
     if (!output_.empty()) sinks.add(file.emplace(output_, format()));
     if (real_) throw Error("this build has no real runtime");
-#ifdef GMPSIM_HAS_SIM
     sim::simulate(scenario, sinks, console.progress("simulating"));
-#else
-    throw Error("this build has no simulator");
-#endif
     return printSummary(console, summarizer.summary(), real_ ? scenario.expectReal : scenario.expect);
   }
 

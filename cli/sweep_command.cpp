@@ -1,0 +1,125 @@
+// gmpsim sweep: runs a scenario over a grid of settings, or merges the shards of such a sweep.
+#include <list>
+#include <nlohmann/json.hpp>
+
+#include "cli/command_list.hpp"
+#include "core/base/error.hpp"
+#include "core/base/output_file.hpp"
+#include "core/scenario/document.hpp"
+#include "core/trace/vocabulary.hpp"
+#include "sim/sweep_report.hpp"
+
+namespace gmpsim::cli {
+namespace {
+
+std::string sweepJsonText(const sim::Sweep& sweep) { return jsonText(sim::sweepJson(sweep)); }
+
+Status statusOf(const sim::Sweep& sweep) {
+  Status status = Status::Fine;
+  for (const auto& [number, run] : sweep.runs) {
+    if (run.outcome == sim::SweepRun::kFailed) return Status::Failed;
+    if (run.outcome != nameOf(Outcome::Finished)) status = Status::Finding;
+  }
+  return status;
+}
+
+class SweepCommand final : public Command {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"Run a scenario over a grid of settings and seeds, for a table and a plot",
+            "gmpsim sweep scenarios/echo.json --vary runtime.gomaxprocs=1,2,4,8 --seeds 5 --svg echo.svg\n"
+            "parallel gmpsim sweep scenarios/echo.json --vary clients.users.rate=1000,20000 --shard {}/2 -o "
+            "part{}.json ::: 1 2\n"
+            "gmpsim sweep --merge part1.json part2.json --csv echo.csv"};
+  }
+
+  void declare(Options& options) override {
+    options.inputs("SCENARIO", paths_, "The scenario file; with --merge, the JSON of the shards");
+    const auto takeAxis = [this](const std::string& text) {
+      request_.axes.push_back(sim::SweepAxis::parse(text));
+    };
+    options.custom("--vary", "PATH=A,B,C", takeAxis, "A setting and its values; several make a grid")
+        .repeats = true;
+    options.integer("--seeds", seeds_, 1, sim::kMostSweepRuns,
+                    "Seeds for each cell, from the scenario's upwards (3)");
+    options.overrides(request_.overrides);
+    options.list("--metric", "PATH", request_.metrics,
+                 "A number of the summary to report, in place of the usual ones");
+    options.integer("-j,--jobs", request_.threads, 1, kMostJobs, "Runs at a time (one for each CPU)");
+    const auto takeShard = [this](const std::string& text) { request_.shard = sim::Shard::parse(text); };
+    options.custom("--shard", "I/N", takeShard, "Make only the I-th of N parts of the runs");
+    options.flag("--merge", merge_, "Join the results of all shards");
+    options.output("-o,--output", "FILE", output_, "Write JSON; or CSV or SVG, if the name ends so");
+    options.output("--csv", "FILE", csv_, "Write the table as CSV");
+    options.output("--svg", "FILE", svg_, "Write a plot");
+  }
+
+  Status run(Console& console) override {
+    checkUsage();
+    // Opened first: a wrong path should not cost a long sweep.
+    std::list<Output> outputs;
+    if (!output_.empty()) {
+      outputs.emplace_back(output_, output_.ends_with(".csv")   ? sim::sweepCsv
+                                    : output_.ends_with(".svg") ? sim::sweepSvg
+                                                                : sweepJsonText);
+    }
+    if (!csv_.empty()) outputs.emplace_back(csv_, sim::sweepCsv);
+    if (!svg_.empty()) outputs.emplace_back(svg_, sim::sweepSvg);
+    Progress* progress = console.progress("sweeping");
+    const sim::Sweep sweep = merge_ ? sim::mergeSweeps(paths_) : runCells(progress);
+    if (progress->cancel) outputs.clear();
+    for (Output& output : outputs) {
+      output.file.write(output.render(sweep));
+      output.file.commit();
+    }
+    console.print(console.json() ? sweepJsonText(sweep) : sim::sweepText(sweep));
+    return statusOf(sweep);
+  }
+
+ private:
+  static constexpr std::int64_t kMostJobs = 1024;
+  static constexpr std::int64_t kUsualSeeds = 3;
+
+  struct Output {
+    using Render = std::string (*)(const sim::Sweep&);
+
+    Output(const std::string& path, Render how) : file(path), render(how) {}
+
+    OutputFile file;
+    Render render;
+  };
+
+  void checkUsage() const {
+    const bool plans = !request_.axes.empty() || seeds_ != 0;
+    if (merge_) {
+      if (plans || !request_.overrides.empty() || !request_.metrics.empty() || request_.shard.count > 1) {
+        throw Error(
+            "--merge takes the settings, seeds and metrics from the shards; give only their files and the "
+            "outputs");
+      }
+    } else if (paths_.size() > 1) {
+      throw Error("sweep takes one scenario; to join shards, give --merge");
+    } else if (!plans) {
+      throw Error("there is nothing to sweep; give e.g. --vary runtime.gomaxprocs=1,2,4");
+    }
+  }
+
+  sim::Sweep runCells(Progress* progress) {
+    request_.origin = paths_.front();
+    request_.scenario = readScenarioFile(request_.origin);
+    request_.seeds = static_cast<std::uint64_t>(seeds_ == 0 ? kUsualSeeds : seeds_);
+    return sim::runSweep(request_, progress);
+  }
+
+  std::vector<std::string> paths_;
+  sim::SweepRequest request_{.threads = sim::availableCpus()};
+  std::int64_t seeds_ = 0;
+  bool merge_ = false;
+  std::string output_, csv_, svg_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> sweepCommand() { return std::make_unique<SweepCommand>(); }
+
+}  // namespace gmpsim::cli

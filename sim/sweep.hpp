@@ -1,0 +1,83 @@
+// Runs a scenario over a grid of settings and several seeds. Each cell of the grid uses the same seeds, and
+// so sees the same arrivals.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/progress.hpp"
+#include "sim/parallel.hpp"
+
+namespace gmpsim::sim {
+
+inline constexpr std::uint64_t kMostSweepRuns = 100'000;
+
+struct SweepAxis {
+  std::string path;
+  std::vector<std::string> values;  // as they were written
+
+  // From "PATH=A,B,C". A comma inside brackets, braces or quotes does not separate. Throws Error.
+  static SweepAxis parse(std::string_view text);
+  bool operator==(const SweepAxis&) const = default;
+};
+
+// What shards must agree on to be parts of one sweep.
+struct SweepGrid {
+  std::string fingerprint;  // of the scenarios of all cells
+  std::vector<SweepAxis> axes;
+  std::uint64_t seeds = 1;
+  std::vector<std::string> metrics;  // paths of the summary
+
+  // Cells are numbered with the last axis changing fastest, and runs with the seed changing faster still.
+  // Throws Error past kMostSweepRuns.
+  [[nodiscard]] std::uint64_t runs() const;
+  [[nodiscard]] std::uint64_t cells() const { return runs() / seeds; }
+  // The cell's value on each axis.
+  [[nodiscard]] std::vector<std::string> settings(std::uint64_t cell) const;
+  bool operator==(const SweepGrid&) const = default;
+};
+
+struct SweepRun {
+  static constexpr std::string_view kFailed = "error";  // the outcome of a run that passed a limit
+
+  std::uint64_t seed = 0;
+  std::string outcome;
+  std::string message;
+  std::string digest;
+  std::vector<std::optional<double>> values;  // by metric; none for the percentile of nothing
+
+  bool operator==(const SweepRun&) const = default;
+};
+
+// Of one metric over the seeds of a cell.
+struct Spread {
+  double median = 0, min = 0, max = 0;
+};
+
+struct Sweep {
+  SweepGrid grid;
+  std::map<std::uint64_t, SweepRun> runs;  // by number; a shard has only its own
+
+  [[nodiscard]] std::vector<const SweepRun*> runsOf(std::uint64_t cell) const;
+  [[nodiscard]] std::optional<Spread> spread(std::uint64_t cell, std::size_t metric) const;
+};
+
+struct SweepRequest {
+  std::string scenario;  // the text
+  std::string origin;
+  std::vector<std::string> overrides;  // for every cell
+  std::vector<SweepAxis> axes;
+  std::uint64_t seeds = 1;           // from the scenario's own upwards
+  std::vector<std::string> metrics;  // if empty, they are chosen to suit the scenario
+  Shard shard;
+  std::int64_t threads = 1;
+};
+
+// Checks every cell's scenario before it runs any. Runs that a cancellation cuts short are left out.
+Sweep runSweep(const SweepRequest& request, Progress* progress = nullptr);
+
+}  // namespace gmpsim::sim

@@ -1,0 +1,2 @@
+gmpsim_suite(cli gmpsim_analysis)
+add_dependencies(test_cli gmpsim)
