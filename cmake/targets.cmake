@@ -5,7 +5,8 @@ function(gmpsim_configure target)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_compile_features(${target} PUBLIC cxx_std_20)
   # A fused multiply-add rounds differently, and would make digests depend on the compiler.
-  target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wshadow
+  target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra
+                         $<IF:$<CXX_COMPILER_ID:GNU>,-Wshadow=local,-Wshadow>
                          -Wno-missing-field-initializers $<$<BOOL:${GMPSIM_WERROR}>:-Werror>)
   if(GMPSIM_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=${GMPSIM_SANITIZE} -fno-sanitize-recover=all
