@@ -36,7 +36,7 @@ std::string spreadText(const std::string& path, const std::optional<Spread>& spr
 
 std::string cellsTable(const Sweep& sweep) {
   const SweepGrid& grid = sweep.grid;
-  Table table(std::string(grid.axes.size(), 'l') + std::string(grid.metrics.size(), 'r') + 'l');
+  TextTable table(std::string(grid.axes.size(), 'l') + std::string(grid.metrics.size(), 'r') + 'l');
   std::vector<std::string> row;
   for (const SweepAxis& axis : grid.axes) row.push_back(axis.path);
   for (const std::string& path : grid.metrics) row.push_back(metricTitle(path));
@@ -67,7 +67,7 @@ std::string barsText(const Sweep& sweep) {
   for (std::uint64_t cell = 0; cell < grid.cells(); ++cell)
     most = std::max(most, sweep.spread(cell, metric).value_or(Spread{}).median);
   if (most == 0) return "";
-  Table table(std::string(grid.axes.size(), 'l') + "rl");
+  TextTable table(std::string(grid.axes.size(), 'l') + "rl");
   for (std::uint64_t cell = 0; cell < grid.cells(); ++cell) {
     const auto spread = sweep.spread(cell, metric);
     if (!spread) continue;

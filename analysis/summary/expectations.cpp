@@ -76,7 +76,7 @@ bool allMet(const std::vector<ExpectationResult>& results) {
 }
 
 std::string expectationsText(const std::vector<ExpectationResult>& results) {
-  Table table("l");
+  TextTable table("l");
   for (const ExpectationResult& result : results) {
     table.add({result.met ? "ok" : "FAILED", result.path,
                fmt::format("{} (expected {})", result.found, result.wanted)});

@@ -31,7 +31,7 @@ class CountList {
   CountList& addTime(Duration time, std::string_view what) {
     return time == 0 ? *this : add(fmt::format("{} {}", formatDuration(time), what));
   }
-  void addTo(Table& table, const std::string& title) const {
+  void addTo(TextTable& table, const std::string& title) const {
     if (!text_.empty()) table.add({title, text_});
   }
 
@@ -55,7 +55,7 @@ std::string headline(const Summary& summary) {
 }
 
 std::string distributionsText(const Summary& summary) {
-  Table table("lr");
+  TextTable table("lr");
   table.add({"", "count", "mean", "p50", "p90", "p99", "p99.9", "max"});
   const auto addRow = [&](const std::string& title, const Histogram& values) {
     if (values.count() == 0) return table.add({title, "0"});
@@ -103,7 +103,7 @@ std::string histogramText(const Histogram& values) {
   for (std::size_t i = 1; i < limits.size(); ++i)
     counts.push_back(values.countBelow(limits[i]) - values.countBelow(limits[i - 1]));
   const std::int64_t most = std::max<std::int64_t>(*std::max_element(counts.begin(), counts.end()), 1);
-  Table table("rlrrl");
+  TextTable table("rlrrl");
   for (std::size_t i = 0; i < counts.size(); ++i) {
     const auto columns = static_cast<std::size_t>((counts[i] * kBarColumns + most - 1) / most);
     table.add({formatDuration(limits[i]), "to", formatDuration(limits[i + 1]), formatCount(counts[i]),
@@ -159,7 +159,7 @@ CountList wokenLine(const Summary::Netpoll& netpoll) {
 std::string countersText(const Summary& summary) {
   const Summary::Scheduler& scheduler = summary.scheduler;
   const Summary::Gc& gc = summary.gc;
-  Table table("l");
+  TextTable table("l");
   requestsLine(summary).addTo(table, "requests");
   marksLine(summary).addTo(table, "marks");
   const Summary::Goroutines& goroutines = summary.goroutines;

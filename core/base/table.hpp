@@ -11,10 +11,10 @@ namespace gmpsim {
 // The terminal columns that printable text takes: two for a Chinese character, none for a combining mark.
 std::size_t displayWidth(std::string_view text);
 
-class Table {
+class TextTable {
  public:
   // A letter a column: 'l' aligns it left, 'r' right. Further columns are aligned as the last.
-  explicit Table(std::string alignment) : alignment_(std::move(alignment)) {}
+  explicit TextTable(std::string alignment) : alignment_(std::move(alignment)) {}
 
   // The cells are made printable.
   void add(std::vector<std::string> cells);

@@ -31,7 +31,7 @@ TEST_CASE("an IdMap behaves as a map") {
 }
 
 TEST_CASE("a table lines up wide characters, and escapes control characters") {
-  Table table("lr");
+  TextTable table("lr");
   table.add({"用户", "1"});
   table.add({"e\u0301", "200"});
   table.add({"\x1b", "30"});
