@@ -49,7 +49,7 @@ class RequestMatcher {
 
   void answer(Connection& connection);
 
-  Table<Connection> connections_;
+  SlotTable<Connection> connections_;
   std::vector<Pending> pending_;
   std::vector<Slot> free_;
 };

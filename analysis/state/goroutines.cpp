@@ -61,6 +61,12 @@ void State::applyToG(const Event& event, Slot slot) {
     case Kind::GLockThread:
       lockThread(g, event.as<ev::GLockThread>().locked ? event.m : kNoM);
       break;
+    case Kind::Find:  // a locked goroutine is passed on to its own thread
+      if (g.lockedTo != kNoM && g.status == GStatus::Runnable && g.queue == Queue::None) {
+        leaveM(g);
+        hold(g, g.lockedTo);
+      }
+      break;
     case Kind::GStack:
       g.stack = event.as<ev::GStack>().stack;
       break;

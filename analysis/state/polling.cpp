@@ -66,13 +66,17 @@ void State::openPd(const Event& event) {
   const Slot slot = pds_.insert(id);
   PdInfo& pd = pds_[slot];
   if (pd.uses > 0 && !pd.open) scalars_.pollCache.remove(pds_, slot);
-  for (WordInfo& word : pd.words) setWord(pd, word, Word::Nil, kNoG);
+  for (WordInfo& word : pd.words) {  // the words themselves are reset by events of their own
+    word.expired = false;
+    word.deadline = 0;
+  }
   pd = {.id = id,
         .fd = open.fd,
         .seq = static_cast<std::uint32_t>(open.seq),
         .uses = std::max(pd.uses, pd.uses + 1),
         .role = open.role,
         .open = true,
+        .words = pd.words,
         .since = event.t};
   FdInfo& fd = fds_.obtain(open.fd);
   fd.id = open.fd;

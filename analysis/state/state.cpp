@@ -21,6 +21,7 @@ void State::apply(const Event& event, Slot slot) {
     case Kind::GStack:
     case Kind::GcWork:
     case Kind::Actor:
+    case Kind::Find:
       if (slot != kNoSlot) applyToG(event, slot);
       break;
     case Kind::QueueMove:
@@ -30,7 +31,7 @@ void State::apply(const Event& event, Slot slot) {
       scalars_.end = event.as<ev::RunEnd>();
       break;
     case Kind::Procs:
-      setProcs(event.as<ev::Procs>().count);
+      setProcs(event.as<ev::Procs>());
       break;
     case Kind::PState:
       changeP(event);

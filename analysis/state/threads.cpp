@@ -13,8 +13,9 @@ void State::growPs(PId id) {
   while (ps_.size() <= id) ps_.push_back({.id = static_cast<PId>(ps_.size())});
 }
 
-void State::setProcs(std::uint64_t count) {
-  scalars_.procs = static_cast<std::uint32_t>(std::min<std::uint64_t>(count, limits::kProcs));
+void State::setProcs(const ev::Procs& change) {
+  if (procs() == 0) touchP(0)->tick = static_cast<std::uint32_t>(change.tick);
+  scalars_.procs = static_cast<std::uint32_t>(std::min<std::uint64_t>(change.count, limits::kProcs));
   if (procs() > 0) touchP(static_cast<PId>(procs() - 1));
 }
 
@@ -47,12 +48,6 @@ void State::startM(const Event& event) {
   m->given = start.given;
   m->startedBy = start.cause;
   m->sysmon = start.cause == StartCause::Sysmon;
-  // A locked goroutine travels with the P to its own thread.
-  GInfo* g = start.cause == StartCause::LockedThread ? gs_.find(m->lockedTo) : nullptr;
-  if (g != nullptr && g->status == GStatus::Runnable && g->queue == Queue::None) {
-    leaveM(*g);
-    hold(*g, start.target);
-  }
 }
 
 void State::setStatus(MInfo& m, MStatus status) {
