@@ -1,0 +1,42 @@
+// gmpsim-ui: opens the window, or saves a picture of it.
+#include <algorithm>
+#include <cstdio>
+
+#include "core/base/text.hpp"
+#include "ui/model/options.hpp"
+#include "ui/panels/app.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+void runProgram(const Options& options) {
+  if (options.help || options.version) {
+    std::fputs(options.help ? usageText() : "gmpsim-ui " GMPSIM_VERSION "\n", stdout);
+    return;
+  }
+  Session session(bundledScenarios());
+  const bool picture = !options.screenshot.empty();
+  if (picture) {
+    prepare(session, options);
+  } else if (!options.file.empty()) {
+    session.open(options.file);
+    session.whenSettled(options.moves);
+  }
+  Window window(options.size ? std::optional(Size{options.size->first, options.size->second}) : std::nullopt,
+                picture);
+  App app(window, session, options.scale);
+  picture ? app.screenshot(options.screenshot) : app.run(options.status);
+}
+
+}  // namespace
+}  // namespace gmpsim::ui
+
+int main(int argc, char** argv) {
+  try {
+    gmpsim::ui::runProgram(gmpsim::ui::parseOptions({argv + std::min(argc, 1), argv + argc}));
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "gmpsim-ui: %s\n", error.what());
+    return 2;
+  }
+}

@@ -1,0 +1,42 @@
+// What a click asks for. Views attach actions to places, and Session::apply carries them out.
+#pragma once
+
+#include <cstdint>
+
+#include "ui/model/commands.hpp"
+#include "ui/model/ref.hpp"
+
+namespace gmpsim::ui {
+
+struct Action {
+  enum class Type : std::uint8_t {
+    None,
+    Select,         // ref
+    SeekEvent,      // value: its index
+    SeekTime,       // value; selects ref, if there is one
+    Run,            // value: a Command
+    ShowCheck,      // value: a row of findRunnable, in the pass that is shown
+    PickSample,     // value: its index in the series that is shown
+    PickSeries,     // value: its index in Figures::series
+    ToggleSection,  // value: a Section of the timeline
+    OpenEntry,      // value: its index in the gallery
+    OpenUnguarded   // the same, for a race with its guard off
+  };
+
+  Type type = Type::None;
+  Ref ref;
+  std::int64_t value = 0;
+
+  static Action select(Ref ref) { return {Type::Select, ref, 0}; }
+  static Action run(Command command) { return with(Type::Run, command); }
+  static Action seekEvent(std::size_t index) { return with(Type::SeekEvent, index); }
+  template <class Value>
+  static Action with(Type type, Value value) {
+    return {type, {}, static_cast<std::int64_t>(value)};
+  }
+
+  explicit operator bool() const { return type != Type::None; }
+  bool operator==(const Action&) const = default;
+};
+
+}  // namespace gmpsim::ui

@@ -1,0 +1,120 @@
+#include "ui/model/disk.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <filesystem>
+
+#include "core/base/input_file.hpp"
+#include "core/base/text.hpp"
+#include "core/scenario/loader.hpp"
+#include "ui/model/draft.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+namespace fs = std::filesystem;
+
+GalleryEntry galleryEntry(const std::string& folder, const std::string& path) {
+  GalleryEntry entry{folder, printable(stemOf(path)), path};
+  try {
+    const Scenario scenario = loadScenario(path);
+    entry.description = printable(scenario.description);
+    for (const Knob& knob : knobsOf(scenario)) {
+      if (folder == "races" && knob.key == entry.title) entry.guard = knob.key;
+    }
+  } catch (const Error& error) {
+    entry.description = error.what();
+  }
+  return entry;
+}
+
+std::ptrdiff_t shelfRank(const GalleryEntry& entry) {
+  constexpr std::array<std::string_view, 4> kShelves{"", "lessons", "cases", "races"};
+  return std::find(kShelves.begin(), kShelves.end(), entry.folder) - kShelves.begin();
+}
+
+}  // namespace
+
+std::vector<GalleryEntry> listGallery(const std::string& folder) {
+  std::vector<GalleryEntry> entries;
+  if (!isFolder(folder)) return entries;
+  std::vector<std::string> shelves{""};
+  for (std::size_t i = 0; i < shelves.size(); ++i) {
+    const std::string shelf = resolvePath(folder, shelves[i]);
+    for (const FolderEntry& item : listFolder(shelf)) {
+      if (item.isFolder && i == 0) shelves.push_back(item.name);
+      if (!item.name.ends_with(".json") || item.name.ends_with("schema.json")) continue;
+      entries.push_back(galleryEntry(shelves[i], resolvePath(shelf, item.name)));
+    }
+  }
+  std::stable_sort(entries.begin(), entries.end(),
+                   [](const GalleryEntry& a, const GalleryEntry& b) { return shelfRank(a) < shelfRank(b); });
+  return entries;
+}
+
+std::string programFolder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
+
+std::string bundledScenarios() {
+  const std::string installed = resolvePath(programFolder(), "../share/gmpsim/scenarios");
+  return isFolder(installed) ? installed : GMPSIM_SCENARIO_SOURCE;
+}
+
+std::vector<FolderEntry> listFolder(const std::string& folder) {
+  std::vector<FolderEntry> entries;
+  std::error_code error;
+  for (fs::directory_iterator at(folder, error); !error && at != fs::directory_iterator();
+       at.increment(error)) {
+    const std::string name = at->path().filename();
+    if (!name.starts_with('.')) entries.push_back({name, isFolder(at->path())});
+  }
+  if (error) throw Error(printable(folder) + ": " + error.message());
+  std::sort(entries.begin(), entries.end(), [](const FolderEntry& a, const FolderEntry& b) {
+    return a.isFolder != b.isFolder ? a.isFolder : a.name < b.name;
+  });
+  return entries;
+}
+
+bool isFolder(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+bool pathExists(const std::string& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
+std::string resolvePath(const std::string& folder, const std::string& name) {
+  std::error_code ignored;
+  std::string path = fs::absolute(fs::path(folder) / name, ignored).lexically_normal();
+  if (path.size() > 1 && path.ends_with('/')) path.pop_back();
+  return path;
+}
+
+std::string fileNameOf(const std::string& path) { return fs::path(path).filename(); }
+
+std::string stemOf(const std::string& path) { return fs::path(path).stem(); }
+
+std::string readScenarioText(const std::string& path) {
+  constexpr auto kLimit = static_cast<std::size_t>(limits::kScenarioBytes);
+  InputFile file(path);
+  const std::string_view text = file.peek(kLimit + 1);
+  if (text.size() > kLimit) {
+    throw Error(printable(path) + ": this is no trace, and a scenario is at most " +
+                formatBytes(limits::kScenarioBytes));
+  }
+  return std::string(text);
+}
+
+ScratchFolder::ScratchFolder() : path_(fs::temp_directory_path() / "gmpsim-XXXXXX") {
+  if (mkdtemp(path_.data()) == nullptr) throw Error(path_ + ": " + std::generic_category().message(errno));
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+}  // namespace gmpsim::ui

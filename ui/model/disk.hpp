@@ -1,0 +1,56 @@
+// What the window needs of the file system: the gallery, folders for the file dialog, and scratch space.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace gmpsim::ui {
+
+struct GalleryEntry {
+  std::string folder;  // under scenarios/: "", "lessons", "cases", "races"
+  std::string title;
+  std::string path;
+  std::string description;  // or what is wrong with the file
+  std::string guard;        // of a race: the switch of the policy that it is about
+};
+
+// The scenarios in that folder and in those directly under it, in the order in which they are shown.
+std::vector<GalleryEntry> listGallery(const std::string& folder);
+
+// The folder of the running program.
+std::string programFolder();
+// ../share/gmpsim/scenarios from there, or else those of the source tree that it was built from.
+std::string bundledScenarios();
+
+struct FolderEntry {
+  std::string name;
+  bool isFolder = false;
+};
+// Folders first, without hidden names. Throws Error if it cannot be read.
+std::vector<FolderEntry> listFolder(const std::string& folder);
+
+bool isFolder(const std::string& path);
+bool pathExists(const std::string& path);
+// `name` as seen from `folder`, absolute and with no "..".
+std::string resolvePath(const std::string& folder, const std::string& name);
+std::string fileNameOf(const std::string& path);
+std::string stemOf(const std::string& path);
+
+// The text of a scenario file. Throws Error if it cannot be read or is past the limit.
+std::string readScenarioText(const std::string& path);
+
+// A private folder that is removed with what it holds.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  [[nodiscard]] std::string file(const std::string& name) const { return path_ + "/" + name; }
+
+ private:
+  std::string path_;
+};
+
+}  // namespace gmpsim::ui

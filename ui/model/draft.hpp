@@ -1,0 +1,66 @@
+// The scenario that is being edited. Its text is the only truth: a knob changes the text.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/scenario/scenario.hpp"
+#include "ui/model/json_edit.hpp"
+
+namespace gmpsim::ui {
+
+class Draft {
+ public:
+  // `origin` is the file that the text is from, or a name for it.
+  Draft(std::string origin, std::string content);
+
+  std::string text;  // call check() after changing it
+
+  // Reads the text, and says whether it is a scenario.
+  bool check();
+  // Null while the text has a mistake, which the next two describe. Knobs then do nothing.
+  [[nodiscard]] const std::shared_ptr<const Scenario>& scenario() const { return scenario_; }
+  [[nodiscard]] const std::string& problem() const { return problem_; }
+  [[nodiscard]] int problemLine() const { return problemLine_; }  // from 1; 0 for none
+
+  [[nodiscard]] const std::string& origin() const { return origin_; }
+  [[nodiscard]] bool unsaved() const { return text != saved_; }
+  void saveAs(const std::string& path);
+  void revert() { text = saved_; }
+
+  void set(const KeyPath& path, const std::string& json);
+  void addGc(Time at);
+  void addStop(Time at);
+  // Fifty connections that each make one request. Throws Error if nothing listens.
+  void addBurst(Time at);
+
+ private:
+  void addEvent(Time at, const std::string& what);
+
+  std::string origin_;
+  std::string saved_;
+  std::shared_ptr<const Scenario> scenario_;
+  std::string problem_;
+  int problemLine_ = 0;
+};
+
+// A time as scenarios spell it, in JSON.
+std::string timeJson(Time time);
+// How two canonical scenarios differ: "runtime.gomaxprocs: 4 → 2".
+std::string describeChange(const std::string& before, const std::string& after);
+
+// One constant or switch of the policy.
+struct Knob {
+  std::string key;
+  std::string description;
+  std::string value;                 // as typed: "true", "61", "10ms", "edge"
+  std::vector<std::string> choices;  // empty for a number or a time
+  bool changed = false;              // from the profile
+
+  // The JSON for something typed or chosen.
+  static std::string json(const std::string& typed);
+};
+std::vector<Knob> knobsOf(const Scenario& scenario);
+
+}  // namespace gmpsim::ui

@@ -1,0 +1,107 @@
+#include "ui/model/event_filter.hpp"
+
+#include <algorithm>
+
+#include "core/base/text.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+FieldType fieldTypeOf(Ref ref) {
+  if (ref.is(Ref::Type::G)) return FieldType::G;
+  if (ref.is(Ref::Type::M)) return FieldType::M;
+  return ref.is(Ref::Type::P) ? FieldType::P : FieldType::Descriptor;
+}
+
+bool inCommonFields(const Event& event, Ref ref) {
+  return ref == Ref::g(event.g) || ref == Ref::m(event.m) || ref == Ref::p(event.p);
+}
+
+}  // namespace
+
+bool isBookkeeping(Kind kind) {
+  return kind == Kind::Tape || kind == Kind::GStack || kind == Kind::Actor || kind == Kind::FdLevel ||
+         kind == Kind::Step;
+}
+
+EventFilter::EventFilter() {
+  for (const KindInfo& info : allKinds())
+    kinds_[static_cast<std::size_t>(info.kind)] = !isBookkeeping(info.kind);
+}
+
+EventFilter::EventFilter(std::initializer_list<Kind> kinds) {
+  for (const Kind kind : kinds) kinds_.set(static_cast<std::size_t>(kind));
+}
+
+EventFilter::EventFilter(std::string_view words) : EventFilter() {
+  Kinds named;
+  for (std::size_t at = 0; at < words.size();) {
+    const std::size_t end = std::min(words.find_first_of(" ,", at), words.size());
+    const std::string word = lowerCase(words.substr(at, end - at));
+    at = end + 1;
+    if (word.empty()) continue;
+    if (const Ref ref = parseRef(word)) {
+      require(ref);
+    } else if (const Kinds kinds = kindsCalled(word); kinds.any()) {
+      named |= kinds;
+    } else {
+      problem_ = "\"" + printable(word) + "\" is no kind of event, and no G, M, P or fd";
+      kinds_.reset();
+      return;
+    }
+  }
+  if (named.any()) kinds_ = named;
+}
+
+EventFilter::Kinds EventFilter::kindsCalled(const std::string& word) {
+  const std::optional<Kind> exact = kindNamed(word);
+  Kinds kinds;
+  for (const KindInfo& info : allKinds()) {
+    kinds[static_cast<std::size_t>(info.kind)] =
+        exact ? info.kind == *exact : word == "all" || info.name.find(word) != std::string::npos;
+  }
+  return kinds;
+}
+
+void EventFilter::require(Ref ref) {
+  Object& object = objects_.emplace_back(Object{ref, {}});
+  for (const KindInfo& info : allKinds()) {
+    auto& fields = object.fields.emplace_back();
+    for (const FieldInfo& field : info.fields) {
+      if (field.type == fieldTypeOf(ref)) fields.push_back(&field);
+    }
+  }
+}
+
+bool EventFilter::hasObjects(const Event& event) const {
+  return std::all_of(objects_.begin(), objects_.end(), [&](const Object& object) {
+    if (inCommonFields(event, object.ref)) return true;
+    const auto& fields = object.fields[static_cast<std::size_t>(event.kind())];
+    return std::any_of(fields.begin(), fields.end(),
+                       [&](const FieldInfo* field) { return field->get(event) == object.ref.id; });
+  });
+}
+
+std::optional<std::size_t> EventFilter::firstIn(std::span<const Event> events, std::size_t first,
+                                                std::size_t last) const {
+  for (std::size_t index = first; index < std::min(last, events.size()); ++index) {
+    if (passes(events[index])) return index;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::size_t> EventFilter::lastBefore(std::span<const Event> events, std::size_t index) const {
+  for (index = std::min(index, events.size()); index > 0; --index) {
+    if (passes(events[index - 1])) return index - 1;
+  }
+  return std::nullopt;
+}
+
+Fd descriptorOf(const Event& event) {
+  for (const FieldInfo& field : kindInfo(event.kind()).fields) {
+    if (field.type == FieldType::Descriptor) return static_cast<Fd>(field.get(event));
+  }
+  return kNoFd;
+}
+
+}  // namespace gmpsim::ui

@@ -1,0 +1,22 @@
+// Changes one value in the text of a scenario, and leaves its comments and layout as they are.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gmpsim::ui {
+
+using KeyPath = std::vector<std::string>;
+
+// `text` must be a valid JSON object, comments allowed, and `value` is JSON. What is missing along the
+// path is created.
+std::string withValue(std::string_view text, const KeyPath& path, std::string_view value);
+// Adds `value` to the end of the list at `path`.
+std::string withAppended(std::string_view text, const KeyPath& path, std::string_view value);
+
+std::string jsonString(std::string_view text);
+// The document with a line for each member, as far down as lines would be long.
+std::string laidOut(std::string_view json);
+
+}  // namespace gmpsim::ui

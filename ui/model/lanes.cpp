@@ -1,0 +1,155 @@
+#include "ui/model/lanes.hpp"
+
+#include <algorithm>
+
+#include "ui/model/event_filter.hpp"
+#include "ui/model/tones.hpp"
+
+namespace gmpsim::ui {
+
+std::size_t countUpTo(const EventList& list, std::size_t event) {
+  return static_cast<std::size_t>(std::upper_bound(list.begin(), list.end(), event) - list.begin());
+}
+
+void Lanes::observe(const State& state, const Event& event) {
+  now_ = event.t;
+  index_ = static_cast<std::uint32_t>(state.applied() - 1);
+  switch (event.kind()) {
+    case Kind::GCreate:
+    case Kind::GExisting:
+    case Kind::GExit:
+      count(Count::Goroutines, state.gs().size());
+      [[fallthrough]];
+    case Kind::GRun:
+    case Kind::GYield:
+    case Kind::GPark:
+    case Kind::GReady:
+    case Kind::GSyscall:
+    case Kind::GSysret:
+    case Kind::GcWork:
+      updateG(state, event.g);
+      count(Count::Runnable, state.count(GStatus::Runnable));
+      [[fallthrough]];
+    case Kind::MState:
+    case Kind::MSpin:
+    case Kind::PollBlock:
+    case Kind::Poll:
+      return updateM(state, event.m);
+    case Kind::PState:
+      updateP(state, event.p);
+      return updateM(state, event.m);
+    case Kind::MStart:
+      return updateM(state, event.as<ev::MStart>().target);
+    case Kind::Descheduled:
+      return updateM(state, event.as<ev::Descheduled>().thread);
+    case Kind::QueueMove:
+      hasQueues = true;
+      return count(Count::Global, state.global().size);
+    case Kind::Find:
+      if (event.m == kNoM) return;
+      finds.push_back(index_);
+      return obtain(Ref::m(event.m)).history.push_back(index_);
+    case Kind::PdOpen:
+    case Kind::PdWord:
+    case Kind::PdDeadline:
+    case Kind::PdEvict:
+    case Kind::PdFree:
+      return notePollDesc(state, event);
+    case Kind::ReadyList:
+      hasReadyList = true;
+      count(Count::Unpolled, state.readyList().size);
+      return updateFd(state, event.as<ev::ReadyList>().fd);
+    case Kind::Timer:
+      hasTimers = true;
+      return;
+    case Kind::Gc:
+      return set(marking, state.gc().marking() ? Tone::Gc : Tone::None);
+    case Kind::Stw:
+      if (state.world().running()) return set(stops, Tone::None);
+      return set(stops, state.world().phase == StwPhase::Stopped ? Tone::Stopped : Tone::Scheduling, event.g);
+    case Kind::Throttle:
+      return set(throttles, state.throttled() ? Tone::OffCpu : Tone::None);
+    case Kind::Heap:
+      return count(Count::Heap, state.gc().heap);
+    default:
+      return;
+  }
+}
+
+void Lanes::finish() {
+  places_ = {};
+  const auto byId = [](const Lane& a, const Lane& b) { return a.ref.id < b.ref.id; };
+  for (std::vector<Lane>& lanes : lanes_) {
+    if (!std::is_sorted(lanes.begin(), lanes.end(), byId)) std::sort(lanes.begin(), lanes.end(), byId);
+  }
+}
+
+const Lane* Lanes::find(Ref ref) const {
+  if (!ref) return nullptr;
+  const std::vector<Lane>& lanes = of(sectionOf(ref));
+  const auto found = std::partition_point(lanes.begin(), lanes.end(),
+                                          [ref](const Lane& lane) { return lane.ref.id < ref.id; });
+  return found != lanes.end() && found->ref == ref ? &*found : nullptr;
+}
+
+Lane& Lanes::obtain(Ref ref) {
+  const auto section = static_cast<std::size_t>(sectionOf(ref));
+  std::uint32_t& place = places_[section][ref.id];
+  if (place == 0) {
+    lanes_[section].push_back({.ref = ref});
+    place = static_cast<std::uint32_t>(lanes_[section].size());
+  }
+  return lanes_[section][place - 1];
+}
+
+void Lanes::set(Track& track, Tone tone, GId g) const {
+  const Track::Span last = track.last();
+  if (last.tone() != tone || last.g != g) track.append(now_, index_, tone, g);
+}
+
+void Lanes::updateG(const State& state, GId id) {
+  if (id == kNoG) return;
+  const GInfo* g = state.g(id);
+  Lane& lane = obtain(Ref::g(id));
+  if (g != nullptr) lane.name = g->name;
+  set(lane.track, g == nullptr ? Tone::None : toneOf(*g));
+}
+
+void Lanes::updateM(const State& state, MId id) {
+  const MInfo* m = state.m(id);
+  if (m == nullptr) return;
+  Lane& lane = obtain(Ref::m(id));
+  const Tone tone = toneOf(*m, state);
+  if ((tone == Tone::None) != (lane.track.last().tone() == Tone::None)) {
+    count(Count::Threads, tone == Tone::None ? --threads_ : ++threads_);
+  }
+  lane.sysmon = m->sysmon;
+  set(lane.track, tone, m->g);
+  if (m->p != kNoP) set(obtain(Ref::p(m->p)).track, tone, m->g);
+}
+
+void Lanes::updateP(const State& state, PId id) {
+  const PInfo* p = state.p(id);
+  if (p != nullptr && p->m == kNoM) set(obtain(Ref::p(id)).track, toneOf(*p, state));
+}
+
+void Lanes::updateFd(const State& state, Fd fd) {
+  const PdInfo* pd = state.pdOf(fd);
+  if (pd == nullptr) return set(obtain(Ref::fd(fd)).track, Tone::None);
+  set(obtain(Ref::fd(fd)).track, toneOf(*pd, state), pd->rg().g != kNoG ? pd->rg().g : pd->wg().g);
+}
+
+void Lanes::notePollDesc(const State& state, const Event& event) {
+  const Fd fd = event.is<ev::PdWord>() ? event.as<ev::PdWord>().fd : descriptorOf(event);
+  pollDescEvents.push_back(index_);
+  obtain(Ref::fd(fd)).history.push_back(index_);
+  updateFd(state, fd);
+  count(Count::Waiters, state.poller().parked);
+  count(Count::OpenFds, state.pds().size() - state.pollCache().size);
+}
+
+void Lanes::count(Count count, std::uint64_t value) {
+  counters_[static_cast<std::size_t>(count)].set(now_, static_cast<std::int64_t>(value));
+}
+
+}  // namespace gmpsim::ui

@@ -1,0 +1,76 @@
+// The rows of the timeline, gathered in the one pass that the fold makes over a trace.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "analysis/state/state.hpp"
+#include "core/base/id_map.hpp"
+#include "ui/model/ref.hpp"
+#include "ui/model/track.hpp"
+
+namespace gmpsim::ui {
+
+// The first four hold the lanes of the Ref::Types, in their order.
+enum class Section : std::uint8_t { Gs, Ms, Ps, Fds, Counters };
+inline constexpr std::size_t kSections = 5;
+constexpr Section sectionOf(Ref ref) { return static_cast<Section>(static_cast<int>(ref.type) - 1); }
+
+enum class Count : std::uint8_t { Runnable, Global, Waiters, Unpolled, OpenFds, Threads, Goroutines, Heap };
+inline constexpr std::size_t kCounts = static_cast<std::size_t>(Count::Heap) + 1;
+
+// Indices of events, in order.
+using EventList = std::vector<std::uint32_t>;
+// How many of them are at or before that event.
+std::size_t countUpTo(const EventList& list, std::size_t event);
+
+struct Lane {
+  Ref ref;
+  NameId name = 0;  // of a goroutine
+  bool sysmon = false;
+  Track track;
+  EventList history;  // of an M, the ends of its findRunnable passes; of an fd, what befell its pollDesc
+};
+
+class Lanes {
+ public:
+  // `state` is the one after `event`.
+  void observe(const State& state, const Event& event);
+  void finish();
+
+  // In the order of their ids.
+  [[nodiscard]] const std::vector<Lane>& of(Section section) const {
+    return lanes_.at(static_cast<std::size_t>(section));
+  }
+  [[nodiscard]] const Lane* find(Ref ref) const;
+  [[nodiscard]] const Counter& counter(Count count) const {
+    return counters_[static_cast<std::size_t>(count)];
+  }
+
+  Track marking;    // Gc while the collector marks
+  Track stops;      // Scheduling from the request, then Stopped
+  Track throttles;  // OffCpu
+  EventList finds;
+  EventList pollDescEvents;
+  // What the run has at all, so that a panel leaves room for it throughout and nothing jumps.
+  bool hasTimers = false, hasReadyList = false, hasQueues = false;
+
+ private:
+  Lane& obtain(Ref ref);
+  void set(Track& track, Tone tone, GId g = kNoG) const;
+  void updateG(const State& state, GId id);
+  void updateM(const State& state, MId id);
+  void updateP(const State& state, PId id);
+  void updateFd(const State& state, Fd fd);
+  void notePollDesc(const State& state, const Event& event);
+  void count(Count count, std::uint64_t value);
+
+  std::array<std::vector<Lane>, kSections> lanes_;
+  std::array<IdMap<std::uint32_t>, kSections> places_;  // one more than the index; only until finish()
+  std::array<Counter, kCounts> counters_;
+  std::uint64_t threads_ = 0;
+  Time now_ = 0;
+  std::uint32_t index_ = 0;
+};
+
+}  // namespace gmpsim::ui

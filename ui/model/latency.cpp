@@ -1,0 +1,143 @@
+#include "ui/model/latency.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/explain/blame.hpp"
+#include "analysis/explain/path.hpp"
+#include "core/base/text.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+struct CauseStyle {
+  Tone tone;
+  std::string_view meaning;
+};
+
+constexpr std::array<CauseStyle, kCauses> kCauseStyles{{
+    {Tone::Unpolled, "Ready in the kernel, before any thread called epoll_wait."},
+    {Tone::Runnable, "In a run queue, waiting for a P."},
+    {Tone::Running, "Running its own code."},
+    {Tone::Stopped, "The world was stopped."},
+    {Tone::Gc, "Marking for the GC, to pay for its allocations."},
+    {Tone::OffCpu, "Frozen by the CPU quota."},
+    {Tone::Syscall, "In system calls."},
+    {Tone::Sync, "Waiting for a channel, a mutex or a WaitGroup."},
+    {Tone::Timer, "Sleeping."},
+    {Tone::Network, "On the wire, or waiting for a peer."},
+    {Tone::Spinning, "Its timer was due, and nobody had run it yet."},
+    {Tone::Gc, "Waiting for the garbage collector."},
+    {Tone::OffCpu, "Its thread could run, but had no CPU."},
+    {Tone::Idle, "In the client."},
+}};
+
+std::size_t bucketAt(double share, std::size_t buckets) {
+  return std::min(static_cast<std::size_t>(std::max(share, 0.0) * static_cast<double>(buckets)), buckets - 1);
+}
+
+LatencyPlot::Layer plotLayer(const LatencyPlot& plot, const std::vector<Sample>& samples) {
+  LatencyPlot::Layer layer{
+      std::vector<LatencyPlot::Cell>(LatencyPlot::kRows * LatencyPlot::kColumns), {}, samples.size()};
+  for (std::uint32_t index = 0; index < samples.size(); ++index) {
+    const Sample& sample = samples[index];
+    const std::size_t row = bucketAt(plot.heightOf(sample.latency), LatencyPlot::kRows);
+    const std::size_t column =
+        bucketAt(static_cast<double>(sample.start()) / static_cast<double>(plot.end), LatencyPlot::kColumns);
+    for (auto* cell :
+         {&layer.cells[row * LatencyPlot::kColumns + column], &layer.bins[row / LatencyPlot::kRowsInBin]}) {
+      if (cell->count++ == 0 || sample.latency > samples[cell->slowest].latency) cell->slowest = index;
+      cell->failed |= sample.failed;
+    }
+  }
+  return layer;
+}
+
+std::optional<std::size_t> sampleAt(const Series& series, double share) {
+  const Duration wanted = percentileOf(series, share);
+  std::optional<std::size_t> nearest;
+  const auto distance = [&](std::size_t index) { return std::abs(series.samples[index].latency - wanted); };
+  for (std::size_t index = 0; index < series.samples.size(); ++index) {
+    if (!series.samples[index].failed && (!nearest || distance(index) < distance(*nearest))) nearest = index;
+  }
+  return nearest;
+}
+
+// A wait for a P has one cause; the question is who held the Ps.
+Split splitWait(const History& history, const Run& run, const Sample& sample) {
+  const Event& end = run.events()[sample.event];
+  Split split{sample};
+  split.parts[Cause::Runnable] = sample.latency;
+  split.path.push_back(
+      {.from = sample.start(), .to = sample.end, .cause = Cause::Runnable, .g = end.g, .p = end.p});
+  for (const SchedulerWait& wait : history.longestWaits) {
+    const Stretch& stretch = history.stretches[wait.stretch];
+    if (stretch.g == end.g && stretch.from == sample.start()) split.why = printable(blame(history, wait));
+  }
+  return split;
+}
+
+}  // namespace
+
+double LatencyPlot::heightOf(Duration latency) const {
+  const auto ratio = [this](Duration value) { return static_cast<double>(value) / static_cast<double>(low); };
+  return std::log(ratio(std::clamp(latency, low, high))) / std::log(ratio(high));
+}
+
+Duration LatencyPlot::latencyAt(double height) const {
+  return std::llround(static_cast<double>(low) *
+                      std::pow(static_cast<double>(high) / static_cast<double>(low), height));
+}
+
+const Series* counterpartOf(const Series& series, const Figures* other) {
+  if (other == nullptr) return nullptr;
+  const auto found = std::find_if(other->series.begin(), other->series.end(), [&](const Series& that) {
+    return that.of == series.of && that.name == series.name;
+  });
+  return found == other->series.end() ? nullptr : &*found;
+}
+
+LatencyPlot plotLatency(const Figures& figures, std::size_t series, const Figures* previous) {
+  const Series& current = figures.series.at(series);
+  const Series* before = counterpartOf(current, previous);
+  Duration least = kForever, most = 1;
+  LatencyPlot plot;
+  for (const Series* one : {&current, before}) {
+    if (one == nullptr) continue;
+    for (const Sample& sample : one->samples) {
+      least = std::min(least, sample.latency);
+      most = std::max(most, sample.latency);
+    }
+  }
+  plot.end = std::max({plot.end, figures.summary.elapsed, before == nullptr ? 0 : previous->summary.elapsed});
+  plot.low = std::max<Duration>(least - least / 3, 1);
+  plot.high = std::max(most + most / 2, plot.low + 1);
+  plot.current = plotLayer(plot, current.samples);
+  for (std::size_t i = 0; i < kPercentiles.size(); ++i)
+    plot.landmarks[i] = sampleAt(current, kPercentiles[i].second);
+  if (before != nullptr) plot.previous = plotLayer(plot, before->samples);
+  return plot;
+}
+
+Duration percentileOf(const Series& series, double share) {
+  return share >= 1 ? series.histogram.max() : series.histogram.percentile(share);
+}
+
+Split splitSample(const History& history, const Run& run, const Series& series, const Sample& sample) {
+  if (series.of == Series::Of::Waits) return splitWait(history, run, sample);
+  const auto& subjects = series.of == Series::Of::Spans ? history.spans : history.requests;
+  const auto found = std::partition_point(subjects.begin(), subjects.end(), [&](const Subject& subject) {
+    return subject.endEvent < sample.event;
+  });
+  if (found == subjects.end() || found->endEvent != sample.event)
+    return {sample, {}, {}, "its start is not in the trace"};
+  Split split{sample, partsOf(history, *found), pathOf(history, *found)};
+  split.why = printable(blame(history, split.path));
+  return split;
+}
+
+Tone toneOf(Cause cause) { return kCauseStyles.at(static_cast<std::size_t>(cause)).tone; }
+
+std::string_view meaningOf(Cause cause) { return kCauseStyles.at(static_cast<std::size_t>(cause)).meaning; }
+
+}  // namespace gmpsim::ui

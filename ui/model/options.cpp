@@ -1,0 +1,222 @@
+#include "ui/model/options.hpp"
+
+#include <getopt.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "core/base/error.hpp"
+#include "core/base/output_file.hpp"
+#include "core/base/text.hpp"
+#include "core/scenario/quantity.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+using Move = std::function<void(Session&)>;
+
+template <class Number>
+Number numberIn(std::string_view text, Number least, Number most, const char* wanted) {
+  Number value{};
+  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (parsed.ec != std::errc() || parsed.ptr != text.data() + text.size() ||
+      !(value >= least && value <= most)) {
+    throw Error(std::string("write ") + wanted);
+  }
+  return value;
+}
+
+std::pair<std::string, std::string> halves(const std::string& text, std::string_view separator,
+                                           const char* wanted) {
+  const std::size_t at = text.find(separator);
+  if (at == std::string::npos) throw Error(std::string("write ") + wanted);
+  return {text.substr(0, at), text.substr(at + separator.size())};
+}
+
+Player& playerOf(const Session& session) {
+  if (session.player() == nullptr) throw Error("it needs a FILE");
+  return *session.player();
+}
+
+Move seekingTime(const std::string& value) {
+  return [time = parseTime(value)](Session& session) { playerOf(session).seekTime(time); };
+}
+
+Move seekingEvent(const std::string& value) {
+  return [number = numberIn<std::size_t>(value, 1, SIZE_MAX, "the number of an event, from 1")](
+             Session& session) { playerOf(session).seekEvent(number - 1); };
+}
+
+Move finding(const std::string& value) {
+  const EventFilter filter(value);
+  if (!filter.problem().empty()) throw Error(filter.problem());
+  return [filter](Session& session) {
+    Player& player = playerOf(session);
+    const auto found = filter.firstIn(player.run().events(), player.index() + 1, SIZE_MAX);
+    if (!found) throw Error("no later event matches");
+    player.seekEvent(*found);
+  };
+}
+
+Move selecting(const std::string& value) {
+  const Ref ref = parseRef(value);
+  if (!ref) throw Error("write G5, M2, P0 or fd7");
+  return [ref](Session& session) {
+    if (playerOf(session).run().lanes().find(ref) == nullptr) throw Error("the run has no such object");
+    session.apply(Action::select(ref));
+  };
+}
+
+Move viewing(const std::string& value) {
+  const auto ends = halves(value, "..", "FROM..TO, such as 1ms..3ms");
+  const TimeRange range{parseTime(ends.first), parseTime(ends.second)};
+  if (range.length() <= 0) throw Error("it must end after it begins");
+  return [range](Session& session) { playerOf(session).moveView(range); };
+}
+
+Move picking(const std::string& value) {
+  const auto* found =
+      std::find_if(kPercentiles.begin(), kPercentiles.end(), [&](const auto& p) { return value == p.first; });
+  if (found == kPercentiles.end()) throw Error("write p50, p90, p99 or max");
+  return [index = static_cast<std::size_t>(found - kPercentiles.begin())](Session& session) {
+    const bool any = !playerOf(session).run().figures()->series.empty();
+    const std::optional<std::size_t> sample = any ? session.plot().landmarks.at(index) : std::nullopt;
+    if (!sample) throw Error("the run has no completed request");
+    session.tab = Tab::Latency;
+    session.apply(Action::with(Action::Type::PickSample, *sample));
+  };
+}
+
+Move setting(const std::string& value) {
+  const auto assignment = halves(value, "=", "PATH=VALUE");
+  KeyPath path(1);
+  for (const char c : assignment.first) c == '.' ? path.emplace_back().clear() : path.back().push_back(c);
+  return [path, json = Knob::json(assignment.second)](Session& session) {
+    session.edit([&](Draft& draft) { draft.set(path, json); });
+    if (session.draft() != nullptr && !session.draft()->scenario()) throw Error(session.draft()->problem());
+  };
+}
+
+Move pressing(const std::string& value) {
+  const std::optional<Command> command = commandForKey(value);
+  if (!command) throw Error("write a key as the help spells it, such as Right, W or Ctrl+R");
+  return [action = Action::run(*command)](Session& session) { session.apply(action); };
+}
+
+constexpr std::array<std::pair<const char*, Move (*)(const std::string&)>, 8> kMoves{{{"at", seekingTime},
+                                                                                      {"event", seekingEvent},
+                                                                                      {"find", finding},
+                                                                                      {"select", selecting},
+                                                                                      {"view", viewing},
+                                                                                      {"pick", picking},
+                                                                                      {"set", setting},
+                                                                                      {"press", pressing}}};
+
+void readOption(Options& options, const std::string& name, const std::string& value) {
+  options.help |= name == "help";
+  options.version |= name == "version";
+  if ((name == "screenshot" || name == "status") && value.empty()) throw Error("write the name of a file");
+  if (name == "screenshot") options.screenshot = value;
+  if (name == "status") options.status = value;
+  if (name == "scale") options.scale = numberIn(value, 0.5F, 8.F, "a number from 0.5 to 8");
+  if (name == "size") {
+    const char* wanted = "WIDTHxHEIGHT, from 640x360 to 8192x8192";
+    const auto sides = halves(value, "x", wanted);
+    options.size = {numberIn(sides.first, 640, 8192, wanted), numberIn(sides.second, 360, 8192, wanted)};
+  }
+}
+
+void blaming(const std::string& option, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    throw Error(printable(option) + ": " + error.what());
+  }
+}
+
+void settleOrThrow(Session& session) {
+  session.settle();
+  if (!session.problem.empty()) throw Error(session.problem);
+}
+
+}  // namespace
+
+const char* usageText() {
+  return R"(Usage: gmpsim-ui [FILE] [OPTIONS]
+
+Opens a scenario, a trace (.gmpt, .jsonl) or a Go execution trace; with no FILE, the gallery.
+
+  --screenshot PNG   Saves a picture of the window and ends; needs no display
+  --size WxH         The window's size in pixels
+  --scale FACTOR     The size of everything in it, as far as the window has room
+  --status FILE      Keeps in FILE what the window shows, and where, for scripts
+  --help, --version
+
+These act once FILE is open, in the order given:
+  --at TIME          Moves the cursor to that time, such as 1.2ms
+  --event N          Moves it to the N-th event
+  --find WORDS       Moves it to the next event that matches, such as "steal P1"
+  --select ID        Selects G5, M2, P0 or fd7
+  --view FROM..TO    Zooms the timeline
+  --pick PERCENTILE  Explains the request at p50, p90, p99 or max
+  --set PATH=VALUE   Makes a what-if edit
+  --press KEY        Does what that key does, such as Right or Shift+G
+)";
+}
+
+Options parseOptions(std::vector<std::string> arguments) {
+  std::vector<option> known;
+  known.reserve(kMoves.size());
+  for (const auto& move : kMoves) known.push_back({move.first, required_argument, nullptr, 0});
+  for (const char* name : {"screenshot", "size", "scale", "status"})
+    known.push_back({name, required_argument, nullptr, 0});
+  for (const char* name : {"help", "version"}) known.push_back({name, no_argument, nullptr, 0});
+  // getopt_long takes options that are alike in all but name for one, when it is given a prefix of them.
+  for (std::size_t i = 0; i < known.size(); ++i) known[i].val = static_cast<int>(i) + 256;
+  known.push_back({});
+  arguments.insert(arguments.begin(), "gmpsim-ui");
+  std::vector<char*> words;
+  words.reserve(arguments.size());
+  for (std::string& argument : arguments) words.push_back(argument.data());
+
+  Options options;
+  optind = 0;
+  for (int code = 0; (code = getopt_long(static_cast<int>(words.size()), words.data(), ":h", known.data(),
+                                         nullptr)) != -1;) {
+    if (code == '?' || code == ':') {
+      const std::string word =
+          optopt > 0 && optopt < 256 ? std::string{'-', static_cast<char>(optopt)} : words[optind - 1];
+      throw Error(printable(word) + (code == ':' ? " needs a value" : " is not an option") +
+                  "; see gmpsim-ui --help");
+    }
+    const std::size_t index = code - 256;
+    const std::string name = code == 'h' ? "help" : known[index].name,
+                      value = optarg == nullptr ? "" : optarg;
+    const std::string given = std::string("--").append(name).append(" ").append(value);
+    blaming(given, [&] {
+      if (index >= kMoves.size()) return readOption(options, name, value);
+      options.moves.emplace_back([given, move = kMoves[index].second(value)](Session& session) {
+        blaming(given, [&] { move(session); });
+      });
+    });
+  }
+  if (static_cast<std::size_t>(optind) + 1 < words.size())
+    throw Error("one FILE is opened at a time; see gmpsim-ui --help");
+  if (static_cast<std::size_t>(optind) < words.size()) options.file = words[optind];
+  for (const std::string& output : {options.screenshot, options.status}) {
+    if (isSameFile(options.file, output))
+      throw Error(printable(output) + ": this is the input, which would be overwritten");
+  }
+  return options;
+}
+
+void prepare(Session& session, const Options& options) {
+  if (!options.file.empty()) session.open(options.file);
+  settleOrThrow(session);
+  for (const Move& move : options.moves) {
+    move(session);
+    settleOrThrow(session);
+  }
+}
+
+}  // namespace gmpsim::ui

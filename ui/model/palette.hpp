@@ -1,0 +1,72 @@
+// The colours of the window. States take Okabe-Ito hues, which stay apart under colour blindness.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace gmpsim::ui {
+
+using Color = std::uint32_t;  // 0xAARRGGBB
+
+constexpr Color withAlpha(Color color, std::uint32_t alpha) { return (color & 0xffffff) | alpha << 24; }
+
+namespace color {
+inline constexpr Color kWindow = 0xff0e1013, kPanel = 0xff16181d, kCard = 0xff1f232a, kControl = 0xff2b303a;
+inline constexpr Color kLine = 0xff353b46, kHover = 0xff3c4453;
+inline constexpr Color kText = 0xffe9ecf1, kMuted = 0xffa9b1be, kFaint = 0xff7d8694;
+inline constexpr Color kWhite = 0xffffffff, kBlack = 0xff000000;
+inline constexpr Color kAccent = 0xffa5b8ff, kAccentFill = 0xff36447a;
+inline constexpr Color kGood = 0xff4fd1a5, kWarning = 0xfff2b84b, kBad = 0xffff8a80;
+}  // namespace color
+
+// What a goroutine, thread, P or descriptor is doing. None is not drawn.
+enum class Tone : std::uint8_t {
+  None,
+  Running,
+  Runnable,
+  Network,
+  Timer,
+  Sync,
+  Syscall,
+  Spinning,
+  Scheduling,
+  Gc,
+  Stopped,
+  Unpolled,
+  OffCpu,
+  Idle
+};
+inline constexpr std::size_t kTones = static_cast<std::size_t>(Tone::Idle) + 1;
+
+struct ToneStyle {
+  Color fill;
+  Color label;
+  std::string_view name;
+  std::string_view meaning;
+};
+
+inline constexpr std::array<ToneStyle, kTones> kToneStyles{{
+    {color::kPanel, color::kFaint, "none", ""},
+    {0xff009e73, color::kBlack, "running", "A goroutine runs its own code, on a thread (M) that holds a P."},
+    {0xfff0e442, color::kBlack, "runnable", "A goroutine could run, and waits in a queue for a P."},
+    {0xff56b4e9, color::kBlack, "network wait",
+     "A goroutine is parked in a pollDesc, or a thread is blocked in epoll_wait."},
+    {0xff0072b2, color::kWhite, "timer wait", "A goroutine sleeps until its timer fires."},
+    {0xffcc79a7, color::kBlack, "sync wait", "A goroutine is parked on a channel, a mutex or a WaitGroup."},
+    {0xffd55e00, color::kBlack, "syscall", "A goroutine and its thread are inside a system call."},
+    {0xffe69f00, color::kBlack, "spinning", "A thread has no work, and looks for some to steal."},
+    {0xff98a1b0, color::kBlack, "scheduling", "A thread is waking up, or is in the scheduler's own code."},
+    {0xff7b61d9, color::kWhite, "GC work", "A goroutine marks or sweeps for the garbage collector."},
+    {0xff9e2a3f, color::kWhite, "stopped", "The world is stopped: no P runs goroutines."},
+    {0xfff4f1ea, color::kBlack, "unpolled",
+     "A socket is ready in the kernel, and the runtime has not asked yet."},
+    {0xff6b4a2b, color::kWhite, "no CPU",
+     "The kernel keeps a thread off the CPUs, or the quota freezes all."},
+    {0xff4a4f57, color::kWhite, "idle", "Nothing to do: an idle P, a parked thread, a resting GC worker."},
+}};
+
+constexpr const ToneStyle& styleOf(Tone tone) { return kToneStyles[static_cast<std::size_t>(tone)]; }
+constexpr Color fillOf(Tone tone) { return styleOf(tone).fill; }
+
+}  // namespace gmpsim::ui

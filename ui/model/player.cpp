@@ -1,0 +1,216 @@
+#include "ui/model/player.hpp"
+
+#include <array>
+
+#include "ui/model/find_pass.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+constexpr std::array<Speed, 13> kSpeeds{{{1, 0, "1 step/s"},
+                                         {2, 0, "2 steps/s"},
+                                         {5, 0, "5 steps/s"},
+                                         {20, 0, "20 steps/s"},
+                                         {100, 0, "100 steps/s"},
+                                         {0, 1e3, "1 us/s"},
+                                         {0, 1e4, "10 us/s"},
+                                         {0, 1e5, "100 us/s"},
+                                         {0, 1e6, "1 ms/s"},
+                                         {0, 1e7, "10 ms/s"},
+                                         {0, 1e8, "100 ms/s"},
+                                         {0, 1e9, "real time"},
+                                         {0, 1e10, "10 s/s"}}};
+constexpr double kLongestIdleSeconds = 0.4;  // of playing, with no event
+
+}  // namespace
+
+std::string stepText(StepBy step) {
+  constexpr std::array kTexts{"event", "decision", "findRunnable check", "rg/wg change", "selected object"};
+  return kTexts.at(static_cast<std::size_t>(step));
+}
+
+std::span<const Speed> allSpeeds() { return kSpeeds; }
+
+Player::Player(std::shared_ptr<Run> run, Habits& habits)
+    : run_(std::move(run)), habits_(&habits), view_(clampView({0, run_->end()}, run_->end())) {
+  seekEvent(EventFilter{Kind::GRun}.firstIn(run_->events(), 0, run_->events().size()).value_or(0));
+}
+
+void Player::seekEvent(std::size_t index) {
+  index_ = std::min(index, run_->events().size() - 1);
+  time_ = event().t;
+  check_.reset();
+  keepInView();
+}
+
+void Player::seekTime(Time time) {
+  const std::size_t count = std::max<std::size_t>(run_->countAt(time), 1);
+  index_ = EventFilter().lastBefore(run_->events(), count).value_or(count - 1);
+  time_ = std::clamp(time, event().t, run_->end());
+  check_.reset();
+  keepInView();
+}
+
+void Player::keepInView() {
+  if (view_.contains(time_)) return;
+  view_ = clampView(shifted(view_, time_ - view_.timeAt(time_ > view_.to ? 0.2 : 0.8)), run_->end());
+}
+
+EventFilter Player::stepFilter() const {
+  // A Go trace has no passes of findRunnable and no pollDescs, only what came of them.
+  const bool inside = !run_->lanes().finds.empty();
+  if (habits_->step == StepBy::Decision || habits_->step == StepBy::Check) {
+    return {inside ? Kind::Find : Kind::GRun, Kind::Preempt, Kind::Retake, Kind::Stw};
+  }
+  EventFilter filter = habits_->step == StepBy::Word ? EventFilter{Kind::PdWord} : EventFilter();
+  const bool ofFd = habits_->step == StepBy::Word && selection_.is(Ref::Type::Fd);
+  if (selection_ && (ofFd || habits_->step == StepBy::Selection)) filter.require(selection_);
+  return filter;
+}
+
+std::optional<std::size_t> Player::neighbour(const EventFilter& filter, int direction) const {
+  if (direction > 0) return filter.firstIn(run_->events(), index_ + 1, run_->events().size());
+  // From between two events, the first step back lands on the earlier one.
+  return filter.lastBefore(run_->events(), time_ > event().t ? index_ + 1 : index_);
+}
+
+bool Player::step(int direction) {
+  if (habits_->step == StepBy::Check && !run_->lanes().finds.empty()) return stepCheck(direction);
+  const std::optional<std::size_t> target = neighbour(stepFilter(), direction);
+  if (target) seekEvent(*target);
+  return target.has_value();
+}
+
+bool Player::stepCheck(int direction) {
+  const auto lastRow = [this] { return lastCheckOf(event().as<ev::Find>().outcome); };
+  if (event().is<ev::Find>()) {
+    const std::size_t row = check_.value_or(direction > 0 ? SIZE_MAX : lastRow() + 1) + direction;
+    if (row <= lastRow()) {
+      check_ = row;
+      return true;
+    }
+  }
+  const Lane* lane = run_->lanes().find(Ref::m(followedThread()));
+  const EventList& passes = lane != nullptr ? lane->history : run_->lanes().finds;
+  std::size_t place = countUpTo(passes, index_);
+  if (direction < 0) place -= place > 0 && passes[place - 1] == index_ ? 2 : 1;
+  if (place >= passes.size()) return false;
+  seekEvent(passes[place]);
+  check_ = direction > 0 ? 0 : lastRow();
+  return true;
+}
+
+void Player::showCheck(std::size_t row) {
+  const std::optional<std::size_t> pass = shownPass();
+  if (!pass) return;
+  seekEvent(*pass);
+  check_ = std::min(row, lastCheckOf(event().as<ev::Find>().outcome));
+}
+
+bool Player::stepSpan(int direction) {
+  const Lane* lane = run_->lanes().find(selection_);
+  if (lane == nullptr) return false;
+  const std::size_t place = lane->track.countUpToEvent(index_) - (direction > 0 ? 0 : 2);
+  if (place >= lane->track.size()) return false;
+  seekEvent(lane->track[place].event);
+  return true;
+}
+
+bool Player::runToBreakpoint(int direction) {
+  const std::optional<std::size_t> target = neighbour(EventFilter(habits_->breakpoint), direction);
+  if (target) seekEvent(*target);
+  return target.has_value();
+}
+
+void Player::setPlaying(bool playing) {
+  if (playing && index_ + 1 == run_->events().size()) seekEvent(0);
+  playing_ = playing;
+  owed_ = playing ? 1 : 0;
+}
+
+bool Player::play(double seconds) {
+  const Speed& speed = kSpeeds.at(habits_->speed);
+  const std::size_t from = index_;
+  owed_ += seconds * (speed.steps + speed.nanoseconds);
+  const auto due = static_cast<std::int64_t>(owed_);
+  owed_ -= static_cast<double>(due);
+  if (speed.steps > 0) {
+    for (std::int64_t i = 0; i < due && playing_; ++i) playing_ = step(1);
+  } else if (const std::optional<std::size_t> next = neighbour(EventFilter(), 1)) {
+    const auto longestGap = static_cast<Duration>(speed.nanoseconds * kLongestIdleSeconds);
+    seekTime(std::max(time_ + due, run_->events()[*next].t - longestGap));
+  } else {
+    playing_ = false;
+  }
+  if (habits_->breakpoint.empty()) return false;
+  const auto stop = EventFilter(habits_->breakpoint).firstIn(run_->events(), from + 1, index_ + 1);
+  if (!stop) return false;
+  seekEvent(*stop);
+  playing_ = false;
+  return true;
+}
+
+MId Player::followedThread() const {
+  if (selection_.is(Ref::Type::M)) return static_cast<MId>(selection_.id);
+  const PInfo* p = selection_.is(Ref::Type::P) ? state().p(static_cast<PId>(selection_.id)) : nullptr;
+  return p == nullptr ? kNoM : p->m;
+}
+
+std::optional<std::size_t> Player::shownPass() const {
+  const Lanes& lanes = run_->lanes();
+  if (check_) return index_;
+  const MId followed = followedThread();
+  const MInfo* m = state().m(followed != kNoM ? followed : event().m);
+  const Lane* lane = m == nullptr ? nullptr : lanes.find(Ref::m(m->id));
+  const bool own = lane != nullptr && (!lane->history.empty() || followed != kNoM);
+  const EventList& passes = own ? lane->history : lanes.finds;
+  const std::size_t count = countUpTo(passes, index_);
+  const std::optional<std::size_t> latest =
+      count == 0 ? std::nullopt : std::optional<std::size_t>(passes[count - 1]);
+  if (!own || count == passes.size() || latest == index_) return latest;
+  // A Find event ends its pass, so a thread that is searching belongs to the next one.
+  const GInfo* pick = latest ? state().g(run_->events()[*latest].g) : nullptr;
+  const bool aboutToRun = pick != nullptr && pick->status == GStatus::Runnable && pick->sinceEvent < *latest;
+  const bool leaving = event().is<ev::GPark>() || event().is<ev::PdWord>() || event().is<ev::GExit>();
+  const bool searching =
+      m->status == MStatus::Active && m->g == kNoG && !m->polling && !aboutToRun && !leaving;
+  return searching ? passes[count] : latest;
+}
+
+Ref Player::shownFd() const {
+  if (selection_.is(Ref::Type::Fd)) return selection_;
+  const GInfo* g = selection_.is(Ref::Type::G) ? state().g(selection_.id) : nullptr;
+  if (g != nullptr && g->fd != kNoFd) return Ref::fd(g->fd);
+  if (const Fd fd = descriptorOf(event()); state().pdOf(fd) != nullptr) return Ref::fd(fd);
+  const EventList& changes = run_->lanes().pollDescEvents;
+  const std::size_t count = countUpTo(changes, index_);
+  return count == 0 ? Ref{} : Ref::fd(descriptorOf(run_->events()[changes[count - 1]]));
+}
+
+void Player::moveView(TimeRange view, bool continues) {
+  view = clampView(view, run_->end());
+  if (view == view_) return;
+  if (!continues) earlierViews_.push_back(view_);
+  view_ = view;
+}
+
+void Player::undoMove() {
+  if (earlierViews_.empty()) return;
+  view_ = earlierViews_.back();
+  earlierViews_.pop_back();
+}
+
+void Player::fitSelection() {
+  if (range) return moveView(framed(*range));
+  const Lane* lane = run_->lanes().find(selection_);
+  const std::size_t count = lane == nullptr ? 0 : lane->track.countUpToEvent(index_);
+  if (count > 0)
+    return moveView(
+        framed({lane->track[count - 1].start, std::min(lane->track.endOf(count - 1), run_->end())}));
+  constexpr std::size_t kEventsAround = 40;
+  const std::vector<Event>& events = run_->events();
+  moveView(framed({events[index_ - std::min(index_, kEventsAround)].t,
+                   events[std::min(index_ + kEventsAround, events.size() - 1)].t}));
+}
+
+}  // namespace gmpsim::ui

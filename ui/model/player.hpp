@@ -1,0 +1,98 @@
+// The one cursor and the one selection that all panels read, and every way of moving them through a run.
+#pragma once
+
+#include <bitset>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "ui/model/event_filter.hpp"
+#include "ui/model/run.hpp"
+#include "ui/model/viewport.hpp"
+
+namespace gmpsim::ui {
+
+GMPSIM_ENUM(StepBy, Event, Decision, Check, Word, Selection)
+// "rg/wg change".
+std::string stepText(StepBy step);
+
+// Either steps or nanoseconds of the run, in each second of playing.
+struct Speed {
+  double steps = 0;
+  double nanoseconds = 0;
+  std::string_view text;
+};
+std::span<const Speed> allSpeeds();
+
+// What outlasts a run.
+struct Habits {
+  StepBy step = StepBy::Event;
+  std::size_t speed = 1;
+  std::string breakpoint;  // the words of an EventFilter; empty for none
+  std::bitset<kSections> hidden;
+};
+
+class Player {
+ public:
+  Player(std::shared_ptr<Run> run, Habits& habits);
+
+  [[nodiscard]] const Run& run() const { return *run_; }
+  [[nodiscard]] const std::shared_ptr<Run>& sharedRun() const { return run_; }
+  [[nodiscard]] const Habits& habits() const { return *habits_; }
+  // The latest event that has happened, and the state after it.
+  [[nodiscard]] std::size_t index() const { return index_; }
+  [[nodiscard]] const Event& event() const { return run_->events()[index_]; }
+  [[nodiscard]] const State& state() const { return run_->seeker().seek(index_ + 1); }
+  // At or after the event.
+  [[nodiscard]] Time time() const { return time_; }
+
+  void seekEvent(std::size_t index);
+  void seekTime(Time time);
+  // These say whether there was somewhere to go. `direction` is 1 or -1.
+  bool step(int direction);
+  bool stepCheck(int direction);
+  bool stepSpan(int direction);
+  bool runToBreakpoint(int direction);
+
+  [[nodiscard]] bool playing() const { return playing_; }
+  void setPlaying(bool playing);
+  // Plays on for that long. Says whether the breakpoint stopped it.
+  bool play(double seconds);
+
+  // The thread and the descriptor that the findRunnable and pollDesc panels follow: those of the selection,
+  // or else the latest to have acted.
+  [[nodiscard]] std::optional<std::size_t> shownPass() const;
+  [[nodiscard]] Ref shownFd() const;
+  // While a pass is taken one check at a time, the row that has been reached.
+  [[nodiscard]] std::optional<std::size_t> check() const { return check_; }
+  void showCheck(std::size_t row);
+
+  [[nodiscard]] Ref selection() const { return selection_; }
+  void select(Ref ref) { selection_ = ref; }
+  std::optional<TimeRange> range;  // dragged out on the timeline
+
+  [[nodiscard]] TimeRange view() const { return view_; }
+  // A move that continues the one before, as a drag does, is undone with it.
+  void moveView(TimeRange view, bool continues = false);
+  void undoMove();
+  void fitSelection();
+
+ private:
+  [[nodiscard]] EventFilter stepFilter() const;
+  [[nodiscard]] std::optional<std::size_t> neighbour(const EventFilter& filter, int direction) const;
+  [[nodiscard]] MId followedThread() const;
+  void keepInView();
+
+  std::shared_ptr<Run> run_;
+  Habits* habits_;
+  std::size_t index_ = 0;
+  Time time_ = 0;
+  std::optional<std::size_t> check_;
+  Ref selection_;
+  TimeRange view_;
+  std::vector<TimeRange> earlierViews_;
+  bool playing_ = false;
+  double owed_ = 0;  // the part of a step or of a nanosecond that playing has yet to make
+};
+
+}  // namespace gmpsim::ui

@@ -1,0 +1,47 @@
+#include "ui/model/review.hpp"
+
+#include <algorithm>
+
+#include "analysis/summary/expectations.hpp"
+#include "core/base/text.hpp"
+#include "ui/model/draft.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+std::vector<Remark> reviewExpectations(const Run& run) {
+  std::vector<Remark> remarks;
+  const Summary& summary = run.figures()->summary;
+  const Source source = run.header().source;
+  if (summary.partial || (source != Source::Simulated && source != Source::Real)) return remarks;
+  const Draft carried("the trace's scenario", run.header().scenario);
+  if (!carried.scenario()) return remarks;
+  const Scenario& scenario = *carried.scenario();
+  for (const ExpectationResult& result :
+       checkExpectations(source == Source::Real ? scenario.expectReal : scenario.expect, summary)) {
+    remarks.push_back(
+        {result.met, printable(result.path + " is " + result.found + "; expected " + result.wanted)});
+  }
+  return remarks;
+}
+
+}  // namespace
+
+std::size_t Review::problems() const {
+  std::size_t count = 0;
+  for (const auto* remarks : {&invariants, &comparison, &expectations}) {
+    count += static_cast<std::size_t>(
+        std::count_if(remarks->begin(), remarks->end(), [](const Remark& r) { return !r.good; }));
+  }
+  return count;
+}
+
+std::optional<std::size_t> Review::firstFault() const {
+  return invariants.empty() ? std::nullopt : invariants.front().event;
+}
+
+Review reviewRun(const Run& run, const Run* /*simulated*/, Progress& /*progress*/) {
+  return {{}, {}, reviewExpectations(run)};
+}
+
+}  // namespace gmpsim::ui

@@ -1,0 +1,32 @@
+// What the validator and the scenario's own expectations say of a run.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ui/model/run.hpp"
+
+namespace gmpsim::ui {
+
+struct Remark {
+  bool good = true;
+  std::string text;
+  std::optional<std::size_t> event;
+  std::vector<std::size_t> story;  // the events that led to it
+};
+
+struct Review {
+  std::vector<Remark> invariants;
+  std::vector<Remark> comparison;  // with the simulated run, for a real one
+  std::vector<Remark> expectations;
+
+  [[nodiscard]] std::size_t problems() const;
+  // The first event that breaks an invariant.
+  [[nodiscard]] std::optional<std::size_t> firstFault() const;
+};
+
+// `simulated` may be null.
+Review reviewRun(const Run& run, const Run* simulated, Progress& progress);
+
+}  // namespace gmpsim::ui

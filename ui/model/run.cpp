@@ -1,0 +1,142 @@
+#include "ui/model/run.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <future>
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+// Keeps the first events, and asks the producer to stop when it has enough.
+class BoundedSink final : public TraceSink {
+ public:
+  BoundedSink(Trace& trace, Control& control, std::size_t limit)
+      : trace_(trace), control_(control), limit_(limit) {}
+
+  void begin(const TraceHeader& header) override { trace_.begin(header); }
+  void write(std::span<const Event> events) override {
+    const std::size_t room = limit_ - trace_.events.size();
+    if (events.size() > room) control_.progress.cancel = overflowed = true;
+    trace_.write(events.first(std::min(events.size(), room)));
+    control_.events = trace_.events.size();
+  }
+  void end() override { trace_.end(); }
+
+  bool overflowed = false;
+
+ private:
+  Trace& trace_;
+  Control& control_;
+  std::size_t limit_;
+};
+
+void addSample(Series& series, const Sample& sample) {
+  series.samples.push_back(sample);
+  if (!sample.failed) series.histogram.add(sample.latency);
+}
+
+}  // namespace
+
+std::size_t eventLimit() {
+  constexpr std::size_t kMostEvents = 25'000'000;
+  constexpr std::size_t kBytesPerEvent = 100;  // with its share of the lanes and the checkpoints
+  const auto memory = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  return std::min(kMostEvents, memory / 4 / kBytesPerEvent);
+}
+
+Run::Run(const Producer& produce, Control& control, std::size_t limit) {
+  gather(produce, control, limit);
+  if (trace_.events.empty()) throw Error("the trace has no events");
+  control.enter("Indexing");
+  index(control);
+}
+
+void Run::gather(const Producer& produce, Control& control, std::size_t limit) {
+  // Pages that are never touched cost nothing, while growing would hold the events twice.
+  trace_.events.reserve(limit);
+  BoundedSink sink(trace_, control, limit);
+  produce(sink, control.progress);
+  if (trace_.events.size() < limit / 16) trace_.events.shrink_to_fit();
+  if (!sink.overflowed || trace_.events.empty()) return;
+  trace_.header.notes.push_back("Cut off at " + formatInstant(end()) + ": the window holds at most " +
+                                formatCount(static_cast<std::int64_t>(limit)) +
+                                " events. `gmpsim run` and `gmpsim stats` take runs of any length.");
+}
+
+void Run::index(Control& control) {
+  auto summarizing = std::async(std::launch::async, [this] {
+    figures_->summary = summarize(trace_);
+    collectSeries();
+  });
+  seeker_ = std::make_unique<Seeker>(
+      trace_, &control.progress, nullptr,
+      [this](const State& state, const Event& event) { lanes_.observe(state, event); });
+  summarizing.get();
+  if (seeker_->size() < trace_.events.size()) throw Error("cancelled");
+  lanes_.finish();
+  if (figures_->series.empty()) collectWaits();
+}
+
+void Run::collectSeries() {
+  std::vector<Series>& all = figures_->series;
+  for (const std::string& group : header().clientGroups)
+    all.push_back({Series::Of::Requests, printable(group)});
+  IdMap<std::size_t> spanPlaces;  // one more than the index
+  for (std::uint32_t index = 0; index < events().size(); ++index) {
+    const Event& event = events()[index];
+    if (event.is<ev::RequestDone>()) {
+      const auto done = event.as<ev::RequestDone>();
+      addSample(all.at(done.group), {event.t, done.latency, index, done.error != IoError::None});
+    } else if (event.is<ev::SpanEnd>() && event.as<ev::SpanEnd>().complete) {
+      const auto span = event.as<ev::SpanEnd>();
+      std::size_t& place = spanPlaces[span.label];
+      if (place == 0) {
+        all.push_back({Series::Of::Spans, name(span.label)});
+        place = all.size();
+      }
+      addSample(all[place - 1], {event.t, span.duration, index});
+    }
+  }
+  std::erase_if(all, [](const Series& series) { return series.samples.empty(); });
+}
+
+void Run::collectWaits() {
+  Series waits{Series::Of::Waits, "waits for a P"};
+  for (const Lane& lane : lanes_.of(Section::Gs)) {
+    for (std::size_t i = 0; i + 1 < lane.track.size(); ++i) {
+      const Track::Span& next = lane.track[i + 1];
+      if (lane.track[i].tone() != Tone::Runnable) continue;
+      addSample(waits, {next.start, next.start - lane.track[i].start, next.event});
+    }
+  }
+  if (!waits.samples.empty()) figures_->series.push_back(std::move(waits));
+}
+
+std::string Run::name(NameId id) const { return printable(header().names[id]); }
+
+std::string Run::title(Ref ref) const {
+  const Lane* lane = lanes_.find(ref);
+  if (lane != nullptr && lane->sysmon) return refText(ref) + " sysmon";
+  return lane == nullptr || lane->name == 0 ? refText(ref) : refText(ref) + " " + name(lane->name);
+}
+
+std::vector<Ref> Run::findTracks(std::string_view text, std::size_t most) const {
+  const std::string wanted = lowerCase(text);
+  const Ref exact = parseRef(text);
+  std::vector<Ref> found;
+  if (lanes_.find(exact) != nullptr) found.push_back(exact);
+  for (const Section section : {Section::Ps, Section::Ms, Section::Gs, Section::Fds}) {
+    for (const Lane& lane : lanes_.of(section)) {
+      if (found.size() >= most) return found;
+      if (lane.ref != exact && lowerCase(title(lane.ref)).find(wanted) != std::string::npos)
+        found.push_back(lane.ref);
+    }
+  }
+  return found;
+}
+
+}  // namespace gmpsim::ui

@@ -1,0 +1,84 @@
+// A trace in memory, with everything that the window looks up in it.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "analysis/state/seeker.hpp"
+#include "analysis/summary/summary.hpp"
+#include "ui/model/lanes.hpp"
+#include "ui/model/task.hpp"
+
+namespace gmpsim::ui {
+
+// A request, a span or a wait for a P.
+struct Sample {
+  Time end = 0;
+  Duration latency = 0;
+  std::uint32_t event = 0;  // that ended it
+  bool failed = false;
+
+  [[nodiscard]] Time start() const { return end - latency; }
+};
+
+struct Series {
+  enum class Of : std::uint8_t { Requests, Spans, Waits };
+
+  Of of = Of::Requests;
+  std::string name;
+  std::vector<Sample> samples;
+  Histogram histogram;  // of those that did not fail
+};
+
+// What is kept of a run, to stand beside the next.
+struct Figures {
+  Summary summary;
+  std::vector<Series> series;  // a run with no requests and no spans has its waits for a P
+};
+
+using Producer = std::function<void(TraceSink&, Progress&)>;
+
+// The most events that the window holds: what fits in a quarter of this machine's memory, up to 25 million.
+std::size_t eventLimit();
+
+class Run {
+ public:
+  // Takes what `produce` sends, up to `limit` events. A longer run is cut off there, with a note.
+  Run(const Producer& produce, Control& control, std::size_t limit = eventLimit());
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+
+  [[nodiscard]] const Trace& trace() const { return trace_; }
+  [[nodiscard]] const TraceHeader& header() const { return trace_.header; }
+  // Never empty.
+  [[nodiscard]] const std::vector<Event>& events() const { return trace_.events; }
+  [[nodiscard]] Time end() const { return trace_.events.back().t; }
+  [[nodiscard]] const Lanes& lanes() const { return lanes_; }
+  [[nodiscard]] const std::shared_ptr<Figures>& figures() const { return figures_; }
+  [[nodiscard]] bool fromGo() const { return trace_.header.source == Source::Go; }
+  [[nodiscard]] Seeker& seeker() { return *seeker_; }
+  [[nodiscard]] std::size_t countAt(Time time) const { return seeker_->countAt(time); }
+
+  // Printable.
+  [[nodiscard]] std::string name(NameId id) const;
+  // "G7 echo", "M1 sysmon".
+  [[nodiscard]] std::string title(Ref ref) const;
+  // The first `most` objects whose title contains the text, in either case. One with just that id comes
+  // first.
+  [[nodiscard]] std::vector<Ref> findTracks(std::string_view text, std::size_t most) const;
+
+ private:
+  void gather(const Producer& produce, Control& control, std::size_t limit);
+  void index(Control& control);
+  void collectSeries();
+  void collectWaits();
+
+  Trace trace_;
+  Lanes lanes_;
+  std::unique_ptr<Seeker> seeker_;
+  std::shared_ptr<Figures> figures_ = std::make_shared<Figures>();
+};
+
+}  // namespace gmpsim::ui

@@ -1,0 +1,36 @@
+// The colour and the words for the state of each object, decided once for every panel.
+#pragma once
+
+#include <string>
+
+#include "analysis/state/state.hpp"
+#include "core/trace/names.hpp"
+#include "ui/model/palette.hpp"
+
+namespace gmpsim::ui {
+
+Tone toneOf(WaitReason reason);
+Tone toneOf(Word word);
+Tone toneOf(const GInfo& g);
+Tone toneOf(const MInfo& m, const State& state);
+Tone toneOf(const PInfo& p, const State& state);
+Tone toneOf(const PdInfo& pd, const State& state);
+
+// A word or two: "spinning", "in epoll_wait".
+std::string activityOf(const MInfo& m, const State& state);
+std::string activityOf(const PInfo& p, const State& state);
+// What a goroutine parks for: "reading a socket", "chan receive".
+std::string waitText(WaitReason reason);
+// "runnable, in the ring of P1".
+std::string statusText(const GInfo& g, const Names& names);
+// "nil", "G7".
+std::string wordText(Word word, GId g);
+
+// An enumerator with spaces for its underscores.
+std::string spaced(std::string name);
+template <class Enum>
+std::string wordsOf(Enum value) {
+  return spaced(nameOf(value));
+}
+
+}  // namespace gmpsim::ui

@@ -1,0 +1,193 @@
+#include "ui/panels/app.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <thread>
+
+#include "core/base/output_file.hpp"
+#include "core/base/text.hpp"
+#include "ui/window/compat.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+constexpr double kFrameSeconds = 1.0 / 60, kProgressSeconds = 0.05, kTipSeconds = 0.35;
+// Dear ImGui takes a frame or two to show what an input did.
+constexpr int kSettlingFrames = 3;
+
+}  // namespace
+
+double App::clock() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
+}
+
+void App::run(const std::string& statusPath) {
+  if (!statusPath.empty()) targets_.emplace();
+  std::string written;
+  int owed = kSettlingFrames;
+  for (double last = clock(); !session_.quitting();) {
+    std::optional<double> patience;
+    if (tipWaits_ && std::isfinite(restsFrom_)) patience = restsFrom_ - clock();
+    if (session_.active()) patience = kProgressSeconds;
+    const bool playing = session_.player() != nullptr && session_.player()->playing();
+    if (owed > 0 || animating_ || playing) patience = last + kFrameSeconds - clock();
+    const bool wasActive = session_.active();
+    const Input input = window_.wait(patience);
+    const std::uint64_t revision = session_.revision();
+    const double elapsed = clock() - std::exchange(last, clock());
+    session_.tick(wasActive ? std::min(elapsed, 0.25) : 0);
+    compose(input);
+    window_.draw();
+    window_.show();
+    owed = input.any || revision != session_.revision() || fonts_.stale() ? kSettlingFrames
+                                                                          : std::max(owed - 1, 0);
+    if (targets_ && status() != written) writeWholeFile(statusPath, written = status());
+  }
+}
+
+void App::screenshot(const std::string& path) {
+  // A dialog's backdrop fades in over ten frames of this length.
+  constexpr int kFadeFrames = 12;
+  still_ = true;
+  for (int frame = 0; frame < kSettlingFrames || fonts_.stale(); ++frame) compose({});
+  for (int frame = 0; session_.dialog != Dialog::None && frame < kFadeFrames; ++frame) {
+    std::this_thread::sleep_for(std::chrono::duration<double>(kFrameSeconds));
+    compose({});
+  }
+  window_.draw();
+  window_.savePng(path);
+}
+
+void App::takeInput(const Input& input) {
+  if (input.pointerMoved) restsFrom_ = clock() + kTipSeconds;
+  if (!input.keys.empty()) restsFrom_ = INFINITY;
+  if (input.closing) session_.apply(Action::run(Command::Quit));
+  if (input.droppedFile) session_.open(*input.droppedFile);
+  for (const std::string& key : input.keys) {
+    const std::optional<Command> command = commandForKey(key);
+    if (!command) continue;
+    if (session_.dialog != Dialog::None) {
+      if (command == Command::Clear || (command == Command::Help && session_.dialog == Dialog::Help))
+        session_.closeDialog();
+    } else if (!widgetHasKeys_ || infoOf(*command).group == "File") {
+      session_.apply(Action::run(*command));
+    }
+  }
+}
+
+void App::compose(const Input& input) {
+  takeInput(input);
+  const auto width = static_cast<float>(window_.size().width),
+             height = static_cast<float>(window_.size().height);
+  const float scale = scaleFor(width, height, wantedScale_, session_.zoom);
+  // Steps past the limits are not stored up.
+  while (session_.zoom > 0 && scaleFor(width, height, wantedScale_, session_.zoom - 1) == scale)
+    --session_.zoom;
+  if (fonts_.update(scale)) {
+    applyTheme(scale);
+    session_.touch();
+  }
+  compat::beginFrame();
+  Frame frame{session_, fonts_, scale, clock(), still_, clock() >= restsFrom_, hovered_};
+  if (targets_) (frame.targets = &*targets_)->clear();
+  session_.pointerTime.reset();
+  const Rect window{0, 0, width / scale, height / scale};
+  ImGui::SetNextWindowPos({0, 0});
+  ImGui::SetNextWindowSize({width, height});
+  ImGui::Begin("gmpsim", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
+                   ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
+  ImGui::PushClipRect({0, 0}, {width, height}, false);
+  if (session_.showGallery) {
+    gallery_.show(frame, window.inset(2, 2), viewGallery);
+  } else {
+    showWorkspace(frame, window);
+  }
+  showMessages(frame, window);
+  const bool entered = std::any_of(input.keys.begin(), input.keys.end(), [](const std::string& key) {
+    return key == "Return" || key == "Keypad Enter";
+  });
+  dialogs_.show(frame, window, entered);
+  widgetHasKeys_ = ImGui::GetIO().WantTextInput && session_.dialog == Dialog::None;
+  ImGui::PopClipRect();
+  ImGui::End();
+  ImGui::Render();
+
+  for (const auto& action : frame.deferred) action();
+  hovered_ = frame.hovered;
+  animating_ = frame.animating;
+  tipWaits_ = frame.tipWaits;
+  window_.setTitle(title());
+  window_.setFullScreen(session_.fullScreen);
+}
+
+void App::showWorkspace(Frame& frame, Rect window) {
+  const Panes panes = layOut(window, session_, dividers_);
+  const auto inside = [](Rect pane) { return pane.inset(Panes::kPadding, Panes::kPadding); };
+  const Player* player = session_.player();
+  Rect legend = panes.legend.inset(4, 0);
+  frame.paint([&](Scene& scene) {
+    for (const Rect& pane : {panes.machine, panes.narration, panes.timeline, panes.side}) {
+      if (pane.h > 0) scene.box(pane, color::kPanel, 8);
+    }
+    const bool mistaken = session_.draft() != nullptr && !session_.draft()->scenario();
+    if (player == nullptr && mistaken)
+      scene.text(panes.machine, "The scenario runs as soon as its text has no mistake.",
+                 {Font::Large, color::kFaint, Align::Center});
+    if (player != nullptr)
+      scene.text(legend.takeRight(legend.w - 1070, 0), sourceText(player->run()),
+                 {Font::Small, color::kFaint, Align::Right});
+  });
+  showToolbar(frame, panes.toolbar);
+  side_.show(frame, panes.side.inset(Panes::kPadding + 2, Panes::kPadding - 2));
+  showDivider(frame, "side divider", {panes.side.x - Panes::kGap, panes.side.y, Panes::kGap, panes.side.h},
+              dividers_.sideWidth, panes.side.right() - frame.pointer().x - Panes::kGap / 2);
+  if (player == nullptr) return;
+  legend_.show(frame, legend, viewLegend);
+  if (panes.machine.h > 0) machine_.show(frame, inside(panes.machine), viewMachine);
+  narration_.show(frame, panes.narration.inset(Panes::kPadding + 2, 6), viewNarration);
+  if (panes.timeline.h > 0) timeline_.show(frame, panes.timeline.inset(Panes::kPadding, 6));
+  if (session_.layout != Layout::Both) return;
+  showDivider(frame, "timeline divider",
+              {panes.timeline.x, panes.narration.bottom(), panes.timeline.w, Panes::kGap},
+              dividers_.machineHeight,
+              panes.machine.h + frame.pointer().y - panes.narration.bottom() - Panes::kGap / 2);
+}
+
+// While it is dragged, `size` becomes `now`.
+void App::showDivider(Frame& frame, const char* name, Rect rect, std::optional<float>& size, float now) {
+  ImGui::SetCursorScreenPos(frame.corner(rect));
+  ImGui::InvisibleButton(name, frame.extent(rect));
+  if (ImGui::IsItemHovered() || ImGui::IsItemActive())
+    ImGui::SetMouseCursor(rect.w < rect.h ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
+  if (ImGui::IsItemActive()) size = std::round(now);
+}
+
+std::string App::title() const {
+  if (session_.path().empty()) return "gmpsim";
+  const bool unsaved = session_.draft() != nullptr && session_.draft()->unsaved();
+  return printable(fileNameOf(session_.path())) + (unsaved ? " (edited)" : "") + " - gmpsim";
+}
+
+std::string App::status() const {
+  std::string text =
+      fmt::format("title: {}\nscreen: {}\ntab: {}\ndialog: {}\nbusy: {}\nproblem: {}\nprevious: {}\n",
+                  title(), session_.showGallery ? "gallery" : "run", nameOf(session_.tab),
+                  nameOf(session_.dialog), session_.active(), session_.problem, session_.change());
+  if (const Draft* draft = session_.draft())
+    text += fmt::format("mistake in line: {}\n", draft->problemLine());
+  if (const Split* split = session_.split()) text += fmt::format("picked: {}\n", split->sample.latency);
+  if (const Player* player = session_.player()) {
+    text += fmt::format(
+        "event: {}\nkind: {}\ntime: {}\nselection: {}\nplaying: {}\nstep: {}\nview: {}\nrange: {}\nprocs: "
+        "{}\nsource: {}\n",
+        player->index() + 1, kindInfo(player->event().kind()).name, player->time(),
+        refText(player->selection()), player->playing(), nameOf(session_.habits.step),
+        player->view().length(), player->range.value_or(TimeRange{}).length(),
+        player->run().figures()->summary.gomaxprocs, nameOf(player->run().header().source));
+  }
+  return text + targets_.value_or("");
+}
+
+}  // namespace gmpsim::ui

@@ -1,0 +1,211 @@
+// The dialogs. One is open at a time, and Session::dialog says which.
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "ui/panels/panels.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+struct DialogLook {
+  const char* title;
+  float width, height;
+};
+constexpr std::array<DialogLook, 8> kDialogLooks{{{"", 0, 0},
+                                                  {"Open a scenario or a trace", 640, 500},
+                                                  {"Save the scenario", 640, 500},
+                                                  {"Save the trace, as .gmpt or .jsonl", 640, 500},
+                                                  {"Save your edits?", 460, 150},
+                                                  {"Keys and words", 1200, 660},
+                                                  {"Find a track", 460, 420},
+                                                  {"Breakpoint", 640, 440}}};
+
+void closeLater(Frame& frame) {
+  frame.deferred.emplace_back([&session = frame.session] { session.closeDialog(); });
+}
+
+void showUnsaved(Frame& frame, Rect area) {
+  Session& session = frame.session;
+  Rect buttons = area.takeBottom(kControlHeight);
+  frame.paint([&](Scene& scene) {
+    scene.paragraph(area, printable(fileNameOf(session.path())) + " has changes that are not saved.");
+  });
+  if (frame.button("save", buttons.takeRight(100, 6), "Save…", "", true)) frame.run(Command::SaveScenario);
+  if (frame.button("cancel", buttons.takeRight(100, 6), "Cancel")) closeLater(frame);
+  if (frame.button("discard", buttons.takeLeft(130), "Discard them"))
+    frame.deferred.emplace_back([&session] { session.discardEdits(); });
+}
+
+}  // namespace
+
+void Dialogs::show(Frame& frame, Rect window, bool entered) {
+  const Dialog wanted = frame.session.dialog;
+  if (std::exchange(shown_, wanted) != wanted && wanted != Dialog::None) begin(frame);
+  const DialogLook& look = kDialogLooks.at(static_cast<std::size_t>(wanted));
+  const Rect rect = window.inset((window.w - look.width) / 2, (window.h - look.height) / 2);
+  ImGui::SetNextWindowPos(frame.corner(rect));
+  ImGui::SetNextWindowSize(frame.extent(rect));
+  if (!ImGui::BeginPopupModal(
+          "dialog", nullptr,
+          ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse))
+    return;
+  if (wanted == Dialog::None) {
+    ImGui::CloseCurrentPopup();
+    return ImGui::EndPopup();
+  }
+  Rect area = rect.inset(18, 14);
+  Rect heading = area.takeTop(kControlHeight, 8);
+  if (frame.button("close", heading.takeRight(kControlHeight), "×", "Close (Esc)")) closeLater(frame);
+  frame.paint([&](Scene& scene) { scene.text(heading, look.title, {Font::Large}); });
+  if (wanted == Dialog::Help) help_.show(frame, area, viewHelp);
+  if (wanted == Dialog::Unsaved) showUnsaved(frame, area);
+  if (wanted == Dialog::FindTrack) showFindTrack(frame, area, entered);
+  if (wanted == Dialog::Breakpoint) showBreakpoint(frame, area, entered);
+  if (wanted <= Dialog::SaveTrace) showFiles(frame, area, entered);
+  ImGui::EndPopup();
+}
+
+void Dialogs::begin(Frame& frame) {
+  const Session& session = frame.session;
+  if (!ImGui::IsPopupOpen("dialog")) ImGui::OpenPopup("dialog");
+  focus_ = true;
+  found_.clear();
+  text_ = shown_ == Dialog::Breakpoint ? session.habits.breakpoint : "";
+  if (shown_ > Dialog::SaveTrace) return;
+  // An edited example is saved where the user works, not among the bundled ones.
+  const bool bundled = resolvePath(".", session.path()).starts_with(bundledScenarios() + "/");
+  enterFolder(session.path().empty() || (bundled && shown_ != Dialog::Open)
+                  ? resolvePath(".", ".")
+                  : resolvePath(session.path(), ".."));
+  if (shown_ != Dialog::Open)
+    text_ = stemOf(session.path()) + (shown_ == Dialog::SaveTrace ? ".gmpt" : ".json");
+}
+
+void Dialogs::enterFolder(const std::string& folder) {
+  folder_ = folder;
+  folderProblem_.clear();
+  entries_.clear();
+  try {
+    entries_ = listFolder(folder);
+  } catch (const Error& error) {
+    folderProblem_ = error.what();
+  }
+  entries_.insert(entries_.begin(), {"..", true});
+}
+
+bool Dialogs::textField(Frame& frame, Rect rect, const char* hint) {
+  if (std::exchange(focus_, false)) ImGui::SetKeyboardFocusHere();
+  return frame.field("dialog text", rect, text_, hint);
+}
+
+std::optional<std::size_t> Dialogs::showRows(Frame& frame, Rect area, const std::vector<std::string>& rows) {
+  constexpr float kPitch = 22;
+  frame.paint([&](Scene& scene) { scene.box(area, color::kPanel, 5); });
+  ImGui::SetCursorScreenPos(frame.corner(area));
+  ImGui::BeginChild("rows", frame.extent(area));
+  const float top = ImGui::GetCursorScreenPos().y / frame.scale;
+  const bool clicked = ImGui::InvisibleButton(
+      "list", {frame.px(area.w - 12), frame.px(kPitch * static_cast<float>(rows.size())) + 1});
+  const auto pointed = ImGui::IsItemHovered()
+                           ? static_cast<std::size_t>(std::max(frame.pointer().y - top, 0.F) / kPitch)
+                           : rows.size();
+  frame.paint([&](Scene& scene) {
+    for (auto i = static_cast<std::size_t>(std::max(area.y - top, 0.F) / kPitch); i < rows.size(); ++i) {
+      const Rect row{area.x, top + kPitch * static_cast<float>(i), area.w - 12, kPitch};
+      if (row.y > area.bottom()) break;
+      if (i == pointed) scene.box(row, color::kHover, 4);
+      scene.text(row.inset(8, 0), rows[i],
+                 {Font::Body, rows[i].ends_with('/') ? color::kAccent : color::kText});
+    }
+  });
+  ImGui::EndChild();
+  return clicked && pointed < rows.size() ? std::optional(pointed) : std::nullopt;
+}
+
+void Dialogs::showFiles(Frame& frame, Rect area, bool entered) {
+  const Rect place = area.takeTop(18, 6);
+  frame.paint([&](Scene& scene) {
+    scene.text(place, folderProblem_.empty() ? printable(folder_) : folderProblem_,
+               {Font::Body, folderProblem_.empty() ? color::kMuted : color::kBad});
+  });
+  Rect foot = area.takeBottom(kControlHeight, 8);
+  const Rect confirm = foot.takeRight(100, 6);
+  textField(frame, foot, "A name or a path");
+  std::vector<std::string> rows;
+  rows.reserve(entries_.size());
+  for (const FolderEntry& entry : entries_)
+    rows.push_back(printable(entry.name) + (entry.isFolder ? "/" : ""));
+  const std::optional<std::size_t> row = showRows(frame, area, rows);
+  if (row && entries_[*row].isFolder) return enterFolder(resolvePath(folder_, entries_[*row].name));
+  if (row) text_ = entries_[*row].name;
+
+  const bool opening = shown_ == Dialog::Open;
+  const std::string path = resolvePath(folder_, text_);
+  const bool replaces = !opening && pathExists(path) && !isFolder(path);
+  // Only the button replaces a file, unless it is the scenario's own.
+  const bool own = shown_ == Dialog::SaveScenario && path == resolvePath(".", frame.session.path());
+  const bool pressed = frame.button("confirm", confirm,
+                                    opening    ? "Open"
+                                    : replaces ? "Replace"
+                                               : "Save",
+                                    "", true);
+  focus_ |= entered;
+  if (text_.empty() || !(pressed || (entered && (!replaces || own)) || (row && opening))) return;
+  if (!isFolder(path))
+    return frame.deferred.push_back([&session = frame.session, path] { session.choosePath(path); });
+  enterFolder(path);
+  text_.clear();
+}
+
+void Dialogs::showFindTrack(Frame& frame, Rect area, bool entered) {
+  const Run& run = frame.session.player()->run();
+  const bool opened = focus_;
+  if (textField(frame, area.takeTop(kControlHeight, 8), "G7, M2, P0, fd5, or part of a goroutine's name") ||
+      opened)
+    found_ = run.findTracks(text_, 200);
+  std::vector<std::string> rows;
+  rows.reserve(found_.size());
+  for (const Ref ref : found_) rows.push_back(run.title(ref));
+  const std::optional<std::size_t> row = showRows(frame, area, rows);
+  focus_ |= entered;
+  if (!row && !(entered && !found_.empty())) return;
+  closeLater(frame);
+  frame.act(Action::select(found_[row.value_or(0)]));
+}
+
+void Dialogs::showBreakpoint(Frame& frame, Rect area, bool entered) {
+  Session& session = frame.session;
+  const Rect about = area.takeTop(36, 4);
+  textField(frame, area.takeTop(kControlHeight, 4), "steal retake, or g_park G5, or fd7");
+  const std::string problem = EventFilter(text_).problem();
+  const Rect verdict = area.takeTop(16, 4);
+  frame.paint([&](Scene& scene) {
+    scene.paragraph(about,
+                    "Playing stops at the next event that is of any of these kinds and speaks of all of "
+                    "these objects. N runs "
+                    "there at once, and Shift+N backwards.",
+                    {Font::Body, color::kMuted});
+    scene.text(verdict, problem, {Font::Small, color::kBad});
+  });
+  Rect buttons = area.takeBottom(kControlHeight, 8);
+  std::vector<std::string> words;
+  if (session.player() != nullptr && session.player()->selection())
+    words.push_back(refText(session.player()->selection()));
+  for (const KindInfo& info : allKinds()) words.push_back(info.name);
+  Rect line = area.takeTop(kControlHeight, 4);
+  for (const std::string& word : words) {
+    const float width = frame.fonts.width(word, Font::Body) + 14;
+    if (width > line.w) line = area.takeTop(kControlHeight, 4);
+    if (line.h > 0 && frame.button(word.c_str(), line.takeLeft(width, 4), word))
+      text_ += (text_.empty() ? "" : " ") + word;
+  }
+  const bool run = frame.button("run", buttons.takeRight(110, 6), "Run to it", "", true) || entered;
+  const bool set = frame.button("set", buttons.takeRight(90), "Set");
+  const bool clear = frame.button("clear", buttons.takeLeft(90), "Clear");
+  focus_ |= entered;
+  if (!clear && (!(run || set) || !problem.empty())) return;
+  session.habits.breakpoint = clear ? "" : text_;
+  closeLater(frame);
+  if (run && !session.habits.breakpoint.empty()) frame.run(Command::RunForward);
+}
+
+}  // namespace gmpsim::ui

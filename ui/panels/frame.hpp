@@ -1,0 +1,60 @@
+// What the panels of one frame share: the session to read, and a place to leave what should happen next.
+#pragma once
+
+#include <imgui.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ui/model/session.hpp"
+#include "ui/window/paint.hpp"
+
+namespace gmpsim::ui {
+
+struct Frame {
+  Session& session;
+  const Fonts& fonts;
+  float scale = 1;
+  double now = 0;      // in seconds
+  bool still = false;  // a screenshot: nothing glides
+  bool pointerRests = false;
+  Ref previewed;  // what the pointer was over in the frame before
+
+  // Carried out after the frame, so that no panel sees the session change under it.
+  std::vector<std::function<void()>> deferred;
+  Ref hovered;
+  bool animating = false;
+  bool tipWaits = false;
+  std::string* targets = nullptr;  // if set, gets a line for each place that can be clicked
+
+  void act(const Action& action);
+  void run(Command command) { act(Action::run(command)); }
+  // Shown once the pointer rests.
+  void tip(const std::string& text);
+  void target(const std::string& name, ImVec2 from, ImVec2 to) const;
+
+  [[nodiscard]] float px(float units) const;
+  [[nodiscard]] ImVec2 corner(Rect rect) const { return {px(rect.x), px(rect.y)}; }
+  [[nodiscard]] ImVec2 extent(Rect rect) const {
+    return {px(rect.right()) - px(rect.x), px(rect.bottom()) - px(rect.y)};
+  }
+  [[nodiscard]] Spot pointer() const;
+  // A painter and a scene for the few things that are drawn straight into the current window.
+  void paint(const std::function<void(Scene&)>& draw) const;
+
+  // Widgets. A label here is shown as it is: "##" means nothing in it.
+  bool button(const char* name, Rect rect, const std::string& label, const std::string& help = "",
+              bool lit = false);
+  void commandButton(Rect rect, const std::string& label, Command command, bool lit = false);
+  // A one-line field. Says whether its text changed.
+  bool field(const char* name, Rect rect, std::string& text, const char* hint = "");
+  // Returns the index that was chosen in this frame.
+  std::optional<std::size_t> choice(const char* name, Rect rect, const std::string& shown,
+                                    const std::vector<std::string>& items);
+};
+
+inline constexpr float kControlHeight = 25;
+
+}  // namespace gmpsim::ui

@@ -1,0 +1,94 @@
+// The panels that have widgets or gestures, and so a little state of their own.
+#pragma once
+
+#include "ui/panels/scene_panel.hpp"
+#include "ui/view/event_list.hpp"
+
+namespace gmpsim::ui {
+
+class Timeline;
+
+void showToolbar(Frame& frame, Rect bar);
+// The job in progress, the problem and the notice, floating over `area`.
+void showMessages(Frame& frame, Rect area);
+
+class TimelinePanel {
+ public:
+  void show(Frame& frame, Rect rect);
+
+ private:
+  enum class Drag : std::uint8_t { None, Pending, Range, Pan, Scrub, Scroll };
+
+  void wheel(Frame& frame, const Timeline& timeline, Spot at);
+  void press(const Timeline& timeline, const Player& player, Spot at);
+  void drag(Frame& frame, const Timeline& timeline, Spot at);
+  void scrollTo(float row, const Timeline& timeline);
+
+  ScenePanel panel_{"timeline"};
+  float scroll_ = 0;  // in rows
+  double lastWheel_ = 0;
+  Drag drag_ = Drag::None;
+  Spot pressedAt_;
+  TimeRange pressedView_;
+  float pressedScroll_ = 0;
+};
+
+class WhatIfPanel {
+ public:
+  void show(Frame& frame, Rect area);
+
+ private:
+  void showKnobs(Frame& frame, Rect& area, const Scenario& scenario);
+  void showPolicy(Frame& frame, const Scenario& scenario);
+  void showEditor(Frame& frame, Rect rect, Draft& draft);
+  // A field that sets `path` when it is left.
+  void valueField(Frame& frame, Rect rect, const KeyPath& path, std::string shown);
+
+  ScenePanel comparison_{"comparison"};
+  std::shared_ptr<const Scenario> lastValid_;
+  std::string typed_;
+  int shownProblemLine_ = 0;
+};
+
+// The column of tabs.
+class SidePanel {
+ public:
+  void show(Frame& frame, Rect area);
+
+ private:
+  void showScheduler(Frame& frame, Rect area);
+  void showEvents(Frame& frame, Rect area);
+
+  ScenePanel find_{"find"}, pollDesc_{"polldesc"}, events_{"events"}, inspector_{"inspector", true};
+  ScenePanel latency_{"latency", true}, summary_{"summary", true}, checks_{"checks", true};
+  EventListView eventList_;
+  float wheel_ = 0;  // rows that the wheel has yet to turn
+  WhatIfPanel whatIf_;
+};
+
+class Dialogs {
+ public:
+  // `entered`: the Enter key was pressed for this frame.
+  void show(Frame& frame, Rect window, bool entered);
+
+ private:
+  void begin(Frame& frame);
+  void enterFolder(const std::string& folder);
+  void showFiles(Frame& frame, Rect area, bool entered);
+  void showFindTrack(Frame& frame, Rect area, bool entered);
+  void showBreakpoint(Frame& frame, Rect area, bool entered);
+  // The dialog's one text field, which has the keyboard when it opens.
+  bool textField(Frame& frame, Rect rect, const char* hint);
+  // Returns the row that was clicked.
+  std::optional<std::size_t> showRows(Frame& frame, Rect area, const std::vector<std::string>& rows);
+
+  Dialog shown_ = Dialog::None;
+  bool focus_ = false;
+  std::string text_;
+  std::string folder_, folderProblem_;
+  std::vector<FolderEntry> entries_;
+  std::vector<Ref> found_;
+  ScenePanel help_{"help", true};
+};
+
+}  // namespace gmpsim::ui

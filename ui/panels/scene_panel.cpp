@@ -1,0 +1,119 @@
+#include "ui/panels/scene_panel.hpp"
+
+#include <cmath>
+
+namespace gmpsim::ui {
+namespace {
+
+constexpr double kGlideSeconds = 0.3;
+constexpr float kScrollBarRoom = 12;
+constexpr float kOutlineRoom = 2;  // round the scene, for the outline of the selection
+
+std::string targetName(const Action& action) {
+  if (action.type == Action::Type::Select) return refText(action.ref);
+  if (action.type == Action::Type::Run) return std::string(infoOf(static_cast<Command>(action.value)).title);
+  return std::to_string(action.value);
+}
+
+}  // namespace
+
+Rect ScenePanel::Glide::at(double now) const {
+  const auto time = static_cast<float>(std::clamp((now - start) / kGlideSeconds, 0.0, 1.0));
+  const float eased = time * time * (3 - 2 * time);
+  return {std::lerp(from.x, to.x, eased), std::lerp(from.y, to.y, eased), std::lerp(from.w, to.w, eased),
+          std::lerp(from.h, to.h, eased)};
+}
+
+ScenePanel::Touch ScenePanel::show(Frame& frame, Rect rect, View view) {
+  return show(frame, rect, [&](Scene& scene, Rect area) { view(scene, area, frame.session); });
+}
+
+ScenePanel::Touch ScenePanel::show(Frame& frame, Rect rect, const Build& build) {
+  const Rect area{0, 0, std::max(rect.w - (scrolls_ ? kScrollBarRoom : 0), 1.F), std::max(rect.h, 1.F)};
+  if (revision_ != frame.session.revision() || area != area_) rebuild(frame, area, build);
+  const Rect outer = rect.inset(-kOutlineRoom, -kOutlineRoom);
+  ImGui::SetCursorScreenPos(frame.corner(outer));
+  ImGui::BeginChild(name_, frame.extent(outer), 0,
+                    scrolls_ ? 0 : ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+  const ImVec2 origin{ImGui::GetCursorScreenPos().x + frame.px(kOutlineRoom),
+                      ImGui::GetCursorScreenPos().y + frame.px(kOutlineRoom)};
+  const float height = scrolls_ && scene_->height > area.h ? frame.px(scene_->height + 2 * kOutlineRoom)
+                                                           : frame.extent(outer).y;
+  Touch touch;
+  touch.clicked = ImGui::InvisibleButton("scene", {frame.px(area.w + kOutlineRoom), height});
+  touch.over = ImGui::IsItemHovered();
+  touch.held = ImGui::IsItemActive();
+  touch.at = {(ImGui::GetMousePos().x - origin.x) / frame.scale,
+              (ImGui::GetMousePos().y - origin.y) / frame.scale};
+  frame.target(name_, frame.corner(rect), {frame.px(rect.right()), frame.px(rect.bottom())});
+  const Painter painter(*ImGui::GetWindowDrawList(), frame.fonts, origin, frame.scale);
+  paint(frame, painter);
+  answer(frame, painter, touch);
+  ImGui::EndChild();
+  return touch;
+}
+
+void ScenePanel::rebuild(const Frame& frame, Rect area, const Build& build) {
+  const bool glide = area == area_ && !frame.still;
+  revision_ = frame.session.revision();
+  area_ = area;
+  build(scene_.emplace(frame.fonts), area);
+  std::map<Ref, Glide> glides;
+  for (const Shape& shape : scene_->shapes) {
+    if (!shape.ref) continue;
+    const auto old = glides_.find(shape.ref);
+    if (!glide || old == glides_.end()) {
+      glides[shape.ref] = {shape.rect, shape.rect, -kGlideSeconds};
+    } else {
+      glides[shape.ref] = old->second.to == shape.rect
+                              ? old->second
+                              : Glide{old->second.at(frame.now), shape.rect, frame.now};
+    }
+  }
+  glides_ = std::move(glides);
+}
+
+void ScenePanel::paint(Frame& frame, const Painter& painter) const {
+  std::vector<std::pair<const Shape*, Rect>> moving;
+  for (const Shape& shape : scene_->shapes) {
+    const Glide* glide = shape.ref ? &glides_.at(shape.ref) : nullptr;
+    if (glide != nullptr && frame.now < glide->start + kGlideSeconds) {
+      moving.emplace_back(&shape, glide->at(frame.now));
+    } else {
+      painter.paint(shape);
+    }
+  }
+  for (const auto& [shape, at] : moving) painter.paint(*shape, at);
+  frame.animating |= !moving.empty();
+}
+
+void ScenePanel::answer(Frame& frame, const Painter& painter, Touch& touch) const {
+  const Ref selection = frame.session.player() == nullptr ? Ref{} : frame.session.player()->selection();
+  for (const Hit& hit : scene_->hits) {
+    if (!hit.action) continue;
+    if (frame.targets != nullptr) {
+      frame.target(std::string(name_) + "." + targetName(hit.action), painter.pixel(hit.rect.x, hit.rect.y),
+                   painter.pixel(hit.rect.right(), hit.rect.bottom()));
+    }
+    const Ref ref = hit.action.ref;
+    if (!ref || (ref != selection && ref != frame.previewed)) continue;
+    const bool token = hit.rect.h >= 20;
+    painter.paint({.type = Shape::Type::Outline,
+                   .color = ref == selection ? color::kWhite : color::kAccent,
+                   .rect = hit.rect.inset(-2, token ? -2 : 0),
+                   .round = token && ref.is(Ref::Type::G) ? hit.rect.h / 2 + 2 : 4,
+                   .thickness = token ? 2.F : 1.F});
+  }
+  const Hit* hit = touch.over ? scene_->hitAt(touch.at) : nullptr;
+  if (hit == nullptr) return;
+  touch.onHit = true;
+  frame.tip(hit->tip);
+  if (!hit->action) return;
+  frame.hovered = hit->action.ref;
+  ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  if (!hit->action.ref)
+    painter.paint({.color = withAlpha(color::kWhite, 0x16), .rect = hit->rect, .round = 4});
+  if (touch.clicked) frame.act(hit->action);
+}
+
+}  // namespace gmpsim::ui

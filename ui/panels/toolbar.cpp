@@ -1,0 +1,158 @@
+// The toolbar, and the messages that float over the panels.
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "core/base/text.hpp"
+#include "ui/panels/panels.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+void showMenu(Frame& frame, Rect rect) {
+  const Session& session = frame.session;
+  const bool unsaved = session.draft() != nullptr && session.draft()->unsaved();
+  if (frame.button("menu", rect, "", "Open, save, and every other command")) ImGui::OpenPopup("commands");
+  frame.paint([&](Scene& scene) {
+    Rect room = rect.inset(9, 0);
+    const Rect icon = room.takeLeft(13, 8).middle(10);
+    for (const float y : {0.F, 4.F, 8.F}) scene.box({icon.x, icon.y + y, icon.w, 2}, color::kText);
+    if (unsaved) room.takeRight(scene.text(room, "edited", {Font::Small, color::kWarning, Align::Right}), 6);
+    scene.text(room, printable(fileNameOf(session.path())), kHeadingPen);
+  });
+  ImGui::SetNextWindowPos({frame.px(rect.x), frame.px(rect.bottom() + 4)});
+  if (!ImGui::BeginPopup("commands")) return;
+  const auto items = [&frame](std::string_view group) {
+    for (const CommandInfo& info : allCommands()) {
+      if (info.group == group && ImGui::MenuItem(std::string(info.title).c_str(), info.key().c_str()))
+        frame.run(info.command);
+    }
+  };
+  items("File");
+  ImGui::Separator();
+  for (const char* group : {"Step", "Timeline", "What if", "View"}) {
+    if (!ImGui::BeginMenu(group)) continue;
+    items(group);
+    ImGui::EndMenu();
+  }
+  ImGui::EndPopup();
+}
+
+// A triangle that points along `way`, with a bar at its tip if asked.
+void paintPointer(const Frame& frame, Spot middle, float way, bool bar) {
+  const auto at = [&](float dx, float dy) {
+    return ImVec2{frame.px(middle.x + way * dx), frame.px(middle.y + way * dy)};
+  };
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const float shift = bar ? -1 : 0;
+  list.AddTriangleFilled(at(shift - 4, -5), at(shift + 5, 0), at(shift - 4, 5), packed(color::kText));
+  if (bar) list.AddRectFilled(at(4, -5), at(6, 5), packed(color::kText));
+}
+
+void showTransport(Frame& frame, Rect& bar, const Player& player) {
+  const auto pointer = [&](Command command, float way, bool toEnd) {
+    const Rect rect = bar.takeLeft(30, 3);
+    frame.commandButton(rect, "", command);
+    paintPointer(frame, rect.center(), way, toEnd);
+  };
+  pointer(Command::First, -1, true);
+  pointer(Command::Back, -1, false);
+  pointer(Command::Forward, 1, false);
+  pointer(Command::Last, 1, true);
+  bar.takeLeft(5);
+  frame.commandButton(bar.takeLeft(60, 3), player.playing() ? "Pause" : "Play", Command::Play, true);
+
+  Habits& habits = frame.session.habits;
+  std::vector<std::string> speeds, steps;
+  for (const Speed& speed : allSpeeds()) speeds.emplace_back(speed.text);
+  for (std::size_t i = 0; i < enumNames<StepBy>().size(); ++i)
+    steps.push_back("by " + stepText(static_cast<StepBy>(i)));
+  if (const auto speed = frame.choice("speed", bar.takeLeft(118, 3), speeds[habits.speed], speeds))
+    habits.speed = *speed;
+  if (const auto step =
+          frame.choice("step", bar.takeLeft(184, 3), steps[static_cast<std::size_t>(habits.step)], steps)) {
+    habits.step = static_cast<StepBy>(*step);
+  }
+  const bool set = !habits.breakpoint.empty();
+  frame.commandButton(bar.takeLeft(104, 14), set ? "Break: " + printable(habits.breakpoint) : "Breakpoint",
+                      Command::Breakpoint, set);
+}
+
+void paintPosition(Scene& scene, Rect room, const Player& player) {
+  const State& state = player.state();
+  const bool stopped = !state.world().running();
+  if (state.throttled() || stopped || state.gc().marking()) {
+    scene.chip(room.takeRight(96, 8).middle(22),
+               state.throttled() ? "throttled"
+               : stopped         ? "world stopped"
+                                 : "GC marking",
+               state.throttled() ? Tone::OffCpu
+               : stopped         ? Tone::Stopped
+                                 : Tone::Gc);
+  }
+  scene.text(room.takeLeft(136, 6), "t = " + formatInstant(player.time()), kHeadingPen);
+  const auto count = [](std::size_t number) { return formatCount(static_cast<std::int64_t>(number)); };
+  scene.text(room, "event " + count(player.index() + 1) + " of " + count(player.run().events().size()),
+             {Font::Body, color::kMuted});
+}
+
+// A card that floats with its bottom at `bottom`, which then moves above it. Says whether its button was
+// pressed.
+bool showCard(Frame& frame, const char* name, Rect area, float& bottom, const std::string& text, Color edge,
+              const char* button, double fraction) {
+  const float side = button == nullptr ? 0 : 86;
+  const Scene ruler(frame.fonts);
+  const float room = std::clamp(ruler.width(text, Font::Body) + 2, fraction == 0 ? 0.F : 260.F, 700.F);
+  const float height = std::min(18 * static_cast<float>(ruler.wrap(text, Font::Body, room).size()), 180.F);
+  const Rect card{area.center().x - (room + side) / 2 - 14, bottom - height - 22, room + side + 28,
+                  height + 22};
+  bottom = card.y - 8;
+  ImGui::SetCursorScreenPos(frame.corner(card));
+  ImGui::BeginChild(name, frame.extent(card), 0,
+                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+  Rect inner = card.inset(14, 12);
+  frame.paint([&](Scene& scene) {
+    scene.box(card, color::kCard, 8);
+    scene.outline(card, edge, 8, 1.5F);
+    scene.paragraph({inner.x, inner.y, room, height}, text);
+    if (fraction > 0)
+      scene.box({inner.x, card.bottom() - 8, room * static_cast<float>(fraction), 3}, edge, 1);
+  });
+  const bool pressed =
+      button != nullptr && frame.button(button, inner.takeRight(74).middle(kControlHeight), button);
+  ImGui::EndChild();
+  return pressed;
+}
+
+}  // namespace
+
+void showToolbar(Frame& frame, Rect bar) {
+  bar = bar.middle(kControlHeight);
+  showMenu(frame, bar.takeLeft(std::max(bar.w / 6, 210.F), 14));
+  frame.commandButton(bar.takeRight(30, 8), "?", Command::Help);
+  const Player* player = frame.session.player();
+  if (player == nullptr) return;
+  showTransport(frame, bar, *player);
+  frame.paint([&](Scene& scene) { paintPosition(scene, bar, *player); });
+}
+
+void showMessages(Frame& frame, Rect area) {
+  Session& session = frame.session;
+  float bottom = area.bottom() - 40;
+  if (Control* job = session.busy()) {
+    const auto events = static_cast<std::int64_t>(job->events);
+    const std::string text =
+        std::string(job->stage()) + (events == 0 ? "…" : fmt::format(": {} events", formatCount(events)));
+    const double fraction = job->progress.fraction;
+    if (showCard(frame, "job", area, bottom, text, color::kAccent, "Cancel",
+                 fraction > 0 ? std::min(fraction, 1.0) : -1))
+      job->progress.cancel = true;
+  }
+  if (!session.problem.empty() &&
+      showCard(frame, "problem", area, bottom, session.problem, color::kBad, "Dismiss", 0))
+    frame.run(Command::Clear);
+  if (!session.notice.empty())
+    showCard(frame, "notice", area, bottom, session.notice, color::kFaint, nullptr, 0);
+}
+
+}  // namespace gmpsim::ui

@@ -1,0 +1,173 @@
+// The knobs and the text of the scenario.
+#include <fmt/core.h>
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include "core/config/policy_json.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/window/compat.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+void setLater(Frame& frame, const KeyPath& path, const std::string& typed) {
+  frame.deferred.emplace_back([&session = frame.session, path, json = Knob::json(typed)] {
+    session.edit([&](Draft& draft) { draft.set(path, json); });
+  });
+}
+
+void paintNote(Frame& frame, Rect rect, std::string_view text, const Pen& pen = kNotePen) {
+  frame.paint([&](Scene& scene) { scene.text(rect, text, pen); });
+}
+
+}  // namespace
+
+void WhatIfPanel::show(Frame& frame, Rect area) {
+  Session& session = frame.session;
+  Draft* draft = session.draft();
+  if (draft == nullptr) {
+    return frame.paint([&](Scene& scene) {
+      scene.paragraph(area,
+                      "This trace carries no scenario, so there is nothing to change. From a Go trace, "
+                      "`gmpsim derive TRACE -o "
+                      "SCENARIO` drafts one.",
+                      {Font::Body, color::kMuted});
+    });
+  }
+  // The knobs stay while the text has a mistake, so that the editor does not jump.
+  if (draft->scenario() || session.player() == nullptr) lastValid_ = draft->scenario();
+  if (lastValid_) showKnobs(frame, area, *lastValid_);
+  if (session.player() != nullptr) {
+    const auto height = session.player()->run().figures()->series.empty() ? 0.F : 92.F;
+    if (height > 0) comparison_.show(frame, area.takeTop(height, 6), viewComparison);
+  }
+  Rect buttons = area.takeBottom(kControlHeight, 6);
+  frame.commandButton(buttons.takeLeft(70, 4), "Save…", Command::SaveScenario, draft->unsaved());
+  if (draft->unsaved() &&
+      frame.button("revert", buttons.takeLeft(70), "Revert", "Go back to the text as it was last saved")) {
+    frame.deferred.emplace_back([&session] { session.edit([](Draft& edited) { edited.revert(); }); });
+  }
+  frame.commandButton(buttons.takeRight(140), "Run on real epoll", Command::RunReal);
+  if (!draft->problem().empty()) {
+    const std::string& whole = draft->problem();
+    const std::string text =
+        draft->problemLine() > 0
+            ? "Line " + whole.substr(
+                            std::min(whole.find(fmt::format(":{}:", draft->problemLine())) + 1, whole.size()))
+            : whole;
+    const auto lines = static_cast<float>(Scene(frame.fonts).wrap(text, Font::Small, area.w - 16).size());
+    const Rect card = area.takeBottom(std::min(lines, 8.F) * 16 + 10, 4);
+    frame.paint([&](Scene& scene) {
+      scene.box(card, withAlpha(color::kBad, 0x24), 5);
+      scene.paragraph(card.inset(8, 5), text, {Font::Small, color::kBad});
+    });
+  }
+  showEditor(frame, area, *draft);
+}
+
+void WhatIfPanel::valueField(Frame& frame, Rect rect, const KeyPath& path, std::string shown) {
+  if (frame.field(path.back().c_str(), rect, shown, "default")) typed_ = shown;
+  if (ImGui::IsItemDeactivatedAfterEdit() && !typed_.empty())
+    setLater(frame, path, std::exchange(typed_, ""));
+}
+
+void WhatIfPanel::showKnobs(Frame& frame, Rect& area, const Scenario& scenario) {
+  Rect labels = area.takeTop(16, 1), row = area.takeTop(kControlHeight, 8);
+  const float spare = (row.w - 404) / 5;
+  const auto knob = [&](float width, std::string_view label) {
+    paintNote(frame, labels.takeLeft(width + spare, 6), label);
+    return row.takeLeft(width + spare, 6);
+  };
+  const Player* player = frame.session.player();
+  const std::int64_t procs = scenario.gomaxprocs != 0 || player == nullptr
+                                 ? scenario.gomaxprocs
+                                 : player->run().figures()->summary.gomaxprocs;
+  Rect stepper = knob(98, "GOMAXPROCS");
+  const KeyPath procsPath{"runtime", "gomaxprocs"};
+  if (frame.button("fewer", stepper.takeLeft(24, 2), "−") && procs > 1)
+    setLater(frame, procsPath, std::to_string(procs - 1));
+  if (frame.button("more", stepper.takeRight(24, 2), "+"))
+    setLater(frame, procsPath, std::to_string(procs + 1));
+  valueField(frame, stepper, procsPath, std::to_string(procs));
+  valueField(frame, knob(50, "CPUs"), {"machine", "cpus"}, std::to_string(scenario.machine.cpus));
+  valueField(frame, knob(62, "Seed"), {"seed"}, std::to_string(scenario.seed));
+  const std::vector<std::string>& profiles = profileNames();
+  if (const auto chosen = frame.choice("profile", knob(92, "Go version"),
+                                       profiles.at(static_cast<std::size_t>(scenario.profile)), profiles)) {
+    setLater(frame, {"runtime", "profile"}, profiles[*chosen]);
+  }
+  const Rect policy = knob(78, "");
+  if (frame.button("policy", policy, "Policy…", "The runtime's constants and switches",
+                   scenario.policy != presetOf(scenario.profile))) {
+    ImGui::OpenPopup("knobs");
+  }
+  ImGui::SetNextWindowPos({frame.px(policy.right()), frame.px(policy.bottom() + 4)}, ImGuiCond_Always,
+                          {1, 0});
+  showPolicy(frame, scenario);
+
+  row = area.takeTop(kControlHeight, 8);
+  paintNote(frame, row.takeLeft(104), "Add at the cursor");
+  const float width = (row.w + 4) / 3 - 4;
+  frame.commandButton(row.takeLeft(width, 4), "a GC", Command::AddGc);
+  frame.commandButton(row.takeLeft(width, 4), "a world stop", Command::AddStop);
+  frame.commandButton(row, "a burst", Command::AddBurst);
+}
+
+void WhatIfPanel::showPolicy(Frame& frame, const Scenario& scenario) {
+  constexpr float kWidth = 820;
+  ImGui::SetNextWindowSize({frame.px(kWidth), frame.px(520)});
+  if (!ImGui::BeginPopup("knobs")) return;
+  for (const Knob& knob : knobsOf(scenario)) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    Rect row{corner.x / frame.scale, corner.y / frame.scale, kWidth - 36, kControlHeight};
+    paintNote(frame, row.takeLeft(164, 4), knob.key,
+              {Font::SmallBold, knob.changed ? color::kWarning : color::kText});
+    const Rect control = row.takeLeft(100, 10);
+    const KeyPath path{"runtime", "policy", knob.key};
+    if (knob.choices.empty()) {
+      valueField(frame, control, path, knob.value);
+    } else if (const auto chosen = frame.choice(knob.key.c_str(), control, knob.value, knob.choices)) {
+      setLater(frame, path, knob.choices[*chosen]);
+    }
+    frame.paint([&](Scene& scene) {
+      const bool oneLine = scene.width(knob.description, Font::Small) <= row.w;
+      scene.paragraph(row.middle(oneLine ? 14 : 30), knob.description, kNotePen);
+    });
+  }
+  ImGui::EndPopup();
+}
+
+void WhatIfPanel::showEditor(Frame& frame, Rect rect, Draft& draft) {
+  frame.fonts.need(draft.text);
+  frame.paint([&](Scene& scene) { scene.box(rect, color::kWindow, 5); });
+  const Rect gutter = rect.takeLeft(28);
+  compat::pushFont(frame.fonts.face(Font::Mono), frame.fonts.size(Font::Mono));
+  ImGui::PushStyleColor(ImGuiCol_FrameBg, 0U);
+  ImGui::SetCursorScreenPos(frame.corner(rect));
+  if (ImGui::InputTextMultiline("##scenario", &draft.text, frame.extent(rect))) frame.session.textChanged();
+  const bool typing = ImGui::IsItemActive();
+  frame.target("editor", ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
+  ImGui::PopStyleColor();
+  ImGui::PopFont();
+
+  const float pitch = frame.fonts.size(Font::Mono) / frame.scale,
+              scroll = compat::lastTextField().scroll.y / frame.scale;
+  const float top = rect.y + ImGui::GetStyle().FramePadding.y / frame.scale - scroll;
+  if (std::exchange(shownProblemLine_, draft.problemLine()) != draft.problemLine() &&
+      draft.problemLine() > 0 && !typing) {
+    compat::scrollLastTextField(frame.px(pitch * static_cast<float>(draft.problemLine()) - rect.h / 2));
+  }
+  const auto lines = static_cast<int>(std::count(draft.text.begin(), draft.text.end(), '\n')) + 1;
+  frame.paint([&](Scene& scene) {
+    for (int line = static_cast<int>(scroll / pitch) + 1; line <= lines; ++line) {
+      const Rect row{gutter.x, top + pitch * static_cast<float>(line - 1), gutter.w, pitch};
+      if (row.bottom() > rect.bottom()) break;
+      if (row.y < rect.y) continue;
+      const bool wrong = line == draft.problemLine();
+      if (wrong) scene.box({row.x, row.y, gutter.w + rect.w, pitch}, withAlpha(color::kBad, 0x50));
+      scene.text(row, std::to_string(line), {Font::Small, wrong ? color::kBad : color::kFaint, Align::Right});
+    }
+  });
+}
+
+}  // namespace gmpsim::ui

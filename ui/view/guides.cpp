@@ -1,0 +1,146 @@
+// The views that introduce things: the gallery, the legend and the help.
+#include <cmath>
+
+#include "core/base/text.hpp"
+#include "ui/view/views.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+std::pair<std::string, std::string_view> shelfText(const std::string& folder) {
+  if (folder.empty()) return {"Start here", "Whole servers under load."};
+  if (folder == "lessons")
+    return {"Lessons", "A course of tiny runs, one mechanism each. Step through them with the arrow keys."};
+  if (folder == "cases")
+    return {"Cases",
+            "Latency problems that Go's users have reported. Open the Latency tab, and click the tail."};
+  if (folder == "races")
+    return {"Races",
+            "Each guard of the runtime, and the interleaving that goes wrong when it is taken away."};
+  return {printable(folder), ""};
+}
+
+void drawEntry(Scene& scene, Rect card, const GalleryEntry& entry, std::size_t index) {
+  const Action open = Action::with(Action::Type::OpenEntry, index);
+  scene.box(card, color::kCard, 8);
+  Rect room = card.inset(14, 10);
+  scene.text(room.takeTop(20, 4), entry.title, {Font::Bold, color::kAccent});
+  Rect pair = room.takeBottom(entry.guard.empty() ? 0 : 26, entry.guard.empty() ? 0 : 6);
+  const std::size_t links = scene.hits.size();
+  scene.paragraph(room, entry.description, {Font::Body, color::kMuted});
+  scene.hits.resize(links);  // a description speaks of a run that is not open yet
+  if (entry.guard.empty()) return scene.hit(card, open);
+  scene.button(pair.takeLeft(pair.w / 2 - 4, 8), "With the guard", open);
+  scene.button(pair, "Without it", Action::with(Action::Type::OpenUnguarded, index), true);
+}
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kGlossary{{
+    {"G", "A goroutine. Drawn round."},
+    {"M", "An OS thread. Drawn square."},
+    {"P", "The right to run Go code, with a queue of Gs."},
+    {"runnext", "The one G that a P runs before its queue."},
+    {"sysmon", "A thread that watches over the others."},
+    {"pollDesc", "The runtime's record of a socket."},
+    {"rg, wg", "Its slots for a waiting reader and writer."},
+    {"inferred", "Guessed from a Go trace. Drawn hatched."},
+}};
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kGestures{{
+    {"Click", "Select, and move the cursor"},
+    {"Drag", "Select a range; on the ruler, scrub"},
+    {"Shift+drag", "Pan"},
+    {"Ctrl+wheel", "Zoom at the pointer"},
+    {"Wheel", "Scroll the lanes"},
+}};
+
+void drawHelpRow(Scene& scene, Column& column, std::string_view key, std::string_view text, float keyWidth) {
+  Rect row = column.take(18);
+  scene.text(row.takeLeft(keyWidth, 6), key, {Font::SmallBold, color::kAccent});
+  scene.text(row, text, {Font::Small});
+}
+
+void drawKeys(Scene& scene, Column& column, std::string_view group) {
+  column.heading(group);
+  for (const CommandInfo& info : allCommands()) {
+    if (info.group == group) drawHelpRow(scene, column, info.key(), info.title, 84);
+  }
+}
+
+}  // namespace
+
+void viewGallery(Scene& scene, Rect area, const Session& session) {
+  constexpr float kGutter = 12, kNarrowestCard = 360;
+  area = area.inset(std::max((area.w - 1500) / 2, 28.F), 0);
+  Column column(scene, area);
+  column.take(22);
+  Rect title = column.take(40, 2);
+  scene.button(title.takeRight(210, 8).middle(30), "Open a scenario or a trace…", Action::run(Command::Open),
+               true);
+  if (session.player() != nullptr || session.draft() != nullptr)
+    scene.button(title.takeRight(130).middle(30), "Back to the run", Action::run(Command::Gallery));
+  scene.text(title, "Why did this goroutine run when it did?", {Font::Title});
+  column.paragraph(
+      "Watch Go's scheduler and network poller work, one event at a time, forwards and backwards. Pick a "
+      "scenario, or drop "
+      "one of your own here; a trace from Go's runtime/trace opens too.",
+      {Font::Large, color::kMuted}, 8);
+  if (session.gallery.empty())
+    column.paragraph("The bundled scenarios were not found.", {Font::Body, color::kWarning});
+
+  const auto columns =
+      std::max<std::size_t>(static_cast<std::size_t>((area.w + kGutter) / (kNarrowestCard + kGutter)), 1);
+  const float width = std::floor((area.w + kGutter) / static_cast<float>(columns) - kGutter);
+  const std::vector<GalleryEntry>& entries = session.gallery;
+  for (std::size_t first = 0, last = 0; first < entries.size(); first = last) {
+    if (first == 0 || entries[first - 1].folder != entries[first].folder) {
+      const auto [name, about] = shelfText(entries[first].folder);
+      column.take(10);
+      Rect row = column.take(24, 6);
+      scene.put(row, name, {Font::Large}, 14);
+      scene.text(row, about, {Font::Body, color::kFaint});
+    }
+    float height = 0;
+    for (; last < std::min(entries.size(), first + columns) && entries[last].folder == entries[first].folder;
+         ++last) {
+      const auto lines =
+          static_cast<float>(scene.wrap(entries[last].description, Font::Body, width - 28).size());
+      height = std::max(height, 44 + 18 * lines + (entries[last].guard.empty() ? 0.F : 34.F));
+    }
+    Rect row = column.take(height, kGutter);
+    for (std::size_t index = first; index < last; ++index)
+      drawEntry(scene, row.takeLeft(width, kGutter), entries[index], index);
+  }
+  column.take(16);
+}
+
+void viewLegend(Scene& scene, Rect area, const Session& /*session*/) {
+  for (std::size_t tone = 1; tone < kTones; ++tone) {
+    const ToneStyle& style = kToneStyles[tone];
+    Rect item = area.takeLeft(scene.width(style.name, Font::Small) + 16, 12);
+    scene.tip(item, std::string(style.meaning));
+    scene.box(item.takeLeft(11, 5).middle(11), style.fill, 3);
+    scene.text(item, style.name, kNotePen);
+  }
+}
+
+void viewHelp(Scene& scene, Rect area, const Session& /*session*/) {
+  const float width = area.w * 0.29F;
+  Column first(scene, area.takeLeft(width, 12)), second(scene, area.takeLeft(width, 12)), third(scene, area);
+  drawKeys(scene, first, "Step");
+  drawKeys(scene, first, "What if");
+  drawKeys(scene, first, "File");
+  drawKeys(scene, second, "Timeline");
+  for (const auto& [gesture, text] : kGestures) drawHelpRow(scene, second, gesture, text, 84);
+  drawKeys(scene, second, "View");
+  third.heading("Words");
+  for (const auto& [word, text] : kGlossary) drawHelpRow(scene, third, word, text, 60);
+  third.heading("Colours");
+  for (std::size_t tone = 1; tone < kTones; ++tone) {
+    Rect row = third.take(0);
+    row.h = 34;
+    scene.chip(row.takeLeft(92, 8).takeTop(16), std::string(kToneStyles[tone].name), static_cast<Tone>(tone));
+    third.take(std::max(scene.paragraph(row, kToneStyles[tone].meaning, kNotePen), 18.F), 1);
+  }
+}
+
+}  // namespace gmpsim::ui

@@ -1,0 +1,31 @@
+// How the window is divided among the panels.
+#pragma once
+
+#include <optional>
+
+#include "ui/model/session.hpp"
+#include "ui/view/scene.hpp"
+
+namespace gmpsim::ui {
+
+// The window is laid out for at least this many units, whatever it has in pixels.
+inline constexpr float kLeastWidth = 1280, kLeastHeight = 720;
+
+// Pixels for each unit. It grows with the window, which serves HiDPI screens and projectors alike. `wanted`
+// takes the place of that, and `zoom` is in steps from either; all stop where the layout would not fit.
+float scaleFor(float width, float height, std::optional<float> wanted, int zoom);
+
+// What the user has dragged the dividers to.
+struct Dividers {
+  std::optional<float> sideWidth, machineHeight;
+};
+
+struct Panes {
+  static constexpr float kGap = 6, kPadding = 8;
+
+  Rect toolbar, machine, narration, timeline, side, legend;  // one that is hidden has no height
+};
+
+Panes layOut(Rect window, const Session& session, const Dividers& dividers);
+
+}  // namespace gmpsim::ui

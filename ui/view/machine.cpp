@@ -1,0 +1,278 @@
+// The machine view's layout, its tokens, and the row of things that belong to no P.
+#include "ui/view/machine.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "core/base/text.hpp"
+#include "ui/model/tones.hpp"
+#include "ui/view/views.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+constexpr float kPollerCard = 100;
+constexpr float kRoomyProcRow = 34;
+
+bool hasPoller(const Run& run) { return !run.lanes().of(Section::Fds).empty() || run.lanes().hasTimers; }
+
+float pollerHeight(const Run& run) {
+  if (!hasPoller(run)) return 0;
+  return run.lanes().of(Section::Fds).empty() ? MachineView::kCard : kPollerCard;
+}
+
+float waitsHeight(const Run& run) {
+  return run.fromGo() ? 2 * MachineView::kCard + MachineView::kGap : MachineView::kCard;
+}
+
+float procsHeight(const Run& run) {
+  const auto procs = static_cast<float>(run.lanes().of(Section::Ps).size());
+  return MachineView::kCaption + 6 + std::min(std::max(procs, 1.F) * kRoomyProcRow, 420.F);
+}
+
+// Where a line from the middle of the rectangle towards `to` leaves it.
+Spot edgeTowards(Rect rect, Spot to) {
+  const Spot from = rect.center();
+  const float dx = to.x - from.x, dy = to.y - from.y;
+  const float share = 1 / std::max({std::abs(dx) / (rect.w / 2 + 3), std::abs(dy) / (rect.h / 2 + 3), 2.2F});
+  return {from.x + dx * share, from.y + dy * share};
+}
+
+template <class Map, class Key>
+std::optional<Rect> rectIn(const Map& map, const Key& key) {
+  const auto found = map.find(key);
+  return found == map.end() ? std::nullopt : std::optional(found->second);
+}
+
+}  // namespace
+
+float machineHeightFor(const Run& run) {
+  return MachineView::kCard + procsHeight(run) + waitsHeight(run) + pollerHeight(run) +
+         MachineView::kGap * (hasPoller(run) ? 3.F : 2.F);
+}
+
+void viewMachine(Scene& scene, Rect area, const Session& session) {
+  MachineView(scene, *session.player()).draw(area);
+}
+
+MachineView::MachineView(Scene& scene, const Player& player)
+    : scene_(scene), player_(player), run_(player.run()), state_(player.state()) {
+  const std::vector<Lane>& gs = run_.lanes().of(Section::Gs);
+  const std::string widest(std::to_string(gs.empty() ? 0 : gs.back().ref.id).size(), '0');
+  gWidth_ = std::max(34.F, std::ceil(scene_.width("G" + widest, Font::SmallBold)) + 10);
+}
+
+void MachineView::draw(Rect area) {
+  sortGoroutines();
+  // Room beyond what was asked for goes to the lists that can be long.
+  const float spare = std::max(area.h - machineHeightFor(run_), 0.F);
+  const bool sockets = pollerHeight(run_) == kPollerCard;
+  const Rect top = area.takeTop(kCard + std::floor(spare / 5), kGap);
+  const Rect poller = area.takeBottom(pollerHeight(run_) + (sockets ? std::floor(spare * 2 / 5) : 0),
+                                      hasPoller(run_) ? kGap : 0);
+  const Rect waits = area.takeBottom(waitsHeight(run_) + std::floor(spare / 5), kGap);
+  drawTop(top);
+  drawProcs(area);
+  drawWaits(waits);
+  if (hasPoller(run_)) drawPoller(poller);
+  drawMove();
+}
+
+// Parking and waking each take two events. Between them a goroutine is in no list, but with an M.
+MId MachineView::carrierOf(const GInfo& g) const {
+  EventIndex latest = player_.event().g == g.id ? player_.index() : g.sinceEvent;
+  if (const PdInfo* pd = state_.pdOf(g.fd)) {
+    const WordInfo& word = pd->word(g.reason == WaitReason::NetWrite ? Direction::Write : Direction::Read);
+    if (word.sinceEvent != kNoEvent) latest = std::max(latest, word.sinceEvent);
+  }
+  return run_.events()[latest].m;
+}
+
+void MachineView::sortGoroutines() {
+  const bool inside = run_.lanes().hasQueues;
+  state_.gs().forEach([&](const GInfo& g) {
+    if (g.status == GStatus::Runnable && g.queue == Queue::None)
+      (inside && g.m != kNoM ? hands_[g.m] : unplaced_).add(g.id);
+    if (g.status != GStatus::Waiting || g.pd != kNoPd) return;
+    const bool sleeps = inside && g.reason == WaitReason::Sleep;
+    if (sleeps && state_.timer(TimerKind::Sleep, g.id, kNoPd) != nullptr) return;
+    if (sleeps || (inside && toneOf(g.reason) == Tone::Network)) return hands_[carrierOf(g)].add(g.id);
+    waiting_[{g.reason, g.object}].add(g.id);
+  });
+  constexpr std::size_t kTimersKept = 6;
+  const auto earlier = [](const TimerInfo& a, const TimerInfo& b) { return a.when < b.when; };
+  state_.timers().forEach([&](const TimerInfo& timer) {
+    std::vector<TimerInfo>& kept = timers_[timer.owner];
+    if (kept.size() == kTimersKept && !earlier(timer, kept.back())) return;
+    kept.insert(std::upper_bound(kept.begin(), kept.end(), timer, earlier), timer);
+    if (kept.size() > kTimersKept) kept.pop_back();
+  });
+}
+
+Rect MachineView::card(Rect rect, const std::string& caption, const std::string& tip) {
+  scene_.box(rect, color::kCard, 6);
+  Rect inner = rect.inset(8, 2);
+  const Rect heading = inner.takeTop(kCaption - 2, 1);
+  scene_.linkedText(heading, caption, kCaptionPen);
+  if (!tip.empty()) scene_.hits.insert(scene_.hits.begin(), {heading, {}, tip});
+  return inner;
+}
+
+float MachineView::tokenWidth(Ref ref) const {
+  if (ref.is(Ref::Type::G)) return gWidth_;
+  return std::max(32.F, std::ceil(scene_.width(refText(ref), Font::SmallBold)) + 8);
+}
+
+void MachineView::place(Ref ref, Rect rect, std::string tip) {
+  places_.emplace(ref, rect);
+  scene_.hit(rect, Action::select(ref), std::move(tip));
+}
+
+void MachineView::gToken(Rect rect, GId id, bool named) {
+  const GInfo* g = state_.g(id);
+  if (g == nullptr) return;
+  const Ref ref = Ref::g(id);
+  const ToneStyle& style = styleOf(toneOf(*g));
+  const std::string title = run_.title(ref);
+  const std::string label = named ? scene_.shortened(title, Font::SmallBold, rect.w - 12) : refText(ref);
+  scene_.token(rect, label, style.fill, style.label, rect.h / 2, places_.contains(ref) ? Ref{} : ref);
+  if (g->inferred) scene_.hatch(rect.inset(rect.h / 4, 1), withAlpha(color::kWhite, 0x70));
+  place(ref, rect,
+        title + "\n" + statusText(*g, run_.header().names) + ", for " +
+            formatDuration(player_.time() - g->since));
+}
+
+void MachineView::mToken(Rect rect, const MInfo& m) {
+  const Ref ref = Ref::m(m.id);
+  const ToneStyle& style = styleOf(toneOf(m, state_));
+  scene_.token(rect, refText(ref), style.fill, style.label, 2, places_.contains(ref) ? Ref{} : ref);
+  place(ref, rect, run_.title(ref) + ", an OS thread\n" + activityOf(m, state_));
+}
+
+void MachineView::emptySlot(Rect rect) { scene_.outline(rect, color::kLine, rect.h / 2); }
+
+MachineView::Few MachineView::queued(const Chain& queue) const {
+  return {state_.gIds(queue, Few::kKept), queue.size};
+}
+
+void MachineView::tokens(Rect room, const Few& few, Ref::Type type, std::string_view whenEmpty) {
+  Rect row = room.takeTop(kToken, kTokenGap);
+  if (few.size == 0) scene_.text(row, whenEmpty, kFaintPen);
+  const auto more = [&few](std::size_t shown) {
+    return "+" + formatCount(static_cast<std::int64_t>(few.size - shown));
+  };
+  const float reserve = scene_.width(more(0), Font::SmallBold) + kTokenGap;
+  std::size_t shown = 0;
+  for (; shown < few.ids.size(); ++shown) {
+    const Ref ref{type, few.ids[shown]};
+    const float width = tokenWidth(ref);
+    if (row.w < width + reserve && room.h >= kToken) row = room.takeTop(kToken, kTokenGap);
+    if (row.w < width + (shown + 1 < few.size ? reserve : 0)) break;
+    const Rect rect = row.takeLeft(width, kTokenGap);
+    if (type == Ref::Type::G) gToken(rect, ref.id);
+    if (type == Ref::Type::M) mToken(rect, *state_.m(static_cast<MId>(ref.id)));
+    if (type != Ref::Type::Fd) continue;
+    scene_.chip(rect, refText(ref), Tone::Unpolled);
+    const Duration age = player_.time() - state_.fd(static_cast<Fd>(ref.id))->listedSince;
+    scene_.hit(rect, Action::select(ref), refText(ref) + " has been ready for " + formatDuration(age));
+  }
+  if (shown < few.size) scene_.text(row, more(shown), kCaptionPen);
+}
+
+void MachineView::drawTop(Rect row) {
+  if (run_.fromGo()) {
+    drawLooseThreads(row.takeRight(std::floor(row.w * 0.4F), kGap));
+    const Rect room = card(row, fmt::format("Runnable: {} (in which queue is unknown)", unplaced_.size),
+                           "Go's trace says that a goroutine is runnable, but not where it waits.");
+    return tokens(room, unplaced_, Ref::Type::G, "none");
+  }
+  const float unit = std::floor(row.w / 100);
+  Rect sysmon =
+      card(row.takeRight(std::max(17 * unit, 150.F), kGap), "sysmon",
+           "A thread with no P. It polls the network if nobody has for 10 ms, preempts long-running "
+           "goroutines, and takes Ps from system calls.")
+          .takeTop(kToken);
+  const auto watcher =
+      std::find_if(state_.ms().begin(), state_.ms().end(), [](const MInfo& m) { return m.sysmon; });
+  if (watcher == state_.ms().end()) {
+    scene_.text(sysmon, "not started", kFaintPen);
+  } else {
+    mToken(sysmon.takeLeft(tokenWidth(Ref::m(watcher->id)), 6), *watcher);
+    const std::string rhythm = watcher->delay == 0 ? "starting" : "every " + formatDuration(watcher->delay);
+    scene_.text(sysmon, watcher->deepSleep ? "deep sleep" : rhythm, kNotePen);
+  }
+  Few idle{{}, state_.idleMs().size};
+  for (const MId id : state_.idleMIds(Few::kKept)) idle.ids.push_back(id);
+  tokens(card(row.takeRight(18 * unit, kGap), "Idle Ms", "Parked threads. The leftmost is woken first."),
+         idle, Ref::Type::M, "none");
+  drawLooseThreads(row.takeRight(25 * unit, kGap));
+  const Rect room =
+      card(row, "Global run queue", "Runnable goroutines that belong to no P. The leftmost is taken first.");
+  queues_[{Queue::Global, kNoP}] = {room.x, room.y, gWidth_, kToken};
+  tokens(room, queued(state_.global()), Ref::Type::G, "empty");
+}
+
+void MachineView::drawLooseThreads(Rect rect) {
+  std::vector<const MInfo*> loose;
+  for (const MInfo& m : state_.ms()) {
+    const bool elsewhere =
+        m.p != kNoP || m.given != kNoP || m.sysmon || m.polling || m.status == MStatus::Parked;
+    if (!elsewhere && toneOf(m, state_) != Tone::None) loose.push_back(&m);
+  }
+  Rect room = card(rect, "Ms without a P",
+                   "Threads in a long system call, whose P was handed to another; and "
+                   "threads that have just given their P up.");
+  Rect row = room.takeTop(kToken, kTokenGap);
+  if (loose.empty()) scene_.text(row, "none", kFaintPen);
+  for (std::size_t i = 0; i < loose.size(); ++i) {
+    const MInfo& m = *loose[i];
+    const bool carries = m.g != kNoG || hands_.contains(m.id);
+    const float width = tokenWidth(Ref::m(m.id)),
+                needed = width + (carries ? gWidth_ : 0) + (i + 1 < loose.size() ? 36.F : 0.F);
+    if (row.w < needed && room.h >= kToken) row = room.takeTop(kToken, kTokenGap);
+    if (row.w < needed) {
+      scene_.text(row, fmt::format("+{}", loose.size() - i), kCaptionPen);
+      return;
+    }
+    mToken(row.takeLeft(width, carries ? 1 : 6), m);
+    if (carries) drawHands(row.takeLeft(gWidth_, 6), &m, false);
+  }
+}
+
+void MachineView::drawMove() {
+  const Event& event = player_.event();
+  const auto queue = [this](Queue which, PId owner) {
+    return rectIn(queues_, which >= Queue::Global ? std::pair(Queue::Global, kNoP) : std::pair(which, owner));
+  };
+  const std::optional<Rect> actor = rectIn(places_, Ref::m(event.m)),
+                            token = rectIn(places_, Ref::g(event.g));
+  const std::optional<Rect> hands = slots_.contains(event.m) ? rectIn(slots_, event.m) : actor;
+  std::optional<Rect> from, to = token;
+  if (event.is<ev::QueueMove>()) {
+    const auto move = event.as<ev::QueueMove>();
+    from = move.from == Queue::None ? hands : queue(move.from, move.owner);
+    if (!to) to = queue(move.to, event.p);
+  } else if (event.is<ev::Steal>() && event.as<ev::Steal>().result != StealResult::Nothing) {
+    const auto steal = event.as<ev::Steal>();
+    from = queue(steal.result == StealResult::Runnext ? Queue::Runnext : Queue::Ring, steal.victim);
+    to = hands;
+  } else if (event.is<ev::PdWord>() && event.as<ev::PdWord>().from == Word::Parked) {
+    from = rectIn(places_, Ref::fd(event.as<ev::PdWord>().fd));
+  } else if (event.is<ev::PdWord>() || event.is<ev::GPark>() || event.is<ev::Timer>() ||
+             event.is<ev::GReady>()) {
+    from = hands;
+  } else if (event.is<ev::Retake>() || event.is<ev::Preempt>()) {
+    from = actor;
+    to = rectIn(places_, Ref::p(event.p));
+  } else if (event.is<ev::MStart>()) {
+    from = actor;
+    to = rectIn(places_, Ref::m(event.as<ev::MStart>().target));
+  }
+  if (!from || !to || from->contains(to->center())) return;
+  const Spot start = edgeTowards(*from, to->center()), end = edgeTowards(*to, from->center());
+  scene_.arrow(start, end, color::kWhite, 2,
+               std::min(std::hypot(end.x - start.x, end.y - start.y) / 7, 22.F));
+}
+
+}  // namespace gmpsim::ui

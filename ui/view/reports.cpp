@@ -1,0 +1,191 @@
+// The views that speak of a run as a whole: its summary beside the previous one's, and its checks.
+#include <fmt/core.h>
+
+#include "core/base/text.hpp"
+#include "core/trace/sentence.hpp"
+#include "ui/model/tones.hpp"
+#include "ui/view/views.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+struct Figure {
+  std::string group, name;
+  std::int64_t value = 0;
+  bool isTime = false;
+  bool headline = false;
+
+  [[nodiscard]] std::string text() const { return isTime ? formatDuration(value) : formatCount(value); }
+};
+
+std::vector<Figure> figuresOf(const Figures& figures) {
+  const Summary& summary = figures.summary;
+  std::vector<Figure> list;
+  std::string group;
+  const auto count = [&](std::string name, std::int64_t value, bool headline = false) {
+    list.push_back({group, std::move(name), value, false, headline});
+  };
+  const auto time = [&](std::string name, Duration value, bool headline = false) {
+    list.push_back({group, std::move(name), value, true, headline});
+  };
+  for (const Series& series : figures.series) {
+    const bool first = list.empty();
+    group = (series.of == Series::Of::Requests ? "Requests of "
+             : series.of == Series::Of::Spans  ? "Span "
+                                               : "All ") +
+            series.name;
+    count("completed", series.histogram.count(), first);
+    if (series.of == Series::Of::Requests)
+      count("failed", std::ssize(series.samples) - series.histogram.count());
+    for (const auto& [name, share] : kPercentiles)
+      time(name, percentileOf(series, share), first && share != 0.9);
+  }
+  group = "Run";
+  time("length", summary.elapsed);
+  count("events", summary.events);
+  count("GOMAXPROCS", summary.gomaxprocs);
+  time("CPU time", summary.cpu);
+  if (summary.source == Source::Simulated) time("throttled", summary.throttled);
+  group = "Scheduler";
+  count("goroutines created", summary.goroutines.created);
+  count("goroutines left", summary.goroutines.alive);
+  time("wait for a P, p50", summary.goroutines.runnableWait.percentile(0.5));
+  time("wait for a P, p99", summary.goroutines.runnableWait.percentile(0.99));
+  count("threads", summary.threads.created);
+  count("switches", summary.scheduler.switches);
+  count("preemptions", summary.scheduler.preemptions);
+  if (summary.source != Source::Go) count("steals", summary.scheduler.steals);
+  count("syscall hand-offs", summary.scheduler.retakes);
+  group = summary.source == Source::Go ? "Woken by netpoll, from (inferred)" : "Woken by netpoll, from";
+  for (const auto& [site, name] :
+       {std::pair(PollSite::FindRunnable, "findRunnable"),
+        std::pair(PollSite::Blocking, "the blocking poller"), std::pair(PollSite::Sysmon, "sysmon"),
+        std::pair(PollSite::GcIdle, "idle GC workers"),
+        std::pair(PollSite::StartTheWorld, "starting the world")}) {
+    count(name, summary.netpoll.wokenBy[site]);
+  }
+  group = "GC and world stops";
+  count("cycles", summary.gc.cycles);
+  count("stops", summary.gc.pause.count());
+  time("longest stop", summary.gc.pause.max());
+  time("time in assists", summary.gc.cpu[GcRole::Assist]);
+  return list;
+}
+
+std::string changeText(std::int64_t before, std::int64_t now) {
+  if (before == now || before == 0) return "";
+  const double ratio = static_cast<double>(now) / static_cast<double>(before);
+  return ratio >= 2 ? fmt::format("×{:.1f}", ratio)
+                    : fmt::format("{:+.{}f}%", 100 * (ratio - 1), std::abs(ratio - 1) < 0.1 ? 1 : 0);
+}
+
+void drawFigures(Scene& scene, Column& column, const Session& session, bool headlinesOnly) {
+  constexpr float kValueWidth = 78, kChangeWidth = 62;
+  const bool beside = session.previous() != nullptr;
+  const std::vector<Figure> before = beside ? figuresOf(*session.previous()) : std::vector<Figure>();
+  const auto cells = [&](Rect& row, std::string_view old, std::string_view now, std::string_view change,
+                         Font font) {
+    if (beside) scene.text(row.takeRight(kChangeWidth), change, {Font::Small, color::kAccent, Align::Right});
+    scene.text(row.takeRight(kValueWidth), now,
+               {font, font == Font::Small ? color::kFaint : color::kText, Align::Right});
+    if (beside)
+      scene.text(row.takeRight(kValueWidth), old,
+                 {Font::Small, font == Font::Small ? color::kFaint : color::kMuted, Align::Right});
+  };
+  std::string group;
+  for (const Figure& figure : figuresOf(*session.player()->run().figures())) {
+    if (headlinesOnly && !figure.headline) continue;
+    if (figure.group != group) {
+      if (!group.empty()) column.take(6);
+      Rect row = column.take(20, 2);
+      scene.line({row.x, row.bottom()}, {row.right(), row.bottom()}, color::kLine);
+      if (beside && group.empty()) cells(row, "previous", "this run", "", Font::Small);
+      scene.text(row, figure.group, {Font::SmallBold});
+      group = figure.group;
+    }
+    const auto old = std::find_if(before.begin(), before.end(),
+                                  [&](const Figure& f) { return f.group == group && f.name == figure.name; });
+    Rect row = column.take(17);
+    cells(row, old == before.end() ? "" : old->text(), figure.text(),
+          old == before.end() ? "" : changeText(old->value, figure.value), Font::SmallBold);
+    scene.text(row, figure.name, kNotePen);
+  }
+}
+
+void drawEventLink(Scene& scene, Column& column, const Player& player, std::size_t index) {
+  const Event& event = player.run().events().at(index);
+  const std::string text = sentence(event, player.run().header());
+  const Rect origin = column.take(0);
+  const float lines = static_cast<float>(scene.wrap(text, Font::Small, origin.w - 92).size());
+  Rect row = column.take(lines * 16 + 2, 1);
+  if (index == player.index()) scene.box(row, color::kAccentFill, 3);
+  scene.hit(row, Action::seekEvent(index), "Go to this event");
+  scene.text(row.takeLeft(84, 8).takeTop(16), formatInstant(event.t),
+             {Font::Small, color::kAccent, Align::Right});
+  scene.paragraph(row.inset(0, 1), text, {Font::Small});
+}
+
+void drawRemarks(Scene& scene, Column& column, const Player& player, std::string_view title,
+                 const std::vector<Remark>& remarks) {
+  if (remarks.empty()) return;
+  column.heading(title);
+  for (const Remark& remark : remarks) {
+    Rect row = column.take(0);
+    row.h = 1000;
+    scene.token(row.takeLeft(36, 8).takeTop(16), remark.good ? "ok" : "fails",
+                remark.good ? color::kGood : color::kBad, color::kBlack, 8);
+    column.take(scene.paragraph(row, remark.text, {Font::Body}), 4);
+    for (const std::size_t index : remark.story) drawEventLink(scene, column, player, index);
+    if (remark.event) drawEventLink(scene, column, player, *remark.event);
+  }
+}
+
+}  // namespace
+
+std::string sourceText(const Run& run) {
+  constexpr std::array kSources{"simulated", "real epoll and threads", "a schedule of the explorer",
+                                "a program on the library", "a Go execution trace"};
+  const std::string source = kSources.at(static_cast<std::size_t>(run.header().source));
+  return run.header().scenario.empty() ? source : fmt::format("{}, seed {}", source, run.header().seed);
+}
+
+void viewSummary(Scene& scene, Rect area, const Session& session) {
+  const Run& run = session.player()->run();
+  const Summary& summary = run.figures()->summary;
+  Column column(scene, area);
+  if (session.draft() != nullptr && session.draft()->scenario())
+    column.paragraph(printable(session.draft()->scenario()->description));
+  column.fact("Source", sourceText(run));
+  column.fact("Outcome", summary.partial
+                             ? "cut short"
+                             : fmt::format("{} ({})", nameOf(summary.outcome), wordsOf(summary.reason)));
+  if (!summary.message.empty()) column.fact("Message", printable(summary.message));
+  for (const std::string& note : run.header().notes) column.fact("Note", printable(note));
+  if (session.previous() != nullptr) column.fact("What changed", session.change());
+  column.take(4);
+  drawFigures(scene, column, session, false);
+}
+
+void viewComparison(Scene& scene, Rect area, const Session& session) {
+  Column column(scene, area);
+  drawFigures(scene, column, session, true);
+}
+
+void viewChecks(Scene& scene, Rect area, const Session& session) {
+  const Player& player = *session.player();
+  Column column(scene, area);
+  const Review* review = session.review();
+  if (review == nullptr) return column.paragraph("Checking every event…", kNotePen);
+  drawRemarks(scene, column, player, "The runtime's invariants", review->invariants);
+  drawRemarks(scene, column, player, "Against the simulated run", review->comparison);
+  drawRemarks(scene, column, player, "What the scenario expects", review->expectations);
+  if (session.draft() == nullptr) return;
+  column.heading("The real thing");
+  column.paragraph(
+      "The same scenario can run on real threads, sockets and epoll, and be validated against the "
+      "simulation.",
+      kNotePen);
+  scene.button(column.take(26).takeLeft(150), "Run on real epoll", Action::run(Command::RunReal), true);
+}
+
+}  // namespace gmpsim::ui

@@ -1,0 +1,226 @@
+#include "ui/view/scene.hpp"
+
+#include <cctype>
+#include <cmath>
+
+namespace gmpsim::ui {
+namespace {
+
+constexpr std::string_view kEllipsis = "…";
+constexpr float kLeading = 2;
+constexpr float kEndlessHeight = 1e6F;
+constexpr std::size_t kLongestLine = 2'000;  // bytes: more than any screen holds
+
+bool continuesCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
+bool isWordByte(char byte) { return std::isalnum(static_cast<unsigned char>(byte)) != 0 || byte == '_'; }
+
+}  // namespace
+
+Rect Rect::takeLeft(float width, float gap) {
+  const Rect piece{x, y, std::clamp(width, 0.F, w), h};
+  const float gone = std::min(piece.w + gap, w);
+  x += gone;
+  w -= gone;
+  return piece;
+}
+
+Rect Rect::takeRight(float width, float gap) {
+  width = std::clamp(width, 0.F, w);
+  const Rect piece{right() - width, y, width, h};
+  w = std::max(w - width - gap, 0.F);
+  return piece;
+}
+
+Rect Rect::takeTop(float height, float gap) {
+  const Rect piece{x, y, w, std::clamp(height, 0.F, h)};
+  const float gone = std::min(piece.h + gap, h);
+  y += gone;
+  h -= gone;
+  return piece;
+}
+
+Rect Rect::takeBottom(float height, float gap) {
+  height = std::clamp(height, 0.F, h);
+  const Rect piece{x, bottom() - height, w, height};
+  h = std::max(h - height - gap, 0.F);
+  return piece;
+}
+
+const Hit* Scene::hitAt(Spot at) const {
+  const auto found =
+      std::find_if(hits.rbegin(), hits.rend(), [at](const Hit& hit) { return hit.rect.contains(at); });
+  return found == hits.rend() ? nullptr : &*found;
+}
+
+void Scene::box(Rect rect, Color fill, float round) {
+  shapes.push_back({.type = Shape::Type::Box, .color = fill, .rect = rect, .round = round});
+}
+
+void Scene::outline(Rect rect, Color stroke, float round, float thickness) {
+  shapes.push_back(
+      {.type = Shape::Type::Outline, .color = stroke, .rect = rect, .round = round, .thickness = thickness});
+}
+
+void Scene::hatch(Rect rect, Color stroke) {
+  shapes.push_back({.type = Shape::Type::Hatch, .color = stroke, .rect = rect});
+}
+
+void Scene::line(Spot from, Spot to, Color stroke, float thickness) {
+  const Rect rect{from.x, from.y, to.x - from.x, to.y - from.y};
+  shapes.push_back({.type = Shape::Type::Line, .color = stroke, .rect = rect, .thickness = thickness});
+}
+
+void Scene::arrow(Spot from, Spot to, Color stroke, float thickness, float bow) {
+  line(from, to, stroke, thickness);
+  shapes.back().type = Shape::Type::Arrow;
+  shapes.back().round = bow;
+}
+
+void Scene::hit(Rect rect, Action action, std::string tip) { hits.push_back({rect, action, std::move(tip)}); }
+
+std::size_t Scene::fitting(std::string_view content, Font font, float room) const {
+  const auto whole = [content](std::size_t size) {
+    while (size > 0 && size < content.size() && continuesCharacter(content[size])) --size;
+    return size;
+  };
+  std::size_t low = 0;
+  std::size_t high = std::min(content.size(), kLongestLine);
+  for (std::size_t trial = high; low < high; trial = (low + high + 1) / 2) {
+    if (width(content.substr(0, whole(trial)), font) <= room + 0.01F) {
+      low = trial;
+    } else {
+      high = trial - 1;
+    }
+  }
+  return whole(low);
+}
+
+std::string Scene::shortened(std::string_view content, Font font, float room) const {
+  if (fitting(content, font, room) == content.size()) return std::string(content);
+  const std::size_t size = fitting(content, font, room - width(kEllipsis, font));
+  return size == 0 ? "" : std::string(content.substr(0, size)).append(kEllipsis);
+}
+
+float Scene::write(Rect rect, std::string content, const Pen& pen) {
+  if (content.empty()) return 0;
+  Rect place = rect.middle(heightOf(pen.font));
+  place.w = width(content, pen.font);
+  if (pen.align != Align::Left) place.x += (rect.w - place.w) / (pen.align == Align::Center ? 2.F : 1.F);
+  shapes.push_back({.type = Shape::Type::Text,
+                    .font = pen.font,
+                    .textColor = pen.color,
+                    .rect = place,
+                    .text = std::move(content)});
+  return place.w;
+}
+
+float Scene::text(Rect rect, std::string_view content, const Pen& pen) {
+  std::string shown = shortened(content, pen.font, rect.w);
+  if (shown != content) tip(rect, std::string(content.substr(0, kLongestLine)));
+  return write(rect, std::move(shown), pen);
+}
+
+float Scene::linkedText(Rect rect, std::string_view content, const Pen& pen) {
+  const std::string shown = shortened(content, pen.font, rect.w);
+  if (shown != content) tip(rect, std::string(content.substr(0, kLongestLine)));
+  Rect rest = rect;
+  std::size_t written = 0;
+  for (std::size_t at = 0; at < shown.size();) {
+    std::size_t end = at;
+    while (end < shown.size() && isWordByte(shown[end])) ++end;
+    const std::string word = shown.substr(at, end - at);
+    // A word that the ellipsis cut could name another object.
+    const bool complete = end >= content.size() || !isWordByte(content[end]);
+    if (const Ref ref = parseRef(word); ref && complete && refText(ref) == word) {
+      rest.takeLeft(write(rest, shown.substr(written, at - written), pen));
+      hit(rest.takeLeft(write(rest, word, {pen.font, color::kAccent})), Action::select(ref));
+      written = end;
+    }
+    at = end + 1;
+  }
+  return rest.x - rect.x + write(rest, shown.substr(written), pen);
+}
+
+void Scene::put(Rect& row, std::string_view content, const Pen& pen, float gap) {
+  row.takeLeft(linkedText(row, content, pen), gap);
+}
+
+std::vector<std::string_view> Scene::wrap(std::string_view content, Font font, float room) const {
+  std::vector<std::string_view> lines;
+  while (!content.empty()) {
+    const std::string_view rest = content.substr(0, content.substr(0, kLongestLine + 1).find('\n'));
+    std::size_t size = fitting(rest, font, room);
+    if (size < rest.size()) {
+      const std::size_t space = rest.rfind(' ', size);
+      if (space != std::string_view::npos && space > size / 2) size = space;
+      if (size == 0) return lines;
+    }
+    lines.push_back(rest.substr(0, size));
+    content.remove_prefix(size);
+    if (!content.empty() && (content.front() == ' ' || content.front() == '\n')) content.remove_prefix(1);
+  }
+  return lines;
+}
+
+float Scene::paragraph(Rect rect, std::string_view content, const Pen& pen) {
+  const float pitch = heightOf(pen.font) + kLeading;
+  const auto room = static_cast<std::size_t>((rect.h + kLeading) / pitch);
+  const std::vector<std::string_view> lines = wrap(content, pen.font, rect.w);
+  const std::size_t count = std::min(lines.size(), room);
+  for (std::size_t i = 0; i < count; ++i) {
+    const Rect row{rect.x, rect.y + pitch * static_cast<float>(i), rect.w, heightOf(pen.font)};
+    const bool cut = i + 1 == count && count < lines.size();
+    linkedText(row, cut ? std::string(lines[i]).append(" ").append(lines[i + 1]).append(kEllipsis) : lines[i],
+               pen);
+  }
+  // Beneath the links, so that they can still be clicked.
+  if (count < lines.size())
+    hits.insert(hits.begin(), {rect, {}, std::string(content.substr(0, kLongestLine))});
+  return pitch * static_cast<float>(count);
+}
+
+void Scene::token(Rect rect, std::string label, Color fill, Color ink, float round, Ref glides) {
+  if (rect.h < heightOf(Font::SmallBold) - 1 || width(label, Font::SmallBold) > rect.w - 2) label.clear();
+  shapes.push_back({.type = Shape::Type::Token,
+                    .font = Font::SmallBold,
+                    .color = fill,
+                    .textColor = ink,
+                    .rect = rect,
+                    .round = round,
+                    .ref = glides,
+                    .text = std::move(label)});
+}
+
+void Scene::chip(Rect rect, std::string label, Tone tone) {
+  token(rect, std::move(label), fillOf(tone), styleOf(tone).label, 4);
+}
+
+void Scene::button(Rect rect, std::string label, Action action, bool primary) {
+  token(rect, std::move(label), primary ? color::kAccentFill : color::kControl, color::kText, 5);
+  hit(rect, action);
+}
+
+Rect Column::take(float height, float gap) {
+  const Rect piece{area_.x, area_.y, area_.w, height};
+  area_.y += height + gap;
+  scene_.height = std::max(scene_.height, area_.y);
+  return piece;
+}
+
+void Column::heading(std::string_view title) {
+  if (area_.y > 0) take(6);
+  scene_.linkedText(take(20, 2), title, kHeadingPen);
+}
+
+void Column::paragraph(std::string_view content, const Pen& pen, float gap) {
+  take(scene_.paragraph({area_.x, area_.y, area_.w, kEndlessHeight}, content, pen), gap);
+}
+
+void Column::fact(std::string_view label, std::string_view value) {
+  constexpr float kLabelWidth = 112;
+  scene_.text({area_.x, area_.y, kLabelWidth - 4, heightOf(Font::Small)}, label, kNotePen);
+  const Rect room{area_.x + kLabelWidth, area_.y, area_.w - kLabelWidth, kEndlessHeight};
+  take(std::max(scene_.paragraph(room, value, {Font::Small}), heightOf(Font::Small) + kLeading), 1);
+}
+
+}  // namespace gmpsim::ui

@@ -1,0 +1,155 @@
+// What a panel shows, as plain records: shapes to paint, and places that answer to the pointer. Views build
+// scenes with no window, in units that are pixels at a UI scale of 1.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ui/model/action.hpp"
+#include "ui/model/palette.hpp"
+
+namespace gmpsim::ui {
+
+struct Spot {
+  float x = 0, y = 0;
+};
+
+struct Rect {
+  float x = 0, y = 0, w = 0, h = 0;
+
+  [[nodiscard]] float right() const { return x + w; }
+  [[nodiscard]] float bottom() const { return y + h; }
+  [[nodiscard]] Spot center() const { return {x + w / 2, y + h / 2}; }
+  [[nodiscard]] bool contains(Spot at) const {
+    return at.x >= x && at.x < right() && at.y >= y && at.y < bottom();
+  }
+  [[nodiscard]] Rect inset(float dx, float dy) const {
+    return {x + dx, y + dy, std::max(w - 2 * dx, 0.F), std::max(h - 2 * dy, 0.F)};
+  }
+  // A strip of that height through the middle.
+  [[nodiscard]] Rect middle(float height) const { return {x, y + (h - height) / 2, w, height}; }
+
+  // Each cuts a piece off one side and returns it. The gap after it goes too.
+  Rect takeLeft(float width, float gap = 0);
+  Rect takeRight(float width, float gap = 0);
+  Rect takeTop(float height, float gap = 0);
+  Rect takeBottom(float height, float gap = 0);
+
+  bool operator==(const Rect&) const = default;
+};
+
+enum class Font : std::uint8_t { Body, Bold, Small, SmallBold, Large, Title, Mono };
+inline constexpr std::size_t kFonts = static_cast<std::size_t>(Font::Mono) + 1;
+
+// The height of a line.
+constexpr float heightOf(Font font) {
+  if (font == Font::Title) return 34;
+  if (font == Font::Large) return 20;
+  return font == Font::Body || font == Font::Bold ? 16 : 14;
+}
+
+class TextMetrics {
+ public:
+  virtual ~TextMetrics() = default;
+  [[nodiscard]] virtual float width(std::string_view text, Font font) const = 0;
+};
+
+enum class Align : std::uint8_t { Left, Center, Right };
+
+struct Pen {
+  Font font = Font::Body;
+  Color color = color::kText;
+  Align align = Align::Left;
+};
+inline constexpr Pen kHeadingPen{Font::Bold, color::kText};
+inline constexpr Pen kCaptionPen{Font::SmallBold, color::kMuted};
+inline constexpr Pen kNotePen{Font::Small, color::kMuted};
+inline constexpr Pen kFaintPen{Font::Small, color::kFaint};
+
+struct Shape {
+  // A Line and an Arrow run from the rectangle's origin by its size, which may be negative. A Token is a box
+  // with its text in the middle, and glides from where the token of that `ref` last was.
+  enum class Type : std::uint8_t { Box, Outline, Hatch, Line, Arrow, Text, Token };
+
+  Type type = Type::Box;
+  Font font = Font::Body;
+  Color color = 0;
+  Color textColor = 0;
+  Rect rect;
+  float round = 0;  // the radius of corners; for an Arrow, how far its middle bows to the left
+  float thickness = 1;
+  Ref ref;
+  std::string text;
+};
+
+struct Hit {
+  Rect rect;
+  Action action;
+  std::string tip;
+};
+
+class Scene {
+ public:
+  explicit Scene(const TextMetrics& metrics) : metrics_(&metrics) {}
+
+  std::vector<Shape> shapes;  // back to front
+  std::vector<Hit> hits;      // later ones lie on top
+  float height = 0;           // of the content, where a view scrolls
+
+  [[nodiscard]] float width(std::string_view text, Font font) const { return metrics_->width(text, font); }
+  [[nodiscard]] const Hit* hitAt(Spot at) const;
+
+  void box(Rect rect, Color fill, float round = 0);
+  void outline(Rect rect, Color stroke, float round = 0, float thickness = 1);
+  void hatch(Rect rect, Color stroke);
+  void line(Spot from, Spot to, Color stroke, float thickness = 1);
+  void arrow(Spot from, Spot to, Color stroke, float thickness = 1, float bow = 0);
+  void hit(Rect rect, Action action, std::string tip = "");
+  void tip(Rect rect, std::string text) { hit(rect, {}, std::move(text)); }
+
+  // One line, in the middle of the rectangle's height. If it is too long it ends in an ellipsis, and has
+  // its whole self as a tip. Returns its width.
+  float text(Rect rect, std::string_view content, const Pen& pen = {});
+  // The same from the left, with every G, M, P and fd in it a link.
+  float linkedText(Rect rect, std::string_view content, const Pen& pen = {});
+  // Writes at the left of `row`, and takes that and the gap off it.
+  void put(Rect& row, std::string_view content, const Pen& pen = {}, float gap = 8);
+  // Linked lines, as many as the rectangle holds. Returns their height.
+  float paragraph(Rect rect, std::string_view content, const Pen& pen = {});
+  [[nodiscard]] std::vector<std::string_view> wrap(std::string_view content, Font font, float room) const;
+  [[nodiscard]] std::string shortened(std::string_view content, Font font, float room) const;
+
+  // A filled box with a label, which is left out if it does not fit.
+  void token(Rect rect, std::string label, Color fill, Color ink, float round, Ref glides = {});
+  void chip(Rect rect, std::string label, Tone tone);
+  void button(Rect rect, std::string label, Action action, bool primary = false);
+
+ private:
+  // How many bytes fit, in whole characters.
+  [[nodiscard]] std::size_t fitting(std::string_view content, Font font, float room) const;
+  float write(Rect rect, std::string content, const Pen& pen);
+
+  const TextMetrics* metrics_;
+};
+
+// Lays text out downwards, for views that scroll. Keeps the scene's height up to date.
+class Column {
+ public:
+  Column(Scene& scene, Rect area) : scene_(scene), area_(area) {}
+
+  Rect take(float height, float gap = 0);
+  void heading(std::string_view title);
+  void paragraph(std::string_view content, const Pen& pen = {}, float gap = 6);
+  // A label, and a linked value beside it.
+  void fact(std::string_view label, std::string_view value);
+  [[nodiscard]] float y() const { return area_.y; }
+
+ private:
+  Scene& scene_;
+  Rect area_;
+};
+
+}  // namespace gmpsim::ui

@@ -1,0 +1,283 @@
+// Draws the timeline.
+#include "ui/view/timeline.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "core/base/text.hpp"
+#include "ui/model/tones.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+constexpr float kNarrowestLabel = 22;
+
+struct CounterStyle {
+  std::string_view name;
+  Tone tone;
+};
+constexpr std::array<CounterStyle, kCounts> kCounterStyles{{{"runnable Gs", Tone::Runnable},
+                                                            {"global queue", Tone::Runnable},
+                                                            {"I/O waiters", Tone::Network},
+                                                            {"ready list", Tone::Unpolled},
+                                                            {"open fds", Tone::Scheduling},
+                                                            {"threads", Tone::Scheduling},
+                                                            {"goroutines", Tone::Running},
+                                                            {"heap", Tone::Gc}}};
+
+// A span, with as much of its label as fits.
+void drawSpan(Scene& scene, Rect rect, Tone tone, const std::function<std::string()>& label) {
+  rect.w = std::max(rect.w - (rect.w > 6 ? 1.F : 0.F), 1.F);
+  scene.box(rect, tone == Tone::Idle ? withAlpha(fillOf(tone), 0x90) : fillOf(tone));
+  if (rect.w < kNarrowestLabel) return;
+  const Rect room = rect.inset(3, 0);
+  std::string text = label();
+  while (!text.empty() && scene.width(text, Font::Small) > room.w) {
+    const std::size_t cut = text.find_last_of(", ");
+    text.erase(cut == std::string::npos ? 0 : cut);
+  }
+  if (text.ends_with(',')) text.pop_back();
+  scene.text(room, text, {Font::Small, tone == Tone::Idle ? color::kMuted : styleOf(tone).label});
+}
+
+// Short spans, as a stack of each state's share of the time.
+void drawFold(Scene& scene, Rect rect, const Piece& piece) {
+  Duration sum = 0;
+  float top = rect.bottom();
+  for (std::size_t tone = 1; tone < kTones; ++tone) {
+    if (piece.times[tone] == 0) continue;
+    sum += piece.times[tone];
+    const float next =
+        rect.bottom() -
+        std::ceil(rect.h * static_cast<float>(sum) / static_cast<float>(piece.range.length()) - 0.01F);
+    const Color fill = withAlpha(kToneStyles[tone].fill, static_cast<Tone>(tone) == Tone::Idle ? 0x90 : 0xff);
+    if (next < top) scene.box({rect.x, next, std::max(rect.w, 1.F), top - next}, fill);
+    top = next;
+  }
+}
+
+}  // namespace
+
+void Timeline::draw(Scene& scene) const {
+  drawHeading(scene);
+  drawRuler(scene);
+  for (const Row& row : shown_) row.lane != nullptr ? drawLane(scene, row) : drawCounter(scene, row);
+  drawBands(scene);
+  drawPath(scene);
+  drawWakes(scene);
+  drawCursor(scene);
+  if (mostScroll() == 0) return;
+  const float thumb = std::max(bar_.h * static_cast<float>(visible_) / static_cast<float>(rows_), 16.F);
+  const float top = (bar_.h - thumb) * static_cast<float>(scroll_) / static_cast<float>(mostScroll());
+  scene.box(bar_, color::kCard, 3);
+  scene.box({bar_.x, bar_.y + top, bar_.w, thumb}, color::kFaint, 3);
+}
+
+void Timeline::drawHeading(Scene& scene) const {
+  Rect row = heading_;
+  scene.text(row.takeLeft(labels_.w, 4), "Timeline", kHeadingPen);
+  constexpr std::array<std::pair<Section, const char*>, kSections> kToggles{
+      {{Section::Ps, "Ps"},
+       {Section::Gs, "Gs"},
+       {Section::Fds, "fds"},
+       {Section::Ms, "Ms"},
+       {Section::Counters, "counters"}}};
+  for (const auto& [section, name] : kToggles) {
+    if (rowsIn(section) == 0) continue;
+    const std::string label = formatCount(static_cast<std::int64_t>(rowsIn(section))) + " " + name;
+    const Rect rect = row.takeLeft(scene.width(label, Font::SmallBold) + 14, 4).middle(20);
+    const bool on = !session_.habits.hidden[static_cast<std::size_t>(section)];
+    scene.token(rect, label, on ? color::kControl : color::kPanel, on ? color::kText : color::kFaint, 10);
+    scene.hit(rect, Action::with(Action::Type::ToggleSection, section),
+              on ? "Hide these lanes" : "Show these lanes");
+  }
+  for (const auto& [label, command] :
+       {std::pair("all", Command::FitAll), std::pair("fit", Command::FitSelection),
+        std::pair("+", Command::ZoomIn), std::pair("−", Command::ZoomOut)}) {
+    scene.button(row.takeRight(28, 3).middle(20), label, Action::run(command));
+    scene.hits.back().tip = commandTip(command);
+  }
+  row.takeRight(6);
+  const std::string extent = player_.range ? formatDuration(player_.range->length()) + " selected"
+                                           : formatDuration(view_.length()) + " in view";
+  scene.text(row, extent, {Font::Small, player_.range ? color::kAccent : color::kMuted, Align::Right});
+}
+
+void Timeline::drawRuler(Scene& scene) const {
+  const auto stepFor = [this](float pixels) {
+    return roundStep(view_.part(pixels / std::max(plot_.w, 1.F)));
+  };
+  const Duration step =
+      stepFor(std::max(scene.width(tickText(view_.to, stepFor(70)), Font::Small) + 20, 70.F));
+  for (Time tick = (view_.from + step - 1) / step * step; tick <= view_.to; tick += step) {
+    const float x = xAt(tick);
+    scene.line({x, ruler_.y + 3}, {x, plot_.bottom()}, color::kControl);
+    const std::string text = tickText(tick, step);
+    const Rect room{x + 4, ruler_.y, plot_.right() - x - 4, ruler_.h};
+    if (scene.width(text, Font::Small) <= room.w) scene.text(room, text, kNotePen);
+  }
+}
+
+void Timeline::drawBands(Scene& scene) const {
+  if (band_.h == 0) return;
+  const Lanes& lanes = run_.lanes();
+  const char* name = lanes.throttles.size() == 0 ? "GC, world stops"
+                     : lanes.stops.size() == 0   ? "CPU quota"
+                                                 : "GC, stops, quota";
+  scene.text({labels_.x, band_.y, labels_.w, band_.h}, name, kNotePen);
+  for (const Track* track : {&lanes.marking, &lanes.throttles, &lanes.stops}) {
+    const Tone tone = track == &lanes.marking ? Tone::Gc
+                      : track == &lanes.stops ? Tone::Stopped
+                                              : Tone::OffCpu;
+    for (const Piece& piece : piecesOf(*track, view_, grain())) {
+      const Tone own = (*track)[piece.first].tone();
+      if (piece.count == 1 && own == Tone::None) continue;
+      Rect rect = across(piece.range, band_.inset(0, 1));
+      rect.w = std::max(rect.w, 2.F);
+      const char* label = tone == Tone::Gc       ? "GC marking"
+                          : tone == Tone::OffCpu ? "throttled"
+                          : own == tone          ? "stopped"
+                                                 : "stopping";
+      drawSpan(scene, rect, tone, [label] { return label; });
+      if (tone == Tone::Gc) continue;
+      scene.box({rect.x, band_.bottom(), rect.w, plot_.bottom() - band_.bottom()},
+                withAlpha(fillOf(tone), tone == Tone::OffCpu ? 0xc0 : 0x38));
+    }
+  }
+}
+
+void Timeline::drawLane(Scene& scene, const Row& row) const {
+  const Lane& lane = *row.lane;
+  Rect label{labels_.x, row.rect.y, labels_.w, row.rect.h};
+  const std::string title = run_.title(lane.ref), id = refText(lane.ref);
+  const Rect whole = label;
+  label.takeLeft(3);
+  label.takeLeft(scene.text(label, id, {Font::SmallBold, color::kAccent}));
+  scene.text(label, std::string_view(title).substr(id.size()), kNotePen);
+  scene.hit(whole, Action::select(lane.ref), title);
+
+  std::optional<Rect> fold;
+  const auto endFold = [&] {
+    if (fold && fold->w >= 12) scene.hatch(*fold, withAlpha(color::kPanel, 0x48));
+    fold.reset();
+  };
+  for (const Piece& piece : piecesOf(lane.track, view_, grain())) {
+    const Rect rect = across(piece.range, row.rect);
+    if (rect.w <= 0) continue;
+    const Track::Span& span = lane.track[piece.first];
+    if (piece.count > 1) {
+      drawFold(scene, rect, piece);
+      if (!fold) fold = rect;
+      fold->w = rect.right() - fold->x;
+      continue;
+    }
+    if (rect.w >= 4) endFold();
+    if (span.tone() != Tone::None)
+      drawSpan(scene, rect, span.tone(), [&] { return labelOf(lane.ref, span); });
+  }
+  endFold();
+}
+
+void Timeline::drawCounter(Scene& scene, const Row& row) const {
+  const Counter& counter = run_.lanes().counter(row.count);
+  const CounterStyle& style = kCounterStyles[static_cast<std::size_t>(row.count)];
+  const auto shown = [&row](std::int64_t value) {
+    return row.count == Count::Heap ? formatBytes(value) : formatCount(value);
+  };
+  Rect label{labels_.x + 3, row.rect.y, labels_.w - 3, row.rect.h};
+  label.takeRight(
+      scene.text(label, shown(counter.at(player_.time())), {Font::SmallBold, color::kText, Align::Right}), 3);
+  scene.text(label, style.name, kNotePen);
+  scene.tip(label, fmt::format("{}: the value at the cursor. The lane's top is {}.", style.name,
+                               shown(counter.peak())));
+  scene.line({plot_.x, row.rect.bottom()}, {plot_.right(), row.rect.bottom()}, color::kLine);
+
+  const auto heightFor = [&](std::int64_t value) {
+    return std::ceil(row.rect.h * static_cast<float>(value) / static_cast<float>(counter.peak()));
+  };
+  // Solid up to the least value in a column, and faint from there to the greatest.
+  const auto flush = [&](TimeRange range, float low, float high) {
+    const Rect rect = across(range, row.rect);
+    if (high > low)
+      scene.box({rect.x, rect.bottom() - high, rect.w, high - low}, withAlpha(fillOf(style.tone), 0x80));
+    if (low > 0) scene.box({rect.x, rect.bottom() - low, rect.w, low}, withAlpha(fillOf(style.tone), 0xd0));
+  };
+  Time from = view_.from;
+  float low = 0, high = 0;
+  for (Time at = view_.from - view_.from % grain(); at < view_.to; at += grain()) {
+    const Counter::Range range = counter.between(at, at + grain() - 1);
+    if (heightFor(range.low) == low && heightFor(range.high) == high) continue;
+    flush({from, at}, low, high);
+    from = at;
+    low = heightFor(range.low);
+    high = heightFor(range.high);
+  }
+  flush({from, view_.to}, low, high);
+}
+
+// From whoever made a goroutine runnable to where it then ran. With many in view, only the selected one's.
+void Timeline::drawWakes(Scene& scene) const {
+  constexpr std::size_t kMostEvents = 20'000, kMostArrows = 24;
+  const std::size_t first = run_.countAt(view_.from - 1), last = run_.countAt(view_.to);
+  if (last - first > kMostEvents) return;
+  std::vector<std::size_t> wakes;
+  for (std::size_t index = first; index < last; ++index) {
+    const Event& event = run_.events()[index];
+    if (event.is<ev::GReady>() || event.is<ev::GCreate>()) wakes.push_back(index);
+  }
+  const auto unselected = [this](std::size_t index) {
+    return Ref::g(run_.events()[index].g) != player_.selection();
+  };
+  if (wakes.size() > kMostArrows) std::erase_if(wakes, unselected);
+  if (wakes.size() > kMostArrows) return;
+  for (const std::size_t index : wakes) {
+    const Event& wake = run_.events()[index];
+    const Lane* lane = run_.lanes().find(Ref::g(wake.g));
+    const std::size_t next = lane == nullptr ? 0 : lane->track.countUpToEvent(index);
+    if (lane == nullptr || next >= lane->track.size() || lane->track[next].start > view_.to) continue;
+    const Event& run = run_.events()[lane->track[next].event];
+    std::optional<Rect> from = rectOf(Ref::p(wake.p)), to = rectOf(Ref::p(run.p));
+    if (!from) from = rectOf(Ref::m(wake.m));
+    if (!to || wake.p == run.p) to = rectOf(lane->ref);
+    if (!from || !to) continue;
+    scene.arrow({xAt(wake.t), from->center().y}, {xAt(run.t), to->center().y}, withAlpha(color::kWhite, 0xd8),
+                1.3F);
+  }
+}
+
+// The picked request: its causes in a row of their own, and an outline round each lane while it is there.
+void Timeline::drawPath(Scene& scene) const {
+  const Split* split = session_.split();
+  if (split == nullptr) return;
+  scene.text({labels_.x, path_.y, labels_.w, path_.h}, "picked: " + formatDuration(split->sample.latency),
+             {Font::SmallBold, color::kText});
+  for (auto segment = split->path.begin(); segment != split->path.end();) {
+    // Whatever ends within a grain of here would not be seen.
+    const Time reached =
+        std::max(segment->to, view_.from) + (segment->to - segment->from < grain() ? grain() : 0);
+    const Rect rect = across({segment->from, segment->to}, path_.inset(0, 1));
+    if (segment->from >= view_.to) break;
+    if (segment->to > view_.from) {
+      drawSpan(scene, rect, toneOf(segment->cause), [&] { return wordsOf(segment->cause); });
+      const bool onP = segment->doing == Cause::Running || segment->doing == Cause::Syscall ||
+                       segment->doing == Cause::Assist;
+      for (const Ref ref : {Ref::g(segment->g), onP ? Ref::p(segment->p) : Ref{}}) {
+        if (const auto row = rectOf(ref))
+          scene.outline({rect.x, row->y, std::max(rect.w, 2.F), row->h}, color::kWhite, 0, 1.5F);
+      }
+    }
+    segment = std::partition_point(segment + 1, split->path.end(),
+                                   [reached](const Segment& s) { return s.to <= reached; });
+  }
+}
+
+void Timeline::drawCursor(Scene& scene) const {
+  if (player_.range) scene.box(across(*player_.range, plot_), withAlpha(color::kAccent, 0x38));
+  if (!view_.contains(player_.time())) return;
+  const float x = xAt(player_.time());
+  scene.line({x, ruler_.bottom() - 2}, {x, plot_.bottom()}, withAlpha(color::kBlack, 0xa0), 3.5F);
+  scene.arrow({x, plot_.bottom()}, {x, ruler_.bottom() - 5}, color::kWhite, 1.5F);
+}
+
+}  // namespace gmpsim::ui

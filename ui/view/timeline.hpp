@@ -1,0 +1,83 @@
+// The timeline: a ruler, the GC and stop bands, and lanes that scroll beneath them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ui/model/session.hpp"
+#include "ui/view/scene.hpp"
+
+namespace gmpsim::ui {
+
+// A stretch of a track as it is drawn: one span, or several that are too narrow to tell apart.
+struct Piece {
+  TimeRange range;
+  std::size_t first = 0;  // the index of a span
+  std::size_t count = 1;
+  ToneTimes times{};  // only if there are several
+};
+
+// At most about two for every `grain` of the view, however many spans it has.
+std::vector<Piece> piecesOf(const Track& track, TimeRange view, Duration grain);
+
+class Timeline {
+ public:
+  static constexpr float kRulerHeight = 17, kLanePitch = 19;
+
+  // `scroll` is the first row that is shown.
+  Timeline(const Session& session, Rect area, std::size_t scroll);
+
+  void draw(Scene& scene) const;
+
+  [[nodiscard]] Rect plot() const { return plot_; }  // where time runs, from the ruler down
+  [[nodiscard]] Rect scrollBar() const { return bar_; }
+  [[nodiscard]] Time timeAt(float x) const;
+  [[nodiscard]] std::size_t scroll() const { return scroll_; }
+  [[nodiscard]] std::size_t mostScroll() const { return rows_ - std::min(rows_, visible_); }
+  // What a click there does, and what the pointer is told.
+  [[nodiscard]] Hit probe(Spot at) const;
+
+ private:
+  // A lane, or else a counter.
+  struct Row {
+    const Lane* lane = nullptr;
+    Count count = Count::Runnable;
+    Rect rect;
+  };
+
+  [[nodiscard]] std::size_t rowsIn(Section section) const;
+  [[nodiscard]] Row rowAt(std::size_t index) const;
+  [[nodiscard]] std::optional<Rect> rectOf(Ref ref) const;
+  [[nodiscard]] float xAt(Time time) const;
+  [[nodiscard]] Rect across(TimeRange range, Rect row) const;
+  [[nodiscard]] Duration grain() const;
+  [[nodiscard]] std::string labelOf(Ref lane, const Track::Span& span) const;
+  [[nodiscard]] std::string describe(const Lane& lane, const Piece& piece) const;
+
+  void drawHeading(Scene& scene) const;
+  void drawRuler(Scene& scene) const;
+  void drawBands(Scene& scene) const;
+  void drawLane(Scene& scene, const Row& row) const;
+  void drawCounter(Scene& scene, const Row& row) const;
+  void drawWakes(Scene& scene) const;
+  void drawPath(Scene& scene) const;
+  void drawCursor(Scene& scene) const;
+
+  const Session& session_;
+  const Player& player_;
+  const Run& run_;
+  TimeRange view_;
+  Rect heading_, labels_, plot_, ruler_, band_, path_, lanes_, bar_;
+  std::vector<Section> sections_;
+  std::vector<Count> counts_;
+  std::vector<Row> shown_;
+  std::size_t rows_ = 0, visible_ = 0, scroll_ = 0;
+};
+
+// "1.25 ms", with as many digits as tell ticks `step` apart.
+std::string tickText(Time time, Duration step);
+// 1, 2 or 5 times a power of ten, and no less than `least`.
+Duration roundStep(Duration least);
+
+}  // namespace gmpsim::ui

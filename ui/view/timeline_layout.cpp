@@ -1,0 +1,208 @@
+// Where the rows of the timeline lie, what is at a point, and how spans fold.
+#include <fmt/core.h>
+
+#include "core/base/text.hpp"
+#include "ui/model/tones.hpp"
+#include "ui/view/timeline.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+constexpr float kFoldBelow = 3;
+constexpr std::size_t kLongSection = 12;  // rows: such a section goes last, not to bury the others
+
+std::string timesText(const ToneTimes& times) {
+  std::string text;
+  for (std::size_t tone = 1; tone < kTones; ++tone) {
+    if (times[tone] > 0) text += fmt::format("\n{}: {}", kToneStyles[tone].name, formatDuration(times[tone]));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::vector<Piece> piecesOf(const Track& track, TimeRange view, Duration grain) {
+  std::vector<Piece> pieces;
+  if (track.size() == 0) return pieces;
+  // Folds lie on a grid in time, so that they keep their look while the view pans.
+  Time at = std::max(view.from - view.from % grain, track[0].start);
+  std::size_t count = track.countUpTo(at);
+  std::optional<ToneTimes> before;
+  while (at < view.to) {
+    const Time gridEnd = at - at % grain + grain, spanEnd = track.endOf(count - 1);
+    if (spanEnd >= gridEnd || spanEnd - track[count - 1].start >= grain) {
+      pieces.push_back({{at, std::min(spanEnd, view.to)}, count - 1});
+      before.reset();
+      at = spanEnd;
+      count = track.countUpTo(at, count);
+      continue;
+    }
+    // A fold stops short of a span that is wide enough to be drawn itself.
+    const std::size_t last = track.countUpTo(gridEnd - 1, count) - 1;
+    const bool wide = track.endOf(last) - track[last].start >= grain;
+    const Time end = wide ? track[last].start : gridEnd;
+    const std::size_t after = track.countUpTo(end, count);
+    Piece piece{{at, end}, count - 1, last - count + (wide ? 1 : 2)};
+    if (!before) before = track.timesBefore(at, count);
+    const ToneTimes total = track.timesBefore(end, after);
+    for (std::size_t tone = 0; tone < kTones; ++tone) piece.times[tone] = total[tone] - (*before)[tone];
+    pieces.push_back(piece);
+    before = total;
+    at = end;
+    count = after;
+  }
+  return pieces;
+}
+
+Duration roundStep(Duration least) {
+  for (Duration power = 1;; power *= 10) {
+    for (const Duration factor : {1, 2, 5}) {
+      if (factor * power >= least) return factor * power;
+    }
+  }
+}
+
+std::string tickText(Time time, Duration step) {
+  if (time == 0) return "0";
+  constexpr std::array kUnits{"ns", "us", "ms", "s"};
+  std::size_t unit = 0;
+  Duration size = 1;
+  for (; unit + 1 < kUnits.size() && time >= size * 1000; ++unit) size *= 1000;
+  std::string fraction = std::to_string(size + time % size).substr(1);
+  for (Duration rest = step; rest % 10 == 0 && !fraction.empty(); rest /= 10) fraction.pop_back();
+  return fmt::format("{}{}{} {}", time / size, fraction.empty() ? "" : ".", fraction, kUnits[unit]);
+}
+
+Timeline::Timeline(const Session& session, Rect area, std::size_t scroll)
+    : session_(session), player_(*session.player()), run_(player_.run()), view_(player_.view()) {
+  heading_ = area.takeTop(22, 2);
+  bar_ = area.takeRight(6, 4);
+  labels_ = area.takeLeft(std::max(116.F, area.w / 8), 4);
+  plot_ = area;
+  ruler_ = area.takeTop(kRulerHeight);
+  const Lanes& lanes = run_.lanes();
+  band_ =
+      area.takeTop(lanes.marking.size() + lanes.stops.size() + lanes.throttles.size() > 0 ? kLanePitch : 0);
+  path_ = area.takeTop(session.split() != nullptr ? kLanePitch : 0);
+  lanes_ = area;
+  bar_ = {bar_.x, area.y, bar_.w, area.h};
+
+  for (std::size_t count = 0; count < kCounts; ++count) {
+    if (lanes.counter(static_cast<Count>(count)).peak() > 0) counts_.push_back(static_cast<Count>(count));
+  }
+  sections_ = {Section::Ps, Section::Gs, Section::Fds, Section::Ms, Section::Counters};
+  std::stable_partition(sections_.begin() + 1, sections_.end(),
+                        [this](Section s) { return rowsIn(s) <= kLongSection; });
+  std::erase_if(sections_, [&](Section s) { return session.habits.hidden[static_cast<std::size_t>(s)]; });
+  for (const Section section : sections_) rows_ += rowsIn(section);
+
+  const auto lay = [&] {
+    shown_.clear();
+    visible_ = static_cast<std::size_t>(area.h / kLanePitch);
+    scroll_ = std::min(scroll, mostScroll());
+    Rect room = area;
+    for (std::size_t index = scroll_; index < std::min(rows_, scroll_ + visible_); ++index) {
+      shown_.push_back(rowAt(index));
+      shown_.back().rect = room.takeTop(kLanePitch).inset(0, 1);
+    }
+  };
+  lay();
+  // The selected lane stays in sight, pinned above the others.
+  const Lane* selected = lanes.find(player_.selection());
+  if (selected == nullptr || rectOf(selected->ref)) return;
+  const Rect pinned = area.takeTop(kLanePitch).inset(0, 1);
+  lay();
+  shown_.push_back({selected, {}, pinned});
+}
+
+std::size_t Timeline::rowsIn(Section section) const {
+  return section == Section::Counters ? counts_.size() : run_.lanes().of(section).size();
+}
+
+Timeline::Row Timeline::rowAt(std::size_t index) const {
+  auto section = sections_.begin();
+  for (; index >= rowsIn(*section); ++section) index -= rowsIn(*section);
+  return *section == Section::Counters ? Row{nullptr, counts_[index]}
+                                       : Row{&run_.lanes().of(*section)[index]};
+}
+
+std::optional<Rect> Timeline::rectOf(Ref ref) const {
+  for (const Row& row : shown_) {
+    if (row.lane != nullptr && row.lane->ref == ref) return row.rect;
+  }
+  return std::nullopt;
+}
+
+float Timeline::xAt(Time time) const {
+  return plot_.x + plot_.w * static_cast<float>(view_.shareAt(std::clamp(time, view_.from, view_.to)));
+}
+
+Time Timeline::timeAt(float x) const { return view_.timeAt(std::clamp((x - plot_.x) / plot_.w, 0.F, 1.F)); }
+
+Rect Timeline::across(TimeRange range, Rect row) const {
+  return {xAt(range.from), row.y, xAt(range.to) - xAt(range.from), row.h};
+}
+
+Duration Timeline::grain() const {
+  return std::max<Duration>(view_.part(kFoldBelow / std::max(plot_.w, 1.F)), 1);
+}
+
+std::string Timeline::labelOf(Ref lane, const Track::Span& span) const {
+  const Event& began = run_.events()[span.event];
+  const Tone tone = span.tone();
+  std::string name(styleOf(tone).name);
+  if (lane.is(Ref::Type::Fd)) {
+    if (tone == Tone::Network) return fmt::format("G{} parked", span.g);
+    if (tone == Tone::Unpolled) return name;
+    return tone == Tone::Runnable ? "ready" : tone == Tone::Idle ? "nil" : "wait";
+  }
+  if (span.g != kNoG) return run_.title(Ref::g(span.g)) + (tone == Tone::Running ? "" : ", " + name);
+  if (began.is<ev::GPark>() && lane.is(Ref::Type::G)) {
+    const auto park = began.as<ev::GPark>();
+    return waitText(park.reason) + (park.fd != kNoFd ? fmt::format(" fd{}", park.fd) : "") +
+           (park.name != 0 ? " " + run_.name(park.name) : "");
+  }
+  if (lane.is(Ref::Type::G) && tone == Tone::Idle) return "waiting since before the trace";
+  if (lane.is(Ref::Type::G) && tone == Tone::Running && began.p != kNoP)
+    return fmt::format("running on P{}", began.p);
+  if (lane.is(Ref::Type::M) && tone == Tone::Idle) return "asleep";
+  return tone == Tone::Network ? "epoll_wait" : name;
+}
+
+std::string Timeline::describe(const Lane& lane, const Piece& piece) const {
+  const std::string title = run_.title(lane.ref);
+  if (piece.count > 1)
+    return fmt::format("{}: {} short spans{}", title, formatCount(static_cast<std::int64_t>(piece.count)),
+                       timesText(piece.times));
+  const Track::Span& span = lane.track[piece.first];
+  if (span.tone() == Tone::None) return "";
+  const Duration length = std::min(lane.track.endOf(piece.first), run_.end()) - span.start;
+  return fmt::format("{}: {}{}\n{}, from {}", title, labelOf(lane.ref, span),
+                     run_.events()[span.event].inferred() ? " (inferred)" : "", formatDuration(length),
+                     formatInstant(span.start));
+}
+
+Hit Timeline::probe(Spot at) const {
+  const Time time = timeAt(at.x);
+  Hit hit{plot_, Action::with(Action::Type::SeekTime, time), ""};
+  const auto row = std::find_if(shown_.begin(), shown_.end(),
+                                [at](const Row& r) { return r.rect.inset(0, -1).contains(at); });
+  if (row == shown_.end()) return hit;
+  if (row->lane == nullptr) {
+    const std::int64_t value = run_.lanes().counter(row->count).at(time);
+    hit.tip =
+        (row->count == Count::Heap ? formatBytes(value) : formatCount(value)) + " at " + formatInstant(time);
+    return hit;
+  }
+  hit.action.ref = row->lane->ref;
+  for (const Piece& piece : piecesOf(row->lane->track, {time, time + 1}, grain())) {
+    if (piece.range.contains(time)) hit.tip = describe(*row->lane, piece);
+  }
+  if (player_.range && player_.range->contains(time)) {
+    hit.tip += "\n\nIn the selected range:" +
+               timesText(row->lane->track.timesBetween(player_.range->from, player_.range->to));
+  }
+  return hit;
+}
+
+}  // namespace gmpsim::ui

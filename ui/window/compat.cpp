@@ -1,0 +1,54 @@
+#include "ui/window/compat.hpp"
+
+#include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
+#if __has_include(<imgui_impl_sdl2.h>)
+#include <imgui_impl_sdl2.h>
+#else
+#include <imgui_impl_sdl.h>
+#endif
+
+#include "core/base/error.hpp"
+
+namespace gmpsim::ui::compat {
+
+void startBackends(SDL_Window* window, void* glContext) {
+  if (!ImGui_ImplSDL2_InitForOpenGL(window, glContext) || !ImGui_ImplOpenGL3_Init("#version 130")) {
+    throw Error("Dear ImGui cannot use this OpenGL; it needs version 3.0");
+  }
+}
+
+void stopBackends() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplSDL2_Shutdown();
+}
+
+void processEvent(const SDL_Event& event) { ImGui_ImplSDL2_ProcessEvent(&event); }
+
+void beginFrame() {
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplSDL2_NewFrame();
+  ImGui::NewFrame();
+}
+
+void render() { ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData()); }
+
+#if IMGUI_VERSION_NUM >= 19200
+void uploadFonts() {}  // the back end keeps the texture up to date
+void pushFont(ImFont* font, float size) { ImGui::PushFont(font, size); }
+#else
+void uploadFonts() {
+  ImGui_ImplOpenGL3_DestroyDeviceObjects();
+  ImGui_ImplOpenGL3_CreateDeviceObjects();
+}
+void pushFont(ImFont* font, float /*size*/) { ImGui::PushFont(font); }
+#endif
+
+TextFieldInside lastTextField() {
+  const ImGuiWindow* inside = ImGui::GetCurrentWindow()->DC.ChildWindows.back();
+  return {inside->DrawList, inside->Scroll};
+}
+
+void scrollLastTextField(float y) { ImGui::SetScrollY(ImGui::GetCurrentWindow()->DC.ChildWindows.back(), y); }
+
+}  // namespace gmpsim::ui::compat

@@ -1,0 +1,29 @@
+// Everything that differs between Dear ImGui 1.86 and 1.92.
+#pragma once
+
+#include <imgui.h>
+
+struct SDL_Window;
+union SDL_Event;
+
+namespace gmpsim::ui::compat {
+
+void startBackends(SDL_Window* window, void* glContext);
+void stopBackends();
+void processEvent(const SDL_Event& event);
+void beginFrame();
+void render();
+// Call between frames, after the fonts have been added anew.
+void uploadFonts();
+void pushFont(ImFont* font, float size);
+
+// The window inside the multi-line text field that was just submitted.
+struct TextFieldInside {
+  ImDrawList* drawList;
+  ImVec2 scroll;
+};
+TextFieldInside lastTextField();
+// Takes effect in the next frame.
+void scrollLastTextField(float y);
+
+}  // namespace gmpsim::ui::compat

@@ -1,0 +1,44 @@
+// The system's fonts, found through fontconfig. Characters that the main face lacks, such as Chinese, are
+// taken from other faces as they come into use, so the atlas stays small.
+#pragma once
+
+#include <imgui.h>
+
+#include <array>
+#include <deque>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "ui/view/scene.hpp"
+
+namespace gmpsim::ui {
+
+class Fonts final : public TextMetrics {
+ public:
+  Fonts();
+
+  [[nodiscard]] float width(std::string_view text, Font font) const override;
+  // Text that is drawn without being measured here has to be announced.
+  void need(std::string_view text) const;
+
+  [[nodiscard]] bool stale() const { return stale_; }
+  // Between frames: builds the atlas again if the scale or the characters have changed, and says so.
+  bool update(float scale);
+
+  [[nodiscard]] ImFont* face(Font font) const { return faces_[static_cast<std::size_t>(font)]; }
+  [[nodiscard]] float size(Font font) const;  // in pixels
+
+ private:
+  void addFace(Font font);
+
+  float scale_ = 0;
+  mutable std::set<ImWchar> characters_;
+  mutable bool stale_ = true;
+  std::array<ImFont*, kFonts> faces_{};
+  std::map<std::string, std::string> files_;  // by path
+  std::deque<std::vector<ImWchar>> ranges_;   // the atlas points into these
+};
+
+}  // namespace gmpsim::ui

@@ -1,0 +1,105 @@
+#include "ui/window/paint.hpp"
+
+#include <cmath>
+
+namespace gmpsim::ui {
+
+void applyTheme(float scale) {
+  ImGuiStyle& style = ImGui::GetStyle() = ImGuiStyle();
+  ImGui::StyleColorsDark();
+  style.WindowPadding = {12, 10};
+  style.FramePadding = {8, 4};
+  style.ItemSpacing = {6, 6};
+  style.WindowRounding = style.PopupRounding = 8;
+  style.FrameRounding = style.GrabRounding = style.ScrollbarRounding = 5;
+  style.ScrollbarSize = 10;
+  style.ChildBorderSize = 0;
+  style.ScaleAllSizes(scale);
+  const auto set = [&style](Color color, std::initializer_list<ImGuiCol> parts) {
+    for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(packed(color));
+  };
+  set(color::kText, {ImGuiCol_Text});
+  set(color::kFaint, {ImGuiCol_TextDisabled, ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive});
+  set(color::kWindow, {ImGuiCol_WindowBg});
+  set(0, {ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg});
+  set(color::kCard, {ImGuiCol_PopupBg});
+  set(color::kHover, {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_ScrollbarGrab, ImGuiCol_ButtonHovered,
+                      ImGuiCol_FrameBgHovered, ImGuiCol_HeaderHovered});
+  set(color::kControl, {ImGuiCol_Button, ImGuiCol_FrameBg});
+  set(color::kAccentFill, {ImGuiCol_ButtonActive, ImGuiCol_FrameBgActive, ImGuiCol_Header,
+                           ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg});
+  set(color::kAccent, {ImGuiCol_CheckMark, ImGuiCol_PlotHistogram});
+  set(withAlpha(color::kBlack, 0xa0), {ImGuiCol_ModalWindowDimBg});
+}
+
+ImVec2 Painter::pixel(float x, float y) const {
+  return {std::round(origin_.x + x * scale_), std::round(origin_.y + y * scale_)};
+}
+
+void Painter::paint(const Shape& shape, Rect at) const {
+  const ImVec2 from = pixel(at.x, at.y), to = pixel(at.right(), at.bottom());
+  if (std::max(from.y, to.y) < list_.GetClipRectMin().y || std::min(from.y, to.y) > list_.GetClipRectMax().y)
+    return;
+  const ImU32 ink = packed(shape.color);
+  const float thickness = shape.thickness == 1 ? std::max(std::floor(scale_), 1.F) : shape.thickness * scale_;
+  switch (shape.type) {
+    case Shape::Type::Box:
+      return list_.AddRectFilled(from, to, ink, shape.round * scale_);
+    case Shape::Type::Outline:
+      return list_.AddRect(from, to, ink, shape.round * scale_, 0, thickness);
+    case Shape::Type::Hatch:
+      return hatch(from, to, ink);
+    case Shape::Type::Line:
+      return list_.AddLine(from, to, ink, thickness);
+    case Shape::Type::Arrow:
+      return arrow(shape);
+    case Shape::Type::Text:
+      return text(shape, at.x, at.center().y);
+    case Shape::Type::Token:
+      list_.AddRectFilled(from, to, ink, shape.round * scale_);
+      return text(shape, at.center().x - fonts_.width(shape.text, shape.font) / 2, at.center().y);
+  }
+}
+
+void Painter::text(const Shape& shape, float x, float middle) const {
+  const float size = fonts_.size(shape.font);
+  const ImVec2 corner = pixel(x, middle - (size / 2 + 0.6F) / scale_);
+  list_.AddText(fonts_.face(shape.font), size, corner, packed(shape.textColor), shape.text.data(),
+                shape.text.data() + shape.text.size());
+}
+
+void Painter::hatch(ImVec2 from, ImVec2 to, ImU32 ink) const {
+  const float height = to.y - from.y, pitch = std::round(7 * scale_);
+  for (int stripe = 0; static_cast<float>(stripe) * pitch < to.x - from.x + height; ++stripe) {
+    // The stripe rises to the right from (x, bottom), and is cut at both sides.
+    const float x = from.x - height + static_cast<float>(stripe) * pitch;
+    const float first = std::max(from.x - x, 0.F), last = std::min(to.x - x, height);
+    list_.PrimReserve(6, 4);
+    const ImVec2 white = ImGui::GetFontTexUvWhitePixel();
+    list_.PrimQuadUV({x + first, to.y - first}, {x + last, to.y - last}, {x + last + scale_, to.y - last},
+                     {x + first + scale_, to.y - first}, white, white, white, white, ink);
+  }
+}
+
+void Painter::arrow(const Shape& shape) const {
+  const ImVec2 from = pixel(shape.rect.x, shape.rect.y), to = pixel(shape.rect.right(), shape.rect.bottom());
+  const float length = std::hypot(to.x - from.x, to.y - from.y);
+  if (length < 1) return;
+  const float bow = 2 * shape.round * scale_ / length;
+  const ImVec2 middle{(from.x + to.x) / 2 + (to.y - from.y) * bow,
+                      (from.y + to.y) / 2 - (to.x - from.x) * bow};
+  const float reach = std::hypot(to.x - middle.x, to.y - middle.y);
+  const float head = std::min((4 + 2 * shape.thickness) * scale_, length);
+  const ImVec2 back{(middle.x - to.x) / reach * head, (middle.y - to.y) / reach * head};
+  const ImVec2 neck{to.x + back.x, to.y + back.y};
+  // A bowed arrow crosses other things, and a dark edge sets it off from them.
+  if (shape.round != 0)
+    list_.AddBezierQuadratic(from, middle, neck, packed(withAlpha(color::kBlack, 0xb0)),
+                             (shape.thickness + 2.5F) * scale_);
+  list_.AddBezierQuadratic(from, middle, neck, packed(shape.color), shape.thickness * scale_,
+                           shape.round == 0 ? 1 : 0);
+  list_.AddTriangleFilled(to, {neck.x - back.y / 2, neck.y + back.x / 2},
+                          {neck.x + back.y / 2, neck.y - back.x / 2}, packed(shape.color));
+}
+
+}  // namespace gmpsim::ui

@@ -1,0 +1,53 @@
+// The SDL window with its OpenGL and Dear ImGui contexts, and what comes in through it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+struct SDL_Window;
+union SDL_Event;
+
+namespace gmpsim::ui {
+
+struct Size {
+  int width = 0, height = 0;
+};
+
+struct Input {
+  std::vector<std::string> keys;  // spelled as in the command table
+  std::optional<std::string> droppedFile;
+  bool closing = false;
+  bool pointerMoved = false;
+  bool any = false;
+};
+
+class Window {
+ public:
+  // With no size, most of the screen. An `offscreen` window needs no display. Throws Error.
+  Window(std::optional<Size> size, bool offscreen);
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+  ~Window();
+
+  // Sleeps until something happens, or for `seconds` if they are given.
+  Input wait(std::optional<double> seconds);
+  [[nodiscard]] Size size() const;
+  void setTitle(const std::string& title);
+  void setFullScreen(bool on);
+
+  // Draws what ImGui::Render() has left; then it can be saved, or shown.
+  void draw();
+  void savePng(const std::string& path) const;
+  void show();
+
+ private:
+  static void take(SDL_Event& event, Input& input);
+
+  SDL_Window* window_ = nullptr;
+  void* gl_ = nullptr;
+  std::string title_;
+  bool fullScreen_ = false;
+};
+
+}  // namespace gmpsim::ui
