@@ -60,8 +60,8 @@ class HistoryRecorder {
   RequestMatcher requests_;
   std::vector<Goroutine> goroutines_;  // by slot
   std::vector<Thread> threads_;
-  SlotTable<Release> releases_;    // by mutex
-  SlotTable<Time, Fd> harvested_;  // when the fd's latest event had joined the ready list
+  Table<Release> releases_;    // by mutex
+  Table<Time, Fd> harvested_;  // when the fd's latest event had joined the ready list
   Time firstUnaccepted_ = kForever;
   StretchId unborn_ = kNoStretch;  // the first stretch of a goroutine that the fold is about to give a slot
 

@@ -49,7 +49,7 @@ class RequestMatcher {
 
   void answer(Connection& connection);
 
-  SlotTable<Connection> connections_;
+  Table<Connection> connections_;
   std::vector<Pending> pending_;
   std::vector<Slot> free_;
 };

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "analysis/state/slot_table.hpp"
+#include "analysis/state/table.hpp"
 #include "core/base/time.hpp"
 #include "core/trace/vocabulary.hpp"
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "analysis/state/records.hpp"
-#include "analysis/state/slot_table.hpp"
+#include "analysis/state/table.hpp"
 #include "core/base/limits.hpp"
 #include "core/trace/event.hpp"
 
@@ -17,7 +17,7 @@ namespace gmpsim {
 // Any id that a record names may be missing in a damaged trace: use the look-ups, which then give null.
 class State {
  public:
-  using TimerTable = SlotTable<TimerInfo, std::uint64_t>;
+  using TimerTable = Table<TimerInfo, std::uint64_t>;
 
   void apply(const Event& event) { apply(event, gs_.slotOf(event.g)); }
   // For a caller that has looked up gs().slotOf(event.g) already.
@@ -39,13 +39,13 @@ class State {
   // The pending timer that a Timer event speaks of.
   [[nodiscard]] const TimerInfo* timer(TimerKind kind, GId g, PdId pd) const;
 
-  [[nodiscard]] const SlotTable<GInfo>& gs() const { return gs_; }
+  [[nodiscard]] const Table<GInfo>& gs() const { return gs_; }
   [[nodiscard]] const std::vector<MInfo>& ms() const { return ms_; }  // by id
   [[nodiscard]] const std::vector<PInfo>& ps() const { return ps_; }  // by id; those past procs() are Dead
-  [[nodiscard]] const SlotTable<PdInfo>& pds() const { return pds_; }
+  [[nodiscard]] const Table<PdInfo>& pds() const { return pds_; }
   [[nodiscard]] const TimerTable& timers() const { return timers_; }
-  [[nodiscard]] const SlotTable<ChannelInfo>& channels() const { return channels_; }
-  [[nodiscard]] const SlotTable<MutexInfo>& mutexes() const { return mutexes_; }
+  [[nodiscard]] const Table<ChannelInfo>& channels() const { return channels_; }
+  [[nodiscard]] const Table<MutexInfo>& mutexes() const { return mutexes_; }
 
   [[nodiscard]] std::uint32_t procs() const { return scalars_.procs; }
   [[nodiscard]] std::uint32_t count(GStatus status) const {
@@ -146,14 +146,14 @@ class State {
   void changeMutex(const Event& event);
 
   Scalars scalars_;
-  SlotTable<GInfo> gs_;
+  Table<GInfo> gs_;
   std::vector<MInfo> ms_;
   std::vector<PInfo> ps_;
-  SlotTable<PdInfo> pds_;
-  SlotTable<FdInfo, Fd> fds_;
+  Table<PdInfo> pds_;
+  Table<FdInfo, Fd> fds_;
   TimerTable timers_;
-  SlotTable<ChannelInfo> channels_;
-  SlotTable<MutexInfo> mutexes_;
+  Table<ChannelInfo> channels_;
+  Table<MutexInfo> mutexes_;
 };
 
 }  // namespace gmpsim

@@ -195,8 +195,8 @@ class Checker {
   std::vector<MNotes> mNotes_;
   std::vector<PNotes> pNotes_;
   std::vector<PdNotes> pdNotes_;
-  SlotTable<char, Fd> toClose_;            // fds whose pollDesc has been freed
-  SlotTable<std::uint32_t> openRequests_;  // by connection
+  Table<char, Fd> toClose_;            // fds whose pollDesc has been freed
+  Table<std::uint32_t> openRequests_;  // by connection
   std::vector<ev::FdLevel> levels_;
   std::vector<Event> recent_;  // the end of the batches before this one
   std::vector<Finding> findings_;

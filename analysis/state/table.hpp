@@ -8,14 +8,14 @@
 
 namespace gmpsim {
 
-// The place of a record in a SlotTable. It is fixed while the record lives and is used again afterwards, so
+// The place of a record in a Table. It is fixed while the record lives and is used again afterwards, so
 // users of the fold can keep data of their own in a vector beside it.
 using Slot = std::uint32_t;
 inline constexpr Slot kNoSlot = 0xffffffff;
 
 // Records by key. Pointers and references last until the next insertion.
 template <class Record, class Key = std::uint32_t>
-class SlotTable {
+class Table {
  public:
   [[nodiscard]] Slot slotOf(Key key) const {
     if (buckets_.empty()) return kNoSlot;
@@ -136,7 +136,7 @@ struct Link {
   Slot next = kNoSlot;
 };
 
-// A list threaded through the `link` members of the records in a SlotTable or a vector.
+// A list threaded through the `link` members of the records in a Table or a vector.
 struct Chain {
   Slot head = kNoSlot;
   Slot tail = kNoSlot;
