@@ -1,4 +1,6 @@
 // gmpsim run: runs a scenario, prints its summary and checks its expectations.
+#include <fmt/core.h>
+
 #include <optional>
 
 #include "cli/command_list.hpp"
@@ -7,10 +9,20 @@
 #include "core/base/text.hpp"
 #include "core/scenario/loader.hpp"
 #include "core/trace/files.hpp"
+#include "real/machine.hpp"
+#include "real/run.hpp"
 #include "sim/simulate.hpp"
 
 namespace gmpsim::cli {
 namespace {
+
+std::string actualMachine() {
+  const std::uint32_t cpus = real::usableCpus();
+  const double quota = real::cpuQuota();
+  return fmt::format(
+      "gmpsim: running on the actual machine ({} CPU{}{}); `machine` and `expect` do not apply", cpus,
+      cpus == 1 ? "" : "s", quota > 0 ? fmt::format(", a quota of {:g}", quota) : "");
+}
 
 class RunCommand final : public Command {
  public:
@@ -35,8 +47,12 @@ class RunCommand final : public Command {
     TeeSink sinks({&summarizer});
     std::optional<TraceFile> file;
     if (!output_.empty()) sinks.add(file.emplace(output_, format()));
-    if (real_) throw Error("this build has no real runtime");
-    sim::simulate(scenario, sinks, console.progress("simulating"));
+    if (real_) {
+      console.note(actualMachine());
+      real::run(scenario, sinks, console.progress("running"));
+    } else {
+      sim::simulate(scenario, sinks, console.progress("simulating"));
+    }
     return printSummary(console, summarizer.summary(), real_ ? scenario.expectReal : scenario.expect);
   }
 

@@ -10,8 +10,8 @@ gmpsim_library(gmpsim_formats base/*.cpp config/*.cpp trace/*.cpp scenario/*.cpp
 target_link_libraries(gmpsim_formats PUBLIC fmt::fmt Threads::Threads
                       PRIVATE nlohmann_json::nlohmann_json PkgConfig::ZSTD PkgConfig::XXHASH)
 
-# The runtime, and the interpreter and peers that run a scenario on it.
-gmpsim_library(gmpsim_runtime sched/*.cpp poll/*.cpp sync/*.cpp gc/*.cpp run/*.cpp)
+# The runtime, its tape, and the interpreter and peers that run a scenario on it.
+gmpsim_library(gmpsim_runtime sched/*.cpp poll/*.cpp sync/*.cpp gc/*.cpp run/*.cpp tape/*.cpp)
 target_link_libraries(gmpsim_runtime PUBLIC gmpsim_formats)
 # g++ takes a coroutine's templated operator new for a mismatch with its operator delete.
 target_compile_options(gmpsim_runtime PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)

@@ -1,0 +1,2 @@
+gmpsim_library(gmpsim_real *.cpp)
+target_link_libraries(gmpsim_real PUBLIC gmpsim_runtime)

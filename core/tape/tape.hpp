@@ -1,0 +1,45 @@
+// How the inputs of a run are written as Tape events. Recording and replay both go by this.
+//
+// A turn is a stretch in which one M runs runtime code and nothing else happens. It begins with a Tape event,
+// which names the M, the time, and what the M had been doing, with the result. It ends at the M's next call
+// of its world, or before a shared operation: the next turn's `sharedOps` says after how many. Events from
+// outside the runtime lie between turns.
+//
+//   op                     extra                  value
+//   Start, of M0           CPUs                   GOMAXPROCS
+//   Sleep                                         1 if it was woken
+//   Compute                                       the time not yet spent
+//   PollControl            IoError
+//   PollWait               IoError                the number of PollEvents, which follow in the same turn
+//   PollEvent              the mask               epoll's data
+//   Socket                 Call * 256 + IoError   the client connection * 2^32 + the bytes or the fd
+#pragma once
+
+#include "core/sched/world.hpp"
+#include "core/trace/event.hpp"
+
+namespace gmpsim::tape {
+
+// A longer turn is split, so that its length fits its field.
+inline constexpr std::uint64_t kLongestTurn = 1 << 20;
+
+struct Input {
+  std::uint64_t extra = 0;
+  std::uint64_t value = 0;
+};
+
+inline Input encode(rt::IoResult result, Call call = {}) {
+  return {static_cast<std::uint64_t>(call) << 8 | static_cast<std::uint64_t>(result.error),
+          std::uint64_t{result.peer} << 32 | static_cast<std::uint32_t>(result.value)};
+}
+
+inline rt::IoResult decode(const ev::Tape& input) {
+  return {static_cast<std::uint32_t>(input.value), static_cast<IoError>(input.extra & 0xff),
+          static_cast<std::uint32_t>(input.value >> 32)};
+}
+
+inline bool beginsTurn(const Event& event) {
+  return event.is<ev::Tape>() && event.as<ev::Tape>().op != TapeOp::PollEvent;
+}
+
+}  // namespace gmpsim::tape

@@ -1,0 +1,98 @@
+// Runs a scenario's clients and backends over real loopback sockets, on the calling thread. The server may be
+// this process or another:
+//
+//   PeerDriver driver(scenario, [&](const Event& event) { log.append(event); });
+//   ...start the server, telling it driver.backendPort(i)...
+//   driver.listenerOpened(0, port);
+//   const auto reason = driver.run(Clock(), [&](Time) { return serverIsAlive(); });
+//
+// Every connection has a loopback address of its own to come from. That tells the other end which one it is,
+// and means that ports do not run out: client connection N comes from 127.1.0.0 + N.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <unordered_map>
+
+#include "core/run/peers.hpp"
+#include "real/os.hpp"
+
+namespace gmpsim::real {
+
+class PeerDriver final : rt::PeerNetwork {
+ public:
+  using Report = std::function<void(const Event&)>;
+  using Look = std::function<bool(Time now)>;
+  static constexpr Duration kLookEvery = 5 * kMillisecond;
+
+  // Opens the backends, on 127.0.0.1. `report` gets the clients' events, with times that never fall.
+  PeerDriver(const Scenario& scenario, Report report);
+
+  // Until Duration or ClientsDone; or, with no result, until `stop` is readable or `look`, which is called
+  // every kLookEvery, gives false. Throws Error if descriptors run out.
+  std::optional<EndReason> run(const Clock& clock, const Look& look, Fd stop = kNoFd);
+  [[nodiscard]] const rt::Peers& peers() const { return peers_; }
+
+  // The rest may be called from any thread.
+  [[nodiscard]] std::uint16_t backendPort(std::uint32_t backend) const { return backends_[backend].port; }
+  // Its clients have been waiting for this. If the server `reportsAccepts`, they also wait for room in its
+  // backlog; otherwise they are left to the kernel, which tries again after a second. False if it is open.
+  bool listenerOpened(std::uint32_t listener, std::uint16_t port, bool reportsAccepts = false);
+  // The client connection that came from this IPv4 address, unless a stranger did.
+  std::optional<std::uint32_t> accepted(std::uint32_t listener, std::uint32_t from);
+  // The address to dial from, so that the backend's end draws from `seed`. Other dials are seeded by their
+  // order.
+  std::uint32_t addressForDial(std::uint64_t seed);
+
+ private:
+  struct Listener {
+    std::deque<rt::PeerId> waiting;
+    std::atomic<std::uint16_t> port{0};
+    std::atomic<std::int64_t> room{0};
+  };
+  struct BackendSocket {
+    OwnedFd fd;
+    std::uint16_t port = 0;
+  };
+  struct Link {
+    OwnedFd fd;
+    bool connecting = false;
+  };
+
+  void report(const Event& event) override { report_(event); }
+  void connect(rt::PeerId peer, std::uint32_t listener) override;
+  rt::IoResult send(rt::PeerId peer, std::int64_t bytes) override;
+  rt::IoResult receive(rt::PeerId peer, std::int64_t bytes) override;
+  void shutdown(rt::PeerId peer) override;
+  void close(rt::PeerId peer, bool reset) override;
+
+  bool admitClients();
+  void dial(rt::PeerId peer, std::uint16_t port);
+  void acceptAtBackend(std::uint32_t backend);
+  void attach(rt::PeerId peer, Fd fd, bool connecting);
+  void socketWoken(rt::PeerId peer, std::uint32_t mask);
+  bool waitAndServe(Time until);
+
+  const Scenario& scenario_;
+  const Report report_;
+  rt::Peers peers_;
+  Clock clock_;
+  const Epoll epoll_;
+  const Flag mayAdmit_;
+  const OwnedFd timer_;
+  Time timerSetFor_ = kForever;
+  std::vector<Link> links_;  // by peer
+  std::vector<Listener> listeners_;
+  const std::int64_t backlog_;
+  std::vector<std::uint32_t> awaited_;  // the listeners that clients are waiting for
+  std::vector<BackendSocket> backends_;
+  std::uint64_t strangeDials_ = 0;
+
+  std::mutex dialsMutex_;                                       // for the next two
+  std::unordered_map<std::uint32_t, std::uint64_t> dialSeeds_;  // by address
+  std::uint32_t dials_ = 0;
+};
+
+}  // namespace gmpsim::real

@@ -1,0 +1,100 @@
+#include "real/recorder.hpp"
+
+namespace gmpsim::real {
+namespace {
+
+// The same event at a later time. A request still began when it did.
+Event postponed(Event event, Time time) {
+  const Duration delay = time - event.t;
+  if (event.is<ev::RequestStart>()) {
+    auto start = event.as<ev::RequestStart>();
+    start.late += delay;
+    return Event::outside(time, start);
+  }
+  if (event.is<ev::RequestDone>()) {
+    auto done = event.as<ev::RequestDone>();
+    done.latency += delay;
+    return Event::outside(time, done);
+  }
+  event.t = time;
+  return event;
+}
+
+// Tells an M that is standing back from one that returns from a call.
+thread_local bool standingBack = false;
+
+}  // namespace
+
+Recorder::Recorder(LinuxWorld& machine, TraceHeader header, TraceSink& sink)
+    : TapeWorld(machine), machine_(machine), sink_(sink), log_(std::move(header), sink_) {}
+
+void Recorder::start(rt::M& first) {
+  machine_.start(first, [this](rt::M& m) { runThread(m); });
+}
+
+void Recorder::report(const Event& event) {
+  const std::lock_guard<std::mutex> locked(reportsMutex_);
+  reports_.push_back(event);
+  anyReports_ = true;
+}
+
+void Recorder::appendReports() {
+  {
+    const std::lock_guard<std::mutex> locked(reportsMutex_);
+    taken_.swap(reports_);
+    anyReports_ = false;
+  }
+  for (const Event& event : taken_) {
+    log_.append(event.t >= latest_ ? event : postponed(event, latest_));
+    latest_ = std::max(latest_, event.t);
+  }
+  taken_.clear();
+}
+
+Time Recorder::catchUpWithOutside() {
+  if (anyReports_) appendReports();
+  if (log_.failed()) failed_ = true;
+  return latest_ = std::max(latest_, machine_.now());
+}
+
+bool Recorder::flush() {
+  if (lock_.tryLock()) {
+    const std::lock_guard<TurnLock> locked(lock_, std::adopt_lock);
+    log_.flush();
+    catchUpWithOutside();
+  }
+  return !failed_;
+}
+
+void Recorder::stop(rt::Runtime& runtime, Outcome why, EndReason reason) {
+  const std::lock_guard<TurnLock> locked(lock_);
+  runtime.stop(catchUpWithOutside(), why, reason);
+  machine_.finish();
+}
+
+Time Recorder::regain(rt::M& /*m*/) {
+  if (std::exchange(standingBack, false)) {
+    lock_.lockAfterOthers();
+  } else {
+    lock_.lock();
+  }
+  return catchUpWithOutside();
+}
+
+// Stretches differ in length, so that a loop is not always interrupted at the same place.
+void Recorder::offerSwitch(rt::M& m) {
+  constexpr std::int64_t kShortestStretch = 128;
+  if (--opsLeft_ > 0) return countSharedOp();
+  opsLeft_ = kShortestStretch + latest_ % 251;
+  standingBack = true;
+  letGo(m);
+  resume(m, TapeOp::SharedOp);
+}
+
+// The thread that m waits for may itself be waiting for a turn.
+void Recorder::relax(rt::M& m) {
+  standingBack = true;
+  TapeWorld::relax(m);
+}
+
+}  // namespace gmpsim::real

@@ -1,0 +1,165 @@
+#include "real/run.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "core/run/interpreter.hpp"
+#include "core/run/stall_watch.hpp"
+#include "real/machine.hpp"
+#include "real/peer_driver.hpp"
+#include "real/recorder.hpp"
+#include "real/tcp.hpp"
+
+namespace gmpsim::real {
+namespace {
+
+// Linux, with a scenario's listeners and backends for addresses. A scenario has no say in what happens when
+// the machine runs out of something, so that ends the run.
+class ScenarioWorld final : public LinuxWorld {
+ public:
+  ScenarioWorld(PeerDriver& driver, std::size_t listeners) : driver_(driver), listenerFds_(listeners) {}
+
+  rt::IoResult listen(rt::M& m, const rt::Address& address) override {
+    const sockaddr_in anyPort = tcp::ipv4(INADDR_LOOPBACK, 0);
+    const rt::IoResult result = own(tcp::listen(&anyPort));
+    if (result.error != IoError::None) failSystem("listen on 127.0.0.1", errno);
+    const auto fd = static_cast<Fd>(result.value);
+    if (!driver_.listenerOpened(address.index, tcp::localPort(fd), true)) {
+      close(m, fd);
+      return {0, IoError::AddressInUse};
+    }
+    listenerFds_[address.index] = fd;
+    return result;
+  }
+
+  rt::IoResult accept(rt::M& m, Fd listener) override {
+    const rt::IoResult result = own(tcp::accept(listener));
+    if (result.error == IoError::NoDescriptors || result.error == IoError::Other) {
+      failSystem("accept a connection", errno);
+    }
+    if (result.error != IoError::None) return result;
+    const auto index = std::find(listenerFds_.begin(), listenerFds_.end(), listener) - listenerFds_.begin();
+    if (const auto connection = driver_.accepted(static_cast<std::uint32_t>(index), result.peer)) {
+      return {result.value, IoError::None, *connection};
+    }
+    close(m, static_cast<Fd>(result.value));
+    return {0, IoError::Aborted};
+  }
+
+  rt::IoResult connect(rt::M& /*m*/, const rt::Address& address) override {
+    const sockaddr_in backend = tcp::ipv4(INADDR_LOOPBACK, driver_.backendPort(address.index));
+    const rt::IoResult result = own(tcp::connect(&backend, driver_.addressForDial(address.seed)));
+    if (result.error != IoError::None && result.error != IoError::InProgress)
+      failSystem("dial a backend", errno);
+    return result;
+  }
+
+  IoError pollAdd(rt::M& m, Fd fd, std::uint64_t data, Trigger trigger) override {
+    if (LinuxWorld::pollAdd(m, fd, data, trigger) != IoError::None)
+      failSystem("add a socket to epoll", errno);
+    return IoError::None;
+  }
+
+ private:
+  PeerDriver& driver_;
+  std::vector<std::atomic<Fd>> listenerFds_;
+};
+
+class ScenarioRun {
+ public:
+  ScenarioRun(const Scenario& scenario, TraceSink* sink, Progress* progress)
+      : scenario_(scenario),
+        progress_(progress),
+        stallWatch_(scenario),
+        driver_(scenario, [this](const Event& event) { report(event); }),
+        machine_(driver_, scenario.listeners.size()),
+        recorder_(prepare(sink)),
+        interpreter_(scenario, recorder_ ? static_cast<rt::World&>(*recorder_) : machine_,
+                     recorder_ ? &recorder_->log() : nullptr, usableCpus(), cpuQuota()),
+        runtime_(interpreter_.runtime()) {}
+
+  Tally run() {
+    if (recorder_) {
+      recorder_->start(runtime_.firstThread());
+    } else {
+      machine_.start(runtime_.firstThread());
+    }
+    try {
+      const auto reason = driver_.run(
+          machine_.clock(), [this](Time now) { return look(now); }, machine_.finishedFd());
+      if (reason) stop(Outcome::Finished, *reason);
+    } catch (...) {
+      stop(Outcome::Interrupted, EndReason::Exception);
+      machine_.join();
+      throw;
+    }
+    machine_.join();
+    runtime_.rethrowFailure();
+    if (recorder_) recorder_->log().finish();
+    tally_.outcome = runtime_.outcome;
+    return tally_;
+  }
+
+ private:
+  // Linux stalls a process that has several threads for milliseconds whenever its table of descriptors
+  // doubles. The peers' sockets would bring that on the server, so the table is grown while there is one.
+  std::unique_ptr<Recorder> prepare(TraceSink* sink) {
+    std::int64_t expected = 1000;
+    for (const ClientGroup& group : scenario_.clients) expected += std::int64_t{2} * group.connections;
+    const auto highest = static_cast<int>(std::min(expected, raiseDescriptorLimit() - 1));
+    const OwnedFd probe(fcntl(machine_.finishedFd(), F_DUPFD_CLOEXEC, highest));
+    if (sink == nullptr) return nullptr;
+    return std::make_unique<Recorder>(machine_, rt::headerFor(scenario_, Source::Real), *sink);
+  }
+
+  void report(const Event& event) {
+    if (recorder_) return recorder_->report(event);
+    if (event.is<ev::RequestDone>()) {
+      ++(event.as<ev::RequestDone>().error == IoError::None ? tally_.answered : tally_.failed);
+    }
+  }
+
+  bool look(Time now) {
+    // A stall is timed by looks, so that time in which the whole process stood still does not count.
+    watched_ += PeerDriver::kLookEvery;
+    if (progress_ != nullptr) progress_->fraction = driver_.peers().progress(now);
+    if ((recorder_ && !recorder_->flush()) || (progress_ != nullptr && progress_->cancel)) {
+      stop(Outcome::Interrupted, EndReason::Cancelled);
+    } else if (scenario_.duration == kForever && watched_ % (20 * PeerDriver::kLookEvery) == 0 &&
+               stallWatch_.stalled(runtime_, driver_.peers(), watched_)) {
+      stop(Outcome::Stalled, EndReason::NoProgress);
+    }
+    return !machine_.finished();
+  }
+
+  void stop(Outcome why, EndReason reason) {
+    if (recorder_) return recorder_->stop(runtime_, why, reason);
+    runtime_.stop(machine_.now(), why, reason);
+    machine_.finish();
+  }
+
+  const Scenario& scenario_;
+  Progress* const progress_;
+  rt::StallWatch stallWatch_;
+  Duration watched_ = 0;
+  Tally tally_;
+  PeerDriver driver_;
+  ScenarioWorld machine_;
+  const std::unique_ptr<Recorder> recorder_;
+  rt::Interpreter interpreter_;
+  rt::Runtime& runtime_;
+};
+
+}  // namespace
+
+void run(const Scenario& scenario, TraceSink& sink, Progress* progress) {
+  ScenarioRun(scenario, &sink, progress).run();
+}
+
+Tally runUnrecorded(const Scenario& scenario, Progress* progress) {
+  return ScenarioRun(scenario, nullptr, progress).run();
+}
+
+}  // namespace gmpsim::real

@@ -1,0 +1,24 @@
+// Runs a scenario on real threads, epoll and loopback sockets. Its `machine` plays no part.
+#pragma once
+
+#include "core/base/progress.hpp"
+#include "core/scenario/scenario.hpp"
+#include "core/trace/trace.hpp"
+
+namespace gmpsim::real {
+
+// Sends the whole trace, with its tape, to `sink`, whose write() is called on another thread. A cancelled run
+// ends as Interrupted. Throws Error if the run passes a limit, the machine runs out of descriptors or
+// threads, or the sink fails. No thread or socket outlives the call.
+void run(const Scenario& scenario, TraceSink& sink, Progress* progress = nullptr);
+
+struct Tally {
+  Outcome outcome = Outcome::Finished;
+  std::uint64_t answered = 0;  // requests, over all clients
+  std::uint64_t failed = 0;
+};
+
+// The same with no trace, and so with threads that take no turns.
+Tally runUnrecorded(const Scenario& scenario, Progress* progress = nullptr);
+
+}  // namespace gmpsim::real
