@@ -58,8 +58,8 @@ Task<> Actor::run(G& g, Interpreter& interpreter, Origin origin) {
   IoError error = IoError::None;
   for (;;) {
     const Instruction& step = actor.scenario_.code[actor.pc_];
-    if (step.op == Op::Return) break;
     co_await obeyPreemption(g);
+    if (step.op == Op::Return) break;
     const auto result = co_await actor.begin(step);
     if (actor.complete(step, result)) continue;
     error = result.error;

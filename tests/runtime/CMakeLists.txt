@@ -1,0 +1,1 @@
+gmpsim_suite(runtime gmpsim_sim)
