@@ -52,7 +52,7 @@ void addCommand(CLI::App& app, const NamedCommand& named, Invocation& invocation
   Options options;
   named.command->declare(options);
   for (const Option& option : options.all()) addOption(*sub, option, invocation);
-  sub->add_flag("--json", "Print one JSON document and nothing else");
+  sub->add_flag("--json")->description("Print one JSON document and nothing else");
 }
 
 // CLI11 would only say that a command is required.

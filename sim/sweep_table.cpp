@@ -83,7 +83,7 @@ std::string barsText(const Sweep& sweep) {
 std::string csvText(const std::string& text) {
   const bool formula =
       text.find_first_of("=+-@") == 0 && text.find_first_not_of("0123456789.", 1) != std::string::npos;
-  std::string out = (formula ? "'" : "") + printable(text);
+  std::string out = fmt::format("{}{}", formula ? "'" : "", printable(text));
   if (out.find_first_of(",\"") == std::string::npos) return out;
   for (auto at = out.find('"'); at != std::string::npos; at = out.find('"', at + 2)) out.insert(at, 1, '"');
   return '"' + out + '"';
@@ -94,7 +94,8 @@ std::string csvText(const std::string& text) {
 std::string metricTitle(const std::string& path) {
   std::string title = path;
   const auto replace = [&](std::string_view from, std::string_view to) {
-    if (const auto at = title.rfind(from); at != std::string::npos) title.replace(at, from.size(), to);
+    if (const auto at = title.rfind(from); at != std::string::npos)
+      title = fmt::format("{}{}{}", title.substr(0, at), to, title.substr(at + from.size()));
   };
   if (path.starts_with("clients.") || path.starts_with("spans.")) {
     title.erase(0, title.find('.') + 1);
