@@ -18,6 +18,19 @@ namespace gmpsim::real {
 using rt::IoResult;
 using rt::M;
 
+namespace {
+
+// The goroutine may be on another thread by the time that it asks why its call has failed.
+IoResult keepErrno(M& m, IoResult result) {
+  const IoError error = result.error;
+  const bool failed = error != IoError::None && error != IoError::Again && error != IoError::Eof &&
+                      error != IoError::InProgress;
+  if (failed && m.curg != nullptr) m.curg->osError = errno;
+  return result;
+}
+
+}  // namespace
+
 struct alignas(64) LinuxWorld::Thread {
   static constexpr std::uint32_t kAwake = 0, kAsleep = 1, kWoken = 2;
 
@@ -142,8 +155,9 @@ Duration LinuxWorld::compute(M& m, Duration duration, bool interruptible) {
   return std::max<Duration>(left, 0);
 }
 
-IoError LinuxWorld::pollAdd(M& /*m*/, Fd fd, std::uint64_t data, Trigger trigger) {
-  return epoll_.tryAdd(fd, tcp::epollEvents(trigger), data) == 0 ? IoError::None : IoError::Other;
+IoError LinuxWorld::pollAdd(M& m, Fd fd, std::uint64_t data, Trigger trigger) {
+  const bool added = epoll_.tryAdd(fd, tcp::epollEvents(trigger), data) == 0;
+  return keepErrno(m, {0, added ? IoError::None : IoError::Other}).error;
 }
 
 IoResult LinuxWorld::pollWait(M& m, std::span<rt::KernelEvent> events, int timeoutMs) {
@@ -167,20 +181,22 @@ IoResult LinuxWorld::own(IoResult opened) {
   return opened;
 }
 
-IoResult LinuxWorld::listen(M& /*m*/, const rt::Address& address) { return own(tcp::listen(address.native)); }
-IoResult LinuxWorld::accept(M& /*m*/, Fd listener) { return own(tcp::accept(listener)); }
-IoResult LinuxWorld::connect(M& /*m*/, const rt::Address& address) {
-  return own(tcp::connect(address.native));
+IoResult LinuxWorld::listen(M& m, const rt::Address& address) {
+  return own(keepErrno(m, tcp::listen(address.native)));
 }
-IoError LinuxWorld::connectResult(M& /*m*/, Fd fd) { return tcp::connectResult(fd); }
-IoError LinuxWorld::shutdown(M& /*m*/, Fd fd) { return tcp::shutdown(fd); }
+IoResult LinuxWorld::accept(M& m, Fd listener) { return own(keepErrno(m, tcp::accept(listener))); }
+IoResult LinuxWorld::connect(M& m, const rt::Address& address) {
+  return own(keepErrno(m, tcp::connect(address.native)));
+}
+IoError LinuxWorld::connectResult(M& m, Fd fd) { return keepErrno(m, {0, tcp::connectResult(fd)}).error; }
+IoError LinuxWorld::shutdown(M& m, Fd fd) { return keepErrno(m, {0, tcp::shutdown(fd)}).error; }
 
-IoResult LinuxWorld::read(M& /*m*/, Fd fd, void* buffer, std::size_t size) {
-  return tcp::read(fd, buffer, size);
+IoResult LinuxWorld::read(M& m, Fd fd, void* buffer, std::size_t size) {
+  return keepErrno(m, tcp::read(fd, buffer, size));
 }
 
-IoResult LinuxWorld::write(M& /*m*/, Fd fd, const void* buffer, std::size_t size) {
-  return tcp::write(fd, buffer, size);
+IoResult LinuxWorld::write(M& m, Fd fd, const void* buffer, std::size_t size) {
+  return keepErrno(m, tcp::write(fd, buffer, size));
 }
 
 void LinuxWorld::close(M& /*m*/, Fd fd) {

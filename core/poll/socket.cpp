@@ -224,10 +224,15 @@ Task<IoResult> Socket::close(G& g) {
 void Socket::closeUnused(M& m) {
   if (descriptor_ == nullptr || !mutex_.close(m)) return;
   descriptor_->evict(m);
+  destroyOnP(m);
+}
+
+void Socket::destroyOnP(M& m) {
   m.rt.poller.close(m, *descriptor_, fd_);
   m.emit(m.curg->id, ev::GSyscall{Call::Close, fd_});
   m.world.close(m, fd_);
   m.emit(m.curg->id, ev::GSysret{Call::Close, fd_});
+  destroyed_.release(m, ReadyCause::FdLock);
 }
 
 Task<> Socket::closeFd(G& g) {

@@ -28,6 +28,14 @@ class Socket {
   // For a socket that nobody else can be using. It cannot suspend, so a destructor may call it: the fd is
   // closed as a raw system call, on the P.
   void closeUnused(M& m);
+  // Calls `use(pollDesc)` with the fd held open, and cannot suspend either. False if the socket is closed.
+  template <class Use>
+  bool control(M& m, const Use& use) {
+    if (!mutex_.reference(m)) return false;
+    use(*descriptor_);
+    if (mutex_.release(m)) destroyOnP(m);
+    return true;
+  }
 
   [[nodiscard]] Fd fd() const { return fd_; }
 
@@ -39,6 +47,7 @@ class Socket {
   Task<IoResult> waitWithoutPoller(G& g, Direction direction);
   Task<> closeFd(G& g);
   Task<> destroy(G& g);
+  void destroyOnP(M& m);
 
   FdMutex mutex_;
   Semaphore destroyed_;

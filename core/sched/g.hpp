@@ -1,21 +1,16 @@
 // A goroutine, and lists of them.
 #pragma once
 
-#include <coroutine>
-#include <exception>
-
+#include "core/sched/task.hpp"
 #include "core/sched/timer.hpp"
 
 namespace gmpsim::rt {
 
 // Records are reused, each time with a new id. Unless marked, a field belongs to whoever holds the G: the
 // M that runs it, or the one that has taken it from a queue or a wait.
-struct G {
+struct G : Frames {
   explicit G(std::uint32_t itsSlot) : slot(itsSlot) { timer.subject = slot; }
 
-  std::coroutine_handle<> leaf;  // the frame to resume; null once the root has returned
-  std::coroutine_handle<> root;
-  std::exception_ptr exception;  // on its way from a frame to the one that awaits it
   M* m = nullptr;
   M* lockedTo = nullptr;
   G* next = nullptr;  // in the one GList that it is on
@@ -25,6 +20,7 @@ struct G {
   Shared<bool> mayWakeItself{false};  // its wait or system call ends with no other G's or peer's help
   Shared<GRole> role{GRole::User};
   Shared<std::uint32_t> userRuns;  // how often this record has been run as a user goroutine
+  int osError = 0;                 // the errno of its last failed socket call, if its world has one
   std::uint32_t gcCycle = 0;
   std::int64_t assistCredit = 0;  // bytes that it may allocate in that cycle; negative for debt
 

@@ -15,7 +15,8 @@ struct Runtime;
 
 // What a goroutine asks of its M as it suspends: Go's mcall.
 struct Request {
-  enum class Kind : std::uint8_t { None, Park, Yield };
+  // End: the run is over, and the G has frames that RunEnded should not pass through.
+  enum class Kind : std::uint8_t { None, Park, Yield, End };
   // Runs once the G is waiting and off its M. False refuses the park.
   using Commit = bool (*)(M& m, G& g, void* argument);
 

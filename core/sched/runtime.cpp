@@ -104,13 +104,20 @@ void runThread(M& m) {
     }
     if (m.isSysmon) runSysmon(m);
     schedule(m);
+  } catch (...) {
+    failRun(m, std::current_exception());
+  }
+}
+
+void failRun(M& m, const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
   } catch (const RunEnded&) {
     return;
   } catch (const std::exception& error) {
-    recordEnd(m.rt, endEvent(m, Outcome::Panic, EndReason::Exception, error.what()),
-              std::current_exception());
+    recordEnd(m.rt, endEvent(m, Outcome::Panic, EndReason::Exception, error.what()), failure);
   } catch (...) {
-    recordEnd(m.rt, endEvent(m, Outcome::Panic, EndReason::Exception, {}), std::current_exception());
+    recordEnd(m.rt, endEvent(m, Outcome::Panic, EndReason::Exception, {}), failure);
   }
   m.world.end(m);
 }

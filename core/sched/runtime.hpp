@@ -120,6 +120,8 @@ struct Runtime {
 
 // The body of every thread. It returns once the run is over, and throws nothing.
 void runThread(M& m);
+// Ends the run in a panic, unless the exception is RunEnded.
+void failRun(M& m, const std::exception_ptr& failure);
 // Ends the run from inside.
 [[noreturn]] void endRun(M& m, Outcome outcome, EndReason reason, std::string_view message = {});
 

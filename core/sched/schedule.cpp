@@ -114,6 +114,7 @@ Pick execute(M& m, G& g, bool inherit) {
     g.leaf.resume();
   } while (m.request.kind == Request::Kind::None && g.leaf);
   if (m.request.kind == Request::Kind::Park) return afterPark(m, g);
+  if (m.request.kind == Request::Kind::End) throw RunEnded();
   return m.request.kind == Request::Kind::Yield ? afterYield(m, g) : afterReturn(m, g);
 }
 

@@ -25,7 +25,7 @@ void releaseFrame(void* frame, std::size_t size) {
   if (header->g->m != nullptr) header->g->m->frames.release(header, size + sizeof(FrameHeader));
 }
 
-void keepException(G& g) {
+void keepException(Frames& g) {
   try {
     throw;
   } catch (const RunEnded&) {

@@ -8,18 +8,27 @@
 #pragma once
 
 #include <coroutine>
+#include <exception>
 #include <optional>
 #include <utility>
 
-#include "core/sched/g.hpp"
-
+// The library's public header includes this one, so it includes nothing of ours.
 namespace gmpsim::rt {
+
+struct G;
+
+// The part of a G that its frames use.
+struct Frames {
+  std::coroutine_handle<> leaf;  // the frame to resume; null once the root has returned
+  std::coroutine_handle<> root;
+  std::exception_ptr exception;  // on its way from a frame to the one that awaits it
+};
 
 // From the pool of g's M, or from the heap if g is null.
 void* allocateFrame(G* g, std::size_t size);
 void releaseFrame(void* frame, std::size_t size);
 // Keeps the exception for the awaiting frame. RunEnded goes straight on to the M.
-void keepException(G& g);
+void keepException(Frames& g);
 
 struct PromiseBase {
   struct Finish : std::suspend_always {
@@ -47,7 +56,7 @@ struct PromiseBase {
   Finish final_suspend() noexcept { return {}; }
   void unhandled_exception() { keepException(*g); }
 
-  G* g = nullptr;
+  Frames* g = nullptr;
   std::coroutine_handle<> caller;
 };
 
@@ -85,10 +94,7 @@ class [[nodiscard]] Task {
   [[nodiscard]] bool await_ready() const noexcept { return !frame_; }
   template <class Promise>
   bool await_suspend(std::coroutine_handle<Promise> caller) {
-    frame_.promise().g = caller.promise().g;
-    frame_.promise().caller = caller;
-    frame_.resume();
-    return !frame_.done();
+    return start(*caller.promise().g, caller);
   }
   T await_resume() {
     if constexpr (std::is_void_v<T> || std::is_default_constructible_v<T>) {
@@ -100,8 +106,15 @@ class [[nodiscard]] Task {
     return frame_.promise().take();
   }
 
+  // Runs it inside `caller`, a frame of g. True if it has suspended.
+  bool start(Frames& g, std::coroutine_handle<> caller) {
+    frame_.promise().g = &g;
+    frame_.promise().caller = caller;
+    frame_.resume();
+    return !frame_.done();
+  }
   // Makes this the outermost frame of g, which then owns it.
-  void becomeRootOf(G& g) && {
+  void becomeRootOf(Frames& g) && {
     frame_.promise().g = &g;
     g.leaf = g.root = std::exchange(frame_, nullptr);
   }

@@ -1,7 +1,7 @@
 // The semaphore that goroutines block on inside Mutex, WaitGroup and fdMutex.
 #pragma once
 
-#include "core/sched/task.hpp"
+#include "core/sched/g.hpp"
 
 namespace gmpsim::rt {
 
