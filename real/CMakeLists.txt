@@ -1,2 +1,7 @@
 gmpsim_library(gmpsim_real *.cpp)
 target_link_libraries(gmpsim_real PUBLIC gmpsim_runtime)
+
+add_subdirectory(library)
+if(GMPSIM_PROGRAMS)
+  add_subdirectory(examples)
+endif()

@@ -1,0 +1,5 @@
+foreach(name echo hello)
+  add_executable(example-${name} ${name}.cpp)
+  gmpsim_configure(example-${name})
+  target_link_libraries(example-${name} PRIVATE gmpsim::gmpsim)
+endforeach()

@@ -1,0 +1,148 @@
+// TCP whose calls block the goroutine and not the thread. Errors are values.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <system_error>
+
+#include "gmpsim/goroutine.hpp"
+
+namespace gmpsim {
+namespace rt {
+struct IoResult;
+}
+
+inline namespace library {
+
+// The errors that have no errno. The others compare equal to a std::errc, such as connection_refused.
+enum class NetError : std::uint8_t {
+  Eof = 1,   // the peer has ended the stream
+  Deadline,  // also std::errc::timed_out
+  Closed,    // by this program
+  BadAddress,
+  UnknownHost,
+};
+
+std::error_code make_error_code(NetError error);
+
+// True if there is no error. A read or write that fails still has a value: the bytes moved before then.
+template <class T>
+struct Result {
+  T value{};
+  std::error_code error;
+
+  explicit operator bool() const { return !error; }
+  [[nodiscard]] std::string message() const { return error.message(); }
+  // The value, or a std::system_error whose text begins with `what`.
+  [[nodiscard]] T orThrow(const std::string& what) const {
+    if (error) throw std::system_error(error, what);
+    return value;
+  }
+};
+
+namespace detail {
+
+struct SocketState;
+
+// Counts the users of a socket. The last one closes it.
+class SocketHandle {
+ public:
+  SocketHandle() = default;
+  explicit SocketHandle(SocketState* adopted) : state_(adopted) {}
+  SocketHandle(const SocketHandle& other) noexcept;
+  SocketHandle(SocketHandle&& other) noexcept : state_(std::exchange(other.state_, nullptr)) {}
+  SocketHandle& operator=(SocketHandle other) noexcept {
+    std::swap(state_, other.state_);
+    return *this;
+  }
+  ~SocketHandle() {
+    if (state_ != nullptr) release();
+  }
+  [[nodiscard]] SocketState* get() const { return state_; }
+
+ private:
+  void release() noexcept;
+  SocketState* state_ = nullptr;
+};
+
+class [[nodiscard]] Transfer final : public Step {
+ public:
+  enum class Kind : std::uint8_t { Read, ReadFull, Write };
+
+  Transfer(SocketHandle socket, Kind kind, std::span<const std::byte> bytes);
+  ~Transfer();
+  Result<std::size_t> await_resume();
+
+ private:
+  void start(rt::G& g) override;
+
+  SocketHandle socket_;
+  std::span<const std::byte> bytes_;
+  Kind kind_;
+  Task<rt::IoResult> task_;
+};
+
+}  // namespace detail
+
+// What connections and listeners have in common. Each is a handle: copies, in any goroutines, are the same
+// socket, which is closed when the last of them goes. An empty handle behaves as a closed socket.
+class Endpoint {
+ public:
+  // co_await: fails the calls that wait on the socket, and closes it. Gives Closed the second time.
+  Task<std::error_code> close() const;
+  // From then on, calls that wait or begin fail with Deadline. A new deadline, or kNever, replaces it.
+  std::error_code setDeadline(Delay delay) const;
+  // As "127.0.0.1:8080" or "[::1]:8080"; empty once the socket is closed.
+  [[nodiscard]] std::string localAddress() const;
+
+ protected:
+  Endpoint() = default;
+  explicit Endpoint(detail::SocketHandle socket) : socket_(std::move(socket)) {}
+  detail::SocketHandle socket_;
+};
+
+class Conn : public Endpoint {
+  using Transfer = detail::Transfer;
+
+ public:
+  Conn() = default;
+  explicit Conn(detail::SocketHandle socket) : Endpoint(std::move(socket)) {}
+
+  // co_await: each gives a Result<std::size_t>. Concurrent reads take turns, and so do writes.
+  // At least one byte.
+  Transfer read(std::span<std::byte> buffer) const { return {socket_, Transfer::Kind::Read, buffer}; }
+  Transfer read(std::span<char> buffer) const { return read(std::as_writable_bytes(buffer)); }
+  // The whole buffer.
+  Transfer readFull(std::span<std::byte> buffer) const { return {socket_, Transfer::Kind::ReadFull, buffer}; }
+  Transfer readFull(std::span<char> buffer) const { return readFull(std::as_writable_bytes(buffer)); }
+  // All of it.
+  Transfer write(std::span<const std::byte> bytes) const { return {socket_, Transfer::Kind::Write, bytes}; }
+  Transfer write(std::string_view text) const { return write(std::as_bytes(std::span(text))); }
+
+  // co_await: ends the stream that this side writes.
+  Task<std::error_code> shutdown() const;
+  std::error_code setReadDeadline(Delay delay) const;
+  std::error_code setWriteDeadline(Delay delay) const;
+  [[nodiscard]] std::string remoteAddress() const;
+};
+
+class Listener : public Endpoint {
+ public:
+  Listener() = default;
+  explicit Listener(detail::SocketHandle socket) : Endpoint(std::move(socket)) {}
+
+  Task<Result<Conn>> accept() const;
+};
+
+// An address is "HOST:PORT". HOST is a name, an IPv4 address, or an IPv6 address in brackets.
+// co_await: port 0 lets the kernel choose one.
+Task<Result<Listener>> listen(std::string_view address);
+// co_await: tries each of the host's addresses until one answers or `limit` has passed.
+Task<Result<Conn>> dial(std::string_view address, Delay limit = kNever);
+
+}  // namespace library
+}  // namespace gmpsim
+
+template <>
+struct std::is_error_code_enum<gmpsim::NetError> : std::true_type {};
