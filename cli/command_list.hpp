@@ -8,6 +8,9 @@
   COMMAND(run) \
   COMMAND(dump) \
   COMMAND(stats) \
+  COMMAND(validate) \
+  COMMAND(explain) \
+  COMMAND(diff) \
   COMMAND(sweep) \
   COMMAND(convert) \
   /* end */

@@ -123,6 +123,15 @@ std::vector<Population> populationsOf(const History& history) {
   return result;
 }
 
+std::vector<WorldStop> longestStops(const History& history, std::size_t count) {
+  std::vector<WorldStop> stops = history.stops;
+  for (WorldStop& stop : stops) stop.to = std::min(stop.to, history.end);
+  std::stable_sort(stops.begin(), stops.end(),
+                   [](const auto& a, const auto& b) { return a.to - a.from > b.to - b.from; });
+  stops.resize(std::min(count, stops.size()));
+  return stops;
+}
+
 Explanation explain(const History& history, std::size_t slowest) {
   return {slowestOf(history, history.requests, slowest), slowestOf(history, history.spans, slowest),
           populationsOf(history), notesOn(history)};

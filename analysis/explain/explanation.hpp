@@ -42,6 +42,8 @@ struct Explanation {
 
 std::vector<Population> populationsOf(const History& history);
 Explanation explain(const History& history, std::size_t slowest);
+// Longest first. One that the end of the trace cuts off lasts until then.
+std::vector<WorldStop> longestStops(const History& history, std::size_t count);
 // A request's client group or a span's label.
 std::string groupName(const History& history, const Subject& subject);
 

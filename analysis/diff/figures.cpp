@@ -1,0 +1,125 @@
+#include "analysis/diff/figures.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <map>
+
+#include "core/base/table.hpp"
+#include "core/base/text.hpp"
+
+namespace gmpsim {
+namespace {
+
+class FigureList {
+ public:
+  void addAll(const Summary& summary, std::optional<std::int64_t> FigurePair::*side) {
+    side_ = side;
+    for (const Summary::Client& client : summary.clients) {
+      add(0, "clients." + client.name + ".requests", client.latency.count());
+      add(0, "clients." + client.name + ".errors", client.errors);
+      add(0, "clients." + client.name + ".latency_ns", client.latency, true);
+    }
+    for (const auto& [label, durations] : summary.spans)
+      add(1, "spans." + label + ".duration_ns", durations, true);
+    addCounters(summary);
+  }
+
+  std::vector<FigurePair> take() {
+    std::vector<FigurePair> all;
+    for (std::vector<FigurePair>& section : sections_) {
+      for (FigurePair& figure : section) {
+        if (figure.a.value_or(0) != 0 || figure.b.value_or(0) != 0) all.push_back(std::move(figure));
+      }
+    }
+    return all;
+  }
+
+ private:
+  void addCounters(const Summary& summary) {
+    add(2, "elapsed_ns", summary.elapsed, true);
+    add(2, "goroutines.created", summary.goroutines.created);
+    add(2, "goroutines.runnable_wait_ns", summary.goroutines.runnableWait, false);
+    add(2, "threads.created", summary.threads.created);
+    add(2, "threads.wakeups", summary.threads.wakeups);
+    add(2, "scheduler.switches", summary.scheduler.switches);
+    add(2, "scheduler.preemptions", summary.scheduler.preemptions);
+    add(2, "scheduler.steals", summary.scheduler.steals);
+    add(2, "scheduler.retakes", summary.scheduler.retakes);
+    add(2, "scheduler.overflows", summary.scheduler.overflows);
+    add(2, "netpoll.parks", summary.netpoll.parks);
+    for (std::size_t site = 1; site < enumeratorCount<PollSite>(); ++site) {
+      add(2, "netpoll.woken_by." + enumNames<PollSite>()[site],
+          summary.netpoll.wokenBy[static_cast<PollSite>(site)]);
+    }
+    add(2, "syscalls.total", summary.syscalls.total());
+    add(2, "gc.cycles", summary.gc.cycles);
+    add(2, "gc.pause_ns", summary.gc.pause, false);
+    add(2, "throttled_ns", summary.throttled, true);
+  }
+
+  void add(std::size_t section, const std::string& path, const Histogram& values, bool inFull) {
+    const auto addOne = [&](const char* name, Duration value) {
+      FigurePair& figure = at(section, path + name, true);
+      if (values.count() > 0) figure.*side_ = value;
+    };
+    addOne(".p50", values.percentile(0.5));
+    if (inFull) addOne(".p90", values.percentile(0.9));
+    addOne(".p99", values.percentile(0.99));
+    if (inFull) addOne(".max", values.max());
+  }
+
+  void add(std::size_t section, const std::string& path, std::int64_t value, bool isDuration = false) {
+    at(section, path, isDuration).*side_ = value;
+  }
+
+  FigurePair& at(std::size_t section, const std::string& path, bool isDuration) {
+    const auto [place, isNew] = places_.emplace(path, sections_[section].size());
+    if (isNew) sections_[section].push_back({path, isDuration});
+    return sections_[section][place->second];
+  }
+
+  std::array<std::vector<FigurePair>, 3> sections_;  // clients, spans, the runtime
+  std::map<std::string, std::size_t> places_;
+  std::optional<std::int64_t> FigurePair::*side_ = nullptr;
+};
+
+}  // namespace
+
+double FigurePair::gap() const {
+  const auto x = static_cast<double>(a.value_or(0));
+  const auto y = static_cast<double>(b.value_or(0));
+  return x == y ? 0 : std::abs(x - y) / std::max(x, y);
+}
+
+std::vector<FigurePair> figuresOf(const Summary& a, const Summary& b) {
+  FigureList list;
+  list.addAll(a, &FigurePair::a);
+  list.addAll(b, &FigurePair::b);
+  return list.take();
+}
+
+std::string changeText(std::int64_t from, std::int64_t to) {
+  if (from == to || from <= 0 || to <= 0) return "";
+  const double ratio = static_cast<double>(to) / static_cast<double>(from);
+  if (ratio > 0.5 && ratio < 2)
+    return std::abs(ratio - 1) < 0.005 ? "" : fmt::format("{:+.0f}%", (ratio - 1) * 100);
+  const double factor = std::max(ratio, 1 / ratio);
+  return fmt::format("{}{:.{}f}", ratio > 1 ? 'x' : '/', factor, factor < 10 ? 1 : 0);
+}
+
+std::string figuresText(const std::vector<FigurePair>& figures, const std::string& a, const std::string& b) {
+  TextTable table("lr");
+  table.add({"", a, b});
+  for (const FigurePair& figure : figures) {
+    const auto shown = [&](std::optional<std::int64_t> value) {
+      if (!value) return std::string("-");
+      return figure.isDuration ? formatDuration(*value) : formatCount(*value);
+    };
+    table.add({figure.path, shown(figure.a), shown(figure.b),
+               changeText(figure.a.value_or(0), figure.b.value_or(0))});
+  }
+  return table.text();
+}
+
+}  // namespace gmpsim

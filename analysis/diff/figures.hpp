@@ -1,0 +1,29 @@
+// The percentiles and counters of two runs, side by side.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/summary/summary.hpp"
+
+namespace gmpsim {
+
+struct FigurePair {
+  std::string path;  // in the summary
+  bool isDuration = false;
+  std::optional<std::int64_t> a, b;  // none if that run has nothing at the path
+
+  // The difference as a share of the larger, from 0 to 1.
+  [[nodiscard]] double gap() const;
+};
+
+// Leaves out what is zero or absent in both.
+std::vector<FigurePair> figuresOf(const Summary& a, const Summary& b);
+// A table with those two headings, and the change from a to b.
+std::string figuresText(const std::vector<FigurePair>& figures, const std::string& a, const std::string& b);
+// "+12%", "x3.4", "/20".
+std::string changeText(std::int64_t from, std::int64_t to);
+
+}  // namespace gmpsim

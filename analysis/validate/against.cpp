@@ -1,0 +1,267 @@
+#include "analysis/validate/against.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/validate/timing.hpp"
+#include "core/scenario/loader.hpp"
+#include "core/scenario/workload.hpp"
+
+namespace gmpsim {
+namespace {
+
+bool sameOutcome(const ActorStep& a, const ActorStep& b) {
+  return a.op == b.op && a.pc == b.pc && a.error == b.error && a.value == b.value;
+}
+
+std::optional<ev::RunEnd> endingOf(const ActorLog& log) {
+  const bool ended = log.last.index != kNoEvent && log.last.event.is<ev::RunEnd>();
+  return ended ? std::optional(log.last.event.as<ev::RunEnd>()) : std::nullopt;
+}
+
+class StepComparer {
+ public:
+  StepComparer(const ActorLog& trace, const ActorLog& recorded, const Scenario& scenario,
+               const Scenario& other)
+      : trace_(trace), recorded_(recorded), scenario_(scenario), timing_(scenario, other) {}
+
+  StepComparison run() {
+    if (trace_.duplicate) differ(*trace_.duplicate, "an actor begins a second time");
+    trusted_[0].resize(trace_.actors.slots());
+    trusted_[1].resize(recorded_.actors.slots());
+    for (Slot slot = 0; slot < trace_.actors.slots(); ++slot) {
+      const Slot twin = recorded_.actors.slotOf(trace_.actors[slot].id);
+      twin == kNoSlot ? noteLone(0, slot) : compare(slot, twin);
+    }
+    for (Slot slot = 0; slot < recorded_.actors.slots(); ++slot) {
+      if (trace_.actors.slotOf(recorded_.actors[slot].id) == kNoSlot) noteLone(1, slot);
+    }
+    trace_.clients.forEach(
+        [&](const ClientActor& client) { compare(&client, recorded_.clients.find(client.id)); });
+    recorded_.clients.forEach([&](const ClientActor& client) {
+      if (trace_.clients.find(client.id) == nullptr) compare(nullptr, &client);
+    });
+    judgeShortfalls();
+    if (!result_.finding && result_.compared == 0)
+      result_.finding = {Rule::SomethingCompared, "no step could be compared"};
+    return result_;
+  }
+
+ private:
+  // The first thing that one run has not done although the other has.
+  struct Shortfall {
+    std::int64_t actors = 0;
+    std::string text;
+    const ProgramActor* actor = nullptr;  // in the trace
+  };
+
+  [[nodiscard]] const ActorLog& log(int side) const { return side == 0 ? trace_ : recorded_; }
+
+  // Whether the actor was started by steps that both runs agree on.
+  [[nodiscard]] bool comparable(int side, const ProgramActor& actor) const {
+    return actor.parent == kNoSlot || actor.bornAfter < trusted_[side][actor.parent];
+  }
+
+  void compare(Slot slot, Slot twin) {
+    const ProgramActor& a = trace_.actors[slot];
+    const ProgramActor& b = recorded_.actors[twin];
+    ++result_.actors;
+    result_.steps += static_cast<std::int64_t>(std::max(a.steps.size(), b.steps.size()));
+    // Of two goroutines that serve one listener, the first to get there wins.
+    const bool sameParent = a.parent == kNoSlot || b.parent == kNoSlot ||
+                            trace_.actors[a.parent].id == recorded_.actors[b.parent].id;
+    if (!comparable(0, a) || !comparable(1, b) || !sameParent) return;
+
+    const std::size_t common = std::min(a.steps.size(), b.steps.size());
+    std::size_t agreed = 0;
+    bool disturbed = false;
+    for (; agreed < common && sameOutcome(a.steps[agreed], b.steps[agreed]); ++agreed) {
+      const ActorStep& step = a.steps[agreed];
+      disturbed |= step.error == IoError::Reset || step.error == IoError::BrokenPipe ||
+                   (step.op == Op::Write && (step.peerGone || b.steps[agreed].peerGone));
+    }
+    result_.compared += static_cast<std::int64_t>(agreed);
+    trusted_[0][slot] = trusted_[1][twin] = agreed + 1;
+    if (agreed < common) {
+      const ActorStep& mine = a.steps[agreed];
+      const ActorStep& theirs = b.steps[agreed];
+      if (mine.op == theirs.op && mine.pc == theirs.pc &&
+          timing_.mayDiffer(mine, theirs, a.serves, disturbed)) {
+        ++result_.stopped;
+        return;
+      }
+      const std::string both =
+          mine.op == Op::Mark && mine.pc == theirs.pc
+              ? "notes another label or index than in the recorded trace"
+              : fmt::format("is {}, but in the recorded trace {}", describe(mine), describe(theirs));
+      differ(eventOf(a, mine), fmt::format("step {} of {} {}", agreed + 1, describe(0, a), both), &a, agreed);
+    } else if (a.steps.size() != b.steps.size()) {
+      fallsShort(a.steps.size() < b.steps.size() ? 0 : 1, a, b);
+    }
+  }
+
+  void fallsShort(int side, const ProgramActor& a, const ProgramActor& b) {
+    const ProgramActor& shorter = side == 0 ? a : b;
+    const ActorStep& next = (side == 0 ? b : a).steps[shorter.steps.size()];
+    if (next.op == Op::Serve && shorter.exited.index == kNoEvent) {
+      ++result_.stopped;
+      return;
+    }
+    const auto text = [&] { return fmt::format("{} never completes {}", describe(0, a), describe(next)); };
+    if (shorter.exited.index != kNoEvent) {
+      return differ(side == 0 ? a.exited : eventOf(a, next),
+                    (side == 0 ? "" : "in the recorded trace ") + text(), &a, shorter.steps.size());
+    }
+    noteShortfall(side, text, &a);
+  }
+
+  // An actor of one run that the other does not have.
+  void noteLone(int side, Slot slot) {
+    const ProgramActor& actor = log(side).actors[slot];
+    ++result_.actors;
+    result_.steps += static_cast<std::int64_t>(actor.steps.size());
+    if (!comparable(side, actor)) return;
+    const ClientActor* client = log(1 - side).clients.find(actor.connection);
+    if (actor.serves && (timing_.abortsAccepts() || (client != nullptr && client->broken))) {
+      ++result_.stopped;
+      return;
+    }
+    noteShortfall(
+        1 - side, [&] { return describe(side, actor) + " never begins"; }, side == 0 ? &actor : nullptr);
+  }
+
+  void compare(const ClientActor* a, const ClientActor* b) {
+    static const ClientActor kNone;
+    const ClientActor& mine = a != nullptr ? *a : kNone;
+    const ClientActor& theirs = b != nullptr ? *b : kNone;
+    const ConnectionId id = a != nullptr ? mine.id : theirs.id;
+    ++result_.actors;
+    result_.steps += static_cast<std::int64_t>(std::max(mine.requests.size(), theirs.requests.size()));
+    const auto [left, right] = std::mismatch(
+        mine.requests.begin(), mine.requests.end(), theirs.requests.begin(), theirs.requests.end(),
+        [](const IndexedEvent& x, const IndexedEvent& y) { return x.event.bits() == y.event.bits(); });
+    const std::int64_t agreed = left - mine.requests.begin();
+    result_.compared += agreed;
+    if (left != mine.requests.end() && right != theirs.requests.end()) {
+      const auto recorded = right->event.as<ev::RequestArrive>();
+      return differ(*left,
+                    fmt::format("request {} of connection {} sends {} bytes for {} in the recorded trace",
+                                agreed + 1, id, recorded.bytes, recorded.reply));
+    }
+    if (mine.requests.size() == theirs.requests.size()) return;
+    const int side = mine.requests.size() < theirs.requests.size() ? 0 : 1;
+    // A client learns sooner or later that the server has closed.
+    if ((side == 0 ? mine : theirs).broken) {
+      ++result_.stopped;
+      return;
+    }
+    noteShortfall(
+        side, [&] { return fmt::format("connection {} never sends request {}", id, agreed + 1); }, nullptr);
+  }
+
+  template <class Text>
+  void noteShortfall(int side, Text text, const ProgramActor* actor) {
+    if (shortfalls_[side].actors++ > 0) return;
+    shortfalls_[side].text = text();
+    shortfalls_[side].actor = actor;
+  }
+
+  void judgeShortfalls() {
+    for (const int side : {0, 1}) {
+      const Shortfall& shortfall = shortfalls_[side];
+      if (shortfall.actors == 0) continue;
+      const std::optional<ev::RunEnd> ending = endingOf(log(side));
+      const std::optional<ev::RunEnd> other = endingOf(log(1 - side));
+      const Outcome outcome = ending ? ending->outcome : Outcome::Interrupted;
+      const bool stuck = outcome == Outcome::Deadlock || outcome == Outcome::Stalled;
+      if (outcome == Outcome::Finished || (outcome == Outcome::Panic && other && other->outcome == outcome)) {
+        result_.cutOff += shortfall.actors;
+      } else if (stuck && (timing_.orderMatters() || result_.stopped > 0)) {
+        result_.stopped += shortfall.actors;
+      } else {
+        differ(trace_.last,
+               fmt::format("{}{}, and the run {}", side == 0 ? "" : "in the recorded trace ", shortfall.text,
+                           outcome == Outcome::Interrupted ? "is partial" : "ends as " + nameOf(outcome)),
+               shortfall.actor, SIZE_MAX);
+      }
+    }
+  }
+
+  // Keeps the earliest. The actor's steps before `step` are what led to it.
+  void differ(const IndexedEvent& at, std::string message, const ProgramActor* actor = nullptr,
+              std::size_t step = 0) {
+    constexpr std::size_t kLeadUpSteps = 8;
+    if (result_.finding && result_.finding->at.index <= at.index) return;
+    result_.finding = {Rule::SameSteps, std::move(message), at};
+    if (actor == nullptr) return;
+    result_.finding->leadUp.push_back(actor->begun);
+    step = std::min(step, actor->steps.size());
+    for (std::size_t i = step - std::min(step, kLeadUpSteps); i < step; ++i) {
+      result_.finding->leadUp.push_back(eventOf(*actor, actor->steps[i]));
+    }
+  }
+
+  static IndexedEvent eventOf(const ProgramActor& actor, const ActorStep& step) {
+    const ev::Step fields{step.op, step.error, step.pc, step.op == Op::Mark ? 0 : step.value};
+    return {step.event, Event::make(step.t, kNoM, kNoP, actor.begun.event.g, fields)};
+  }
+
+  [[nodiscard]] std::string describe(int side, const ProgramActor& actor) const {
+    const std::string name = fmt::format("`{}`", log(side).header.names[actor.program]);
+    if (actor.serves) return fmt::format("{} for connection {}", name, actor.connection);
+    return side == 0 ? fmt::format("G{} {}", actor.begun.event.g, name) : name;
+  }
+
+  [[nodiscard]] std::string describe(const ActorStep& step) const {
+    std::string text = nameOf(step.op);
+    if (step.op == Op::Read || step.op == Op::Write) {
+      text += fmt::format(" of {} bytes", step.value);
+    } else if (step.value != 0 && step.op != Op::Mark) {
+      text += fmt::format(" {}", step.value);
+    }
+    if (step.error != IoError::None) text += " with " + nameOf(step.error);
+    const bool known = step.pc < scenario_.code.size() && !scenario_.code[step.pc].path.empty();
+    return known ? fmt::format("{} ({})", text, scenario_.code[step.pc].path) : text;
+  }
+
+  const ActorLog& trace_;
+  const ActorLog& recorded_;
+  const Scenario& scenario_;
+  TimingModel timing_;
+  // By side and slot: one more than the number of steps that agree, or 0 if the actor was not compared.
+  std::array<std::vector<std::size_t>, 2> trusted_;
+  std::array<Shortfall, 2> shortfalls_;
+  StepComparison result_;
+};
+
+}  // namespace
+
+StepComparison compareSteps(const ActorLog& trace, const ActorLog& recorded) {
+  const auto refuse = [](std::string message) {
+    return StepComparison{.finding = Finding{Rule::SameWorkload, std::move(message)}};
+  };
+  if (trace.header.scenario.empty())
+    return refuse("the trace carries no scenario, so it has no steps to compare");
+  if (recorded.header.scenario.empty())
+    return refuse("the recorded trace carries no scenario, so it has no steps to compare");
+  const Scenario mine = parseScenario(trace.header.scenario, "the trace's scenario");
+  const Scenario theirs = parseScenario(recorded.header.scenario, "the recorded trace's scenario");
+  if (const auto path = firstDifference(workloadOf(mine), workloadOf(theirs)))
+    return refuse("the workloads differ at " + *path);
+  if (trace.header.seed != recorded.header.seed) {
+    return refuse(
+        fmt::format("the seed is {}, but {} in the recorded trace", trace.header.seed, recorded.header.seed));
+  }
+  return StepComparer(trace, recorded, mine, theirs).run();
+}
+
+StepComparison compareSteps(const Trace& trace, const Trace& recorded) {
+  ActorLog mine;
+  ActorLog theirs;
+  trace.sendTo(mine);
+  recorded.sendTo(theirs);
+  return compareSteps(mine, theirs);
+}
+
+}  // namespace gmpsim

@@ -1,0 +1,35 @@
+#include "analysis/validate/finding_text.hpp"
+
+#include <fmt/core.h>
+
+#include "core/base/table.hpp"
+#include "core/base/text.hpp"
+#include "core/trace/sentence.hpp"
+
+namespace gmpsim {
+
+std::string ruleText(Rule rule) { return fmt::format("rule {} ({})", numberOf(rule), nameOf(rule)); }
+
+std::string eventText(const IndexedEvent& event, const TraceHeader& header) {
+  return fmt::format("event {} at {}: {}", event.index, formatInstant(event.event.t),
+                     sentence(event.event, header));
+}
+
+std::string findingsText(const std::vector<Finding>& findings, const TraceHeader& header) {
+  std::string text;
+  for (const Finding& finding : findings) {
+    const std::string where =
+        finding.at.index == kNoEvent ? "" : fmt::format(" at event {}", finding.at.index);
+    text += fmt::format("{} is broken{}: {}\n", ruleText(finding.rule), where, printable(finding.message));
+  }
+  if (findings.empty() || findings.front().at.index == kNoEvent) return text;
+  TextTable table("lrrl");
+  const auto add = [&](const char* mark, const IndexedEvent& each) {
+    table.add({mark, std::to_string(each.index), formatInstant(each.event.t), sentence(each.event, header)});
+  };
+  for (const IndexedEvent& each : findings.front().leadUp) add("", each);
+  add(">", findings.front().at);
+  return text + table.text();
+}
+
+}  // namespace gmpsim

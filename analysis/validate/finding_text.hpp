@@ -1,0 +1,17 @@
+// Findings as they are shown to people.
+#pragma once
+
+#include <string>
+
+#include "analysis/validate/rules.hpp"
+
+namespace gmpsim {
+
+// "rule 4 (one_queue)".
+std::string ruleText(Rule rule);
+// "event 1204 at 1.204311 ms: G5 runs on P0", on one line.
+std::string eventText(const IndexedEvent& event, const TraceHeader& header);
+// Lines: each rule that is broken and how, the events that led to it, and the wrong event.
+std::string findingsText(const std::vector<Finding>& findings, const TraceHeader& header);
+
+}  // namespace gmpsim

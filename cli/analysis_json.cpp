@@ -1,0 +1,58 @@
+#include "cli/analysis_json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "core/trace/sentence.hpp"
+
+namespace gmpsim::cli {
+
+nlohmann::ordered_json eventJson(const IndexedEvent& event, const TraceHeader& header) {
+  nlohmann::ordered_json out;
+  out["index"] = event.index;
+  out["t"] = event.event.t;
+  out["kind"] = nameOf(event.event.kind());
+  out["text"] = sentence(event.event, header);
+  return out;
+}
+
+nlohmann::ordered_json partsJson(const Parts& parts) {
+  nlohmann::ordered_json out;
+  for (std::size_t cause = 0; cause < kCauses; ++cause) out[enumNames<Cause>()[cause]] = parts.byCause[cause];
+  return out;
+}
+
+nlohmann::ordered_json populationJson(const Population& population) {
+  const auto bandJson = [](const Band& band) {
+    nlohmann::ordered_json out;
+    out["count"] = band.count;
+    out["sampled"] = band.sampled;
+    out["latency_ns"] = band.mean.total();
+    out["parts_ns"] = partsJson(band.mean);
+    out["largest"] = nameOf(band.mean.largest());
+    return out;
+  };
+  nlohmann::ordered_json out;
+  out["kind"] = population.spans ? "spans" : "requests";
+  out["name"] = population.name;
+  out["count"] = population.count;
+  out["p50_ns"] = population.p50;
+  out["p90_ns"] = population.p90;
+  out["p99_ns"] = population.p99;
+  out["max_ns"] = population.max;
+  out["median"] = bandJson(population.median);
+  out["tail"] = bandJson(population.tail);
+  return out;
+}
+
+nlohmann::ordered_json figuresJson(const std::vector<FigurePair>& figures, const char* a, const char* b) {
+  auto out = nlohmann::ordered_json::array();
+  for (const FigurePair& figure : figures) {
+    auto& each = out.emplace_back();
+    each["path"] = figure.path;
+    each[a] = figure.a ? nlohmann::ordered_json(*figure.a) : nullptr;
+    each[b] = figure.b ? nlohmann::ordered_json(*figure.b) : nullptr;
+  }
+  return out;
+}
+
+}  // namespace gmpsim::cli

@@ -1,0 +1,21 @@
+// The pieces of JSON that validate, explain and diff have in common.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <vector>
+
+#include "analysis/diff/figures.hpp"
+#include "analysis/explain/explanation.hpp"
+#include "analysis/validate/rules.hpp"
+
+namespace gmpsim::cli {
+
+// {"index", "t", "kind", "text"}.
+nlohmann::ordered_json eventJson(const IndexedEvent& event, const TraceHeader& header);
+// Every cause, zero or not.
+nlohmann::ordered_json partsJson(const Parts& parts);
+nlohmann::ordered_json populationJson(const Population& population);
+// A list of {"path", a, b}.
+nlohmann::ordered_json figuresJson(const std::vector<FigurePair>& figures, const char* a, const char* b);
+
+}  // namespace gmpsim::cli
