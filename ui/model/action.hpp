@@ -19,6 +19,7 @@ struct Action {
     PickSample,     // value: its index in the series that is shown
     PickSeries,     // value: its index in Figures::series
     ToggleSection,  // value: a Section of the timeline
+    ShowShelf,      // value: the index in the gallery of an entry in that folder; negative for all
     OpenEntry,      // value: its index in the gallery
     OpenUnguarded   // the same, for a race with its guard off
   };

@@ -51,6 +51,7 @@ namespace gmpsim::ui {
   COMMAND(ShowSummary, "View", "4", "Summary tab") \
   COMMAND(ShowChecks, "View", "5", "Checks tab") \
   COMMAND(CycleLayout, "View", "L", "Enlarge the machine, or the timeline") \
+  COMMAND(About, "View", "I", "Show or hide the description") \
   COMMAND(Larger, "View", "Ctrl+= Ctrl++ Ctrl+Shift+=", "Larger text") \
   COMMAND(Smaller, "View", "Ctrl+-", "Smaller text") \
   COMMAND(FullScreen, "View", "F11", "Full screen") \

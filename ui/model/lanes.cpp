@@ -14,6 +14,7 @@ std::size_t countUpTo(const EventList& list, std::size_t event) {
 void Lanes::observe(const State& state, const Event& event) {
   now_ = event.t;
   index_ = static_cast<std::uint32_t>(state.applied() - 1);
+  if (auto& first = firstOfKind[static_cast<std::size_t>(event.kind())]; !first) first = index_;
   switch (event.kind()) {
     case Kind::GCreate:
     case Kind::GExisting:
@@ -28,6 +29,7 @@ void Lanes::observe(const State& state, const Event& event) {
     case Kind::GSysret:
     case Kind::GcWork:
       updateG(state, event.g);
+      count(Count::Running, state.count(GStatus::Running) + state.count(GStatus::Syscall));
       count(Count::Runnable, state.count(GStatus::Runnable));
       [[fallthrough]];
     case Kind::MState:
@@ -43,7 +45,7 @@ void Lanes::observe(const State& state, const Event& event) {
     case Kind::Descheduled:
       return updateM(state, event.as<ev::Descheduled>().thread);
     case Kind::QueueMove:
-      hasQueues = true;
+
       return count(Count::Global, state.global().size);
     case Kind::Find:
       if (event.m == kNoM) return;
@@ -56,12 +58,9 @@ void Lanes::observe(const State& state, const Event& event) {
     case Kind::PdFree:
       return notePollDesc(state, event);
     case Kind::ReadyList:
-      hasReadyList = true;
+
       count(Count::Unpolled, state.readyList().size);
       return updateFd(state, event.as<ev::ReadyList>().fd);
-    case Kind::Timer:
-      hasTimers = true;
-      return;
     case Kind::Gc:
       return set(marking, state.gc().marking() ? Tone::Gc : Tone::None);
     case Kind::Stw:
@@ -112,7 +111,9 @@ void Lanes::updateG(const State& state, GId id) {
   const GInfo* g = state.g(id);
   Lane& lane = obtain(Ref::g(id));
   if (g != nullptr) lane.name = g->name;
-  set(lane.track, g == nullptr ? Tone::None : toneOf(*g));
+  const Tone tone = g == nullptr ? Tone::None : toneOf(*g);
+  hasSyncWaits |= tone == Tone::Sync || tone == Tone::Idle;
+  set(lane.track, tone);
 }
 
 void Lanes::updateM(const State& state, MId id) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "analysis/state/state.hpp"
@@ -16,7 +17,17 @@ enum class Section : std::uint8_t { Gs, Ms, Ps, Fds, Counters };
 inline constexpr std::size_t kSections = 5;
 constexpr Section sectionOf(Ref ref) { return static_cast<Section>(static_cast<int>(ref.type) - 1); }
 
-enum class Count : std::uint8_t { Runnable, Global, Waiters, Unpolled, OpenFds, Threads, Goroutines, Heap };
+enum class Count : std::uint8_t {
+  Running,
+  Runnable,
+  Global,
+  Waiters,
+  Unpolled,
+  OpenFds,
+  Threads,
+  Goroutines,
+  Heap
+};
 inline constexpr std::size_t kCounts = static_cast<std::size_t>(Count::Heap) + 1;
 
 // Indices of events, in order.
@@ -50,10 +61,12 @@ class Lanes {
   Track marking;    // Gc while the collector marks
   Track stops;      // Scheduling from the request, then Stopped
   Track throttles;  // OffCpu
+  std::array<std::optional<std::uint32_t>, Event::kInferredBit> firstOfKind;
   EventList finds;
   EventList pollDescEvents;
   // What the run has at all, so that a panel leaves room for it throughout and nothing jumps.
-  bool hasTimers = false, hasReadyList = false, hasQueues = false;
+  [[nodiscard]] bool has(Kind kind) const { return firstOfKind[static_cast<std::size_t>(kind)].has_value(); }
+  bool hasSyncWaits = false;
 
  private:
   Lane& obtain(Ref ref);

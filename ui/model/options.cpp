@@ -93,7 +93,6 @@ Move setting(const std::string& value) {
   for (const char c : assignment.first) c == '.' ? path.emplace_back().clear() : path.back().push_back(c);
   return [path, json = Knob::json(assignment.second)](Session& session) {
     session.edit([&](Draft& draft) { draft.set(path, json); });
-    if (session.draft() != nullptr && !session.draft()->scenario()) throw Error(session.draft()->problem());
   };
 }
 
@@ -137,6 +136,7 @@ void blaming(const std::string& option, const std::function<void()>& work) {
 void settleOrThrow(Session& session) {
   session.settle();
   if (!session.problem.empty()) throw Error(session.problem);
+  if (session.draft() != nullptr && !session.draft()->scenario()) throw Error(session.draft()->problem());
 }
 
 }  // namespace

@@ -1,13 +1,33 @@
 #include "ui/model/review.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "analysis/summary/expectations.hpp"
+#include "analysis/validate/validator.hpp"
 #include "core/base/text.hpp"
 #include "ui/model/draft.hpp"
 
 namespace gmpsim::ui {
 namespace {
+
+Remark remarkOn(const Finding& finding) {
+  Remark remark{false, fmt::format("Rule {}: {}", numberOf(finding.rule), printable(finding.message))};
+  if (finding.at.index != kNoEvent) remark.event = finding.at.index;
+  for (const IndexedEvent& earlier : finding.leadUp) remark.story.push_back(earlier.index);
+  return remark;
+}
+
+std::vector<Remark> reviewInvariants(const Run& run, Progress& progress) {
+  Validator validator;
+  run.sendTo(validator, progress);
+  std::vector<Remark> remarks;
+  for (const Finding& finding : validator.findings()) remarks.push_back(remarkOn(finding));
+  if (!remarks.empty()) return remarks;
+  return {{true, fmt::format("All {} events keep the {} rules that apply to such a trace",
+                             formatCount(std::ssize(run.events())), rulesFor(run.header().source).size())}};
+}
 
 std::vector<Remark> reviewExpectations(const Run& run) {
   std::vector<Remark> remarks;
@@ -40,8 +60,8 @@ std::optional<std::size_t> Review::firstFault() const {
   return invariants.empty() ? std::nullopt : invariants.front().event;
 }
 
-Review reviewRun(const Run& run, const Run* /*simulated*/, Progress& /*progress*/) {
-  return {{}, {}, reviewExpectations(run)};
+Review reviewRun(const Run& run, const Run* /*simulated*/, Progress& progress) {
+  return {reviewInvariants(run, progress), {}, reviewExpectations(run)};
 }
 
 }  // namespace gmpsim::ui

@@ -116,6 +116,18 @@ void Run::collectWaits() {
   if (!waits.samples.empty()) figures_->series.push_back(std::move(waits));
 }
 
+void Run::sendTo(TraceSink& sink, Progress& progress) const {
+  constexpr std::size_t kPiece = 65'536;
+  const std::span<const Event> all = trace_.events;
+  sink.begin(trace_.header);
+  for (std::size_t at = 0; at < all.size(); at += kPiece) {
+    if (progress.cancel) throw Error("cancelled");
+    progress.fraction = static_cast<double>(at) / static_cast<double>(all.size());
+    sink.write(all.subspan(at, std::min(kPiece, all.size() - at)));
+  }
+  sink.end();
+}
+
 std::string Run::name(NameId id) const { return printable(header().names[id]); }
 
 std::string Run::title(Ref ref) const {

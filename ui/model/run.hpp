@@ -61,6 +61,9 @@ class Run {
   [[nodiscard]] Seeker& seeker() { return *seeker_; }
   [[nodiscard]] std::size_t countAt(Time time) const { return seeker_->countAt(time); }
 
+  // In pieces, so that the job shows its progress. Throws Error if it is cancelled.
+  void sendTo(TraceSink& sink, Progress& progress) const;
+
   // Printable.
   [[nodiscard]] std::string name(NameId id) const;
   // "G7 echo", "M1 sysmon".

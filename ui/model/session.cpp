@@ -29,7 +29,12 @@ void Session::apply(const Action& action) {
   attempt([&] {
     const auto index = static_cast<std::size_t>(action.value);
     if (action.type == Action::Type::Run) return command(static_cast<Command>(action.value));
-    if (action.type == Action::Type::OpenEntry) return open(gallery.at(index).path);
+    if (action.type == Action::Type::ShowShelf)
+      shelf = action.value < 0 ? std::nullopt : std::optional(gallery.at(index).folder);
+    if (action.type == Action::Type::OpenEntry) {
+      open(gallery.at(index).path);
+      if (dialog == Dialog::None) notice = "Space plays, ← and → step, and ? lists the keys";
+    }
     if (action.type == Action::Type::OpenUnguarded) {
       return whenEditsAreSafe([this, index] { openUnguarded(gallery.at(index)); });
     }
@@ -152,6 +157,9 @@ void Session::steer(Command command) {
       return;
     case Command::SaveTrace:
       dialog = Dialog::SaveTrace;
+      return;
+    case Command::About:
+      showAbout = !showAbout;
       return;
     case Command::CycleLayout:
       layout = following(layout);

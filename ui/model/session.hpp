@@ -36,10 +36,13 @@ class Session {
   Dialog dialog = Dialog::None;
   bool inspecting = false;  // the inspector is shown in place of the event list
   bool showGallery = true;
-  std::optional<Time> pointerTime;  // while the pointer is over the timeline
-  std::string problem;              // stays until it is dismissed
-  std::string notice;               // stays until the next action
-  int zoom = 0;                     // steps of text size
+  std::optional<std::string> shelf;  // the one folder that the gallery shows
+  bool showAbout = true;             // the scenario's description
+  bool wideEditor = false;           // the text of the scenario takes the place of the machine
+  std::optional<Time> pointerTime;   // while the pointer is over the timeline
+  std::string problem;               // stays until it is dismissed
+  std::string notice;                // stays until the next action
+  int zoom = 0;                      // steps of text size
   bool fullScreen = false;
   const std::vector<GalleryEntry> gallery;
 
@@ -82,6 +85,7 @@ class Session {
   [[nodiscard]] const Split* split() const { return split_.get(); }
   [[nodiscard]] const Figures* previous() const { return baseline_.figures.get(); }
   [[nodiscard]] const std::string& change() const { return baseline_.change; }
+  [[nodiscard]] const std::string& about() const { return about_; }
   [[nodiscard]] std::size_t series() const { return series_; }
   // Only if the run has a series.
   [[nodiscard]] const LatencyPlot& plot() const;
@@ -110,6 +114,7 @@ class Session {
   void showSplit(std::size_t index);
 
   std::string path_;
+  std::string about_;  // the description of the scenario that was run
   std::unique_ptr<Draft> draft_;
   std::unique_ptr<Player> player_;
   std::unique_ptr<Review> review_;

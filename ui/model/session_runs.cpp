@@ -19,19 +19,6 @@ std::unique_ptr<Draft> draftInTrace(const std::string& path, const TraceHeader& 
   return std::make_unique<Draft>(origin, laidOut(header.scenario));
 }
 
-// Sends the trace in pieces, so that the job shows its progress and can be cancelled.
-void sendWithProgress(const Trace& trace, TraceSink& sink, Progress& progress) {
-  constexpr std::size_t kPiece = 65'536;
-  const std::span<const Event> events = trace.events;
-  sink.begin(trace.header);
-  for (std::size_t at = 0; at < events.size(); at += kPiece) {
-    if (progress.cancel) throw Error("cancelled");
-    progress.fraction = static_cast<double>(at) / static_cast<double>(events.size());
-    sink.write(events.subspan(at, std::min(kPiece, events.size() - at)));
-  }
-  sink.end();
-}
-
 }  // namespace
 
 void Session::whenEditsAreSafe(std::function<void()> next) {
@@ -91,7 +78,6 @@ void Session::openDraft(const std::string& path, std::unique_ptr<Draft> draft) {
   path_ = path;
   draft_ = std::move(draft);
   if (draft_->scenario()) return rerun();
-  problem = draft_->problem();
   tab = Tab::WhatIf;
 }
 
@@ -110,9 +96,10 @@ void Session::forgetRun() {
   split_.reset();
   history_.reset();
   baseline_ = {};
+  about_.clear();
   series_ = 0;
   inspecting = showGallery = false;
-  if (dialog == Dialog::SaveTrace || dialog == Dialog::FindTrack) closeDialog();
+  closeDialog();
 }
 
 void Session::launch(const char* stage, Producer producer, std::function<void(std::shared_ptr<Run>)> then) {
@@ -183,6 +170,7 @@ void Session::show(std::shared_ptr<Run> run, const std::shared_ptr<const Run>& s
   plot_.reset();
   if (series_ >= run->figures()->series.size()) series_ = 0;
   player_ = std::make_unique<Player>(run, habits);
+  if (draft_ && draft_->scenario()) about_ = printable(draft_->scenario()->description);
   if (run->figures()->summary.partial && !run->header().notes.empty())
     notice = printable(run->header().notes.back());
   reviewing_.start(
@@ -204,7 +192,7 @@ void Session::saveTrace(const std::string& path) {
       [this, path, run = player_->sharedRun()](Control& control) -> Task::Finish {
         control.enter("Saving");
         OutputFile out(path);
-        sendWithProgress(run->trace(), *makeTraceWriter(out, formatByEnding(path)), control.progress);
+        run->sendTo(*makeTraceWriter(out, formatByEnding(path)), control.progress);
         out.commit();
         return [this, path] { notice = "Saved " + printable(path); };
       },
@@ -217,7 +205,7 @@ void Session::pickSample(std::size_t index) {
       [this, index, run = player_->sharedRun()](Control& control) -> Task::Finish {
         control.enter("Explaining");
         HistorySink recorder;
-        sendWithProgress(run->trace(), recorder, control.progress);
+        run->sendTo(recorder, control.progress);
         return [this, index, history = std::make_shared<const History>(std::move(recorder.history))] {
           history_ = history;
           showSplit(index);

@@ -123,32 +123,34 @@ void App::compose(const Input& input) {
 }
 
 void App::showWorkspace(Frame& frame, Rect window) {
-  const Panes panes = layOut(window, session_, dividers_);
+  const Panes panes = layOut(window, session_, dividers_, fonts_);
   const auto inside = [](Rect pane) { return pane.inset(Panes::kPadding, Panes::kPadding); };
   const Player* player = session_.player();
   Rect legend = panes.legend.inset(4, 0);
   frame.paint([&](Scene& scene) {
-    for (const Rect& pane : {panes.machine, panes.narration, panes.timeline, panes.side}) {
+    for (const Rect& pane :
+         {panes.about, panes.machine, panes.editor, panes.narration, panes.timeline, panes.side}) {
       if (pane.h > 0) scene.box(pane, color::kPanel, 8);
     }
     const bool mistaken = session_.draft() != nullptr && !session_.draft()->scenario();
-    if (player == nullptr && mistaken)
-      scene.text(panes.machine, "The scenario runs as soon as its text has no mistake.",
+    if (player == nullptr && mistaken && panes.machine.h > 0)
+      scene.text(panes.machine, "The scenario has a mistake, which the What if tab shows.",
                  {Font::Large, color::kFaint, Align::Center});
     if (player != nullptr)
       scene.text(legend.takeRight(legend.w - 1070, 0), sourceText(player->run()),
                  {Font::Small, color::kFaint, Align::Right});
   });
   showToolbar(frame, panes.toolbar);
-  side_.show(frame, panes.side.inset(Panes::kPadding + 2, Panes::kPadding - 2));
+  side_.show(frame, panes.side.inset(Panes::kPadding + 2, Panes::kPadding - 2), inside(panes.editor));
   showDivider(frame, "side divider", {panes.side.x - Panes::kGap, panes.side.y, Panes::kGap, panes.side.h},
               dividers_.sideWidth, panes.side.right() - frame.pointer().x - Panes::kGap / 2);
   if (player == nullptr) return;
   legend_.show(frame, legend, viewLegend);
+  if (panes.about.h > 0) about_.show(frame, panes.about.inset(Panes::kPadding + 2, 6), viewAbout);
   if (panes.machine.h > 0) machine_.show(frame, inside(panes.machine), viewMachine);
   narration_.show(frame, panes.narration.inset(Panes::kPadding + 2, 6), viewNarration);
   if (panes.timeline.h > 0) timeline_.show(frame, panes.timeline.inset(Panes::kPadding, 6));
-  if (session_.layout != Layout::Both) return;
+  if (panes.machine.h == 0 || panes.timeline.h == 0) return;
   showDivider(frame, "timeline divider",
               {panes.timeline.x, panes.narration.bottom(), panes.timeline.w, Panes::kGap},
               dividers_.machineHeight,

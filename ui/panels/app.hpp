@@ -35,7 +35,8 @@ class App {
   const std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   Fonts fonts_;
   Dividers dividers_;
-  ScenePanel gallery_{"gallery", true}, machine_{"machine"}, narration_{"narration"}, legend_{"legend"};
+  ScenePanel gallery_{"gallery", true}, about_{"about"}, machine_{"machine"}, narration_{"narration"},
+      legend_{"legend"};
   TimelinePanel timeline_;
   SidePanel side_;
   Dialogs dialogs_;

@@ -1,6 +1,7 @@
 // The dialogs. One is open at a time, and Session::dialog says which.
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/trace/sentence.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace gmpsim::ui {
@@ -15,9 +16,9 @@ constexpr std::array<DialogLook, 8> kDialogLooks{{{"", 0, 0},
                                                   {"Save the scenario", 640, 500},
                                                   {"Save the trace, as .gmpt or .jsonl", 640, 500},
                                                   {"Save your edits?", 460, 150},
-                                                  {"Keys and words", 1200, 660},
+                                                  {"Keys and words", 1200, 620},
                                                   {"Find a track", 460, 420},
-                                                  {"Breakpoint", 640, 440}}};
+                                                  {"Breakpoint", 640, 400}}};
 
 void closeLater(Frame& frame) {
   frame.deferred.emplace_back([&session = frame.session] { session.closeDialog(); });
@@ -142,7 +143,8 @@ void Dialogs::showFiles(Frame& frame, Rect area, bool entered) {
   const std::string path = resolvePath(folder_, text_);
   const bool replaces = !opening && pathExists(path) && !isFolder(path);
   // Only the button replaces a file, unless it is the scenario's own.
-  const bool own = shown_ == Dialog::SaveScenario && path == resolvePath(".", frame.session.path());
+  const bool own = shown_ == Dialog::SaveScenario && path.ends_with(".json") &&
+                   path == resolvePath(".", frame.session.path());
   const bool pressed = frame.button("confirm", confirm,
                                     opening    ? "Open"
                                     : replaces ? "Replace"
@@ -187,16 +189,19 @@ void Dialogs::showBreakpoint(Frame& frame, Rect area, bool entered) {
     scene.text(verdict, problem, {Font::Small, color::kBad});
   });
   Rect buttons = area.takeBottom(kControlHeight, 8);
-  std::vector<std::string> words;
-  if (session.player() != nullptr && session.player()->selection())
-    words.push_back(refText(session.player()->selection()));
-  for (const KindInfo& info : allKinds()) words.push_back(info.name);
+  const Run& shown = session.player()->run();
   Rect line = area.takeTop(kControlHeight, 4);
-  for (const std::string& word : words) {
+  const auto offer = [&](const std::string& word, const std::string& help) {
     const float width = frame.fonts.width(word, Font::Body) + 14;
     if (width > line.w) line = area.takeTop(kControlHeight, 4);
-    if (line.h > 0 && frame.button(word.c_str(), line.takeLeft(width, 4), word))
+    if (line.h > 0 && frame.button(word.c_str(), line.takeLeft(width, 4), word, help))
       text_ += (text_.empty() ? "" : " ") + word;
+  };
+  if (const Ref selected = session.player()->selection()) offer(refText(selected), "The selected object");
+  for (const KindInfo& info : allKinds()) {
+    const std::optional<std::uint32_t> first = shown.lanes().firstOfKind[static_cast<std::size_t>(info.kind)];
+    if (first && !isBookkeeping(info.kind))
+      offer(info.name, "Such as: " + sentence(shown.events()[*first], shown.header()));
   }
   const bool run = frame.button("run", buttons.takeRight(110, 6), "Run to it", "", true) || entered;
   const bool set = frame.button("set", buttons.takeRight(90), "Set");

@@ -35,7 +35,8 @@ class TimelinePanel {
 
 class WhatIfPanel {
  public:
-  void show(Frame& frame, Rect area);
+  // The editor goes in `elsewhere`, if that has a height.
+  void show(Frame& frame, Rect area, Rect elsewhere);
 
  private:
   void showKnobs(Frame& frame, Rect& area, const Scenario& scenario);
@@ -44,7 +45,7 @@ class WhatIfPanel {
   // A field that sets `path` when it is left.
   void valueField(Frame& frame, Rect rect, const KeyPath& path, std::string shown);
 
-  ScenePanel comparison_{"comparison"};
+  ScenePanel comparison_{"comparison"}, summary_{"figures", true};
   std::shared_ptr<const Scenario> lastValid_;
   std::string typed_;
   int shownProblemLine_ = 0;
@@ -53,7 +54,7 @@ class WhatIfPanel {
 // The column of tabs.
 class SidePanel {
  public:
-  void show(Frame& frame, Rect area);
+  void show(Frame& frame, Rect area, Rect wideEditor);
 
  private:
   void showScheduler(Frame& frame, Rect area);

@@ -10,9 +10,13 @@ constexpr float kScrollBarRoom = 12;
 constexpr float kOutlineRoom = 2;  // round the scene, for the outline of the selection
 
 std::string targetName(const Action& action) {
+  if (action.type == Action::Type::ShowShelf) return "shelf" + std::to_string(action.value);
   if (action.type == Action::Type::Select) return refText(action.ref);
   if (action.type == Action::Type::Run) return std::string(infoOf(static_cast<Command>(action.value)).title);
-  return std::to_string(action.value);
+  return (action.type == Action::Type::PickSample      ? "sample"
+          : action.type == Action::Type::OpenUnguarded ? "unguarded"
+                                                       : "") +
+         std::to_string(action.value);
 }
 
 }  // namespace
@@ -97,12 +101,17 @@ void ScenePanel::answer(Frame& frame, const Painter& painter, Touch& touch) cons
     }
     const Ref ref = hit.action.ref;
     if (!ref || (ref != selection && ref != frame.previewed)) continue;
-    const bool token = hit.rect.h >= 20;
+    const Color ink = ref == selection ? color::kWhite : color::kAccent;
+    if (hit.inText) {
+      painter.paint({.color = ink, .rect = {hit.rect.x, hit.rect.bottom(), hit.rect.w, 1}});
+      continue;
+    }
+    const bool round = ref.is(Ref::Type::G) && hit.rect.w < 8 * hit.rect.h && hit.rect.x > 0;
     painter.paint({.type = Shape::Type::Outline,
-                   .color = ref == selection ? color::kWhite : color::kAccent,
-                   .rect = hit.rect.inset(-2, token ? -2 : 0),
-                   .round = token && ref.is(Ref::Type::G) ? hit.rect.h / 2 + 2 : 4,
-                   .thickness = token ? 2.F : 1.F});
+                   .color = ink,
+                   .rect = hit.rect.inset(-2, -2),
+                   .round = round ? hit.rect.h / 2 + 2 : 4,
+                   .thickness = 2});
   }
   const Hit* hit = touch.over ? scene_->hitAt(touch.at) : nullptr;
   if (hit == nullptr) return;

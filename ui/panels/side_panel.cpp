@@ -29,7 +29,7 @@ void showRule(Frame& frame, Rect& area) {
 
 }  // namespace
 
-void SidePanel::show(Frame& frame, Rect area) {
+void SidePanel::show(Frame& frame, Rect area, Rect wideEditor) {
   constexpr std::array kTabNames{"Scheduler", "Latency", "What if", "Summary", "Checks"};
   const Session& session = frame.session;
   Rect strip = area.takeTop(28, 6);
@@ -46,7 +46,7 @@ void SidePanel::show(Frame& frame, Rect area) {
       frame.run(static_cast<Command>(static_cast<std::size_t>(Command::ShowScheduler) + i));
     }
   }
-  if (session.tab == Tab::WhatIf) return whatIf_.show(frame, area);
+  if (session.tab == Tab::WhatIf) return whatIf_.show(frame, area, wideEditor);
   if (session.player() == nullptr) return;
   if (session.tab == Tab::Scheduler) return showScheduler(frame, area);
   area.w += 6;  // the scroll bar lies in the margin

@@ -67,14 +67,14 @@ void showTransport(Frame& frame, Rect& bar, const Player& player) {
   for (const Speed& speed : allSpeeds()) speeds.emplace_back(speed.text);
   for (std::size_t i = 0; i < enumNames<StepBy>().size(); ++i)
     steps.push_back("by " + stepText(static_cast<StepBy>(i)));
-  if (const auto speed = frame.choice("speed", bar.takeLeft(118, 3), speeds[habits.speed], speeds))
+  if (const auto speed = frame.choice("speed", bar.takeLeft(112, 3), speeds[habits.speed], speeds))
     habits.speed = *speed;
   if (const auto step =
-          frame.choice("step", bar.takeLeft(184, 3), steps[static_cast<std::size_t>(habits.step)], steps)) {
+          frame.choice("step", bar.takeLeft(178, 3), steps[static_cast<std::size_t>(habits.step)], steps)) {
     habits.step = static_cast<StepBy>(*step);
   }
   const bool set = !habits.breakpoint.empty();
-  frame.commandButton(bar.takeLeft(104, 14), set ? "Break: " + printable(habits.breakpoint) : "Breakpoint",
+  frame.commandButton(bar.takeLeft(96, 14), set ? "Break: " + printable(habits.breakpoint) : "Breakpoint",
                       Command::Breakpoint, set);
 }
 
@@ -82,7 +82,7 @@ void paintPosition(Scene& scene, Rect room, const Player& player) {
   const State& state = player.state();
   const bool stopped = !state.world().running();
   if (state.throttled() || stopped || state.gc().marking()) {
-    scene.chip(room.takeRight(96, 8).middle(22),
+    scene.chip(room.takeRight(94, 4).middle(22),
                state.throttled() ? "throttled"
                : stopped         ? "world stopped"
                                  : "GC marking",
@@ -90,10 +90,11 @@ void paintPosition(Scene& scene, Rect room, const Player& player) {
                : stopped         ? Tone::Stopped
                                  : Tone::Gc);
   }
-  scene.text(room.takeLeft(136, 6), "t = " + formatInstant(player.time()), kHeadingPen);
+  scene.text(room.takeLeft(132, 4), "t = " + formatInstant(player.time()), kHeadingPen);
   const auto count = [](std::size_t number) { return formatCount(static_cast<std::int64_t>(number)); };
-  scene.text(room, "event " + count(player.index() + 1) + " of " + count(player.run().events().size()),
-             {Font::Body, color::kMuted});
+  const std::string number = "event " + count(player.index() + 1);
+  const std::string whole = number + " of " + count(player.run().events().size());
+  scene.text(room, scene.width(whole, Font::Small) <= room.w ? whole : number, kNotePen);
 }
 
 // A card that floats with its bottom at `bottom`, which then moves above it. Says whether its button was
@@ -128,7 +129,7 @@ bool showCard(Frame& frame, const char* name, Rect area, float& bottom, const st
 
 void showToolbar(Frame& frame, Rect bar) {
   bar = bar.middle(kControlHeight);
-  showMenu(frame, bar.takeLeft(std::max(bar.w / 6, 210.F), 14));
+  showMenu(frame, bar.takeLeft(std::clamp(196 + (bar.w - 1268) * 0.6F, 196.F, 380.F), 10));
   frame.commandButton(bar.takeRight(30, 8), "?", Command::Help);
   const Player* player = frame.session.player();
   if (player == nullptr) return;

@@ -22,7 +22,7 @@ void paintNote(Frame& frame, Rect rect, std::string_view text, const Pen& pen = 
 
 }  // namespace
 
-void WhatIfPanel::show(Frame& frame, Rect area) {
+void WhatIfPanel::show(Frame& frame, Rect area, Rect elsewhere) {
   Session& session = frame.session;
   Draft* draft = session.draft();
   if (draft == nullptr) {
@@ -37,17 +37,25 @@ void WhatIfPanel::show(Frame& frame, Rect area) {
   // The knobs stay while the text has a mistake, so that the editor does not jump.
   if (draft->scenario() || session.player() == nullptr) lastValid_ = draft->scenario();
   if (lastValid_) showKnobs(frame, area, *lastValid_);
-  if (session.player() != nullptr) {
-    const auto height = session.player()->run().figures()->series.empty() ? 0.F : 92.F;
-    if (height > 0) comparison_.show(frame, area.takeTop(height, 6), viewComparison);
-  }
   Rect buttons = area.takeBottom(kControlHeight, 6);
   frame.commandButton(buttons.takeLeft(70, 4), "Save…", Command::SaveScenario, draft->unsaved());
   if (draft->unsaved() &&
       frame.button("revert", buttons.takeLeft(70), "Revert", "Go back to the text as it was last saved")) {
     frame.deferred.emplace_back([&session] { session.edit([](Draft& edited) { edited.revert(); }); });
   }
-  frame.commandButton(buttons.takeRight(140), "Run on real epoll", Command::RunReal);
+  frame.commandButton(buttons.takeRight(136, 4), "Run on real epoll", Command::RunReal);
+  if (session.player() != nullptr) {
+    if (frame.button("wide", buttons.takeRight(96), "Wide editor", "Put the text in place of the machine",
+                     session.wideEditor)) {
+      session.wideEditor = !session.wideEditor;
+    }
+    if (elsewhere.h > 0) {
+      summary_.show(frame, area, viewSummary);
+    } else if (!session.player()->run().figures()->series.empty()) {
+      comparison_.show(frame, area.takeTop(92, 6), viewComparison);
+    }
+  }
+  if (elsewhere.h > 0) area = elsewhere;
   if (!draft->problem().empty()) {
     const std::string& whole = draft->problem();
     const std::string text =
@@ -106,7 +114,7 @@ void WhatIfPanel::showKnobs(Frame& frame, Rect& area, const Scenario& scenario) 
   showPolicy(frame, scenario);
 
   row = area.takeTop(kControlHeight, 8);
-  paintNote(frame, row.takeLeft(104), "Add at the cursor");
+  paintNote(frame, row.takeLeft(110), "Add at the cursor");
   const float width = (row.w + 4) / 3 - 4;
   frame.commandButton(row.takeLeft(width, 4), "a GC", Command::AddGc);
   frame.commandButton(row.takeLeft(width, 4), "a world stop", Command::AddStop);

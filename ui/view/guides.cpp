@@ -8,7 +8,7 @@ namespace gmpsim::ui {
 namespace {
 
 std::pair<std::string, std::string_view> shelfText(const std::string& folder) {
-  if (folder.empty()) return {"Start here", "Whole servers under load."};
+  if (folder.empty()) return {"Start here", "Small servers that show a little of everything."};
   if (folder == "lessons")
     return {"Lessons", "A course of tiny runs, one mechanism each. Step through them with the arrow keys."};
   if (folder == "cases")
@@ -53,6 +53,19 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kGestures
     {"Wheel", "Scroll the lanes"},
 }};
 
+void drawShelfChoice(Scene& scene, Rect row, const Session& session) {
+  const auto choice = [&](const std::string& label, std::int64_t entry, bool chosen) {
+    scene.button(row.takeLeft(scene.width(label, Font::SmallBold) + 28, 6), label,
+                 Action::with(Action::Type::ShowShelf, entry), chosen);
+  };
+  choice("All", -1, !session.shelf);
+  for (std::size_t index = 0; index < session.gallery.size(); ++index) {
+    const std::string& folder = session.gallery[index].folder;
+    if (index > 0 && session.gallery[index - 1].folder == folder) continue;
+    choice(shelfText(folder).first, static_cast<std::int64_t>(index), session.shelf == folder);
+  }
+}
+
 void drawHelpRow(Scene& scene, Column& column, std::string_view key, std::string_view text, float keyWidth) {
   Rect row = column.take(18);
   scene.text(row.takeLeft(keyWidth, 6), key, {Font::SmallBold, color::kAccent});
@@ -73,7 +86,7 @@ void viewGallery(Scene& scene, Rect area, const Session& session) {
   area = area.inset(std::max((area.w - 1500) / 2, 28.F), 0);
   Column column(scene, area);
   column.take(22);
-  Rect title = column.take(40, 2);
+  Rect title = column.take(40, 6);
   scene.button(title.takeRight(210, 8).middle(30), "Open a scenario or a trace…", Action::run(Command::Open),
                true);
   if (session.player() != nullptr || session.draft() != nullptr)
@@ -83,7 +96,8 @@ void viewGallery(Scene& scene, Rect area, const Session& session) {
       "Watch Go's scheduler and network poller work, one event at a time, forwards and backwards. Pick a "
       "scenario, or drop "
       "one of your own here; a trace from Go's runtime/trace opens too.",
-      {Font::Large, color::kMuted}, 8);
+      {Font::Large, color::kMuted}, 14);
+  drawShelfChoice(scene, column.take(28, 2), session);
   if (session.gallery.empty())
     column.paragraph("The bundled scenarios were not found.", {Font::Body, color::kWarning});
 
@@ -92,6 +106,10 @@ void viewGallery(Scene& scene, Rect area, const Session& session) {
   const float width = std::floor((area.w + kGutter) / static_cast<float>(columns) - kGutter);
   const std::vector<GalleryEntry>& entries = session.gallery;
   for (std::size_t first = 0, last = 0; first < entries.size(); first = last) {
+    if (session.shelf && session.shelf != entries[first].folder) {
+      ++last;
+      continue;
+    }
     if (first == 0 || entries[first - 1].folder != entries[first].folder) {
       const auto [name, about] = shelfText(entries[first].folder);
       column.take(10);
@@ -111,6 +129,13 @@ void viewGallery(Scene& scene, Rect area, const Session& session) {
       drawEntry(scene, row.takeLeft(width, kGutter), entries[index], index);
   }
   column.take(16);
+}
+
+void viewAbout(Scene& scene, Rect area, const Session& session) {
+  const Rect close = area.takeRight(18, 8).takeTop(16);
+  scene.text(close, "×", {Font::Body, color::kFaint, Align::Center});
+  scene.hit(close, Action::run(Command::About), commandTip(Command::About));
+  scene.paragraph(area, session.about(), {Font::Body, color::kMuted});
 }
 
 void viewLegend(Scene& scene, Rect area, const Session& /*session*/) {

@@ -23,9 +23,10 @@ struct Dividers {
 struct Panes {
   static constexpr float kGap = 6, kPadding = 8;
 
-  Rect toolbar, machine, narration, timeline, side, legend;  // one that is hidden has no height
+  Rect toolbar, about, machine, editor, narration, timeline, side,
+      legend;  // one that is hidden has no height
 };
 
-Panes layOut(Rect window, const Session& session, const Dividers& dividers);
+Panes layOut(Rect window, const Session& session, const Dividers& dividers, const TextMetrics& metrics);
 
 }  // namespace gmpsim::ui

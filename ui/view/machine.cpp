@@ -12,10 +12,12 @@
 namespace gmpsim::ui {
 namespace {
 
-constexpr float kPollerCard = 100;
+constexpr float kPollerCard = 98;
 constexpr float kRoomyProcRow = 34;
 
-bool hasPoller(const Run& run) { return !run.lanes().of(Section::Fds).empty() || run.lanes().hasTimers; }
+bool hasPoller(const Run& run) {
+  return !run.lanes().of(Section::Fds).empty() || run.lanes().has(Kind::Timer);
+}
 
 float pollerHeight(const Run& run) {
   if (!hasPoller(run)) return 0;
@@ -23,8 +25,14 @@ float pollerHeight(const Run& run) {
 }
 
 float waitsHeight(const Run& run) {
-  return run.fromGo() ? 2 * MachineView::kCard + MachineView::kGap : MachineView::kCard;
+  if (run.fromGo()) return 2 * MachineView::kCard + MachineView::kGap;
+  const Lanes& lanes = run.lanes();
+  return lanes.hasSyncWaits || lanes.has(Kind::Chan) || lanes.has(Kind::Mutex) || lanes.has(Kind::Heap)
+             ? MachineView::kCard
+             : 0;
 }
+
+float withGap(float height) { return height > 0 ? height + MachineView::kGap : 0; }
 
 float procsHeight(const Run& run) {
   const auto procs = static_cast<float>(run.lanes().of(Section::Ps).size());
@@ -48,8 +56,8 @@ std::optional<Rect> rectIn(const Map& map, const Key& key) {
 }  // namespace
 
 float machineHeightFor(const Run& run) {
-  return MachineView::kCard + procsHeight(run) + waitsHeight(run) + pollerHeight(run) +
-         MachineView::kGap * (hasPoller(run) ? 3.F : 2.F);
+  return withGap(MachineView::kCard) + procsHeight(run) + withGap(waitsHeight(run)) +
+         withGap(pollerHeight(run));
 }
 
 void viewMachine(Scene& scene, Rect area, const Session& session) {
@@ -67,15 +75,12 @@ void MachineView::draw(Rect area) {
   sortGoroutines();
   // Room beyond what was asked for goes to the lists that can be long.
   const float spare = std::max(area.h - machineHeightFor(run_), 0.F);
-  const bool sockets = pollerHeight(run_) == kPollerCard;
-  const Rect top = area.takeTop(kCard + std::floor(spare / 5), kGap);
-  const Rect poller = area.takeBottom(pollerHeight(run_) + (sockets ? std::floor(spare * 2 / 5) : 0),
-                                      hasPoller(run_) ? kGap : 0);
-  const Rect waits = area.takeBottom(waitsHeight(run_) + std::floor(spare / 5), kGap);
-  drawTop(top);
-  drawProcs(area);
-  drawWaits(waits);
-  if (hasPoller(run_)) drawPoller(poller);
+  const auto grown = [spare](float height) { return height > 0 ? height + std::floor(spare / 4) : 0; };
+  const float poller = grown(pollerHeight(run_)), waits = grown(waitsHeight(run_));
+  drawTop(area.takeTop(grown(kCard), kGap));
+  drawProcs(area.takeTop(area.h - withGap(poller) - withGap(waits), kGap));
+  if (waits > 0) drawWaits(area.takeTop(waits, kGap));
+  if (poller > 0) drawPoller(area);
   drawMove();
 }
 
@@ -90,7 +95,7 @@ MId MachineView::carrierOf(const GInfo& g) const {
 }
 
 void MachineView::sortGoroutines() {
-  const bool inside = run_.lanes().hasQueues;
+  const bool inside = run_.lanes().has(Kind::QueueMove);
   state_.gs().forEach([&](const GInfo& g) {
     if (g.status == GStatus::Runnable && g.queue == Queue::None)
       (inside && g.m != kNoM ? hands_[g.m] : unplaced_).add(g.id);
@@ -264,7 +269,7 @@ void MachineView::drawMove() {
     from = hands;
   } else if (event.is<ev::Retake>() || event.is<ev::Preempt>()) {
     from = actor;
-    to = rectIn(places_, Ref::p(event.p));
+    if (!to) to = rectIn(places_, Ref::p(event.p));
   } else if (event.is<ev::MStart>()) {
     from = actor;
     to = rectIn(places_, Ref::m(event.as<ev::MStart>().target));
@@ -273,6 +278,13 @@ void MachineView::drawMove() {
   const Spot start = edgeTowards(*from, to->center()), end = edgeTowards(*to, from->center());
   scene_.arrow(start, end, color::kWhite, 2,
                std::min(std::hypot(end.x - start.x, end.y - start.y) / 7, 22.F));
+  // Its shaft passes beneath tokens and words, and only its head lies on top.
+  Shape head = scene_.shapes.back();
+  head.type = Shape::Type::ArrowHead;
+  std::stable_partition(scene_.shapes.begin(), scene_.shapes.end(), [](const Shape& shape) {
+    return shape.type != Shape::Type::Token && shape.type != Shape::Type::Text;
+  });
+  scene_.shapes.push_back(head);
 }
 
 }  // namespace gmpsim::ui

@@ -14,11 +14,11 @@ struct ProcColumns {
   Rect name, thread, running, runnext, ring, timers;
 
   ProcColumns(Rect row, float gWidth, const Run& run) {
-    name = row.takeLeft(36, 4);
-    thread = row.takeLeft(122, 4);
+    name = row.takeLeft(36, 10);
+    thread = row.takeLeft(118, 4);
     running = row.takeLeft(run.fromGo() ? row.w / 2 : std::max(std::floor(row.w / 5), 120.F), 14);
     runnext = row.takeLeft(std::max(gWidth, 54.F), 8);
-    timers = row.takeRight(run.lanes().hasTimers ? std::floor(row.w * 0.42F) : 0, 8);
+    timers = row.takeRight(run.lanes().has(Kind::Timer) ? std::floor(row.w * 0.42F) : 0, 8);
     ring = row;
   }
 };
@@ -51,7 +51,7 @@ void MachineView::drawProcs(Rect area) {
     return room.h / std::ceil(static_cast<float>(count) / static_cast<float>(columns));
   };
   const auto cellWidth = [&] { return room.w / static_cast<float>(columns); };
-  const auto tooFlat = [&] { return cellHeight() < kToken + 2 && cellWidth() > 3.2F * cellHeight(); };
+  const auto tooFlat = [&] { return cellHeight() < 18 && cellWidth() > 3.2F * cellHeight(); };
   while (!rows && columns < count && tooFlat()) ++columns;
   for (const PInfo& p : state_.ps()) {
     if (p.status == PStatus::Dead) continue;
@@ -66,39 +66,38 @@ void MachineView::drawProcs(Rect area) {
 
 void MachineView::drawProcHeading(Rect row, bool columns) {
   const WorldInfo& world = state_.world();
-  if (state_.throttled()) {
-    scene_.text(row, "Throttled: the CPU quota is spent, and every thread is frozen until the next period",
-                {Font::SmallBold, color::kWarning});
-  } else if (!world.running()) {
-    const std::string why = world.name != 0 ? run_.name(world.name) : wordsOf(world.reason);
-    const bool stopped = world.phase == StwPhase::Stopped;
-    scene_.linkedText(row,
-                      fmt::format("G{} {} the world ({}), {} so far", world.stopper,
-                                  stopped ? "has stopped" : "is stopping", why,
-                                  formatDuration(player_.time() - world.since)),
-                      {Font::SmallBold, color::kBad});
-  } else if (!columns) {
+  std::string alarm =
+      state_.throttled() ? "Throttled: the CPU quota is spent, so every thread is frozen" : "";
+  if (alarm.empty() && !world.running()) {
+    alarm = fmt::format("G{} {} the world ({}), for {}", world.stopper,
+                        world.phase == StwPhase::Stopped ? "has stopped" : "is stopping",
+                        world.name != 0 ? run_.name(world.name) : wordsOf(world.reason),
+                        formatDuration(player_.time() - world.since));
+  }
+  const ProcColumns parts(row, gWidth_, run_);
+  const Rect banner = row.takeRight(std::min(scene_.width(alarm, Font::SmallBold) + 1, row.w));
+  scene_.linkedText(banner, alarm, {Font::SmallBold, state_.throttled() ? color::kWarning : color::kBad});
+  if (!columns) {
     scene_.put(
         row,
         fmt::format("{} Ps: {} idle, {} spinning", state_.procs(), state_.idlePs().size, state_.spinning()),
         kCaptionPen);
-    scene_.text(row, "each with what it runs; a yellow bar is its local queue", kFaintPen);
-  } else {
-    const ProcColumns parts(row, gWidth_, run_);
-    const auto caption = [this](Rect rect, std::string_view text, const char* tip) {
-      scene_.text(rect, text, kCaptionPen);
-      scene_.tip(rect, tip);
-    };
-    caption(parts.name, "P", "A processor: the right to run Go code. There are GOMAXPROCS of them.");
-    caption(parts.thread, "Its thread (M)", "The OS thread that holds this P.");
-    caption(parts.running, "Its goroutine (G)",
-            "What the thread runs, or is carrying from one place to another.");
-    if (run_.fromGo()) return;
-    caption(parts.runnext, "runnext", "The goroutine that this P runs next, ahead of its queue.");
-    caption(parts.ring, "Local run queue (ring)", "The leftmost runs first. Other Ps steal half of it.");
-    caption(parts.timers, "Timers",
-            "Sleeping goroutines and deadlines in this P's heap, the earliest first.");
+    if (alarm.empty()) scene_.text(row, "each with what it runs; a yellow bar is its local queue", kFaintPen);
+    return;
   }
+  const auto caption = [&](Rect rect, std::string_view text, const char* tip) {
+    if (rect.w == 0 || rect.x + scene_.width(text, Font::SmallBold) + 8 > banner.x) return;
+    rect.w = scene_.text(rect, text, kCaptionPen);
+    scene_.tip(rect, tip);
+  };
+  caption(parts.name, "P", "A processor: the right to run Go code. There are GOMAXPROCS of them.");
+  caption(parts.thread, "Its thread (M)", "The OS thread that holds this P.");
+  caption(parts.running, "Its goroutine (G)",
+          "What the thread runs, or is carrying from one place to another.");
+  if (run_.fromGo()) return;
+  caption(parts.runnext, "runnext", "The goroutine that this P runs next, ahead of its queue.");
+  caption(parts.ring, "Local run queue", "A ring. The leftmost runs first, and other Ps steal half of it.");
+  caption(parts.timers, "Timers", "Sleeping goroutines and deadlines in this P's heap, the earliest first.");
 }
 
 std::string MachineView::procTip(const PInfo& p) const {
@@ -138,7 +137,7 @@ void MachineView::drawProcCell(Rect cell, const PInfo& p) {
   const Ref ref = Ref::p(p.id);
   cell = cell.inset(cell.w > 30 ? 2.F : 0.5F, cell.h > 10 ? 1.F : 0.5F);
   cell = cell.middle(std::min(cell.h, kToken + 4));
-  Rect bar = cell.takeBottom(cell.h > 16 ? 3 : 1);
+  Rect bar = cell.takeBottom(cell.h > 20 ? 3 : cell.h > 12 ? 2 : 1);
   const std::uint32_t queue = p.ring.size + p.runnext.size;
   // A bar doubles its count with each eighth of its length.
   bar.w *= std::min(std::log2(static_cast<float>(queue) + 1) / 8, 1.F);
@@ -152,7 +151,7 @@ void MachineView::drawProcCell(Rect cell, const PInfo& p) {
   if (cell.w < label + gWidth_ - 8 || cell.h < heightOf(Font::Small))
     return scene_.chip(cell, refText(ref), toneOf(p, state_));
   scene_.text(cell.takeLeft(label), refText(ref), kCaptionPen);
-  if (m != nullptr && m->g != kNoG) return gToken(cell, m->g, cell.w > 100);
+  if (m != nullptr && (m->g != kNoG || hands_.contains(m->id))) return drawHands(cell, m, cell.w > 100);
   const std::string activity = activityOf(p, state_);
   const bool fits = scene_.width(activity, Font::SmallBold) <= cell.w - 2;
   scene_.chip(cell, fits ? activity : activity.substr(0, 4), toneOf(p, state_));
@@ -173,8 +172,8 @@ void MachineView::drawTimers(Rect room, const PInfo& p) {
   const auto found = timers_.find(p.id);
   if (found == timers_.end()) return;
   const Duration left = found->second.front().when - player_.time();
-  scene_.text(room.takeRight(72, 2), left <= 0 ? "due" : "in " + formatDuration(left),
-              {Font::Small, left <= 0 ? color::kWarning : color::kMuted, Align::Right});
+  const std::string due = left <= 0 ? "due" : "in " + formatDuration(left);
+  scene_.text(room.takeLeft(68, 2), due, {Font::Small, left <= 0 ? color::kWarning : color::kMuted});
   std::uint32_t shown = 0;
   for (const TimerInfo& timer : found->second) {
     const PdInfo* pd = state_.pd(timer.pd);

@@ -33,19 +33,25 @@ std::vector<MachineView::WaitGroup> MachineView::waitGroups() const {
                       "A sync.Mutex, and the goroutines that wait for it.",
                       claim(WaitReason::Mutex, mutex.name)});
   });
+  Few own = claim(WaitReason::System, 0);
+  const Few workers = claim(WaitReason::GcWorkerIdle, 0);
+  own.ids.insert(own.ids.end(), workers.ids.begin(), workers.ids.end());
+  own.size += workers.size;
   for (auto& [key, gs] : rest) {
     const std::string object = key.second == 0 ? "" : " " + run_.name(key.second);
     groups.push_back({"Parked: " + waitText(key.first) + object,
                       "Goroutines that are parked, by what they wait for.", std::move(gs)});
   }
+  if (own.size > 0)
+    groups.push_back({"The runtime's own", "GC workers and the like, parked until they are needed.", own});
   return groups;
 }
 
 void MachineView::drawWaits(Rect area) {
-  if (run_.lanes().counter(Count::Heap).peak() > 0) drawHeap(area.takeRight(190, kGap));
+  if (run_.lanes().counter(Count::Heap).peak() > 0) drawHeap(area.takeRight(176, kGap));
   std::vector<WaitGroup> groups = waitGroups();
   if (groups.empty()) groups.push_back({"Parked on channels, mutexes and the like", "", {}});
-  constexpr float kNarrowest = 150;
+  constexpr float kNarrowest = 146;
   const auto perRow =
       std::max<std::size_t>(static_cast<std::size_t>((area.w + kGap) / (kNarrowest + kGap)), 1);
   const auto mostRows = std::max<std::size_t>(static_cast<std::size_t>((area.h + kGap) / (kCard + kGap)), 1);
@@ -80,6 +86,10 @@ void MachineView::drawHeap(Rect rect) {
                   .takeTop(kToken);
   Rect bar = room.takeBottom(5, 1);
   const auto bytes = [](std::uint64_t value) { return formatBytes(static_cast<std::int64_t>(value)); };
+  if (gc.heap == 0 && gc.goal == 0) {
+    scene_.text(room, "not measured yet", kFaintPen);
+    return;
+  }
   scene_.text(room, gc.goal == 0 ? bytes(gc.heap) : bytes(gc.heap) + ", goal " + bytes(gc.goal),
               {Font::Small});
   scene_.box(bar, color::kControl, 2);
@@ -93,7 +103,7 @@ void MachineView::drawPoller(Rect area) {
         card(area, "netpoll", "With no sockets, an M still sleeps in epoll_wait until the next timer."));
   }
   drawKernel(
-      card(area.takeRight(std::max(std::floor(area.w * 0.33F), 280.F), kGap), "epoll",
+      card(area.takeRight(std::max(std::floor(area.w * 0.28F), 252.F), kGap), "epoll",
            "The kernel's side: what is ready, and who is asking. Closed pollDescs wait in the pollCache."));
   drawPollDescs(card(
       area, fmt::format("netpoll: a pollDesc for each socket; {} parked", state_.poller().parked),
@@ -103,7 +113,7 @@ void MachineView::drawPoller(Rect area) {
 void MachineView::drawKernel(Rect room) {
   const auto line = [&](std::string_view label, const char* tip) {
     Rect row = room.takeTop(kToken, kTokenGap);
-    const Rect name = row.takeLeft(78);
+    const Rect name = row.takeLeft(68);
     scene_.text(name, label, kNotePen);
     scene_.tip(name, tip);
     return row;
@@ -113,7 +123,7 @@ void MachineView::drawKernel(Rect room) {
   if (const MInfo* m = state_.m(poller.blocked)) {
     mToken(waiter.takeLeft(tokenWidth(Ref::m(m->id)), 6), *m);
     const std::string limit =
-        poller.timeoutMs < 0 ? "blocked, no timeout" : fmt::format("blocked, up to {} ms", poller.timeoutMs);
+        poller.timeoutMs < 0 ? "with no timeout" : fmt::format("for up to {} ms", poller.timeoutMs);
     scene_.text(waiter, poller.breakPending ? "being interrupted" : limit, {Font::Small});
   } else {
     scene_.text(waiter, poller.exists ? "no M is blocked in it" : "no epoll instance yet", kFaintPen);
@@ -122,7 +132,7 @@ void MachineView::drawKernel(Rect room) {
 
   Few ready{{}, state_.readyList().size};
   for (const Fd fd : state_.readyFds(Few::kKept)) ready.ids.push_back(static_cast<std::uint32_t>(fd));
-  const bool known = run_.lanes().hasReadyList || run_.header().source == Source::Simulated;
+  const bool known = run_.lanes().has(Kind::ReadyList) || run_.header().source == Source::Simulated;
   tokens(line("ready list", "Sockets with an event that no epoll_wait has returned yet."), ready,
          Ref::Type::Fd, known ? "empty" : "unknown on a real kernel");
 
@@ -136,16 +146,16 @@ void MachineView::drawKernel(Rect room) {
 void MachineView::drawPollDescs(Rect room) {
   const std::vector<Lane>& lanes = run_.lanes().of(Section::Fds);
   const auto peak = static_cast<std::size_t>(run_.lanes().counter(Count::OpenFds).peak());
-  const float label = std::ceil(scene_.width(refText(lanes.back().ref), Font::SmallBold)) + 5;
+  const float label = std::ceil(scene_.width(refText(lanes.back().ref), Font::SmallBold)) + 8;
   const float slot = std::max(gWidth_, 42.F);
   const auto rows =
       std::max<std::size_t>(static_cast<std::size_t>((room.h + kTokenGap) / (kToken + kTokenGap)), 1);
   const auto columnsFor = [&](float width) {
     return std::max<std::size_t>(static_cast<std::size_t>(room.w / width), 1);
   };
-  const float wide = label + 2 * (slot + 23) + 14;
+  const float wide = label + 2 * (slot + 27) + 8;
   const bool both = peak <= columnsFor(wide) * rows;
-  const std::size_t columns = columnsFor(both ? wide : label + gWidth_ + 5);
+  const std::size_t columns = columnsFor(both ? wide : label + gWidth_ + 4);
   const std::size_t open = state_.pds().size() - state_.pollCache().size;
   const std::size_t shown = open <= columns * rows ? open : columns * rows - 1;
 
@@ -162,17 +172,18 @@ void MachineView::drawPollDescs(Rect room) {
     const float width = both ? wide : room.w / static_cast<float>(columns);
     const std::size_t row = index / columns;
     return Rect{room.x + width * static_cast<float>(index % columns),
-                room.y + (kToken + kTokenGap) * static_cast<float>(row), width - (both ? 14.F : 5.F), kToken};
+                room.y + (kToken + kTokenGap) * static_cast<float>(row), width - (both ? 8.F : 4.F), kToken};
   };
   if (open == 0) scene_.text(room.takeTop(kToken), "no socket is open", kFaintPen);
   for (std::size_t i = 0; i < pds.size(); ++i) {
     Rect cell = cellAt(i);
     const PdInfo& pd = *pds[i];
+    scene_.box(cell, color::kControl, both ? 4 : cell.h / 2);
     const Rect name = cell.takeLeft(label);
     const Color ink = pd.closing                             ? color::kBad
                       : toneOf(pd, state_) == Tone::Unpolled ? color::kWhite
                                                              : color::kAccent;
-    scene_.text(name, refText(Ref::fd(pd.fd)), {Font::SmallBold, ink});
+    scene_.text(name, refText(Ref::fd(pd.fd)), {Font::SmallBold, ink, Align::Center});
     place(Ref::fd(pd.fd), name,
           fmt::format("fd{}: {}{}\nrg {}, wg {}", pd.fd, wordsOf(pd.role), pd.closing ? ", closing" : "",
                       wordText(pd.rg().word, pd.rg().g), wordText(pd.wg().word, pd.wg().g)));
@@ -189,7 +200,7 @@ void MachineView::drawPollDesc(Rect cell, const PdInfo& pd, bool both) {
   const float half = cell.w / 2;
   for (const Direction direction : {Direction::Read, Direction::Write}) {
     Rect slot = cell.takeLeft(half);
-    scene_.text(slot.takeLeft(21, 2), direction == Direction::Read ? "rg" : "wg",
+    scene_.text(slot.takeLeft(24, 3), direction == Direction::Read ? "rg" : "wg",
                 {Font::Small, color::kMuted, Align::Right});
     drawWord(slot, pd, direction);
   }

@@ -153,8 +153,7 @@ void viewSummary(Scene& scene, Rect area, const Session& session) {
   const Run& run = session.player()->run();
   const Summary& summary = run.figures()->summary;
   Column column(scene, area);
-  if (session.draft() != nullptr && session.draft()->scenario())
-    column.paragraph(printable(session.draft()->scenario()->description));
+  column.paragraph(session.about());
   column.fact("Source", sourceText(run));
   column.fact("Outcome", summary.partial
                              ? "cut short"
@@ -179,7 +178,7 @@ void viewChecks(Scene& scene, Rect area, const Session& session) {
   drawRemarks(scene, column, player, "The runtime's invariants", review->invariants);
   drawRemarks(scene, column, player, "Against the simulated run", review->comparison);
   drawRemarks(scene, column, player, "What the scenario expects", review->expectations);
-  if (session.draft() == nullptr) return;
+  if (session.draft() == nullptr || player.run().header().source != Source::Simulated) return;
   column.heading("The real thing");
   column.paragraph(
       "The same scenario can run on real threads, sockets and epoll, and be validated against the "

@@ -133,7 +133,8 @@ float Scene::linkedText(Rect rect, std::string_view content, const Pen& pen) {
     const bool complete = end >= content.size() || !isWordByte(content[end]);
     if (const Ref ref = parseRef(word); ref && complete && refText(ref) == word) {
       rest.takeLeft(write(rest, shown.substr(written, at - written), pen));
-      hit(rest.takeLeft(write(rest, word, {pen.font, color::kAccent})), Action::select(ref));
+      const Rect link = rest.takeLeft(write(rest, word, {pen.font, color::kAccent}));
+      hits.push_back({link.middle(heightOf(pen.font)), Action::select(ref), "", true});
       written = end;
     }
     at = end + 1;

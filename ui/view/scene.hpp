@@ -72,7 +72,7 @@ inline constexpr Pen kFaintPen{Font::Small, color::kFaint};
 struct Shape {
   // A Line and an Arrow run from the rectangle's origin by its size, which may be negative. A Token is a box
   // with its text in the middle, and glides from where the token of that `ref` last was.
-  enum class Type : std::uint8_t { Box, Outline, Hatch, Line, Arrow, Text, Token };
+  enum class Type : std::uint8_t { Box, Outline, Hatch, Line, Arrow, ArrowHead, Text, Token };
 
   Type type = Type::Box;
   Font font = Font::Body;
@@ -89,6 +89,7 @@ struct Hit {
   Rect rect;
   Action action;
   std::string tip;
+  bool inText = false;  // a link among words
 };
 
 class Scene {

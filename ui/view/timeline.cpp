@@ -17,13 +17,14 @@ struct CounterStyle {
   std::string_view name;
   Tone tone;
 };
-constexpr std::array<CounterStyle, kCounts> kCounterStyles{{{"runnable Gs", Tone::Runnable},
+constexpr std::array<CounterStyle, kCounts> kCounterStyles{{{"Gs on a thread", Tone::Running},
+                                                            {"runnable Gs", Tone::Runnable},
                                                             {"global queue", Tone::Runnable},
                                                             {"I/O waiters", Tone::Network},
                                                             {"ready list", Tone::Unpolled},
                                                             {"open fds", Tone::Scheduling},
                                                             {"threads", Tone::Scheduling},
-                                                            {"goroutines", Tone::Running},
+                                                            {"goroutines", Tone::Scheduling},
                                                             {"heap", Tone::Gc}}};
 
 // A span, with as much of its label as fits.
@@ -77,15 +78,15 @@ void Timeline::draw(Scene& scene) const {
 void Timeline::drawHeading(Scene& scene) const {
   Rect row = heading_;
   scene.text(row.takeLeft(labels_.w, 4), "Timeline", kHeadingPen);
-  constexpr std::array<std::pair<Section, const char*>, kSections> kToggles{
-      {{Section::Ps, "Ps"},
-       {Section::Gs, "Gs"},
-       {Section::Fds, "fds"},
-       {Section::Ms, "Ms"},
-       {Section::Counters, "counters"}}};
+  constexpr std::array<std::pair<Section, const char*>, kSections> kToggles{{{Section::Ps, "P"},
+                                                                             {Section::Gs, "G"},
+                                                                             {Section::Fds, "fd"},
+                                                                             {Section::Ms, "M"},
+                                                                             {Section::Counters, "counter"}}};
   for (const auto& [section, name] : kToggles) {
     if (rowsIn(section) == 0) continue;
-    const std::string label = formatCount(static_cast<std::int64_t>(rowsIn(section))) + " " + name;
+    const std::string label = formatCount(static_cast<std::int64_t>(rowsIn(section))) + " " + name +
+                              (rowsIn(section) == 1 ? "" : "s");
     const Rect rect = row.takeLeft(scene.width(label, Font::SmallBold) + 14, 4).middle(20);
     const bool on = !session_.habits.hidden[static_cast<std::size_t>(section)];
     scene.token(rect, label, on ? color::kControl : color::kPanel, on ? color::kText : color::kFaint, 10);
@@ -114,36 +115,33 @@ void Timeline::drawRuler(Scene& scene) const {
     const float x = xAt(tick);
     scene.line({x, ruler_.y + 3}, {x, plot_.bottom()}, color::kControl);
     const std::string text = tickText(tick, step);
-    const Rect room{x + 4, ruler_.y, plot_.right() - x - 4, ruler_.h};
+    const Rect room{x + 4, ruler_.y, plot_.right() - x - 4, heightOf(Font::Small)};
     if (scene.width(text, Font::Small) <= room.w) scene.text(room, text, kNotePen);
   }
 }
 
 void Timeline::drawBands(Scene& scene) const {
-  if (band_.h == 0) return;
-  const Lanes& lanes = run_.lanes();
-  const char* name = lanes.throttles.size() == 0 ? "GC, world stops"
-                     : lanes.stops.size() == 0   ? "CPU quota"
-                                                 : "GC, stops, quota";
-  scene.text({labels_.x, band_.y, labels_.w, band_.h}, name, kNotePen);
-  for (const Track* track : {&lanes.marking, &lanes.throttles, &lanes.stops}) {
-    const Tone tone = track == &lanes.marking ? Tone::Gc
-                      : track == &lanes.stops ? Tone::Stopped
-                                              : Tone::OffCpu;
-    for (const Piece& piece : piecesOf(*track, view_, grain())) {
-      const Tone own = (*track)[piece.first].tone();
-      if (piece.count == 1 && own == Tone::None) continue;
-      Rect rect = across(piece.range, band_.inset(0, 1));
-      rect.w = std::max(rect.w, 2.F);
-      const char* label = tone == Tone::Gc       ? "GC marking"
-                          : tone == Tone::OffCpu ? "throttled"
-                          : own == tone          ? "stopped"
-                                                 : "stopping";
-      drawSpan(scene, rect, tone, [label] { return label; });
-      if (tone == Tone::Gc) continue;
-      scene.box({rect.x, band_.bottom(), rect.w, plot_.bottom() - band_.bottom()},
-                withAlpha(fillOf(tone), tone == Tone::OffCpu ? 0xc0 : 0x38));
-    }
+  if (band_.h > 0) scene.text({labels_.x, band_.y, labels_.w, band_.h}, "GC, world stops", kNotePen);
+  if (quota_.h > 0) scene.text({labels_.x, quota_.y, labels_.w, quota_.h}, "CPU quota", kNotePen);
+  drawBand(scene, run_.lanes().marking, band_, Tone::Gc);
+  drawBand(scene, run_.lanes().stops, band_, Tone::Stopped);
+  drawBand(scene, run_.lanes().throttles, quota_, Tone::OffCpu);
+}
+
+// Even the shortest stop stays visible. Stops and throttling also shade the lanes that they hold up.
+void Timeline::drawBand(Scene& scene, const Track& track, Rect row, Tone tone) const {
+  for (const Piece& piece : piecesOf(track, view_, grain())) {
+    const Tone own = track[piece.first].tone();
+    if (piece.count == 1 && own == Tone::None) continue;
+    Rect rect = across(piece.range, row.inset(0, 1));
+    rect.w = std::max(rect.w, 2.F);
+    const char* stop = own == tone ? "stopped" : "stopping";
+    drawSpan(scene, rect, tone, [&] {
+      return tone == Tone::Gc ? "GC marking" : tone == Tone::OffCpu ? "throttled" : stop;
+    });
+    if (tone == Tone::Gc) continue;
+    const bool frozen = tone == Tone::OffCpu && piece.count == 1;
+    scene.box({rect.x, lanes_.y, rect.w, lanes_.h}, withAlpha(fillOf(tone), frozen ? 0xc0 : 0x28));
   }
 }
 
@@ -277,7 +275,8 @@ void Timeline::drawCursor(Scene& scene) const {
   if (!view_.contains(player_.time())) return;
   const float x = xAt(player_.time());
   scene.line({x, ruler_.bottom() - 2}, {x, plot_.bottom()}, withAlpha(color::kBlack, 0xa0), 3.5F);
-  scene.arrow({x, plot_.bottom()}, {x, ruler_.bottom() - 5}, color::kWhite, 1.5F);
+  scene.line({x, ruler_.bottom() - 2}, {x, plot_.bottom()}, color::kWhite, 1.5F);
+  scene.arrow({x, ruler_.bottom() - 6}, {x, ruler_.bottom() + 2}, color::kWhite, 2);
 }
 
 }  // namespace gmpsim::ui

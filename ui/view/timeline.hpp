@@ -23,7 +23,7 @@ std::vector<Piece> piecesOf(const Track& track, TimeRange view, Duration grain);
 
 class Timeline {
  public:
-  static constexpr float kRulerHeight = 17, kLanePitch = 19;
+  static constexpr float kRulerHeight = 20, kLanePitch = 19;
 
   // `scroll` is the first row that is shown.
   Timeline(const Session& session, Rect area, std::size_t scroll);
@@ -58,6 +58,7 @@ class Timeline {
   void drawHeading(Scene& scene) const;
   void drawRuler(Scene& scene) const;
   void drawBands(Scene& scene) const;
+  void drawBand(Scene& scene, const Track& track, Rect row, Tone tone) const;
   void drawLane(Scene& scene, const Row& row) const;
   void drawCounter(Scene& scene, const Row& row) const;
   void drawWakes(Scene& scene) const;
@@ -68,7 +69,7 @@ class Timeline {
   const Player& player_;
   const Run& run_;
   TimeRange view_;
-  Rect heading_, labels_, plot_, ruler_, band_, path_, lanes_, bar_;
+  Rect heading_, labels_, plot_, ruler_, band_, quota_, path_, lanes_, bar_;
   std::vector<Section> sections_;
   std::vector<Count> counts_;
   std::vector<Row> shown_;

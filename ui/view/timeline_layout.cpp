@@ -81,8 +81,8 @@ Timeline::Timeline(const Session& session, Rect area, std::size_t scroll)
   plot_ = area;
   ruler_ = area.takeTop(kRulerHeight);
   const Lanes& lanes = run_.lanes();
-  band_ =
-      area.takeTop(lanes.marking.size() + lanes.stops.size() + lanes.throttles.size() > 0 ? kLanePitch : 0);
+  band_ = area.takeTop(lanes.marking.size() + lanes.stops.size() > 0 ? kLanePitch : 0);
+  quota_ = area.takeTop(lanes.throttles.size() > 0 ? kLanePitch : 0);
   path_ = area.takeTop(session.split() != nullptr ? kLanePitch : 0);
   lanes_ = area;
   bar_ = {bar_.x, area.y, bar_.w, area.h};
@@ -91,19 +91,23 @@ Timeline::Timeline(const Session& session, Rect area, std::size_t scroll)
     if (lanes.counter(static_cast<Count>(count)).peak() > 0) counts_.push_back(static_cast<Count>(count));
   }
   sections_ = {Section::Ps, Section::Gs, Section::Fds, Section::Ms, Section::Counters};
+  if (rowsIn(Section::Ps) > kLongSection)
+    std::rotate(sections_.begin(), sections_.end() - 1, sections_.end());
   std::stable_partition(sections_.begin() + 1, sections_.end(),
                         [this](Section s) { return rowsIn(s) <= kLongSection; });
   std::erase_if(sections_, [&](Section s) { return session.habits.hidden[static_cast<std::size_t>(s)]; });
   for (const Section section : sections_) rows_ += rowsIn(section);
 
+  // A few rows spread out over the room that there is.
+  const float pitch = std::clamp(std::floor(area.h / static_cast<float>(rows_ + 1)), kLanePitch, 30.F);
   const auto lay = [&] {
     shown_.clear();
-    visible_ = static_cast<std::size_t>(area.h / kLanePitch);
+    visible_ = static_cast<std::size_t>(area.h / pitch);
     scroll_ = std::min(scroll, mostScroll());
     Rect room = area;
     for (std::size_t index = scroll_; index < std::min(rows_, scroll_ + visible_); ++index) {
       shown_.push_back(rowAt(index));
-      shown_.back().rect = room.takeTop(kLanePitch).inset(0, 1);
+      shown_.back().rect = room.takeTop(pitch).inset(0, 1);
     }
   };
   lay();
@@ -162,10 +166,11 @@ std::string Timeline::labelOf(Ref lane, const Track::Span& span) const {
     return waitText(park.reason) + (park.fd != kNoFd ? fmt::format(" fd{}", park.fd) : "") +
            (park.name != 0 ? " " + run_.name(park.name) : "");
   }
-  if (lane.is(Ref::Type::G) && tone == Tone::Idle) return "waiting since before the trace";
+  if (lane.is(Ref::Type::G) && tone == Tone::Idle) return "waiting, since before the trace";
   if (lane.is(Ref::Type::G) && tone == Tone::Running && began.p != kNoP)
     return fmt::format("running on P{}", began.p);
-  if (lane.is(Ref::Type::M) && tone == Tone::Idle) return "asleep";
+  if (lane.is(Ref::Type::M) && tone == Tone::Idle)
+    return run_.lanes().find(lane)->sysmon ? "watching" : "parked";
   return tone == Tone::Network ? "epoll_wait" : name;
 }
 

@@ -10,6 +10,7 @@ using View = void (*)(Scene& scene, Rect area, const Session& session);
 
 // These need a run.
 void viewMachine(Scene& scene, Rect area, const Session& session);
+void viewAbout(Scene& scene, Rect area, const Session& session);
 void viewNarration(Scene& scene, Rect area, const Session& session);
 void viewFindRunnable(Scene& scene, Rect area, const Session& session);
 void viewPollDesc(Scene& scene, Rect area, const Session& session);

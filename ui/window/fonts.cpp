@@ -84,7 +84,7 @@ std::string fontFileBytes(const std::string& path) {
 
 Fonts::Fonts() {
   for (ImWchar character = ' '; character <= '~'; ++character) characters_.insert(character);
-  need("…→↑↓·×−µ≥");
+  need("…←→↑↓·×−µ≥");
 }
 
 void Fonts::need(std::string_view text) const {

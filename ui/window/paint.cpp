@@ -52,6 +52,7 @@ void Painter::paint(const Shape& shape, Rect at) const {
     case Shape::Type::Line:
       return list_.AddLine(from, to, ink, thickness);
     case Shape::Type::Arrow:
+    case Shape::Type::ArrowHead:
       return arrow(shape);
     case Shape::Type::Text:
       return text(shape, at.x, at.center().y);
@@ -92,12 +93,10 @@ void Painter::arrow(const Shape& shape) const {
   const float head = std::min((4 + 2 * shape.thickness) * scale_, length);
   const ImVec2 back{(middle.x - to.x) / reach * head, (middle.y - to.y) / reach * head};
   const ImVec2 neck{to.x + back.x, to.y + back.y};
-  // A bowed arrow crosses other things, and a dark edge sets it off from them.
-  if (shape.round != 0)
-    list_.AddBezierQuadratic(from, middle, neck, packed(withAlpha(color::kBlack, 0xb0)),
-                             (shape.thickness + 2.5F) * scale_);
-  list_.AddBezierQuadratic(from, middle, neck, packed(shape.color), shape.thickness * scale_,
-                           shape.round == 0 ? 1 : 0);
+  if (shape.type == Shape::Type::Arrow) {
+    list_.AddBezierQuadratic(from, middle, neck, packed(shape.color), shape.thickness * scale_,
+                             shape.round == 0 ? 1 : 0);
+  }
   list_.AddTriangleFilled(to, {neck.x - back.y / 2, neck.y + back.x / 2},
                           {neck.x + back.y / 2, neck.y - back.x / 2}, packed(shape.color));
 }

@@ -1,0 +1,5 @@
+if(TARGET gmpsim_ui_window)
+  add_executable(bench_ui main.cpp)
+  gmpsim_configure(bench_ui)
+  target_link_libraries(bench_ui PRIVATE gmpsim_ui_window)
+endif()

@@ -1,0 +1,92 @@
+// Times the window on one trace, offscreen at 1920x1080, and prints the figures as JSON.
+#include <GL/gl.h>
+
+#include <chrono>
+#include <cstdio>
+
+#include "core/base/random.hpp"
+#include "ui/model/options.hpp"
+#include "ui/panels/app.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+double millisecondsFor(const std::function<void()>& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+// Jumps anywhere, and steps back from there.
+double slowestSeek(Session& session) {
+  Player& player = *session.player();
+  Random random(1);
+  double slowest = 0;
+  const auto time = [&](const std::function<void()>& move) {
+    slowest = std::max(slowest, millisecondsFor([&] {
+                         move();
+                         static_cast<void>(player.state());
+                       }));
+  };
+  for (int trial = 0; trial < 200; ++trial) {
+    time([&] { player.seekEvent(random.below(player.run().events().size())); });
+    time([&] { player.step(-1); });
+  }
+  return slowest;
+}
+
+void measure(const std::string& path) {
+  Window window(Size{1920, 1080}, true);
+  Session session("");
+  App app(window, session, std::nullopt);
+  const double open = millisecondsFor([&] {
+    session.open(path);
+    while (session.busy() != nullptr) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+      session.tick(0);
+    }
+    app.compose({});
+  });
+  prepare(session, {});
+  Player& player = *session.player();
+  const double seek = slowestSeek(session);
+
+  // Each frame follows a change, so every view is rebuilt. The best of three leaves out other processes.
+  double compose = 0, draw = 0;
+  player.seekTime(player.run().end() / 2);
+  for (const Layout layout : {Layout::Both, Layout::Timeline}) {
+    session.layout = layout;
+    for (player.moveView({0, player.run().end()}); player.view().length() > kNarrowestView;
+         player.moveView(zoomed(player.view(), player.time(), 0.4))) {
+      double composed = 1e9, drawn = 1e9;
+      for (int trial = 0; trial < 3; ++trial) {
+        session.touch();
+        composed = std::min(composed, millisecondsFor([&] { app.compose({}); }));
+        drawn = std::min(drawn, millisecondsFor([&] {
+                           window.draw();
+                           glFinish();
+                         }));
+      }
+      compose = std::max(compose, composed);
+      draw = std::max(draw, drawn);
+    }
+  }
+  std::printf(
+      R"({"events": %zu, "open_ms": %f, "seek_ms": %f, "frame_ms": %f, "draw_ms": %f, "renderer": "%s"})"
+      "\n",
+      player.run().events().size(), open, seek, compose, draw,
+      reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
+}
+
+}  // namespace
+}  // namespace gmpsim::ui
+
+int main(int argc, char** argv) {
+  try {
+    gmpsim::ui::measure(argc == 2 ? argv[1] : throw std::invalid_argument("usage: bench_ui TRACE"));
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 2;
+  }
+}

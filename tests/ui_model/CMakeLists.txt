@@ -1,0 +1,3 @@
+if(TARGET gmpsim_ui_model)
+  gmpsim_suite(ui_model gmpsim_ui_model)
+endif()

@@ -1,0 +1,166 @@
+// Opening, editing and saving.
+#include "core/trace/files.hpp"
+#include "tests/ui_model/fixtures.hpp"
+#include "ui/model/options.hpp"
+#include "ui/model/producers.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+void setProcs(Opened& opened, const char* count) {
+  opened.session.edit([count](Draft& draft) { draft.set({"runtime", "gomaxprocs"}, count); });
+  opened.session.settle();
+}
+
+TEST_CASE("an edit keeps the comments and the layout round it") {
+  const std::string text =
+      "// {\"a\": 0}\n{\n  \"s\": \"}\\\"\", /* \"a\": */ \"a\": { \"b\": 1 // one\n  },\n  \"l\": [ 1 ]\n}";
+  const auto changed = [&text](std::string_view from, std::string_view to) {
+    return std::string(text).replace(text.find(from), from.size(), to);
+  };
+  CHECK(withValue(text, {"a", "b"}, "22") == changed("1 //", "22 //"));
+  CHECK(withValue(text, {"a", "c", "d"}, "true") == changed("1 //", "1, \"c\": { \"d\": true } //"));
+  CHECK(withValue(text, {"n"}, "3") == changed("\"s\"", "\"n\": 3,\n  \"s\""));
+  CHECK(withAppended(text, {"l"}, "2") == changed("[ 1 ]", "[ 1, 2 ]"));
+  CHECK(withAppended("{}", {"l"}, "2") == "{\"l\": [2]}");
+}
+
+TEST_CASE("a what-if runs at once, keeps the cursor, and stands beside the previous run") {
+  Opened opened(bundled("echo.json"));
+  opened.player().seekTime(30 * kMillisecond);
+  setProcs(opened, "1");
+  CHECK(opened.player().run().figures()->summary.gomaxprocs == 1);
+  CHECK(opened.player().time() == 30 * kMillisecond);
+  REQUIRE(opened.session.previous() != nullptr);
+  CHECK(opened.session.previous()->summary.gomaxprocs == 4);
+  CHECK(opened.session.change() == "runtime.gomaxprocs: 4 → 1");
+  CHECK(says(opened.scene(viewSummary), "|previous|"));
+  CHECK(opened.session.plot().previous.total == opened.session.previous()->series[0].samples.size());
+}
+
+TEST_CASE("a GC, a stop and a burst are added at the cursor") {
+  Opened opened(
+      R"({"duration": "20ms", "clients": {"c": {"to": "l", "send": 9, "receive": 9, "think": "1ms"}},
+    "programs": {"main": [{"serve": "l", "with": "e"}], "e": [{"repeat": "forever", "do": [{"read": 9}, {"write": 9}]}]}})");
+  opened.player().seekTime(7'000'001);
+  for (const Command command : {Command::AddGc, Command::AddStop, Command::AddBurst}) opened.press(command);
+  const Run& run = opened.player().run();
+  CHECK(run.figures()->summary.gc.cycles == 1);
+  CHECK(run.figures()->summary.gc.pause.count() == 3);
+  CHECK(run.lanes().stops[0].start >= 7'000'001);
+  CHECK(run.figures()->summary.clients.at(0).latency.count() == 50);
+}
+
+TEST_CASE("a mistake is shown at its line, and the last good run stays") {
+  Opened opened(bundled("read-deadline.json"));
+  const Run* good = &opened.player().run();
+  Draft& draft = *opened.session.draft();
+  draft.text.replace(draft.text.find("\"20ms\""), 6, "\"20\"");
+  opened.session.textChanged();
+  opened.session.settle();
+  CHECK(draft.problemLine() == 3);
+  CHECK(&opened.player().run() == good);
+}
+
+TEST_CASE("unsaved edits are never dropped without asking") {
+  Opened opened(bundled("read-deadline.json"));
+  Session& session = opened.session;
+  setProcs(opened, "3");
+  const std::string edited = session.draft()->text;
+  session.open(GMPSIM_SOURCE_DIR "/scenarios/echo.json");
+  CHECK(session.dialog == Dialog::Unsaved);
+  session.closeDialog();
+  CHECK(session.draft()->text == edited);
+
+  opened.press(Command::Quit);
+  opened.press(Command::SaveScenario);
+  session.choosePath(opened.scratch.path("absent/new.json"));
+  CHECK(!session.problem.empty());
+  CHECK(!session.quitting());
+
+  opened.press(Command::Quit);
+  opened.press(Command::SaveScenario);
+  session.choosePath(opened.scratch.path("new.json"));
+  CHECK(opened.scratch.read("new.json") == edited);
+  CHECK(session.quitting());
+}
+
+TEST_CASE("a saved trace opens as the same run, with its scenario to edit") {
+  Opened opened(bundled("read-deadline.json"));
+  const std::vector<Event> events = opened.player().run().events();
+  for (const char* name : {"run.gmpt", "run.jsonl"}) {
+    opened.press(Command::SaveTrace);
+    opened.session.choosePath(opened.scratch.path(name));
+    opened.session.settle();
+    opened.session.open(opened.scratch.path(name));
+    opened.session.settle();
+    CHECK(opened.player().run().events() == events);
+    REQUIRE(opened.session.draft() != nullptr);
+    CHECK(opened.session.draft()->scenario()->json == opened.player().run().header().scenario);
+  }
+}
+
+TEST_CASE("a bad file shows its error, and leaves the open run alone") {
+  Opened opened(bundled("read-deadline.json"));
+  opened.player().run().trace().sendTo(*std::make_unique<TraceFile>(opened.scratch.path("run.jsonl")));
+  const std::string damaged =
+      opened.scratch.write("bad.jsonl", opened.scratch.read("run.jsonl") + "{\"kind\": 1}\n{}\n");
+  for (const std::string& path : {damaged, opened.scratch.path("absent"), opened.scratch.folder()}) {
+    opened.session.open(path);
+    opened.session.settle();
+    CHECK(opened.session.problem.starts_with(path));
+    CHECK(opened.session.path() == opened.path);
+  }
+}
+
+TEST_CASE("a run that would not fit is cut off, and says so") {
+  const Draft endless(
+      "endless", R"({"duration": "1000h", "programs": {"main": [{"repeat": "forever", "do": ["yield"]}]}})");
+  REQUIRE(endless.scenario());
+  Control control;
+  const Run run(fromSimulator(endless.scenario()), control, 5'000);
+  CHECK(run.events().size() == 5'000);
+  CHECK(run.figures()->summary.partial);
+  CHECK(run.header().notes.back().find("at most 5,000 events") != std::string::npos);
+}
+
+TEST_CASE("a picked request is split, lit and sought") {
+  Opened opened(bundled("busy-p-starves-poller.json"));
+  prepare(opened.session, parseOptions({"--pick", "p90"}));
+  const Split* split = opened.session.split();
+  REQUIRE(split != nullptr);
+  CHECK(split->parts.total() == split->sample.latency);
+  CHECK(split->parts.largest() == Cause::Unpolled);
+  CHECK(TimeRange{split->sample.start(), split->sample.end}.contains(opened.player().time()));
+  CHECK(opened.player().view().length() < 2 * split->sample.latency);
+  CHECK(opened.player().selection().is(Ref::Type::G));
+  CHECK(says(opened.scene(viewLatency), "|unpolled|"));
+}
+
+TEST_CASE("a failed expectation is among the checks") {
+  const Opened opened(
+      R"({"programs": {"main": ["yield"]}, "expect": {"gc.cycles": 2, "outcome": "finished"}})");
+  REQUIRE(opened.session.review() != nullptr);
+  CHECK(opened.session.review()->problems() == 1);
+  CHECK(says(opened.scene(viewChecks), "|fails|gc.cycles is 0"));
+}
+
+TEST_CASE("a wrong option is named") {
+  const auto errorOf = [](std::vector<std::string> arguments) -> std::string {
+    try {
+      parseOptions(std::move(arguments));
+    } catch (const Error& error) {
+      return error.what();
+    }
+    return "";
+  };
+  CHECK(errorOf({"--at", "5"}).starts_with("--at 5: "));
+  CHECK(errorOf({"--size", "10x10"}).starts_with("--size 10x10: "));
+  CHECK(errorOf({"--scale=nan"}).starts_with("--scale nan: "));
+  CHECK(errorOf({"--colour"}).starts_with("--colour is not an option"));
+  CHECK(errorOf({"--screenshot"}).starts_with("--screenshot needs a value"));
+  CHECK(errorOf({"a", "b"}).starts_with("one FILE"));
+}
+
+}  // namespace
+}  // namespace gmpsim::ui

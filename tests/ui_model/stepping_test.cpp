@@ -1,0 +1,145 @@
+// Moving the cursor: steps of each kind, playing and breakpoints.
+#include "tests/support/random_scenario.hpp"
+#include "tests/ui_model/fixtures.hpp"
+#include "ui/model/find_pass.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+// What the panels show at the cursor, with the place of every token.
+std::string shownAt(const Opened& opened) {
+  std::string shown;
+  for (const View view : {viewMachine, viewFindRunnable, viewPollDesc, viewNarration}) {
+    const Scene scene = opened.scene(view);
+    shown += wordsIn(scene);
+    for (const Shape& shape : scene.shapes) {
+      if (shape.ref)
+        shown += refText(shape.ref) + "@" + std::to_string(shape.rect.x) + "," +
+                 std::to_string(shape.rect.y) + std::to_string(shape.color);
+    }
+  }
+  return shown;
+}
+
+void checkSteppingBack(const std::string& scenario) {
+  Opened backwards(scenario), forwards(scenario);
+  backwards.press(Command::Last);
+  // The long jumps cross checkpoints.
+  const std::size_t jump = backwards.player().index() / 5;
+  std::vector<std::pair<std::size_t, std::string>> seen;
+  for (int leg = 0; leg < 5; ++leg) {
+    for (int step = 0; step < 12 && backwards.player().step(-1); ++step)
+      seen.emplace_back(backwards.player().index(), shownAt(backwards));
+    backwards.player().seekEvent(backwards.player().index() - std::min(jump, backwards.player().index()));
+  }
+  REQUIRE(!seen.empty());
+  for (auto place = seen.rbegin(); place != seen.rend(); ++place) {
+    forwards.player().seekEvent(place->first);
+    CHECK(shownAt(forwards) == place->second);
+  }
+}
+
+TEST_CASE("stepping back gives the same state as seeking from the start") {
+  checkSteppingBack(bundled("echo.json"));
+  for (std::uint64_t seed = 1; seed <= 12; ++seed) checkSteppingBack(randomScenario(seed));
+}
+
+TEST_CASE("each kind of step lands on its own events, and a step back undoes it") {
+  Opened opened(bundled("echo.json"));
+  Player& player = opened.player();
+  player.seekTime(20 * kMillisecond);
+  opened.find("g_park");
+  const Ref g = Ref::g(player.event().g);
+  player.select(g);
+  for (const StepBy by : {StepBy::Event, StepBy::Decision, StepBy::Word, StepBy::Selection}) {
+    opened.session.habits.step = by;
+    for (int step = 0; step < 30; ++step) {
+      REQUIRE(player.step(1));
+      const std::size_t here = player.index();
+      const Event& event = player.event();
+      CHECK(!isBookkeeping(event.kind()));
+      if (by == StepBy::Word) CHECK(event.is<ev::PdWord>());
+      if (by == StepBy::Decision) CHECK(EventFilter("find preempt retake stw").passes(event));
+      if (by == StepBy::Selection) CHECK(mentions(event, FieldType::G, g.id));
+      player.step(1);
+      player.step(-1);
+      CHECK(player.index() == here);
+    }
+  }
+}
+
+TEST_CASE("a pass of findRunnable is revealed one check at a time") {
+  Opened opened(bundled("read-deadline.json"));
+  opened.find("poll_block");
+  opened.press(Command::PreviousCheck);
+  const std::size_t pass = opened.player().index();
+  REQUIRE(opened.player().event().as<ev::Find>().outcome == FindOutcome::BlockInPoller);
+  CHECK(opened.player().check() == lastCheckOf(FindOutcome::BlockInPoller));
+  while (opened.player().check() > 4) opened.press(Command::PreviousCheck);
+  CHECK(opened.player().index() == pass);
+  CHECK(says(opened.scene(viewFindRunnable), "runnext and ring are empty"));
+  CHECK(!says(opened.scene(viewFindRunnable), "none ready"));
+  opened.press(Command::NextCheck);
+  opened.press(Command::NextCheck);
+  CHECK(says(opened.scene(viewFindRunnable), "1 waiting, none ready"));
+  CHECK(says(opened.scene(viewNarration), "netpoll(0)"));
+}
+
+TEST_CASE("a pass says on what values a check was skipped") {
+  Opened opened(bundled("busy-p-starves-poller.json"));
+  bool fair = false, skipped = false;
+  for (const std::uint32_t index : opened.player().run().lanes().finds) {
+    const auto find = opened.player().run().events()[index].as<ev::Find>();
+    const FindPass pass = describePass(opened.player().run(), index, 1);
+    fair |= find.outcome == FindOutcome::Fairness && pass[3].verdict == Verdict::Ended &&
+            pass[4].verdict == Verdict::NotReached;
+    skipped |=
+        find.tick == 62 && pass[3].verdict == Verdict::Skipped && pass[3].detail == "tick 62 mod 61 = 1";
+  }
+  CHECK(fair);
+  CHECK(skipped);
+}
+
+TEST_CASE("playing skips idle gaps, and stops at a breakpoint") {
+  Opened opened(R"({"programs": {"main": [{"sleep": "30s"}, {"mark": "up"}, {"sleep": "30s"}]}})");
+  Habits& habits = opened.session.habits;
+  while (allSpeeds()[habits.speed].nanoseconds < 1e6) opened.press(Command::Faster);
+  habits.breakpoint = "mark";
+  opened.press(Command::Play);
+  for (int frame = 0; frame < 600 && opened.player().playing(); ++frame) opened.session.tick(1.0 / 60);
+  CHECK(!opened.player().playing());
+  CHECK(opened.player().event().is<ev::Mark>());
+  CHECK(!opened.session.active());
+}
+
+TEST_CASE("a filter takes kinds and objects, and names a word that it does not know") {
+  const Event park = Event::make(0, 2, 1, 5, ev::GPark{WaitReason::NetRead, 7, 0});
+  for (const char* words : {"", "park", "g_park steal", "G5", "park fd7 m2 P1"})
+    CHECK(EventFilter(words).passes(park));
+  for (const char* words : {"steal", "G7", "park fd5", "G5 M3"}) CHECK(!EventFilter(words).passes(park));
+  CHECK(EventFilter("park prak").problem().starts_with("\"prak\""));
+  const Event tape = Event::make(0, 2, 1, 5, ev::Tape{});
+  CHECK(!EventFilter("M2").passes(tape));
+  CHECK(EventFilter("tape").passes(tape));
+}
+
+TEST_CASE("a run of zooms is undone as one move") {
+  Opened opened(bundled("read-deadline.json"));
+  const TimeRange whole = opened.player().view();
+  opened.press(Command::ZoomIn);
+  opened.press(Command::ZoomIn);
+  const TimeRange near = opened.player().view();
+  opened.press(Command::PanRight);
+  CHECK(opened.player().view().from > near.from);
+  opened.press(Command::UndoMove);
+  CHECK(opened.player().view() == near);
+  opened.press(Command::UndoMove);
+  CHECK(opened.player().view() == whole);
+}
+
+TEST_CASE("no two commands share a key") {
+  for (const CommandInfo& info : allCommands()) CHECK(commandForKey(info.key()) == info.command);
+}
+
+}  // namespace
+}  // namespace gmpsim::ui

@@ -1,0 +1,182 @@
+// What the views show, and that it fits.
+#include <set>
+
+#include "tests/support/random_scenario.hpp"
+#include "tests/ui_model/fixtures.hpp"
+#include "ui/view/event_list.hpp"
+#include "ui/view/layout.hpp"
+#include "ui/view/timeline.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+// The first label or token that leaves the area or lies on another; empty if none does.
+std::string layoutFault(const Scene& scene, Rect area) {
+  std::vector<const Shape*> solid;
+  for (const Shape& shape : scene.shapes) {
+    if (shape.type != Shape::Type::Text && shape.type != Shape::Type::Token) continue;
+    const Rect a = shape.rect.inset(0.6F, 0.6F);
+    if (a.w == 0 || a.h == 0) continue;
+    if (a.x < area.x || a.y < area.y || a.right() > area.right() ||
+        a.bottom() > std::max(area.bottom(), scene.height)) {
+      return "\"" + shape.text + "\" leaves the panel";
+    }
+    for (const Shape* other : solid) {
+      const Rect b = other->rect;
+      if (a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom())
+        return "\"" + shape.text + "\" lies on \"" + other->text + "\"";
+    }
+    solid.push_back(&shape);
+  }
+  return "";
+}
+
+void checkFit(Opened& opened, int places) {
+  for (int place = 0; place < places; ++place) {
+    const Rect window = place % 2 == 0 ? Rect{0, 0, 1280, 720} : Rect{0, 0, 1536, 864};
+    opened.player().seekEvent(opened.player().run().events().size() * (2 * place + 1) /
+                              (2 * static_cast<std::size_t>(places)));
+    CAPTURE(opened.player().index());
+    const Panes panes = layOut(window, opened.session, {}, kEvenMetrics);
+    const Rect side = panes.side.inset(10, 6);
+    for (const auto& [view, area] :
+         std::initializer_list<std::pair<View, Rect>>{{viewMachine, panes.machine.inset(8, 8)},
+                                                      {viewNarration, panes.narration.inset(10, 6)},
+                                                      {viewFindRunnable, side.middle(kFindRunnableHeight)},
+                                                      {viewPollDesc, side.middle(kPollDescHeight)},
+                                                      {viewInspector, side},
+                                                      {viewLatency, side},
+                                                      {viewSummary, side},
+                                                      {viewChecks, side}}) {
+      CHECK(layoutFault(opened.scene(view, area), area) == "");
+    }
+    Scene lanes(kEvenMetrics);
+    Timeline(opened.session, panes.timeline, 0).draw(lanes);
+    CHECK(layoutFault(lanes, panes.timeline) == "");
+  }
+}
+
+TEST_CASE("every bundled scenario opens, and nothing in it overlaps or leaves its panel") {
+  const std::vector<GalleryEntry> gallery = listGallery(GMPSIM_SOURCE_DIR "/scenarios");
+  REQUIRE(gallery.size() >= 3);
+  for (const GalleryEntry& entry : gallery) {
+    CAPTURE(entry.path);
+    CHECK(!entry.description.empty());
+    CHECK((entry.folder == "races") == !entry.guard.empty());
+    Opened opened(test::contentOf(entry.path));
+    checkFit(opened, 4);
+  }
+}
+
+TEST_CASE("nothing overlaps in random scenarios, up to many Ps") {
+  for (std::uint64_t seed = 1; seed <= 30; ++seed) {
+    CAPTURE(seed);
+    Opened opened(randomScenario(seed, {.maxProcs = seed % 3 == 0 ? 64 : 6}));
+    checkFit(opened, 4);
+  }
+}
+
+TEST_CASE("thousands of goroutines on 64 and 1,024 Ps are grouped") {
+  for (const std::string procs : {"64", "1024"}) {
+    Opened opened(R"({"runtime": {"gomaxprocs": )" + procs + R"(}, "channels": {"jobs": 0}, "duration": "9ms",
+      "programs": {"main": [{"go": "w", "count": 3000}, "wait"], "w": [{"recv": "jobs"}]}, "events": [{"at": "1s", "gc": true}]})");
+    checkFit(opened, 2);
+    opened.press(Command::Last);
+    const Scene scene = opened.scene(viewMachine);
+    CHECK(says(scene, procs + " Ps"));
+    CHECK(says(scene, "|+2,9"));
+    CHECK(scene.shapes.size() < 1'500);
+  }
+}
+
+TEST_CASE("in a small run each goroutine is always in exactly one place") {
+  Opened opened(bundled("read-deadline.json"));
+  for (std::size_t index = 0; index < opened.player().run().events().size(); ++index) {
+    opened.player().seekEvent(index);
+    std::multiset<Ref> drawn, alive;
+    for (const Shape& shape : opened.scene(viewMachine).shapes) {
+      if (shape.ref.is(Ref::Type::G)) drawn.insert(shape.ref);
+    }
+    opened.player().state().gs().forEach([&alive](const GInfo& g) { alive.insert(Ref::g(g.id)); });
+    CAPTURE(index);
+    CHECK(drawn == alive);
+  }
+}
+
+TEST_CASE("channels, mutexes, the heap and throttling are shown") {
+  Opened opened(R"({"machine": {"quota": 0.5}, "channels": {"任务": 2}, "programs": {
+    "main": [{"send": "任务"}, {"alloc": "1MiB"}, "gc", {"go": "w", "count": 2}, "wait"],
+    "w": [{"lock": "mu", "do": [{"cpu": "60ms"}]}]}})");
+  opened.find("throttle");
+  const Scene scene = opened.scene(viewMachine);
+  for (const std::string part : {"chan 任务: 1 buffered", "mutex mu: G", "holds it", "Heap", "Throttled"})
+    CHECK_MESSAGE(says(scene, part), part);
+}
+
+TEST_CASE("the pollDesc lights the edge that was just taken") {
+  Opened opened(bundled("read-deadline.json"));
+  const auto lit = [&opened] {
+    const Scene scene = opened.scene(viewPollDesc);
+    const auto found = std::find_if(scene.shapes.begin(), scene.shapes.end(), [](const Shape& shape) {
+      return shape.type == Shape::Type::Arrow && shape.color == color::kWhite;
+    });
+    return found == scene.shapes.end() ? Rect{} : found->rect;
+  };
+  opened.find("pd_word");
+  REQUIRE(opened.player().event().as<ev::PdWord>().to == Word::Wait);
+  CHECK((lit().w > 0 && lit().h == 0));
+  opened.find("g_park");
+  CHECK(lit() == Rect{});
+  opened.find("pd_word");
+  CHECK((lit().w == 0 && lit().h > 0));
+}
+
+TEST_CASE("a click on a lane selects it and seeks there") {
+  Opened opened(bundled("read-deadline.json"));
+  const Timeline timeline(opened.session, {0, 0, 800, 300}, 0);
+  const Hit hit =
+      timeline.probe({timeline.plot().center().x, timeline.plot().y + Timeline::kRulerHeight + 8});
+  CHECK(hit.tip.starts_with("P0: idle"));
+  opened.session.apply(hit.action);
+  CHECK(opened.player().selection() == Ref::p(0));
+  CHECK(opened.player().time() == 10 * kMillisecond);
+}
+
+TEST_CASE("the event list follows the cursor and its filter") {
+  Opened opened(bundled("echo.json"));
+  opened.find("stw");
+  EventListView list;
+  list.words = "stw";
+  Scene scene(kEvenMetrics);
+  list.draw(scene, {0, 0, 400, 300}, opened.player());
+  std::vector<std::size_t> rows;
+  for (const Hit& hit : scene.hits) {
+    if (hit.action.type == Action::Type::SeekEvent)
+      rows.push_back(static_cast<std::size_t>(hit.action.value));
+  }
+  REQUIRE(rows.size() == 9);  // three phases of three stops
+  CHECK(rows.front() == opened.player().index());
+}
+
+TEST_CASE("ids in text are links, unless an ellipsis has cut them") {
+  Scene scene(kEvenMetrics);
+  scene.linkedText({0, 0, 1000, 20}, "G12 woke on M3, not BIG7 or fd_4: fd45");
+  std::string linked;
+  for (const Hit& hit : scene.hits) linked += refText(hit.action.ref) + " ";
+  CHECK(linked == "G12 M3 fd45 ");
+  Scene cut(kEvenMetrics);
+  cut.linkedText({0, 0, kEvenMetrics.width("on G12…", Font::Body), 20}, "on G12345");
+  CHECK(wordsIn(cut) == "|on G12…|");
+  CHECK(!cut.hits.at(0).action);
+}
+
+TEST_CASE("the scale follows the window, and never leaves less than the layout needs") {
+  CHECK(scaleFor(1280, 720, {}, 0) == 1);
+  CHECK(scaleFor(1920, 1080, {}, 0) == 1.25F);
+  CHECK(scaleFor(3840, 2160, {}, 0) == 2.5F);
+  CHECK(scaleFor(1920, 1080, {}, 8) == 1.5F);
+  CHECK(1024 / scaleFor(1024, 768, 2.F, 0) >= kLeastWidth);
+}
+
+}  // namespace
+}  // namespace gmpsim::ui

@@ -1,0 +1,135 @@
+#!/usr/bin/env bash
+# Uses gmpsim-ui as a person would, on a 1280x720 X display, and checks what each act changed.
+#   usage: drive.sh CHECKOUT        in an empty folder, with the programs on the PATH
+set -euo pipefail
+root=$1
+
+gmpsim-ui --size 1280x720 --status status &
+window=$!
+trap 'kill -KILL $window 2>/dev/null || true' EXIT
+
+value() { sed -n "s/^$1: //p" status 2>/dev/null | head -n 1; }
+
+# expect NAME PATTERN: waits until that line of the status matches.
+expect() {
+  for _ in {1..600}; do
+    [[ $(value "$1") =~ ^($2)$ ]] && return
+    sleep 0.025
+  done
+  echo "line ${BASH_LINENO[-2]}: expected $1 to be $2, and it is '$(value "$1")'" >&2
+  exit 1
+}
+
+point() {
+  expect "at $1" '.+'
+  read -r x y <<<"$(value "at $1")"
+  xdotool mousemove "$((x + ${2:-0}))" "$y" sleep 0.1
+}
+click() { point "$@" && xdotool click 1 sleep 0.1; }
+key() { xdotool key --delay 60 "$@"; }
+write() { xdotool sleep 0.3 type --delay 20 "$1" && sleep 0.1; }
+
+# The gallery opens a scenario; so does the dialog.
+expect screen gallery
+click gallery.0
+expect title '.+\.json - gmpsim'
+key ctrl+o
+expect dialog open
+write "$root/scenarios/read-deadline.json"
+key Return
+expect title 'read-deadline.json - gmpsim'
+expect busy false
+
+# Stepping, by key and by button.
+key Home Right Right
+expect event 3
+click 'One step back'
+expect event 2
+key End
+expect kind run_end
+click step
+click 'by rg\/wg change'
+expect step word
+key Left
+expect kind pd_word
+key Home space
+expect playing true
+expect kind pd_word
+key space
+expect playing false
+
+# A breakpoint.
+key ctrl+b
+expect dialog breakpoint
+write pd_deadline
+key Return
+expect kind pd_deadline
+
+# One selection, from the machine, the timeline and the search.
+click machine.G1
+expect selection G1
+key Escape
+expect selection none
+click timeline 200
+expect time '1[0-9]{7}'
+key ctrl+p
+expect dialog find_track
+write handle
+key Return
+expect selection G2
+key Escape
+
+# Zooming, a range, and undo.
+key w w
+expect view '78[0-9]{5}'
+key ctrl+z
+expect view 20000000
+point timeline
+xdotool mousedown 1 sleep 0.1 mousemove_relative 100 0 sleep 0.1 mouseup 1
+expect range '[23][0-9]{6}'
+key f
+expect view '[34][0-9]{6}'
+
+# Keys sleep while a field has the keyboard.
+click filter
+write 'park 2'
+key Return
+expect tab scheduler
+
+# A request's split.
+click Latency
+click latency.1
+click latency.sample0
+expect picked '4[0-9]{6}'
+expect selection G2
+
+# What if.
+click 'What if'
+click more
+expect procs 2
+expect previous 'runtime.gomaxprocs: 1 → 2'
+click editor
+key ctrl+Home Down
+write 'x'
+expect 'mistake in line' 2
+key BackSpace
+expect 'mistake in line' 0
+
+# Paused and untouched, it does not even wake up.
+click Summary
+expect busy false
+sleep 1.5
+woken() { grep -h '^voluntary_ctxt' "/proc/$window/status"; }
+before=$(woken)
+sleep 0.5
+[[ $(woken) == "$before" ]] || { echo "the window wakes while it is idle" >&2 && exit 1; }
+
+# Quitting asks about the edit, and saves it.
+key ctrl+q
+expect dialog unsaved
+click save
+expect dialog save_scenario
+write "$PWD/saved.json"
+key Return
+wait $window
+grep -q '"gomaxprocs": 2' saved.json

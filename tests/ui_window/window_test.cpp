@@ -1,0 +1,45 @@
+// The program itself: with no display, and as a real window under Xvfb.
+#include <doctest/doctest.h>
+
+#include "tests/support/program.hpp"
+
+namespace gmpsim::test {
+namespace {
+
+TEST_CASE("a screenshot needs no display, has the size asked for, and follows the cursor") {
+  Shell shell;
+  const Printed printed = shell.run(R"(set -e; unset DISPLAY WAYLAND_DISPLAY
+    shot() { gmpsim-ui "$ROOT/scenarios/read-deadline.json" --size 1300x730 "$@"; }
+    shot --at 1ms --screenshot a.png; shot --at 1ms --screenshot b.png; shot --at 3ms --screenshot c.png
+    cmp a.png b.png; if cmp -s a.png c.png; then exit 9; fi; file a.png)");
+  CHECK_MESSAGE(printed.status == 0, printed.err);
+  CHECK(contains(printed.out, "PNG image data, 1300 x 730"));
+}
+
+TEST_CASE("a screenshot of a bad file ends with status 2 and no picture") {
+  Shell shell;
+  shell.write("bad.json", "{\n  \"duration\": 5\n}");
+  for (const std::string file : {"bad.json", "absent.gmpt"}) {
+    const Printed printed = shell.run("gmpsim-ui --screenshot a.png " + file);
+    CHECK(printed.status == 2);
+    CHECK(contains(printed.err, file));
+    CHECK(shell.names() == std::vector<std::string>{"bad.json"});
+  }
+}
+
+TEST_CASE("with no display the program says so") {
+  Shell shell;
+  const Printed printed = shell.run("unset DISPLAY WAYLAND_DISPLAY XDG_RUNTIME_DIR; timeout 20 gmpsim-ui");
+  CHECK(printed.status == 2);
+  CHECK(contains(printed.err, "--screenshot"));
+}
+
+TEST_CASE("the real window answers keys and clicks") {
+  Shell shell;
+  const Printed printed =
+      shell.run(R"(xvfb-run -a -s "-screen 0 1280x720x24" bash "$ROOT/tests/ui_window/drive.sh" "$ROOT")");
+  CHECK_MESSAGE(printed.status == 0, printed.err);
+}
+
+}  // namespace
+}  // namespace gmpsim::test
