@@ -6,6 +6,7 @@
 // clang-format off
 #define GMPSIM_COMMANDS(COMMAND) \
   COMMAND(run) \
+  COMMAND(replay) \
   COMMAND(dump) \
   COMMAND(stats) \
   COMMAND(validate) \

@@ -168,9 +168,7 @@ bool PeerDriver::listenerOpened(std::uint32_t listener, std::uint16_t port, bool
 
 std::optional<std::uint32_t> PeerDriver::accepted(std::uint32_t listener, std::uint32_t from) {
   const std::uint32_t connection = from - kFirstClientAddress;
-  if (scenario_.clients.empty()) return std::nullopt;
-  const ClientGroup& last = scenario_.clients.back();
-  if (connection >= last.firstConnection + last.connections) return std::nullopt;
+  if (connection >= rt::connectionCount(scenario_)) return std::nullopt;
   if (listeners_[listener].room++ == 0) mayAdmit_.raise();
   return connection;
 }

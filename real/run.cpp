@@ -106,8 +106,7 @@ class ScenarioRun {
   // Linux stalls a process that has several threads for milliseconds whenever its table of descriptors
   // doubles. The peers' sockets would bring that on the server, so the table is grown while there is one.
   std::unique_ptr<Recorder> prepare(TraceSink* sink) {
-    std::int64_t expected = 1000;
-    for (const ClientGroup& group : scenario_.clients) expected += std::int64_t{2} * group.connections;
+    const std::int64_t expected = 1000 + std::int64_t{2} * rt::connectionCount(scenario_);
     const auto highest = static_cast<int>(std::min(expected, raiseDescriptorLimit() - 1));
     const OwnedFd probe(fcntl(machine_.finishedFd(), F_DUPFD_CLOEXEC, highest));
     if (sink == nullptr) return nullptr;

@@ -15,6 +15,12 @@ namespace gmpsim::rt {
 // A client connection's number, or, above those, a backend's end of a dialled connection.
 using PeerId = std::uint32_t;
 
+// Over all client groups.
+inline std::uint32_t connectionCount(const Scenario& scenario) {
+  return scenario.clients.empty()
+             ? 0
+             : scenario.clients.back().firstConnection + scenario.clients.back().connections;
+}
 const ClientGroup& groupOf(const Scenario& scenario, std::uint32_t connection);
 // Names the random streams of a client connection and of the goroutine that serves it.
 std::uint64_t connectionActor(const ClientGroup& group, std::uint32_t connection);

@@ -58,6 +58,7 @@ class TapeWorld : public rt::World {
  protected:
   // Returns once m has the runtime and the log to itself, with the time of its turn.
   virtual Time regain(rt::M& /*m*/) { return inner_.now(); }
+  [[nodiscard]] std::uint64_t sharedOps() const { return sharedOps_; }
   // The turn goes on through one more shared operation.
   void countSharedOp() { ++sharedOps_; }
 
