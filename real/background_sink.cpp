@@ -29,6 +29,11 @@ void BackgroundSink::write(std::span<const Event> events) {
   waitingEvents_ += events.size();
 }
 
+bool BackgroundSink::failed() {
+  const std::lock_guard<std::mutex> locked(mutex_);
+  return failure_ != nullptr;
+}
+
 // It looks for work by the clock, which saves the run a system call to wake it.
 void BackgroundSink::passOn() {
   const sched_param none{};

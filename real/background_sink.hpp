@@ -20,6 +20,8 @@ class BackgroundSink final : public TraceSink {
   // These two throw what the sink has thrown.
   void write(std::span<const Event> events) override;
   void end() override;
+  // From any thread.
+  [[nodiscard]] bool failed();
 
  private:
   struct Batch {

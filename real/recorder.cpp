@@ -53,17 +53,16 @@ void Recorder::appendReports() {
 
 Time Recorder::catchUpWithOutside() {
   if (anyReports_) appendReports();
-  if (log_.failed()) failed_ = true;
   return latest_ = std::max(latest_, machine_.now());
 }
 
 bool Recorder::flush() {
   if (lock_.tryLock()) {
     const std::lock_guard<TurnLock> locked(lock_, std::adopt_lock);
-    log_.flush();
     catchUpWithOutside();
+    log_.flush();
   }
-  return !failed_;
+  return !sink_.failed();
 }
 
 void Recorder::stop(rt::Runtime& runtime, Outcome why, EndReason reason) {

@@ -59,7 +59,6 @@ class Recorder final : public tape::TapeWorld {
   std::mutex reportsMutex_;
   std::vector<Event> reports_;
   std::atomic<bool> anyReports_{false};
-  std::atomic<bool> failed_{false};
 };
 
 }  // namespace gmpsim::real
