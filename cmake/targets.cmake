@@ -11,6 +11,8 @@ function(gmpsim_configure target)
   if(GMPSIM_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=${GMPSIM_SANITIZE} -fno-sanitize-recover=all
                            -fno-omit-frame-pointer -g1)
+    # clang 14 cannot compile a coroutine under that check.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
     target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
     target_link_options(${target} PUBLIC -fsanitize=${GMPSIM_SANITIZE})
   endif()

@@ -8,7 +8,7 @@ pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 # Traces and scenarios, without the runtime: all of core/ that analysis/ may use.
 gmpsim_library(gmpsim_formats base/*.cpp config/*.cpp trace/*.cpp scenario/*.cpp)
 target_link_libraries(gmpsim_formats PUBLIC fmt::fmt Threads::Threads
-                      PRIVATE nlohmann_json::nlohmann_json PkgConfig::ZSTD PkgConfig::XXHASH)
+                      PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PkgConfig::ZSTD PkgConfig::XXHASH)
 
 # The runtime, its tape, and the interpreter and peers that run a scenario on it.
 gmpsim_library(gmpsim_runtime sched/*.cpp poll/*.cpp sync/*.cpp gc/*.cpp run/*.cpp tape/*.cpp)

@@ -159,7 +159,8 @@ ClientDemand demandOf(const ClientGroup& group) {
   using Action = ScriptStep::Action;
   if (!group.scripted) {
     if (group.requests != kEndless) return ClientDemand::Ends;
-    return group.rate > 0 ? ClientDemand::Always : ClientDemand::WhileAnswered;
+    return group.rate > 0 || group.receive.isAlwaysZero() ? ClientDemand::Always
+                                                          : ClientDemand::WhileAnswered;
   }
   bool receives = false;
   for (Pc pc = 0; pc < group.script.size(); ++pc) {

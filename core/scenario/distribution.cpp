@@ -1,8 +1,15 @@
 #include "core/scenario/distribution.hpp"
 
+#include <algorithm>
+
 #include "core/base/time.hpp"
 
 namespace gmpsim {
+
+bool Distribution::isAlwaysZero() const {
+  return first == 0 && second == 0 &&
+         std::all_of(samples.begin(), samples.end(), [](std::int64_t sample) { return sample == 0; });
+}
 
 std::int64_t Distribution::drawVarying(Random& random) const {
   constexpr double kNormalP99 = 2.3263478740408408;

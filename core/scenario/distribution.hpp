@@ -22,6 +22,7 @@ struct Distribution {
   [[nodiscard]] std::int64_t draw(Random& random) const {
     return shape == Shape::Fixed ? first : drawVarying(random);
   }
+  [[nodiscard]] bool isAlwaysZero() const;
 
  private:
   [[nodiscard]] std::int64_t drawVarying(Random& random) const;

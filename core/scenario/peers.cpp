@@ -10,12 +10,6 @@
 namespace gmpsim {
 namespace {
 
-bool isAlwaysZero(const Distribution& amount) {
-  return amount.first == 0 && amount.second == 0 &&
-         std::all_of(amount.samples.begin(), amount.samples.end(),
-                     [](std::int64_t sample) { return sample == 0; });
-}
-
 // True if the steps wait, move bytes or end the script; a loop of others would hold time still.
 bool compileScript(const Field& list, ClientGroup& group, std::uint32_t depth) {
   using Action = ScriptStep::Action;
@@ -35,7 +29,7 @@ bool compileScript(const Field& list, ClientGroup& group, std::uint32_t depth) {
     if (step.action == Action::Sleep) step.amount = value.times();
     if (step.action == Action::Send || step.action == Action::Receive) step.amount = value.sizes();
     if (step.action == Action::Repeat) step.count = value.turns();
-    progresses = progresses || !isAlwaysZero(step.amount) || step.count != 0 ||
+    progresses = progresses || !step.amount.isAlwaysZero() || step.count != 0 ||
                  step.action == Action::Close || step.action == Action::Reset;
     script.push_back(step);
     if (step.action != Action::Repeat) continue;
@@ -55,7 +49,7 @@ void readRequests(const Field& field, ClientGroup& group) {
   constexpr double kMostRate = 1e9;
   if (const auto send = field.find("send")) group.send = send->sizes();
   if (const auto receive = field.find("receive")) group.receive = receive->sizes();
-  if (isAlwaysZero(group.send) && isAlwaysZero(group.receive))
+  if (group.send.isAlwaysZero() && group.receive.isAlwaysZero())
     field.fail("a request must send or receive at least one byte");
   if (const auto rate = field.find("rate")) group.rate = rate->number(kLeastRate, kMostRate);
   if (const auto think = field.find("think")) {
@@ -119,7 +113,7 @@ void readBackends(const Field& root, Scenario& scenario) {
     if (const auto receive = field.find("receive")) backend.receive = receive->sizes();
     if (const auto delay = field.find("delay")) backend.delay = delay->times();
     if (const auto send = field.find("send")) backend.send = send->sizes();
-    if (isAlwaysZero(backend.receive) && isAlwaysZero(backend.delay) && isAlwaysZero(backend.send)) {
+    if (backend.receive.isAlwaysZero() && backend.delay.isAlwaysZero() && backend.send.isAlwaysZero()) {
       field.fail("a backend must receive, wait or send");
     }
     scenario.backends.push_back(std::move(backend));

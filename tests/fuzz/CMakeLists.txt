@@ -1,11 +1,14 @@
+set(libraries gmpsim_sim PkgConfig::ZSTD PkgConfig::XXHASH)
+gmpsim_suite(fuzz ${libraries})
+
 if(GMPSIM_FUZZ)
-  # gmpsim_fuzzer(NAME SOURCE LIBRARY...): the program fuzz_NAME, for the function NAMETarget().
-  function(gmpsim_fuzzer name source)
-    add_executable(fuzz_${name} libfuzzer/main.cpp ${source} ../support/random_scenario.cpp)
+  gmpsim_library(gmpsim_fuzz_targets *_target.cpp ../support/random_scenario.cpp)
+  target_compile_definitions(gmpsim_fuzz_targets PRIVATE GMPSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(gmpsim_fuzz_targets PUBLIC ${libraries})
+  foreach(name scenario run gmpt jsonl go)
+    add_executable(fuzz_${name} libfuzzer/main.cpp)
     gmpsim_configure(fuzz_${name})
-    target_compile_definitions(fuzz_${name} PRIVATE GMPSIM_FUZZ_TARGET=${name}Target
-                               GMPSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-    target_link_libraries(fuzz_${name} PRIVATE -fsanitize=fuzzer ${ARGN})
-  endfunction()
-  gmpsim_fuzzer(scenario scenario_target.cpp gmpsim_formats)
+    target_compile_definitions(fuzz_${name} PRIVATE GMPSIM_FUZZ_TARGET=${name}Target)
+    target_link_libraries(fuzz_${name} PRIVATE -fsanitize=fuzzer gmpsim_fuzz_targets)
+  endforeach()
 endif()

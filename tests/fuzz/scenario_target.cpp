@@ -1,7 +1,10 @@
-// The scenario loader. An input is a scenario, and then any overrides, each after a zero byte.
+// The scenario loader, alone and with the simulator behind it. An input is a scenario, and then any
+// overrides, each after a zero byte.
+#include "analysis/summary/summary.hpp"
 #include "core/base/text.hpp"
 #include "core/scenario/loader.hpp"
 #include "core/scenario/workload.hpp"
+#include "sim/simulate.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/checkout.hpp"
 #include "tests/support/random_scenario.hpp"
@@ -30,7 +33,7 @@ void checkCompiled(const Scenario& scenario) {
   }
 }
 
-bool loadAnyText(std::string_view input) {
+std::optional<Scenario> tryLoading(std::string_view input) {
   std::vector<std::string> parts(1);
   for (const char c : input) {
     if (c == '\0') {
@@ -39,17 +42,51 @@ bool loadAnyText(std::string_view input) {
       parts.back() += c;
     }
   }
-  Scenario scenario;
   try {
-    scenario = parseScenario(parts[0], "fuzzed.json", {parts.begin() + 1, parts.end()});
+    return parseScenario(parts[0], "fuzzed.json", {parts.begin() + 1, parts.end()});
   } catch (const Error& error) {
     GMPSIM_CHECK(printable(error.what()) == error.what(), "a message is safe for a terminal");
-    return false;
+    return std::nullopt;
   }
-  checkCompiled(scenario);
-  const Scenario again = parseScenario(scenario.json, "canonical.json");
-  GMPSIM_CHECK(again.json == scenario.json && workloadOf(again) == workloadOf(scenario),
+}
+
+bool loadAnyText(std::string_view input) {
+  const auto scenario = tryLoading(input);
+  if (!scenario) return false;
+  checkCompiled(*scenario);
+  const Scenario again = parseScenario(scenario->json, "canonical.json");
+  GMPSIM_CHECK(again.json == scenario->json && workloadOf(again) == workloadOf(*scenario),
                "the canonical form loads the same");
+  return true;
+}
+
+// Cancels a run once it has shown enough.
+class EventBudget final : public TraceSink {
+ public:
+  Progress progress;
+
+  void write(std::span<const Event> events) override {
+    constexpr std::size_t kMost = 5000;
+    seen_ += events.size();
+    progress.cancel = seen_ > kMost;
+  }
+
+ private:
+  std::size_t seen_ = 0;
+};
+
+bool runAnyScenario(std::string_view input) {
+  auto scenario = tryLoading(input);
+  if (!scenario) return false;
+  constexpr std::uint32_t kMostConnections = 300;
+  const auto& clients = scenario->clients;
+  if (!clients.empty() && clients.back().firstConnection + clients.back().connections > kMostConnections)
+    return true;
+  scenario->duration = std::min(scenario->duration, 12 * kMillisecond);
+  EventBudget budget;
+  Summarizer summarizer;
+  TeeSink both({&budget, &summarizer});
+  sim::simulate(*scenario, both, &budget.progress);
   return true;
 }
 
@@ -69,5 +106,7 @@ std::vector<std::string> scenarioSeeds() {
 }  // namespace
 
 Target scenarioTarget() { return {loadAnyText, scenarioSeeds}; }
+
+Target runTarget() { return {runAnyScenario, scenarioSeeds}; }
 
 }  // namespace gmpsim::fuzz

@@ -15,6 +15,7 @@ struct Target {
 };
 
 Target scenarioTarget();
+Target runTarget();
 Target gmptTarget();
 Target jsonlTarget();
 Target goTarget();

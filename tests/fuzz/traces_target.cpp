@@ -1,0 +1,164 @@
+// The three trace readers, and behind them everything that takes a trace.
+#include <sys/mman.h>
+#include <unistd.h>
+#include <xxhash.h>
+#include <zstd.h>
+
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "analysis/explain/explanation.hpp"
+#include "analysis/explain/recorder.hpp"
+#include "analysis/export/chrome.hpp"
+#include "analysis/open.hpp"
+#include "analysis/state/seeker.hpp"
+#include "analysis/summary/report.hpp"
+#include "core/base/text.hpp"
+#include "core/scenario/loader.hpp"
+#include "core/trace/event_codec.hpp"
+#include "core/trace/formats.hpp"
+#include "core/trace/sentence.hpp"
+#include "sim/simulate.hpp"
+#include "tests/fuzz/targets.hpp"
+#include "tests/support/checkout.hpp"
+#include "tests/support/random_scenario.hpp"
+#include "tests/support/scratch.hpp"
+#include "tests/trace/random_trace.hpp"
+
+namespace gmpsim::fuzz {
+namespace {
+
+// A regular file that costs no disk.
+class MemoryFile {
+ public:
+  explicit MemoryFile(std::string_view bytes) : fd_(memfd_create("fuzzed", MFD_CLOEXEC)) {
+    GMPSIM_CHECK(fd_ >= 0 && writeAll(fd_, bytes), "a file can be made in memory");
+  }
+  MemoryFile(const MemoryFile&) = delete;
+  MemoryFile& operator=(const MemoryFile&) = delete;
+  ~MemoryFile() { close(fd_); }
+
+  [[nodiscard]] std::string path() const { return "/proc/self/fd/" + std::to_string(fd_); }
+
+ private:
+  int fd_;
+};
+
+void checkShown(std::string text) {
+  std::erase(text, '\n');
+  GMPSIM_CHECK(printable(text) == text, "what is printed is safe for a terminal");
+}
+
+void useEverywhere(const Trace& trace) {
+  for (const Event& event : trace.events) checkShown(sentence(event, trace.header));
+  const Summary summary = summarize(trace);
+  checkShown(summaryText(summary));
+  summaryJson(summary).dump();
+  Seeker(trace).seek(trace.events.size() / 2);
+  explain(historyOf(trace), 3);
+  OutputFile nowhere("/dev/null");
+  trace.sendTo(*makeChromeWriter(nowhere));
+  trace.sendTo(*makeTraceWriter(nowhere, TraceFormat::Jsonl));
+  trace.sendTo(*makeTraceWriter(nowhere, TraceFormat::Gmpt));
+}
+
+bool readAnyTrace(std::string_view bytes) {
+  Trace trace;
+  bool accepted = true;
+  try {
+    readTrace(MemoryFile(bytes).path(), trace);
+  } catch (const Error& error) {
+    checkShown(error.what());
+    accepted = false;
+  }
+  // The commands stream, so they meet the events before the damage too.
+  if (accepted || !trace.events.empty()) useEverywhere(trace);
+  return accepted;
+}
+
+// Checksums and compression would stop nearly every changed .gmpt at the door. So an input may also be the
+// plain chunks, each a type, a 16-bit length and its bytes, from which a sound file is made.
+using ChunkWords = std::array<std::uint32_t, 5>;  // type, stored size, plain size and two checksums
+
+std::string packChunks(std::string_view plain) {
+  static const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> kZstd{ZSTD_createCCtx(), ZSTD_freeCCtx};
+  std::string file(kGmptSignature);
+  appendBytes(file, kTraceVersion);
+  for (std::uint64_t number = 0; plain.size() >= 3; ++number) {
+    const std::string_view chunk = plain.substr(3, loadBytes<std::uint16_t>(plain.data() + 1));
+    std::string stored(ZSTD_compressBound(chunk.size()), '\0');
+    stored.resize(
+        ZSTD_compressCCtx(kZstd.get(), stored.data(), stored.size(), chunk.data(), chunk.size(), 1));
+    ChunkWords head{static_cast<std::uint8_t>(plain[0]), static_cast<std::uint32_t>(stored.size()),
+                    static_cast<std::uint32_t>(chunk.size()),
+                    static_cast<std::uint32_t>(XXH3_64bits(stored.data(), stored.size()))};
+    head[4] = static_cast<std::uint32_t>(XXH3_64bits_withSeed(head.data(), 4 * sizeof head[0], number));
+    appendBytes(file, head);
+    file += stored;
+    plain.remove_prefix(3 + chunk.size());
+  }
+  return file;
+}
+
+std::string unpackChunks(std::string_view file) {
+  std::string plain;
+  for (file.remove_prefix(kGmptSignature.size() + sizeof kTraceVersion); !file.empty();) {
+    const auto head = loadBytes<ChunkWords>(file.data());
+    std::string chunk(head[2], '\0');
+    ZSTD_decompress(chunk.data(), chunk.size(), file.data() + sizeof head, head[1]);
+    plain += static_cast<char>(head[0]);
+    appendBytes(plain, static_cast<std::uint16_t>(chunk.size()));
+    plain += chunk;
+    file.remove_prefix(sizeof head + head[1]);
+  }
+  return plain;
+}
+
+bool readAnyGmpt(std::string_view input) {
+  return input.starts_with(kGmptSignature[0]) ? readAnyTrace(input) : readAnyTrace(packChunks(input));
+}
+
+// The starts of real runs, which reach deep into the analyses, and nonsense that has every kind of event.
+std::vector<std::string> traceSeeds(TraceFormat format, std::size_t eventsStep) {
+  std::vector<std::string> seeds;
+  test::Scratch folder;
+  for (std::uint64_t seed = 0; seed < 16; ++seed) {
+    Trace trace = test::randomTrace(seed, 80);
+    if (seed >= 2) sim::simulate(parseScenario(randomScenario(seed), "seed"), trace);
+    trace.header.scenario = R"({"programs":{"main":[]}})";
+    const std::size_t mostEvents = eventsStep * (2 + seed % 10);
+    if (trace.events.size() > mostEvents) {
+      trace.events.erase(trace.events.begin() + static_cast<std::ptrdiff_t>(mostEvents),
+                         trace.events.end() - 1);
+    }
+    TraceFile file(folder.path("seed"), format);
+    trace.sendTo(file);
+    seeds.push_back(folder.read("seed"));
+  }
+  return seeds;
+}
+
+std::vector<std::string> gmptSeeds() {
+  std::vector<std::string> seeds = traceSeeds(TraceFormat::Gmpt, 50);
+  std::transform(seeds.begin() + 1, seeds.end(), seeds.begin() + 1, unpackChunks);
+  return seeds;
+}
+
+std::vector<std::string> goSeeds() {
+  std::vector<std::string> seeds;
+  for (const std::string& path : test::checkoutFiles("tests/gotrace", ".trace"))
+    seeds.push_back(test::contentOf(path));
+  return seeds;
+}
+
+}  // namespace
+
+Target gmptTarget() { return {readAnyGmpt, gmptSeeds}; }
+
+Target jsonlTarget() {
+  return {readAnyTrace, [] { return traceSeeds(TraceFormat::Jsonl, 12); }};
+}
+
+Target goTarget() { return {readAnyTrace, goSeeds}; }
+
+}  // namespace gmpsim::fuzz

@@ -1,0 +1,1 @@
+gmpsim_suite(tools gmpsim_formats)
