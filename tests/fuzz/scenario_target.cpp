@@ -1,6 +1,7 @@
 // The scenario loader, alone and with the simulator behind it. An input is a scenario, and then any
 // overrides, each after a zero byte.
 #include "analysis/summary/summary.hpp"
+#include "analysis/validate/validator.hpp"
 #include "core/base/text.hpp"
 #include "core/scenario/loader.hpp"
 #include "core/scenario/workload.hpp"
@@ -85,8 +86,9 @@ bool runAnyScenario(std::string_view input) {
   scenario->duration = std::min(scenario->duration, 12 * kMillisecond);
   EventBudget budget;
   Summarizer summarizer;
-  TeeSink both({&budget, &summarizer});
-  sim::simulate(*scenario, both, &budget.progress);
+  Validator validator;
+  TeeSink all({&budget, &summarizer, &validator});
+  sim::simulate(*scenario, all, &budget.progress);
   return true;
 }
 

@@ -13,6 +13,7 @@
 #include "analysis/open.hpp"
 #include "analysis/state/seeker.hpp"
 #include "analysis/summary/report.hpp"
+#include "analysis/validate/validator.hpp"
 #include "core/base/text.hpp"
 #include "core/scenario/loader.hpp"
 #include "core/trace/event_codec.hpp"
@@ -53,7 +54,8 @@ void useEverywhere(const Trace& trace) {
   for (const Event& event : trace.events) checkShown(sentence(event, trace.header));
   const Summary summary = summarize(trace);
   checkShown(summaryText(summary));
-  summaryJson(summary).dump();
+  summaryJson(summary);
+  validate(trace);
   Seeker(trace).seek(trace.events.size() / 2);
   explain(historyOf(trace), 3);
   OutputFile nowhere("/dev/null");
