@@ -13,6 +13,7 @@
   COMMAND(explain) \
   COMMAND(diff) \
   COMMAND(sweep) \
+  COMMAND(explore) \
   COMMAND(convert) \
   /* end */
 // clang-format on
