@@ -1,0 +1,1 @@
+gmpsim_suite(explore gmpsim_sim)

@@ -1,0 +1,1 @@
+gmpsim_suite(scenarios gmpsim_sim)

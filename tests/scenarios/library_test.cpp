@@ -1,0 +1,114 @@
+// The bundled scenarios: each meets its expectations, and loses them once its effect is taken away.
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <ostream>
+
+#include "analysis/summary/expectations.hpp"
+#include "analysis/validate/validator.hpp"
+#include "core/scenario/loader.hpp"
+#include "sim/simulate.hpp"
+
+namespace gmpsim {
+namespace {
+
+const std::string kFolder = GMPSIM_SOURCE_DIR "/scenarios/";
+
+Summary summaryOf(const Scenario& scenario) {
+  Summarizer summarizer;
+  sim::simulate(scenario, summarizer);
+  return summarizer.summary();
+}
+
+Summary caseWith(const std::string& name, const std::vector<std::string>& overrides = {}) {
+  return summaryOf(loadScenario(kFolder + "cases/" + name + ".json", overrides));
+}
+
+Duration latency(const Summary& summary, double share) {
+  return summary.clients.at(0).latency.percentile(share);
+}
+
+}  // namespace
+
+TEST_CASE("every bundled scenario runs, validates and meets its expectations") {
+  int count = 0;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(kFolder)) {
+    if (entry.path().extension() != ".json") continue;
+    const std::string path = entry.path().string();
+    CAPTURE(path);
+    const Scenario scenario = loadScenario(path);
+    Summarizer summarizer;
+    Validator validator;
+    TeeSink sinks({&summarizer, &validator});
+    sim::simulate(scenario, sinks);
+    CHECK(!scenario.description.empty());
+    CHECK(!scenario.expect.empty());
+    CHECK(summarizer.summary().outcome == Outcome::Finished);
+    const auto results = checkExpectations(scenario.expect, summarizer.summary());
+    CHECK_MESSAGE(allMet(results), expectationsText(results));
+    for (const Finding& finding : validator.findings()) FAIL_CHECK(finding.message);
+    ++count;
+  }
+  CHECK(count > 40);
+}
+
+TEST_CASE("a lesson's expectations fail without the mechanism that it shows") {
+  const std::vector<std::pair<std::string, std::string>> changes{
+      {"02-wait", "runtime.policy.io_model=blocking"},
+      {"03-ready-before-the-wait", "holds=[]"},
+      {"04-refused-park", "holds=[]"},
+      {"06-full-write-buffer", "machine.send_buffer=1MiB"},
+      {"07-deadline", "programs.handle.0.deadline=none"},
+      {"09-poll-in-find-runnable", "programs.work=[]"},
+      {"11-poll-in-sysmon", "runtime.gomaxprocs=3"},
+      {"12-poll-in-gc-worker", "runtime.policy.poll_work=false"},
+      {"13-poll-at-world-start", "events=[]"},
+      {"14-breaking-the-poller", "runtime.policy.break_poller_for_timer=false"},
+      {"15-batch-of-128", "runtime.policy.poll_batch=512"},
+      {"17-edge-triggered", "runtime.policy.trigger=level"},
+      {"18-level-triggered", "runtime.policy.trigger=edge"},
+      {"19-io-blocking-threads", "runtime.policy.io_model=netpoll"},
+      {"20-io-busy-polling", "runtime.policy.io_model=netpoll"},
+      {"21-io-netpoll", "runtime.policy.io_model=busy_poll"},
+      {"23-goroutine-leak-cured", "programs.handle.0.do.0.deadline=none"},
+      {"24-run-queues", "runtime.policy.ring_size=256"},
+      {"25-stealing", "runtime.gomaxprocs=1"},
+      {"26-syscall-handoff", "runtime.gomaxprocs=2"},
+  };
+  for (const auto& change : changes) {
+    CAPTURE(change.first);
+    const Scenario scenario = loadScenario(kFolder + "lessons/" + change.first + ".json", {change.second});
+    CHECK(!allMet(checkExpectations(scenario.expect, summaryOf(scenario))));
+  }
+}
+
+TEST_CASE("each latency case is cured by the setting that its description names") {
+  CHECK(latency(caseWith("busy-ps-starve-the-poller", {"runtime.gomaxprocs=9"}), 0.99) < 200 * kMicrosecond);
+  CHECK(latency(caseWith("idle-gc-workers-ignore-the-network", {"runtime.policy.poll_work=true"}), 0.99) <
+        200 * kMicrosecond);
+  CHECK(caseWith("timers-on-a-busy-p", {"runtime.policy.timer_stealing=true"}).spans.at("tick").max() <
+        2500 * kMicrosecond);
+  CHECK(caseWith("gc-on-one-p").spans.at("tick").max() >
+        3 * caseWith("gc-on-one-p", {"runtime.gomaxprocs=4"}).spans.at("tick").max());
+
+  const std::string locked = "lock-os-thread-makes-switches-dear";
+  CHECK(caseWith(locked).spans.at("round_trip").mean() >
+        10 * caseWith(locked, {"programs.locked.0=yield"}).spans.at("round_trip").mean());
+  const Summary assists = caseWith("assists-dwarf-the-pauses");
+  CHECK(assists.gc.cpu[GcRole::Assist] > assists.gc.workerCpu());
+}
+
+TEST_CASE("one model gives both effects of GOMAXPROCS under a quota") {
+  const Summary matched = caseWith("gomaxprocs-above-quota", {"runtime.gomaxprocs=2"});
+  const Summary above = caseWith("gomaxprocs-above-quota");
+  CHECK(above.clients[0].latency.count() < matched.clients[0].latency.count() * 85 / 100);
+  CHECK(latency(above, 0.999) > 3 * latency(matched, 0.999));
+  CHECK(latency(above, 0.5) < latency(matched, 0.5));
+
+  const Summary wide = caseWith("gomaxprocs-at-quota-hurts-bursts", {"runtime.gomaxprocs=10"});
+  CHECK(wide.spans.at("request").percentile(0.5) < 6 * kMillisecond);
+  CHECK(wide.throttled == 0);
+}
+
+}  // namespace gmpsim
