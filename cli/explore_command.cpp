@@ -28,7 +28,7 @@ class ExploreCommand final : public Command {
   void declare(Options& options) override {
     options.input("SCENARIO", path_, "The scenario file");
     options.integer("--runs", runs_, 1, std::int64_t{1} << 50,
-                    "Schedules to try (100,000; fewer of a long scenario)");
+                    "Schedules to try (200,000; fewer of a long scenario)");
     options.integer("--preemptions", preemptions_, 0, 100,
                     "Try every schedule with at most this many preemptions, in place of random ones");
     options.overrides(overrides_);

@@ -5,18 +5,23 @@
 namespace gmpsim::rt {
 namespace {
 
-// How often the user goroutines have been run, or nothing if one of them can go on without a peer's help.
-std::optional<std::uint64_t> runsIfAllWait(const Runtime& runtime) {
+// How often the user goroutines have been run, or nothing if one of them can get further without a peer's
+// help. One that computes for ever gets no further, and may keep all the others from running.
+std::optional<std::uint64_t> runsIfStuck(const Runtime& runtime) {
   std::uint64_t runs = 0;
+  std::uint32_t heldPs = 0;
+  bool anyCanGo = runtime.poller.hasDeadlines();
   for (std::uint32_t slot = 0; slot < runtime.gs.size(); ++slot) {
     const G& g = runtime.gs[slot];
+    if (g.endless.peek() == Endless::HoldsItsP) ++heldPs;
+    if (g.endless.peek() != Endless::No) continue;
     runs += g.userRuns.peek();
     const GStatus status = g.status.peek();
     if (status == GStatus::Dead || g.role.peek() != GRole::User) continue;
-    if (status == GStatus::Runnable || status == GStatus::Running || g.mayWakeItself.peek())
-      return std::nullopt;
+    anyCanGo |= status == GStatus::Runnable || status == GStatus::Running || g.mayWakeItself.peek();
   }
-  return runtime.poller.hasDeadlines() ? std::nullopt : std::optional(runs);
+  const bool noP = heldPs > 0 && (heldPs == runtime.sched.procs.peek() || runtime.sched.stopRequested.peek());
+  return anyCanGo && !noP ? std::nullopt : std::optional(runs);
 }
 
 }  // namespace
@@ -24,7 +29,7 @@ std::optional<std::uint64_t> runsIfAllWait(const Runtime& runtime) {
 // A wake-up may be on its way from the kernel to a goroutine, or a deadlock about to be noticed. So a stall
 // is what stays the same for longer than anything in the run can hold a wake-up back.
 bool StallWatch::stalled(const Runtime& runtime, const Peers& peers, Time now) {
-  const auto runs = peers.nextDue() == kForever ? runsIfAllWait(runtime) : std::nullopt;
+  const auto runs = peers.nextDue() == kForever ? runsIfStuck(runtime) : std::nullopt;
   if (!runs) {
     since_ = kForever;
     return false;

@@ -1,5 +1,6 @@
 // Tells when a run with no duration can make no more progress, though the runtime sees no deadlock: a
-// goroutine waits on a socket that no peer will ever touch, or only the runtime's own timers are left.
+// goroutine waits on a socket that no peer will ever touch, or only the runtime's own timers and
+// endless computations are left.
 #pragma once
 
 #include "core/run/peers.hpp"

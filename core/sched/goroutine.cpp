@@ -134,10 +134,11 @@ Suspension sleep(G& g, Duration duration) {
 }
 
 Task<> compute(G& g, Duration duration, bool preemptible) {
+  const bool interruptible = preemptible && g.m->rt.policy.asyncPreemption;
   while (duration > 0) {
     co_await obeyPreemption(g);
-    M& m = *g.m;
-    duration = m.world.compute(m, duration, preemptible && m.rt.policy.asyncPreemption);
+    if (duration >= kForever) g.endless.poke(interruptible ? Endless::Preemptible : Endless::HoldsItsP);
+    duration = g.m->world.compute(*g.m, duration, interruptible);
   }
 }
 

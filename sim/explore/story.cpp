@@ -13,19 +13,24 @@ namespace {
 // How much an event says about a race; 0 for nothing.
 int weightOf(const Event& event) {
   switch (event.kind()) {
-    case Kind::PdWord:
     case Kind::PdDeadline:
-    case Kind::PdEvict:
     case Kind::PdFree:
     case Kind::PdOpen:
-    case Kind::PollEvent:
-    case Kind::PollBlock:
     case Kind::PollBreak:
+    case Kind::RequestArrive:
+      return 3;
+    case Kind::PollEvent:
+      return (event.as<ev::PollEvent>().mask & mask::kIn) != 0 ? 3 : 1;
+    case Kind::PdWord: {  // a connected socket's wg becomes ready all the time
+      const auto word = event.as<ev::PdWord>();
+      return event.g == kNoG && word.direction == Direction::Write ? 0 : 2;
+    }
+    case Kind::PdEvict:
+    case Kind::PollBlock:
     case Kind::Timer:
     case Kind::MSpin:
     case Kind::MStart:
     case Kind::Find:
-    case Kind::RequestArrive:
       return 2;
     case Kind::QueueMove:
       return event.as<ev::QueueMove>().to != Queue::None ? 2 : 0;
@@ -38,6 +43,7 @@ int weightOf(const Event& event) {
     case Kind::GPark:
     case Kind::GReady:
     case Kind::GCreate:
+    case Kind::GRun:
     case Kind::Batch:
       return 1;
     default:
@@ -60,6 +66,7 @@ std::vector<std::string> tellStory(const Trace& trace, const Finding& finding, c
 
   // Each hold-up, between what that thread did just before it and just after.
   std::size_t first = end;
+  std::size_t last = 0;
   for (std::size_t i = course.switches.size(); i-- > 0 && lines.size() + 3 <= kLines / 2;) {
     const Switch& change = course.switches[i];
     const auto at = static_cast<std::size_t>(course.switchEvents[i]);
@@ -76,17 +83,25 @@ std::vector<std::string> tellStory(const Trace& trace, const Finding& finding, c
     while (next < end && !own(next)) ++next;
     if (next < end) tell(next);
     first = std::min(first, at);
+    last = std::max(last, next);
   }
-  if (weightOf(events[end]) > 0) tell(end);
+  if (!events[end].is<ev::Quiescent>()) tell(end);
 
-  // Then the latest of what matters, the events of those whom the finding names first.
-  for (auto lead = finding.leadUp.rbegin(); lead != finding.leadUp.rend() && lines.size() < kLines; ++lead) {
-    if (weightOf(lead->event) == 2) tell(static_cast<std::size_t>(lead->index));
+  // Then the weightiest and latest of the rest. What lies within the race, or concerns those whom the finding
+  // names, counts for more.
+  std::vector<std::pair<int, std::size_t>> ranked;
+  for (std::size_t index = 0; index < end; ++index) {
+    const int weight = weightOf(events[index]);
+    if (weight == 0) continue;
+    const bool named =
+        std::any_of(finding.leadUp.begin(), finding.leadUp.end(),
+                    [&](const IndexedEvent& lead) { return static_cast<std::size_t>(lead.index) == index; });
+    ranked.emplace_back(
+        2 * weight + (named ? 1 : 0) + (index >= first ? 3 : 0) + (index >= first && index <= last ? 1 : 0),
+        index);
   }
-  for (std::size_t index = end; index-- > 0 && lines.size() < kLines;) {
-    if (weightOf(events[index]) == 2 && (index >= first || lines.size() < kLines / 2 || first == end))
-      tell(index);
-  }
+  std::sort(ranked.rbegin(), ranked.rend());
+  for (auto next = ranked.begin(); next != ranked.end() && lines.size() < kLines; ++next) tell(next->second);
   std::vector<std::string> story;
   story.reserve(lines.size());
   for (auto& line : lines) story.push_back(std::move(line.second));

@@ -1,6 +1,7 @@
 #include "sim/explore/strategies.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 namespace gmpsim::sim {
@@ -10,33 +11,34 @@ constexpr std::uint64_t kUnasked = std::numeric_limits<std::uint32_t>::max();
 
 }  // namespace
 
-void RandomPriorities::restart(std::uint64_t seed, std::uint64_t steps) {
-  constexpr std::uint64_t kMostDrops = 4;
+void RandomPriorities::restart(std::uint64_t seed, std::uint64_t steps, bool plain) {
   random_ = Random(seed);
+  plain_ = plain;
   standings_.clear();
   lowest_ = 0;
-  drops_.resize(1 + random_.below(kMostDrops));
-  for (std::uint64_t& step : drops_) step = random_.below(steps + steps / 4 + 1);
+  drops_.resize(1 + random_.below(plain ? 2 : 4));
+  for (std::uint64_t& step : drops_) step = random_.below(steps + steps / 8 + 1);
   std::sort(drops_.rbegin(), drops_.rend());
 }
 
 RandomPriorities::Standing& RandomPriorities::standingOf(Party party) {
-  while (standings_.size() <= party)
-    standings_.push_back({static_cast<std::int64_t>(random_.next() >> 1), 0});
+  while (standings_.size() <= party) {
+    standings_.push_back({plain_ ? 0 : static_cast<std::int64_t>(random_.next() >> 1), 0});
+  }
   return standings_[party];
 }
 
 Party RandomPriorities::chooseLater(const Choice& choice) {
-  return choice.later[random_.below(4) == 0 ? random_.below(choice.later.size()) : 0];
+  return choice.later[!plain_ && random_.below(8) == 0 ? random_.below(choice.later.size()) : 0];
 }
 
 Party RandomPriorities::choose(const Choice& choice) {
-  constexpr std::uint64_t kMostPatience = 6;
+  constexpr std::array<std::uint64_t, 8> kPatience{0, 0, 1, 1, 1, 2, 3, 6};
   if (choice.faultChance > 0) return random_.unit() < choice.faultChance ? kFault : choice.usual();
   if (choice.overstayed) standingOf(choice.from).priority = --lowest_;
   if (choice.running && !drops_.empty() && drops_.back() <= choice.step) {
     drops_.pop_back();
-    standingOf(choice.from) = {--lowest_, random_.below(kMostPatience)};
+    standingOf(choice.from) = {--lowest_, kPatience.at(random_.below(kPatience.size()))};
   }
   if (choice.ready.empty()) return chooseLater(choice);
 

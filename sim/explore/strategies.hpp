@@ -11,8 +11,9 @@ namespace gmpsim::sim {
 // also sit out a few timeouts and packets, as one that the kernel has descheduled would.
 class RandomPriorities final : public Strategy {
  public:
-  // `steps` is about how many choice points a run has.
-  void restart(std::uint64_t seed, std::uint64_t steps);
+  // `steps` is about how many choice points a run has. A `plain` run keeps to the usual order, apart from
+  // one or two drops.
+  void restart(std::uint64_t seed, std::uint64_t steps, bool plain = false);
   Party choose(const Choice& choice) override;
   [[nodiscard]] std::uint64_t freeRun(Party party, std::uint32_t place, std::uint64_t step) const override;
 
@@ -28,6 +29,7 @@ class RandomPriorities final : public Strategy {
   std::vector<Standing> standings_;
   std::vector<std::uint64_t> drops_;  // steps, latest first
   std::int64_t lowest_ = 0;
+  bool plain_ = false;
 };
 
 // Makes the given switches where they are possible, and otherwise leaves the run alone.

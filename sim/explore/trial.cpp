@@ -17,28 +17,45 @@ std::optional<Rule> Trial::run(Strategy& strategy) {
   return validator_.findings().front().rule;
 }
 
-// Drops stretches of switches, from long ones to single ones, for as long as the same rule is broken.
-Schedule Trial::shrink(Schedule schedule) {
-  constexpr std::uint64_t kMostSteps = 50'000'000;
-  std::uint64_t steps = 0;
-  const auto broken = [&](const Schedule& tried) {
-    FixedSchedule strategy(tried);
-    const std::optional<Rule> rule = run(strategy);
-    steps += course_.steps;
-    return rule;
-  };
-  const std::optional<Rule> rule = broken(schedule);
-  GMPSIM_CHECK(rule.has_value(), "a schedule that broke a rule does not do so again");
-  for (std::size_t length = schedule.size(); length > 0 && steps < kMostSteps;) {
+bool Trial::breaks(Strategy& strategy, Rule rule) {
+  const bool broken = run(strategy) == rule;
+  stepsLeft_ -= static_cast<std::int64_t>(course_.steps) + 1;
+  return broken;
+}
+
+// Drops stretches of switches, from long ones to single ones, for as long as the rule is still broken.
+Schedule Trial::dropSwitches(Schedule schedule, Rule rule) {
+  for (std::size_t length = schedule.size(); length > 0 && stepsLeft_ > 0;) {
     const std::size_t before = schedule.size();
-    for (std::size_t end = before; end >= length && steps < kMostSteps;
+    for (std::size_t end = before; end >= length && stepsLeft_ > 0;
          end = std::min(end - 1, schedule.size())) {
       Schedule shorter = schedule;
       const auto last = shorter.begin() + static_cast<std::ptrdiff_t>(end);
       shorter.erase(last - static_cast<std::ptrdiff_t>(length), last);
-      if (broken(shorter) == rule) schedule = course_.switches;  // less those that no longer apply
+      FixedSchedule strategy(shorter);
+      if (breaks(strategy, rule)) schedule = course_.switches;  // less those that no longer apply
     }
     length = schedule.size() < before ? schedule.size() : (length > 4 ? length / 2 : length - 1);
+  }
+  return schedule;
+}
+
+// Switches often depend on each other, so that none can be dropped. Then a plainer schedule may still exist.
+Schedule Trial::shrink(Schedule schedule) {
+  constexpr std::int64_t kStepsToDrop = 30'000'000, kStepsToSearch = 3'000'000;
+  FixedSchedule again(schedule);
+  const std::optional<Rule> rule = run(again);
+  GMPSIM_CHECK(rule.has_value(), "a schedule that broke a rule does not do so again");
+  const std::uint64_t steps = course_.steps;
+  stepsLeft_ = kStepsToDrop;
+  schedule = dropSwitches(schedule, *rule);
+  stepsLeft_ = kStepsToSearch;
+  RandomPriorities strategy;
+  for (std::uint64_t attempt = 0; schedule.size() > 2 && stepsLeft_ > 0; ++attempt) {
+    strategy.restart(Random::derive(scenario_.seed, attempt), steps, true);
+    if (!breaks(strategy, *rule)) continue;
+    Schedule other = dropSwitches(course_.switches, *rule);
+    if (other.size() < schedule.size()) schedule = std::move(other);
   }
   return schedule;
 }

@@ -20,11 +20,14 @@ class Trial {
 
  private:
   Schedule shrink(Schedule schedule);
+  Schedule dropSwitches(Schedule schedule, Rule rule);
+  bool breaks(Strategy& strategy, Rule rule);
 
   const Scenario& scenario_;
   const TraceHeader header_;
   Validator validator_;
   Course course_;
+  std::int64_t stepsLeft_ = 0;  // for shrinking
 };
 
 // About a dozen lines: what led up to the finding, and where threads were held up.

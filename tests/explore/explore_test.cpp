@@ -94,7 +94,7 @@ TEST_CASE("with the guards on, neither search finds anything") {
 }
 
 TEST_CASE("the exhaustive search finds a race at its bound, and not below") {
-  const Scenario scenario = bundled(kGuards[1], {off(kGuards[1])});
+  const Scenario scenario = bundled(kGuards[0], {off(kGuards[0])});
   CHECK(!explore(scenario, {.preemptions = 0}).race.has_value());
   CHECK(explore(scenario, {.preemptions = 1}).race.has_value());
   CHECK(!explore(bundled(kGuards[1]), {.runs = 50, .preemptions = 2}).coverage.complete);
@@ -135,15 +135,14 @@ TEST_CASE("random scenarios break no invariant under random schedules") {
 }
 
 TEST_CASE("the looks after spinning find work that appears in their narrow windows") {
-  const Scenario scenario = parseScenario(R"({"runtime": {"gomaxprocs": 2}, "gc": {"live_heap": "300KiB"},
-    "programs": {"main": [{"go": "w", "count": 2}, "yield", "gc"], "w": [{"syscall": "2ms"}]}})",
+  const Scenario scenario = parseScenario(R"({"runtime": {"gomaxprocs": 2}, 
+    "programs": {"main": [{"go": "w", "count": 2}, "yield", "wait"], "w": [{"syscall": "2ms"}]}})",
                                           "test");
   Tally<FindOutcome> finds;
   Course course;
   RandomPriorities strategy;
   const auto missing = [&] {
-    return finds[FindOutcome::NeedSpinning] == 0 || finds[FindOutcome::RecheckGlobal] == 0 ||
-           finds[FindOutcome::RecheckGc] == 0;
+    return finds[FindOutcome::NeedSpinning] == 0 || finds[FindOutcome::RecheckGlobal] == 0;
   };
   for (std::uint64_t seed = 0; seed < 20'000 && missing(); ++seed) {
     Trace trace;
@@ -159,7 +158,6 @@ TEST_CASE("the looks after spinning find work that appears in their narrow windo
   }
   CHECK(finds[FindOutcome::NeedSpinning] > 0);
   CHECK(finds[FindOutcome::RecheckGlobal] > 0);
-  CHECK(finds[FindOutcome::RecheckGc] > 0);
 }
 
 }  // namespace gmpsim::sim

@@ -1,4 +1,5 @@
-// Every way in which a pass of findRunnable can end, and every call site of netpoll.
+// The ways in which a pass of findRunnable can end, and every call site of netpoll. Steps 15 and 18 need
+// narrower windows than a hold gives: tests/explore reaches them.
 #include "tests/runtime/run.hpp"
 
 namespace gmpsim {
@@ -53,6 +54,11 @@ TEST_CASE("each step of findRunnable decides a pass") {
       {FindOutcome::RecheckLocal,
        programs(2, R"("main": [{"go": "w"}, {"cpu": "1ms"}, {"go": "w"}, {"cpu": "5ms"}])" + nothing,
                 hold("before_release_p"))},
+      // The only piece of marking is given back, by a worker that is preempted, while the other P is held.
+      {FindOutcome::RecheckGc, R"({"duration": "80ms", "gc": {"live_heap": "90KiB"},
+          "runtime": {"gomaxprocs": 2, "policy": {"mark_cost_percent": 100000}},
+          "programs": {"main": [{"go": "w"}, "gc"], "w": [{"sleep": "1ms"}, {"sleep": "5ms"}, {"cpu": "forever"}]},
+          "holds": [{"step": "before_release_p", "after": "500us", "for": "25ms"}]})"},
       {FindOutcome::BlockInPoller, programs(1, R"("main": [{"sleep": "1ms"}])")},
       {FindOutcome::Polled, server(1, "[]")},
       {FindOutcome::PolledNothing, programs(1, R"("main": [{"sleep": "1ms"}])")},

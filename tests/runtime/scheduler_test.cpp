@@ -85,6 +85,19 @@ TEST_CASE("a run that cannot go on is a deadlock where Go would say so, and othe
   }
 }
 
+TEST_CASE("an endless computation is no progress") {
+  const std::string scenario = R"({"channels": {"c": 0}, "runtime": {"gomaxprocs": 2}, "programs": {
+    "main": [{"go": "hog"}, {"sleep": "2s"}, {"recv": "c"}], "hog": [{"cpu": "forever"}]}})";
+  const Run waiting(scenario);
+  CHECK(waiting.summary.outcome == Outcome::Stalled);
+  CHECK(waiting.summary.elapsed > 2 * kSecond);
+  const std::string rigid = "programs.hog.0.preemptible=false";
+  CHECK(Run(scenario, {rigid, "programs.main.2=yield"}).summary.outcome == Outcome::Finished);
+  CHECK(Run(scenario, {rigid, "programs.main.2=yield", "runtime.gomaxprocs=1"}).summary.outcome ==
+        Outcome::Stalled);
+  CHECK(Run(scenario, {rigid, "programs.main.2=gc"}).summary.outcome == Outcome::Stalled);
+}
+
 TEST_CASE("a long silence is no stall") {
   const Run run(
       R"({"programs": {"main": [{"serve": "api", "with": "h"}], "h": [{"read": 64}, {"sleep": "1m"}, {"write": 64}]},
