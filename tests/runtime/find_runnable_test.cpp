@@ -57,7 +57,8 @@ TEST_CASE("each step of findRunnable decides a pass") {
       // The only piece of marking is given back, by a worker that is preempted, while the other P is held.
       {FindOutcome::RecheckGc, R"({"duration": "80ms", "gc": {"live_heap": "90KiB"},
           "runtime": {"gomaxprocs": 2, "policy": {"mark_cost_percent": 100000}},
-          "programs": {"main": [{"go": "w"}, "gc"], "w": [{"sleep": "1ms"}, {"sleep": "5ms"}, {"cpu": "forever"}]},
+          "programs": {"main": [{"go": "c"}, {"sleep": "5ms"}, {"cpu": "forever"}], "c": [{"go": "w"}, "gc"],
+                       "w": [{"sleep": "1ms"}]},
           "holds": [{"step": "before_release_p", "after": "500us", "for": "25ms"}]})"},
       {FindOutcome::BlockInPoller, programs(1, R"("main": [{"sleep": "1ms"}])")},
       {FindOutcome::Polled, server(1, "[]")},
