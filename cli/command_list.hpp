@@ -15,6 +15,7 @@
   COMMAND(sweep) \
   COMMAND(explore) \
   COMMAND(convert) \
+  COMMAND(derive) \
   /* end */
 // clang-format on
 

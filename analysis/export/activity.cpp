@@ -18,6 +18,8 @@ Activity executing(const GInfo& g) {
   return {.g = g.id, .name = g.name};
 }
 
+Activity calling(const GInfo& g) { return {"syscall", detailOf(g.call), kSyscallColour, g.id, g.name}; }
+
 Activity scheduling(const MInfo& m) {
   return m.spinning ? Activity{"spinning", "", "bad"} : Activity{"scheduling", "", kSchedulerColour};
 }
@@ -45,15 +47,15 @@ Activity activityOf(const PInfo& p, const State& state) {
   const MInfo* m = p.status == PStatus::Running ? state.m(p.m) : nullptr;
   if (m == nullptr) return p.status == PStatus::Stopped ? Activity{"stopped", "", "terrible"} : Activity{};
   const GInfo* g = state.g(m->g);
-  return g != nullptr ? executing(*g) : scheduling(*m);
+  if (g == nullptr) return scheduling(*m);
+  // A call on a socket does not block, and is as good as running.
+  const bool mayBlock = g->call == Call::Blocking || g->call == Call::WaitFd || g->call == Call::Unknown;
+  return g->status == GStatus::Syscall && mayBlock ? calling(*g) : executing(*g);
 }
 
 Activity activityOf(const MInfo& m, const State& state) {
   if (m.offCpu) return {"off the CPU", "", "terrible"};
-  if (const GInfo* g = state.g(m.g)) {
-    if (g->status != GStatus::Syscall) return executing(*g);
-    return {"syscall", detailOf(g->call), kSyscallColour, g->id, g->name};
-  }
+  if (const GInfo* g = state.g(m.g)) return g->status == GStatus::Syscall ? calling(*g) : executing(*g);
   if (m.polling) return {"blocked in netpoll", "", "thread_state_runnable"};
   if (m.status == MStatus::Starting) return {"starting", "", "yellow"};
   if (m.sysmon)

@@ -69,6 +69,7 @@ class ChromeWriter final : public TraceSink {
   }
 
   void end() override {
+    counters_ = {};  // a viewer draws a counter only as far as its last value
     if (now_ >= window_.from) writeCounters();
     for (Slot slot = 0; slot < gs_.slots(); ++slot) {
       if (gs_.live(slot)) retire(gs_[slot]);

@@ -45,6 +45,7 @@ struct Goroutine {
 
   GId id = kNoG;
   WaitReason reason = WaitReason::Unknown;
+  bool reasonGuessed = false;
   Call call = Call::Unknown;
   std::optional<GcRole> work;
   NameId stack = 0;

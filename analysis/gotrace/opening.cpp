@@ -19,13 +19,19 @@ class Survey {
       for (Cursor cursor(generation_, batches, originOf(generation_)); cursor.next();) see(cursor.record());
     }
     for (auto& [id, goroutine] : opening_.goroutines) {
-      const std::size_t* stack = stacks_.find(id);
-      goroutine.anyStack = stack != nullptr ? *stack : 0;
+      const Clues& clues = clues_.obtain(id);
+      goroutine.anyStack = clues.stack;
+      goroutine.nextReason = clues.reason;
     }
     return std::move(opening_);
   }
 
  private:
+  struct Clues {
+    std::size_t stack = 0;
+    std::size_t reason = 0;
+    Time blocked = kForever;
+  };
   struct ThreadSoFar {
     std::uint64_t id = kNoThread;
     std::uint64_t g = 0;
@@ -56,6 +62,10 @@ class Survey {
       case Type::GoSwitchDestroy:
       case Type::GoCreateSyscall:
         return bind(args[0]);
+      case Type::GoBlock:
+        if (Clues& clues = clues_.obtain(thread_.g); record.time < clues.blocked)
+          clues = {clues.stack, args[0], record.time};
+        break;
       default:
         break;
     }
@@ -72,7 +82,7 @@ class Survey {
 
   // A stack of the greatest depth has lost its outer frames.
   void seeStack(std::uint64_t g, std::size_t stack) {
-    if (g != 0 && stack != 0 && generation_.stacks[stack].size() < kMaxFrames) stacks_.obtain(g) = stack;
+    if (g != 0 && stack != 0 && generation_.stacks[stack].size() < kMaxFrames) clues_.obtain(g).stack = stack;
   }
 
   void seeProc(std::uint64_t id, ProcStatus status) {
@@ -100,8 +110,8 @@ class Survey {
   Opening opening_;
   ThreadSoFar thread_;
   Time gomaxprocsTime_ = kForever;
-  Table<std::size_t, std::uint64_t> stacks_;  // by goroutine
-  std::set<std::uint64_t> occupied_;          // threads that begin with a goroutine
+  Table<Clues, std::uint64_t> clues_;  // by goroutine
+  std::set<std::uint64_t> occupied_;   // threads that begin with a goroutine
 };
 
 }  // namespace

@@ -15,6 +15,7 @@ struct Opening {
     std::uint64_t thread = kNoThread;  // if it is running or in a system call
     std::size_t statusStack = 0;       // indices into the generation's stacks
     std::size_t anyStack = 0;          // its outermost frame names the goroutine
+    std::size_t nextReason = 0;        // of its first wait in the trace; an index into the strings
     bool fromTheStart = false;         // the status can be shown from time 0
   };
   struct Proc {

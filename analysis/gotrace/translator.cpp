@@ -67,7 +67,7 @@ void Translator::open(Opening opening, std::uint64_t position) {
     const bool stated = found != opening_.procs.end() && found->second.fromTheStart;
     if (stated && found->second.thread != kNoThread) {
       held[found->second.thread] = p.id;
-      showProc(p, PStatus::Running, entities_.thread(found->second.thread, position).id, PCause::Resize,
+      showProc(p, PStatus::Running, entities_.thread(found->second.thread, position).id, PCause::Acquire,
                false);
     } else {
       showProc(p, PStatus::Idle, kNoM, PCause::Resize, !stated);
@@ -92,8 +92,11 @@ void Translator::showExisting(MId m, PId p, Goroutine& g, GoStatus status, const
   const Entry entry = symbols_.entry(found.anyStack);
   emitAt(m, p, g.id, ev::GExisting{entry.role, shownStatus(status), entry.name});
   showStack(m, p, g, found.statusStack, true);
-  g.reason =
-      entry.role == GRole::GcWorker ? WaitReason::GcWorkerIdle : symbols_.facts(found.statusStack).wait;
+  g.reason = symbols_.facts(found.statusStack).wait;
+  if (g.reason != WaitReason::Unknown || status != GoStatus::Waiting) return;
+  // Most goroutines wait for the same thing again and again.
+  g.reason = symbols_.waitReason(found.nextReason, 0);
+  g.reasonGuessed = true;
 }
 
 void Translator::showStack(MId m, PId p, Goroutine& g, std::size_t stack, bool evenIfSame) {
@@ -148,8 +151,11 @@ void Translator::blocked(const Thread& thread, std::size_t reason, std::size_t s
 // Go records who woke a goroutine, and not why. A timer looks like a poll: no goroutine, and no stack.
 void Translator::unblocked(const Thread& thread, Goroutine& g, std::size_t stack) {
   const bool byGoroutine = thread.g != nullptr;
+  const bool guessed = std::exchange(g.reasonGuessed, false);
+  if (guessed && byGoroutine) g.reason = WaitReason::Unknown;
   ev::GReady ready{usualWaker(g.reason, byGoroutine), PollSite::None, byGoroutine ? thread.g->id : kNoG};
-  bool inferred = ready.cause == ReadyCause::Timer && g.reason != WaitReason::Sleep;
+  bool inferred =
+      (guessed && !byGoroutine) || (ready.cause == ReadyCause::Timer && g.reason != WaitReason::Sleep);
   if (g.reason == WaitReason::NetRead || g.reason == WaitReason::NetWrite ||
       g.reason == WaitReason::Network) {
     ready.cause = symbols_.facts(stack).wake;

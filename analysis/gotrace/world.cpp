@@ -135,7 +135,7 @@ void Translator::setHeap(const Thread& thread, std::uint64_t bytes) {
 
 void Translator::setHeapGoal(const Thread& thread, std::uint64_t bytes) {
   heap_.goal = std::min<std::uint64_t>(bytes, limits::kHeapBytes);
-  showHeap(thread);
+  if (heap_.bytes != 0) showHeap(thread);
 }
 
 void Translator::showHeap(const Thread& thread) {

@@ -1,0 +1,1 @@
+gmpsim_suite(derive gmpsim_analysis gmpsim_sim)

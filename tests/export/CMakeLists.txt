@@ -1,0 +1,1 @@
+gmpsim_suite(export gmpsim_analysis)
