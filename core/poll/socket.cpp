@@ -56,32 +56,46 @@ class PollWait {
 
 }  // namespace
 
-template <Call Which, class SystemCall>
-Task<IoResult> Socket::transfer(G& g, std::size_t size, bool whole, SystemCall call) {
+IoError Socket::tryLock(M& m, Direction direction) {
+  const FdMutex::Attempt attempt = mutex_.tryLock(m, direction);
+  if (attempt == FdMutex::Attempt::Locked) return IoError::None;
+  return attempt == FdMutex::Attempt::Closed ? IoError::Closed : IoError::Again;
+}
+
+// `total` gathers the bytes moved, or becomes the accepted socket.
+template <Call Which>
+Suspension Socket::systemCall(G& g, char* buffer, std::size_t size, IoResult& total) {
+  M& m = *g.m;
+  enterSyscall(g, Which, fd_);
+  char* const rest = buffer != nullptr ? buffer + total.value : nullptr;
+  const std::size_t part = std::min(size - static_cast<std::size_t>(total.value), kLargestTransfer);
+  const IoResult result = Which == Call::Accept ? m.world.accept(m, fd_)
+                          : Which == Call::Read ? m.world.read(m, fd_, rest, part)
+                                                : m.world.write(m, fd_, rest, part);
+  total = {total.value + (result.error == IoError::None ? result.value : 0), result.error, result.peer};
+  return exitSyscall(g, Which, fd_, result.error, result.value);
+}
+
+// Every idle connection holds one of these frames, so it has few variables.
+template <Call Which>
+Task<IoResult> Socket::transfer(G& g, char* buffer, std::size_t size, bool whole) {
   constexpr Direction kDirection = Which == Call::Write ? Direction::Write : Direction::Read;
-  std::size_t done = 0;
   IoResult result;
   do {  // io.ReadFull makes a whole Read for each part
-    FdMutex::Attempt attempt = mutex_.tryLock(*g.m, kDirection);
-    for (; attempt == FdMutex::Attempt::MustWait; attempt = mutex_.tryLock(*g.m, kDirection)) {
+    while ((result.error = tryLock(*g.m, kDirection)) == IoError::Again) {
       co_await mutex_.queue(kDirection).acquire(g, WaitReason::FdLock, 0, fd_);
     }
-    result.error = attempt == FdMutex::Attempt::Closed ? IoError::Closed : IoError::None;
     if (result.error != IoError::None) break;
     if (size > 0 || Which == Call::Write) result.error = descriptor_->reset(*g.m, kDirection);
-    while (result.error == IoError::None && done < size) {
-      enterSyscall(g, Which, fd_);
-      result = call(*g.m, done);
-      co_await exitSyscall(g, Which, fd_, result.error, result.value);
+    while (result.error == IoError::None && std::cmp_less(result.value, size)) {
+      co_await systemCall<Which>(g, buffer, size, result);
       if (result.error == IoError::None) {
-        done += Which == Call::Accept ? 1 : static_cast<std::size_t>(result.value);
         if (Which != Call::Write) break;
       } else if (result.error == IoError::Interrupted ||
                  (Which == Call::Accept && result.error == IoError::Aborted)) {
         result.error = IoError::None;
       } else if (result.error == IoError::Again && g.m->rt.policy.ioModel != IoModel::Netpoll) {
-        const auto waited = co_await waitWithoutPoller(g, kDirection);
-        result.error = waited.error;
+        co_await waitWithoutPoller(g, kDirection, result.error);
       }
       while (result.error == IoError::Again) {
         const auto error = co_await PollWait(g, *descriptor_, kDirection, fd_);
@@ -91,28 +105,20 @@ Task<IoResult> Socket::transfer(G& g, std::size_t size, bool whole, SystemCall c
     if (mutex_.unlock(*g.m, kDirection)) {
       co_await destroy(g);
     }
-  } while (whole && result.error == IoError::None && done < size);
-  if (Which != Call::Accept) result.value = static_cast<std::int64_t>(done);
+  } while (whole && result.error == IoError::None && std::cmp_less(result.value, size));
   co_return result;
 }
 
 Task<IoResult> Socket::read(G& g, void* buffer, std::size_t size, bool whole) {
-  return transfer<Call::Read>(g, size, whole, [fd = fd_, buffer, size](M& m, std::size_t done) {
-    void* rest = buffer != nullptr ? static_cast<char*>(buffer) + done : nullptr;
-    return m.world.read(m, fd, rest, std::min(size - done, kLargestTransfer));
-  });
+  return transfer<Call::Read>(g, static_cast<char*>(buffer), size, whole);
 }
 
 Task<IoResult> Socket::write(G& g, const void* buffer, std::size_t size) {
-  return transfer<Call::Write>(g, size, false, [fd = fd_, buffer, size](M& m, std::size_t done) {
-    const void* rest = buffer != nullptr ? static_cast<const char*>(buffer) + done : nullptr;
-    return m.world.write(m, fd, rest, std::min(size - done, kLargestTransfer));
-  });
+  return transfer<Call::Write>(g, static_cast<char*>(const_cast<void*>(buffer)), size, false);
 }
 
 Task<IoResult> Socket::accept(G& g, Socket& accepted) {
-  const auto call = [fd = fd_](M& m, std::size_t /*done*/) { return m.world.accept(m, fd); };
-  const auto result = co_await transfer<Call::Accept>(g, 1, false, call);
+  const auto result = co_await transfer<Call::Accept>(g, nullptr, 1, false);
   if (result.error != IoError::None) co_return result;
   const auto opened = co_await accepted.adopt(g, static_cast<Fd>(result.value), SocketRole::Accepted);
   co_return opened.error != IoError::None ? opened : result;
@@ -150,8 +156,7 @@ Task<IoResult> Socket::connect(G& g, Address address, Duration timeout) {
       const auto waited = co_await PollWait(g, *descriptor_, Direction::Write, fd_);
       error = waited;
     } else {
-      const auto waited = co_await waitWithoutPoller(g, Direction::Write);
-      error = waited.error;
+      co_await waitWithoutPoller(g, Direction::Write, error);
     }
     if (error != IoError::None) continue;
     enterSyscall(g, Call::Connect, fd_);
@@ -167,15 +172,16 @@ Task<IoResult> Socket::connect(G& g, Address address, Duration timeout) {
 }
 
 // What a program without netpoll would do on EAGAIN.
-Task<IoResult> Socket::waitWithoutPoller(G& g, Direction direction) {
+Task<> Socket::waitWithoutPoller(G& g, Direction direction, IoError& error) {
   if (g.m->rt.policy.ioModel == IoModel::BusyPoll) {
     co_await yield(g);
-    co_return failure(descriptor_->check(*g.m, direction));
+    error = descriptor_->check(*g.m, direction);
+    co_return;
   }
   // A blocked thread does not notice Close, so it looks up now and then.
   constexpr Duration kLookUp = 100 * kMillisecond;
   const Time deadline = descriptor_->deadline(*g.m, direction);
-  IoError error = IoError::Again;
+  error = IoError::Again;
   enterSyscall(g, Call::WaitFd, fd_);
   while (error == IoError::Again) {
     M& m = *g.m;
@@ -188,7 +194,6 @@ Task<IoResult> Socket::waitWithoutPoller(G& g, Direction direction) {
     }
   }
   co_await exitSyscall(g, Call::WaitFd, fd_, error);
-  co_return failure(error);
 }
 
 Task<IoResult> Socket::setDeadline(G& g, Duration delay, Direction direction) {

@@ -40,11 +40,15 @@ class Socket {
   [[nodiscard]] Fd fd() const { return fd_; }
 
  private:
-  // One Read, Write or Accept, from taking the lock to releasing it. `call(m, done)` is the system call.
-  template <Call Which, class SystemCall>
-  Task<IoResult> transfer(G& g, std::size_t size, bool whole, SystemCall call);
+  // One Read, Write or Accept, from taking the lock to releasing it.
+  template <Call Which>
+  Task<IoResult> transfer(G& g, char* buffer, std::size_t size, bool whole);
+  template <Call Which>
+  Suspension systemCall(G& g, char* buffer, std::size_t size, IoResult& total);
   Task<IoResult> adopt(G& g, Fd fd, SocketRole role);
-  Task<IoResult> waitWithoutPoller(G& g, Direction direction);
+  // Again if it must queue for the lock.
+  IoError tryLock(M& m, Direction direction);
+  Task<> waitWithoutPoller(G& g, Direction direction, IoError& error);
   Task<> closeFd(G& g);
   Task<> destroy(G& g);
   void destroyOnP(M& m);

@@ -1,28 +1,34 @@
 #include "core/sched/task.hpp"
 
+#include <cstring>
+
 #include "core/sched/m.hpp"
 
 namespace gmpsim::rt {
 namespace {
 
-// Before each frame: the G whose M's pool it goes back to, or null for the heap.
-struct alignas(16) FrameHeader {
+// After each frame: the G whose M's pool it goes back to, or null for the heap.
+struct FrameTrailer {
   G* g;
 };
+
+void* endOfFrame(void* frame, std::size_t size) { return static_cast<std::byte*>(frame) + size; }
 
 }  // namespace
 
 void* allocateFrame(G* g, std::size_t size) {
-  size += sizeof(FrameHeader);
-  void* block = g != nullptr ? g->m->frames.allocate(size) : ::operator new(size);
-  return new (block) FrameHeader{g} + 1;
+  const std::size_t whole = size + sizeof(FrameTrailer);
+  void* frame = g != nullptr ? g->m->frames.allocate(whole) : ::operator new(whole);
+  std::memcpy(endOfFrame(frame, size), &g, sizeof(FrameTrailer));
+  return frame;
 }
 
 void releaseFrame(void* frame, std::size_t size) {
-  FrameHeader* header = static_cast<FrameHeader*>(frame) - 1;
-  if (header->g == nullptr) return ::operator delete(header);
+  FrameTrailer trailer{};
+  std::memcpy(&trailer, endOfFrame(frame, size), sizeof trailer);
+  if (trailer.g == nullptr) return ::operator delete(frame);
   // A G has no M here only if it is destroyed after the run, and then the pool is about to go.
-  if (header->g->m != nullptr) header->g->m->frames.release(header, size + sizeof(FrameHeader));
+  if (trailer.g->m != nullptr) trailer.g->m->frames.release(frame, size + sizeof trailer);
 }
 
 void keepException(Frames& g) {

@@ -67,6 +67,15 @@ struct PromiseResult : PromiseBase {
   std::optional<T> value;
 };
 
+// Plain values need no flag, which keeps a waiting socket call's frame small.
+template <class T>
+requires std::is_trivially_copy_assignable_v<T> && std::is_default_constructible_v<T>
+struct PromiseResult<T> : PromiseBase {
+  void return_value(T result) { value = result; }
+  T take() { return value; }
+  T value{};
+};
+
 template <>
 struct PromiseResult<void> : PromiseBase {
   void return_void() {}

@@ -12,11 +12,8 @@ Task<> Semaphore::acquire(G& g, WaitReason reason, NameId name, Fd fd, bool atFr
       lock_.unlock(*g.m);
       co_return;
     }
-    if (atFront) {
-      waiters_.pushFront(g);
-    } else {
-      waiters_.pushBack(g);
-    }
+    g.next = last_ != nullptr ? std::exchange(last_->next, &g) : &g;
+    if (last_ == nullptr || !atFront) last_ = &g;
     co_await parkAndUnlock(g, reason, lock_, name, fd);
     if (g.wokenBy != 0) co_return;
   }
@@ -24,7 +21,8 @@ Task<> Semaphore::acquire(G& g, WaitReason reason, NameId name, Fd fd, bool atFr
 
 bool Semaphore::release(M& m, ReadyCause cause, bool handoff) {
   lock_.lock(m);
-  G* waiter = waiters_.empty() ? nullptr : &waiters_.popFront();
+  G* waiter = last_ != nullptr ? std::exchange(last_->next, last_->next->next) : nullptr;
+  if (waiter == last_) last_ = nullptr;
   const bool handedOver = handoff && waiter != nullptr;
   if (!handedOver) ++tokens_;
   lock_.unlock(m);

@@ -18,7 +18,7 @@ class Semaphore {
  private:
   Lock lock_;
   std::uint32_t tokens_;
-  GList waiters_;
+  G* last_ = nullptr;  // of a ring of waiters: smaller than a GList, and every socket has three
 };
 
 }  // namespace gmpsim::rt

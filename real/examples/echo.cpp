@@ -7,7 +7,7 @@ gmpsim::Task<> echo(const gmpsim::Conn& conn) {
   for (;;) {
     const auto got = co_await conn.read(buffer);
     if (!got) break;
-    const auto sent = co_await conn.write({buffer.data(), got.value});
+    const auto sent = co_await conn.write(buffer.data(), got.value);
     if (!sent) break;
   }
 }

@@ -186,19 +186,23 @@ void SocketHandle::release() noexcept {
   Session::orphan(std::move(last));
 }
 
-Transfer::Transfer(SocketHandle socket, Kind kind, std::span<const std::byte> bytes)
-    : socket_(std::move(socket)), bytes_(bytes), kind_(kind) {}
-Transfer::~Transfer() = default;
+Transfer::Transfer(SocketHandle socket, Kind kind, const void* bytes, std::size_t size)
+    : socket_(std::move(socket)), bytes_(bytes), size_(size), kind_(kind) {}
+
+Transfer::~Transfer() {
+  if (kind_ == Kind::Started) std::destroy_at(&task_);
+}
 
 void Transfer::start(rt::G& g) {
+  if (kind_ == Kind::Started) throw Error("gmpsim: a read or write has been awaited twice");
   rt::Socket* socket = socketFor(*g.m, socket_);
-  if (socket == nullptr) {
-    task_ = failAsClosed(g);
-  } else if (kind_ == Kind::Write) {
-    task_ = socket->write(g, bytes_.data(), bytes_.size());
-  } else {
-    task_ = socket->read(g, const_cast<std::byte*>(bytes_.data()), bytes_.size(), kind_ == Kind::ReadFull);
-  }
+  const auto begin = [&] {
+    if (socket == nullptr) return failAsClosed(g);
+    if (kind_ == Kind::Write) return socket->write(g, bytes_, size_);
+    return socket->read(g, const_cast<void*>(bytes_), size_, kind_ == Kind::ReadFull);
+  };
+  std::construct_at(&task_, begin());
+  kind_ = Kind::Started;
   task_.start(g, g.leaf);
 }
 

@@ -82,14 +82,14 @@ class Visit {
   bool tookTurn_;
 };
 
-// Calls `work(m)`, unless the run is over. What the runtime throws ends the run, and does not reach the
+// Calls `work(m)`. What the runtime throws ends the run, and does not reach the
 // program, which may be in a destructor. False if the caller is not a goroutine.
 template <class Work>
 bool tryInRuntime(const Work& work) noexcept {
   const Visit visit;
   if (visit.m == nullptr) return false;
   try {
-    if (!visit.m->rt.ended.load(std::memory_order_relaxed)) work(*visit.m);
+    work(*visit.m);
   } catch (...) {
     rt::failRun(*visit.m, std::current_exception());
   }

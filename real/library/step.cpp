@@ -68,7 +68,6 @@ void enterProgram(rt::M& m) {
   takeTurn(m);
   g.leaf = frame;
   try {
-    if (m.rt.ended.load(std::memory_order_relaxed)) throw rt::RunEnded();
     start(g);
     if (m.request.kind != rt::Request::Kind::None) return true;
     return !rt::obeyPreemption(g).await_ready();

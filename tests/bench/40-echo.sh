@@ -7,8 +7,8 @@ export GOMAXPROCS=1
 
 # measure NAME CONNECTIONS SERVER...: adds a run to NAME.json.
 measure() { bench-echo-load "$2" 1.5 "${@:3}" >>"$1.json"; }
-# median NAME FIELD
-median() { jq -s "map(.$2) | sort | .[length / 2 | floor]" "$1.json"; }
+# mean NAME FIELD. Linux splits CPU time between user and system by sampling at its ticks, so all runs count.
+mean() { jq -s "map(.$2) | add / length" "$1.json"; }
 
 for connections in 100 10000; do
   rm -f ours.json go.json bare.json
@@ -18,18 +18,19 @@ for connections in 100 10000; do
     measure go $connections ./go-echo
     measure bare $connections bench-bare-echo
   done
-  user=$(median ours user_us) total=$(median ours total_us)
+  user=$(mean ours user_us) total=$(mean ours total_us)
   figure "$(rounded $connections) connections: user CPU" "$user" us/request "" \
-    "Go $(rounded "$(median go user_us)"), bare $(rounded "$(median bare user_us)")"
-  figure "  beside Go" "$user / $(median go user_us)" times "<= 0.5"
+    "Go $(rounded "$(mean go user_us)"), bare $(rounded "$(mean bare user_us)")"
+  figure "  beside Go" "$user / $(mean go user_us)" times "<= 0.5"
+  figure "  the bare loop beside Go" "$(mean bare user_us) / $(mean go user_us)" times
   figure "  total CPU" "$total" us/request "" \
-    "Go $(rounded "$(median go total_us)"), bare $(rounded "$(median bare total_us)")"
-  figure "  beside the bare loop" "$total / $(median bare total_us)" times "<= 1.1"
+    "Go $(rounded "$(mean go total_us)"), bare $(rounded "$(mean bare total_us)")"
+  figure "  beside the bare loop" "$total / $(mean bare total_us)" times "<= 1.1"
   if ((connections == 100)); then
     measure recorded $connections example-echo 0 echo.gmpt
-    figure "  total CPU while recording" "$(median recorded total_us) / $total" times
+    figure "  total CPU while recording" "$(mean recorded total_us) / $total" times
     rm recorded.json echo.gmpt
   fi
 done
-figure "memory of an idle connection" "$(median ours idle_bytes)" bytes "" "Go $(rounded "$(median go idle_bytes)")"
-figure "  beside Go" "$(median ours idle_bytes) / $(median go idle_bytes)" times "<= 0.333"
+figure "memory of an idle connection" "$(mean ours idle_bytes)" bytes "" "Go $(rounded "$(mean go idle_bytes)")"
+figure "  beside Go" "$(mean ours idle_bytes) / $(mean go idle_bytes)" times "<= 0.333"

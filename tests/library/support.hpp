@@ -65,7 +65,7 @@ inline Task<> echoUntilError(Conn conn) {
   std::array<char, 512> buffer{};
   for (;;) {
     const auto got = co_await conn.read(buffer);
-    const auto sent = co_await conn.write({buffer.data(), got.value});
+    const auto sent = co_await conn.write(buffer.data(), got.value);
     if (!got || !sent) break;
   }
 }

@@ -41,6 +41,13 @@ struct Result {
   }
 };
 
+// An array, string, vector or span of bytes that can be written to.
+template <class Buffer>
+concept ByteBuffer = requires(Buffer& buffer) {
+  static_cast<void*>(std::data(buffer));
+  requires sizeof(*std::data(buffer)) == 1;
+};
+
 namespace detail {
 
 struct SocketState;
@@ -66,11 +73,12 @@ class SocketHandle {
   SocketState* state_ = nullptr;
 };
 
+// A goroutine's frame has room for each one that its code mentions, so it is kept small.
 class [[nodiscard]] Transfer final : public Step {
  public:
-  enum class Kind : std::uint8_t { Read, ReadFull, Write };
+  enum class Kind : std::uint8_t { Read, ReadFull, Write, Started };
 
-  Transfer(SocketHandle socket, Kind kind, std::span<const std::byte> bytes);
+  Transfer(SocketHandle socket, Kind kind, const void* bytes, std::size_t size);
   ~Transfer();
   Result<std::size_t> await_resume();
 
@@ -78,9 +86,12 @@ class [[nodiscard]] Transfer final : public Step {
   void start(rt::G& g) override;
 
   SocketHandle socket_;
-  std::span<const std::byte> bytes_;
-  Kind kind_;
-  Task<rt::IoResult> task_;
+  union {
+    const void* bytes_;
+    Task<rt::IoResult> task_;  // once it is Started
+  };
+  std::uint64_t size_ : 56;
+  Kind kind_ : 8;
 };
 
 }  // namespace detail
@@ -111,14 +122,21 @@ class Conn : public Endpoint {
 
   // co_await: each gives a Result<std::size_t>. Concurrent reads take turns, and so do writes.
   // At least one byte.
-  Transfer read(std::span<std::byte> buffer) const { return {socket_, Transfer::Kind::Read, buffer}; }
-  Transfer read(std::span<char> buffer) const { return read(std::as_writable_bytes(buffer)); }
+  Transfer read(void* buffer, std::size_t size) const {
+    return {socket_, Transfer::Kind::Read, buffer, size};
+  }
+  Transfer read(ByteBuffer auto&& buffer) const { return read(std::data(buffer), std::size(buffer)); }
   // The whole buffer.
-  Transfer readFull(std::span<std::byte> buffer) const { return {socket_, Transfer::Kind::ReadFull, buffer}; }
-  Transfer readFull(std::span<char> buffer) const { return readFull(std::as_writable_bytes(buffer)); }
+  Transfer readFull(void* buffer, std::size_t size) const {
+    return {socket_, Transfer::Kind::ReadFull, buffer, size};
+  }
+  Transfer readFull(ByteBuffer auto&& buffer) const { return readFull(std::data(buffer), std::size(buffer)); }
   // All of it.
-  Transfer write(std::span<const std::byte> bytes) const { return {socket_, Transfer::Kind::Write, bytes}; }
-  Transfer write(std::string_view text) const { return write(std::as_bytes(std::span(text))); }
+  Transfer write(const void* bytes, std::size_t size) const {
+    return {socket_, Transfer::Kind::Write, bytes, size};
+  }
+  Transfer write(std::span<const std::byte> bytes) const { return write(bytes.data(), bytes.size()); }
+  Transfer write(std::string_view text) const { return write(text.data(), text.size()); }
 
   // co_await: ends the stream that this side writes.
   Task<std::error_code> shutdown() const;
