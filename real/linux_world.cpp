@@ -65,16 +65,21 @@ void LinuxWorld::throwIfFinished() const {
 
 void LinuxWorld::start(M& first, Body body) {
   body_ = body ? std::move(body) : rt::runThread;
-  clock_ = {};
   startThread(first, first);
+  futexWait(started_, 0, kForever);
 }
 
 void LinuxWorld::startThread(M& /*m*/, M& thread) {
   const std::lock_guard<std::mutex> locked(threadsMutex_);
-  if (finished()) return;
+  if (finished() && thread.id != 0) return;
   Thread& added = *threads_.emplace_back(std::make_unique<Thread>(thread));
   try {
     added.handle = std::thread([this, &thread] {
+      if (thread.id == 0) {  // on a busy machine it may have waited long for a CPU
+        clock_ = {};
+        started_ = 1;
+        futexWakeAll(started_);
+      }
       body_(thread);
       const std::lock_guard<std::mutex> leaving(threadsMutex_);
       if (--running_ == 0) allReturned_.notify_all();

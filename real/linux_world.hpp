@@ -28,7 +28,7 @@ class LinuxWorld : public rt::World {
   // Closes every socket that is still open. A run that was started must have been joined.
   ~LinuxWorld() override;
 
-  // Sets the clock to 0 and starts the first thread. Every thread runs `body`, by default rt::runThread.
+  // Starts the first thread, and the clock with it. Every thread runs `body`, by default rt::runThread.
   void start(rt::M& first, Body body = {});
   // From any thread: every call that waits throws RunEnded from now on.
   void finish();
@@ -85,6 +85,7 @@ class LinuxWorld : public rt::World {
 
   Clock clock_;
   Body body_;
+  std::atomic<std::uint32_t> started_{0};
   std::atomic<std::uint32_t> finished_{0};
   const Flag finishedFlag_;
   const Flag break_;

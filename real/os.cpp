@@ -1,6 +1,7 @@
 #include "real/os.hpp"
 
 #include <linux/futex.h>
+#include <sched.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 #include <sys/resource.h>
@@ -16,6 +17,29 @@
 #include "core/base/text.hpp"
 
 namespace gmpsim::real {
+
+namespace {
+
+// 0 is the default.
+void setTimeSlice(Duration slice) {
+  struct {  // sched_attr, which Debian 12's C library does not declare
+    std::uint32_t size, policy;
+    std::uint64_t flags;
+    std::int32_t nice;
+    std::uint32_t priority;
+    std::uint64_t runtime, deadline, period;
+  } attributes{};
+  if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) != 0 ||
+      attributes.policy != SCHED_OTHER)
+    return;
+  attributes.runtime = static_cast<std::uint64_t>(slice);
+  syscall(SYS_sched_setattr, 0, &attributes, 0);
+}
+
+}  // namespace
+
+ShortSlice::ShortSlice() { setTimeSlice(100 * kMicrosecond); }
+ShortSlice::~ShortSlice() { setTimeSlice(0); }
 
 timespec toTimespec(Duration duration) { return {duration / kSecond, duration % kSecond}; }
 

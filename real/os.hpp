@@ -36,6 +36,16 @@ int orFail(int result, const char* what);
 // Raises the process's soft limit to its hard one, as Go does, and gives it.
 std::int64_t raiseDescriptorLimit();
 
+// While it exists, the calling thread has a short time slice. From Linux 6.12, such a thread takes a CPU from
+// a busy one as soon as it wakes, though it gets no larger share.
+class ShortSlice {
+ public:
+  ShortSlice();
+  ShortSlice(const ShortSlice&) = delete;
+  ShortSlice& operator=(const ShortSlice&) = delete;
+  ~ShortSlice();
+};
+
 class OwnedFd {
  public:
   explicit OwnedFd(Fd fd = kNoFd) : fd_(fd) {}

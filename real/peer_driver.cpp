@@ -59,6 +59,7 @@ PeerDriver::PeerDriver(const Scenario& scenario, Report report)
 }
 
 std::optional<EndReason> PeerDriver::run(const Clock& clock, const Look& look, Fd stop) {
+  const ShortSlice punctual;
   clock_ = clock;
   if (stop != kNoFd) epoll_.add(stop, EPOLLIN, tagged(Watched::Stop));
   const auto clientsDone = [&] { return scenario_.duration == kForever && peers_.finished(); };

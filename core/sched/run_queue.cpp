@@ -8,8 +8,9 @@
 namespace gmpsim::rt {
 namespace {
 
+// Where threads do not take turns, g may by now have been stolen, have exited and be another goroutine.
 void reportPut(M& m, const G& g, Queue to, MoveCause cause) {
-  m.emit(g.id, ev::QueueMove{Queue::None, to, cause, kNoP});
+  if (m.log != nullptr) m.emit(g.id, ev::QueueMove{Queue::None, to, cause, kNoP});
 }
 
 }  // namespace
