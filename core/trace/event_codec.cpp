@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "core/base/error.hpp"
 
@@ -28,6 +29,40 @@ template <class T>
   last ^= static_cast<T>((loadBytes<T>(from) ^ last) & (0U - differs));
   from += differs * sizeof last;
   return last;
+}
+
+// The four lanes of a word are handled at once. A `set` has bit 0 of each lane that is stored; multiplying it
+// by kRunningSum gives, in each lane, the bytes stored up to and including that lane.
+constexpr std::uint64_t kLaneOnes = 0x0001'0001'0001'0001, kRunningSum = 2 * kLaneOnes;
+constexpr std::uint64_t kGatherBits = 0x0001'0002'0004'0008, kScatterBits = 0x0000'2000'4000'8001;
+
+// Gives a bit for each lane that differs from `last`.
+[[gnu::always_inline]] inline unsigned putNewLanes(char*& to, std::uint64_t word, std::uint64_t& last) {
+  constexpr std::uint64_t kBelowTop = 0x7fff * kLaneOnes;
+  const std::uint64_t difference = word ^ std::exchange(last, word);
+  const std::uint64_t set = (((difference & kBelowTop) + kBelowTop) | difference) >> 15 & kLaneOnes;
+  const std::uint64_t ends = set * kRunningSum;
+#pragma GCC unroll 4
+  for (int shift = 0; shift < 64; shift += 16) {
+    const auto lane = static_cast<std::uint16_t>(word >> shift);
+    std::memcpy(to + static_cast<std::uint16_t>(ends << 16 >> shift), &lane, sizeof lane);
+  }
+  to += ends >> 48;
+  return static_cast<unsigned>(set * kGatherBits >> 48);
+}
+
+[[gnu::always_inline]] inline std::uint64_t takeNewLanes(const char*& from, unsigned changed,
+                                                         std::uint64_t& last) {
+  const std::uint64_t set = changed * kScatterBits & kLaneOnes;
+  const std::uint64_t ends = set * kRunningSum;
+  std::uint64_t word = 0;
+#pragma GCC unroll 4
+  for (int shift = 0; shift < 64; shift += 16) {
+    word |= std::uint64_t{loadBytes<std::uint16_t>(from + static_cast<std::uint16_t>(ends << 16 >> shift))}
+            << shift;
+  }
+  from += ends >> 48;
+  return last ^= (word ^ last) & set * 0xffff;
 }
 
 [[noreturn]] void failBlock() { throw Error("the events of this chunk do not fit their lengths"); }
@@ -56,11 +91,8 @@ void BlockEncoder::add(std::span<const Event> events) {
     flags |= putIfNew(values, std::uint32_t{event.m} << 16 | event.p, lastPlace) << kNewPlaceShift;
     const field::Bits fields = event.bits() >> field::kFirstBit;
     CodecHistory::Lanes& last = history_.lanes[event.low & 0xff];
-    unsigned changed = 0;
-#pragma GCC unroll 8
-    for (unsigned lane = 0; lane < 8; ++lane) {
-      changed |= putIfNew(values, static_cast<std::uint16_t>(fields >> (16 * lane)), last[lane]) << lane;
-    }
+    unsigned changed = putNewLanes(values, static_cast<std::uint64_t>(fields), last[0]);
+    changed |= putNewLanes(values, static_cast<std::uint64_t>(fields >> 64), last[1]) << 4;
     *control++ = static_cast<char>(event.low);
     *control++ = static_cast<char>(changed);
     *control++ = static_cast<char>(flags);
@@ -116,12 +148,8 @@ std::span<const Event> BlockDecoder::next(std::span<Event> room) {
     takeIfNew(values, flags >> kNewGShift & 1, g);
     takeIfNew(values, flags >> kNewPlaceShift & 1, place);
     CodecHistory::Lanes& last = history_.lanes[kind];
-    std::array<std::uint64_t, 2> fields{};
-#pragma GCC unroll 8
-    for (unsigned lane = 0; lane < 8; ++lane) {
-      fields[lane / 4] |= std::uint64_t{takeIfNew(values, changed >> lane & 1, last[lane])}
-                          << (16 * (lane % 4));
-    }
+    const CodecHistory::Lanes fields{takeNewLanes(values, changed & 0xf, last[0]),
+                                     takeNewLanes(values, changed >> 4, last[1])};
     event = {static_cast<Time>(time),
              g,
              static_cast<MId>(place >> 16),

@@ -25,7 +25,7 @@ inline constexpr std::size_t kMostBlockEvents = 1 << 15;
 
 // What the next event is compared with. Every block starts afresh.
 struct CodecHistory {
-  using Lanes = std::array<std::uint16_t, 8>;
+  using Lanes = std::array<std::uint64_t, 2>;  // four to a word
 
   Time t = 0;
   GId g = 0;

@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <future>
 #include <new>
 
 #include "core/base/error.hpp"
+#include "core/base/text.hpp"
 #include "core/trace/event_codec.hpp"
 #include "core/trace/formats.hpp"
 
@@ -63,14 +65,65 @@ void takeNames(std::string_view& from, Names& names) {
   });
 }
 
+// Compresses chunks and writes them. That takes about as long as simulating their events, so it can be left
+// to another thread.
+class ChunkWriter {
+ public:
+  explicit ChunkWriter(OutputFile& out) : out_(out), stored_(kGmptSignature) {
+    // Shorter matches save a tenth of the size, and cost a fifth of the speed.
+    constexpr int kLevel = 1, kShortestMatch = 7;
+    if (!zstd_) throw std::bad_alloc();
+    ZSTD_CCtx_setParameter(zstd_.get(), ZSTD_c_compressionLevel, kLevel);
+    ZSTD_CCtx_setParameter(zstd_.get(), ZSTD_c_minMatch, kShortestMatch);
+    appendBytes(stored_, kTraceVersion);
+  }
+
+  // Leaves `plain` empty. The failure of a chunk written `aside` is thrown by the next call. After a failure
+  // nothing more is written, because part of a chunk may be in the file.
+  void write(ChunkType type, std::string& plain, bool aside = false) {
+    if (pending_.valid()) pending_.get();
+    plain_.swap(plain);
+    plain.clear();
+    if (failed_) return;
+    if (!aside) return store(type);
+    pending_ = std::async(std::launch::async, [this, type] { store(type); });
+  }
+
+ private:
+  void store(ChunkType type) {
+    failed_ = true;
+    if (plain_.size() > kLargestTracePiece) fail("the trace's names are too long to store");
+    packed_.resize(std::max(packed_.size(), ZSTD_compressBound(plain_.size())));
+    const std::size_t size =
+        ZSTD_compress2(zstd_.get(), packed_.data(), packed_.size(), plain_.data(), plain_.size());
+    if (ZSTD_isError(size) != 0) fail(ZSTD_getErrorName(size));
+    ChunkHead head{type, static_cast<std::uint32_t>(size), static_cast<std::uint32_t>(plain_.size()),
+                   checksum(packed_.data(), size)};
+    head.headSum = headSumOf(head, chunks_++);
+    appendBytes(stored_, head);
+    out_.write(stored_.append(packed_.data(), size));
+    stored_.clear();
+    failed_ = false;
+  }
+
+  [[noreturn]] void fail(const char* cause) const {
+    throw Error(printable(out_.path()) + ": cannot write: " + cause);
+  }
+
+  OutputFile& out_;
+  std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> zstd_{ZSTD_createCCtx(), ZSTD_freeCCtx};
+  std::string plain_, packed_, stored_;
+  std::uint64_t chunks_ = 0;
+  bool failed_ = false;
+  std::future<void> pending_;  // owns the members above while it is valid; last, so that it is awaited first
+};
+
 class GmptWriter final : public TraceSink {
  public:
-  explicit GmptWriter(OutputFile& out) : out_(out) {
-    if (!zstd_) throw std::bad_alloc();
-  }
+  explicit GmptWriter(OutputFile& out) : chunks_(out) {}
   ~GmptWriter() override {
     try {
-      if (!failed_ && encoder_.count() > 0) writeEvents();
+      if (encoder_.count() > 0) writeEvents();
     } catch (const std::exception&) {
       return;  // the failure that ended the run is the one to report
     }
@@ -79,13 +132,11 @@ class GmptWriter final : public TraceSink {
   void begin(const TraceHeader& header) override {
     header_ = &header;
     clock_.start(header.source);
-    stored_ = kGmptSignature;
-    appendBytes(stored_, kTraceVersion);
     TraceHeader withoutNames = header;
     withoutNames.names = {};
     appendTexts(plain_, header.names, 1);
     plain_ += headerToJson(withoutNames);
-    writeChunk(ChunkType::Header);
+    chunks_.write(ChunkType::Header, plain_);
     namesKnown_ = header.names.size();
   }
 
@@ -107,49 +158,28 @@ class GmptWriter final : public TraceSink {
     write({});
     if (encoder_.count() > 0 || !newNames_.empty()) writeEvents();
     appendTexts(plain_, header_->notes);
-    writeChunk(ChunkType::End);
+    chunks_.write(ChunkType::End, plain_);
   }
 
  private:
   void writeEvents() {
+    const bool worthAThread = encoder_.count() == kMostBlockEvents;
     appendTexts(plain_, newNames_);
     newNames_.clear();
     encoder_.finish(plain_);
-    writeChunk(ChunkType::Events);
+    chunks_.write(ChunkType::Events, plain_, worthAThread);
     // The first chunks are small, so that even a short file keeps something when it is cut.
     blockEvents_ = std::min(2 * blockEvents_, kMostBlockEvents);
   }
 
-  void writeChunk(ChunkType type) {
-    constexpr int kLevel = 1;
-    failed_ = true;
-    if (plain_.size() > kLargestTracePiece)
-      throw Error(out_.path() + ": the trace's names are too long to store");
-    packed_.resize(std::max(packed_.size(), ZSTD_compressBound(plain_.size())));
-    const std::size_t size =
-        ZSTD_compressCCtx(zstd_.get(), packed_.data(), packed_.size(), plain_.data(), plain_.size(), kLevel);
-    if (ZSTD_isError(size) != 0) throw Error(out_.path() + ": cannot compress: " + ZSTD_getErrorName(size));
-    ChunkHead head{type, static_cast<std::uint32_t>(size), static_cast<std::uint32_t>(plain_.size()),
-                   checksum(packed_.data(), size)};
-    head.headSum = headSumOf(head, chunks_++);
-    appendBytes(stored_, head);
-    out_.write(stored_.append(packed_.data(), size));
-    stored_.clear();
-    plain_.clear();
-    failed_ = false;
-  }
-
-  OutputFile& out_;
   const TraceHeader* header_ = nullptr;
-  std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> zstd_{ZSTD_createCCtx(), ZSTD_freeCCtx};
   FlushClock clock_;
   BlockEncoder encoder_;
   std::size_t blockEvents_ = 64;
   NameId namesKnown_ = 0;
   std::vector<std::string> newNames_;
-  std::string plain_, packed_, stored_;
-  std::uint64_t chunks_ = 0;
-  bool failed_ = false;  // part of a chunk may be in the file, so nothing more can follow
+  std::string plain_;
+  ChunkWriter chunks_;
 };
 
 class GmptReader {

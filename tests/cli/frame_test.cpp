@@ -93,6 +93,8 @@ TEST_CASE_FIXTURE(CommandFixture,
   for (const std::string name : {"old.gmpt", "new.gmpt", "new.jsonl"}) {
     refused("ulimit -f 40; gmpsim run endless.json -o " + name, name + ": cannot write");
   }
+  refused("ulimit -f 600; gmpsim run endless.json -o long.gmpt", "long.gmpt: cannot write");
+  CHECK(json("gmpsim stats long.gmpt").at("events") > 100'000);
   CHECK(read("old.gmpt") == "good");
   CHECK(contains(run("gmpsim stats new.gmpt").out, "the trace is partial: the file is cut short at byte"));
   CHECK(json("gmpsim stats new.jsonl").at("partial") == true);
