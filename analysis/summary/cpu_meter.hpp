@@ -1,6 +1,7 @@
 // Adds up the CPU time of a process from the events that start and stop its threads.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -22,35 +23,45 @@ class CpuMeter {
 
   void set(Time now, MId m, Reason reason, bool holds) {
     if (m == kNoM) return;
-    if (m >= reasons_.size()) reasons_.resize(m + 1U, kNotActive);
-    const unsigned before = reasons_[m];
-    const unsigned after = holds ? before | reason : before & ~unsigned{reason};
-    if (before == after) return;
-    reasons_[m] = static_cast<std::uint8_t>(after);
-    if (before != 0 && after != 0) return;
-    advance(now);
-    running_ += after == 0 ? 1 : -1;
+    if (m >= threads_.size()) threads_.resize(m + 1U);
+    lap(now, m);
+    std::uint8_t& reasons = threads_[m].reasons;
+    reasons = static_cast<std::uint8_t>(holds ? reasons | reason : reasons & ~unsigned{reason});
   }
+
+  // Counts m's time since its last lap, up to `most`.
+  void lap(Time now, MId m, Duration most = kForever) {
+    if (m >= threads_.size()) return;
+    Thread& thread = threads_[m];
+    const Time clock = thawedTime(now);
+    if (thread.reasons == 0) used_ = after(used_, std::min(clock - thread.lastLap, most));
+    thread.lastLap = clock;
+  }
+
   void freeze(Time now, bool frozen) {
-    advance(now);
-    frozen_ = frozen;
+    frozenTotal_ = now - thawedTime(now);
+    frozenAt_ = frozen ? now : kForever;
   }
+  [[nodiscard]] Duration frozenUntil(Time now) const { return now - thawedTime(now); }
+
   Duration usedUntil(Time now) {
-    advance(now);
-    return used_ > kForever ? kForever : static_cast<Duration>(used_);
+    for (std::size_t m = 0; m < threads_.size(); ++m) lap(now, static_cast<MId>(m));
+    return used_;
   }
 
  private:
-  void advance(Time now) {
-    if (!frozen_) used_ += __int128_t{now - since_} * running_;
-    since_ = now;
-  }
+  struct Thread {
+    std::uint8_t reasons = kNotActive;
+    Time lastLap = 0;
+  };
 
-  std::vector<std::uint8_t> reasons_;  // by M
-  std::int64_t running_ = 0;
-  bool frozen_ = false;
-  Time since_ = 0;
-  __int128_t used_ = 0;
+  // A clock that stands still while the process is frozen.
+  [[nodiscard]] Time thawedTime(Time now) const { return std::min(now, frozenAt_) - frozenTotal_; }
+
+  std::vector<Thread> threads_;
+  Time frozenAt_ = kForever;
+  Duration frozenTotal_ = 0;
+  Duration used_ = 0;
 };
 
 }  // namespace gmpsim

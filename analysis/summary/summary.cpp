@@ -71,7 +71,7 @@ class Summarizer::State {
     summary.digest = digest_.text();
     summary.notes = header_->notes;
     summary.cpu = cpu_.usedUntil(now);
-    if (throttledAt_ != kNever) summary.throttled += now - throttledAt_;
+    summary.throttled = cpu_.frozenUntil(now);
     gcWorkers_.forEach([&](GId, GcWorker worker) { stopGcClock(worker, now); });
     spans_.forEach(
         [&](NameId label, const Histogram& spans) { summary.spans[header_->names[label]] = spans; });
@@ -165,12 +165,23 @@ class Summarizer::State {
   }
 
   // The scheduler and its threads.
-  void on(const Event& /*event*/, const ev::Find& find) { ++summary.scheduler.finds[find.outcome]; }
+  void on(const Event& event, const ev::Find& find) {
+    ++summary.scheduler.finds[find.outcome];
+    cpu_.lap(event.t, event.m);
+  }
+  void on(const Event& event, const ev::MSpin& /*spin*/) { cpu_.lap(event.t, event.m); }
   void on(const Event& /*event*/, const ev::Retake& /*retake*/) { ++summary.scheduler.retakes; }
   void on(const Event& /*event*/, const ev::Batch& batch) {
     if (batch.cause == MoveCause::Overflow) ++summary.scheduler.overflows;
   }
-  void on(const Event& /*event*/, const ev::Steal& steal) {
+  void on(const Event& event, const ev::Steal& steal) {
+    // In its last round a thief sleeps before it takes a runnext. No event says so, but looking at queues
+    // does not take nearly that long.
+    constexpr std::uint64_t kLastRound = 4;
+    constexpr Duration kLongestVisit = 50;
+    if (steal.round == kLastRound) {
+      cpu_.lap(event.t, event.m, kMicrosecond + kLongestVisit * static_cast<Duration>(steal.visits));
+    }
     if (steal.result != StealResult::Ring && steal.result != StealResult::Runnext) return;
     ++summary.scheduler.steals;
     summary.scheduler.stolen += static_cast<std::int64_t>(steal.taken);
@@ -191,8 +202,6 @@ class Summarizer::State {
     cpu_.set(event.t, change.thread, CpuMeter::kDescheduled, change.off);
   }
   void on(const Event& event, const ev::Throttle& throttle) {
-    if (throttledAt_ != kNever) summary.throttled += event.t - throttledAt_;
-    throttledAt_ = throttle.on ? event.t : kNever;
     summary.throttles += int{throttle.on};
     cpu_.freeze(event.t, throttle.on);
   }
@@ -205,7 +214,7 @@ class Summarizer::State {
     ++summary.netpoll.polls[poll.site];
     summary.netpoll.largestBatch =
         std::max(summary.netpoll.largestBatch, static_cast<std::int64_t>(poll.events));
-    if (poll.site == PollSite::Blocking) cpu_.set(event.t, event.m, CpuMeter::kInPoller, false);
+    cpu_.set(event.t, event.m, CpuMeter::kInPoller, false);
   }
   void on(const Event& /*event*/, const ev::PollEvent& polled) {
     summary.netpoll.staleEvents += int{!polled.accepted};
@@ -300,7 +309,7 @@ class Summarizer::State {
   IdMap<Histogram> spans_;          // by label
   IdMap<std::int64_t> markCounts_;  // by label
   std::int64_t threadsExited_ = 0;
-  Time throttledAt_ = kNever, stopRequestedAt_ = kNever, stoppedAt_ = kNever, markingAt_ = kNever;
+  Time stopRequestedAt_ = kNever, stoppedAt_ = kNever, markingAt_ = kNever;
 };
 
 Summarizer::Summarizer() : state_(std::make_unique<State>()) {}

@@ -1,4 +1,5 @@
 // The .gmpt format: a signature, a version, and a row of compressed, checksummed chunks (docs/traces.md).
+#define ZSTD_STATIC_LINKING_ONLY  // for the name of ZSTD_c_literalCompressionMode
 #include <fmt/core.h>
 #include <xxhash.h>
 #include <zstd.h>
@@ -65,16 +66,20 @@ void takeNames(std::string_view& from, Names& names) {
   });
 }
 
-// Compresses chunks and writes them. That takes about as long as simulating their events, so it can be left
+// Compresses chunks and writes them. That takes half as long as simulating their events, so it can be left
 // to another thread.
 class ChunkWriter {
  public:
   explicit ChunkWriter(OutputFile& out) : out_(out), stored_(kGmptSignature) {
-    // Shorter matches save a tenth of the size, and cost a fifth of the speed.
-    constexpr int kLevel = 1, kShortestMatch = 7;
+    // Events are full of short matches, which are slow to code and save little. Looking for long ones only,
+    // and in strides, halves the time. zstd would then leave the other bytes uncompressed unless it is told
+    // not to.
+    constexpr int kLevel = 1, kShortestMatch = 7, kStride = 40, kCompressLiterals = 1;
     if (!zstd_) throw std::bad_alloc();
     ZSTD_CCtx_setParameter(zstd_.get(), ZSTD_c_compressionLevel, kLevel);
     ZSTD_CCtx_setParameter(zstd_.get(), ZSTD_c_minMatch, kShortestMatch);
+    ZSTD_CCtx_setParameter(zstd_.get(), ZSTD_c_targetLength, kStride);
+    ZSTD_CCtx_setParameter(zstd_.get(), ZSTD_c_literalCompressionMode, kCompressLiterals);
     appendBytes(stored_, kTraceVersion);
   }
 

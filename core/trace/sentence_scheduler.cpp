@@ -196,7 +196,7 @@ std::string tell(const Scene& scene, const ev::Steal& steal) {
   return scene.say(
       textFor(steal.result,
               steal.visits == 0 ? "{m} has no other P to steal from" : "{m} finds nothing to steal in {4}",
-              "{m} steals {2} of the {3} in {0}'s local queue, in round {1}",
+              "{m} steals {2} from {0}'s local queue of {3}, in round {1}",
               "{m} steals {0}'s runnext, in round {1}", "{m} runs {0}'s due timers, in round {1}",
               "{m} gives up stealing, because the world is stopping"),
       pName(steal.victim), steal.round, steal.taken, counted(steal.seen, "goroutine"),

@@ -16,7 +16,7 @@ std::string objectName(const Scene& scene, const char* noun, std::uint64_t numbe
 
 std::string tell(const Scene& scene, const ev::Stw& stw) {
   const char* why =
-      textFor(stw.reason, " to start a GC cycle", " to end the marking", " to change GOMAXPROCS",
+      textFor(stw.reason, ", to start a GC cycle", ", to end the marking", ", to change GOMAXPROCS",
               " for an event of the scenario", stw.name == 0 ? "" : " for");
   return scene.say(textFor(stw.phase, "{g} asks every P to stop{0}{1}",
                            stw.straggler == kNoG ? "the world has stopped"

@@ -127,6 +127,14 @@ TEST_CASE("a thread uses no CPU while it polls, blocks, sleeps or is throttled")
   CHECK(run["throttled_ns"] == "100");
 }
 
+TEST_CASE("a thief's sleep before it takes a runnext is not CPU time") {
+  HandMadeRun run;
+  run.at(0, kNoG, ev::MState{MStatus::Starting, MStatus::Active});
+  run.at(10 * kMicrosecond, kNoG, ev::MSpin{SpinCause::Search});
+  run.at(90 * kMicrosecond, kNoG, ev::Steal{StealResult::Runnext, 4, 1, 1, 1, 4});
+  CHECK(run["cpu_ns"] == "11200");
+}
+
 TEST_CASE("only the first marks are listed, and spans that were cut short are not counted") {
   HandMadeRun run;
   for (std::uint32_t i = 0; i <= Summary::kMarksKept; ++i) run.at(i, 1, ev::Mark{run.name("m"), i});
