@@ -11,9 +11,10 @@ namespace gmpsim {
 #define GMPSIM_COSTS(COST) \
   COST(gosched, "gosched", 118, "A switch from one goroutine to another") \
   COST(channelHandoff, "channel_handoff", 204, "A send, a receive and the switch between them") \
+  COST(channel, "channel", 20, "A send or a receive that meets no other goroutine") \
   COST(go, "go", 102, "A go statement") \
   COST(step, "step", 5, "A scenario step that does nothing else") \
-  COST(mutex, "mutex", 10, "An uncontended Lock or Unlock") \
+  COST(mutex, "mutex", 5, "An uncontended Lock or Unlock") \
   COST(mutexSpin, "mutex_spin", 750, "One turn of a goroutine spinning on a Mutex") \
   COST(stealVisit, "steal_visit", 15, "A look at another P's queue") \
   COST(timer, "timer", 60, "Arming or firing a timer") \
@@ -24,7 +25,7 @@ namespace gmpsim {
   COST(read, "read", 671, "A small read") \
   COST(readAgain, "read_again", 341, "A read, write or accept that gives EAGAIN") \
   COST(write, "write", 3'705, "A small write") \
-  COST(copyPerMib, "copy_per_mib", 150'000, "Each MiB that a read or write moves") \
+  COST(copyPerMib, "copy_per_mib", 50'000, "Each MiB that a read or write moves") \
   COST(accept, "accept", 3'500, "accept4 and epoll_ctl") \
   COST(connect, "connect", 20'000, "socket and connect") \
   COST(close, "close", 8'000, "Closing a connection") \
@@ -37,10 +38,10 @@ namespace gmpsim {
   COST(threadCreate, "thread_create", 20'000, "Creating a thread") \
   COST(sleepSlack, "sleep_slack", 78'000, "How late a sleep of microseconds ends") \
   COST(longSleepSlack, "long_sleep_slack", 185'000, "How late a sleep of 5 ms or more ends") \
-  COST(osSlice, "os_slice", 3'000'000, "The kernel's time slice when threads outnumber CPUs") \
+  COST(osSlice, "os_slice", 4'000'000, "The kernel's time slice when threads outnumber CPUs") \
   COST(markPerMib, "mark_per_mib", 680'000, "Marking a MiB of pointer-rich heap") \
   COST(sweepSpan, "sweep_span", 200, "Sweeping an 8 KiB span") \
-  COST(allocPerMib, "alloc_per_mib", 250'000, "Allocating a MiB") \
+  COST(allocPerMib, "alloc_per_mib", 250'000, "Allocating a MiB, and freeing it later") \
   COST(sweepTermination, "sweep_termination", 29'000, "The work inside a cycle's first stop") \
   COST(markTermination, "mark_termination", 7'000, "The work inside its second")
 // clang-format on

@@ -61,7 +61,7 @@ bool Channel::attempt(G& g, ChannelOp& op, G*& partner) {
 
 Suspension Channel::perform(G& g, ChannelOp& op) {
   M& m = *g.m;
-  m.charge(channelOpCost(m.rt.costs));
+  m.charge(m.rt.costs.channel);
   op.g = &g;
   G* partner = nullptr;
   lock_.lock(m);
@@ -70,7 +70,7 @@ Suspension Channel::perform(G& g, ChannelOp& op) {
     return parkAndUnlock(g, op.sends ? WaitReason::ChanSend : WaitReason::ChanRecv, lock_, name_);
   }
   lock_.unlock(m);
-  if (partner != nullptr) ready(m, *partner, ReadyCause::Channel);
+  if (partner != nullptr) readyPartner(m, *partner);
   return Suspension(g);
 }
 

@@ -51,9 +51,12 @@ class Channel {
   std::deque<std::uint64_t> buffer_;
 };
 
-// Half of a hand-off, less the switch.
-inline Duration channelOpCost(const Costs& costs) {
-  return std::max<Duration>(1, (costs.channelHandoff - costs.gosched) / 2);
+// Wakes the goroutine that a send or a receive has met. It costs what a hand-off does beyond the two
+// operations and the switch.
+inline void readyPartner(M& m, G& partner) {
+  const Costs& costs = m.rt.costs;
+  m.charge(std::max<Duration>(0, costs.channelHandoff - costs.gosched - 2 * costs.channel));
+  ready(m, partner, ReadyCause::Channel);
 }
 
 }  // namespace gmpsim::rt

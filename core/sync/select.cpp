@@ -31,7 +31,7 @@ std::int32_t Select::attemptAny(G& g, std::span<ChannelOp> cases, bool expired, 
 
 Task<std::int32_t> Select::run(G& g, std::span<ChannelOp> cases, ChannelOp** scratch, Duration timeout,
                                bool hasDefault) {
-  g.m->charge(channelOpCost(g.m->rt.costs) * static_cast<Duration>(cases.size() + 1));
+  g.m->charge(g.m->rt.costs.channel * static_cast<Duration>(cases.size() + 2));
   Order byChannel(scratch, cases.size());
   const auto numberCases = [&] {
     for (std::size_t i = 0; i < cases.size(); ++i) cases[i].selectCase = static_cast<std::int32_t>(i);
@@ -48,7 +48,7 @@ Task<std::int32_t> Select::run(G& g, std::span<ChannelOp> cases, ChannelOp** scr
   const std::int32_t chosen = attemptAny(g, cases, timeout <= 0, partner);
   if (chosen != kDefault || hasDefault) {
     unlockAll(*g.m, byChannel);
-    if (partner != nullptr) ready(*g.m, *partner, ReadyCause::Channel);
+    if (partner != nullptr) readyPartner(*g.m, *partner);
     co_return chosen;
   }
 
