@@ -16,6 +16,7 @@
   COMMAND(explore) \
   COMMAND(convert) \
   COMMAND(derive) \
+  COMMAND(calibrate) \
   /* end */
 // clang-format on
 

@@ -1,0 +1,35 @@
+// Measures the cost table of this machine, in about two seconds and without Go.
+#pragma once
+
+#include <vector>
+
+#include "core/base/enum.hpp"
+#include "core/config/costs.hpp"
+
+namespace gmpsim::real {
+
+// Scaled: the default, times how long a stand-in for Go's own code takes here against the defaults' machine.
+// Kept: the default, as it cannot be measured here.
+GMPSIM_ENUM(Basis, Measured, Scaled, Kept)
+
+class Calibration {
+ public:
+  using Entry = Duration Costs::*;
+
+  [[nodiscard]] const Costs& costs() const { return costs_; }
+  [[nodiscard]] Basis basisOf(Entry entry) const;
+
+  void measured(Entry entry, Duration cost) { set(entry, cost, Basis::Measured); }
+  void scaled(Entry entry, double factor);
+
+ private:
+  void set(Entry entry, Duration cost, Basis basis);
+
+  Costs costs_;
+  std::vector<std::pair<Entry, Basis>> bases_;
+};
+
+// Throws Error if the machine refuses a socket or a thread. All traffic is on loopback.
+Calibration calibrate();
+
+}  // namespace gmpsim::real

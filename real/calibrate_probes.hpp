@@ -1,0 +1,37 @@
+// The parts of a calibration, and how they time things.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "real/calibrate.hpp"
+#include "real/os.hpp"
+
+namespace gmpsim::real {
+
+void probeSockets(Calibration& calibration);
+void probeThreads(Calibration& calibration);
+
+inline Duration medianOf(std::vector<Duration> samples) {
+  const auto middle = samples.begin() + static_cast<std::ptrdiff_t>(samples.size() / 2);
+  std::nth_element(samples.begin(), middle, samples.end());
+  return *middle;
+}
+
+// The median of what `sample` gives in that many rounds.
+template <class Sample>
+Duration medianOver(int rounds, const Sample& sample) {
+  std::vector<Duration> samples(rounds);
+  std::generate(samples.begin(), samples.end(), sample);
+  return medianOf(std::move(samples));
+}
+
+// The mean time of `act(0)` to `act(count - 1)`.
+template <class Act>
+Duration timeEach(int count, const Act& act) {
+  const Clock clock;
+  for (int i = 0; i < count; ++i) act(i);
+  return clock.now() / count;
+}
+
+}  // namespace gmpsim::real

@@ -1,0 +1,179 @@
+// The costs of waking, signalling and sharing a CPU, from pairs of threads that are tied to CPUs.
+#include <pthread.h>
+#include <sched.h>
+#include <sys/epoll.h>
+
+#include <csignal>
+#include <functional>
+#include <future>
+#include <thread>
+
+#include "real/calibrate_probes.hpp"
+
+namespace gmpsim::real {
+namespace {
+
+using ProbeAct = std::function<void()>;
+
+// The first two that the process may use.
+std::vector<int> probeCpus() {
+  cpu_set_t allowed;
+  orFail(sched_getaffinity(0, sizeof allowed, &allowed), "read the CPU affinity");
+  std::vector<int> cpus;
+  for (int cpu = 0; cpu < CPU_SETSIZE && cpus.size() < 2; ++cpu) {
+    if (CPU_ISSET(cpu, &allowed)) cpus.push_back(cpu);
+  }
+  return cpus;
+}
+
+std::future<void> runOnCpu(int cpu, ProbeAct act) {
+  return std::async(std::launch::async, [cpu, act = std::move(act)] {
+    cpu_set_t only;
+    CPU_ZERO(&only);
+    CPU_SET(cpu, &only);
+    sched_setaffinity(0, sizeof only, &only);
+    act();
+  });
+}
+
+void napFor(Duration duration) { std::this_thread::sleep_for(std::chrono::nanoseconds(duration)); }
+
+struct WakeCosts {
+  Duration call, delay;
+};
+
+// One thread is in `wait` each time that the other calls `wake`.
+WakeCosts timeWakes(int wakerCpu, int sleeperCpu, const ProbeAct& wait,
+                    const std::function<void(pthread_t)>& wake) {
+  constexpr int kWakes = 201;
+  constexpr Duration kGap = kMillisecond;  // the CPU halts, as between requests
+  std::vector<Duration> calls(kWakes), delays(kWakes);
+  std::atomic<pthread_t> sleeper{};
+  std::atomic<Time> began{0};
+  std::atomic<int> waits{0};
+  const auto sleeping = runOnCpu(sleeperCpu, [&] {
+    sleeper = pthread_self();
+    for (Duration& delay : delays) {
+      ++waits;
+      wait();
+      delay = readClock() - began;
+    }
+  });
+  runOnCpu(wakerCpu, [&] {
+    for (int i = 0; i < kWakes; ++i) {
+      do {
+        napFor(kGap);
+      } while (waits <= i);
+      began = readClock();
+      wake(sleeper);
+      calls[i] = readClock() - began;
+    }
+  }).wait();
+  sleeping.wait();
+  return {medianOf(calls), medianOf(delays)};
+}
+
+WakeCosts timeFutexWakes(int wakerCpu, int sleeperCpu) {
+  std::atomic<std::uint32_t> word{0};
+  std::uint32_t seen = 0;
+  const auto wake = [&](pthread_t) {
+    ++word;
+    futexWakeAll(word);
+  };
+  return timeWakes(
+      wakerCpu, sleeperCpu, [&] { futexWait(word, seen++, kForever); }, wake);
+}
+
+WakeCosts timeEpollWakes(int wakerCpu, int sleeperCpu) {
+  const Flag flag;
+  const Epoll epoll;
+  epoll.add(flag.fd(), EPOLLIN | EPOLLET, 0);
+  const auto wait = [&] {
+    epoll_event event{};
+    while (epoll_wait(epoll.fd(), &event, 1, -1) < 0) {
+    }
+  };
+  return timeWakes(wakerCpu, sleeperCpu, wait, [&](pthread_t) { flag.raise(); });
+}
+
+WakeCosts timeSignals(int senderCpu, int targetCpu) {
+  static std::atomic<bool> landed;
+  const auto previous = std::signal(SIGURG, [](int) { landed = true; });
+  const auto compute = [] {
+    sigset_t urgent;
+    sigemptyset(&urgent);
+    sigaddset(&urgent, SIGURG);
+    pthread_sigmask(SIG_UNBLOCK, &urgent, nullptr);
+    while (!landed.exchange(false)) {
+    }
+  };
+  const WakeCosts costs =
+      timeWakes(senderCpu, targetCpu, compute, [](pthread_t target) { pthread_kill(target, SIGURG); });
+  std::signal(SIGURG, previous);
+  return costs;
+}
+
+// Two threads on one CPU wake each other in turn.
+Duration timeSwitch(int cpu) {
+  constexpr std::uint32_t kTurns = 10'000;
+  std::atomic<std::uint32_t> turn{0};
+  const auto play = [&](std::uint32_t first) {
+    return runOnCpu(cpu, [&turn, first] {
+      for (std::uint32_t own = first; own < kTurns; own += 2) {
+        futexWait(turn, own - 1, kForever);
+        ++turn;
+        futexWakeAll(turn);
+      }
+    });
+  };
+  const Clock clock;
+  const auto even = play(0);
+  play(1).wait();
+  return clock.now() / kTurns;
+}
+
+// Two threads compute on one CPU, and note how long they were kept off it.
+void probeSlice(Calibration& calibration, int cpu) {
+  std::vector<Duration> gaps;
+  const Time end = readClock() + 200 * kMillisecond;
+  const auto rival = runOnCpu(cpu, [&] {
+    while (readClock() < end) {
+    }
+  });
+  runOnCpu(cpu, [&] {
+    for (Time last = readClock(), now = last; now < end; last = std::exchange(now, readClock())) {
+      if (now - last > 200 * kMicrosecond) gaps.push_back(now - last);
+    }
+  }).wait();
+  if (!gaps.empty()) calibration.measured(&Costs::osSlice, medianOf(gaps));
+}
+
+Duration timeLateness(Duration sleep, int rounds) {
+  return medianOver(rounds, [&] { return timeEach(1, [&](int) { napFor(sleep); }) - sleep; });
+}
+
+}  // namespace
+
+void probeThreads(Calibration& calibration) {
+  calibration.measured(&Costs::sleepSlack, timeLateness(20 * kMicrosecond, 501));
+  calibration.measured(&Costs::longSleepSlack, timeLateness(5 * kMillisecond, 41));
+  calibration.measured(&Costs::threadCreate, medianOver(101, [] {
+    std::thread thread;
+    const Duration cost = timeEach(1, [&](int) { thread = std::thread([] {}); });
+    thread.join();
+    return cost;
+  }));
+  const std::vector<int> cpus = probeCpus();
+  calibration.measured(&Costs::threadSwitch, timeSwitch(cpus[0]));
+  probeSlice(calibration, cpus[0]);
+  if (cpus.size() < 2) return;
+  const WakeCosts futex = timeFutexWakes(cpus[0], cpus[1]);
+  calibration.measured(&Costs::futexWakeCall, futex.call);
+  calibration.measured(&Costs::futexWakeDelay, futex.delay);
+  calibration.measured(&Costs::epollWakeDelay, timeEpollWakes(cpus[0], cpus[1]).delay);
+  const WakeCosts signal = timeSignals(cpus[0], cpus[1]);
+  calibration.measured(&Costs::signalCall, signal.call);
+  calibration.measured(&Costs::signalDelay, signal.delay);
+}
+
+}  // namespace gmpsim::real
