@@ -1,0 +1,44 @@
+#include "tests/fidelity/tool/figures.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/simulate.hpp"
+
+namespace gmpsim::fidelity {
+
+std::string goVersion(Profile profile) { return profile == Profile::Go126 ? "1.26" : "1.17"; }
+
+std::string profileSetting(Profile profile) { return "runtime.profile=go" + goVersion(profile); }
+
+Summary simulated(const Scenario& scenario) {
+  Summarizer summarizer;
+  sim::simulate(scenario, summarizer);
+  return summarizer.summary();
+}
+
+void addRun(Figures& figures, const Summary& summary) {
+  const auto add = [&](const std::string& name, const Histogram& histogram) {
+    if (histogram.count() == 0) return;
+    figures[name].p50.push_back(histogram.percentile(0.5));
+    figures[name].p99.push_back(histogram.percentile(0.99));
+  };
+  for (const Summary::Client& client : summary.clients) add(client.name, client.latency);
+  for (const auto& [label, durations] : summary.spans) add("span " + label, durations);
+}
+
+Duration median(Runs runs) {
+  std::sort(runs.begin(), runs.end());
+  return runs.empty() ? 0 : (runs[(runs.size() - 1) / 2] + runs[runs.size() / 2]) / 2;
+}
+
+Verdict judge(Duration predicted, const Runs& go, double tolerance) {
+  const Duration middle = median(go);
+  const auto near = [&](Duration value) {
+    return static_cast<double>(std::abs(value - middle)) <= tolerance * static_cast<double>(middle);
+  };
+  if (near(predicted)) return Verdict::Agrees;
+  return std::all_of(go.begin(), go.end(), near) ? Verdict::Misses : Verdict::GoVaries;
+}
+
+}  // namespace gmpsim::fidelity

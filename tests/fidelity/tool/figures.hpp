@@ -1,0 +1,39 @@
+// The figures on which the simulator is compared with Go, and what counts as agreement.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "analysis/summary/summary.hpp"
+#include "core/scenario/scenario.hpp"
+
+namespace gmpsim::fidelity {
+
+// "1.26".
+std::string goVersion(Profile profile);
+// The override that selects it.
+std::string profileSetting(Profile profile);
+
+Summary simulated(const Scenario& scenario);
+
+// One percentile of a client group's latency, or of a span, in several runs.
+using Runs = std::vector<Duration>;
+struct Percentiles {
+  Runs p50, p99;
+};
+// By the name of the group, or "span LABEL".
+using Figures = std::map<std::string, Percentiles>;
+
+void addRun(Figures& figures, const Summary& summary);
+// 0 if there is none.
+Duration median(Runs runs);
+
+// GoVaries: the simulator is outside the tolerance, but so is one of Go's own runs.
+enum class Verdict : std::uint8_t { Agrees, GoVaries, Misses };
+inline constexpr double kMedianTolerance = 0.10;
+inline constexpr double kTailTolerance = 0.20;
+
+Verdict judge(Duration predicted, const Runs& go, double tolerance);
+
+}  // namespace gmpsim::fidelity

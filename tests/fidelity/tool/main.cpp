@@ -1,0 +1,214 @@
+// Runs scenarios in the simulator, on the real runtime and on Go, and prints them side by side. ./run builds
+// the twins and starts this with their common prefix as the first argument.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/base/output_file.hpp"
+#include "core/base/text.hpp"
+#include "core/scenario/loader.hpp"
+#include "core/sched/runtime.hpp"
+#include "real/machine.hpp"
+#include "real/run.hpp"
+#include "tests/fidelity/tool/go_process.hpp"
+#include "tests/fidelity/tool/order.hpp"
+#include "tests/fidelity/tool/table.hpp"
+
+namespace gmpsim::fidelity {
+namespace {
+
+constexpr int kGoRuns = 3;
+constexpr int kOrderRuns = 5;
+constexpr const char* kUsage = R"(usage: ./dev fidelity [OPTIONS] [SCENARIO]
+  SCENARIO          compare that scenario; without one, the table of workloads
+  --set PATH=VALUE  as in gmpsim run
+  --only TEXT       only the rows whose name contains TEXT ("classic/", "1.26 P=2")
+  --record          keep the table's measurements in tests/fidelity/recorded/
+  --recorded        run only the simulator, against the kept measurements
+  --record-orders   keep Go's order of marks for the random programs (--only 1.17: of one Go)
+)";
+
+struct Request {
+  std::string twins, scenario, only, mode;
+  std::vector<std::string> overrides;
+
+  [[nodiscard]] std::string twin(Profile profile) const { return twins + goVersion(profile); }
+};
+
+Request parse(const std::vector<std::string>& arguments) {
+  Request request{arguments.at(1)};
+  for (std::size_t i = 2; i < arguments.size(); ++i) {
+    const std::string& argument = arguments[i];
+    const bool hasValue = i + 1 < arguments.size();
+    if (argument == "--set" && hasValue) {
+      request.overrides.push_back(arguments[++i]);
+    } else if (argument == "--only" && hasValue) {
+      request.only = arguments[++i];
+    } else if (argument == "--record" || argument == "--recorded" || argument == "--record-orders" ||
+               argument == "--help") {
+      request.mode = argument;
+    } else if (argument.starts_with('-') || !request.scenario.empty()) {
+      throw Error("unexpected argument " + printable(argument) + '\n' + kUsage);
+    } else {
+      request.scenario = argument;
+    }
+  }
+  if (!request.scenario.empty() && !(request.mode + request.only).empty())
+    throw Error("only --set goes with a SCENARIO\n" + std::string(kUsage));
+  if (request.mode.starts_with("--record") && request.mode != "--recorded" && !request.overrides.empty())
+    throw Error("what is recorded cannot be changed with --set");
+  return request;
+}
+
+// The simulator is given the machine that the other two run on.
+std::vector<std::string> onThisMachine(std::vector<std::string> overrides) {
+  const double quota = real::cpuQuota();
+  overrides.insert(overrides.end(),
+                   {"machine.cpus=" + std::to_string(real::usableCpus()), "machine.faults=null",
+                    "machine.quota=" + (quota > 0 ? std::to_string(quota) : "null")});
+  return overrides;
+}
+
+struct Results {
+  Summary simulator, real;
+  std::vector<Summary> go;
+};
+
+Results runEverywhere(const Request& request, const Scenario& scenario, Row& row) {
+  Results results{simulated(scenario)};
+  fmt::print(stderr, "{}: {} runs of about {}\n", printable(row.name()), kGoRuns + 1,
+             formatDuration(results.simulator.elapsed));
+  row.simulator = row.real = row.go = {};
+  addRun(row.simulator, results.simulator);
+  const Duration limit = 2 * kSecond + 4 * results.simulator.elapsed;
+  for (int run = 0; run < kGoRuns; ++run)
+    addRun(row.go, results.go.emplace_back(runOnGo(scenario, request.twin(scenario.profile), limit)));
+  Summarizer summarizer;
+  real::run(scenario, summarizer);
+  addRun(row.real, results.real = summarizer.summary());
+  return results;
+}
+
+std::string marksAgainst(const Summary& run, const Summary& simulator) {
+  const auto same = [](const Summary::Mark& a, const Summary::Mark& b) {
+    return a.label == b.label && a.index == b.index;
+  };
+  const auto [own, other] =
+      std::mismatch(run.marks.begin(), run.marks.end(), simulator.marks.begin(), simulator.marks.end(), same);
+  if (own == run.marks.end() || other == simulator.marks.end()) return "in the simulator's order";
+  return fmt::format("of which number {} is {} of goroutine {}, not {} of {}", own - run.marks.begin() + 1,
+                     printable(own->label), own->index, printable(other->label), other->index);
+}
+
+void printRun(const std::string& name, const Summary& run, const Summary& simulator) {
+  std::string line =
+      fmt::format("{:<10} {} after {}", name, nameOf(run.outcome), formatDuration(run.elapsed));
+  for (const Summary::Client& client : run.clients) {
+    line += fmt::format("; {}: {} answered, {} failed", printable(client.name),
+                        formatCount(client.latency.count()), formatCount(client.errors));
+  }
+  if (!run.marks.empty() || !simulator.marks.empty()) {
+    line += "; " + formatCount(static_cast<std::int64_t>(run.marks.size())) + " marks";
+    if (&run != &simulator) line += ", " + marksAgainst(run, simulator);
+  }
+  fmt::print("{}\n", line);
+}
+
+int printTable(const std::vector<Row>& rows) {
+  const std::vector<Comparison> all = compare(rows);
+  if (!all.empty()) fmt::print("{}", tableText(rows));
+  return std::any_of(all.begin(), all.end(),
+                     [](const Comparison& each) { return each.verdict == Verdict::Misses; });
+}
+
+int compareScenario(const Request& request) {
+  const Scenario scenario = loadScenario(request.scenario, onThisMachine(request.overrides));
+  Policy possible = presetOf(scenario.profile);
+  possible.asyncPreemption = scenario.policy.asyncPreemption;
+  possible.startTick = scenario.policy.startTick;
+  if (possible != scenario.policy || !scenario.holds.empty())
+    fmt::print(
+        "Go runs as it is built: it takes no holds, and of runtime.policy only async_preemption and "
+        "start_tick.\n");
+  fmt::print("All three run on this machine's {} CPUs.\n", real::usableCpus());
+
+  Row row{std::filesystem::path(request.scenario).stem(), scenario.profile, scenario.gomaxprocs};
+  if (row.procs == 0)
+    row.procs = rt::defaultProcs(scenario.policy, scenario.machine.cpus, scenario.machine.quota);
+  const Results results = runEverywhere(request, scenario, row);
+  printRun("simulator", results.simulator, results.simulator);
+  printRun("real", results.real, results.simulator);
+  for (const Summary& run : results.go) printRun("Go " + goVersion(scenario.profile), run, results.simulator);
+  fmt::print("\n");
+  return printTable({row});
+}
+
+int compareWorkloads(Request request) {
+  const bool runsGo = request.mode != "--recorded";
+  if (request.mode == "--record" && real::usableCpus() != kRecordedCpus)
+    throw Error(fmt::format("the record is of a machine with {} CPUs; use taskset", kRecordedCpus));
+  if (runsGo) request.overrides = onThisMachine(request.overrides);
+  if (!runsGo) request.overrides.push_back("machine.cpus=" + std::to_string(kRecordedCpus));
+  std::vector<Row> rows = workloadRows();
+  readRecord(rows);
+  std::vector<Row> chosen;
+  for (Row& row : rows) {
+    if (row.name().find(request.only) == std::string::npos) continue;
+    const Scenario scenario = row.load(request.overrides);
+    if (runsGo) {
+      runEverywhere(request, scenario, row);
+    } else {
+      addRun(row.simulator, simulated(scenario));
+    }
+    if (request.mode == "--record") writeRecord(rows);
+    chosen.push_back(row);
+  }
+  if (chosen.empty()) throw Error("no row's name contains " + printable(request.only));
+  return printTable(chosen);
+}
+
+int recordOrders(const Request& request) {
+  for (const Profile profile : {Profile::Go126, Profile::Go117}) {
+    if (goVersion(profile).find(request.only) == std::string::npos) continue;
+    std::string record;
+    int repeating = 0;
+    int agreeing = 0;
+    for (std::uint64_t seed = 1; seed <= kOrderPrograms; ++seed) {
+      const Scenario scenario = parseScenario(orderProgram(seed), "order program", {profileSetting(profile)});
+      const auto order = [&] { return orderDigest(runOnGo(scenario, request.twin(profile), 10 * kSecond)); };
+      std::string digest = order();
+      for (int run = 1; run < kOrderRuns && digest != kVaries; ++run) {
+        if (order() != digest) digest = kVaries;
+      }
+      record += digest + '\n';
+      repeating += digest != kVaries ? 1 : 0;
+      agreeing += digest == orderDigest(simulated(scenario)) ? 1 : 0;
+    }
+    writeWholeFile(orderRecordPath(profile), record);
+    fmt::print("Go {}: {} of {} programs gave one order in {} runs; the simulator gives it for {}.\n",
+               goVersion(profile), repeating, kOrderPrograms, kOrderRuns, agreeing);
+  }
+  return 0;
+}
+
+int run(const Request& request) {
+  if (request.mode == "--help") {
+    fmt::print("{}", kUsage);
+    return 0;
+  }
+  if (request.mode == "--record-orders") return recordOrders(request);
+  return request.scenario.empty() ? compareWorkloads(request) : compareScenario(request);
+}
+
+}  // namespace
+}  // namespace gmpsim::fidelity
+
+int main(int argc, char** argv) {
+  try {
+    return gmpsim::fidelity::run(gmpsim::fidelity::parse({argv, argv + argc}));
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "fidelity: %s\n", error.what());
+    return 2;
+  }
+}

@@ -1,0 +1,165 @@
+#include "tests/fidelity/tool/table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "core/base/output_file.hpp"
+#include "core/base/table.hpp"
+#include "core/base/text.hpp"
+#include "core/scenario/document.hpp"
+#include "core/scenario/loader.hpp"
+
+namespace gmpsim::fidelity {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Percentiles, p50, p99)
+
+namespace {
+
+constexpr const char* kWorkloads = GMPSIM_FIDELITY_DIR "/workloads/";
+constexpr const char* kLatencyRecord = GMPSIM_FIDELITY_DIR "/recorded/latency.json";
+
+struct Column {
+  const char* name;
+  Runs Percentiles::*runs;
+  double tolerance;
+};
+constexpr Column kColumns[] = {{"p50", &Percentiles::p50, kMedianTolerance},
+                               {"p99", &Percentiles::p99, kTailTolerance}};
+
+Runs runsOf(const Figures& figures, const std::string& measure, const Column& column) {
+  const auto found = figures.find(measure);
+  return found != figures.end() ? found->second.*column.runs : Runs();
+}
+
+Verdict verdictOn(const Row& row, const std::string& measure, const Column& column) {
+  return judge(median(runsOf(row.simulator, measure, column)), runsOf(row.go, measure, column),
+               column.tolerance);
+}
+
+std::string medianText(const Runs& runs) { return runs.empty() ? "-" : formatDuration(median(runs)); }
+
+// Simulator, real world, Go with the spread of its runs, and the simulator's error.
+void addCells(std::vector<std::string>& cells, const Row& row, const std::string& measure,
+              const Column& column) {
+  const Runs predicted = runsOf(row.simulator, measure, column);
+  const Runs go = runsOf(row.go, measure, column);
+  cells.insert(cells.end(),
+               {medianText(predicted), medianText(runsOf(row.real, measure, column)), medianText(go)});
+  if (predicted.empty() || go.empty()) return cells.push_back("MISS");
+  const auto offBy = [&](Duration value) {
+    return 100 * static_cast<double>(value - median(go)) /
+           static_cast<double>(std::max<Duration>(1, median(go)));
+  };
+  const auto [least, most] = std::minmax_element(go.begin(), go.end());
+  cells.back() += fmt::format(" ±{:.0f}%", std::max(offBy(*most), -offBy(*least)));
+  const Verdict verdict = verdictOn(row, measure, column);
+  cells.push_back(
+      fmt::format("{:+.0f}%{}", offBy(median(predicted)),
+                  verdict == Verdict::Agrees ? "" : (verdict == Verdict::Misses ? " MISS" : " ~")));
+}
+
+// Those that the simulator or Go has.
+std::vector<std::string> measuresOf(const Row& row) {
+  Figures both = row.go;
+  both.insert(row.simulator.begin(), row.simulator.end());
+  std::vector<std::string> names;
+  for (const auto& entry : both) names.push_back(entry.first);
+  return names;
+}
+
+void addLine(TextTable& table, const std::vector<std::string>& cells) {
+  std::vector<std::string> line;
+  line.reserve(cells.size() + 1);
+  for (const std::string& cell : cells) line.push_back("| " + cell);
+  line.emplace_back("|");
+  table.add(std::move(line));
+}
+
+}  // namespace
+
+std::string Row::name() const { return fmt::format("{} {} P={}", workload, goVersion(profile), procs); }
+
+Scenario Row::load(std::vector<std::string> overrides) const {
+  overrides.insert(overrides.begin(),
+                   {profileSetting(profile), "runtime.gomaxprocs=" + std::to_string(procs)});
+  return loadScenario(kWorkloads + workload + ".json", overrides);
+}
+
+std::vector<Row> workloadRows() {
+  std::vector<std::string> workloads;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(kWorkloads)) {
+    if (entry.path().extension() == ".json")
+      workloads.push_back(entry.path().lexically_relative(kWorkloads).replace_extension());
+  }
+  std::sort(workloads.begin(), workloads.end());
+  std::vector<Row> rows;
+  for (const Profile profile : {Profile::Go126, Profile::Go117}) {
+    for (const std::string& workload : workloads) {
+      if (profile == Profile::Go117 && !workload.starts_with("classic/")) continue;
+      for (const std::uint32_t procs : {1, 2}) rows.push_back({workload, profile, procs});
+    }
+  }
+  return rows;
+}
+
+void readRecord(std::vector<Row>& rows) {
+  const auto record = nlohmann::json::parse(readScenarioFile(kLatencyRecord));
+  for (Row& row : rows) {
+    if (const auto found = record.find(row.name()); found != record.end()) {
+      found->at("go").get_to(row.go);
+      found->at("real").get_to(row.real);
+    }
+  }
+}
+
+void writeRecord(const std::vector<Row>& rows) {
+  std::string text;
+  for (const Row& row : rows) {
+    const nlohmann::json figures{{"go", row.go}, {"real", row.real}};
+    text += fmt::format("{}\n\"{}\": {}", text.empty() ? '{' : ',', row.name(), figures.dump());
+  }
+  writeWholeFile(kLatencyRecord, text + "\n}\n");
+}
+
+std::vector<Comparison> compare(const std::vector<Row>& rows) {
+  std::vector<Comparison> comparisons;
+  for (const Row& row : rows) {
+    for (const std::string& measure : measuresOf(row)) {
+      for (const Column& column : kColumns)
+        comparisons.push_back(
+            {row.name() + ' ' + measure + ' ' + column.name, verdictOn(row, measure, column)});
+    }
+  }
+  return comparisons;
+}
+
+std::string tableText(const std::vector<Row>& rows) {
+  TextTable table("l");
+  const std::vector<std::string> heads{"Workload", "Go",    "Ps",      "Of",   "p50 sim", "real",
+                                       "Go",       "error", "p99 sim", "real", "Go",      "error"};
+  addLine(table, heads);
+  addLine(table, std::vector<std::string>(heads.size(), "--"));
+  for (const Row& row : rows) {
+    for (const std::string& measure : measuresOf(row)) {
+      std::vector<std::string> cells{row.workload, goVersion(row.profile), std::to_string(row.procs),
+                                     measure};
+      for (const Column& column : kColumns) addCells(cells, row, measure, column);
+      addLine(table, cells);
+    }
+  }
+  const std::vector<Comparison> all = compare(rows);
+  const auto count = [&](Verdict verdict) {
+    return std::count_if(all.begin(), all.end(),
+                         [&](const Comparison& each) { return each.verdict == verdict; });
+  };
+  return table.text() +
+         fmt::format(
+             "\nOf {} figures, {} agree (p50 within 10%, p99 within 20%), {} differ where Go's own "
+             "runs do too (~), and {} miss.\n",
+             all.size(), count(Verdict::Agrees), count(Verdict::GoVaries), count(Verdict::Misses));
+}
+
+}  // namespace gmpsim::fidelity

@@ -1,0 +1,84 @@
+// A select whose cases are known only at run time.
+
+package main
+
+import (
+	"reflect"
+	"time"
+)
+
+func (a *actor) selectCase(branches []branch) *branch {
+	var sends, receives = make([]*branch, 0, 2), make([]*branch, 0, 2)
+	var after, otherwise *branch
+	timeout := int64(forever)
+	for i := range branches {
+		switch b := &branches[i]; b.Kind {
+		case "send":
+			sends = append(sends, b)
+		case "recv":
+			receives = append(receives, b)
+		case "default":
+			otherwise = b
+		default:
+			if delay := b.After.draw(&a.random); delay < timeout {
+				timeout, after = delay, b
+			}
+		}
+	}
+	if after == nil {
+		return selectAmong(sends, receives, nil, nil, otherwise)
+	}
+	if a.timer == nil {
+		a.timer = time.NewTimer(time.Duration(timeout))
+	} else {
+		a.timer.Reset(time.Duration(timeout))
+	}
+	taken := selectAmong(sends, receives, a.timer.C, after, otherwise)
+	if taken != after && !a.timer.Stop() {
+		<-a.timer.C
+	}
+	return taken
+}
+
+// Null for a case that is not there, which select then ignores.
+func channelOf(cases []*branch, i int) chan struct{} {
+	if i >= len(cases) {
+		return nil
+	}
+	return channels[cases[i].Channel]
+}
+
+// reflect.Select allocates, so it is kept for what a written-out select cannot do.
+func selectAmong(sends, receives []*branch, timer <-chan time.Time, after, otherwise *branch) *branch {
+	if len(sends) > 2 || len(receives) > 2 || otherwise != nil {
+		return selectByReflection(sends, receives, timer, after, otherwise)
+	}
+	select {
+	case channelOf(sends, 0) <- struct{}{}:
+		return sends[0]
+	case channelOf(sends, 1) <- struct{}{}:
+		return sends[1]
+	case <-channelOf(receives, 0):
+		return receives[0]
+	case <-channelOf(receives, 1):
+		return receives[1]
+	case <-timer:
+		return after
+	}
+}
+
+func selectByReflection(sends, receives []*branch, timer <-chan time.Time, after, otherwise *branch) *branch {
+	cases := []reflect.SelectCase{{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(timer)}}
+	for _, b := range sends {
+		cases = append(cases, reflect.SelectCase{
+			Dir: reflect.SelectSend, Chan: reflect.ValueOf(channels[b.Channel]), Send: reflect.ValueOf(struct{}{})})
+	}
+	for _, b := range receives {
+		cases = append(cases, reflect.SelectCase{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(channels[b.Channel])})
+	}
+	if otherwise != nil {
+		cases = append(cases, reflect.SelectCase{Dir: reflect.SelectDefault})
+	}
+	chosen, _, _ := reflect.Select(cases)
+	return append(append(append([]*branch{after}, sends...), receives...), otherwise)[chosen]
+}

@@ -1,0 +1,107 @@
+// The steps that spend time or memory.
+
+package main
+
+import (
+	"runtime"
+	"sync/atomic"
+	"syscall"
+	"unsafe"
+)
+
+//go:linkname nanotime runtime.nanotime
+func nanotime() int64
+
+//go:linkname procPin runtime.procPin
+func procPin() int
+
+//go:linkname procUnpin runtime.procUnpin
+func procUnpin()
+
+// A signal cannot preempt inside nanotime, but the request is then obeyed in this function's prologue.
+//
+//go:noinline
+func nanotimeAtSafePoint() int64 { return nanotime() }
+
+// Uses the CPU for that long. A gap between two readings of the clock is time off the CPU, and does not count.
+func compute(duration int64, preemptible bool) {
+	const gap = 2000
+	if !preemptible {
+		procPin()
+	}
+	offersSafePoints := preemptible && scenario.AsyncPreemption
+	for last := nanotime(); duration > 0; {
+		var now int64
+		if offersSafePoints {
+			now = nanotimeAtSafePoint()
+		} else {
+			now = nanotime()
+		}
+		if now-last < gap {
+			duration -= now - last
+		}
+		last = now
+	}
+	if !preemptible {
+		procUnpin()
+	}
+}
+
+// The call stands for a device that answers on time, so the kernel's timer slack is off while it lasts.
+func blockInKernel(duration int64) {
+	const setTimerSlack = 29
+	syscall.RawSyscall(syscall.SYS_PRCTL, setTimerSlack, 1, 0)
+	left := syscall.NsecToTimespec(duration)
+	for syscall.Nanosleep(&left, &left) == syscall.EINTR {
+	}
+	syscall.RawSyscall(syscall.SYS_PRCTL, setTimerSlack, 0, 0)
+}
+
+const garbageSize = 1 << 10
+
+//go:noinline
+func newGarbage(size int64) []byte { return make([]byte, size) }
+
+func allocate(bytes int64) {
+	for ; bytes > garbageSize; bytes -= garbageSize {
+		newGarbage(garbageSize)
+	}
+	newGarbage(bytes)
+}
+
+// Every word is a pointer, so that the collector's scan work is the heap's size, as in the model.
+type node struct {
+	left, right *node
+	spare       [14]*node
+}
+
+var liveHeap *node
+
+// Makes the live heap that large, the twin's own objects included.
+func buildHeap(bytes int) {
+	runtime.GC()
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	liveHeap = buildTree((bytes - int(stats.HeapAlloc)) / int(unsafe.Sizeof(node{})))
+}
+
+func buildTree(nodes int) *node {
+	if nodes <= 0 {
+		return nil
+	}
+	root := new(node)
+	root.left, root.right = buildTree(nodes/2), buildTree((nodes-1)/2)
+	return root
+}
+
+var collecting int32
+
+// Go has no call that starts a cycle without waiting for it.
+func startCollection() {
+	if atomic.CompareAndSwapInt32(&collecting, 0, 1) {
+		go func() {
+			runtime.GC()
+			atomic.StoreInt32(&collecting, 0)
+		}()
+	}
+}
