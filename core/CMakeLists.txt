@@ -13,5 +13,7 @@ target_link_libraries(gmpsim_formats PUBLIC fmt::fmt Threads::Threads
 # The runtime, its tape, and the interpreter and peers that run a scenario on it.
 gmpsim_library(gmpsim_runtime sched/*.cpp poll/*.cpp sync/*.cpp gc/*.cpp run/*.cpp tape/*.cpp)
 target_link_libraries(gmpsim_runtime PUBLIC gmpsim_formats)
-# g++ takes a coroutine's templated operator new for a mismatch with its operator delete.
-target_compile_options(gmpsim_runtime PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)
+# g++ takes a coroutine's templated operator new for a mismatch with its operator delete, and warns of
+# a frame that holds a local type unless it is in the main source file.
+target_compile_options(gmpsim_runtime PUBLIC
+                       "$<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete;-Wno-subobject-linkage>")
