@@ -15,19 +15,24 @@ class SearchPass {
  public:
   SearchPass(M& m, bool fromTop) : m_(m), rt_(m.rt), sched_(m.rt.sched) { seen_.skippedTop = !fromTop; }
 
+  // Most passes end by step 9. That far the pass stays in registers, as the later steps work on a copy.
   Pick run() {
     if (obeyWorldStop()) return {};
     runOwnTimers();
     if (!seen_.skippedTop && (takeGcWorker() || takeGlobalForFairness())) return pick_;
-    if (takeLocal() || takeGlobalBatch() || pollWithoutBlocking() || steal() || takeIdleGcWorker())
-      return pick_;
-    if (keepPIfNeeded() || stopSpinningAndRecheck() || blockInPoller()) return pick_;
-    park();
-    return {};
+    if (takeLocal() || takeGlobalBatch()) return pick_;
+    return SearchPass(*this).searchElsewhere();
   }
   [[nodiscard]] bool sawWorldStop() const { return seen_.outcome == FindOutcome::WorldStop; }
 
  private:
+  [[gnu::noinline]] Pick searchElsewhere() {
+    if (pollWithoutBlocking() || steal() || takeIdleGcWorker()) return pick_;
+    if (keepPIfNeeded() || stopSpinningAndRecheck() || blockInPoller()) return pick_;
+    park();
+    return {};
+  }
+
   bool conclude(FindOutcome outcome, G* g = nullptr) {
     pick_.g = g;
     seen_.outcome = outcome;
@@ -60,7 +65,9 @@ class SearchPass {
   }
 
   void runOwnTimers() {  // 3
-    seen_.ranTimers = runTimers(m_, *m_.p, now_, 0);
+    Time now = 0;        // the address of a member would put the pass in memory
+    seen_.ranTimers = runTimers(m_, *m_.p, now, 0);
+    now_ = now;
     pollUntil_ = m_.p->timers.earliest.peek();
     seen_.marking = rt_.gc.marking(m_);
   }
@@ -230,7 +237,7 @@ class SearchPass {
 
 }  // namespace
 
-Pick findRunnable(M& m) {
+[[gnu::flatten]] Pick findRunnable(M& m) {
   for (bool fromTop = true;;) {
     SearchPass pass(m, fromTop);
     if (const Pick pick = pass.run(); pick.g != nullptr) return pick;

@@ -37,4 +37,11 @@ struct alignas(64) P {
   } seen;
 };
 
+// Fires those of p's timers that are due at `now`, which is read from the clock if it is 0 and needed.
+// `round` is the steal round, or 0. True if any fired.
+inline bool runTimers(M& m, P& p, Time& now, int round) {
+  const Time earliest = p.timers.earliest.load(m);
+  return earliest != kForever && runTimersFrom(m, p, earliest, now, round);
+}
+
 }  // namespace gmpsim::rt

@@ -72,27 +72,6 @@ void RunQueue::putBatch(M& m, GList& list, Queue from, MoveCause cause) {
   }
 }
 
-G* RunQueue::takeNextOf(M& m, PId owner, MoveCause cause) {
-  G* g = next_.load(m);
-  if (g == nullptr || !next_.compareAndSwap(m, g, nullptr)) return nullptr;
-  m.emit(g->id, ev::QueueMove{Queue::Runnext, Queue::None, cause, owner});
-  return g;
-}
-
-G* RunQueue::takeOldestOf(M& m, PId owner, MoveCause cause) {
-  for (;;) {
-    const std::uint32_t head = head_.load(m, std::memory_order_acquire);
-    if (head == tail_.peek()) return nullptr;
-    G* g = slot(head).peek();
-    if (!head_.compareAndSwap(m, head, head + 1)) continue;
-    m.emit(g->id, ev::QueueMove{Queue::Ring, Queue::None, cause, owner});
-    return g;
-  }
-}
-
-G* RunQueue::takeNext(M& m, MoveCause cause) { return takeNextOf(m, m.pid, cause); }
-G* RunQueue::takeOldest(M& m, MoveCause cause) { return takeOldestOf(m, m.pid, cause); }
-
 GList RunQueue::takeAll(M& m, PId owner, MoveCause cause) {
   GList all;
   if (G* g = takeNextOf(m, owner, cause)) all.pushBack(*g);

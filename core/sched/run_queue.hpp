@@ -3,8 +3,7 @@
 
 #include <memory>
 
-#include "core/sched/g.hpp"
-#include "core/trace/event.hpp"
+#include "core/sched/m.hpp"
 
 namespace gmpsim::rt {
 
@@ -44,6 +43,27 @@ class RunQueue {
   const std::uint32_t mask_;
   const std::unique_ptr<Shared<G*>[]> slots_;  // NOLINT(modernize-avoid-c-arrays): atomics do not move
 };
+
+inline G* RunQueue::takeNextOf(M& m, PId owner, MoveCause cause) {
+  G* g = next_.load(m);
+  if (g == nullptr || !next_.compareAndSwap(m, g, nullptr)) return nullptr;
+  m.emit(g->id, ev::QueueMove{Queue::Runnext, Queue::None, cause, owner});
+  return g;
+}
+
+inline G* RunQueue::takeOldestOf(M& m, PId owner, MoveCause cause) {
+  for (;;) {
+    const std::uint32_t head = head_.load(m, std::memory_order_acquire);
+    if (head == tail_.peek()) return nullptr;
+    G* g = slot(head).peek();
+    if (!head_.compareAndSwap(m, head, head + 1)) continue;
+    m.emit(g->id, ev::QueueMove{Queue::Ring, Queue::None, cause, owner});
+    return g;
+  }
+}
+
+inline G* RunQueue::takeNext(M& m, MoveCause cause) { return takeNextOf(m, m.pid, cause); }
+inline G* RunQueue::takeOldest(M& m, MoveCause cause) { return takeOldestOf(m, m.pid, cause); }
 
 // All but size() need the sched lock.
 class GlobalQueue {

@@ -88,10 +88,8 @@ void stopTimer(M& m, Timer& timer) {
   owner->timers.lock.unlock(m);
 }
 
-bool runTimers(M& m, P& p, Time& now, int round) {
+[[gnu::noinline]] bool runTimersFrom(M& m, P& p, Time earliest, Time& now, int round) {
   TimerHeap& heap = p.timers;
-  const Time earliest = heap.earliest.load(m);
-  if (earliest == kForever) return false;
   if (now == 0) now = m.now();
   if (earliest > now) return false;
   bool fired = false;

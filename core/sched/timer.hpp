@@ -34,9 +34,8 @@ struct TimerHeap {
 // must exclude each other.
 void armTimer(M& m, Timer& timer, TimerKind kind, Time when, std::uint32_t sequence = 0);
 void stopTimer(M& m, Timer& timer);
-// Fires those of p's timers that are due at `now`, which is read from the clock if it is 0 and needed.
-// `round` is the steal round, or 0. True if any fired.
-bool runTimers(M& m, P& p, Time& now, int round);
+// The rest of runTimers(), once it has seen a timer at `earliest`.
+bool runTimersFrom(M& m, P& p, Time earliest, Time& now, int round);
 // While the world is stopped: gives a removed P's timers to m's.
 void adoptTimers(M& m, P& from);
 Time earliestTimer(M& m);

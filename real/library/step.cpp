@@ -62,8 +62,9 @@ void enterProgram(rt::M& m) {
   if (thisThread.m != nullptr) takeTurn(*thisThread.m);
 }
 
-[[gnu::noinline]] bool Step::enter(std::coroutine_handle<> frame) noexcept {
-  auto& g = static_cast<rt::G&>(*g_);
+[[gnu::noinline]] bool Step::enter(rt::Frames* goroutine, std::coroutine_handle<> frame) noexcept {
+  g_ = goroutine;
+  auto& g = static_cast<rt::G&>(*goroutine);
   rt::M& m = *g.m;
   takeTurn(m);
   g.leaf = frame;

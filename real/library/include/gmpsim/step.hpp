@@ -20,8 +20,7 @@ class Step {
   [[nodiscard]] bool await_ready() const noexcept { return false; }
   template <class Promise>
   bool await_suspend(std::coroutine_handle<Promise> frame) noexcept {
-    g_ = frame.promise().g;
-    return enter(frame);
+    return enter(frame.promise().g, frame);
   }
   void await_resume() const { leave(); }
 
@@ -35,7 +34,7 @@ class Step {
  private:
   // Makes the call. To suspend, it leaves a request with g's M.
   virtual void start(rt::G& g) = 0;
-  bool enter(std::coroutine_handle<> frame) noexcept;
+  bool enter(rt::Frames* goroutine, std::coroutine_handle<> frame) noexcept;
 
   rt::Frames* g_ = nullptr;
 };
