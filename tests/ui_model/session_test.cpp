@@ -137,6 +137,48 @@ TEST_CASE("a picked request is split, lit and sought") {
   CHECK(says(opened.scene(viewLatency), "|unpolled|"));
 }
 
+TEST_CASE("a trace of the explorer opens at the event that breaks a rule") {
+  Opened opened(bundled("read-deadline.json"));
+  opened.find("pd_word");
+  const std::size_t wrong = opened.player().index();
+  Trace trace = opened.player().run().trace();
+  trace.header.source = Source::Explored;
+  auto change = trace.events[wrong].as<ev::PdWord>();
+  change.to = Word::Parked;
+  const Event event = trace.events[wrong];
+  trace.events[wrong] = Event::make(event.t, event.m, event.p, event.g, change);
+  trace.sendTo(*std::make_unique<TraceFile>(opened.scratch.path("found.gmpt")));
+  opened.session.open(opened.scratch.path("found.gmpt"));
+  opened.session.settle();
+  CHECK(opened.player().index() == wrong);
+  CHECK(opened.session.tab == Tab::Checks);
+  const Scene scene = opened.scene(viewChecks);
+  CHECK(says(scene, "|fails|Rule "));
+  CHECK(std::any_of(scene.hits.begin(), scene.hits.end(),
+                    [wrong](const Hit& hit) { return hit.action == Action::seekEvent(wrong); }));
+}
+
+TEST_CASE("each race of the gallery is a pair: clean with its guard, and open at the fault without") {
+  Session session(GMPSIM_SOURCE_DIR "/scenarios");
+  std::vector<std::size_t> races;
+  for (std::size_t index = 0; index < session.gallery.size(); ++index) {
+    if (!session.gallery[index].guard.empty()) races.push_back(index);
+  }
+  REQUIRE(races.size() >= 7);
+  for (const std::size_t index : races) {
+    CAPTURE(session.gallery[index].guard);
+    session.apply(Action::with(Action::Type::OpenUnguarded, index));
+    session.settle();
+    REQUIRE_MESSAGE(session.review() != nullptr, session.problem);
+    CHECK(session.review()->firstFault() == session.player()->index());
+    CHECK(!session.searchResult().at(0).good);
+  }
+  session.apply(Action::with(Action::Type::OpenEntry, races.back()));
+  session.settle();
+  CHECK(session.searchResult().at(0).good);
+  CHECK(session.review()->problems() == 0);
+}
+
 TEST_CASE("a failed expectation is among the checks") {
   const Opened opened(
       R"({"programs": {"main": ["yield"]}, "expect": {"gc.cycles": 2, "outcome": "finished"}})");

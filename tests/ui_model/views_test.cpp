@@ -113,6 +113,20 @@ TEST_CASE("channels, mutexes, the heap and throttling are shown") {
     CHECK_MESSAGE(says(scene, part), part);
 }
 
+TEST_CASE("a Go trace says what is unknown or inferred, and a selected wait has its stack") {
+  Opened opened(test::contentOf(GMPSIM_SOURCE_DIR "/tests/gotrace/mixed.trace"));
+  checkFit(opened, 6);
+  opened.press(Command::First);
+  do {
+    opened.find("g_park");
+  } while (opened.player().event().as<ev::GPark>().reason != WaitReason::Sleep);
+  opened.session.apply(Action::select(Ref::g(opened.player().event().g)));
+  CHECK(says(opened.scene(viewInspector), "time.Sleep"));
+  CHECK(says(opened.scene(viewMachine), "in which queue is unknown"));
+  while (!opened.player().event().inferred()) REQUIRE(opened.player().step(1));
+  CHECK(says(opened.scene(viewNarration), "(inferred)"));
+}
+
 TEST_CASE("the pollDesc lights the edge that was just taken") {
   Opened opened(bundled("read-deadline.json"));
   const auto lit = [&opened] {

@@ -78,6 +78,7 @@ write handle
 key Return
 expect selection G2
 key Escape
+expect selection none
 
 # Zooming, a range, and undo.
 key w w
@@ -108,12 +109,22 @@ click 'What if'
 click more
 expect procs 2
 expect previous 'runtime.gomaxprocs: 1 → 2'
+click policy
+click runnext
+click false
+expect previous 'runtime.policy.runnext: default → false'
+key Escape
 click editor
-key ctrl+Home Down
-write 'x'
-expect 'mistake in line' 2
+write '"'
+expect 'mistake in line' '[1-9][0-9]*'
 key BackSpace
 expect 'mistake in line' 0
+
+# The real world.
+key ctrl+r
+expect source real
+expect tab checks
+expect 'broken rules' 0
 
 # Paused and untouched, it does not even wake up.
 click Summary

@@ -45,6 +45,7 @@ namespace gmpsim::ui {
   COMMAND(AddStop, "What if", "Shift+T", "Add a world stop at the cursor") \
   COMMAND(AddBurst, "What if", "Shift+C", "Add a burst of connections at the cursor") \
   COMMAND(RunReal, "What if", "Ctrl+R", "Run on real epoll, and validate") \
+  COMMAND(Search, "What if", "Ctrl+E", "Search interleavings, or stop") \
   COMMAND(ShowScheduler, "View", "1", "Scheduler tab") \
   COMMAND(ShowLatency, "View", "2", "Latency tab") \
   COMMAND(ShowWhatIf, "View", "3", "What if tab") \

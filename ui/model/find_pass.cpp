@@ -60,9 +60,9 @@ ev::Find valuesOfPass(const Run& run, std::size_t index) {
   const Event& event = run.events()[index];
   const auto find = event.as<ev::Find>();
   if (find.outcome <= FindOutcome::BlockInPoller || find.outcome == FindOutcome::Park) return find;
-  const EventList& passes = run.lanes().find(Ref::m(event.m))->history;
-  const std::size_t count = countUpTo(passes, index);
-  return count < 2 ? find : run.events()[passes[count - 2]].as<ev::Find>();
+  const Lane* lane = run.lanes().find(Ref::m(event.m));
+  const std::size_t count = lane == nullptr ? 0 : countUpTo(lane->history, index);
+  return count < 2 ? find : run.events()[lane->history[count - 2]].as<ev::Find>();
 }
 
 CheckResult passedFairness(const ev::Find& find, std::int64_t period) {
@@ -145,7 +145,7 @@ std::string endingText(const Run& run, std::size_t index) {
     case FindOutcome::Ring:
       return "head of the ring";
     case FindOutcome::Global:
-      return fmt::format("first of {} there", find.global);
+      return fmt::format("the first of {} queued", find.global);
     case FindOutcome::Netpoll:
     case FindOutcome::Polled:
       return "its socket is ready";

@@ -7,6 +7,31 @@
 
 namespace gmpsim::ui {
 
+std::uint64_t valueOf(Count count, const State& state) {
+  switch (count) {
+    case Count::Running:
+      return state.count(GStatus::Running) + state.count(GStatus::Syscall);
+    case Count::Runnable:
+      return state.count(GStatus::Runnable);
+    case Count::Global:
+      return state.global().size;
+    case Count::Waiters:
+      return state.poller().parked;
+    case Count::Unpolled:
+      return state.readyList().size;
+    case Count::OpenFds:
+      return state.pds().size() - state.pollCache().size;
+    case Count::Threads:
+      return static_cast<std::uint64_t>(
+          std::count_if(state.ms().begin(), state.ms().end(),
+                        [&state](const MInfo& m) { return toneOf(m, state) != Tone::None; }));
+    case Count::Goroutines:
+      return state.gs().size();
+    default:
+      return state.gc().heap;
+  }
+}
+
 std::size_t countUpTo(const EventList& list, std::size_t event) {
   return static_cast<std::size_t>(std::upper_bound(list.begin(), list.end(), event) - list.begin());
 }
@@ -19,7 +44,7 @@ void Lanes::observe(const State& state, const Event& event) {
     case Kind::GCreate:
     case Kind::GExisting:
     case Kind::GExit:
-      count(Count::Goroutines, state.gs().size());
+      count(Count::Goroutines, state);
       [[fallthrough]];
     case Kind::GRun:
     case Kind::GYield:
@@ -29,8 +54,8 @@ void Lanes::observe(const State& state, const Event& event) {
     case Kind::GSysret:
     case Kind::GcWork:
       updateG(state, event.g);
-      count(Count::Running, state.count(GStatus::Running) + state.count(GStatus::Syscall));
-      count(Count::Runnable, state.count(GStatus::Runnable));
+      count(Count::Running, state);
+      count(Count::Runnable, state);
       [[fallthrough]];
     case Kind::MState:
     case Kind::MSpin:
@@ -46,7 +71,7 @@ void Lanes::observe(const State& state, const Event& event) {
       return updateM(state, event.as<ev::Descheduled>().thread);
     case Kind::QueueMove:
 
-      return count(Count::Global, state.global().size);
+      return count(Count::Global, state);
     case Kind::Find:
       if (event.m == kNoM) return;
       finds.push_back(index_);
@@ -59,7 +84,7 @@ void Lanes::observe(const State& state, const Event& event) {
       return notePollDesc(state, event);
     case Kind::ReadyList:
 
-      count(Count::Unpolled, state.readyList().size);
+      count(Count::Unpolled, state);
       return updateFd(state, event.as<ev::ReadyList>().fd);
     case Kind::Gc:
       return set(marking, state.gc().marking() ? Tone::Gc : Tone::None);
@@ -69,7 +94,7 @@ void Lanes::observe(const State& state, const Event& event) {
     case Kind::Throttle:
       return set(throttles, state.throttled() ? Tone::OffCpu : Tone::None);
     case Kind::Heap:
-      return count(Count::Heap, state.gc().heap);
+      return count(Count::Heap, state);
     default:
       return;
   }
@@ -145,8 +170,8 @@ void Lanes::notePollDesc(const State& state, const Event& event) {
   pollDescEvents.push_back(index_);
   obtain(Ref::fd(fd)).history.push_back(index_);
   updateFd(state, fd);
-  count(Count::Waiters, state.poller().parked);
-  count(Count::OpenFds, state.pds().size() - state.pollCache().size);
+  count(Count::Waiters, state);
+  count(Count::OpenFds, state);
 }
 
 void Lanes::count(Count count, std::uint64_t value) {

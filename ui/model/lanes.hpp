@@ -30,6 +30,8 @@ enum class Count : std::uint8_t {
 };
 inline constexpr std::size_t kCounts = static_cast<std::size_t>(Count::Heap) + 1;
 
+std::uint64_t valueOf(Count count, const State& state);
+
 // Indices of events, in order.
 using EventList = std::vector<std::uint32_t>;
 // How many of them are at or before that event.
@@ -77,6 +79,7 @@ class Lanes {
   void updateFd(const State& state, Fd fd);
   void notePollDesc(const State& state, const Event& event);
   void count(Count count, std::uint64_t value);
+  void count(Count count, const State& state) { this->count(count, valueOf(count, state)); }
 
   std::array<std::vector<Lane>, kSections> lanes_;
   std::array<IdMap<std::uint32_t>, kSections> places_;  // one more than the index; only until finish()

@@ -16,17 +16,17 @@ struct CauseStyle {
 };
 
 constexpr std::array<CauseStyle, kCauses> kCauseStyles{{
-    {Tone::Unpolled, "Ready in the kernel, before any thread called epoll_wait."},
+    {Tone::Unpolled, "Ready in the kernel, and not yet polled."},
     {Tone::Runnable, "In a run queue, waiting for a P."},
     {Tone::Running, "Running its own code."},
     {Tone::Stopped, "The world was stopped."},
-    {Tone::Gc, "Marking for the GC, to pay for its allocations."},
+    {Tone::Gc, "Marking, to pay for its allocations."},
     {Tone::OffCpu, "Frozen by the CPU quota."},
     {Tone::Syscall, "In system calls."},
-    {Tone::Sync, "Waiting for a channel, a mutex or a WaitGroup."},
+    {Tone::Sync, "On a channel, mutex or WaitGroup."},
     {Tone::Timer, "Sleeping."},
     {Tone::Network, "On the wire, or waiting for a peer."},
-    {Tone::Spinning, "Its timer was due, and nobody had run it yet."},
+    {Tone::Spinning, "Its timer was due, and not yet run."},
     {Tone::Gc, "Waiting for the garbage collector."},
     {Tone::OffCpu, "Its thread could run, but had no CPU."},
     {Tone::Idle, "In the client."},

@@ -96,20 +96,30 @@ Move setting(const std::string& value) {
   };
 }
 
+Move openingRace(const std::string& value) {
+  return [value](Session& session) {
+    const auto found = std::find_if(session.gallery.begin(), session.gallery.end(),
+                                    [&](const GalleryEntry& entry) { return entry.guard == value; });
+    if (value.empty() || found == session.gallery.end()) throw Error("the gallery has no race of that name");
+    session.apply(Action::with(Action::Type::OpenUnguarded, found - session.gallery.begin()));
+  };
+}
+
 Move pressing(const std::string& value) {
   const std::optional<Command> command = commandForKey(value);
   if (!command) throw Error("write a key as the help spells it, such as Right, W or Ctrl+R");
   return [action = Action::run(*command)](Session& session) { session.apply(action); };
 }
 
-constexpr std::array<std::pair<const char*, Move (*)(const std::string&)>, 8> kMoves{{{"at", seekingTime},
+constexpr std::array<std::pair<const char*, Move (*)(const std::string&)>, 9> kMoves{{{"at", seekingTime},
                                                                                       {"event", seekingEvent},
                                                                                       {"find", finding},
                                                                                       {"select", selecting},
                                                                                       {"view", viewing},
                                                                                       {"pick", picking},
                                                                                       {"set", setting},
-                                                                                      {"press", pressing}}};
+                                                                                      {"press", pressing},
+                                                                                      {"race", openingRace}}};
 
 void readOption(Options& options, const std::string& name, const std::string& value) {
   options.help |= name == "help";
@@ -153,6 +163,7 @@ Opens a scenario, a trace (.gmpt, .jsonl) or a Go execution trace; with no FILE,
   --help, --version
 
 These act once FILE is open, in the order given:
+  --race GUARD       Opens that race of the gallery without its guard, in place of FILE
   --at TIME          Moves the cursor to that time, such as 1.2ms
   --event N          Moves it to the N-th event
   --find WORDS       Moves it to the next event that matches, such as "steal P1"

@@ -1,6 +1,7 @@
 #include "ui/model/producers.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,6 +13,7 @@
 #include "core/base/error.hpp"
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
+#include "sim/explore/explore.hpp"
 #include "sim/simulate.hpp"
 #include "ui/model/disk.hpp"
 
@@ -82,6 +84,29 @@ Producer fromRealWorld(std::shared_ptr<const Scenario> scenario) {
   return [what = std::move(scenario)](TraceSink& sink, Progress& progress) {
     produceWithProgram("run", *what, {"--real"}, sink, progress);
   };
+}
+
+SearchOutcome searchInterleavings(const std::shared_ptr<const Scenario>& scenario, Progress& progress) {
+  // With the runtime as Go has it, nothing is expected, and a short search is enough to show that.
+  constexpr std::uint64_t kShortSearch = 5'000;
+  sim::Search search;
+  if (scenario->policy == presetOf(scenario->profile)) search.runs = kShortSearch;
+  search.threads = std::max(std::thread::hardware_concurrency(), 1U);
+  const auto found = std::make_shared<const sim::Exploration>(sim::explore(*scenario, search, &progress));
+  const std::string schedules = formatCount(static_cast<std::int64_t>(found->coverage.schedules));
+  if (!found->race) {
+    return {
+        fromSimulator(scenario),
+        {{true,
+          schedules +
+              " schedules kept every invariant. That is evidence, not proof. An ordinary run is shown."}}};
+  }
+  std::string text = fmt::format(
+      "Schedule {} of the search breaks an invariant. This is it, with needless switches taken out:",
+      schedules);
+  for (const std::string& line : found->race->story) text += "\n· " + printable(line);
+  return {[found](TraceSink& sink, Progress& /*progress*/) { found->race->trace.sendTo(sink); },
+          {{false, text}}};
 }
 
 }  // namespace gmpsim::ui

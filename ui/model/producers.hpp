@@ -5,7 +5,7 @@
 #include <string>
 
 #include "core/scenario/scenario.hpp"
-#include "ui/model/run.hpp"
+#include "ui/model/review.hpp"
 
 namespace gmpsim::ui {
 
@@ -13,5 +13,11 @@ Producer fromFile(std::string path);
 Producer fromSimulator(std::shared_ptr<const Scenario> scenario);
 // The window has no real world of its own: it has the `gmpsim` program that lies beside it make the run.
 Producer fromRealWorld(std::shared_ptr<const Scenario> scenario);
+
+struct SearchOutcome {
+  Producer run;  // the schedule that breaks an invariant, or else an ordinary run
+  std::vector<Remark> remarks;
+};
+SearchOutcome searchInterleavings(const std::shared_ptr<const Scenario>& scenario, Progress& progress);
 
 }  // namespace gmpsim::ui

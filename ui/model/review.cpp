@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/summary/expectations.hpp"
+#include "analysis/validate/against.hpp"
 #include "analysis/validate/validator.hpp"
 #include "core/base/text.hpp"
 #include "ui/model/draft.hpp"
@@ -27,6 +28,16 @@ std::vector<Remark> reviewInvariants(const Run& run, Progress& progress) {
   if (!remarks.empty()) return remarks;
   return {{true, fmt::format("All {} events keep the {} rules that apply to such a trace",
                              formatCount(std::ssize(run.events())), rulesFor(run.header().source).size())}};
+}
+
+std::vector<Remark> reviewAgainst(const Run& run, const Run* simulated) {
+  if (simulated == nullptr) return {};
+  const StepComparison steps = compareSteps(run.trace(), simulated->trace());
+  if (steps.finding) return {remarkOn(*steps.finding)};
+  return {
+      {true, fmt::format("Its {} goroutines made the same steps with the same outcomes, in the {} of {} "
+                         "steps that timing does not decide",
+                         formatCount(steps.actors), formatCount(steps.compared), formatCount(steps.steps))}};
 }
 
 std::vector<Remark> reviewExpectations(const Run& run) {
@@ -60,8 +71,8 @@ std::optional<std::size_t> Review::firstFault() const {
   return invariants.empty() ? std::nullopt : invariants.front().event;
 }
 
-Review reviewRun(const Run& run, const Run* /*simulated*/, Progress& progress) {
-  return {reviewInvariants(run, progress), {}, reviewExpectations(run)};
+Review reviewRun(const Run& run, const Run* simulated, Progress& progress) {
+  return {reviewInvariants(run, progress), reviewAgainst(run, simulated), reviewExpectations(run)};
 }
 
 }  // namespace gmpsim::ui

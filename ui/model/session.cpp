@@ -31,12 +31,9 @@ void Session::apply(const Action& action) {
     if (action.type == Action::Type::Run) return command(static_cast<Command>(action.value));
     if (action.type == Action::Type::ShowShelf)
       shelf = action.value < 0 ? std::nullopt : std::optional(gallery.at(index).folder);
-    if (action.type == Action::Type::OpenEntry) {
-      open(gallery.at(index).path);
-      if (dialog == Dialog::None) notice = "Space plays, ← and → step, and ? lists the keys";
-    }
-    if (action.type == Action::Type::OpenUnguarded) {
-      return whenEditsAreSafe([this, index] { openUnguarded(gallery.at(index)); });
+    if (const bool unguarded = action.type == Action::Type::OpenUnguarded;
+        unguarded || action.type == Action::Type::OpenEntry) {
+      return whenEditsAreSafe([this, index, unguarded] { openEntry(gallery.at(index), unguarded); });
     }
     if (player_) applyToRun(action);
   });
@@ -85,7 +82,11 @@ void Session::command(Command command) {
       dialog = Dialog::Help;
       return;
     case Command::Quit:
-      return whenEditsAreSafe([this] { quitting_ = true; });
+      // A trace that is being saved is finished first, so that a failure is seen.
+      problem.clear();
+      saving_.collect(true);
+      if (problem.empty()) whenEditsAreSafe([this] { quitting_ = true; });
+      return;
     case Command::SaveScenario:
       if (!draft_) throw Error("there is no scenario to save");
       dialog = Dialog::SaveScenario;
@@ -175,6 +176,8 @@ void Session::steer(Command command) {
       return edit([now](Draft& draft) { draft.addStop(now); });
     case Command::AddBurst:
       return edit([now](Draft& draft) { draft.addBurst(now); });
+    case Command::Search:
+      return edit([this](Draft& /*draft*/) { searching_ = !searching_; });
     case Command::RunReal:
       return runReal();
     default:

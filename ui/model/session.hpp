@@ -85,6 +85,9 @@ class Session {
   [[nodiscard]] const Split* split() const { return split_.get(); }
   [[nodiscard]] const Figures* previous() const { return baseline_.figures.get(); }
   [[nodiscard]] const std::string& change() const { return baseline_.change; }
+  // Whether runs of the scenario are searches of its interleavings; and what the one that is shown found.
+  [[nodiscard]] bool searching() const { return searching_; }
+  [[nodiscard]] const std::vector<Remark>& searchResult() const { return searchResult_; }
   [[nodiscard]] const std::string& about() const { return about_; }
   [[nodiscard]] std::size_t series() const { return series_; }
   // Only if the run has a series.
@@ -101,11 +104,12 @@ class Session {
   // session_runs.cpp
   void whenEditsAreSafe(std::function<void()> next);
   void load(const std::string& path);
-  void openDraft(const std::string& path, std::unique_ptr<Draft> draft);
-  void openUnguarded(const GalleryEntry& entry);
+  void openDraft(const std::string& path, std::unique_ptr<Draft> draft, bool search = false);
+  void openEntry(const GalleryEntry& entry, bool unguarded);
   void forgetRun();
   void launch(const char* stage, Producer producer, std::function<void(std::shared_ptr<Run>)> then);
   void rerun();
+  void search();
   void runReal();
   void show(std::shared_ptr<Run> run, const std::shared_ptr<const Run>& simulated = nullptr);
   void showBeside(std::shared_ptr<Run> run);
@@ -128,6 +132,8 @@ class Session {
   std::optional<double> untilRerun_;                  // in seconds
   std::optional<Command> lastCommand_;
   std::uint64_t revision_ = 1;
+  std::vector<Remark> searchResult_;
+  bool searching_ = false;
   bool quitting_ = false;
   Task making_, reviewing_, explaining_, saving_;
 };

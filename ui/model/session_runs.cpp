@@ -73,19 +73,22 @@ void Session::load(const std::string& path) {
   });
 }
 
-void Session::openDraft(const std::string& path, std::unique_ptr<Draft> draft) {
+void Session::openDraft(const std::string& path, std::unique_ptr<Draft> draft, bool search) {
   forgetRun();
+  searching_ = search;
   path_ = path;
   draft_ = std::move(draft);
   if (draft_->scenario()) return rerun();
   tab = Tab::WhatIf;
 }
 
-void Session::openUnguarded(const GalleryEntry& entry) {
-  Draft guarded(entry.path, readScenarioText(entry.path));
-  guarded.set({"runtime", "policy", entry.guard}, "false");
-  const std::string path = resolvePath(".", entry.guard + "-off.json");
-  openDraft(path, std::make_unique<Draft>(path, guarded.text));
+void Session::openEntry(const GalleryEntry& entry, bool unguarded) {
+  problem.clear();
+  Draft bundled(entry.path, readScenarioText(entry.path));
+  if (unguarded) bundled.set({"runtime", "policy", entry.guard}, "false");
+  const std::string path = unguarded ? resolvePath(".", entry.guard + "-off.json") : entry.path;
+  openDraft(path, std::make_unique<Draft>(path, bundled.text), !entry.guard.empty());
+  if (entry.guard.empty()) notice = "Space plays, ← and → step, and ? lists the keys";
 }
 
 void Session::forgetRun() {
@@ -98,7 +101,7 @@ void Session::forgetRun() {
   baseline_ = {};
   about_.clear();
   series_ = 0;
-  inspecting = showGallery = false;
+  inspecting = showGallery = searching_ = false;
   closeDialog();
 }
 
@@ -130,12 +133,30 @@ void Session::rerun() {
   untilRerun_.reset();
   if (!draft_->check()) return;
   problem.clear();
+  if (searching_) return search();
   const TraceHeader* shown = player_ ? &player_->run().header() : nullptr;
   if (shown != nullptr && shown->source == Source::Simulated && shown->scenario == draft_->scenario()->json) {
     return making_.abandon();
   }
   launch("Simulating", fromSimulator(draft_->scenario()),
          [this](const std::shared_ptr<Run>& run) { showBeside(run); });
+}
+
+// A race is shown as the schedule that has it. With none, an ordinary run is.
+void Session::search() {
+  making_.start(
+      [this, scenario = draft_->scenario()](Control& control) -> Task::Finish {
+        control.enter("Searching interleavings");
+        const SearchOutcome outcome = searchInterleavings(scenario, control.progress);
+        control.enter("Simulating");
+        return [this, remarks = outcome.remarks, run = std::make_shared<Run>(outcome.run, control)] {
+          baseline_ = {};
+          show(run);
+          searchResult_ = remarks;
+          if (tab != Tab::WhatIf) tab = Tab::Checks;
+        };
+      },
+      [this](const std::string& why) { problem = why; });
 }
 
 void Session::runReal() {
@@ -164,6 +185,7 @@ void Session::showBeside(std::shared_ptr<Run> run) {
 
 void Session::show(std::shared_ptr<Run> run, const std::shared_ptr<const Run>& simulated) {
   explaining_.abandon();
+  searchResult_.clear();
   review_.reset();
   split_.reset();
   history_.reset();
@@ -180,7 +202,7 @@ void Session::show(std::shared_ptr<Run> run, const std::shared_ptr<const Run>& s
           const std::optional<std::size_t> fault = review.firstFault();
           if (!fault || player_->run().header().source != Source::Explored) return;
           player_->seekEvent(*fault);
-          tab = Tab::Checks;
+          if (tab != Tab::WhatIf || !searching_) tab = Tab::Checks;
         };
       },
       [this](const std::string& why) { problem = why; });

@@ -32,7 +32,7 @@ void App::run(const std::string& statusPath) {
     if (session_.active()) patience = kProgressSeconds;
     const bool playing = session_.player() != nullptr && session_.player()->playing();
     if (owed > 0 || animating_ || playing) patience = last + kFrameSeconds - clock();
-    const bool wasActive = session_.active();
+    const bool wasActive = session_.active(), tipWaited = tipWaits_;
     const Input input = window_.wait(patience);
     const std::uint64_t revision = session_.revision();
     const double elapsed = clock() - std::exchange(last, clock());
@@ -40,8 +40,8 @@ void App::run(const std::string& statusPath) {
     compose(input);
     window_.draw();
     window_.show();
-    owed = input.any || revision != session_.revision() || fonts_.stale() ? kSettlingFrames
-                                                                          : std::max(owed - 1, 0);
+    const bool changed = input.any || revision != session_.revision() || tipWaited != tipWaits_;
+    owed = changed || fonts_.stale() ? kSettlingFrames : std::max(owed - 1, 0);
     if (targets_ && status() != written) writeWholeFile(statusPath, written = status());
   }
 }
@@ -89,7 +89,18 @@ void App::compose(const Input& input) {
     session_.touch();
   }
   compat::beginFrame();
-  Frame frame{session_, fonts_, scale, clock(), still_, clock() >= restsFrom_, hovered_};
+  const auto pressed = [&input](const char* key) {
+    return std::count(input.keys.begin(), input.keys.end(), key) > 0;
+  };
+  Frame frame{session_,
+              fonts_,
+              scale,
+              clock(),
+              still_,
+              clock() >= restsFrom_,
+              pressed("Return") || pressed("Keypad Enter"),
+              pressed("Esc"),
+              hovered_};
   if (targets_) (frame.targets = &*targets_)->clear();
   session_.pointerTime.reset();
   const Rect window{0, 0, width / scale, height / scale};
@@ -104,12 +115,9 @@ void App::compose(const Input& input) {
   } else {
     showWorkspace(frame, window);
   }
+  widgetHasKeys_ = frame.typing;
   showMessages(frame, window);
-  const bool entered = std::any_of(input.keys.begin(), input.keys.end(), [](const std::string& key) {
-    return key == "Return" || key == "Keypad Enter";
-  });
-  dialogs_.show(frame, window, entered);
-  widgetHasKeys_ = ImGui::GetIO().WantTextInput && session_.dialog == Dialog::None;
+  dialogs_.show(frame, window);
   ImGui::PopClipRect();
   ImGui::End();
   ImGui::Render();
@@ -179,6 +187,11 @@ std::string App::status() const {
                   nameOf(session_.dialog), session_.active(), session_.problem, session_.change());
   if (const Draft* draft = session_.draft())
     text += fmt::format("mistake in line: {}\n", draft->problemLine());
+  if (const Review* review = session_.review()) {
+    text +=
+        fmt::format("broken rules: {}\n", std::count_if(review->invariants.begin(), review->invariants.end(),
+                                                        [](const Remark& remark) { return !remark.good; }));
+  }
   if (const Split* split = session_.split()) text += fmt::format("picked: {}\n", split->sample.latency);
   if (const Player* player = session_.player()) {
     text += fmt::format(

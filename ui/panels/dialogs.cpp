@@ -38,7 +38,7 @@ void showUnsaved(Frame& frame, Rect area) {
 
 }  // namespace
 
-void Dialogs::show(Frame& frame, Rect window, bool entered) {
+void Dialogs::show(Frame& frame, Rect window) {
   const Dialog wanted = frame.session.dialog;
   if (std::exchange(shown_, wanted) != wanted && wanted != Dialog::None) begin(frame);
   const DialogLook& look = kDialogLooks.at(static_cast<std::size_t>(wanted));
@@ -59,9 +59,9 @@ void Dialogs::show(Frame& frame, Rect window, bool entered) {
   frame.paint([&](Scene& scene) { scene.text(heading, look.title, {Font::Large}); });
   if (wanted == Dialog::Help) help_.show(frame, area, viewHelp);
   if (wanted == Dialog::Unsaved) showUnsaved(frame, area);
-  if (wanted == Dialog::FindTrack) showFindTrack(frame, area, entered);
-  if (wanted == Dialog::Breakpoint) showBreakpoint(frame, area, entered);
-  if (wanted <= Dialog::SaveTrace) showFiles(frame, area, entered);
+  if (wanted == Dialog::FindTrack) showFindTrack(frame, area);
+  if (wanted == Dialog::Breakpoint) showBreakpoint(frame, area);
+  if (wanted <= Dialog::SaveTrace) showFiles(frame, area);
   ImGui::EndPopup();
 }
 
@@ -122,7 +122,7 @@ std::optional<std::size_t> Dialogs::showRows(Frame& frame, Rect area, const std:
   return clicked && pointed < rows.size() ? std::optional(pointed) : std::nullopt;
 }
 
-void Dialogs::showFiles(Frame& frame, Rect area, bool entered) {
+void Dialogs::showFiles(Frame& frame, Rect area) {
   const Rect place = area.takeTop(18, 6);
   frame.paint([&](Scene& scene) {
     scene.text(place, folderProblem_.empty() ? printable(folder_) : folderProblem_,
@@ -150,15 +150,15 @@ void Dialogs::showFiles(Frame& frame, Rect area, bool entered) {
                                     : replaces ? "Replace"
                                                : "Save",
                                     "", true);
-  focus_ |= entered;
-  if (text_.empty() || !(pressed || (entered && (!replaces || own)) || (row && opening))) return;
+  focus_ |= frame.entered;
+  if (text_.empty() || !(pressed || (frame.entered && (!replaces || own)) || (row && opening))) return;
   if (!isFolder(path))
     return frame.deferred.push_back([&session = frame.session, path] { session.choosePath(path); });
   enterFolder(path);
   text_.clear();
 }
 
-void Dialogs::showFindTrack(Frame& frame, Rect area, bool entered) {
+void Dialogs::showFindTrack(Frame& frame, Rect area) {
   const Run& run = frame.session.player()->run();
   const bool opened = focus_;
   if (textField(frame, area.takeTop(kControlHeight, 8), "G7, M2, P0, fd5, or part of a goroutine's name") ||
@@ -168,13 +168,13 @@ void Dialogs::showFindTrack(Frame& frame, Rect area, bool entered) {
   rows.reserve(found_.size());
   for (const Ref ref : found_) rows.push_back(run.title(ref));
   const std::optional<std::size_t> row = showRows(frame, area, rows);
-  focus_ |= entered;
-  if (!row && !(entered && !found_.empty())) return;
+  focus_ |= frame.entered;
+  if (!row && !(frame.entered && !found_.empty())) return;
   closeLater(frame);
   frame.act(Action::select(found_[row.value_or(0)]));
 }
 
-void Dialogs::showBreakpoint(Frame& frame, Rect area, bool entered) {
+void Dialogs::showBreakpoint(Frame& frame, Rect area) {
   Session& session = frame.session;
   const Rect about = area.takeTop(36, 4);
   textField(frame, area.takeTop(kControlHeight, 4), "steal retake, or g_park G5, or fd7");
@@ -183,8 +183,7 @@ void Dialogs::showBreakpoint(Frame& frame, Rect area, bool entered) {
   frame.paint([&](Scene& scene) {
     scene.paragraph(about,
                     "Playing stops at the next event that is of any of these kinds and speaks of all of "
-                    "these objects. N runs "
-                    "there at once, and Shift+N backwards.",
+                    "these objects. N runs there at once, and Shift+N backwards.",
                     {Font::Body, color::kMuted});
     scene.text(verdict, problem, {Font::Small, color::kBad});
   });
@@ -203,10 +202,10 @@ void Dialogs::showBreakpoint(Frame& frame, Rect area, bool entered) {
     if (first && !isBookkeeping(info.kind))
       offer(info.name, "Such as: " + sentence(shown.events()[*first], shown.header()));
   }
-  const bool run = frame.button("run", buttons.takeRight(110, 6), "Run to it", "", true) || entered;
+  const bool run = frame.button("run", buttons.takeRight(110, 6), "Run to it", "", true) || frame.entered;
   const bool set = frame.button("set", buttons.takeRight(90), "Set");
   const bool clear = frame.button("clear", buttons.takeLeft(90), "Clear");
-  focus_ |= entered;
+  focus_ |= frame.entered;
   if (!clear && (!(run || set) || !problem.empty())) return;
   session.habits.breakpoint = clear ? "" : text_;
   closeLater(frame);

@@ -63,6 +63,7 @@ bool Frame::field(const char* name, Rect rect, std::string& text, const char* hi
   ImGui::SetNextItemWidth(extent(rect).x);
   const bool changed = ImGui::InputTextWithHint((std::string("##") + name).c_str(), hint, &text,
                                                 ImGuiInputTextFlags_AutoSelectAll);
+  typing |= ImGui::IsItemActive();
   target(name, ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
   return changed;
 }
@@ -79,6 +80,7 @@ std::optional<std::size_t> Frame::choice(const char* name, Rect rect, const std:
     if (ImGui::Selectable(items[i].c_str(), items[i] == shown)) chosen = i;
     target(items[i], ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
   }
+  if (escaped) ImGui::CloseCurrentPopup();
   ImGui::EndCombo();
   return chosen;
 }

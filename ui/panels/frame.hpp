@@ -20,11 +20,13 @@ struct Frame {
   double now = 0;      // in seconds
   bool still = false;  // a screenshot: nothing glides
   bool pointerRests = false;
-  Ref previewed;  // what the pointer was over in the frame before
+  bool entered = false, escaped = false;  // those keys were pressed
+  Ref previewed;                          // what the pointer was over in the frame before
 
   // Carried out after the frame, so that no panel sees the session change under it.
   std::vector<std::function<void()>> deferred;
   Ref hovered;
+  bool typing = false;  // a text field has the keyboard
   bool animating = false;
   bool tipWaits = false;
   std::string* targets = nullptr;  // if set, gets a line for each place that can be clicked

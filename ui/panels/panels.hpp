@@ -69,15 +69,14 @@ class SidePanel {
 
 class Dialogs {
  public:
-  // `entered`: the Enter key was pressed for this frame.
-  void show(Frame& frame, Rect window, bool entered);
+  void show(Frame& frame, Rect window);
 
  private:
   void begin(Frame& frame);
   void enterFolder(const std::string& folder);
-  void showFiles(Frame& frame, Rect area, bool entered);
-  void showFindTrack(Frame& frame, Rect area, bool entered);
-  void showBreakpoint(Frame& frame, Rect area, bool entered);
+  void showFiles(Frame& frame, Rect area);
+  void showFindTrack(Frame& frame, Rect area);
+  void showBreakpoint(Frame& frame, Rect area);
   // The dialog's one text field, which has the keyboard when it opens.
   bool textField(Frame& frame, Rect rect, const char* hint);
   // Returns the row that was clicked.

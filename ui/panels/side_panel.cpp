@@ -62,8 +62,7 @@ void SidePanel::showScheduler(Frame& frame, Rect area) {
     frame.paint([&](Scene& scene) {
       scene.paragraph(note,
                       "Unknown in a Go trace: the checks of findRunnable, which queue holds a goroutine, "
-                      "timers, and pollDescs. "
-                      "What was reconstructed is marked \"inferred\".",
+                      "timers, and pollDescs. What was reconstructed is marked \"inferred\".",
                       {Font::Small, color::kWarning});
     });
     showRule(frame, area);

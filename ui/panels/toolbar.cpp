@@ -12,13 +12,17 @@ namespace {
 void showMenu(Frame& frame, Rect rect) {
   const Session& session = frame.session;
   const bool unsaved = session.draft() != nullptr && session.draft()->unsaved();
-  if (frame.button("menu", rect, "", "Open, save, and every other command")) ImGui::OpenPopup("commands");
+  const std::string help = printable(session.path()) + (unsaved ? ", with unsaved edits" : "") +
+                           "\nOpen, save, and every other command";
+  if (frame.button("menu", rect, "", help)) ImGui::OpenPopup("commands");
   frame.paint([&](Scene& scene) {
     Rect room = rect.inset(9, 0);
     const Rect icon = room.takeLeft(13, 8).middle(10);
     for (const float y : {0.F, 4.F, 8.F}) scene.box({icon.x, icon.y + y, icon.w, 2}, color::kText);
-    if (unsaved) room.takeRight(scene.text(room, "edited", {Font::Small, color::kWarning, Align::Right}), 6);
-    scene.text(room, printable(fileNameOf(session.path())), kHeadingPen);
+    if (unsaved) scene.box(room.takeRight(8, 5).middle(8), color::kWarning, 4);
+    const std::string name =
+        session.path().ends_with(".json") ? stemOf(session.path()) : fileNameOf(session.path());
+    scene.text(room, printable(name), kHeadingPen);
   });
   ImGui::SetNextWindowPos({frame.px(rect.x), frame.px(rect.bottom() + 4)});
   if (!ImGui::BeginPopup("commands")) return;
@@ -35,6 +39,7 @@ void showMenu(Frame& frame, Rect rect) {
     items(group);
     ImGui::EndMenu();
   }
+  if (frame.escaped) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }
 
@@ -90,7 +95,7 @@ void paintPosition(Scene& scene, Rect room, const Player& player) {
                : stopped         ? Tone::Stopped
                                  : Tone::Gc);
   }
-  scene.text(room.takeLeft(132, 4), "t = " + formatInstant(player.time()), kHeadingPen);
+  scene.text(room.takeLeft(132, 8), "t = " + formatInstant(player.time()), kHeadingPen);
   const auto count = [](std::size_t number) { return formatCount(static_cast<std::int64_t>(number)); };
   const std::string number = "event " + count(player.index() + 1);
   const std::string whole = number + " of " + count(player.run().events().size());
@@ -129,7 +134,7 @@ bool showCard(Frame& frame, const char* name, Rect area, float& bottom, const st
 
 void showToolbar(Frame& frame, Rect bar) {
   bar = bar.middle(kControlHeight);
-  showMenu(frame, bar.takeLeft(std::clamp(196 + (bar.w - 1268) * 0.6F, 196.F, 380.F), 10));
+  showMenu(frame, bar.takeLeft(std::clamp(230 + (bar.w - 1268) * 0.6F, 230.F, 380.F), 10));
   frame.commandButton(bar.takeRight(30, 8), "?", Command::Help);
   const Player* player = frame.session.player();
   if (player == nullptr) return;

@@ -29,8 +29,7 @@ void WhatIfPanel::show(Frame& frame, Rect area, Rect elsewhere) {
     return frame.paint([&](Scene& scene) {
       scene.paragraph(area,
                       "This trace carries no scenario, so there is nothing to change. From a Go trace, "
-                      "`gmpsim derive TRACE -o "
-                      "SCENARIO` drafts one.",
+                      "`gmpsim derive TRACE -o SCENARIO` drafts one.",
                       {Font::Body, color::kMuted});
     });
   }
@@ -142,6 +141,7 @@ void WhatIfPanel::showPolicy(Frame& frame, const Scenario& scenario) {
       scene.paragraph(row.middle(oneLine ? 14 : 30), knob.description, kNotePen);
     });
   }
+  if (frame.escaped) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }
 
@@ -154,12 +154,13 @@ void WhatIfPanel::showEditor(Frame& frame, Rect rect, Draft& draft) {
   ImGui::SetCursorScreenPos(frame.corner(rect));
   if (ImGui::InputTextMultiline("##scenario", &draft.text, frame.extent(rect))) frame.session.textChanged();
   const bool typing = ImGui::IsItemActive();
+  frame.typing |= typing;
   frame.target("editor", ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
   ImGui::PopStyleColor();
   ImGui::PopFont();
 
   const float pitch = frame.fonts.size(Font::Mono) / frame.scale,
-              scroll = compat::lastTextField().scroll.y / frame.scale;
+              scroll = compat::lastTextFieldScroll() / frame.scale;
   const float top = rect.y + ImGui::GetStyle().FramePadding.y / frame.scale - scroll;
   if (std::exchange(shownProblemLine_, draft.problemLine()) != draft.problemLine() &&
       draft.problemLine() > 0 && !typing) {

@@ -82,7 +82,7 @@ void drawKeys(Scene& scene, Column& column, std::string_view group) {
 }  // namespace
 
 void viewGallery(Scene& scene, Rect area, const Session& session) {
-  constexpr float kGutter = 12, kNarrowestCard = 360;
+  constexpr float kGutter = 12, kNarrowestCard = 290;
   area = area.inset(std::max((area.w - 1500) / 2, 28.F), 0);
   Column column(scene, area);
   column.take(22);
@@ -94,8 +94,7 @@ void viewGallery(Scene& scene, Rect area, const Session& session) {
   scene.text(title, "Why did this goroutine run when it did?", {Font::Title});
   column.paragraph(
       "Watch Go's scheduler and network poller work, one event at a time, forwards and backwards. Pick a "
-      "scenario, or drop "
-      "one of your own here; a trace from Go's runtime/trace opens too.",
+      "scenario, or drop one of your own here; a trace from Go's runtime/trace opens too.",
       {Font::Large, color::kMuted}, 14);
   drawShelfChoice(scene, column.take(28, 2), session);
   if (session.gallery.empty())

@@ -37,7 +37,9 @@ void inspectG(Column& column, const Player& player, const GInfo& g) {
   const std::size_t next = player.index() + 1;
   const bool follows =
       next < run.events().size() && run.events()[next].is<ev::GStack>() && run.events()[next].g == g.id;
-  if (g.parent != kNoG) column.fact("Started by", run.title(Ref::g(g.parent)));
+  if (g.parent != kNoG)
+    column.fact("Started by",
+                run.title(Ref::g(g.parent)) + (run.fromGo() ? "" : fmt::format(", as number {}", g.index)));
   if (g.p != kNoP) column.fact("Last ran on", fmt::format("P{}", g.p));
   if (g.lockedTo != kNoM) column.fact("Locked to", fmt::format("M{}", g.lockedTo));
   if (g.connection != kNoConnection) column.fact("Serves", fmt::format("client connection {}", g.connection));

@@ -118,7 +118,7 @@ void drawPlots(Scene& scene, Rect area, const Session& session, const Series& se
   const Rect labels = area.takeLeft(46, 5), bars = area.takeRight(area.w / 5, 10);
   captions.takeLeft(labels.w, 5);
   scene.text(captions.takeRight(bars.w), "histogram", kCaptionPen);
-  scene.put(captions, "over time", kCaptionPen, 12);
+  scene.put(captions, "latency over time", kCaptionPen, 12);
   if (!plot.previous.cells.empty()) {
     for (const auto& [text, ink] :
          {std::pair("this run", color::kAccent), std::pair("previous", kPreviousRun)}) {

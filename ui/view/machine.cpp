@@ -144,8 +144,8 @@ void MachineView::gToken(Rect rect, GId id, bool named) {
   scene_.token(rect, label, style.fill, style.label, rect.h / 2, places_.contains(ref) ? Ref{} : ref);
   if (g->inferred) scene_.hatch(rect.inset(rect.h / 4, 1), withAlpha(color::kWhite, 0x70));
   place(ref, rect,
-        title + "\n" + statusText(*g, run_.header().names) + ", for " +
-            formatDuration(player_.time() - g->since));
+        title + (g->index == 0 ? "" : fmt::format(", number {}", g->index)) + "\n" +
+            statusText(*g, run_.header().names) + ", for " + formatDuration(player_.time() - g->since));
 }
 
 void MachineView::mToken(Rect rect, const MInfo& m) {
@@ -193,11 +193,10 @@ void MachineView::drawTop(Rect row) {
     return tokens(room, unplaced_, Ref::Type::G, "none");
   }
   const float unit = std::floor(row.w / 100);
-  Rect sysmon =
-      card(row.takeRight(std::max(17 * unit, 150.F), kGap), "sysmon",
-           "A thread with no P. It polls the network if nobody has for 10 ms, preempts long-running "
-           "goroutines, and takes Ps from system calls.")
-          .takeTop(kToken);
+  Rect sysmon = card(row.takeRight(std::max(17 * unit, 150.F), kGap), "sysmon",
+                     "A thread with no P. It polls the network if nobody has for 10 ms, preempts "
+                     "long-running goroutines, and takes Ps from system calls.")
+                    .takeTop(kToken);
   const auto watcher =
       std::find_if(state_.ms().begin(), state_.ms().end(), [](const MInfo& m) { return m.sysmon; });
   if (watcher == state_.ms().end()) {
@@ -226,8 +225,8 @@ void MachineView::drawLooseThreads(Rect rect) {
     if (!elsewhere && toneOf(m, state_) != Tone::None) loose.push_back(&m);
   }
   Rect room = card(rect, "Ms without a P",
-                   "Threads in a long system call, whose P was handed to another; and "
-                   "threads that have just given their P up.");
+                   "Threads in a long system call, whose P was handed to another; and threads that have just "
+                   "given their P up.");
   Rect row = room.takeTop(kToken, kTokenGap);
   if (loose.empty()) scene_.text(row, "none", kFaintPen);
   for (std::size_t i = 0; i < loose.size(); ++i) {
@@ -281,6 +280,12 @@ void MachineView::drawMove() {
   // Its shaft passes beneath tokens and words, and only its head lies on top.
   Shape head = scene_.shapes.back();
   head.type = Shape::Type::ArrowHead;
+  std::vector<Rect> words;
+  for (const Shape& shape : scene_.shapes) {
+    if (shape.type == Shape::Type::Text && !parseRef(shape.text).is(Ref::Type::Fd))
+      words.push_back(shape.rect);
+  }
+  for (const Rect& word : words) scene_.box(word.inset(-1, 0), withAlpha(color::kCard, 0xd0));
   std::stable_partition(scene_.shapes.begin(), scene_.shapes.end(), [](const Shape& shape) {
     return shape.type != Shape::Type::Token && shape.type != Shape::Type::Text;
   });

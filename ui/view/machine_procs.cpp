@@ -82,7 +82,8 @@ void MachineView::drawProcHeading(Rect row, bool columns) {
         row,
         fmt::format("{} Ps: {} idle, {} spinning", state_.procs(), state_.idlePs().size, state_.spinning()),
         kCaptionPen);
-    if (alarm.empty()) scene_.text(row, "each with what it runs; a yellow bar is its local queue", kFaintPen);
+    if (alarm.empty())
+      scene_.text(row, "coloured by what each does; a yellow bar is its local queue", kFaintPen);
     return;
   }
   const auto caption = [&](Rect rect, std::string_view text, const char* tip) {
@@ -144,17 +145,19 @@ void MachineView::drawProcCell(Rect cell, const PInfo& p) {
   if (queue > 0) scene_.box(bar, fillOf(Tone::Runnable));
   queues_[{Queue::Runnext, p.id}] = queues_[{Queue::Ring, p.id}] = cell;
 
-  const float label = scene_.width(refText(Ref::p(state_.procs() < 100 ? 88 : 888)), Font::SmallBold) + 3;
+  const float label = scene_.width(refText(Ref::p(state_.procs() < 100 ? 88 : 888)), Font::SmallBold) + 6;
   const MInfo* m = threadOf(p, state_);
   if (m != nullptr) slots_[m->id] = cell;
   place(ref, cell, procTip(p));
-  if (cell.w < label + gWidth_ - 8 || cell.h < heightOf(Font::Small))
+  if (cell.w < label + gWidth_ - 7 || cell.h < heightOf(Font::Small))
     return scene_.chip(cell, refText(ref), toneOf(p, state_));
-  scene_.text(cell.takeLeft(label), refText(ref), kCaptionPen);
+  scene_.box(cell, color::kControl, cell.h / 2);
+  scene_.text(cell.takeLeft(label), refText(ref), {Font::SmallBold, color::kText, Align::Center});
   if (m != nullptr && (m->g != kNoG || hands_.contains(m->id))) return drawHands(cell, m, cell.w > 100);
-  const std::string activity = activityOf(p, state_);
+  const std::string activity = m != nullptr ? activityOf(*m, state_) : activityOf(p, state_);
   const bool fits = scene_.width(activity, Font::SmallBold) <= cell.w - 2;
-  scene_.chip(cell, fits ? activity : activity.substr(0, 4), toneOf(p, state_));
+  scene_.chip(cell, fits ? activity : activity.substr(0, 4),
+              m != nullptr ? toneOf(*m, state_) : toneOf(p, state_));
 }
 
 void MachineView::drawHands(Rect slot, const MInfo* m, bool named) {

@@ -155,6 +155,9 @@ void MachineView::drawPollDescs(Rect room) {
   };
   const float wide = label + 2 * (slot + 27) + 8;
   const bool both = peak <= columnsFor(wide) * rows;
+  if (!both)
+    scene_.text({room.right() - 170, room.y - kCaption + 1, 170, kCaption - 2}, "rg, or wg if it has the G",
+                {Font::Small, color::kFaint, Align::Right});
   const std::size_t columns = columnsFor(both ? wide : label + gWidth_ + 4);
   const std::size_t open = state_.pds().size() - state_.pollCache().size;
   const std::size_t shown = open <= columns * rows ? open : columns * rows - 1;

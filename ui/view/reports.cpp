@@ -134,7 +134,10 @@ void drawRemarks(Scene& scene, Column& column, const Player& player, std::string
     row.h = 1000;
     scene.token(row.takeLeft(36, 8).takeTop(16), remark.good ? "ok" : "fails",
                 remark.good ? color::kGood : color::kBad, color::kBlack, 8);
-    column.take(scene.paragraph(row, remark.text, {Font::Body}), 4);
+    const std::string_view text = remark.text;
+    const std::size_t lead = std::min(text.find('\n'), text.size());
+    column.take(scene.paragraph(row, text.substr(0, lead), {Font::Body}), 4);
+    if (lead < text.size()) column.paragraph(text.substr(lead + 1), {Font::Small});
     for (const std::size_t index : remark.story) drawEventLink(scene, column, player, index);
     if (remark.event) drawEventLink(scene, column, player, *remark.event);
   }
@@ -176,15 +179,19 @@ void viewChecks(Scene& scene, Rect area, const Session& session) {
   const Review* review = session.review();
   if (review == nullptr) return column.paragraph("Checking every event…", kNotePen);
   drawRemarks(scene, column, player, "The runtime's invariants", review->invariants);
+  drawRemarks(scene, column, player, "The search of interleavings", session.searchResult());
   drawRemarks(scene, column, player, "Against the simulated run", review->comparison);
   drawRemarks(scene, column, player, "What the scenario expects", review->expectations);
-  if (session.draft() == nullptr || player.run().header().source != Source::Simulated) return;
-  column.heading("The real thing");
+  if (session.draft() == nullptr) return;
+  column.heading("Check it further");
   column.paragraph(
-      "The same scenario can run on real threads, sockets and epoll, and be validated against the "
-      "simulation.",
+      "The scenario can run on real threads, sockets and epoll, and be validated against the simulation. A "
+      "small one can also be run under thousands of interleavings, in search of a lost wake-up.",
       kNotePen);
-  scene.button(column.take(26).takeLeft(150), "Run on real epoll", Action::run(Command::RunReal), true);
+  Rect row = column.take(26, 4);
+  scene.button(row.takeLeft(150, 6), "Run on real epoll", Action::run(Command::RunReal));
+  scene.button(row.takeLeft(170), session.searching() ? "Back to timed runs" : "Search interleavings",
+               Action::run(Command::Search), session.searching());
 }
 
 }  // namespace gmpsim::ui

@@ -139,9 +139,10 @@ void Timeline::drawBand(Scene& scene, const Track& track, Rect row, Tone tone) c
     drawSpan(scene, rect, tone, [&] {
       return tone == Tone::Gc ? "GC marking" : tone == Tone::OffCpu ? "throttled" : stop;
     });
-    if (tone == Tone::Gc) continue;
-    const bool frozen = tone == Tone::OffCpu && piece.count == 1;
-    scene.box({rect.x, lanes_.y, rect.w, lanes_.h}, withAlpha(fillOf(tone), frozen ? 0xc0 : 0x28));
+    if (tone == Tone::Gc || piece.count > 1) continue;
+    if (own != tone) scene.box(rect, withAlpha(color::kPanel, 0x58));
+    scene.box({rect.x, lanes_.y, rect.w, lanes_.h},
+              withAlpha(fillOf(tone), tone == Tone::OffCpu ? 0xb0 : 0x28));
   }
 }
 
@@ -184,8 +185,9 @@ void Timeline::drawCounter(Scene& scene, const Row& row) const {
     return row.count == Count::Heap ? formatBytes(value) : formatCount(value);
   };
   Rect label{labels_.x + 3, row.rect.y, labels_.w - 3, row.rect.h};
-  label.takeRight(
-      scene.text(label, shown(counter.at(player_.time())), {Font::SmallBold, color::kText, Align::Right}), 3);
+  label.takeRight(scene.text(label, shown(static_cast<std::int64_t>(valueOf(row.count, player_.state()))),
+                             {Font::SmallBold, color::kText, Align::Right}),
+                  3);
   scene.text(label, style.name, kNotePen);
   scene.tip(label, fmt::format("{}: the value at the cursor. The lane's top is {}.", style.name,
                                shown(counter.peak())));

@@ -27,12 +27,12 @@ std::vector<Piece> piecesOf(const Track& track, TimeRange view, Duration grain) 
   // Folds lie on a grid in time, so that they keep their look while the view pans.
   Time at = std::max(view.from - view.from % grain, track[0].start);
   std::size_t count = track.countUpTo(at);
-  std::optional<ToneTimes> before;
+  ToneTimes before{};  // at the end of the latest fold
   while (at < view.to) {
     const Time gridEnd = at - at % grain + grain, spanEnd = track.endOf(count - 1);
     if (spanEnd >= gridEnd || spanEnd - track[count - 1].start >= grain) {
       pieces.push_back({{at, std::min(spanEnd, view.to)}, count - 1});
-      before.reset();
+
       at = spanEnd;
       count = track.countUpTo(at, count);
       continue;
@@ -43,9 +43,9 @@ std::vector<Piece> piecesOf(const Track& track, TimeRange view, Duration grain) 
     const Time end = wide ? track[last].start : gridEnd;
     const std::size_t after = track.countUpTo(end, count);
     Piece piece{{at, end}, count - 1, last - count + (wide ? 1 : 2)};
-    if (!before) before = track.timesBefore(at, count);
+    if (pieces.empty() || pieces.back().count == 1) before = track.timesBefore(at, count);
     const ToneTimes total = track.timesBefore(end, after);
-    for (std::size_t tone = 0; tone < kTones; ++tone) piece.times[tone] = total[tone] - (*before)[tone];
+    for (std::size_t tone = 0; tone < kTones; ++tone) piece.times[tone] = total[tone] - before[tone];
     pieces.push_back(piece);
     before = total;
     at = end;
@@ -160,7 +160,11 @@ std::string Timeline::labelOf(Ref lane, const Track::Span& span) const {
     if (tone == Tone::Unpolled) return name;
     return tone == Tone::Runnable ? "ready" : tone == Tone::Idle ? "nil" : "wait";
   }
-  if (span.g != kNoG) return run_.title(Ref::g(span.g)) + (tone == Tone::Running ? "" : ", " + name);
+  if (span.g != kNoG) {
+    const std::string title = run_.title(Ref::g(span.g));
+    return tone == Tone::Running || (tone == Tone::Gc && title.ends_with("GC worker")) ? title
+                                                                                       : title + ", " + name;
+  }
   if (began.is<ev::GPark>() && lane.is(Ref::Type::G)) {
     const auto park = began.as<ev::GPark>();
     return waitText(park.reason) + (park.fd != kNoFd ? fmt::format(" fd{}", park.fd) : "") +

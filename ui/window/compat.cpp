@@ -44,10 +44,7 @@ void uploadFonts() {
 void pushFont(ImFont* font, float /*size*/) { ImGui::PushFont(font); }
 #endif
 
-TextFieldInside lastTextField() {
-  const ImGuiWindow* inside = ImGui::GetCurrentWindow()->DC.ChildWindows.back();
-  return {inside->DrawList, inside->Scroll};
-}
+float lastTextFieldScroll() { return ImGui::GetCurrentWindow()->DC.ChildWindows.back()->Scroll.y; }
 
 void scrollLastTextField(float y) { ImGui::SetScrollY(ImGui::GetCurrentWindow()->DC.ChildWindows.back(), y); }
 

@@ -17,12 +17,8 @@ void render();
 void uploadFonts();
 void pushFont(ImFont* font, float size);
 
-// The window inside the multi-line text field that was just submitted.
-struct TextFieldInside {
-  ImDrawList* drawList;
-  ImVec2 scroll;
-};
-TextFieldInside lastTextField();
+// How far the multi-line text field that was just submitted is scrolled down.
+float lastTextFieldScroll();
 // Takes effect in the next frame.
 void scrollLastTextField(float y);
 

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Makes the pictures of docs/gui.md and the README again. It needs `./dev build` and pngquant, and no display.
+#   usage: docs/images/make-gui-shots.sh [BUILD-FOLDER]
+set -euo pipefail
+root=$(cd "$(dirname "$0")/../.." && pwd)
+ui=$(cd "${1:-$root/build}" && pwd)/bin/gmpsim-ui
+cd "$root"
+
+# shot NAME ARGUMENT...
+shot() {
+  local picture=docs/images/$1.png
+  "$ui" --screenshot "$picture" "${@:2}"
+  pngquant --force --nofs --strip --output "$picture" 256 "$picture"
+}
+
+shot overview scenarios/tour.json --size 1600x900 --scale 1.125 --at 32.2ms --find "steal P0" --press Right --view 29ms..37ms
+shot gui-gallery
+shot gui-wake scenarios/read-deadline.json --at 1.9ms --find pd_word --view 0s..7ms
+shot gui-hand-off scenarios/tour.json --at 10ms --find retake --press Right --press Right --view 7ms..18ms --press I
+shot gui-latency scenarios/busy-p-starves-poller.json --pick p90
+shot gui-what-if scenarios/busy-p-starves-poller.json --set runtime.gomaxprocs=2 --at 1s --press 3
+shot gui-race --race ready_without_waiter
+shot gui-many scenarios/tour.json --set runtime.gomaxprocs=64 --set machine.cpus=64 --set programs.main='[
+  { "go": "worker", "count": 3000 }, { "serve": "api", "with": "echo" }]' --at 12ms
+shot gui-go-trace tests/gotrace/mixed.trace --pick max --press 1
