@@ -152,7 +152,12 @@ std::string blameRunnable(const History& history, const Share& share) {
 std::string blameTimer(const History& history, const Share& share) {
   const std::string text = fmt::format("{} past its timer", formatDuration(share.total));
   const std::string ahead = aheadText(history, share);
-  if (ahead.empty()) return text + ", because the poller sleeps in whole milliseconds and wakes late";
+  if (ahead.empty()) {
+    // The poller's timeout is in whole milliseconds.
+    return text + (lengthOf(share.longest()) < 3 * kMillisecond / 2
+                       ? " before a thread woke for it"
+                       : ", which was on an idle P that no thread watched");
+  }
   return fmt::format("{}, because P{} was held by {}", text, share.longest().p, ahead);
 }
 
@@ -214,7 +219,10 @@ std::string blameShare(const History& history, const Share& share) {
     case Cause::Descheduled:
       return fmt::format("{} while the kernel gave M{} no CPU", time, stretch.m);
     case Cause::Assist:
-      return fmt::format("{} of marking by {} to pay for its allocation", time, who);
+      return stretch.cause == Cause::Assist
+                 ? fmt::format("{} with {} assisting the collector to pay for its allocation", time, who)
+                 : fmt::format("{} behind goroutines that were assisting the collector on P{}", time,
+                               segment.p);
     case Cause::Gc:
       return stretch.cause == Cause::Gc ? fmt::format("{} of collection that {} did or waited for", time, who)
                                         : fmt::format("{} behind a GC worker on P{}", time, segment.p);

@@ -29,7 +29,8 @@ struct Stretch {
   GId g = kNoG;
   NameId name = 0;
   NameId object = 0;
-  MId m = kNoM;  // where it runs; if it is runnable, where it ran next; of a timer, the P that owned it
+  // Where it runs; if it is runnable, where it ran next. After a timer, `p` is the P that owned it.
+  MId m = kNoM;
   PId p = kNoP;
   Cause cause = Cause::Running;
   Cause late = Cause::Running;
@@ -50,11 +51,16 @@ struct Turn {
   bool blocked = false;                   // it ended in a system call
 };
 
-// A time for which the world was stopped, the quota was spent, a thread had no CPU or a P did GC work.
+// A time for which the world was stopped, the quota was spent or a thread had no CPU.
 struct Interval {
   Time from = 0;
   Time to = kForever;
   EventIndex event = kNoEvent;
+};
+
+// A P marks or sweeps, for a worker or for a goroutine that assists.
+struct CollectorWork : Interval {
+  Cause cause = Cause::Gc;
 };
 
 struct WorldStop : Interval {
@@ -103,7 +109,7 @@ struct History {
 
   std::deque<Stretch> stretches;
   std::vector<std::deque<Turn>> turns;             // by P
-  std::vector<std::vector<Interval>> gcWork;       // by P
+  std::vector<std::vector<CollectorWork>> gcWork;  // by P
   std::vector<std::vector<Interval>> descheduled;  // by M
   std::vector<Interval> throttled;
   std::vector<WorldStop> stops;

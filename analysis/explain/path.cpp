@@ -25,7 +25,7 @@ class Walk {
     StretchId behind = kNoStretch;  // set if the goroutine is busy with something else than the subject
   };
   // What can lie over a stretch, strongest first.
-  enum class Layer : std::uint8_t { Throttle, Stop, Deschedule, GcWorker, None };
+  enum class Layer : std::uint8_t { Throttle, Stop, Deschedule, Collector, None };
 
   void walk() {
     std::vector<Frame> frames{{subject_.reached}};
@@ -45,7 +45,9 @@ class Walk {
       }
       const Stretch& stretch = history_.stretches[at];
       const Time from = std::clamp(stretch.from, frame.floor, now);
-      if (stretch.step == Stretch::Step::Helped || stretch.step == Stretch::Step::Blocked) {
+      const bool follows = stretch.step == Stretch::Step::Helped || stretch.step == Stretch::Step::Blocked;
+      // Only in a damaged trace can waits form a circle.
+      if (follows && frames.size() <= history_.stretches.size()) {
         const bool blocked = frame.behind == kNoStretch && stretch.step == Stretch::Step::Blocked;
         frames.push_back({from, stretch.previous, at, blocked ? at : frame.behind});
         at = stretch.other;
@@ -97,26 +99,33 @@ class Walk {
     const bool wantsP = segment.cause == Cause::Runnable || segment.cause == Cause::TimerLate;
     const bool unnoticed = segment.cause == Cause::Unpolled || segment.cause == Cause::TimerLate;
     const auto next = static_cast<Layer>(static_cast<int>(layer) + 1);
-    const auto always = [](const Interval&) { return true; };
-    if (layer == Layer::Throttle) return overlay(segment, history_.throttled, Cause::Throttled, next, always);
+    // Each gives the cause for which an interval takes the segment's time, or the segment's own.
+    if (layer == Layer::Throttle) {
+      return overlay(segment, history_.throttled, next, [](const Interval&) { return Cause::Throttled; });
+    }
     if (layer == Layer::Stop) {
-      return overlay(segment, history_.stops, Cause::Stw, next,
-                     [&](const WorldStop& stop) { return wantsP || unnoticed || stop.stopper == stretch.g; });
+      const bool heldUp = wantsP || unnoticed || stretch.reason == WaitReason::WorldLock;
+      return overlay(segment, history_.stops, next, [&](const WorldStop& stop) {
+        return heldUp || stop.stopper == stretch.g ? Cause::Stw : segment.cause;
+      });
     }
     if (layer == Layer::Deschedule && !unnoticed && stretch.m < history_.descheduled.size()) {
-      return overlay(segment, history_.descheduled[stretch.m], Cause::Descheduled, next, always);
+      return overlay(segment, history_.descheduled[stretch.m], next,
+                     [](const Interval&) { return Cause::Descheduled; });
     }
-    if (layer == Layer::GcWorker && wantsP && stretch.p < history_.gcWork.size()) {
-      return overlay(segment, history_.gcWork[stretch.p], Cause::Gc, next, always);
+    if (layer == Layer::Collector && wantsP && stretch.p < history_.gcWork.size()) {
+      return overlay(segment, history_.gcWork[stretch.p], next,
+                     [](const CollectorWork& work) { return work.cause; });
     }
     cover(segment, next);
   }
 
-  template <class Intervals, class Applies>
-  void overlay(Segment rest, const Intervals& intervals, Cause cause, Layer next, Applies applies) {
+  template <class Intervals, class CauseOf>
+  void overlay(Segment rest, const Intervals& intervals, Layer next, CauseOf causeOf) {
     const auto [first, last] = overlapping(intervals, rest.from, rest.to);
     for (auto interval = first; interval != last; ++interval, ++steps) {
-      if (!applies(*interval)) continue;
+      const Cause cause = causeOf(*interval);
+      if (cause == rest.cause) continue;
       Segment piece = rest;
       piece.to = std::clamp(interval->from, rest.from, rest.to);
       cover(piece, next);

@@ -32,9 +32,9 @@ Cause causeOfWait(WaitReason reason) {
       return Cause::Assist;
     case WaitReason::GcCycle:
     case WaitReason::GcWorkerIdle:
+    case WaitReason::WorldLock:  // to start a cycle
+    case WaitReason::System:     // for the cycle's workers to start
       return Cause::Gc;
-    case WaitReason::WorldLock:
-      return Cause::Stw;
     default:
       return Cause::Sync;
   }
@@ -262,6 +262,7 @@ void HistoryRecorder::park(const State& state, const Event& event) {
   const auto park = event.as<ev::GPark>();
   endTurn(g_->p, g_->id, event.t, false);
   Stretch& wait = begin(event, causeOfWait(park.reason));
+  wait.m = kNoM;
   wait.reason = park.reason;
   wait.object = park.name;
   const PdInfo* pd = park.fd == kNoFd ? nullptr : state.pdOf(park.fd);
@@ -331,7 +332,17 @@ void HistoryRecorder::leaveCall(const Event& event) {
 
 void HistoryRecorder::changeGcWork(const Event& event) {
   const auto work = event.as<ev::GcWork>();
-  if (g_->status == GStatus::Running) begin(event, causeOfWork(work.begin, work.role));
+  if (g_->status != GStatus::Running) return;
+  const Cause cause = begin(event, causeOfWork(work.begin, work.role)).cause;
+  if (g_->role != GRole::GcWorker) setCollectorWork(event.p, cause, event.t);
+}
+
+// `cause` is Running for none.
+void HistoryRecorder::setCollectorWork(PId p, Cause cause, Time now) {
+  if (p >= (cause == Cause::Running ? history_.gcWork.size() : limits::kProcs)) return;
+  std::vector<CollectorWork>& work = itemAt(history_.gcWork, p);
+  if (!work.empty() && work.back().to == kForever) work.back().to = now;
+  if (cause != Cause::Running) work.push_back({{now, kForever, index_}, cause});
 }
 
 void HistoryRecorder::changeMutex(const State& state, const Event& event) {
@@ -371,7 +382,8 @@ void HistoryRecorder::beginTurn(const Event& event, const GInfo& g, FindOutcome 
   std::deque<Turn>& turns = itemAt(history_.turns, event.p);
   if (!turns.empty()) endTurn(event.p, turns.back().g, event.t, false);
   turns.push_back({event.t, kForever, g.id, g.name, found});
-  if (g.role == GRole::GcWorker) toggle(itemAt(history_.gcWork, event.p), true, event.t, index_);
+  setCollectorWork(event.p, g.role == GRole::GcWorker ? Cause::Gc : causeOfWork(g.working, g.gcRole),
+                   event.t);
 }
 
 void HistoryRecorder::endTurn(PId p, GId g, Time now, bool blocked) {
@@ -380,7 +392,7 @@ void HistoryRecorder::endTurn(PId p, GId g, Time now, bool blocked) {
   if (turn.g != g || turn.to != kForever) return;
   turn.to = now;
   turn.blocked = blocked;
-  if (p < history_.gcWork.size()) toggle(history_.gcWork[p], false, now, index_);
+  setCollectorWork(p, Cause::Running, now);
 }
 
 void HistoryRecorder::changeP(const State& state, const Event& event) {
@@ -414,6 +426,12 @@ History HistoryRecorder::finish(const State& last, const TraceHeader& header) {
   history_.parked = groupParked(last);
   std::sort(history_.longestWaits.begin(), history_.longestWaits.end(), longerWait);
   return std::move(history_);
+}
+
+void HistorySink::begin(const TraceHeader& header) {
+  header_ = &header;
+  state_.clear();
+  recorder_ = {};
 }
 
 void HistorySink::write(std::span<const Event> events) {

@@ -44,6 +44,7 @@ class HistoryRecorder {
   void enterCall(const State& state, const Event& event);
   void leaveCall(const Event& event);
   void changeGcWork(const Event& event);
+  void setCollectorWork(PId p, Cause cause, Time now);
   void changeMutex(const State& state, const Event& event);
   void endSpan(const Event& event);
   void noteWait(Duration duration, StretchId stretch);
@@ -75,7 +76,7 @@ class HistorySink final : public TraceSink {
  public:
   History history;  // complete after end()
 
-  void begin(const TraceHeader& header) override { header_ = &header; }
+  void begin(const TraceHeader& header) override;
   void write(std::span<const Event> events) override;
   void end() override { history = recorder_.finish(state_, *header_); }
 

@@ -1,0 +1,214 @@
+#include <doctest/doctest.h>
+
+#include <map>
+
+#include "analysis/explain/blame.hpp"
+#include "analysis/explain/explanation.hpp"
+#include "analysis/explain/path.hpp"
+#include "analysis/explain/recorder.hpp"
+#include "analysis/open.hpp"
+#include "tests/support/checkout.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/random_scenario.hpp"
+#include "tests/support/traces.hpp"
+
+namespace gmpsim::test {
+namespace {
+
+// The slowest request, or else the slowest span.
+Explained slowestIn(const std::string& scenario, const std::vector<std::string>& overrides = {}) {
+  const Explanation explanation = explain(historyOf(traceOf(scenario, overrides)), 1);
+  return explanation.requests.empty() ? explanation.spans.at(0) : explanation.requests[0];
+}
+
+// One request to a server that does `steps` between its read and its write.
+std::string serverThatDoes(const std::string& steps) {
+  return R"({"programs": {"main": [{"serve": "api", "with": "handle"}],
+                          "handle": [{"repeat": "forever", "do": [{"read": 64}, )" +
+         steps + R"(, {"write": 64}]}]},
+             "backends": {"db": {"delay": "7ms"}},
+             "clients": {"users": {"to": "api", "requests": 1, "think": "1ms"}}})";
+}
+
+bool isAbout(Duration part, double milliseconds) {
+  return std::abs(static_cast<double>(part) / kMillisecond - milliseconds) < 0.3;
+}
+
+TEST_CASE("the parts add up to the latency, and the path has no gap, on random scenarios") {
+  std::size_t subjects = 0;
+  forSeeds(200, [&](std::uint64_t seed) {
+    const History history = historyOf(traceOf(randomScenario(seed)));
+    for (const auto* list : {&history.requests, &history.spans}) {
+      for (const Subject& subject : *list) {
+        const Parts parts = partsOf(history, subject);
+        REQUIRE(parts.total() == subject.latency);
+        Parts fromPath;
+        Time reached = subject.start;
+        for (const Segment& segment : pathOf(history, subject)) {
+          REQUIRE((segment.from == reached && segment.to > reached));
+          reached = segment.to;
+          fromPath[segment.cause] += segment.to - segment.from;
+        }
+        REQUIRE(fromPath.byCause == parts.byCause);
+        ++subjects;
+      }
+    }
+  });
+  CHECK(subjects > 500);
+}
+
+TEST_CASE("the parts still add up on a scrambled trace") {
+  forSeeds(100, [](std::uint64_t seed) {
+    Trace trace = traceOf(randomScenario(seed));
+    Random random(seed);
+    scramble(trace, random, 200);
+    const History history = historyOf(trace);
+    const Explanation explanation = explain(history, 50);
+    for (const auto* list : {&explanation.requests, &explanation.spans}) {
+      for (const Explained& each : *list) CHECK(each.parts.total() == each.subject.latency);
+    }
+    for (const SchedulerWait& wait : history.longestWaits) CHECK(!blame(history, wait).empty());
+    for (const WorldStop& stop : longestStops(history, 50)) CHECK(!blame(history, stop).empty());
+  });
+}
+
+TEST_CASE("a handler's own steps each get their cause") {
+  const Explained request = slowestIn(
+      serverThatDoes(
+          R"({"cpu": "2ms"}, {"sleep": "3ms"}, {"syscall": "5ms"}, {"dial": "db", "do": [{"write": 64}, {"read": 64}]})"),
+      {"clients.users.delay=500us"});
+  CHECK(isAbout(request.parts[Cause::Running], 2));
+  CHECK(isAbout(request.parts[Cause::Sleep], 3));
+  CHECK(isAbout(request.parts[Cause::Syscall], 5));
+  CHECK(isAbout(request.parts[Cause::Network], 7 + 2 * 0.5));
+  CHECK(request.parts[Cause::TimerLate] > 0);
+  CHECK(contains(request.why, "waiting for a backend"));
+}
+
+TEST_CASE("a socket that no P polls is unpolled until sysmon does") {
+  const Explained request =
+      slowestIn(serverThatDoes(R"({"cpu": "1us"})"),
+                {"runtime.gomaxprocs=1", "clients.users.requests=3", "duration=100ms",
+                 R"(programs.busy=[{"repeat": "forever", "do": [{"cpu": "100us"}, "yield"]}])",
+                 R"(programs.main=[{"go": "busy"}, {"serve": "api", "with": "handle"}])"});
+  CHECK(request.parts[Cause::Unpolled] > 8 * kMillisecond);
+  CHECK(contains(request.why, "before sysmon polled, because P0 kept finding `busy` on the global queue"));
+}
+
+TEST_CASE("a wait for a P names who held it") {
+  const Explained span = slowestIn(R"({"runtime": {"gomaxprocs": 1},
+      "programs": {"main": [{"go": "hog"}, {"span": "turn", "do": ["yield"]}], "hog": [{"cpu": "4ms"}]}})");
+  CHECK(isAbout(span.parts[Cause::Runnable], 4));
+  CHECK(contains(span.why, "behind G2 `hog`"));
+}
+
+TEST_CASE("a stop of the world and the quota lie over what they delay") {
+  // The sleep lasts from 2 to 5 ms, and the stop from 4 to 10 ms.
+  const Explained stopped =
+      slowestIn(serverThatDoes(R"({"sleep": "3ms"})"), {R"(events=[{"at": "4ms", "stw": "6ms"}])"});
+  CHECK(isAbout(stopped.parts[Cause::Sleep], 3));
+  CHECK(isAbout(stopped.parts[Cause::Stw], 5.2));
+  const Explained frozen =
+      slowestIn(serverThatDoes(R"({"cpu": "10ms"})"), {"machine.quota=0.4", "machine.quota_period=20ms"});
+  CHECK(frozen.parts[Cause::Throttled] > 9 * kMillisecond);
+  CHECK(isAbout(frozen.parts[Cause::Running], 10));
+}
+
+TEST_CASE("threads that outnumber the CPUs are descheduled") {
+  const Explained span = slowestIn(R"({"runtime": {"gomaxprocs": 3}, "machine": {"cpus": 1},
+      "programs": {"main": [{"go": "hog", "count": 2}, {"span": "work", "do": [{"cpu": "8ms"}]}], "hog": [{"cpu": "50ms"}]}})");
+  CHECK(isAbout(span.parts[Cause::Running], 8));
+  CHECK(span.parts[Cause::Descheduled] > 8 * kMillisecond);
+}
+
+TEST_CASE("a WaitGroup leads to the child that ended last") {
+  const Explained span =
+      slowestIn(R"({"programs": {"main": [{"span": "all", "do": [{"go": "quick"}, {"go": "slow"}, "wait"]}],
+      "quick": [{"cpu": "1ms"}], "slow": [{"syscall": "6ms"}]}})");
+  CHECK(isAbout(span.parts[Cause::Syscall], 6));
+  CHECK(span.parts[Cause::Sync] == 0);
+  CHECK(contains(span.why, "`slow` in a system call"));
+}
+
+TEST_CASE("waiting for a mutex is sync, through every holder, but a stop that held the holder up is stw") {
+  const std::string scenario = R"({"programs": {"main": [{"go": "user", "count": 4}, "wait"],
+      "user": [{"span": "query", "do": [{"lock": "db", "do": [{"cpu": "2ms"}]}]}]}})";
+  const Explained span = slowestIn(scenario);
+  CHECK(isAbout(span.parts[Cause::Sync], 6));
+  CHECK(isAbout(span.parts[Cause::Running], 2));
+  CHECK(contains(span.why, "waiting for mutex `db` while"));
+  CHECK(isAbout(slowestIn(scenario, {R"(events=[{"at": "1ms", "stw": "5ms"}])"}).parts[Cause::Stw], 5));
+}
+
+TEST_CASE("in a worker pool, the job's own work is running and the jobs ahead of it are sync") {
+  const Explained span = slowestIn(R"({"channels": {"jobs": 8, "done": 0},
+      "programs": {"main": [{"go": "worker"}, {"go": "user", "count": 3}, {"sleep": "20ms"}],
+                   "user": [{"span": "job", "do": [{"send": "jobs"}, {"recv": "done"}]}],
+                   "worker": [{"repeat": "forever", "do": [{"recv": "jobs"}, {"cpu": "3ms"}, {"send": "done"}]}]}})");
+  CHECK(isAbout(span.parts[Cause::Running], 3));
+  CHECK(isAbout(span.parts[Cause::Sync], 6));
+  CHECK(contains(span.why, "queued in channel `jobs`"));
+}
+
+TEST_CASE("a request behind others on its connection takes on what they waited for") {
+  const Explained request = slowestIn(serverThatDoes(R"({"syscall": "2ms"})"),
+                                      {R"(clients.users={"to": "api", "requests": 5, "rate": 1000000})"});
+  CHECK(isAbout(request.parts[Cause::Syscall], 10));
+  CHECK(contains(request.why, "for earlier requests on its connection"));
+}
+
+TEST_CASE("without the kernel's ready list, a socket counts as ready from the client's send") {
+  Trace trace = traceOf(serverThatDoes(R"({"cpu": "1us"})"), {"machine.costs.epoll_wake_delay=400us"});
+  const Parts simulated = explain(historyOf(trace), 1).requests.at(0).parts;
+  std::erase_if(trace.events, [](const Event& event) { return event.is<ev::ReadyList>(); });
+  trace.header.source = Source::Real;
+  const Explanation real = explain(historyOf(trace), 1);
+  CHECK(simulated.largest() == Cause::Unpolled);
+  CHECK(real.requests.at(0).parts.byCause == simulated.byCause);
+  CHECK(contains(real.notes.at(0), "client's send time"));
+}
+
+TEST_CASE("goroutines that are parked at the end are grouped by what they wait for") {
+  const History history = historyOf(traceOf(R"({"channels": {"never": 0},
+      "programs": {"main": [{"go": "leak", "count": 7}, "wait"], "leak": [{"recv": "never"}]}})"));
+  REQUIRE(history.parked.size() == 2);
+  CHECK(history.parked[0].count == 7);
+  CHECK(waitText(history, history.parked[0].reason, history.parked[0].object) == "a value on `never`");
+}
+
+TEST_CASE("the tail of each known case is mostly the cause that the case is about") {
+  const std::map<std::string, Cause> cases{{"assists-dwarf-the-pauses.json", Cause::Assist},
+                                           {"busy-ps-starve-the-poller.json", Cause::Unpolled},
+                                           {"gc-on-one-p.json", Cause::Assist},
+                                           {"gomaxprocs-above-quota.json", Cause::Throttled},
+                                           {"gomaxprocs-at-quota-hurts-bursts.json", Cause::Runnable},
+                                           {"idle-gc-workers-ignore-the-network.json", Cause::Unpolled},
+                                           {"lock-os-thread-makes-switches-dear.json", Cause::Runnable},
+                                           {"short-sleeps-round-up.json", Cause::TimerLate},
+                                           {"timers-on-a-busy-p.json", Cause::TimerLate},
+                                           {"yielding-goroutine-captures-a-p.json", Cause::Runnable}};
+  for (const std::string& path : checkoutFiles("scenarios/cases", ".json")) {
+    const std::string name = path.substr(path.rfind('/') + 1);
+    CAPTURE(name);
+    REQUIRE(cases.contains(name));
+    HistorySink sink;
+    sim::simulate(loadScenario(path), sink);
+    CHECK(nameOf(populationsOf(sink.history).at(0).tail.mean.largest()) == nameOf(cases.at(name)));
+  }
+}
+
+TEST_CASE("a Go trace gets its longest waits and stops, with who held the Ps") {
+  Shell shell;
+  const Printed printed = shell.run("gmpsim explain $ROOT/tests/gotrace/mixed.trace");
+  CHECK(printed.status == 0);
+  CHECK(contains(printed.out, "longest scheduler waits"));
+  CHECK(contains(printed.out, "longest world stops"));
+  HistorySink sink;
+  readTrace(GMPSIM_SOURCE_DIR "/tests/gotrace/mixed.trace", sink);
+  const std::vector<SchedulerWait>& waits = sink.history.longestWaits;
+  CHECK(std::is_sorted(waits.begin(), waits.end(), [](auto a, auto b) { return a.duration > b.duration; }));
+  CHECK(contains(printed.out, blame(sink.history, waits.at(0))));
+}
+
+}  // namespace
+}  // namespace gmpsim::test

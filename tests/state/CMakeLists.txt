@@ -1,0 +1,1 @@
+gmpsim_suite(state gmpsim_sim)

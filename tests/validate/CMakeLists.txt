@@ -1,0 +1,2 @@
+gmpsim_suite(validate gmpsim_sim)
+add_dependencies(test_validate gmpsim)
