@@ -27,6 +27,7 @@ struct Holders {
   Duration held = 0;
   Duration blocked = 0;
   std::int64_t turns = 0;
+  bool partial = false;  // there were more turns than those counted
   std::map<std::pair<GId, NameId>, Duration> byG;
   std::map<NameId, Duration> byName;
   std::map<FindOutcome, Duration> bySource;
@@ -62,9 +63,9 @@ struct Holders {
       return goroutineText(history, g.first, g.second) + (blocked > held / 2 ? " in a system call" : "");
     }
     const auto [name, ofName] = heaviest(byName);
-    if (name == 0) return formatCount(turns) + " turns of other goroutines";
-    return fmt::format("{} turns{} of {}", formatCount(turns), ofName == held ? "" : ", mostly",
-                       quoted(history, name));
+    const std::string count = partial ? "many" : formatCount(turns);
+    if (name == 0) return count + " turns of other goroutines";
+    return fmt::format("{} turns{} of {}", count, ofName == held ? "" : ", mostly", quoted(history, name));
   }
 
   static constexpr std::ptrdiff_t kLooks = 256;
@@ -133,6 +134,7 @@ std::string blameUnpolled(const History& history, const Share& share) {
 std::string aheadText(const History& history, const Share& share) {
   constexpr std::size_t kSegments = 16;
   Holders holders;
+  holders.partial = share.segments.size() > kSegments;
   Duration looked = 0;
   for (std::size_t i = 0; i < std::min(share.segments.size(), kSegments); ++i) {
     const Segment& segment = share.segments[i];

@@ -106,7 +106,7 @@ std::string groupName(const History& history, const Subject& subject) {
 }
 
 std::vector<Population> populationsOf(const History& history) {
-  constexpr std::int64_t kSteps = 8'000'000;  // over all bands
+  constexpr std::int64_t kSteps = 3'000'000;  // over all bands
   std::map<std::pair<bool, std::uint32_t>, std::vector<Ranked>> groups;
   for (const std::deque<Subject>* subjects : {&history.requests, &history.spans}) {
     for (const Subject& subject : *subjects) {

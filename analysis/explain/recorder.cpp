@@ -3,16 +3,11 @@
 #include <map>
 #include <tuple>
 
+#include "analysis/state/beside.hpp"
 #include "core/base/error.hpp"
 
 namespace gmpsim {
 namespace {
-
-template <class Item>
-Item& itemAt(std::vector<Item>& items, std::size_t index) {
-  if (index >= items.size()) items.resize(index + 1);
-  return items[index];
-}
 
 void toggle(std::vector<Interval>& intervals, bool on, Time now, EventIndex event) {
   const bool open = !intervals.empty() && intervals.back().to == kForever;
@@ -38,11 +33,6 @@ Cause causeOfWait(WaitReason reason) {
     default:
       return Cause::Sync;
   }
-}
-
-Cause causeOfWork(bool working, GcRole role) {
-  if (!working) return Cause::Running;
-  return role == GcRole::Assist ? Cause::Assist : Cause::Gc;
 }
 
 bool longerWait(const SchedulerWait& a, const SchedulerWait& b) {
@@ -73,7 +63,7 @@ void HistoryRecorder::observe(const State& before, const Event& event) {
   index_ = before.applied();
   if (unborn_ != kNoStretch) {
     const Slot slot = before.gs().slotOf(history_.stretches[unborn_].g);
-    if (slot != kNoSlot) itemAt(goroutines_, slot) = {unborn_};
+    if (slot != kNoSlot) notesAt(goroutines_, slot) = {unborn_};
     unborn_ = kNoStretch;
   }
   switch (event.kind()) {
@@ -111,7 +101,7 @@ void HistoryRecorder::observe(const State& before, const Event& event) {
       return toggle(history_.throttled, event.as<ev::Throttle>().on, event.t, index_);
     case Kind::Descheduled: {
       const auto change = event.as<ev::Descheduled>();
-      return toggle(itemAt(history_.descheduled, change.thread), change.off, event.t, index_);
+      return toggle(notesAt(history_.descheduled, change.thread), change.off, event.t, index_);
     }
     case Kind::ReadyList:
       if (const FdInfo* fd = before.fd(event.as<ev::ReadyList>().fd); fd != nullptr && fd->listed) {
@@ -141,7 +131,7 @@ void HistoryRecorder::observe(const State& before, const Event& event) {
 
 void HistoryRecorder::observeG(const State& state, const Event& event, Slot slot) {
   g_ = &state.gs()[slot];
-  own_ = &itemAt(goroutines_, slot);
+  own_ = &notesAt(goroutines_, slot);
   switch (event.kind()) {
     case Kind::GRun:
       return run(event);
@@ -193,7 +183,7 @@ StretchId HistoryRecorder::currentOf(const State& state, GId g) const {
   return slot < goroutines_.size() ? goroutines_[slot].current : kNoStretch;
 }
 
-HistoryRecorder::Thread& HistoryRecorder::thread(MId m) { return itemAt(threads_, m == kNoM ? 0 : m + 1U); }
+HistoryRecorder::Thread& HistoryRecorder::thread(MId m) { return notesAt(threads_, m == kNoM ? 0 : m + 1U); }
 
 Stretch& HistoryRecorder::begin(const Event& event, Cause cause) {
   if (history_.stretches.size() >= kNoStretch) throw Error("the trace is too long to explain");
@@ -337,14 +327,6 @@ void HistoryRecorder::changeGcWork(const Event& event) {
   if (g_->role != GRole::GcWorker) setCollectorWork(event.p, cause, event.t);
 }
 
-// `cause` is Running for none.
-void HistoryRecorder::setCollectorWork(PId p, Cause cause, Time now) {
-  if (p >= (cause == Cause::Running ? history_.gcWork.size() : limits::kProcs)) return;
-  std::vector<CollectorWork>& work = itemAt(history_.gcWork, p);
-  if (!work.empty() && work.back().to == kForever) work.back().to = now;
-  if (cause != Cause::Running) work.push_back({{now, kForever, index_}, cause});
-}
-
 void HistoryRecorder::changeMutex(const State& state, const Event& event) {
   const auto change = event.as<ev::Mutex>();
   const auto id = static_cast<std::uint32_t>(change.mutex);
@@ -375,48 +357,6 @@ void HistoryRecorder::endSpan(const Event& event) {
                             .reached = start,
                             .left = event.t,
                             .earlierLeft = start});
-}
-
-void HistoryRecorder::beginTurn(const Event& event, const GInfo& g, FindOutcome found) {
-  if (event.p >= limits::kProcs) return;
-  std::deque<Turn>& turns = itemAt(history_.turns, event.p);
-  if (!turns.empty()) endTurn(event.p, turns.back().g, event.t, false);
-  turns.push_back({event.t, kForever, g.id, g.name, found});
-  setCollectorWork(event.p, g.role == GRole::GcWorker ? Cause::Gc : causeOfWork(g.working, g.gcRole),
-                   event.t);
-}
-
-void HistoryRecorder::endTurn(PId p, GId g, Time now, bool blocked) {
-  if (p >= history_.turns.size() || history_.turns[p].empty()) return;
-  Turn& turn = history_.turns[p].back();
-  if (turn.g != g || turn.to != kForever) return;
-  turn.to = now;
-  turn.blocked = blocked;
-  setCollectorWork(p, Cause::Running, now);
-}
-
-void HistoryRecorder::changeP(const State& state, const Event& event) {
-  const bool acquired = event.as<ev::PState>().to == PStatus::Running;
-  const PInfo* p = state.p(event.p);
-  const MInfo* m = state.m(acquired ? event.m : p != nullptr ? p->m : kNoM);
-  const GInfo* g = m != nullptr ? state.g(m->g) : nullptr;
-  if (g == nullptr) return;
-  if (acquired) return beginTurn(event, *g, FindOutcome::Park);
-  endTurn(event.p, g->id, event.t, g->status == GStatus::Syscall);
-}
-
-void HistoryRecorder::changeWorld(const State& state, const Event& event) {
-  const auto change = event.as<ev::Stw>();
-  if (state.world().running() && change.phase != StwPhase::Restarted) {
-    history_.stops.push_back({{event.t, kForever, index_}, kForever, change.reason, change.name, event.g});
-  }
-  if (history_.stops.empty() || history_.stops.back().to != kForever) return;
-  WorldStop& stop = history_.stops.back();
-  if (change.phase == StwPhase::Restarted) stop.to = event.t;
-  if (change.phase != StwPhase::Stopped) return;
-  stop.stopped = event.t;
-  stop.straggler = change.straggler;
-  if (const GInfo* straggler = state.g(change.straggler)) stop.stragglerName = straggler->name;
 }
 
 History HistoryRecorder::finish(const State& last, const TraceHeader& header) {

@@ -44,15 +44,18 @@ class HistoryRecorder {
   void enterCall(const State& state, const Event& event);
   void leaveCall(const Event& event);
   void changeGcWork(const Event& event);
-  void setCollectorWork(PId p, Cause cause, Time now);
   void changeMutex(const State& state, const Event& event);
   void endSpan(const Event& event);
   void noteWait(Duration duration, StretchId stretch);
 
+  // recorder_ps.cpp
+  static Cause causeOfWork(bool working, GcRole role);
+  void setCollectorWork(PId p, Cause cause, Time now);
   void beginTurn(const Event& event, const GInfo& g, FindOutcome found);
   void endTurn(PId p, GId g, Time now, bool blocked);
   void changeP(const State& state, const Event& event);
   void changeWorld(const State& state, const Event& event);
+
   Thread& thread(MId m);
   [[nodiscard]] StretchId currentOf(const State& state, GId g) const;
   [[nodiscard]] StretchId last() const { return static_cast<StretchId>(history_.stretches.size() - 1); }

@@ -7,6 +7,7 @@
 #include <optional>
 #include <type_traits>
 
+#include "analysis/state/beside.hpp"
 #include "analysis/state/state.hpp"
 #include "analysis/validate/rules.hpp"
 
@@ -103,12 +104,6 @@ class Checker {
   static bool wakes(std::uint32_t events, Direction direction) {
     const std::uint32_t own = direction == Direction::Read ? mask::kIn | mask::kReadHup : mask::kOut;
     return (events & (own | mask::kHup | mask::kErr)) != 0;
-  }
-  template <class Notes>
-  static Notes& notesAt(std::vector<Notes>& all, std::size_t index) {
-    if (index >= all.size()) [[unlikely]]
-      all.resize(index + 1);
-    return all[index];
   }
 
   // checker.cpp

@@ -376,7 +376,8 @@ TEST_CASE_FIXTURE(Damaged,
     CHECK(caught());
     std::swap(trace.events[i], trace.events[next]);
     std::swap(trace.events[i].t, trace.events[next].t);
-    CHECK(caught());
+    const bool changed = trace.events[i] != sound[i];
+    CHECK(caught() == changed);
   }
   CHECK(!caught());
 }
