@@ -34,6 +34,14 @@ void makeWholeNumbersIntegers(nlohmann::json& value) {
   }
 }
 
+void dropRemovedMembers(nlohmann::json& value) {
+  if (!value.is_structured()) return;
+  for (auto member = value.begin(); member != value.end();) {
+    dropRemovedMembers(*member);
+    member = member->is_null() ? value.erase(member) : std::next(member);
+  }
+}
+
 nlohmann::json parseCheckedJson(std::string_view text, const std::string& origin, std::size_t depth) {
   checkScenarioSize(text.size(), origin);
   checkJsonText(text, origin, depth);
@@ -80,7 +88,12 @@ Document::~Document() = default;
 
 Field Document::root() const { return {*this, *root_}; }
 
-std::string Document::canonical() const { return root_->dump(); }
+std::string Document::canonical() const {
+  if (changes_.empty()) return root_->dump();
+  nlohmann::json kept = *root_;
+  dropRemovedMembers(kept);
+  return kept.dump();
+}
 
 void Document::set(const JsonPath& path, std::string_view value, const std::string& author) {
   const std::string blamed = origin_ + ": " + author;

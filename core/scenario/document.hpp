@@ -19,7 +19,7 @@ std::string readScenarioFile(const std::string& path);
 
 class Document {
  public:
-  // Allows comments and a BOM; refuses repeated keys and deep nesting. The text must outlive this.
+  // Allows comments and a BOM; refuses repeated keys, nulls and deep nesting. The text must outlive this.
   Document(std::string_view text, std::string origin);
   ~Document();
   Document(const Document&) = delete;
@@ -29,8 +29,8 @@ class Document {
   // Sorted keys, no spaces, no comments, whole numbers as integers.
   [[nodiscard]] std::string canonical() const;
 
-  // Puts `value`, which is JSON or else a string, at the path, making objects on the way; null takes
-  // an item out of a list. A later mistake in it is blamed on `author`, unless that is empty.
+  // Puts `value`, which is JSON or else a string, at the path, making objects on the way; null removes
+  // what is there. A later mistake in it is blamed on `author`, unless that is empty.
   void set(const JsonPath& path, std::string_view value, const std::string& author);
 
   // Places are worked out only here, so that a right document costs no bookkeeping.

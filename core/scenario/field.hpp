@@ -30,7 +30,7 @@ class Field {
   [[nodiscard]] bool is(std::string_view word) const;
   [[nodiscard]] std::string json() const;
 
-  // Objects. A member that is null counts as absent.
+  // Objects. A member that an override has removed counts as absent, but its key is still checked.
   void allowKeys(const Words& keys) const;
   [[nodiscard]] std::optional<Field> find(std::string_view key) const;
   [[nodiscard]] Field require(std::string_view key, std::string_view what) const;

@@ -58,7 +58,11 @@ class JsonScan final : public nlohmann::json::json_sax_t {
     return placeOf(found_, path);
   }
 
-  bool null() override { return scalar(0); }
+  // It would pass for an absent key, and the default would be used in silence.
+  bool null() override {
+    if (!levels_.empty()) fail(nextToken(tokenEnd_), "null is not a value here; give one, or leave it out");
+    return scalar(0);
+  }
   bool boolean(bool /*value*/) override { return scalar(0); }
   bool number_integer(number_integer_t /*value*/) override { return scalar(1); }
   bool number_unsigned(number_unsigned_t /*value*/) override { return scalar(1); }

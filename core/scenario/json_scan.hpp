@@ -11,7 +11,8 @@ namespace gmpsim {
 
 std::string dottedPath(const JsonPath& path);
 
-// Throws ScenarioError for bad syntax, a repeated key, or nesting past the limit, counted from `depth`.
+// Throws ScenarioError for bad syntax, a repeated key, a null, or nesting past the limit, counted from
+// `depth`.
 void checkJsonText(std::string_view text, const std::string& origin, std::size_t depth = 0);
 
 // Where the value at `path` starts, or its key; failing that, the nearest value round it.

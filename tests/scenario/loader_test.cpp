@@ -160,6 +160,7 @@ TEST_CASE("a wrong override is blamed, and not the file") {
   };
   CHECK(message("runtme.gomaxprocs=2") ==
         R"(t.json: --set runtme.gomaxprocs=2: runtme: unknown key "runtme"; did you mean "runtime"?)");
+  CHECK(message("sede=null").ends_with(R"(did you mean "seed"?)"));
   CHECK(message("duration=5").starts_with(R"(t.json: --set duration=5: duration: "5" has no unit)"));
   CHECK(message("clients.usres.rate=5").ends_with(R"(did you mean "users"?)"));
   CHECK(message("backends.bd.delay=5ms").ends_with(R"(did you mean "db"?)"));

@@ -21,6 +21,7 @@ const std::vector<Mistake>& mistakesOfForm() {
       {withMain("", R"("duration": "-1s")"), "duration", "negative"},
       {withMain("", R"("duration": "2 seconds")"), "duration", "unknown unit"},
       {withMain("", R"("duration": {"exp": "1s"})"), "duration", "expected a time"},
+      {withMain("", R"("runtime": {"gomaxprocs": null})"), "runtime.gomaxprocs", "leave it out"},
       {withMain("", R"("seed": -1)"), "seed", "whole number"},
       {withMain("", R"("description": 1)"), "description", "expected a text"},
       {withMain("", R"("runtime": {"GOMAXPROCS": 2})"), "runtime.GOMAXPROCS",
