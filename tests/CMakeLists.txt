@@ -3,6 +3,8 @@ find_package(nlohmann_json REQUIRED)
 
 add_library(gmpsim_test_main OBJECT support/main.cpp support/random_scenario.cpp)
 gmpsim_configure(gmpsim_test_main)
+# Optimising the tests' own code would cost far more time than it saves.
+target_compile_options(gmpsim_test_main PUBLIC -O0)
 target_link_libraries(gmpsim_test_main PUBLIC doctest::doctest)
 target_compile_definitions(gmpsim_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
                            GMPSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

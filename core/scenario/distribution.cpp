@@ -14,10 +14,8 @@ bool Distribution::isAlwaysZero() const {
 std::int64_t Distribution::drawVarying(Random& random) const {
   constexpr double kNormalP99 = 2.3263478740408408;
   const auto rounded = [](double value) {
-    return value >= static_cast<double>(kForever)
-               ? kForever
-               : static_cast<std::int64_t>(value +
-                                           0.5);  // NOLINT(bugprone-incorrect-roundings): never negative
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative
+    return value >= static_cast<double>(kForever) ? kForever : static_cast<std::int64_t>(value + 0.5);
   };
   const auto scale = static_cast<double>(first);
   switch (shape) {
