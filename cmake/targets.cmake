@@ -8,6 +8,8 @@ function(gmpsim_configure target)
   target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra
                          $<IF:$<CXX_COMPILER_ID:GNU>,-Wshadow=local,-Wshadow>
                          -Wno-missing-field-initializers $<$<BOOL:${GMPSIM_WERROR}>:-Werror>)
+  # In a unity build, g++ takes the file-local types in a coroutine's frame for a leak from a header.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   if(GMPSIM_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=${GMPSIM_SANITIZE} -fno-sanitize-recover=all
                            -fno-omit-frame-pointer -g1)
