@@ -121,7 +121,7 @@ key BackSpace
 expect 'mistake in line' 0
 
 # The real world.
-key ctrl+r
+click 'Run on real epoll, and validate'
 expect source real
 expect tab checks
 expect 'broken rules' 0

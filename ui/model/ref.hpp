@@ -1,7 +1,6 @@
 // The name of a goroutine, thread, P or descriptor: what is selected, hovered over and linked to.
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -22,7 +21,7 @@ struct Ref {
   explicit operator bool() const { return type != Type::None; }
   [[nodiscard]] bool is(Type wanted) const { return type == wanted; }
   bool operator==(const Ref&) const = default;
-  std::strong_ordering operator<=>(const Ref&) const = default;
+  bool operator<(const Ref& other) const { return type != other.type ? type < other.type : id < other.id; }
 };
 
 // "G7", "fd5"; "none".

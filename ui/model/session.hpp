@@ -111,8 +111,8 @@ class Session {
   void rerun();
   void search();
   void runReal();
-  void show(std::shared_ptr<Run> run, const std::shared_ptr<const Run>& simulated = nullptr);
-  void showBeside(std::shared_ptr<Run> run);
+  void show(const std::shared_ptr<Run>& run, const std::shared_ptr<const Run>& simulated = nullptr);
+  void showBeside(const std::shared_ptr<Run>& run);
   void saveTrace(const std::string& path);
   void pickSample(std::size_t index);
   void showSplit(std::size_t index);

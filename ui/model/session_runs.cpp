@@ -172,18 +172,18 @@ void Session::runReal() {
   });
 }
 
-void Session::showBeside(std::shared_ptr<Run> run) {
-  if (!player_) return show(std::move(run));
+void Session::showBeside(const std::shared_ptr<Run>& run) {
+  if (!player_) return show(run);
   const Player before = *player_;
   const std::string change = describeChange(before.run().header().scenario, run->header().scenario);
   baseline_ = {before.run().figures(), change.empty() ? "the same scenario, simulated" : change};
-  show(std::move(run));
+  show(run);
   player_->seekTime(before.time());
   if (before.view().length() < before.run().end()) player_->moveView(before.view());
   if (player_->run().lanes().find(before.selection()) != nullptr) player_->select(before.selection());
 }
 
-void Session::show(std::shared_ptr<Run> run, const std::shared_ptr<const Run>& simulated) {
+void Session::show(const std::shared_ptr<Run>& run, const std::shared_ptr<const Run>& simulated) {
   explaining_.abandon();
   searchResult_.clear();
   review_.reset();

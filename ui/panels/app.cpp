@@ -42,7 +42,7 @@ void App::run(const std::string& statusPath) {
     window_.show();
     const bool changed = input.any || revision != session_.revision() || tipWaited != tipWaits_;
     owed = changed || fonts_.stale() ? kSettlingFrames : std::max(owed - 1, 0);
-    if (targets_ && status() != written) writeWholeFile(statusPath, written = status());
+    if (targets_ && !outdated_ && status() != written) writeWholeFile(statusPath, written = status());
   }
 }
 
@@ -123,6 +123,7 @@ void App::compose(const Input& input) {
   ImGui::Render();
 
   for (const auto& action : frame.deferred) action();
+  outdated_ = !frame.deferred.empty();
   hovered_ = frame.hovered;
   animating_ = frame.animating;
   tipWaits_ = frame.tipWaits;

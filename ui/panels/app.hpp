@@ -44,6 +44,7 @@ class App {
   Ref hovered_;
   double restsFrom_ = 0;  // when the pointer will have rested long enough for a tip
   bool still_ = false;
+  bool outdated_ = false;  // the session has changed since the frame was built
   bool animating_ = false;
   bool tipWaits_ = false;
   bool widgetHasKeys_ = false;

@@ -282,8 +282,11 @@ void MachineView::drawMove() {
   head.type = Shape::Type::ArrowHead;
   std::vector<Rect> words;
   for (const Shape& shape : scene_.shapes) {
-    if (shape.type == Shape::Type::Text && !parseRef(shape.text).is(Ref::Type::Fd))
-      words.push_back(shape.rect);
+    const Rect& at = shape.rect;
+    const bool near = at.right() > std::min(start.x, end.x) - kToken &&
+                      at.x < std::max(start.x, end.x) + kToken && at.bottom() > std::min(start.y, end.y) &&
+                      at.y < std::max(start.y, end.y);
+    if (shape.type == Shape::Type::Text && near) words.push_back(at);
   }
   for (const Rect& word : words) scene_.box(word.inset(-1, 0), withAlpha(color::kCard, 0xd0));
   std::stable_partition(scene_.shapes.begin(), scene_.shapes.end(), [](const Shape& shape) {

@@ -146,8 +146,8 @@ void drawRemarks(Scene& scene, Column& column, const Player& player, std::string
 }  // namespace
 
 std::string sourceText(const Run& run) {
-  constexpr std::array kSources{"simulated", "real epoll and threads", "a schedule of the explorer",
-                                "a program on the library", "a Go execution trace"};
+  constexpr std::array kSources{"simulated", "real epoll and threads", "explored", "a program on the library",
+                                "a Go execution trace"};
   const std::string source = kSources.at(static_cast<std::size_t>(run.header().source));
   return run.header().scenario.empty() ? source : fmt::format("{}, seed {}", source, run.header().seed);
 }

@@ -178,7 +178,13 @@ void viewNarration(Scene& scene, Rect area, const Session& session) {
     text = fmt::format("M{}, {}: {}. {}", event.m, info.name, result.detail, info.purpose);
     function = info.function;
   }
-  scene.box(area.takeLeft(3, 10), event.inferred() ? color::kWarning : color::kAccent, 1);
+  const bool fault = session.review() != nullptr && session.review()->firstFault() == player.index();
+  if (fault) text = session.review()->invariants.front().text;
+  scene.box(area.takeLeft(3, 10),
+            fault              ? color::kBad
+            : event.inferred() ? color::kWarning
+                               : color::kAccent,
+            1);
   const float width = std::max(scene.width(function, Font::Mono), 96.F);
   Rect side = area.takeRight(std::min(width, area.w / 3), 14).middle(32);
   const Duration age = player.time() - event.t;
@@ -187,7 +193,8 @@ void viewNarration(Scene& scene, Rect area, const Session& session) {
                            : event.inferred() ? "inferred"
                                               : "in Go";
   scene.text(side.takeTop(16), when, {Font::Small, color::kFaint, Align::Right});
-  const bool outside = function.empty() && event.m == kNoM && !event.is<ev::RunEnd>();
+  const bool outside =
+      function.empty() && event.m == kNoM && !event.is<ev::RunEnd>() && !event.is<ev::Quiescent>();
   scene.text(side, outside ? "outside Go" : function,
              {outside ? Font::Small : Font::Mono, color::kMuted, Align::Right});
   const Font font = scene.wrap(text, Font::Large, area.w).size() > 2 ? Font::Body : Font::Large;

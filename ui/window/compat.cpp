@@ -13,6 +13,10 @@
 namespace gmpsim::ui::compat {
 
 void startBackends(SDL_Window* window, void* glContext) {
+#if IMGUI_VERSION_NUM >= 18700
+  // Window::wait gives each press a frame already. Spread over more, text would lag behind the Enter key.
+  ImGui::GetIO().ConfigInputTrickleEventQueue = false;
+#endif
   if (!ImGui_ImplSDL2_InitForOpenGL(window, glContext) || !ImGui_ImplOpenGL3_Init("#version 130")) {
     throw Error("Dear ImGui cannot use this OpenGL; it needs version 3.0");
   }
