@@ -1,6 +1,7 @@
 #include "sim/cpus.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace gmpsim::sim {
 
@@ -100,11 +101,18 @@ void Cpus::show(Thread& thread, Time now, bool off) {
     log_.append(Event::outside(now, ev::Descheduled{thread.id, off}));
 }
 
-// While any thread runs, upkeep comes at each period's end, so no stretch here spans one.
+Duration Cpus::usedUntil(Time now) {
+  account(now);
+  return static_cast<Duration>(std::min<__int128_t>(usedInAll_, kForever));
+}
+
+// Under a quota, upkeep comes at each period's end while any thread runs, so no stretch here spans one.
 void Cpus::account(Time now) {
+  const __int128_t stretch =
+      __int128_t{now - std::exchange(accounted_, now)} * static_cast<Duration>(running_.size());
+  usedInAll_ += stretch;
   if (budget_ == 0) return;
-  used_ += (now - accounted_) * static_cast<Duration>(running_.size());
-  accounted_ = now;
+  used_ += static_cast<Duration>(stretch);
   if (now < periodEnd_) return;
   used_ = 0;
   periodEnd_ = now - now % period_ + period_;

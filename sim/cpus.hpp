@@ -38,6 +38,7 @@ class Cpus {
   void wake(Thread& thread, Time when);
   // Makes a thread that is using the CPU act no later than `when`. Returns the CPU time that this cuts off.
   Duration interrupt(Thread& thread, Time when);
+  Duration usedUntil(Time now);
   [[nodiscard]] bool anyIdle() const { return running_.size() < cpus_; }
 
   // When step() is next needed, or kForever.
@@ -83,7 +84,8 @@ class Cpus {
   Time upkeep_ = kForever;  // the end of a slice, of the budget or of a frozen period
   Time accounted_ = 0;
   Time periodEnd_;
-  Duration used_ = 0;
+  Duration used_ = 0;  // in this period
+  __int128_t usedInAll_ = 0;
   bool throttled_ = false;
 };
 

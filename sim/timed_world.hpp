@@ -22,6 +22,7 @@ class TimedWorld final : public KernelWorld {
 
   [[nodiscard]] rt::Mode mode() const override { return rt::Mode::Timed; }
   Time now() override { return time_; }
+  Duration cpuUsed(Time now) override { return cpus_.usedUntil(now); }
   void catchUp(rt::M& m) override;
   void startThread(rt::M& m, rt::M& thread) override;
   bool sleep(rt::M& m, Duration timeout) override;

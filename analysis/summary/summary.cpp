@@ -70,7 +70,7 @@ class Summarizer::State {
     digest_.end();
     summary.digest = digest_.text();
     summary.notes = header_->notes;
-    summary.cpu = cpu_.usedUntil(now);
+    if (summary.cpu <= 0) summary.cpu = cpu_.usedUntil(now);
     summary.throttled = cpu_.frozenUntil(now);
     gcWorkers_.forEach([&](GId, GcWorker worker) { stopGcClock(worker, now); });
     spans_.forEach(
@@ -100,6 +100,7 @@ class Summarizer::State {
   void on(const Event& /*event*/, const ev::RunEnd& end) {
     summary.outcome = end.outcome;
     summary.reason = end.reason;
+    summary.cpu = end.cpu;
     summary.message = header_->names[end.message];
     summary.partial = end.outcome == Outcome::Interrupted;
   }

@@ -25,7 +25,8 @@ void recordEnd(Runtime& rt, Event last, const std::exception_ptr& failure = null
 
 Event endEvent(M& m, Outcome outcome, EndReason reason, std::string_view message) {
   const GId g = m.curg != nullptr ? m.curg->id : kNoG;
-  return Event::make(m.clock, m.id, m.pid, g, ev::RunEnd{outcome, reason, internName(m, message)});
+  return Event::make(m.clock, m.id, m.pid, g,
+                     ev::RunEnd{outcome, reason, internName(m, message), m.world.cpuUsed(m.clock)});
 }
 
 void boot(M& m) {
@@ -75,7 +76,7 @@ Runtime::Runtime(World& itsWorld, const Config& config, EventLog* itsLog, NameId
 }
 
 void Runtime::stop(Time now, Outcome why, EndReason reason) {
-  recordEnd(*this, Event::outside(now, ev::RunEnd{why, reason, 0}));
+  recordEnd(*this, Event::outside(now, ev::RunEnd{why, reason, 0, world.cpuUsed(now)}));
 }
 
 void Runtime::destroyGoroutines() {

@@ -43,6 +43,8 @@ class World {
   [[nodiscard]] virtual Mode mode() const = 0;
   // With Threads: the clock. In the other modes the world keeps M::clock right.
   virtual Time now() = 0;
+  // The CPU time of all threads so far, or 0 if the world does not count it.
+  virtual Duration cpuUsed(Time /*now*/) { return 0; }
   // With Timed: m's clock has reached its horizon. Returns once m is the earliest again.
   virtual void catchUp(M& /*m*/) {}
   // With Hooked: m is about to make a shared operation. Must not throw.

@@ -11,8 +11,8 @@
 
 // clang-format off
 #define GMPSIM_EVENTS(EVENT, FIELD) \
-  /* The last event. A trace without it is partial. */ \
-  EVENT(RunEnd, FIELD(Outcome, outcome, 8) FIELD(EndReason, reason, 8) FIELD(Name, message, 32)) \
+  /* The last event. A trace without it is partial. `cpu` is what all threads used, or 0 if it is not known. */ \
+  EVENT(RunEnd, FIELD(Outcome, outcome, 8) FIELD(EndReason, reason, 8) FIELD(Name, message, 32) FIELD(Span, cpu, 64)) \
   /* GOMAXPROCS, at the start and whenever it changes. PState events for the added or removed Ps follow. */ \
   /* In the first, `tick` is the schedtick that Go's start-up has left on P0; other Ps begin at 0. */ \
   EVENT(Procs, FIELD(Count, count, 16) FIELD(Count, tick, 32)) \

@@ -113,6 +113,7 @@ TEST_CASE("threads share the CPUs, and a quota freezes them") {
   CHECK(Run(scenario, {"machine.cpus=2"}).spanMs("all") == within(0.03, 240));
   const Run limited(scenario, {"machine.quota=2"});  // 25 ms of each period, so 10 ms are left for the third
   CHECK(limited.spanMs("all") == within(0.03, 210));
+  CHECK(static_cast<double>(limited.summary.cpu) == within(0.01, 480e6));
   CHECK(static_cast<double>(limited.summary.throttled) == within(0.03, 150e6));
 }
 
