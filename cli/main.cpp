@@ -23,11 +23,7 @@ std::vector<NamedCommand> makeCommands() {
 
 void checkOutputs(const Invocation& invocation, Terminal& terminal) {
   for (const std::string& output : invocation.outputs) {
-    for (const std::string& input : invocation.inputs) {
-      if (isSameFile(input == "-" ? "/dev/stdin" : input, output == "-" ? "/dev/stdout" : output)) {
-        throw Error(printable(output + ": this is the input " + input + ", which would be overwritten"));
-      }
-    }
+    for (const std::string& input : invocation.inputs) refuseToOverwrite(input, output);
     if (std::count(invocation.outputs.begin(), invocation.outputs.end(), output) > 1) {
       throw Error(printable(output) + ": two outputs cannot go to one file");
     }

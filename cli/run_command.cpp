@@ -43,6 +43,7 @@ class RunCommand final : public Command {
 
   Status run(Console& console) override {
     const Scenario scenario = loadScenario(path_, overrides_);
+    refuseToOverwrite(scenario.costFile, output_);
     Summarizer summarizer;
     TeeSink sinks({&summarizer});
     std::optional<TraceFile> file;

@@ -8,6 +8,7 @@
 
 #include "analysis/summary/report.hpp"
 #include "core/base/error.hpp"
+#include "core/base/output_file.hpp"
 #include "core/base/spelling.hpp"
 #include "core/base/text.hpp"
 #include "core/scenario/loader.hpp"
@@ -39,7 +40,9 @@ Scenario scenarioOfCell(const SweepRequest& request, const SweepGrid& grid, std:
   const std::vector<std::string> settings = grid.settings(cell);
   for (std::size_t i = 0; i < settings.size(); ++i)
     overrides.push_back(grid.axes[i].path + '=' + settings[i]);
-  return parseScenario(request.scenario, request.origin, overrides);
+  Scenario scenario = parseScenario(request.scenario, request.origin, overrides);
+  for (const std::string& output : request.outputs) refuseToOverwrite(scenario.costFile, output);
+  return scenario;
 }
 
 // A summary with all the paths that the scenario's will have, apart from its list of marks.

@@ -75,6 +75,7 @@ struct SweepRequest {
   std::vector<std::string> metrics;  // if empty, they are chosen to suit the scenario
   Shard shard;
   std::int64_t threads = 1;
+  std::vector<std::string> outputs;  // files to be written, which no cell may have as its cost file
 };
 
 // Checks every cell's scenario before it runs any. Runs that a cancellation cuts short are left out.

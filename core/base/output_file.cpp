@@ -104,6 +104,12 @@ bool isSameFile(const std::string& first, const std::string& second) {
          sameInode(one, other);
 }
 
+void refuseToOverwrite(const std::string& input, const std::string& output) {
+  if (isSameFile(input == "-" ? "/dev/stdin" : input, output == "-" ? "/dev/stdout" : output)) {
+    throw Error(printable(output + ": this is the input " + input + ", which would be overwritten"));
+  }
+}
+
 bool isStandardOutput(const std::string& path) {
   if (path == "-" || path == "/dev/stdout") return true;
   struct stat file {};

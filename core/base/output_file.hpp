@@ -42,6 +42,8 @@ bool writeAll(int fd, std::string_view bytes);
 
 // Whether both paths lead to one regular file.
 bool isSameFile(const std::string& first, const std::string& second);
+// Throws Error if they do. "-" is standard input, or standard output.
+void refuseToOverwrite(const std::string& input, const std::string& output);
 // Whether writing to the path would mix with what the process prints.
 bool isStandardOutput(const std::string& path);
 

@@ -9,7 +9,8 @@ Scenario parseScenario(std::string_view text, const std::string& origin,
   Document document(text, origin);
   const Field root = document.root();
   if (!root.isObject()) root.failExpecting(R"(a scenario, such as {"programs": {"main": []}})");
-  applyOverrides(document, origin, overrides);
+  Scenario scenario;
+  scenario.costFile = applyOverrides(document, origin, overrides);
 
   // First, since a later version's keys would be unknown.
   if (const auto version = root.find("version"); version && version->json() != "1") {
@@ -17,7 +18,6 @@ Scenario parseScenario(std::string_view text, const std::string& origin,
   }
   root.allowKeys({"$schema", "description", "version", "seed", "duration", "runtime", "machine", "gc",
                   "channels", "programs", "clients", "backends", "events", "holds", "expect", "expect_real"});
-  Scenario scenario;
   readSettings(root, scenario);
   readBackends(root, scenario);
   const std::vector<Field> sources = compilePrograms(root, scenario);

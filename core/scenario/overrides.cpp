@@ -19,7 +19,7 @@ std::optional<Field> findNested(Field field, const JsonPath& path) {
   return field;
 }
 
-void inlineCostFile(Document& document, const std::string& origin) {
+void inlineCostFile(Document& document, const std::string& origin, std::string& costFile) {
   const JsonPath path{"machine", "costs"};
   const auto name = findNested(document.root(), path);
   if (!name || !name->isText()) return;
@@ -37,6 +37,7 @@ void inlineCostFile(Document& document, const std::string& origin) {
   Costs checked;
   readCosts(table.root(), checked);
   document.set(path, table.canonical(), "");
+  costFile = file;
 }
 
 // The keys of `expect` are dotted paths themselves; only a bound of an existing range lies below one.
@@ -76,8 +77,9 @@ void checkOverriddenName(const Field& root, const JsonPath& path, const std::str
 
 }  // namespace
 
-void applyOverrides(Document& document, const std::string& origin,
-                    const std::vector<std::string>& overrides) {
+std::string applyOverrides(Document& document, const std::string& origin,
+                           const std::vector<std::string>& overrides) {
+  std::string costFile;
   for (const std::string& override : overrides) {
     const std::string author = "--set " + override;
     const std::string blamed = std::string(origin).append(": ").append(author);
@@ -87,10 +89,11 @@ void applyOverrides(Document& document, const std::string& origin,
       throw ScenarioError({blamed}, "write PATH=VALUE, such as runtime.gomaxprocs=2");
     }
     checkOverriddenName(document.root(), path, blamed);
-    if (path.size() > 2 && path[1] == "costs") inlineCostFile(document, origin);
+    if (path.size() > 2 && path[1] == "costs") inlineCostFile(document, origin, costFile);
     document.set(path, std::string_view(override).substr(equals + 1), author);
   }
-  inlineCostFile(document, origin);
+  inlineCostFile(document, origin, costFile);
+  return costFile;
 }
 
 }  // namespace gmpsim

@@ -99,6 +99,7 @@ struct Scenario {
   // The document in canonical form, with overrides applied and a cost file read in. Loading it gives
   // this scenario again.
   std::string json;
+  std::string costFile;  // the path that `machine.costs` was read from, if any
   std::string description;
   std::uint64_t seed = 1;
   Duration duration = kForever;

@@ -9,8 +9,10 @@
 
 namespace gmpsim {
 
-// Applies PATH=VALUE overrides, and replaces the name of a cost file with its entries.
-void applyOverrides(Document& document, const std::string& origin, const std::vector<std::string>& overrides);
+// Applies PATH=VALUE overrides, and replaces the name of a cost file with its entries. Returns that
+// file's path, or nothing.
+std::string applyOverrides(Document& document, const std::string& origin,
+                           const std::vector<std::string>& overrides);
 
 // Everything but the workload: seed, duration, runtime, machine, gc, events, holds and expectations.
 void readSettings(const Field& root, Scenario& scenario);

@@ -54,6 +54,11 @@ TEST_CASE_FIXTURE(CommandFixture, "an output never overwrites its input, under a
     refused(std::string("gmpsim convert ") + arguments, "would be overwritten");
   }
   refused("gmpsim run echo.json -o echo.json", "would be overwritten");
+  for (const char* command : {"run", "explore", "sweep --seeds 1"}) {
+    refused(
+        std::string("echo {} >costs; gmpsim ") + command + " echo.json --set machine.costs=costs -o costs",
+        "would be overwritten");
+  }
   CHECK(read("a.gmpt") == before);
 }
 
