@@ -29,6 +29,19 @@ ToneTimes scannedTimes(const Track& track, TimeRange range) {
   return times;
 }
 
+TEST_CASE("packed rows give back numbers of every width") {
+  Random random(5);
+  PackedRows<2> packed;
+  std::vector<PackedRows<2>::Row> plain;
+  for (std::size_t i = 0; i < 64 * 64 + 7; ++i) {
+    plain.push_back({static_cast<std::int64_t>(random.next()) >> (i / 64 % 64), -3});
+    packed.append(plain.back());
+  }
+  std::vector<PackedRows<2>::Row> unpacked;
+  for (std::size_t i = 0; i < packed.size(); ++i) unpacked.push_back({packed.at(i, 0), packed.at(i, 1)});
+  CHECK((unpacked == plain));
+}
+
 TEST_CASE("a track's totals equal a scan of its spans") {
   Random random(1);
   const Track track = randomTrack(random, 1'000);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/base/time.hpp"
+#include "ui/model/packed_rows.hpp"
 #include "ui/model/palette.hpp"
 
 namespace gmpsim::ui {
@@ -29,10 +30,12 @@ class Track {
   void append(Time start, std::size_t event, Tone tone, std::uint32_t g);
 
   [[nodiscard]] std::size_t size() const { return spans_.size(); }
-  [[nodiscard]] const Span& operator[](std::size_t index) const { return spans_[index]; }
-  [[nodiscard]] Span last() const { return spans_.empty() ? Span{} : spans_.back(); }
+  [[nodiscard]] Span operator[](std::size_t index) const {
+    return spanOf({startOf(index), spans_.at(index, kEventAndTone), spans_.at(index, kG)});
+  }
+  [[nodiscard]] Span last() const { return size() == 0 ? Span{} : spanOf(spans_.last()); }
   [[nodiscard]] Time endOf(std::size_t index) const {
-    return index + 1 < spans_.size() ? spans_[index + 1].start : kForever;
+    return index + 1 < spans_.size() ? startOf(index + 1) : kForever;
   }
   // How many spans begin at or before `time`. It is known that `atLeast` do, and the search costs the
   // logarithm of the distance from there.
@@ -44,10 +47,19 @@ class Track {
   [[nodiscard]] ToneTimes timesBetween(Time from, Time to) const;
 
  private:
-  static constexpr std::size_t kBlock = 64;
+  static constexpr std::size_t kBlock = 128;
   static_assert(kTones <= 16);
 
-  std::vector<Span> spans_;
+  enum Column : std::uint8_t { kStart, kEventAndTone, kG };
+
+  [[nodiscard]] Time startOf(std::size_t index) const { return spans_.at(index, kStart); }
+  [[nodiscard]] std::size_t toneOf(std::size_t index) const { return spans_.at(index, kEventAndTone) & 0xf; }
+  static Span spanOf(const PackedRows<3>::Row& row) {
+    const auto both = static_cast<std::uint32_t>(row[kEventAndTone]);
+    return {row[kStart], static_cast<std::uint32_t>(row[kG]), both >> 4, both & 0xf};
+  }
+
+  PackedRows<3> spans_;
   std::vector<ToneTimes> sums_;  // sums_[i] covers the spans before (i + 1) * kBlock
 };
 
@@ -76,8 +88,9 @@ class Counter {
   [[nodiscard]] std::size_t countUpTo(Time time) const;
   [[nodiscard]] Range entry(std::size_t level, std::size_t index) const;
 
-  std::vector<Time> times_;
-  std::vector<std::int64_t> values_;
+  [[nodiscard]] std::int64_t valueOf(std::size_t index) const { return changes_.at(index, 1); }
+
+  PackedRows<2> changes_;                   // time and value
   std::vector<std::vector<Range>> levels_;  // each entry covers kFanOut of the level below
   std::int64_t last_ = 0;
   std::int64_t peak_ = 0;
