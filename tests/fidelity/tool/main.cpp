@@ -155,6 +155,7 @@ int compareWorkloads(Request request) {
   std::vector<Row> chosen;
   for (Row& row : rows) {
     if (row.name().find(request.only) == std::string::npos) continue;
+    if (!runsGo && row.go.empty()) continue;
     const Scenario scenario = row.load(request.overrides);
     if (runsGo) {
       runEverywhere(request, scenario, row);

@@ -49,6 +49,7 @@ func main() {
 		runtime.GC()
 	}
 	warmGoroutines()
+	growDescriptorTable(len(scenario.ClientActors) + 512)
 
 	// Coming back from a long system call also puts sysmon back to its shortest delay, as at start-up.
 	signal := []byte{0}
@@ -65,6 +66,13 @@ func main() {
 		go runEvents()
 	}
 	run(origin{program: scenario.Main, id: scenario.MainActor})
+}
+
+// Each doubling of the table stalls a thread for milliseconds, which a server that has run for a while is past.
+func growDescriptorTable(size int) {
+	if fd, _, failure := syscall.Syscall(syscall.SYS_FCNTL, 0, syscall.F_DUPFD, uintptr(size)); failure == 0 {
+		syscall.Close(int(fd))
+	}
 }
 
 // Leaves goroutine records and stacks for reuse, as a server that has run for a while has.
