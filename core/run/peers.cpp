@@ -162,7 +162,10 @@ void Peers::ready(PeerId id, Time now) {
 void Peers::think(PeerId id) {
   Peer& peer = peers_[id];
   if (peer.requestsLeft == 0 || peer.over) return;
-  setAlarm(after(now_, group(id).think.draw(peer.random)), Action::Think, id);
+  // Reading the reply takes time. Without it a handler would always find its next request waiting, and never
+  // park.
+  const Duration delay = std::max(group(id).think.draw(peer.random), scenario_.machine.costs.read);
+  setAlarm(after(now_, delay), Action::Think, id);
 }
 
 Peers::Request& Peers::addRequest(PeerId id, Time planned, std::uint32_t send, std::uint32_t receive) {
