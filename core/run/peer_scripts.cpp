@@ -67,11 +67,10 @@ bool Peers::receiveStep(PeerId id, const ScriptStep& step) {
   ++peer.pc;
   if (!isClient(id)) return true;
   const Duration way = group(id).delay.draw(peer.random);
-  if (std::exchange(peer.receiving, kNone) != kNone) {
-    if (way > 0) setAlarm(after(now_, way), Action::Answer, id);
-    if (way == 0) answer(id);
-  }
-  return pause(id, after(way, way));
+  if (std::exchange(peer.receiving, kNone) == kNone) return pause(id, after(way, way));
+  if (way > 0) setAlarm(after(now_, way), Action::Answer, id);
+  if (way == 0) answer(id);
+  return pause(id, std::max(after(way, way), scenario_.machine.costs.read));  // as in think()
 }
 
 void Peers::runScript(PeerId id) {

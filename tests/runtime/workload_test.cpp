@@ -44,6 +44,16 @@ TEST_CASE("an open loop sends behind unanswered requests, and counts latency fro
   CHECK(run.latencyMs(1) == within(0.03, 100));
 }
 
+TEST_CASE("clients that never pause are served in turn") {
+  for (const char* client :
+       {R"("requests": 50)", R"("script": [{"repeat": 50, "do": [{"send": 64}, {"receive": 64}]}])"}) {
+    const Run run(served(R"([{"repeat": "forever", "do": [{"read": 64}, {"cpu": "100us"}, {"write": 64}]}])",
+                         std::string(R"("connections": 20, )") + client),
+                  {"runtime.gomaxprocs=1"});
+    CHECK(run.latencyMs(0.5) == within(0.2, 20 * 0.105));
+  }
+}
+
 TEST_CASE("an echo larger than the buffers does not jam") {
   const Run run(served(R"([{"repeat": 2048, "do": [{"read": "16KiB"}, {"write": "16KiB"}]}])",
                        R"("requests": 1, "send": "32MiB", "receive": "32MiB")"));
