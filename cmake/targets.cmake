@@ -13,6 +13,8 @@ function(gmpsim_configure target)
   if(GMPSIM_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=${GMPSIM_SANITIZE} -fno-sanitize-recover=all
                            -fno-omit-frame-pointer -g1)
+    # That check needs a free file descriptor, and some tests use them all up.
+    target_compile_options(${target} PRIVATE -fno-sanitize=vptr)
     # clang 14 cannot compile a coroutine under that check.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
     target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)

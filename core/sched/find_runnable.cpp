@@ -147,7 +147,7 @@ class SearchPass {
     stopSpinning(m_, SpinCause::GaveUp);
     if (!rt_.policy.recheckAfterSpinning) return false;
     if (recheckGlobal() || recheckLocal() || recheckGc()) return true;
-    pollUntil_ = std::min(pollUntil_, earliestTimer(m_));
+    pollUntil_ = std::min(pollUntil_, earliestTimer(m_, true));
     return false;
   }
 

@@ -9,8 +9,7 @@ constexpr int kStealRounds = 4;
 
 // Runs the victim's due timers on m. True if that gave m something to run.
 bool stealTimers(M& m, P& victim, Time& now, Loot& loot) {
-  // Without the policy, a busy P's timers wait for it; an idle P's would otherwise never fire.
-  if (!m.rt.policy.timerStealing && victim.status.load(m) != PStatus::Idle) return false;
+  if (!mayStealTimers(m, victim)) return false;
   const bool fired = runTimers(m, victim, now, kStealRounds);
   loot.earliestTimer = std::min(loot.earliestTimer, victim.timers.earliest.peek());
   if (!fired) return false;

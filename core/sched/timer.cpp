@@ -121,10 +121,16 @@ void adoptTimers(M& m, P& from) {
   publishEarliest(m, from.timers);
 }
 
-Time earliestTimer(M& m) {
+// Without the policy, a busy P's timers wait for it; an idle P's would otherwise never fire.
+bool mayStealTimers(M& m, const P& p) {
+  return m.rt.policy.timerStealing || p.status.load(m) == PStatus::Idle;
+}
+
+Time earliestTimer(M& m, bool onlyStealable) {
   Time earliest = kForever;
   for (std::uint32_t id = 0, count = m.rt.sched.procs.peek(); id < count; ++id) {
-    earliest = std::min(earliest, m.rt.ps[id].timers.earliest.load(m));
+    const P& p = m.rt.ps[id];
+    if (!onlyStealable || mayStealTimers(m, p)) earliest = std::min(earliest, p.timers.earliest.load(m));
   }
   return earliest;
 }

@@ -38,7 +38,8 @@ void stopTimer(M& m, Timer& timer);
 bool runTimersFrom(M& m, P& p, Time earliest, Time& now, int round);
 // While the world is stopped: gives a removed P's timers to m's.
 void adoptTimers(M& m, P& from);
-Time earliestTimer(M& m);
+bool mayStealTimers(M& m, const P& p);
+Time earliestTimer(M& m, bool onlyStealable = false);
 // Makes sure that some M will be awake at `when`.
 void wakeNetPoller(M& m, Time when);
 

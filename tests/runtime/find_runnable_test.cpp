@@ -114,7 +114,9 @@ TEST_CASE("a spare P fires a busy P's timer, unless timer stealing is off") {
       programs(2, R"("main": [{"go": "hog"}, {"span": "s", "do": [{"sleep": "1ms"}]}],
       "hog": [{"cpu": "forever"}])");
   CHECK(Run(scenario).spanMs("s") < 2);
-  CHECK(Run(scenario, {"runtime.policy.timer_stealing=false"}).spanMs("s") > 9);
+  const Run waiting(scenario, {"runtime.policy.timer_stealing=false"});
+  CHECK(waiting.spanMs("s") > 9);
+  CHECK(waiting.summary.netpoll.polls.total() < 20);  // nobody spins on the timer that it may not fire
 }
 
 TEST_CASE("an earlier timer breaks the blocked poller") {

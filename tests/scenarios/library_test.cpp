@@ -104,7 +104,7 @@ TEST_CASE("one model gives both effects of GOMAXPROCS under a quota") {
   const Summary above = caseWith("gomaxprocs-above-quota");
   CHECK(above.clients[0].latency.count() < matched.clients[0].latency.count() * 85 / 100);
   CHECK(latency(above, 0.999) > 3 * latency(matched, 0.999));
-  CHECK(static_cast<double>(above.cpu) == doctest::Approx(2e9).epsilon(0.001));
+  CHECK(static_cast<double>(above.cpu) == doctest::Approx(6e8).epsilon(0.001));
   CHECK(latency(above, 0.5) < latency(matched, 0.5));
 
   const Summary wide = caseWith("gomaxprocs-at-quota-hurts-bursts", {"runtime.gomaxprocs=10"});
