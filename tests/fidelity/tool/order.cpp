@@ -18,8 +18,10 @@ class OrderProgramWriter {
   std::string write() {
     const std::string main = steps(kDepth, 0, 3 + below(6));
     std::string channels;
-    for (int channel = 0; channel < kChannels; ++channel)
-      channels += fmt::format(R"({}"c{}": {})", channel > 0 ? ", " : "", channel, below(2) * below(5));
+    for (int channel = 0; channel < kChannels; ++channel) {
+      const int buffered = below(2);
+      channels += fmt::format(R"({}"c{}": {})", channel > 0 ? ", " : "", channel, buffered * below(5));
+    }
     return fmt::format(R"({{"runtime": {{"gomaxprocs": 1}}, "channels": {{{}}}, "programs": {{{}
   "main": [{}, "wait", {{"mark": "end"}}]}}}}
 )",
@@ -48,10 +50,15 @@ class OrderProgramWriter {
     const int kind = depth == 0 ? 0 : below(depth == kDepth ? 12 : 16);
     if (kind == 0 || kind >= 13) return R"("yield")";
     if (kind == 1 && mutex == 0) return R"("wait")";
-    if (kind <= 4) return start(body(depth, 0), 1 + below(4));
+    if (kind <= 4) {  // a statement for each draw: compilers evaluate arguments in different orders
+      const std::string program = body(depth, 0);
+      return start(program, 1 + below(4));
+    }
     if (kind <= 7) return exchange(depth);
-    if (kind == 8 && depth == kDepth && !std::exchange(crowded_, true))
-      return start(body(1 + below(2), 0, 1), 50 + below(280));
+    if (kind == 8 && depth == kDepth && !std::exchange(crowded_, true)) {
+      const std::string program = body(1 + below(2), 0, 1);
+      return start(program, 50 + below(280));
+    }
     if (kind == 9) {
       const int turns = 2 + below(3);
       return fmt::format(R"({{"repeat": {}, "do": [{}]}})", turns, body(depth, mutex));
