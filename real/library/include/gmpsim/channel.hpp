@@ -17,6 +17,7 @@ namespace detail {
 // A value travels as one word: its own bytes if they fit, or else its address on the heap.
 template <class T>
 struct Parcel {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer, whose own size is meant
   static constexpr bool kBoxed = !std::is_trivially_copyable_v<T> || sizeof(T) > sizeof(std::uint64_t);
 
   static std::uint64_t pack(T value) {
