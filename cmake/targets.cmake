@@ -10,6 +10,8 @@ function(gmpsim_configure target)
                          -Wno-missing-field-initializers $<$<BOOL:${GMPSIM_WERROR}>:-Werror>)
   # In a unity build, g++ takes the file-local types in a coroutine's frame for a leak from a header.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  # g++ 12 wrongly sees an overlap in "text" + std::string (its bug 105329).
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
   if(GMPSIM_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=${GMPSIM_SANITIZE} -fno-sanitize-recover=all
                            -fno-omit-frame-pointer -g1)

@@ -1,8 +1,6 @@
 # The model and the views need no window, and are tested without one.
 gmpsim_library(gmpsim_ui_model model/*.cpp view/*.cpp)
 target_link_libraries(gmpsim_ui_model PUBLIC gmpsim_sim gmpsim_analysis)
-# g++ 12 wrongly sees an overlap in "text" + std::string (its bug 105329).
-target_compile_options(gmpsim_ui_model PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 set_source_files_properties(model/disk.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_DEFINITIONS GMPSIM_SCENARIO_SOURCE="${PROJECT_SOURCE_DIR}/scenarios")
 

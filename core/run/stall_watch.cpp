@@ -8,20 +8,19 @@ namespace {
 // How often the user goroutines have been run, or nothing if one of them can get further without a peer's
 // help. One that computes for ever gets no further, and may keep all the others from running.
 std::optional<std::uint64_t> runsIfStuck(const Runtime& runtime) {
+  const std::uint32_t held = runtime.psHeldForEver;
+  if (held > 0 && (held == runtime.sched.procs.peek() || runtime.sched.stopRequested.peek())) return 0;
   std::uint64_t runs = 0;
-  std::uint32_t heldPs = 0;
-  bool anyCanGo = runtime.poller.hasDeadlines();
   for (std::uint32_t slot = 0; slot < runtime.gs.size(); ++slot) {
     const G& g = runtime.gs[slot];
-    if (g.endless.peek() == Endless::HoldsItsP) ++heldPs;
-    if (g.endless.peek() != Endless::No) continue;
+    if (g.endless.peek()) continue;
     runs += g.userRuns.peek();
     const GStatus status = g.status.peek();
     if (status == GStatus::Dead || g.role.peek() != GRole::User) continue;
-    anyCanGo |= status == GStatus::Runnable || status == GStatus::Running || g.mayWakeItself.peek();
+    if (status == GStatus::Runnable || status == GStatus::Running || g.mayWakeItself.peek())
+      return std::nullopt;
   }
-  const bool noP = heldPs > 0 && (heldPs == runtime.sched.procs.peek() || runtime.sched.stopRequested.peek());
-  return anyCanGo && !noP ? std::nullopt : std::optional(runs);
+  return runtime.poller.hasDeadlines() ? std::nullopt : std::optional(runs);
 }
 
 }  // namespace

@@ -6,8 +6,6 @@
 
 namespace gmpsim::rt {
 
-enum class Endless : std::uint8_t { No, Preemptible, HoldsItsP };
-
 // Records are reused, each time with a new id. Unless marked, a field belongs to whoever holds the G: the
 // M that runs it, or the one that has taken it from a queue or a wait.
 struct G : Frames {
@@ -19,8 +17,8 @@ struct G : Frames {
   GId id = kNoG;
   const std::uint32_t slot;  // in Runtime::gs
   Shared<GStatus> status{GStatus::Dead};
-  Shared<bool> mayWakeItself{false};     // its wait or system call ends with no other G's or peer's help
-  Shared<Endless> endless{Endless::No};  // it computes for ever
+  Shared<bool> mayWakeItself{false};  // its wait or system call ends with no other G's or peer's help
+  Shared<bool> endless;               // it computes for ever
   Shared<GRole> role{GRole::User};
   Shared<std::uint32_t> userRuns;  // how often this record has been run as a user goroutine
   int osError = 0;                 // the errno of its last failed socket call, if its world has one

@@ -137,7 +137,10 @@ Task<> compute(G& g, Duration duration, bool preemptible) {
   const bool interruptible = preemptible && g.m->rt.policy.asyncPreemption;
   while (duration > 0) {
     co_await obeyPreemption(g);
-    if (duration >= kForever) g.endless.poke(interruptible ? Endless::Preemptible : Endless::HoldsItsP);
+    if (duration >= kForever) {
+      g.endless.poke(true);
+      if (!interruptible) ++g.m->rt.psHeldForEver;
+    }
     duration = g.m->world.compute(*g.m, duration, interruptible);
   }
 }

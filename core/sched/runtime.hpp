@@ -112,6 +112,7 @@ struct Runtime {
   Lock holdLock;
   std::vector<Hold> holds;  // `times` counts down
 
+  std::atomic<std::uint32_t> psHeldForEver{0};  // by endless computations that cannot be preempted
   std::atomic<bool> ended{false};
   std::mutex endMutex;  // for the two below
   Outcome outcome = Outcome::Finished;
