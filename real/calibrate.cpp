@@ -12,9 +12,9 @@ namespace gmpsim::real {
 namespace {
 
 // What the stand-ins take on the machine of the default table.
-constexpr double kDefaultQueueTurns = 1'800;
+constexpr double kDefaultQueueTurns = 1'900;
 constexpr double kDefaultClearMib = 110'000;
-constexpr double kDefaultTraceMib = 120'000;
+constexpr double kDefaultTraceMib = 85'000;
 
 constexpr std::size_t kProbeMibs = 64;  // more than a cache holds
 constexpr std::size_t kWordsPerMib = (1 << 20) / sizeof(std::uint64_t);

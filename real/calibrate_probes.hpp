@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "real/calibrate.hpp"
@@ -10,7 +11,12 @@
 namespace gmpsim::real {
 
 void probeSockets(Calibration& calibration);
+// After probeSockets().
 void probeThreads(Calibration& calibration);
+
+// The two ends of a connection over loopback.
+std::pair<OwnedFd, OwnedFd> connectedPair();
+inline constexpr std::size_t kSmallTransfer = 64;
 
 inline Duration medianOf(std::vector<Duration> samples) {
   const auto middle = samples.begin() + static_cast<std::ptrdiff_t>(samples.size() / 2);

@@ -13,18 +13,35 @@ namespace {
 
 constexpr int kProbeConnections = 32;
 constexpr int kProbeRounds = 201;
-constexpr std::size_t kSmallTransfer = 64;
 
 OwnedFd ownOpened(rt::IoResult opened, const char* what) {
   if (opened.error != IoError::None && opened.error != IoError::InProgress) failSystem(what, errno);
   return OwnedFd(static_cast<Fd>(opened.value));
 }
 
+class LoopbackListener {
+ public:
+  LoopbackListener() { address_ = tcp::ipv4(INADDR_LOOPBACK, tcp::localPort(fd_.get())); }
+
+  [[nodiscard]] OwnedFd connect() const { return ownOpened(tcp::connect(&address_), "connect on 127.0.0.1"); }
+  [[nodiscard]] OwnedFd accept() const {
+    rt::IoResult accepted = tcp::accept(fd_.get());
+    if (accepted.error == IoError::Again) {
+      pollfd wanted{fd_.get(), POLLIN, 0};
+      poll(&wanted, 1, 1000);
+      accepted = tcp::accept(fd_.get());
+    }
+    return ownOpened(accepted, "accept on 127.0.0.1");
+  }
+
+ private:
+  sockaddr_in address_ = tcp::ipv4(INADDR_LOOPBACK, 0);
+  const OwnedFd fd_ = ownOpened(tcp::listen(&address_), "listen on 127.0.0.1");
+};
+
 class SocketProbe {
  public:
-  explicit SocketProbe(Calibration& calibration) : calibration_(calibration) {
-    address_ = tcp::ipv4(INADDR_LOOPBACK, tcp::localPort(listener_.get()));
-  }
+  explicit SocketProbe(Calibration& calibration) : calibration_(calibration) {}
 
   void probeConnections() {
     std::vector<Duration> connects, accepts, closes;
@@ -82,19 +99,12 @@ class SocketProbe {
 
  private:
   Duration connectAll() {
-    return timeEach(kProbeConnections,
-                    [&](int i) { clients_[i] = ownOpened(tcp::connect(&address_), "connect on 127.0.0.1"); });
+    return timeEach(kProbeConnections, [&](int i) { clients_[i] = listener_.connect(); });
   }
 
   Duration acceptAll() {
     return timeEach(kProbeConnections, [&](int i) {
-      rt::IoResult accepted = tcp::accept(listener_.get());
-      if (accepted.error == IoError::Again) {
-        pollfd wanted{listener_.get(), POLLIN, 0};
-        poll(&wanted, 1, 1000);
-        accepted = tcp::accept(listener_.get());
-      }
-      servers_[i] = ownOpened(accepted, "accept on 127.0.0.1");
+      servers_[i] = listener_.accept();
       epoll_.add(servers_[i].get(), tcp::epollEvents(Trigger::Edge), 0);
     });
   }
@@ -106,13 +116,18 @@ class SocketProbe {
 
   Calibration& calibration_;
   const Epoll epoll_;
-  sockaddr_in address_ = tcp::ipv4(INADDR_LOOPBACK, 0);
-  const OwnedFd listener_ = ownOpened(tcp::listen(&address_), "listen on 127.0.0.1");
+  const LoopbackListener listener_;
   std::vector<OwnedFd> clients_ = std::vector<OwnedFd>(kProbeConnections);
   std::vector<OwnedFd> servers_ = std::vector<OwnedFd>(kProbeConnections);
 };
 
 }  // namespace
+
+std::pair<OwnedFd, OwnedFd> connectedPair() {
+  const LoopbackListener listener;
+  OwnedFd client = listener.connect();
+  return {std::move(client), listener.accept()};
+}
 
 void probeSockets(Calibration& calibration) {
   calibration.measured(&Costs::syscall,

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "real/calibrate_probes.hpp"
+#include "real/tcp.hpp"
 
 namespace gmpsim::real {
 namespace {
@@ -40,6 +41,7 @@ void napFor(Duration duration) { std::this_thread::sleep_for(std::chrono::nanose
 
 struct WakeCosts {
   Duration call, delay;
+  Duration sleeperUsed;  // CPU time
 };
 
 // One thread is in `wait` each time that the other calls `wake`.
@@ -51,13 +53,16 @@ WakeCosts timeWakes(int wakerCpu, int sleeperCpu, const ProbeAct& wait,
   std::atomic<pthread_t> sleeper{};
   std::atomic<Time> began{0};
   std::atomic<int> waits{0};
+  Duration sleeperUsed = 0;
   const auto sleeping = runOnCpu(sleeperCpu, [&] {
     sleeper = pthread_self();
+    const Time usedBefore = readClock(CLOCK_THREAD_CPUTIME_ID);
     for (Duration& delay : delays) {
       ++waits;
       wait();
       delay = readClock() - began;
     }
+    sleeperUsed = readClock(CLOCK_THREAD_CPUTIME_ID) - usedBefore;
   });
   runOnCpu(wakerCpu, [&] {
     for (int i = 0; i < kWakes; ++i) {
@@ -70,7 +75,7 @@ WakeCosts timeWakes(int wakerCpu, int sleeperCpu, const ProbeAct& wait,
     }
   }).wait();
   sleeping.wait();
-  return {medianOf(calls), medianOf(delays)};
+  return {medianOf(calls), medianOf(delays), sleeperUsed / kWakes};
 }
 
 WakeCosts timeFutexWakes(int wakerCpu, int sleeperCpu) {
@@ -84,16 +89,34 @@ WakeCosts timeFutexWakes(int wakerCpu, int sleeperCpu) {
       wakerCpu, sleeperCpu, [&] { futexWait(word, seen++, kForever); }, wake);
 }
 
+void awaitEvent(const Epoll& epoll) {
+  epoll_event event{};
+  while (epoll_wait(epoll.fd(), &event, 1, -1) < 0) {
+  }
+}
+
 WakeCosts timeEpollWakes(int wakerCpu, int sleeperCpu) {
   const Flag flag;
   const Epoll epoll;
   epoll.add(flag.fd(), EPOLLIN | EPOLLET, 0);
-  const auto wait = [&] {
-    epoll_event event{};
-    while (epoll_wait(epoll.fd(), &event, 1, -1) < 0) {
-    }
+  return timeWakes(
+      wakerCpu, sleeperCpu, [&] { awaitEvent(epoll); }, [&](pthread_t) { flag.raise(); });
+}
+
+// The reader answers, so that no write has to wait for an acknowledgement of its own.
+Duration timeWakingWrite(int writerCpu, int readerCpu) {
+  const auto ends = connectedPair();
+  const Fd writer = ends.first.get();
+  const Fd reader = ends.second.get();
+  const Epoll epoll;
+  epoll.add(reader, EPOLLIN, 0);
+  const auto answer = [&] {
+    awaitEvent(epoll);
+    tcp::read(reader, nullptr, kSmallTransfer);
+    tcp::write(reader, nullptr, kSmallTransfer);
   };
-  return timeWakes(wakerCpu, sleeperCpu, wait, [&](pthread_t) { flag.raise(); });
+  const auto write = [&](pthread_t) { tcp::write(writer, nullptr, kSmallTransfer); };
+  return timeWakes(writerCpu, readerCpu, answer, write).call;
 }
 
 WakeCosts timeSignals(int senderCpu, int targetCpu) {
@@ -170,6 +193,8 @@ void probeThreads(Calibration& calibration) {
   const WakeCosts futex = timeFutexWakes(cpus[0], cpus[1]);
   calibration.measured(&Costs::futexWakeCall, futex.call);
   calibration.measured(&Costs::futexWakeDelay, futex.delay);
+  calibration.measured(&Costs::threadSleep, futex.sleeperUsed);
+  calibration.measured(&Costs::writeWake, timeWakingWrite(cpus[0], cpus[1]) - calibration.costs().write);
   calibration.measured(&Costs::epollWakeDelay, timeEpollWakes(cpus[0], cpus[1]).delay);
   const WakeCosts signal = timeSignals(cpus[0], cpus[1]);
   calibration.measured(&Costs::signalCall, signal.call);

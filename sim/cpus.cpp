@@ -8,6 +8,7 @@ namespace gmpsim::sim {
 Cpus::Cpus(const Machine& machine, EventLog& log)
     : cpus_(machine.cpus),
       slice_(machine.costs.osSlice),
+      sleepCost_(machine.costs.threadSleep),
       period_(machine.quotaPeriod),
       budget_(machine.quota > 0 ? static_cast<Duration>(
                                       std::clamp(machine.quota * static_cast<double>(period_), 1.0, 0x1p60))
@@ -71,6 +72,8 @@ Thread* Cpus::step() {
 
 void Cpus::admit(Thread& thread, Time now) {
   account(now);
+  // The kernel's work of putting it to sleep and resuming it lies within its wait, but counts as CPU time.
+  if (anyIdle()) use(std::min<__int128_t>(sleepCost_, __int128_t{now} * cpus_ - usedInAll_));
   thread.owed = 0;
   thread.since = now;
   if (!throttled_ && !anyIdle()) deschedule(*running_.front(), now, true);
@@ -106,14 +109,15 @@ Duration Cpus::usedUntil(Time now) {
   return static_cast<Duration>(std::min<__int128_t>(usedInAll_, kForever));
 }
 
+void Cpus::use(__int128_t time) {
+  usedInAll_ += time;
+  if (budget_ != 0) used_ += static_cast<Duration>(time);
+}
+
 // Under a quota, upkeep comes at each period's end while any thread runs, so no stretch here spans one.
 void Cpus::account(Time now) {
-  const __int128_t stretch =
-      __int128_t{now - std::exchange(accounted_, now)} * static_cast<Duration>(running_.size());
-  usedInAll_ += stretch;
-  if (budget_ == 0) return;
-  used_ += static_cast<Duration>(stretch);
-  if (now < periodEnd_) return;
+  use(__int128_t{now - std::exchange(accounted_, now)} * static_cast<Duration>(running_.size()));
+  if (budget_ == 0 || now < periodEnd_) return;
   used_ = 0;
   periodEnd_ = now - now % period_ + period_;
 }

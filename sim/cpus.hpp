@@ -67,11 +67,13 @@ class Cpus {
   void fillCpus(Time now);
   void show(Thread& thread, Time now, bool off);
   void account(Time now);
+  void use(__int128_t time);
   void doUpkeep(Time now);
   void planUpkeep(Time now);
 
   const std::size_t cpus_;
   const Duration slice_;
+  const Duration sleepCost_;
   const Duration period_;
   const Duration budget_;  // of CPU time in a period; 0 for no quota
   EventLog& log_;

@@ -164,6 +164,12 @@ Duration KernelWorld::copyCost(std::int64_t bytes) const {
   return static_cast<Duration>(static_cast<__int128_t>(bytes) * costs_.copyPerMib >> 20);
 }
 
+// The peers are like one thread, which sleeps unless a write has just woken it.
+Duration KernelWorld::writeCost(Time now, std::int64_t bytes) const {
+  if (bytes <= 0) return costs_.readAgain;
+  return costs_.write + copyCost(bytes) + (now >= peersAwakeUntil_ ? costs_.writeWake : 0);
+}
+
 // A read takes effect as it begins and a write as it ends, so that a reply's cost is a part of its latency.
 IoResult KernelWorld::read(M& m, Fd fd, void* /*buffer*/, std::size_t size) {
   time_ = m.clock;
@@ -183,7 +189,8 @@ IoResult KernelWorld::write(M& m, Fd fd, const void* /*buffer*/, std::size_t siz
     bytes = 1 + static_cast<std::int64_t>(faults_.below(size - 1));
   }
   const std::int64_t fitting = std::min(bytes, kernel_.roomToWrite(link));
-  enter(m, costs_.syscallEntry + (fitting > 0 ? costs_.write + copyCost(fitting) : costs_.readAgain));
+  enter(m, costs_.syscallEntry + writeCost(m.clock, fitting));
+  if (fitting > 0) peersAwakeUntil_ = time_ + costs_.epollWakeDelay;
   IoResult result{0, transferFault(fd)};
   if (result.error == IoError::None) result = kernel_.write(link, Side::Inside, bytes);
   leave(m);

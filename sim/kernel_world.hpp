@@ -75,6 +75,7 @@ class KernelWorld : public rt::World, private KernelObserver, private rt::PeerNe
   bool fault(double chance) { return chance > 0 && strikes(chance); }
   IoError transferFault(Fd fd);
   [[nodiscard]] Duration copyCost(std::int64_t bytes) const;
+  [[nodiscard]] Duration writeCost(Time now, std::int64_t bytes) const;
 
   struct Notice {
     rt::PeerId peer;
@@ -84,6 +85,7 @@ class KernelWorld : public rt::World, private KernelObserver, private rt::PeerNe
   std::vector<LinkId> links_;    // by peer
   rt::M* poller_ = nullptr;      // blocked in epoll_wait
   std::multimap<Fd, rt::M*> blocked_;
+  Time peersAwakeUntil_ = 0;  // until then, a write need not wake them
   Random faults_;
 };
 

@@ -21,8 +21,7 @@ void ReplayWorld::run() {
   const auto cpus = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(start.extra, 1, limits::kCpus));
   // As a quota, the recorded GOMAXPROCS leads to itself.
   interpreter_.emplace(scenario_, tape_, &log_, cpus, static_cast<double>(start.value));
-  dispatch(driver_);
-  if (failure_) std::rethrow_exception(failure_);
+  driver_.run([this] { return nextToAct(); });
   if (!matcher_.over()) log_.finish();  // throws what the matcher's own sink threw
 }
 
@@ -69,19 +68,8 @@ Fiber* ReplayWorld::nextToAct() {
   return fibers_[next.m].get();
 }
 
-void ReplayWorld::dispatch(Fiber& self) {
-  Fiber* next = nullptr;
-  try {
-    next = nextToAct();
-  } catch (const std::exception&) {  // not for the thread whose stack this happens to be
-    failure_ = std::current_exception();
-  }
-  if (next == nullptr) next = &driver_;
-  if (next != &self) self.switchTo(*next);
-}
-
 ev::Tape ReplayWorld::await(M& m) {
-  dispatch(*fibers_[m.id]);
+  driver_.dispatch(*fibers_[m.id], [this] { return nextToAct(); });
   return recorded_.peek()->as<ev::Tape>();
 }
 

@@ -72,7 +72,6 @@ class ReplayWorld final : public rt::World {
   // Ends m's turn, and returns at its next with the input.
   ev::Tape await(rt::M& m);
   rt::IoResult awaitIo(rt::M& m, std::uint64_t largest);
-  void dispatch(Fiber& self);
   Fiber* nextToAct();
   // The first that is not from outside the runtime.
   const Event* nextOfRuntime();
@@ -84,12 +83,11 @@ class ReplayWorld final : public rt::World {
   EventLog log_;
   Tape tape_{*this};
   std::optional<rt::Interpreter> interpreter_;
-  Fiber driver_;
+  Driver driver_;
   std::vector<std::unique_ptr<Fiber>> fibers_;  // by M
   Time turnBegan_ = 0;
   std::size_t outsideAhead_ = 0;   // so many of the next events are known to be from outside
   std::uint64_t descriptors_ = 0;  // pollDescs below this have been given to epoll
-  std::exception_ptr failure_;
 };
 
 }  // namespace gmpsim::sim

@@ -30,8 +30,7 @@ TimedWorld::TimedWorld(const Scenario& scenario, EventLog& log, Progress* progre
 
 void TimedWorld::run() {
   addThread(interpreter_.runtime().firstThread(), 0);
-  dispatch(driver_);
-  if (failure_) std::rethrow_exception(failure_);
+  driver_.run([this] { return nextToAct(); });
   interpreter_.runtime().rethrowFailure();
 }
 
@@ -40,18 +39,11 @@ void TimedWorld::addThread(M& m, Time when) {
   cpus_.wake(hosts_.back(), when);
 }
 
-void TimedWorld::dispatch(Fiber& self) {
-  try {
-    current_ = nextToAct();
-  } catch (const std::exception&) {  // from the peers, so not for the thread whose stack this happens to be
-    failure_ = std::current_exception();
-    current_ = nullptr;
-  }
-  Fiber& next = current_ != nullptr ? current_->fiber : driver_;
-  if (&next != &self) self.switchTo(next);
+void TimedWorld::dispatch(M& m) {
+  driver_.dispatch(hostOf(m).fiber, [this] { return nextToAct(); });
 }
 
-TimedWorld::Host* TimedWorld::nextToAct() {
+Fiber* TimedWorld::nextToAct() {
   rt::Runtime& runtime = interpreter_.runtime();
   while (!runtime.ended.load(std::memory_order_relaxed)) {
     const Time inside = cpus_.nextDue();
@@ -64,10 +56,10 @@ TimedWorld::Host* TimedWorld::nextToAct() {
     } else if (outside <= inside) {
       runOutside(outside);
     } else if (Thread* thread = cpus_.step()) {
-      auto* host = static_cast<Host*>(thread);
-      time_ = host->m.clock = inside;
-      host->m.horizon = horizon();
-      return host;
+      current_ = static_cast<Host*>(thread);
+      time_ = current_->m.clock = inside;
+      current_->m.horizon = horizon();
+      return &current_->fiber;
     }
   }
   return nullptr;
@@ -95,17 +87,17 @@ void TimedWorld::lookAround() {
 
 void TimedWorld::outsideChanged(M& m) {
   m.horizon = std::min(m.horizon, peers_.nextDue());
-  if (clientsEndTheRun()) dispatch(hostOf(m).fiber);
+  if (clientsEndTheRun()) dispatch(m);
 }
 
 void TimedWorld::catchUp(M& m) {
   cpus_.runUntil(hostOf(m), m.clock);
-  dispatch(hostOf(m).fiber);
+  dispatch(m);
 }
 
 void TimedWorld::blockFor(M& m, Duration duration) {
   cpus_.block(hostOf(m), m.clock, after(m.clock, duration));
-  dispatch(hostOf(m).fiber);
+  dispatch(m);
 }
 
 // A longer sleep ends later still, as the CPU has gone into a deeper idle state.
@@ -171,6 +163,6 @@ void TimedWorld::signal(M& m, M& target) {
   m.charge(costs_.signalCall);
 }
 
-void TimedWorld::end(M& m) { hostOf(m).fiber.switchTo(driver_); }
+void TimedWorld::end(M& m) { driver_.end(hostOf(m).fiber); }
 
 }  // namespace gmpsim::sim

@@ -54,10 +54,10 @@ class TimedWorld final : public KernelWorld {
   void addThread(rt::M& m, Time when);
   void blockFor(rt::M& m, Duration duration);
   [[nodiscard]] Duration withSlack(Duration timeout) const;
-  // Lets everything that is earlier happen, and returns when it is `self`'s turn again.
-  void dispatch(Fiber& self);
+  // Lets everything that is earlier happen, and returns when it is m's turn again.
+  void dispatch(rt::M& m);
   // Null once the run is over.
-  Host* nextToAct();
+  Fiber* nextToAct();
   void lookAround();
   [[nodiscard]] bool clientsEndTheRun() const { return peers_.finished() && scenario_.duration == kForever; }
   [[nodiscard]] Time horizon() const { return std::min({cpus_.nextDue(), peers_.nextDue(), nextLook_}); }
@@ -66,12 +66,11 @@ class TimedWorld final : public KernelWorld {
   Cpus cpus_;
   std::deque<Host> hosts_;
   Host* current_ = nullptr;
-  Fiber driver_;
+  Driver driver_;
   Time nextLook_ = 0;
   Duration lookEvery_ = kMillisecond;
   std::uint64_t eventsAtLook_ = 0;
   rt::StallWatch stallWatch_;
-  std::exception_ptr failure_;
   rt::Interpreter interpreter_;
 };
 

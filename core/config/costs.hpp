@@ -25,12 +25,14 @@ namespace gmpsim {
   COST(read, "read", 671, "A small read") \
   COST(readAgain, "read_again", 341, "A read, write or accept that gives EAGAIN") \
   COST(write, "write", 3'705, "A small write") \
+  COST(writeWake, "write_wake", 14'000, "What a write adds when it has to wake the other end") \
   COST(copyPerMib, "copy_per_mib", 50'000, "Each MiB that a read or write moves") \
   COST(accept, "accept", 3'500, "accept4 and epoll_ctl") \
   COST(connect, "connect", 20'000, "socket and connect") \
   COST(close, "close", 8'000, "Closing a connection") \
   COST(futexWakeCall, "futex_wake_call", 7'500, "Waking a thread onto an idle CPU, for the waker") \
   COST(futexWakeDelay, "futex_wake_delay", 33'500, "The same, until that thread runs") \
+  COST(threadSleep, "thread_sleep", 12'000, "The CPU time that a thread uses to block and to resume") \
   COST(threadSwitch, "thread_switch", 2'300, "Waking a thread onto a busy CPU") \
   COST(epollWakeDelay, "epoll_wake_delay", 40'000, "From a socket event until a thread blocked in epoll_wait runs") \
   COST(signalCall, "signal_call", 8'000, "A preemption signal, for the sender") \

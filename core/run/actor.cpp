@@ -92,10 +92,8 @@ std::size_t Actor::drawSize(const Distribution& amount) {
 }
 
 Task<IoResult> Actor::begin(const Instruction& step) {
-  M& m = *g_.m;
   ++pc_;
   value_ = 0;
-  m.charge(m.rt.costs.step);
   switch (step.op) {
     case Op::Read:
       return connection_->value.read(g_, nullptr, drawSize(step.amount), true);
@@ -129,6 +127,17 @@ Task<IoResult> Actor::begin(const Instruction& step) {
     case Op::Unlock:
     case Op::SpanEnd:
       return closeBlock(true);
+    default:
+      doAtOnce(step);
+      return {};
+  }
+}
+
+// The steps that never block, and have no cost of their own.
+void Actor::doAtOnce(const Instruction& step) {
+  M& m = *g_.m;
+  m.charge(m.rt.costs.step);
+  switch (step.op) {
     case Op::Repeat:
     case Op::RepeatEnd:
       repeat(step);
@@ -149,10 +158,9 @@ Task<IoResult> Actor::begin(const Instruction& step) {
       open(m.now());
       m.emit(g_.id, ev::SpanBegin{step.label});
       break;
-    case Op::Return:
+    default:
       break;
   }
-  return {};
 }
 
 bool Actor::complete(const Instruction& step, IoResult result) {

@@ -28,9 +28,8 @@ struct Origin {
   std::uint32_t program = 0;
   std::uint64_t id = 0;
   std::uint32_t index = 0;
-  std::uint32_t place =
-      0;                // its client connection if it `serves`, else its place among its parent's children
-  bool serves = false;  // so it closes `connection` as it returns
+  std::uint32_t place = 0;  // its client connection if it `serves`, else among its parent's children
+  bool serves = false;      // so it closes `connection` as it returns
   Counted<Socket>* connection = nullptr;
   Counted<WaitGroup>* siblings = nullptr;
 };
@@ -51,6 +50,7 @@ class Actor {
 
   // Does as much of the instruction as cannot block, and returns the rest, if any.
   Task<IoResult> begin(const Instruction& step);
+  void doAtOnce(const Instruction& step);
   // False if the goroutine must return.
   bool complete(const Instruction& step, IoResult result);
   void release();

@@ -13,10 +13,6 @@ namespace {
 constexpr int kSubjectBits = 26;
 constexpr int kActionBits = 3;
 
-bool hasDelay(const ClientGroup& group) {
-  return group.delay.shape != Distribution::Shape::Fixed || group.delay.first > 0;
-}
-
 }  // namespace
 
 const ClientGroup& groupOf(const Scenario& scenario, std::uint32_t connection) {
@@ -106,7 +102,7 @@ void Peers::start(PeerId id, Time planned) {
   Peer& peer = peers_[id];
   const ClientGroup& owner = group(id);
   reportPhase(id, ConnPhase::Connecting);
-  if (hasDelay(owner)) {
+  if (owner.hasDelay()) {
     setAlarm(after(now_, owner.delay.draw(peer.random)), Action::Dial, id);
   } else {
     network_.connect(id, owner.listener);
@@ -196,7 +192,7 @@ void Peers::issue(PeerId id, Time planned) {
   Request& request = addRequest(id, planned, send, receive);
   if (peer.sending == kNone) peer.sending = peer.newest;
   if (peer.over) return settle(id);
-  if (hasDelay(owner)) {
+  if (owner.hasDelay()) {
     peer.lastDeliver = std::max(peer.lastDeliver, after(planned, owner.delay.draw(peer.random)));
     request.wayBack = owner.delay.draw(peer.random);
     return setAlarm(peer.lastDeliver, Action::Deliver, id);
@@ -252,7 +248,7 @@ void Peers::exchange(PeerId id) {
     if (!collect(id) || peer.receiving == peer.sending) break;
     peer.receiveBegun = false;
     peer.receiving = request.next;
-    if (!hasDelay(group(id))) {
+    if (!group(id).hasDelay()) {
       answer(id);
       continue;
     }

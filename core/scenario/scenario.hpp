@@ -29,6 +29,8 @@ struct ClientGroup {
   bool scripted = false;
   std::vector<ScriptStep> script;
   std::uint32_t scriptDepth = 0;  // the most repeats that are open at once
+
+  [[nodiscard]] bool hasDelay() const { return delay.shape != Distribution::Shape::Fixed || delay.first > 0; }
 };
 
 struct Backend {

@@ -36,9 +36,8 @@ void ChoiceWorld::run() {
   rt::Runtime& runtime = interpreter_.runtime();
   startThread(runtime.firstThread(), runtime.firstThread());
   current_ = &hosts_.front();
-  driver_.switchTo(*current_->fiber);
+  driver_.run([this] { return current_->fiber; });
   course_.outcome = runtime.outcome;
-  if (failure_) std::rethrow_exception(failure_);
   runtime.rethrowFailure();
 }
 
@@ -138,14 +137,10 @@ Party ChoiceWorld::ask(const Choice& choice) {
 }
 
 void ChoiceWorld::dispatch(Fiber& self, bool running) {
-  try {
+  driver_.dispatch(self, [&] {
     current_ = nextToAct(running);
-  } catch (const std::exception&) {  // from the peers
-    failure_ = std::current_exception();
-    current_ = nullptr;
-  }
-  Fiber& next = current_ != nullptr ? *current_->fiber : driver_;
-  if (&next != &self) self.switchTo(next);
+    return current_ != nullptr ? current_->fiber : nullptr;
+  });
 }
 
 Time ChoiceWorld::timeOf(Party party) const {

@@ -46,7 +46,7 @@ class ChoiceWorld final : public KernelWorld {
   Duration compute(rt::M& m, Duration duration, bool interruptible) override;
   void signal(rt::M& m, rt::M& target) override;
   void block(rt::M& m, Duration duration) override { waitFor(m, duration); }
-  void end(rt::M& m) override { hostOf(m).fiber->switchTo(driver_); }
+  void end(rt::M& m) override { driver_.end(*hostOf(m).fiber); }
 
  private:
   struct Host {
@@ -84,14 +84,13 @@ class ChoiceWorld final : public KernelWorld {
   const std::function<bool()> found_;
   std::deque<Host> hosts_;
   Host* current_ = nullptr;  // null after the peers have acted
-  Fiber driver_;
+  Driver driver_;
   std::uint32_t outsidePlace_ = 0;
   std::uint64_t unasked_ = 0;
   std::uint64_t turnEnds_ = 0;
   bool overstayed_ = false;
   std::vector<Party> ready_;
   std::vector<Party> later_;
-  std::exception_ptr failure_;
   tape::TapeWorld tape_{*this};
   rt::Interpreter interpreter_;
 };

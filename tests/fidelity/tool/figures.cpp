@@ -20,9 +20,10 @@ Summary simulated(const Scenario& scenario) {
 void addRun(Figures& figures, const Summary& summary) {
   const auto add = [&](const std::string& name, const Histogram& histogram) {
     if (histogram.count() == 0) return;
-    figures[name].p50.push_back(histogram.percentile(0.5));
-    figures[name].p99.push_back(histogram.percentile(0.99));
+    figures.measures[name].p50.push_back(histogram.percentile(0.5));
+    figures.measures[name].p99.push_back(histogram.percentile(0.99));
   };
+  figures.cpu.push_back(summary.cpu);
   for (const Summary::Client& client : summary.clients) add(client.name, client.latency);
   for (const auto& [label, durations] : summary.spans) add("span " + label, durations);
 }
@@ -38,7 +39,9 @@ Verdict judge(Duration predicted, const Runs& go, double tolerance) {
     return static_cast<double>(std::abs(value - middle)) <= tolerance * static_cast<double>(middle);
   };
   if (near(predicted)) return Verdict::Agrees;
-  return std::all_of(go.begin(), go.end(), near) ? Verdict::Misses : Verdict::GoVaries;
+  if (std::all_of(go.begin(), go.end(), near)) return Verdict::Misses;
+  const auto [least, most] = std::minmax_element(go.begin(), go.end());
+  return *least <= predicted && predicted <= *most ? Verdict::AmongRuns : Verdict::BeyondRuns;
 }
 
 }  // namespace gmpsim::fidelity

@@ -22,15 +22,18 @@ using Runs = std::vector<Duration>;
 struct Percentiles {
   Runs p50, p99;
 };
-// By the name of the group, or "span LABEL".
-using Figures = std::map<std::string, Percentiles>;
+struct Figures {
+  std::map<std::string, Percentiles> measures;  // by the name of the group, or "span LABEL"
+  Runs cpu;
+};
 
 void addRun(Figures& figures, const Summary& summary);
 // 0 if there is none.
 Duration median(Runs runs);
 
-// GoVaries: the simulator is outside the tolerance, but so is one of Go's own runs.
-enum class Verdict : std::uint8_t { Agrees, GoVaries, Misses };
+// In the middle two, the simulator is outside the tolerance, but so is one of Go's own runs; it lies among
+// those runs, or beyond them all.
+enum class Verdict : std::uint8_t { Agrees, AmongRuns, BeyondRuns, Misses };
 inline constexpr double kMedianTolerance = 0.10;
 inline constexpr double kTailTolerance = 0.20;
 

@@ -17,6 +17,7 @@
 #include "real/peer_driver.hpp"
 #include "real/tcp.hpp"
 #include "tests/fidelity/tool/plan.hpp"
+#include "tests/fidelity/tool/punctual.hpp"
 
 namespace gmpsim::fidelity {
 namespace {
@@ -69,6 +70,11 @@ class Child {
     waitpid(std::exchange(pid_, 0), &status, 0);
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
   }
+  // So far. It can be read until end(), even if the process has exited.
+  [[nodiscard]] Duration cpuUsed() const {
+    clockid_t clock{};
+    return clock_getcpuclockid(pid_, &clock) == 0 ? real::readClock(clock) : 0;
+  }
 
  private:
   pid_t pid_ = 0;
@@ -90,11 +96,13 @@ class GoRun {
     const auto reason = driver_.run(
         clock, [&](Time now) { return !(stalled = now > limit); }, line_.get());
     const Duration elapsed = clock.now();
+    const Duration cpu = child_->cpuUsed() - cpuToPrepare_;
     const int status = child_->end();
     summarizer_.end();
 
     Summary summary = summarizer_.summary();
     summary.elapsed = elapsed;
+    summary.cpu = cpu;
     summary.outcome = stalled ? Outcome::Stalled : (reason || status == 0 ? Outcome::Finished : failure());
     readRecords(summary);
     return summary;
@@ -141,6 +149,7 @@ class GoRun {
     const auto isSpan = [](const Instruction& step) { return step.op == Op::Span; };
     if (!scenario_.clients.empty() || std::any_of(scenario_.code.begin(), scenario_.code.end(), isSpan))
       std::this_thread::sleep_for(std::chrono::milliseconds(40));
+    cpuToPrepare_ = child_->cpuUsed();
     orFail(static_cast<int>(send(line_.get(), &byte, 1, MSG_NOSIGNAL)), "start the Go twin");
   }
 
@@ -180,12 +189,13 @@ class GoRun {
   }
 
   const Scenario& scenario_;
-  Summarizer summarizer_;
+  PunctualSummarizer summarizer_{scenario_};
   real::PeerDriver driver_;
   const OwnedFd records_ = memoryFile();
   const OwnedFd errors_ = memoryFile();
   OwnedFd line_;  // the twin's standard input and output: readable again once it has exited
   std::optional<Child> child_;
+  Duration cpuToPrepare_ = 0;
 };
 
 }  // namespace

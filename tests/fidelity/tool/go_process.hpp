@@ -6,8 +6,8 @@
 
 namespace gmpsim::fidelity {
 
-// `twin` is the program, built with the profile's Go. Of the summary, the outcome, clients, spans and marks
-// are filled in. A run that has not ended at `limit` counts as stalled.
+// `twin` is the program, built with the profile's Go. Of the summary, the outcome, clients, spans, marks
+// and CPU time are filled in. A run that has not ended at `limit` counts as stalled.
 Summary runOnGo(const Scenario& scenario, const std::string& twin, Duration limit);
 
 }  // namespace gmpsim::fidelity

@@ -13,12 +13,13 @@
 #include "real/run.hpp"
 #include "tests/fidelity/tool/go_process.hpp"
 #include "tests/fidelity/tool/order.hpp"
+#include "tests/fidelity/tool/punctual.hpp"
 #include "tests/fidelity/tool/table.hpp"
 
 namespace gmpsim::fidelity {
 namespace {
 
-constexpr int kGoRuns = 3;
+constexpr int kGoRuns = 5;
 constexpr int kOrderRuns = 5;
 constexpr const char* kUsage = R"(usage: ./dev fidelity [OPTIONS] [SCENARIO]
   SCENARIO          compare that scenario; without one, the table of workloads
@@ -70,24 +71,47 @@ std::vector<std::string> onThisMachine(std::vector<std::string> overrides) {
   return overrides;
 }
 
-struct Results {
-  Summary simulator, real;
+Summary runOnReal(const Scenario& scenario) {
+  PunctualSummarizer summarizer(scenario);
+  real::run(scenario, summarizer);
+  return summarizer.summary();
+}
+
+// A scenario's row, and the runs that fill it in.
+struct Trial {
+  Row row;
+  Scenario scenario;
+  Summary simulator = simulated(scenario);
+  Summary real;
   std::vector<Summary> go;
 };
 
-Results runEverywhere(const Request& request, const Scenario& scenario, Row& row) {
-  Results results{simulated(scenario)};
-  fmt::print(stderr, "{}: {} runs of about {}\n", printable(row.name()), kGoRuns + 1,
-             formatDuration(results.simulator.elapsed));
-  row.simulator = row.real = row.go = {};
-  addRun(row.simulator, results.simulator);
-  const Duration limit = 2 * kSecond + 4 * results.simulator.elapsed;
-  for (int run = 0; run < kGoRuns; ++run)
-    addRun(row.go, results.go.emplace_back(runOnGo(scenario, request.twin(scenario.profile), limit)));
-  Summarizer summarizer;
-  real::run(scenario, summarizer);
-  addRun(row.real, results.real = summarizer.summary());
-  return results;
+// A virtual machine's speed drifts over seconds and minutes. So a row's runs are not made together: each
+// round goes through all rows, and their spread then includes that drift.
+void measure(const Request& request, std::vector<Trial>& trials) {
+  Duration roundTakes = 0;
+  for (Trial& trial : trials) {
+    roundTakes += trial.simulator.elapsed;
+    trial.row.real = trial.row.go = {};
+  }
+  for (int round = 0; round <= kGoRuns; ++round) {
+    fmt::print(stderr, "round {} of {}, about {}\n", round + 1, kGoRuns + 1, formatDuration(roundTakes));
+    for (Trial& trial : trials) {
+      if (round == kGoRuns / 2) {
+        addRun(trial.row.real, trial.real = runOnReal(trial.scenario));
+        continue;
+      }
+      const Duration limit = 2 * kSecond + 4 * trial.simulator.elapsed;
+      addRun(trial.row.go,
+             trial.go.emplace_back(runOnGo(trial.scenario, request.twin(trial.scenario.profile), limit)));
+    }
+  }
+}
+
+std::vector<Row> rowsOf(const std::vector<Trial>& trials) {
+  std::vector<Row> rows;
+  for (const Trial& trial : trials) addRun(rows.emplace_back(trial.row).simulator, trial.simulator);
+  return rows;
 }
 
 std::string marksAgainst(const Summary& run, const Summary& simulator) {
@@ -136,12 +160,14 @@ int compareScenario(const Request& request) {
   Row row{std::filesystem::path(request.scenario).stem(), scenario.profile, scenario.gomaxprocs};
   if (row.procs == 0)
     row.procs = rt::defaultProcs(scenario.policy, scenario.machine.cpus, scenario.machine.quota);
-  const Results results = runEverywhere(request, scenario, row);
+  std::vector<Trial> trials{{row, scenario}};
+  measure(request, trials);
+  const Trial& results = trials.front();
   printRun("simulator", results.simulator, results.simulator);
   printRun("real", results.real, results.simulator);
   for (const Summary& run : results.go) printRun("Go " + goVersion(scenario.profile), run, results.simulator);
   fmt::print("\n");
-  return printTable({row});
+  return printTable(rowsOf(trials));
 }
 
 int compareWorkloads(Request request) {
@@ -152,21 +178,21 @@ int compareWorkloads(Request request) {
   if (!runsGo) request.overrides.push_back("machine.cpus=" + std::to_string(kRecordedCpus));
   std::vector<Row> rows = workloadRows();
   readRecord(rows);
-  std::vector<Row> chosen;
-  for (Row& row : rows) {
-    if (row.name().find(request.only) == std::string::npos) continue;
-    if (!runsGo && row.go.empty()) continue;
-    const Scenario scenario = row.load(request.overrides);
-    if (runsGo) {
-      runEverywhere(request, scenario, row);
-    } else {
-      addRun(row.simulator, simulated(scenario));
-    }
-    if (request.mode == "--record") writeRecord(rows);
-    chosen.push_back(row);
+  std::vector<Trial> trials;
+  for (const Row& row : rows) {
+    if (row.name().find(request.only) != std::string::npos)
+      trials.push_back({row, row.load(request.overrides)});
   }
-  if (chosen.empty()) throw Error("no row's name contains " + printable(request.only));
-  return printTable(chosen);
+  if (trials.empty()) throw Error("no row's name contains " + printable(request.only));
+  if (runsGo) measure(request, trials);
+  if (request.mode == "--record") {
+    for (const Trial& trial : trials) {
+      *std::find_if(rows.begin(), rows.end(),
+                    [&](const Row& row) { return row.name() == trial.row.name(); }) = trial.row;
+    }
+    writeRecord(rows);
+  }
+  return printTable(rowsOf(trials));
 }
 
 int recordOrders(const Request& request) {

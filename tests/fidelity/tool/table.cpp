@@ -15,6 +15,7 @@
 namespace gmpsim::fidelity {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Percentiles, p50, p99)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figures, measures, cpu)
 
 namespace {
 
@@ -29,9 +30,11 @@ struct Column {
 constexpr Column kColumns[] = {{"p50", &Percentiles::p50, kMedianTolerance},
                                {"p99", &Percentiles::p99, kTailTolerance}};
 
+constexpr const char* kVerdictMarks[] = {"", " ~", " ~~", " MISS"};
+
 Runs runsOf(const Figures& figures, const std::string& measure, const Column& column) {
-  const auto found = figures.find(measure);
-  return found != figures.end() ? found->second.*column.runs : Runs();
+  const auto found = figures.measures.find(measure);
+  return found != figures.measures.end() ? found->second.*column.runs : Runs();
 }
 
 Verdict verdictOn(const Row& row, const std::string& measure, const Column& column) {
@@ -55,16 +58,14 @@ void addCells(std::vector<std::string>& cells, const Row& row, const std::string
   };
   const auto [least, most] = std::minmax_element(go.begin(), go.end());
   cells.back() += fmt::format(" ±{:.0f}%", std::max(offBy(*most), -offBy(*least)));
-  const Verdict verdict = verdictOn(row, measure, column);
-  cells.push_back(
-      fmt::format("{:+.0f}%{}", offBy(median(predicted)),
-                  verdict == Verdict::Agrees ? "" : (verdict == Verdict::Misses ? " MISS" : " ~")));
+  const auto verdict = static_cast<std::size_t>(verdictOn(row, measure, column));
+  cells.push_back(fmt::format("{:+.0f}%{}", offBy(median(predicted)), kVerdictMarks[verdict]));
 }
 
 // Those that the simulator or Go has.
 std::vector<std::string> measuresOf(const Row& row) {
-  Figures both = row.go;
-  both.insert(row.simulator.begin(), row.simulator.end());
+  auto both = row.go.measures;
+  both.insert(row.simulator.measures.begin(), row.simulator.measures.end());
   std::vector<std::string> names;
   for (const auto& entry : both) names.push_back(entry.first);
   return names;
@@ -138,8 +139,8 @@ std::vector<Comparison> compare(const std::vector<Row>& rows) {
 
 std::string tableText(const std::vector<Row>& rows) {
   TextTable table("l");
-  const std::vector<std::string> heads{"Workload", "Go",    "Ps",      "Of",   "p50 sim", "real",
-                                       "Go",       "error", "p99 sim", "real", "Go",      "error"};
+  const std::vector<std::string> heads{"Workload", "Go",      "Ps",   "Of", "p50 sim", "real",    "Go",
+                                       "error",    "p99 sim", "real", "Go", "error",   "CPU sim", "Go"};
   addLine(table, heads);
   addLine(table, std::vector<std::string>(heads.size(), "--"));
   for (const Row& row : rows) {
@@ -147,6 +148,7 @@ std::string tableText(const std::vector<Row>& rows) {
       std::vector<std::string> cells{row.workload, goVersion(row.profile), std::to_string(row.procs),
                                      measure};
       for (const Column& column : kColumns) addCells(cells, row, measure, column);
+      cells.insert(cells.end(), {medianText(row.simulator.cpu), medianText(row.go.cpu)});
       addLine(table, cells);
     }
   }
@@ -155,11 +157,12 @@ std::string tableText(const std::vector<Row>& rows) {
     return std::count_if(all.begin(), all.end(),
                          [&](const Comparison& each) { return each.verdict == verdict; });
   };
-  return table.text() +
-         fmt::format(
-             "\nOf {} figures, {} agree (p50 within 10%, p99 within 20%), {} differ where Go's own "
-             "runs do too (~), and {} miss.\n",
-             all.size(), count(Verdict::Agrees), count(Verdict::GoVaries), count(Verdict::Misses));
+  return table.text() + fmt::format(
+                            "\nOf {} figures, {} agree (p50 within 10%, p99 within 20%) and {} miss. In the "
+                            "rest Go's own runs "
+                            "differ by more than that: {} lie among them (~) and {} beyond (~~).\n",
+                            all.size(), count(Verdict::Agrees), count(Verdict::Misses),
+                            count(Verdict::AmongRuns), count(Verdict::BeyondRuns));
 }
 
 }  // namespace gmpsim::fidelity

@@ -45,6 +45,7 @@ func main() {
 	listening = make([]int32, scenario.Listeners)
 	if scenario.Collects { // otherwise the twin's own little garbage must not start a cycle
 		buildHeap(scenario.LiveHeap)
+		warmHeap()
 		debug.SetGCPercent(scenario.Gogc)
 		runtime.GC()
 	}

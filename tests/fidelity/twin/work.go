@@ -85,6 +85,18 @@ func buildHeap(bytes int) {
 	liveHeap = buildTree((bytes - int(stats.HeapAlloc)) / int(unsafe.Sizeof(node{})))
 }
 
+// Touches the memory that garbage will fill, as a server that has run for a while has.
+func warmHeap() {
+	for _, step := range scenario.Code {
+		if step.Op == opAlloc {
+			for left := scenario.LiveHeap / 100 * scenario.Gogc; left > 0; left -= garbageSize {
+				newGarbage(garbageSize)[0] = 1
+			}
+			return
+		}
+	}
+}
+
 func buildTree(nodes int) *node {
 	if nodes <= 0 {
 		return nil
