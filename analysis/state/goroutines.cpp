@@ -151,7 +151,6 @@ void State::move(Slot slot, const Event& event) {
   if (g.status != GStatus::Runnable) return;
   if (g.queue != Queue::None) unqueue(slot);
   leaveM(g);
-  g.movedBy = move.cause;
   Chain* to = queueOf(move.to, event.p);
   if (to == nullptr) return hold(g, event.m);
   if (move.to == Queue::GlobalFront) {

@@ -23,9 +23,8 @@ struct GInfo {
   GId id = kNoG;
   GStatus status = GStatus::Dead;
   GRole role = GRole::User;
-  Queue queue = Queue::None;          // Runnext, Ring or Global while it is queued
-  MoveCause movedBy = MoveCause::Go;  // its latest move
-  Time since = 0;                     // when it entered `status`
+  Queue queue = Queue::None;  // Runnext, Ring or Global while it is queued
+  Time since = 0;             // when it entered `status`
   EventIndex sinceEvent = kNoEvent;
   Link link;
   // Running or in a system call: its M. Runnable and not queued: the M in whose hands it is. Else none.

@@ -16,6 +16,7 @@ void Checker::checkMove(const Event& event) {
   checkOwedMove(move);
   if (move.from == Queue::Runnext && move.cause == MoveCause::Pick && g_->lockedTo == kNoM)
     mn_->inherits = event.g;
+  if (move.cause == MoveCause::Dump) totals_.dumpUnnoticed = true;
   gn_->last = here();
 }
 

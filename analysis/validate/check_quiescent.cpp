@@ -13,6 +13,7 @@ void Checker::checkQuiescent() {
     fail(Rule::RunnableIsQueued, "all is quiet, but M{} has left a runnable goroutine in no queue", m.id);
   }
   checkParkedOnSockets();
+  if (state_.count(GStatus::Runnable) == 0) totals_.dumpUnnoticed = false;
   if (state_.world().running() && !state_.idlePs().empty() && !somebodyIsScheduling()) {
     checkQueuedWork();
     checkTimerWatched();
@@ -28,27 +29,32 @@ bool Checker::somebodyIsScheduling() const {
   });
 }
 
+// In two ways Go itself leaves work beside an idle P, until a busy P comes by:
+// - A dedicated GC worker moves its P's queue to the global one without a wakep. Those goroutines may go on
+// to
+//   another P's ring, or take a turn from one that is there, so any may be the one that is left.
+// - handoffp reads nmspinning before it takes the lock, and never reads needspinning. So it idles a P
+// although
+//   the last spinner, which has found work since, wanted one for its successor.
+// The yield of a mutex hand-off has no wakep either, but leaves no gap. Readying the waiter has just made
+// one, and if the waiter has been stolen meanwhile, the P takes the yielder back at once.
 void Checker::checkQueuedWork() {
   if (state_.count(GStatus::Runnable) == 0) return;
-  // Go knows of three gaps that last until a busy P comes by: a dedicated worker's dump and goyield wake
-  // nobody, and handoffp may idle a P just as the last spinner has found none.
   const bool allIdle = state_.idlePs().size == state_.procs();
-  PId idle = kNoP;
-  for (const PId id : state_.idlePIds()) {
-    if (idle == kNoP && (allIdle || !pNotes_[id].handedOff)) idle = id;
-  }
+  const std::vector<PId> idlePs = state_.idlePIds();
+  const auto idle =
+      std::find_if(idlePs.begin(), idlePs.end(), [&](PId id) { return allIdle || !pNotes_[id].handedOff; });
   GId stranded = kNoG;
   state_.gs().forEach([&](const GInfo& g) {
-    const bool wakesNobody =
-        g.movedBy == MoveCause::Dump || (g.movedBy == MoveCause::Yield && g.queue == Queue::Ring);
-    if (stranded == kNoG && g.queue != Queue::None && (allIdle || !wakesNobody)) stranded = g.id;
+    if (stranded == kNoG && g.queue != Queue::None) stranded = g.id;
   });
-  if (idle == kNoP || stranded == kNoG) return;
+  if (idle == idlePs.end() || stranded == kNoG) return;
   const Policy& policy = header_->policy;
-  if (!allIdle && (!policy.wakeAfterYield || !policy.recheckGlobal || isGo117())) return;
+  if (!allIdle && (totals_.dumpUnnoticed || !policy.wakeAfterYield || !policy.recheckGlobal || isGo117()))
+    return;
   involved_ = {stranded, kNoPd, true};
   fail(Rule::NoLostWakeup, "G{} is queued in {} and P{} is idle, but no thread is spinning or on its way",
-       stranded, state_.g(stranded)->queue, idle);
+       stranded, state_.g(stranded)->queue, *idle);
 }
 
 void Checker::checkParkedOnSockets() {

@@ -98,6 +98,7 @@ void Checker::checkStart(const Event& event) {
   require(state_.spinning() <= totals_.changes.spinning - mn_->seen.spinning, Rule::SpinningGuard,
           "M{} is started spinning, but nmspinning was not 0: {} spin", start.target, state_.spinning());
   ++totals_.changes.spinning;
+  totals_.dumpUnnoticed = false;
 }
 
 void Checker::checkM(const Event& event) {
@@ -148,6 +149,7 @@ void Checker::checkSpin(const Event& event) {
             "M{} reads nmspinning as {}, but {} Ms are spinning", event.m, spin.spinning, state_.spinning());
     checkIdleCount(spin.idle);
   }
+  if (begins) totals_.dumpUnnoticed = false;
   ++totals_.changes.spinning;
 }
 

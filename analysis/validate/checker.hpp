@@ -74,6 +74,7 @@ class Checker {
     MId nonblockingPoller = kNoM;
     EventIndex blockedAt = 0;
     std::uint32_t finishedCycle = 0;
+    bool dumpUnnoticed = false;  // no thread has begun to spin since a GC worker emptied its P's queue
   };
   // What a finding is about, beside its event's own G, M and P.
   struct Involved {

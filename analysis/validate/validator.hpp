@@ -12,8 +12,8 @@ class Checker;
 class State;
 
 // begin() starts afresh and keeps the memory, so one validator serves any number of traces cheaply. Checking
-// stops at the first wrong event, since nothing after it can be trusted. No check looks at the policy's
-// guards: what Go 1.17 rightly does without them is told from the scenario's profile.
+// stops at the first wrong event, since nothing after it can be trusted. A guard that the policy switches
+// off excuses nothing: what Go 1.17 rightly does without its guards is told from the scenario's profile.
 class Validator final : public TraceSink {
  public:
   Validator();

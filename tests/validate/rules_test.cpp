@@ -188,17 +188,51 @@ TEST_CASE("14: two threads block in the poller") {
   run.breaks(14, park + 1);
 }
 
+// Ends just after main has queued a goroutine, with three Ps idle and nobody woken. Gives that move.
+std::size_t strandOne(Damaged& run) {
+  const std::size_t move = run.first<ev::QueueMove>([](auto each) { return each.cause == MoveCause::Go; },
+                                                    indexOf<ev::GRun>(run.trace));
+  run.quietAfter(move);
+  return move;
+}
+
 TEST_CASE("15: a goroutine is started and no idle P is woken, which Go 1.17 may do") {
   for (const bool old : {false, true}) {
     Damaged run(kBusy, {old ? "runtime.profile=go1.17" : "runtime.profile=go1.26"});
-    run.quietAfter(run.first<ev::QueueMove>([](auto move) { return move.cause == MoveCause::Go; },
-                                            indexOf<ev::GRun>(run.trace)));
+    strandOne(run);
     if (old) {
       CHECK(run.valid());
     } else {
       run.breaks(15);
     }
   }
+}
+
+TEST_CASE_FIXTURE(Damaged, "15: what a GC worker dumps may wait beside an idle P, wherever it goes next") {
+  const std::size_t move = strandOne(*this);
+  change<ev::QueueMove>(move, [](auto& each) { each = {Queue::None, Queue::Global, MoveCause::Dump}; });
+  CHECK(valid());
+  const Event dump = trace.events[move];
+  insert(move + 1, Event::make(0, dump.m, dump.p, kNoG, ev::Batch{MoveCause::GlobalBatch, 1, 1}));
+  insert(move + 2, Event::make(0, dump.m, dump.p, dump.g,
+                               ev::QueueMove{Queue::Global, Queue::Ring, MoveCause::GlobalBatch}));
+  CHECK(valid());
+}
+
+TEST_CASE_FIXTURE(Damaged, "15: a P that handoffp has idled may stay idle beside work") {
+  const std::size_t move = strandOne(*this);
+  for (std::size_t i = 0; i < move; ++i) {
+    if (trace.events[i].is<ev::PState>())
+      change<ev::PState>(i, [](auto& each) { each.cause = PCause::Handoff; });
+  }
+  CHECK(valid());
+}
+
+TEST_CASE_FIXTURE(Damaged, "15: the yield of a mutex hand-off is no excuse") {
+  change<ev::QueueMove>(strandOne(*this), [](auto& each) {
+    each = {Queue::None, Queue::Ring, MoveCause::Yield};
+  });
+  breaks(15);
 }
 
 TEST_CASE_FIXTURE(Damaged, "16: a goroutine is put in a word that was not set to wait") {
