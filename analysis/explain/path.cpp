@@ -45,9 +45,7 @@ class Walk {
       }
       const Stretch& stretch = history_.stretches[at];
       const Time from = std::clamp(stretch.from, frame.floor, now);
-      const bool follows = stretch.step == Stretch::Step::Helped || stretch.step == Stretch::Step::Blocked;
-      // Only in a damaged trace can waits form a circle.
-      if (follows && frames.size() <= history_.stretches.size()) {
+      if (stretch.step == Stretch::Step::Helped || stretch.step == Stretch::Step::Blocked) {
         const bool blocked = frame.behind == kNoStretch && stretch.step == Stretch::Step::Blocked;
         frames.push_back({from, stretch.previous, at, blocked ? at : frame.behind});
         at = stretch.other;

@@ -178,9 +178,12 @@ void HistoryRecorder::observeG(const State& state, const Event& event, Slot slot
   }
 }
 
-StretchId HistoryRecorder::currentOf(const State& state, GId g) const {
+// Where a path may cross over to `g`. In a damaged trace a goroutine can act while it waits for another, and
+// a path that crossed to such a wait could go round in a circle.
+StretchId HistoryRecorder::crossingTo(const State& state, GId g) const {
   const Slot slot = state.gs().slotOf(g);
-  return slot < goroutines_.size() ? goroutines_[slot].current : kNoStretch;
+  const StretchId current = slot < goroutines_.size() ? goroutines_[slot].current : kNoStretch;
+  return current != kNoStretch && history_.stretches[current].cause == Cause::Sync ? kNoStretch : current;
 }
 
 HistoryRecorder::Thread& HistoryRecorder::thread(MId m) { return notesAt(threads_, m == kNoM ? 0 : m + 1U); }
@@ -211,7 +214,7 @@ void HistoryRecorder::create(const State& state, const Event& event) {
   own_ = &own;
   if (event.is<ev::GCreate>()) {
     g.name = event.as<ev::GCreate>().name;
-    own.current = currentOf(state, event.as<ev::GCreate>().parent);
+    own.current = crossingTo(state, event.as<ev::GCreate>().parent);
     begin(event, Cause::Runnable);
   } else {
     const auto existing = event.as<ev::GExisting>();
@@ -279,7 +282,7 @@ void HistoryRecorder::endWait(const State& state, const Event& event) {
     const bool forAnother = waker->connection != g_->connection && waker->connection != kNoConnection &&
                             g_->connection != kNoConnection;
     wait.step = queued || forAnother ? Stretch::Step::Blocked : Stretch::Step::Helped;
-    wait.other = currentOf(state, ready.by);
+    wait.other = crossingTo(state, ready.by);
   }
 }
 
@@ -330,7 +333,7 @@ void HistoryRecorder::changeGcWork(const Event& event) {
 void HistoryRecorder::changeMutex(const State& state, const Event& event) {
   const auto change = event.as<ev::Mutex>();
   const auto id = static_cast<std::uint32_t>(change.mutex);
-  if (change.op == MutexOp::Unlocked) releases_.obtain(id) = {currentOf(state, event.g), event.t};
+  if (change.op == MutexOp::Unlocked) releases_.obtain(id) = {crossingTo(state, event.g), event.t};
   const Release* release = change.op == MutexOp::Locked ? releases_.find(id) : nullptr;
   if (release == nullptr || g_->status != GStatus::Running) return;
   Stretch& stretch = beginRunning(event);

@@ -57,7 +57,7 @@ class HistoryRecorder {
   void changeWorld(const State& state, const Event& event);
 
   Thread& thread(MId m);
-  [[nodiscard]] StretchId currentOf(const State& state, GId g) const;
+  [[nodiscard]] StretchId crossingTo(const State& state, GId g) const;
   [[nodiscard]] StretchId last() const { return static_cast<StretchId>(history_.stretches.size() - 1); }
 
   History history_;

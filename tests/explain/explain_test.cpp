@@ -72,6 +72,27 @@ TEST_CASE("the parts still add up on a scrambled trace") {
   });
 }
 
+TEST_CASE("a path does not go round in circles if goroutines end their own waits") {
+  constexpr Time kWaits = 300;
+  Trace trace;
+  const auto add = [&](Time t, GId g, const auto& fields) {
+    trace.events.push_back(Event::make(t, 0, 0, g, fields));
+  };
+  add(0, 1, ev::GCreate{});
+  for (Time wait = 0; wait < kWaits; ++wait) {
+    const auto child = static_cast<GId>(2 + wait);
+    add(10 * wait, 1, ev::GRun{});
+    add(10 * wait + 1, 1, ev::GPark{WaitReason::WaitGroup, kNoFd});
+    add(10 * wait + 2, child, ev::GCreate{GRole::User, 1});
+    add(10 * wait + 5, 1, ev::GReady{ReadyCause::WaitGroup, PollSite::None, wait % 2 == 0 ? 1 : child});
+  }
+  add(10 * kWaits, 1, ev::SpanEnd{0, true, 10 * kWaits});
+  const History history = historyOf(trace);
+  std::int64_t steps = 0;
+  CHECK(partsOf(history, history.spans.at(0), &steps).total() == 10 * kWaits);
+  CHECK(steps < 10 * kWaits);
+}
+
 TEST_CASE("a handler's own steps each get their cause") {
   const Explained request = slowestIn(
       serverThatDoes(
