@@ -5,14 +5,14 @@
 #include <cmath>
 
 #include "analysis/derive/draft.hpp"
+#include "analysis/state/terms.hpp"
 
 namespace gmpsim::derive {
 namespace {
 
-constexpr double kSmallShare = 0.04;                    // of a cycle's time
-constexpr double kNoticeable = 300;                     // nanoseconds of a wait
-constexpr double kShortestRetaken = 20 * kMicrosecond;  // sysmon leaves a shorter call its P
-constexpr double kLongestSlice = 2 * kMillisecond;      // of computing between two allocations
+constexpr double kSmallShare = 0.04;                // of a cycle's time
+constexpr double kNoticeable = 300;                 // nanoseconds of a wait
+constexpr double kLongestSlice = 2 * kMillisecond;  // of computing between two allocations
 
 // `times` in a row, in `chance` of the cycles.
 struct Frequency {
@@ -162,7 +162,7 @@ class CycleWriter {
       case Deed::Sleep:
         return {step("sleep", habit.length.text())};
       case Deed::Syscall:
-        if (!tuning_.yieldAfterCalls || habit.length.mean() < kShortestRetaken)
+        if (!tuning_.yieldAfterCalls || habit.length.mean() < kBriefSyscall)
           return {step("syscall", habit.length.text())};
         return {step("syscall", habit.length.text()),
                 Outline{R"("yield")"}.note(

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/open.hpp"
 #include "analysis/summary/histogram.hpp"
 #include "core/base/progress.hpp"
 #include "core/scenario/scenario.hpp"
@@ -46,7 +47,6 @@ struct Derivation {
 
 // analysis/ cannot use the simulator, so the caller lends it.
 using Simulator = std::function<void(const Scenario&, TraceSink&)>;
-using TraceSource = std::function<void(TraceSink&)>;
 
 // `origin` names the trace in the scenario and in messages. Throws Error if the trace is not Go's, or none of
 // the program's goroutines runs in it. The caller cancels by throwing from

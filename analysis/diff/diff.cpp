@@ -42,14 +42,14 @@ std::vector<SettingPair> differingSettings(const std::array<TraceHeader, 2>& hea
 
 }  // namespace
 
-RunDiff diffRuns(const TraceProducer& a, const TraceProducer& b) {
+RunDiff diffRuns(const TraceSource& a, const TraceSource& b) {
   RunDiff diff;
   PartingFinder parting;
-  const auto study = [&](std::size_t side, const TraceProducer& produce) {
+  const auto study = [&](std::size_t side, const TraceSource& source) {
     Summarizer summarizer;
     HistorySink recorder;
     TeeSink all({&summarizer, &recorder, &parting.sink(side)});
-    produce(all);
+    source(all);
     diff.summaries[side] = summarizer.summary();
     diff.headers[side] = recorder.history.header;
     return populationsOf(recorder.history);

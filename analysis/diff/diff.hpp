@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +9,7 @@
 #include "analysis/diff/figures.hpp"
 #include "analysis/diff/parting.hpp"
 #include "analysis/explain/explanation.hpp"
+#include "analysis/open.hpp"
 
 namespace gmpsim {
 
@@ -29,10 +29,8 @@ struct RunDiff {
   [[nodiscard]] bool identical() const { return summaries[0].digest == summaries[1].digest; }
 };
 
-using TraceProducer = std::function<void(TraceSink&)>;
-
-// Runs the two producers at once, on two threads.
-RunDiff diffRuns(const TraceProducer& a, const TraceProducer& b);
+// Runs the two sources at once, on two threads.
+RunDiff diffRuns(const TraceSource& a, const TraceSource& b);
 RunDiff diffRuns(const Trace& a, const Trace& b);
 
 }  // namespace gmpsim

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "analysis/state/beside.hpp"
+#include "analysis/state/terms.hpp"
 #include "core/base/error.hpp"
 
 namespace gmpsim {
@@ -16,11 +17,8 @@ void toggle(std::vector<Interval>& intervals, bool on, Time now, EventIndex even
 }
 
 Cause causeOfWait(WaitReason reason) {
+  if (isNetworkWait(reason)) return Cause::Network;
   switch (reason) {
-    case WaitReason::NetRead:
-    case WaitReason::NetWrite:
-    case WaitReason::Network:
-      return Cause::Network;
     case WaitReason::Sleep:
       return Cause::Sleep;
     case WaitReason::GcAssist:
@@ -70,20 +68,6 @@ void HistoryRecorder::observe(const State& before, const Event& event) {
     case Kind::GCreate:
     case Kind::GExisting:
       return create(before, event);
-    case Kind::GRun:
-    case Kind::GYield:
-    case Kind::GPark:
-    case Kind::GReady:
-    case Kind::GSyscall:
-    case Kind::GSysret:
-    case Kind::GExit:
-    case Kind::GcWork:
-    case Kind::Chan:
-    case Kind::Mutex:
-    case Kind::Step:
-    case Kind::SpanEnd:
-      if (const Slot slot = before.gs().slotOf(event.g); slot != kNoSlot) observeG(before, event, slot);
-      return;
     case Kind::Find:
       thread(event.m).found = event.as<ev::Find>().outcome;
       return;
@@ -125,7 +109,7 @@ void HistoryRecorder::observe(const State& before, const Event& event) {
       return;
     }
     default:
-      return;
+      if (const Slot slot = before.gs().slotOf(event.g); slot != kNoSlot) observeG(before, event, slot);
   }
 }
 
@@ -162,7 +146,6 @@ void HistoryRecorder::observeG(const State& state, const Event& event, Slot slot
           change.op == ChanOp::Recv && g_->status == GStatus::Running) {
         Stretch& stretch = beginRunning(event);
         stretch.step = Stretch::Step::TookValue;
-        stretch.reason = WaitReason::ChanSend;
         stretch.object = change.name;
       }
       return;
@@ -173,8 +156,10 @@ void HistoryRecorder::observeG(const State& state, const Event& event, Slot slot
         call.split = after(call.from, static_cast<Duration>(step.value));
       }
       return;
-    default:
+    case Kind::SpanEnd:
       return endSpan(event);
+    default:
+      return;
   }
 }
 
@@ -304,8 +289,7 @@ void HistoryRecorder::enterCall(const State& state, const Event& event) {
   own_->connection = pd != nullptr ? pd->connection : kNoConnection;
   if (call.call == Call::Close) own_->connection = std::exchange(thread(event.m).closing, kNoConnection);
   Stretch& stretch = begin(event, call.call == Call::WaitFd ? Cause::Network : Cause::Syscall);
-  if (call.call != Call::Blocking && call.call != Call::WaitFd && call.call != Call::Unknown)
-    stretch.split = event.t;
+  if (!maySleepInKernel(call.call)) stretch.split = event.t;
   stretch.backend = pd != nullptr && pd->role == SocketRole::Dialed;
   own_->call = last();
   if (own_->connection != kNoConnection) requests_.beginCall(own_->connection, call.call, last());

@@ -1,5 +1,7 @@
 #include "analysis/export/activity.hpp"
 
+#include "analysis/state/terms.hpp"
+
 namespace gmpsim {
 namespace {
 
@@ -49,8 +51,7 @@ Activity activityOf(const PInfo& p, const State& state) {
   const GInfo* g = state.g(m->g);
   if (g == nullptr) return scheduling(*m);
   // A call on a socket does not block, and is as good as running.
-  const bool mayBlock = g->call == Call::Blocking || g->call == Call::WaitFd || g->call == Call::Unknown;
-  return g->status == GStatus::Syscall && mayBlock ? calling(*g) : executing(*g);
+  return g->status == GStatus::Syscall && maySleepInKernel(g->call) ? calling(*g) : executing(*g);
 }
 
 Activity activityOf(const MInfo& m, const State& state) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "analysis/state/terms.hpp"
+
 namespace gmpsim::gotrace {
 namespace {
 
@@ -252,13 +254,12 @@ void Replay::switchCoroutine(Thread& thread) {
 }
 
 void Replay::applyToSyscall(Thread& thread, const Cursor& cursor) {
-  constexpr Duration kBriefCall = 20 * kMicrosecond;  // sysmon leaves a shorter one its P
   if (record_->type == Type::GoSyscallBegin) {
     current(thread, GoStatus::Running).status = GoStatus::Syscall;
     require(thread.p->sequence.precedes({generation_, arg(0)}), "is out of sequence with its P's events");
     ++thread.p->sequence.count;
     thread.p->status = ProcStatus::Syscall;
-    return out_.enteredSyscall(thread, arg(1), cursor.nextIsWithin(kBriefCall));
+    return out_.enteredSyscall(thread, arg(1), cursor.nextIsWithin(kBriefSyscall));
   }
   Goroutine& g = current(thread, GoStatus::Syscall);
   if (record_->type == Type::GoSyscallEndBlocked) {

@@ -3,6 +3,8 @@
 
 #include <utility>
 
+#include "analysis/state/terms.hpp"
+
 namespace gmpsim::gotrace {
 namespace {
 
@@ -156,8 +158,7 @@ void Translator::unblocked(const Thread& thread, Goroutine& g, std::size_t stack
   ev::GReady ready{usualWaker(g.reason, byGoroutine), PollSite::None, byGoroutine ? thread.g->id : kNoG};
   bool inferred =
       (guessed && !byGoroutine) || (ready.cause == ReadyCause::Timer && g.reason != WaitReason::Sleep);
-  if (g.reason == WaitReason::NetRead || g.reason == WaitReason::NetWrite ||
-      g.reason == WaitReason::Network) {
+  if (isNetworkWait(g.reason)) {
     ready.cause = symbols_.facts(stack).wake;
     if (ready.cause == ReadyCause::Unknown) {
       ready.cause = ReadyCause::Netpoll;

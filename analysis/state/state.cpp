@@ -1,6 +1,8 @@
 // The fold's dispatch and look-ups, and the events of the collector, channels and mutexes.
 #include "analysis/state/state.hpp"
 
+#include "analysis/state/terms.hpp"
+
 namespace gmpsim {
 
 void State::apply(const Event& event, Slot slot) {
@@ -43,7 +45,7 @@ void State::apply(const Event& event, Slot slot) {
       if (MInfo* m = touchM(event.m)) setStatus(*m, event.as<ev::MState>().to);
       break;
     case Kind::MSpin:
-      if (MInfo* m = touchM(event.m)) setSpinning(*m, event.as<ev::MSpin>().cause < SpinCause::FoundWork);
+      if (MInfo* m = touchM(event.m)) setSpinning(*m, beginsSpinning(event.as<ev::MSpin>().cause));
       break;
     case Kind::Sysmon:
       if (MInfo* m = touchM(event.m)) {

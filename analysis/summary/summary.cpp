@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "analysis/state/terms.hpp"
 #include "analysis/summary/cpu_meter.hpp"
 #include "core/base/id_map.hpp"
 #include "core/trace/digest.hpp"
@@ -24,10 +25,6 @@ void addScenarioLabels(const std::string& scenario, Summary& summary) {
     if (value.contains("mark") && value["mark"].is_string())
       summary.markCounts[value["mark"].get<std::string>()];
   }
-}
-
-constexpr bool sleepsInKernel(Call call) {
-  return call == Call::Blocking || call == Call::WaitFd || call == Call::Unknown;
 }
 
 }  // namespace
@@ -139,10 +136,7 @@ class Summarizer::State {
     if (GcWorker* worker = gcWorker(event.g)) stopGcClock(*worker, event.t);
   }
   void on(const Event& event, const ev::GPark& park) {
-    if (park.reason == WaitReason::NetRead || park.reason == WaitReason::NetWrite ||
-        park.reason == WaitReason::Network) {
-      ++summary.netpoll.parks;
-    }
+    if (isNetworkWait(park.reason)) ++summary.netpoll.parks;
     if (GcWorker* worker = gcWorker(event.g)) stopGcClock(*worker, event.t);
   }
   void on(const Event& event, const ev::GReady& ready) {
@@ -158,11 +152,11 @@ class Summarizer::State {
   }
   void on(const Event& event, const ev::GSyscall& call) {
     ++summary.syscalls[call.call];
-    if (sleepsInKernel(call.call)) cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, true);
+    if (maySleepInKernel(call.call)) cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, true);
   }
   void on(const Event& event, const ev::GSysret& call) {
     if (call.error == IoError::Again) ++summary.eagains[call.call];
-    if (sleepsInKernel(call.call)) cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, false);
+    if (maySleepInKernel(call.call)) cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, false);
   }
 
   // The scheduler and its threads.
@@ -178,9 +172,8 @@ class Summarizer::State {
   void on(const Event& event, const ev::Steal& steal) {
     // In its last round a thief sleeps before it takes a runnext. No event says so, but looking at queues
     // does not take nearly that long.
-    constexpr std::uint64_t kLastRound = 4;
     constexpr Duration kLongestVisit = 50;
-    if (steal.round == kLastRound) {
+    if (steal.round == kLastStealRound) {
       cpu_.lap(event.t, event.m, kMicrosecond + kLongestVisit * static_cast<Duration>(steal.visits));
     }
     if (steal.result != StealResult::Ring && steal.result != StealResult::Runnext) return;

@@ -113,10 +113,9 @@ void Checker::checkBatch(const Event& event) {
 }
 
 void Checker::checkSteal(const Event& event) {
-  constexpr std::uint64_t kLastRound = 4;
   const auto steal = event.as<ev::Steal>();
   require(m_->spinning, Rule::SpinningGuard, "M{} steals without spinning", event.m);
-  require(steal.round == kLastRound ||
+  require(steal.round == kLastStealRound ||
               (steal.result != StealResult::Runnext && steal.result != StealResult::Timer),
           Rule::LastRoundSteals, "M{} steals a {} in round {}", event.m, steal.result, steal.round);
   if (steal.result != StealResult::Ring && steal.result != StealResult::Runnext) return;

@@ -133,7 +133,7 @@ void Checker::requireEmptyHanded(const char* doing) {
 
 void Checker::checkSpin(const Event& event) {
   const auto spin = event.as<ev::MSpin>();
-  const bool begins = spin.cause < SpinCause::FoundWork;
+  const bool begins = beginsSpinning(spin.cause);
   require(begins != m_->spinning, Rule::SpinningStates,
           begins ? "M{} is spinning already" : "M{} is not spinning", event.m);
   require(!begins || (event.p != kNoP && m_->g == kNoG), Rule::SpinningStates,

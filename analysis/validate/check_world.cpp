@@ -4,7 +4,6 @@
 namespace gmpsim {
 
 void Checker::checkTimer(const Event& event) {
-  constexpr std::uint64_t kLastRound = 4;
   const auto change = event.as<ev::Timer>();
   const TimerInfo* pending = state_.timer(change.timer, event.g, static_cast<PdId>(change.pd));
   if (change.op == TimerOp::Armed) {
@@ -28,8 +27,9 @@ void Checker::checkTimer(const Event& event) {
   require(state_.world().phase != StwPhase::Stopped, Rule::StoppedWorld,
           "a timer fires while the world is stopped");
   require(event.p != kNoP, Rule::Timers, "M{} fires a timer without holding a P", event.m);
-  require(change.owner == event.p ? change.round == 0 : change.round == kLastRound, Rule::LastRoundSteals,
-          "M{} fires a timer of P{} in steal round {}", event.m, change.owner, change.round);
+  require(change.owner == event.p ? change.round == 0 : change.round == kLastStealRound,
+          Rule::LastRoundSteals, "M{} fires a timer of P{} in steal round {}", event.m, change.owner,
+          change.round);
   mn_->fired = *pending;
 }
 

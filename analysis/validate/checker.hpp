@@ -9,6 +9,7 @@
 
 #include "analysis/state/beside.hpp"
 #include "analysis/state/state.hpp"
+#include "analysis/state/terms.hpp"
 #include "analysis/validate/rules.hpp"
 
 namespace gmpsim {
