@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <optional>
 
+#include "analysis/state/beside.hpp"
 #include "analysis/state/terms.hpp"
 #include "analysis/summary/cpu_meter.hpp"
 #include "core/base/id_map.hpp"
@@ -113,7 +115,7 @@ class Summarizer::State {
   void on(const Event& event, const ev::GExisting& existing) {
     const Time since = existing.status == GStatus::Runnable ? event.t : kNever;
     addGoroutine(event.g, {since, existing.name, existing.role == GRole::User});
-    cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, existing.status == GStatus::Syscall);
+    if (existing.status == GStatus::Syscall) cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, true);
   }
   void addGoroutine(GId g, const Goroutine& goroutine) {
     Goroutine& slot = goroutines_[g];
@@ -131,8 +133,6 @@ class Summarizer::State {
   void on(const Event& event, const ev::GYield& yield) {
     goroutines_[event.g].runnableSince = event.t;
     if (yield.cause == YieldCause::Preempted) ++summary.scheduler.preemptions;
-    // In a Go trace, a goroutine goes straight from its system call to runnable.
-    if (yield.cause == YieldCause::SyscallExit) cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, false);
     if (GcWorker* worker = gcWorker(event.g)) stopGcClock(*worker, event.t);
   }
   void on(const Event& event, const ev::GPark& park) {
@@ -191,6 +191,16 @@ class Summarizer::State {
   void on(const Event& event, const ev::MState& state) {
     if (state.to == MStatus::Exited) ++threadsExited_;
     cpu_.set(event.t, event.m, CpuMeter::kNotActive, state.to != MStatus::Active);
+  }
+  // Go does not record when a thread sleeps, so it counts as awake while it holds a P.
+  void on(const Event& event, const ev::PState& change) {
+    if (summary.source != Source::Go) return;
+    std::optional<MId>& holder = notesAt(holders_, event.p);
+    if (holder) cpu_.set(event.t, *holder, CpuMeter::kNotActive, true);
+    holder.reset();
+    if (change.to != PStatus::Running) return;
+    holder = event.m;
+    cpu_.set(event.t, event.m, CpuMeter::kNotActive, false);
   }
   void on(const Event& event, const ev::Descheduled& change) {
     cpu_.set(event.t, change.thread, CpuMeter::kDescheduled, change.off);
@@ -298,6 +308,7 @@ class Summarizer::State {
   const TraceHeader* header_ = nullptr;
   Digest digest_;
   CpuMeter cpu_;
+  std::vector<std::optional<MId>> holders_;  // by P, in a Go trace
   IdMap<Goroutine> goroutines_;
   IdMap<GcWorker> gcWorkers_;
   IdMap<Histogram> spans_;          // by label

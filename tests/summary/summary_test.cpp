@@ -127,6 +127,18 @@ TEST_CASE("a thread uses no CPU while it polls, blocks, sleeps or is throttled")
   CHECK(run["throttled_ns"] == "100");
 }
 
+TEST_CASE("in a Go trace a thread uses a CPU while it holds a P and is in no blocking call") {
+  HandMadeRun run;
+  run.trace.header.source = Source::Go;
+  run.at(10, kNoG, ev::PState{PStatus::Idle, PStatus::Running});
+  run.at(13, 1, ev::GSyscall{Call::Unknown});
+  run.at(50, kNoG, ev::PState{PStatus::Running, PStatus::Idle, PCause::Retake}, 1);
+  run.at(60, kNoG, ev::PState{PStatus::Idle, PStatus::Running}, 2);
+  run.at(70, 1, ev::GSysret{Call::Unknown});
+  run.at(100, kNoG, ev::RunEnd{});
+  CHECK(run["cpu_ns"] == "43");
+}
+
 TEST_CASE("a thief's sleep before it takes a runnext is not CPU time") {
   HandMadeRun run;
   run.at(0, kNoG, ev::MState{MStatus::Starting, MStatus::Active});
