@@ -62,7 +62,6 @@ class Options {
                  const std::string& help);
   Option& integer(const std::string& names, std::int64_t& into, std::int64_t least, std::int64_t most,
                   const std::string& help);
-  Option& number(const std::string& names, double& into, double least, double most, const std::string& help);
   // A TIME as in scenarios: "1.5ms".
   Option& time(const std::string& names, Duration& into, const std::string& help);
   // --seed N and --set PATH=VALUE, as the `overrides` of loadScenario().

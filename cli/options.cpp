@@ -18,8 +18,7 @@ Number parseBetween(std::string_view text, Number least, Number most) {
   const auto result = std::from_chars(text.data(), text.data() + text.size(), value);
   if (result.ec == std::errc{} && result.ptr == text.data() + text.size() && value >= least && value <= most)
     return value;
-  throw Error(fmt::format("{} is not a {}number from {} to {}", inQuotes(text),
-                          std::is_integral_v<Number> ? "whole " : "", least, most));
+  throw Error(fmt::format("{} is not a whole number from {} to {}", inQuotes(text), least, most));
 }
 
 Option& withRole(Option& option, Option::Role role) {
@@ -93,12 +92,6 @@ Option& Options::integer(const std::string& names, std::int64_t& into, std::int6
                          const std::string& help) {
   return custom(
       names, "N", [=, &into](const std::string& value) { into = parseBetween(value, least, most); }, help);
-}
-
-Option& Options::number(const std::string& names, double& into, double least, double most,
-                        const std::string& help) {
-  return custom(
-      names, "X", [=, &into](const std::string& value) { into = parseBetween(value, least, most); }, help);
 }
 
 Option& Options::time(const std::string& names, Duration& into, const std::string& help) {

@@ -10,7 +10,6 @@ class Spread {
  public:
   Spread() = default;
   explicit Spread(std::vector<float> values);
-  static Spread fixed(double value) { return Spread({static_cast<float>(value)}); }
 
   [[nodiscard]] double mean() const { return mean_; }
   // A TIME of a scenario, every value multiplied by `scale`.

@@ -7,12 +7,13 @@
 #include <vector>
 
 #include "analysis/state/records.hpp"
+#include "core/base/enum_count.hpp"
 
 namespace gmpsim {
 
 GMPSIM_ENUM(Cause, Unpolled, Runnable, Running, Stw, Assist, Throttled, Syscall, Sync, Sleep, Network,
             TimerLate, Gc, Descheduled, Client)
-inline constexpr std::size_t kCauses = static_cast<std::size_t>(Cause::Client) + 1;
+inline constexpr std::size_t kCauses = enumeratorCount<Cause>();
 
 struct Parts {
   std::array<Duration, kCauses> byCause{};

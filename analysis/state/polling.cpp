@@ -50,10 +50,8 @@ void State::blockInPoller(const Event& event) {
 
 void State::returnFromPoll(const Event& event) {
   const auto poll = event.as<ev::Poll>();
-  PollerInfo& poller = scalars_.poller;
-  poller.lastReturn = event.t;
-  poller.lastSite = poll.site;
   if (poll.site != PollSite::Blocking) return;
+  PollerInfo& poller = scalars_.poller;
   // A call that does not wait leaves the break for the next one that does.
   if (poll.sawBreak && poller.timeoutMs != 0) poller.breakPending = false;
   poller.blocked = kNoM;
@@ -73,7 +71,7 @@ void State::openPd(const Event& event) {
   pd = {.id = id,
         .fd = open.fd,
         .seq = static_cast<std::uint32_t>(open.seq),
-        .uses = std::max(pd.uses, pd.uses + 1),
+        .uses = pd.uses == UINT32_MAX ? pd.uses : pd.uses + 1,
         .role = open.role,
         .open = true,
         .words = pd.words,

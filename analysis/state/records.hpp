@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "analysis/state/table.hpp"
+#include "core/base/enum_count.hpp"
 #include "core/base/time.hpp"
 #include "core/trace/vocabulary.hpp"
 
@@ -158,9 +159,7 @@ struct PollerInfo {
   Time since = 0;
   Time until = 0;               // 0 for no timer
   std::int64_t timeoutMs = -1;  // -1 for none
-  Time lastReturn = 0;          // of any epoll_wait
-  PollSite lastSite = PollSite::None;
-  std::uint32_t parked = 0;  // words that hold a goroutine
+  std::uint32_t parked = 0;     // words that hold a goroutine
 };
 
 struct GcInfo {
@@ -168,8 +167,7 @@ struct GcInfo {
   GcTrigger trigger = GcTrigger::Unknown;
   std::uint32_t cycle = 0;
   std::uint32_t dedicated = 0;
-  std::uint32_t fractionalPermille = 0;
-  std::array<std::uint32_t, 5> working{};  // goroutines, by GcRole
+  std::array<std::uint32_t, enumeratorCount<GcRole>()> working{};  // goroutines, by GcRole
   Time since = 0;
   std::uint64_t heap = 0;
   std::uint64_t goal = 0;

@@ -141,9 +141,7 @@ void State::changeGc(const Event& event) {
   gc.trigger = change.trigger;
   gc.cycle = static_cast<std::uint32_t>(change.cycle);
   gc.since = event.t;
-  if (change.phase != GcPhase::Marking) return;
-  gc.dedicated = static_cast<std::uint32_t>(change.dedicated);
-  gc.fractionalPermille = static_cast<std::uint32_t>(change.fractionalPermille);
+  if (change.phase == GcPhase::Marking) gc.dedicated = static_cast<std::uint32_t>(change.dedicated);
 }
 
 void State::changeChannel(const Event& event) {

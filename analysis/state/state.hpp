@@ -84,7 +84,7 @@ class State {
     std::optional<ev::RunEnd> end;
     std::uint32_t procs = 0;
     std::uint32_t spinning = 0;
-    std::array<std::uint32_t, 5> gsByStatus{};
+    std::array<std::uint32_t, enumeratorCount<GStatus>()> gsByStatus{};
     Chain global, idlePs, idleMs, pollCache, readyList;
     PollerInfo poller;
     GcInfo gc;

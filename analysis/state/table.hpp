@@ -85,11 +85,14 @@ class Table {
   }
 
  private:
+  static constexpr int kFirstBits = 4;
+
   struct Bucket {
     Key key{};
     Slot slot = kNoSlot;
   };
 
+  // Multiplying by the golden ratio spreads consecutive keys evenly.
   [[nodiscard]] std::size_t home(Key key) const {
     return (static_cast<std::uint64_t>(key) * 0x9e3779b97f4a7c15) >> shift_;
   }
@@ -112,8 +115,8 @@ class Table {
   }
   [[gnu::noinline]] void grow() {
     if (buckets_.empty()) {
-      shift_ = 60;
-      buckets_.resize(16);
+      shift_ = 64 - kFirstBits;
+      buckets_.resize(1U << kFirstBits);
       return;
     }
     std::vector<Bucket> old(buckets_.size() * 2);
@@ -128,7 +131,7 @@ class Table {
   std::vector<std::uint8_t> live_;
   std::vector<Slot> free_;
   std::vector<Bucket> buckets_;
-  int shift_ = 60;
+  int shift_ = 64 - kFirstBits;  // leaves as many bits of a hash as index the buckets
 };
 
 struct Link {

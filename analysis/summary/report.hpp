@@ -10,8 +10,6 @@
 namespace gmpsim {
 
 nlohmann::ordered_json summaryJson(const Summary& summary);
-// {"count", "min", "mean", "p50", "p90", "p99", "p999", "max"}.
-nlohmann::ordered_json distributionJson(const Histogram& histogram);
 
 // The value at a dotted path ("marks.0.label"), or null if there is none.
 const nlohmann::ordered_json* valueAt(const nlohmann::ordered_json& document, std::string_view path);

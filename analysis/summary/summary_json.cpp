@@ -31,6 +31,19 @@ SummaryJson tallyWithTotal(const Tally<Enum>& tally) {
   return out;
 }
 
+SummaryJson distributionJson(const Histogram& histogram) {
+  SummaryJson out;
+  out["count"] = histogram.count();
+  out["min"] = histogram.min();
+  out["mean"] = histogram.mean();
+  out["p50"] = histogram.percentile(0.5);
+  out["p90"] = histogram.percentile(0.9);
+  out["p99"] = histogram.percentile(0.99);
+  out["p999"] = histogram.percentile(0.999);
+  out["max"] = histogram.max();
+  return out;
+}
+
 SummaryJson clientsJson(const Summary& summary) {
   SummaryJson out = SummaryJson::object();
   for (const Summary::Client& client : summary.clients) {
@@ -112,19 +125,6 @@ SummaryJson gcJson(const Summary::Gc& gc) {
 }
 
 }  // namespace
-
-nlohmann::ordered_json distributionJson(const Histogram& histogram) {
-  SummaryJson out;
-  out["count"] = histogram.count();
-  out["min"] = histogram.min();
-  out["mean"] = histogram.mean();
-  out["p50"] = histogram.percentile(0.5);
-  out["p90"] = histogram.percentile(0.9);
-  out["p99"] = histogram.percentile(0.99);
-  out["p999"] = histogram.percentile(0.999);
-  out["max"] = histogram.max();
-  return out;
-}
 
 nlohmann::ordered_json summaryJson(const Summary& summary) {
   SummaryJson out;

@@ -19,7 +19,6 @@ class Checker {
   void begin(const TraceHeader& header);
   void write(std::span<const Event> events);
   [[nodiscard]] const std::vector<Finding>& findings() const { return findings_; }
-  [[nodiscard]] const State& state() const { return state_; }
 
  private:
   struct GNotes {

@@ -10,7 +10,6 @@ Validator::~Validator() = default;
 void Validator::begin(const TraceHeader& header) { checker_->begin(header); }
 void Validator::write(std::span<const Event> events) { checker_->write(events); }
 const std::vector<Finding>& Validator::findings() const { return checker_->findings(); }
-const State& Validator::state() const { return checker_->state(); }
 
 std::vector<Finding> validate(const Trace& trace) {
   Validator validator;

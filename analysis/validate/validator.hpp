@@ -9,7 +9,6 @@
 namespace gmpsim {
 
 class Checker;
-class State;
 
 // begin() starts afresh and keeps the memory, so one validator serves any number of traces cheaply. Checking
 // stops at the first wrong event, since nothing after it can be trusted. A guard that the policy switches
@@ -25,8 +24,6 @@ class Validator final : public TraceSink {
   // One for each rule that the first wrong event breaks, in order. Good as soon as write() has returned.
   [[nodiscard]] const std::vector<Finding>& findings() const;
   [[nodiscard]] bool valid() const { return findings().empty(); }
-  // Just before the first wrong event, or after the last.
-  [[nodiscard]] const State& state() const;
 
  private:
   std::unique_ptr<Checker> checker_;
