@@ -6,31 +6,13 @@
 #include "analysis/export/chrome.hpp"
 #include "analysis/open.hpp"
 #include "cli/command_list.hpp"
+#include "cli/trace_facts.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/trace/files.hpp"
 
 namespace gmpsim::cli {
 namespace {
-
-// What there is to tell about a trace that has flowed past.
-class ConvertedCount final : public TraceSink {
- public:
-  std::int64_t events = 0;
-  bool partial = true;
-  std::vector<std::string> notes;
-
-  void begin(const TraceHeader& header) override { header_ = &header; }
-  void write(std::span<const Event> more) override {
-    if (more.empty()) return;
-    events += static_cast<std::int64_t>(more.size());
-    partial = !more.back().is<ev::RunEnd>() || more.back().as<ev::RunEnd>().outcome == Outcome::Interrupted;
-  }
-  void end() override { notes = header_->notes; }
-
- private:
-  const TraceHeader* header_ = nullptr;
-};
 
 class ConvertCommand final : public Command {
  public:
@@ -55,12 +37,12 @@ class ConvertCommand final : public Command {
     if (window_.from >= window_.until) throw Error("--from must be before --until");
     OutputFile out(output_);
     const std::unique_ptr<TraceSink> writer = makeWriter(out);
-    ConvertedCount count;
-    TeeSink sinks({writer.get(), &count});
+    TraceFacts facts;
+    TeeSink sinks({writer.get(), &facts});
     readTrace(input_, sinks, console.progress("converting"));
     console.stopIfCancelled();
     out.commit();
-    report(console, count);
+    report(console, facts);
     return Status::Fine;
   }
 
@@ -78,20 +60,20 @@ class ConvertCommand final : public Command {
     return makeTraceWriter(out, formatByEnding('.' + format_));
   }
 
-  void report(Console& console, const ConvertedCount& count) const {
+  void report(Console& console, const TraceFacts& facts) const {
     if (console.json()) {
       nlohmann::ordered_json document;
       document["output"] = output_;
       document["format"] = format_;
-      document["events"] = count.events;
-      document["partial"] = count.partial;
-      document["notes"] = count.notes;
+      document["events"] = facts.events;
+      document["partial"] = facts.partial();
+      document["notes"] = facts.header.notes;
       return console.printJson(document);
     }
     console.print(
-        fmt::format("wrote {} events to {} as {}\n", formatCount(count.events), printable(output_), format_));
-    if (!count.partial) return;
-    for (const std::string& note : count.notes) console.note("note: " + printable(note));
+        fmt::format("wrote {} events to {} as {}\n", formatCount(facts.events), printable(output_), format_));
+    if (!facts.partial()) return;
+    for (const std::string& note : facts.header.notes) console.note("note: " + printable(note));
   }
 
   std::string input_, output_, format_;

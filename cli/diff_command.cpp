@@ -111,7 +111,7 @@ class DiffCommand final : public Command {
     out["identical"] = diff.identical();
     for (std::size_t side = 0; side < 2; ++side) {
       auto& run = out[kSideKeys[side]];
-      run["file"] = printable(paths_[side]);
+      run["file"] = paths_[side];
       run["source"] = nameOf(diff.summaries[side].source);
       run["outcome"] = nameOf(diff.summaries[side].outcome);
       run["events"] = diff.summaries[side].events;

@@ -11,6 +11,7 @@
 #include "analysis/validate/validator.hpp"
 #include "cli/analysis_json.hpp"
 #include "cli/command_list.hpp"
+#include "cli/trace_facts.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 
@@ -18,18 +19,15 @@ namespace gmpsim::cli {
 namespace {
 
 // One file, read once.
-struct CheckedTrace final : TraceSink {
+struct CheckedTrace {
   std::string path;
-  TraceHeader header;
-  const TraceHeader* flowing = nullptr;
-  std::int64_t events = 0;
-  bool ended = false;
+  TraceFacts facts;
   Validator validator;
   ActorLog actors;
   Summarizer summarizer;
 
   void read(Console& console, bool toCompare) {
-    TeeSink all({this, &validator});
+    TeeSink all({&facts, &validator});
     if (toCompare) {
       all.add(actors);
       all.add(summarizer);
@@ -37,12 +35,6 @@ struct CheckedTrace final : TraceSink {
     readTrace(path, all, console.progress("checking"));
     console.stopIfCancelled();
   }
-  void begin(const TraceHeader& begun) override { flowing = &begun; }
-  void write(std::span<const Event> more) override {
-    events += static_cast<std::int64_t>(more.size());
-    if (!more.empty()) ended = more.back().is<ev::RunEnd>();
-  }
-  void end() override { header = *flowing; }
 };
 
 // "1-14, 16, 17".
@@ -119,11 +111,12 @@ class ValidateCommand final : public Command {
     for (const CheckedTrace* each : {&trace_, &recorded_}) {
       if (each->path.empty()) continue;
       out += fmt::format("{}: {}, {} events, rules {}\n", printable(each->path),
-                         each->validator.valid() ? "valid" : "invalid", formatCount(each->events),
-                         ruleNumbersText(rulesFor(each->header.source)));
-      if (each->header.source == Source::Go)
+                         each->validator.valid() ? "valid" : "invalid", formatCount(each->facts.events),
+                         ruleNumbersText(rulesFor(each->facts.header.source)));
+      if (each->facts.header.source == Source::Go)
         out += "note: Go records no queues, timers or pollDescs, so the other rules do not apply\n";
-      for (const std::string& note : each->header.notes) out += "note: " + printable(note) + '\n';
+      for (const std::string& note : each->facts.header.notes) out += "note: " + printable(note) + '\n';
+      if (each->facts.interrupted) out += "note: the run was interrupted, so the trace is partial\n";
     }
     if (steps_) {
       out += fmt::format(
@@ -135,27 +128,28 @@ class ValidateCommand final : public Command {
       if (findings_.empty()) out += "the trace matches the recorded one\n";
     }
     if (!findings_.empty() && faulty_ == &recorded_) out += "in " + printable(recorded_.path) + ":\n";
-    return out + findingsText(findings_, faulty_->header);
+    return out + findingsText(findings_, faulty_->facts.header);
   }
 
   [[nodiscard]] nlohmann::ordered_json json() const {
     nlohmann::ordered_json out;
     out["valid"] = findings_.empty();
-    out["events"] = trace_.events;
-    out["source"] = nameOf(trace_.header.source);
-    out["partial"] = !trace_.ended;
-    out["notes"] = trace_.header.notes;
-    for (const Rule rule : rulesFor(trace_.header.source)) out["rules"].push_back(numberOf(rule));
+    out["events"] = trace_.facts.events;
+    out["source"] = nameOf(trace_.facts.header.source);
+    out["partial"] = trace_.facts.partial();
+    out["notes"] = trace_.facts.header.notes;
+    for (const Rule rule : rulesFor(trace_.facts.header.source)) out["rules"].push_back(numberOf(rule));
     auto& list = out["findings"] = nlohmann::ordered_json::array();
     for (const Finding& finding : findings_) {
       auto& each = list.emplace_back();
       each["rule"] = numberOf(finding.rule);
       each["name"] = nameOf(finding.rule);
       each["message"] = finding.message;
-      each["file"] = printable(faulty_->path);
-      each["event"] = finding.at.index == kNoEvent ? nullptr : eventJson(finding.at, faulty_->header);
+      each["file"] = faulty_->path;
+      each["event"] = finding.at.index == kNoEvent ? nullptr : eventJson(finding.at, faulty_->facts.header);
       auto& leadUp = each["lead_up"] = nlohmann::ordered_json::array();
-      for (const IndexedEvent& event : finding.leadUp) leadUp.push_back(eventJson(event, faulty_->header));
+      for (const IndexedEvent& event : finding.leadUp)
+        leadUp.push_back(eventJson(event, faulty_->facts.header));
     }
     if (!steps_) return out;
     auto& against = out["against"];

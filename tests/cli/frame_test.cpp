@@ -78,6 +78,8 @@ TEST_CASE_FIXTURE(CommandFixture,
   CHECK(summary.at("outcome") == "interrupted");
   CHECK(summary.at("partial") == true);
   CHECK(json("gmpsim stats a.gmpt") == summary);
+  CHECK(json("gmpsim validate a.gmpt").at("partial") == true);
+  CHECK(contains(run("gmpsim validate a.gmpt").out, "the trace is partial"));
 }
 
 TEST_CASE_FIXTURE(CommandFixture, "a kill leaves the old file, or else a partial trace") {

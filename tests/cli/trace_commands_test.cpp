@@ -14,6 +14,12 @@ TEST_CASE_FIXTURE(CommandFixture, "stats gives the summary of run, through every
   CHECK(run("gmpsim stats a.gmpt").out == run("gmpsim run echo.json").out);
 }
 
+TEST_CASE_FIXTURE(CommandFixture, "a file's name is escaped for a terminal, and is itself in JSON") {
+  REQUIRE(run("gmpsim run echo.json -o $'a\\e.gmpt'").status == 0);
+  CHECK(json("gmpsim diff a?.gmpt a?.gmpt").at("a").at("file") == "a\x1b.gmpt");
+  CHECK(contains(run("gmpsim diff a?.gmpt a?.gmpt").out, "a\\x1b.gmpt"));
+}
+
 TEST_CASE_FIXTURE(CommandFixture, "a .gmpt takes at most 6 bytes an event") {
   const nlohmann::json summary = json("gmpsim run echo.json --set duration=300ms -o a.gmpt");
   CHECK(read("a.gmpt").size() <= 6 * summary.at("events").get<std::size_t>());
