@@ -1,5 +1,6 @@
 // The frame round every command: what is checked before it runs, and how its failures end the process.
 #include <algorithm>
+#include <filesystem>
 #include <new>
 #include <system_error>
 
@@ -21,10 +22,26 @@ std::vector<NamedCommand> makeCommands() {
   return commands;
 }
 
-void checkOutputs(const Invocation& invocation, Terminal& terminal) {
-  for (const std::string& output : invocation.outputs) {
-    for (const std::string& input : invocation.inputs) refuseToOverwrite(input, output);
-    if (std::count(invocation.outputs.begin(), invocation.outputs.end(), output) > 1) {
+// Neither need exist yet.
+bool isSameOutput(const std::string& first, const std::string& second) {
+  if (isStandardOutput(first) && isStandardOutput(second)) return true;
+  const auto resolved = [](const std::string& path) {
+    std::error_code failed;
+    const auto whole = std::filesystem::weakly_canonical(std::filesystem::absolute(path, failed), failed);
+    return failed ? std::filesystem::path(path) : whole;
+  };
+  return resolved(first) == resolved(second);
+}
+
+void checkFiles(const Invocation& invocation, Terminal& terminal) {
+  const std::vector<std::string>& inputs = invocation.inputs;
+  const std::vector<std::string>& outputs = invocation.outputs;
+  if (std::count(inputs.begin(), inputs.end(), "-") > 1)
+    throw Error("-: standard input can be read only once");
+  for (const std::string& output : outputs) {
+    for (const std::string& input : inputs) refuseToOverwrite(input, output);
+    const auto isSame = [&](const std::string& other) { return isSameOutput(output, other); };
+    if (std::count_if(outputs.begin(), outputs.end(), isSame) > 1) {
       throw Error(printable(output) + ": two outputs cannot go to one file");
     }
     if (!isStandardOutput(output)) continue;
@@ -40,7 +57,7 @@ Status runCommandLine(const std::vector<std::string>& arguments, Terminal& termi
     terminal.print(invocation.text);
     return Status::Fine;
   }
-  checkOutputs(invocation, terminal);
+  checkFiles(invocation, terminal);
   const Status status = invocation.command->run(terminal);
   terminal.stopIfCancelled();
   return status;

@@ -62,6 +62,14 @@ TEST_CASE_FIXTURE(CommandFixture, "an output never overwrites its input, under a
   CHECK(read("a.gmpt") == before);
 }
 
+TEST_CASE_FIXTURE(CommandFixture, "no file takes two outputs, and standard input gives no two inputs") {
+  REQUIRE(run("gmpsim run echo.json -o a.gmpt && ln -s . here").status == 0);
+  for (const std::string outputs : {"x --svg x", "x --svg ./x", "here/x --svg x", "- --svg /dev/stdout"})
+    refused("gmpsim sweep echo.json --seeds 1 --csv " + outputs, "two outputs cannot go to one file");
+  refused("gmpsim diff - - <a.gmpt", "read only once");
+  refused("gmpsim validate - --against - <a.gmpt", "read only once");
+}
+
 TEST_CASE_FIXTURE(CommandFixture, "a trace goes through standard output and a FIFO") {
   const nlohmann::json summary = json("gmpsim run echo.json");
   CHECK(json("gmpsim run echo.json -o /dev/stdout | gmpsim stats -") == summary);
