@@ -220,16 +220,23 @@ class Fitter {
     return trial;
   }
 
-  // Whether any was off by more than chance would explain.
+  // Moves `scale` towards what would give the count that is wanted, within a factor of `most` from 1. False
+  // if it stays: a count may be off by 4%, and by half of what chance would explain.
+  static bool correctScale(double& scale, std::int64_t count, double wanted, double most) {
+    constexpr double kLargestStep = 4;
+    const auto found = static_cast<double>(count);
+    if (std::abs(found - wanted) < 0.04 * wanted + std::sqrt(wanted) / 2 + 0.5) return false;
+    const double step = std::min((wanted + 1) / (found + 1), kLargestStep);
+    const double before = std::exchange(scale, std::clamp(scale * step, 1 / most, most));
+    return before != scale;
+  }
+
+  // Whether any was corrected.
   bool correctRates(Meter& meter, Tuning& tuning) const {
-    const auto correct = [&](double& scale, std::int64_t count, double inTrace, double most) {
-      const double wanted =
-          inTrace * static_cast<double>(meter.figures.elapsed) / static_cast<double>(target_.elapsed);
-      const auto found = static_cast<double>(count);
-      if (std::abs(found - wanted) < 0.04 * wanted + std::sqrt(wanted) / 2 + 0.5) return false;
-      const double before =
-          std::exchange(scale, std::clamp(scale * std::min((wanted + 1) / (found + 1), 4.0), 1 / most, most));
-      return before != scale;
+    constexpr double kMostPace = 16, kMostAllocationScale = 4;
+    const auto inDraft = [&](double count, Duration countedIn) {
+      return count * static_cast<double>(meter.figures.elapsed) /
+             static_cast<double>(std::max<Duration>(countedIn, 1));
     };
     bool corrected = false;
     for (GroupId id = 0; id < drafter_.groups().size(); ++id) {
@@ -239,12 +246,13 @@ class Fitter {
       const std::int64_t cycles = group.drive == Drive::Timer
                                       ? meter.steps[{drafter_.programOf(id), Op::Sleep}] * tuning.batch
                                       : meter.steps[{drafter_.programOf(id), Op::Read}];
-      corrected |= correct(tuning.pace[id], cycles, group.cycles, 16);
+      corrected |=
+          correctScale(tuning.pace[id], cycles, inDraft(group.cycles, drafter_.observed()), kMostPace);
     }
-    if (!corrected && drafter_.allocates())
-      corrected =
-          correct(tuning.allocationScale, meter.figures.gcCycles, static_cast<double>(target_.gcCycles), 4);
-    return corrected;
+    if (corrected || !drafter_.allocates()) return corrected;
+    return correctScale(tuning.allocationScale, meter.figures.gcCycles,
+                        inDraft(static_cast<double>(target_.gcCycles), target_.elapsed),
+                        kMostAllocationScale);
   }
 
   const Drafter& drafter_;
@@ -268,14 +276,19 @@ bool Derivation::isClose() const {
 }
 
 Derivation deriveScenario(const TraceSource& source, const std::string& origin, const Simulator& simulate,
-                          Progress* progress) {
+                          Progress* progress, std::size_t mostActs) {
   Derivation result;
   derive::GoOnly gate(origin, result.notes);
-  derive::Observer observer;
+  derive::Observer observer(mostActs);
   derive::Meter meter;
   TeeSink sinks({&gate, &observer, &meter});
   source(sinks);
   result.trace = meter.figures;
+  if (observer.observation.elapsed < result.trace.elapsed) {
+    result.notes.push_back(
+        fmt::format("The trace is very long, so the programs are drafted from its first {}.",
+                    formatDuration(observer.observation.elapsed)));
+  }
 
   const derive::Drafter drafter(observer.observation, derive::modelWorkload(observer.observation), origin);
   result.groups = drafter.groups().size();

@@ -48,10 +48,12 @@ struct Derivation {
 // analysis/ cannot use the simulator, so the caller lends it.
 using Simulator = std::function<void(const Scenario&, TraceSink&)>;
 
+// A draft is made from the beginning of a trace that has more. They take about 200 MB.
+inline constexpr std::size_t kMostObservedActs = 6'000'000;
+
 // `origin` names the trace in the scenario and in messages. Throws Error if the trace is not Go's, or none of
-// the program's goroutines runs in it. The caller cancels by throwing from
-// `source` or `simulate`.
+// the program's goroutines runs in it. The caller cancels by throwing from `source` or `simulate`.
 Derivation deriveScenario(const TraceSource& source, const std::string& origin, const Simulator& simulate,
-                          Progress* progress = nullptr);
+                          Progress* progress = nullptr, std::size_t mostActs = kMostObservedActs);
 
 }  // namespace gmpsim

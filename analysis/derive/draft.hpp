@@ -38,6 +38,8 @@ class Drafter {
 
   [[nodiscard]] const std::vector<Group>& groups() const { return workload_.groups; }
   [[nodiscard]] const std::string& programOf(GroupId id) const { return programs_[id]; }
+  // The time in which the groups' cycles were counted.
+  [[nodiscard]] Duration observed() const { return observation_.elapsed; }
   // Whether the group goes on for as long as the scenario does, and not for a number of cycles.
   [[nodiscard]] bool isEndless(const Group& group) const;
   [[nodiscard]] bool oftenLosesP() const;

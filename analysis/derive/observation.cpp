@@ -5,8 +5,6 @@
 namespace gmpsim::derive {
 namespace {
 
-constexpr std::size_t kMostActs = 6'000'000;  // about 200 MB
-
 Deed deedOf(Call call) {
   if (call == Call::Read || call == Call::Accept) return Deed::SocketRead;
   return call == Call::Write ? Deed::SocketWrite : Deed::Syscall;
@@ -23,7 +21,7 @@ void Observer::begin(const TraceHeader& header) { header_ = &header; }
 
 void Observer::write(std::span<const Event> events) {
   for (const Event& event : events) {
-    if (observation.acts.size() >= kMostActs) return;
+    if (observation.acts.size() >= mostActs_) return;
     now_ = event.t;
     take(event);
   }

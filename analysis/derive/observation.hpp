@@ -85,6 +85,9 @@ struct Observation {
 
 class Observer final : public TraceSink {
  public:
+  // It ignores the rest of the trace once it has that many acts.
+  explicit Observer(std::size_t mostActs) : mostActs_(mostActs) {}
+
   void begin(const TraceHeader& header) override;
   void write(std::span<const Event> events) override;
   void end() override;
@@ -121,6 +124,7 @@ class Observer final : public TraceSink {
   void setGomaxprocs(std::uint64_t count);
   Processor& processor(PId p);
 
+  std::size_t mostActs_;
   const TraceHeader* header_ = nullptr;
   Time now_ = 0;
   Table<Live> live_;

@@ -90,6 +90,19 @@ TEST_CASE("the collector keeps its rhythm") {
   CHECK(parseScenario(derivation.scenario, "the draft").gc.gogc == doctest::Approx(200).epsilon(0.1));
 }
 
+TEST_CASE("a trace too long to keep is drafted from its beginning, and fitted to its own pace") {
+  // An idle poller makes these sleeps a little over 1 ms, and would round that up again if it were not
+  // fitted.
+  const Trace trace = asGoTrace(R"({"duration": "1s", "runtime": {"gomaxprocs": 1},
+      "programs": {"main": [{"repeat": "forever", "do": [{"cpu": "200us"}, {"sleep": "100us"}]}]}})");
+  const Derivation derivation =
+      deriveScenario([&trace](TraceSink& sink) { trace.sendTo(sink); }, "x.trace", simulateInto, nullptr, 80);
+  INFO(derivation.scenario);
+  CHECK(derivation.cpuRatio() == doctest::Approx(1).epsilon(0.1));
+  CHECK(derivation.scenario.find("Fitted to the number of cycles") != std::string::npos);
+  CHECK(derivation.notes.at(0).find("drafted from its first") != std::string::npos);
+}
+
 TEST_CASE("what cannot be drafted is refused") {
   Trace trace;
   CHECK_THROWS_WITH_AS(deriveFrom(trace), doctest::Contains("takes a Go execution trace"), Error);
