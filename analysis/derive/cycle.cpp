@@ -1,6 +1,4 @@
 // Turns a group's habits into steps. Small things are left out, and their computing is given to the large.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -13,6 +11,7 @@ namespace {
 constexpr double kSmallShare = 0.04;                // of a cycle's time
 constexpr double kNoticeable = 300;                 // nanoseconds of a wait
 constexpr double kLongestSlice = 2 * kMillisecond;  // of computing between two allocations
+constexpr double kLeastAllocation = 64;             // bytes
 
 // `times` in a row, in `chance` of the cycles.
 struct Frequency {
@@ -24,14 +23,16 @@ struct Frequency {
 
 Frequency frequencyOf(double perCycle, double chance) {
   const double whole = std::max(std::round(perCycle), 1.0);
-  if (chance > 0.85 && std::abs(perCycle / whole - 1) < 0.08) return {1, std::llround(whole)};
+  const bool asGoodAsFixed = chance > 0.85 && std::abs(perCycle / whole - 1) < 0.08;
+  if (asGoodAsFixed) return {1, std::llround(whole)};
   const double times = std::max({std::round(perCycle / chance), std::ceil(perCycle), 1.0});
   return {perCycle / times, std::llround(times)};
 }
 
 Outlines atFrequency(Frequency frequency, Outlines steps) {
+  constexpr double kAlways = 0.995;
   if (frequency.times > 1) steps = {block("repeat", std::to_string(frequency.times), std::move(steps))};
-  if (frequency.chance > 0.995) return steps;
+  if (frequency.chance > kAlways) return steps;
   Outline taken = block("weight", numberText(frequency.chance * 100), std::move(steps));
   Outline skipped = block("weight", numberText(100 - frequency.chance * 100), {});
   return {{R"({"choose": [)", {std::move(taken), std::move(skipped)}, "]}"}};
@@ -67,12 +68,12 @@ class CycleWriter {
       append(once, act(*part.habit));
       if (!once.empty()) append(steps, atFrequency(part.frequency, std::move(once)));
     }
-    if (unallocated_ >= 64) steps.push_back(step("alloc", sizeText(unallocated_)));
+    if (unallocated_ >= kLeastAllocation) steps.push_back(step("alloc", sizeText(unallocated_)));
     if (group_.slots > 0)
       append(steps, {step("recv", quotedProgram(id_)), step("cpu", timeText(group_.afterWaking))});
     const bool writes = std::any_of(parts_.begin(), parts_.end(),
                                     [](const Part& part) { return part.habit->deed == Deed::SocketWrite; });
-    if (group_.drive == Drive::Network && !writes) steps.push_back(step("write", "64"));
+    if (group_.drive == Drive::Network && !writes) steps.push_back(transferStep("write"));
     return steps;
   }
 
@@ -84,12 +85,13 @@ class CycleWriter {
   };
 
   [[nodiscard]] bool matters(const Habit& habit, double time) const {
+    constexpr double kOften = 0.5, kSometimes = 0.1, kSeldom = 0.005;  // times in a cycle
     const bool takesTime = habit.perCycle * habit.length.mean() > kSmallShare * time;
-    if (habit.deed == Deed::Lock) return group_.mutexHold > 0 && (takesTime || habit.perCycle > 0.1);
+    if (habit.deed == Deed::Lock) return group_.mutexHold > 0 && (takesTime || habit.perCycle > kSometimes);
     if (habit.deed == Deed::Sleep || habit.deed == Deed::Syscall)
-      return habit.perCycle > (takesTime ? 0.005 : 0.5);
-    if (habit.deed == Deed::Woken) return tuning_.yieldForBriefWaits && habit.perCycle > 0.1;
-    return habit.deed != Deed::Yield || habit.perCycle > 0.1;
+      return habit.perCycle > (takesTime ? kSeldom : kOften);
+    if (habit.deed == Deed::Woken) return tuning_.yieldForBriefWaits && habit.perCycle > kSometimes;
+    return habit.deed != Deed::Yield || habit.perCycle > kSometimes;
   }
 
   // Whether following sources from this group leads to `target`.
@@ -121,9 +123,9 @@ class CycleWriter {
         hold_ = std::min(static_cast<double>(group_.mutexHold), 0.9 * cpu / part.frequency.mean());
         cpu -= hold_ * part.frequency.mean();
       }
+      const double small = kSmallShare * cpu_;
       part.computes =
-          habit.cpuPerCycle() >
-          (hasWoken ? std::min(kNoticeable * habit.perCycle, kSmallShare * cpu_) : kSmallShare * cpu_);
+          habit.cpuPerCycle() > (hasWoken ? std::min(kNoticeable * habit.perCycle, small) : small);
       hasWoken = habit.deed == Deed::Wake || habit.deed == Deed::Go;
       if (part.computes) kept += habit.cpuPerCycle() / habit.perCycle * part.frequency.mean();
     }
@@ -150,11 +152,10 @@ class CycleWriter {
     return steps;
   }
 
-  [[nodiscard]] std::string quotedProgram(GroupId id) const { return '"' + drafter_.programOf(id) + '"'; }
+  [[nodiscard]] std::string quotedProgram(GroupId id) const { return quotedName(drafter_.programOf(id)); }
 
   [[nodiscard]] Outline go(const Habit& habit, std::int64_t count) const {
-    return step("go",
-                quotedProgram(habit.target) + (count > 1 ? fmt::format(R"(, "count": {})", count) : ""));
+    return goStep(drafter_.programOf(habit.target), count);
   }
 
   [[nodiscard]] Outlines act(const Habit& habit) const {
@@ -176,7 +177,7 @@ class CycleWriter {
       case Deed::Collect:
         return {{R"("gc")"}};
       case Deed::SocketWrite:
-        return {step("write", "64")};
+        return {transferStep("write")};
       case Deed::Go:
         if (groups_[habit.target].slots == 0) return {go(habit, 1)};
         return {step("send", quotedProgram(habit.target)), go(habit, 1)};

@@ -28,13 +28,15 @@ double waitRatioOf(const Figures& draft, const Figures& trace) {
 // Waits cluster, so a percentile moves in jumps. This shows a search that it is nearing one: how far the
 // share of waits beyond the nearer edge of the target is from a tenth.
 double tailMissOf(const Figures& draft, const Figures& trace) {
+  constexpr double kTargetFactor = 1.5;
+  constexpr double kTenth = 0.1, kFloor = 0.01;  // which keeps the logarithm finite
   const double ratio = waitRatioOf(draft, trace);
-  const double edge = std::clamp(ratio, 1 / 1.5, 1.5);
+  const double edge = std::clamp(ratio, 1 / kTargetFactor, kTargetFactor);
   if (edge == ratio) return 0;
   const auto below =
       draft.waits.countBelow(std::llround(edge * static_cast<double>(trace.waits.percentile(0.9))));
   const double beyond = 1 - static_cast<double>(below) / static_cast<double>(draft.waits.count() + 1);
-  return std::abs(std::log((beyond + 0.01) / 0.11));
+  return std::abs(std::log((beyond + kFloor) / (kTenth + kFloor)));
 }
 
 // Refuses a trace of our own at its header, and keeps the notes.
@@ -57,6 +59,13 @@ class GoOnly final : public TraceSink {
   const TraceHeader* header_ = nullptr;
 };
 
+// Misses are 1 at the edge of what counts as close.
+constexpr double kSettledCpuMiss = 0.3;  // the computing needs no correction
+constexpr double kGoodCpuMiss = 0.7;     // with the next: no further guess is tried on top of this trial
+constexpr double kGoodWaitMiss = 0.6;
+constexpr double kSafeMiss = 0.85;  // the search does not begin again from other guesses
+constexpr double kLeastGain = 0.1;  // a further guess has to earn its place
+
 struct Trial {
   Tuning tuning;
   Figures figures;
@@ -65,19 +74,18 @@ struct Trial {
   double tailMiss = 0;
   Tuning corrected;  // what should bring the amounts of work nearer
 
-  // 1 at the edge of what counts as close.
   [[nodiscard]] double cpuMiss() const {
     return std::abs(std::log(cpuRatio)) / std::log(1 + Derivation::kCpuTolerance);
   }
   [[nodiscard]] double waitMiss() const {
     return std::abs(std::log(waitRatio)) / std::log(Derivation::kWaitTolerance);
   }
+  // The worse of the two counts most.
   [[nodiscard]] double miss() const {
     return std::max(cpuMiss(), waitMiss()) + 0.1 * (cpuMiss() + waitMiss()) + tailMiss;
   }
-  [[nodiscard]] bool isSafe() const { return std::max(cpuMiss(), waitMiss()) < 0.85; }
-  // A further guess has to earn its place.
-  [[nodiscard]] bool isBetterThan(const Trial& other) const { return miss() < other.miss() - 0.1; }
+  [[nodiscard]] bool isSafe() const { return std::max(cpuMiss(), waitMiss()) < kSafeMiss; }
+  [[nodiscard]] bool isBetterThan(const Trial& other) const { return miss() < other.miss() - kLeastGain; }
 };
 
 // The amounts of work are settled first. Then, only while the waits are off, other guesses are tried.
@@ -87,7 +95,7 @@ class Fitter {
       : drafter_(drafter), target_(target), simulate_(simulate), progress_(progress) {}
 
   Trial fit() {
-    const Trial plain = settle({.pace = std::vector(drafter_.groups().size(), 1.0)}, 8);
+    const Trial plain = settle({.pace = std::vector(drafter_.groups().size(), 1.0)}, kRoundsAtFirst);
     Trial best = improve(plain);
     // Some guesses help only together, so the search begins again from each set of them.
     best_ = plain;
@@ -97,7 +105,7 @@ class Fitter {
       for (std::size_t i = 0; i < changes.size(); ++i) {
         if ((set >> i & 1U) != 0) changes[i](tuning);
       }
-      const Trial other = improve(settle(tuning, 5));
+      const Trial other = improve(settle(tuning, kRoundsForAGuess));
       if (other.isBetterThan(best)) best = other;
     }
     return best;
@@ -110,9 +118,11 @@ class Fitter {
 
   static constexpr int kMostSimulations = 600;
   static constexpr std::int64_t kMostEvents = 100'000'000;
+  // Of settle().
+  static constexpr int kRoundsAtFirst = 8, kRoundsForAGuess = 5, kRoundsInASearch = 3;
 
   [[nodiscard]] bool isGood() const {
-    return (best_.cpuMiss() < 0.7 && best_.waitMiss() < 0.6) || mustStop();
+    return (best_.cpuMiss() < kGoodCpuMiss && best_.waitMiss() < kGoodWaitMiss) || mustStop();
   }
   [[nodiscard]] double spent() const {
     return std::max(static_cast<double>(simulations_) / kMostSimulations,
@@ -160,7 +170,7 @@ class Fitter {
     for (const Change change : choices()) {
       Tuning tuning = best_.tuning;
       change(tuning);
-      if (!isGood()) consider(settle(tuning, 5));
+      if (!isGood()) consider(settle(tuning, kRoundsForAGuess));
     }
     for (double Tuning::*scale : {&Tuning::switchScale, &Tuning::wakeScale}) {
       search(best_.tuning.*scale / best_.waitRatio, 1.0 / 16, 16,
@@ -174,14 +184,14 @@ class Fitter {
     if (trial.isBetterThan(best_)) best_ = trial;
   }
 
-  // For a setting with which waits grow about in proportion.
+  // For a setting with which waits grow about in proportion: tries up to six values, beginning with `value`.
   template <class Set>
   void search(double value, double least, double most, const Set& set) {
     Tuning tuning = best_.tuning;
     for (int round = 0; round < 6 && !isGood(); ++round) {
       value = std::clamp(value, least, most);
       set(tuning, value);
-      const Trial trial = settle(tuning, 3);
+      const Trial trial = settle(tuning, kRoundsInASearch);
       consider(trial);
       (trial.waitRatio < 1 ? least : most) = value;
       if (most < least * 1.1) return;
@@ -197,7 +207,7 @@ class Fitter {
     Trial nearest = latest;
     while (--rounds > 0 && latest.corrected != latest.tuning && !mustStop()) {
       latest = run(latest.corrected, rounds > 2);
-      if (latest.cpuMiss() < std::max(nearest.cpuMiss(), 0.3)) nearest = latest;
+      if (latest.cpuMiss() < std::max(nearest.cpuMiss(), kSettledCpuMiss)) nearest = latest;
     }
     return nearest;
   }
@@ -215,7 +225,7 @@ class Fitter {
                 waitRatioOf(meter.figures, target_),
                 tailMissOf(meter.figures, target_),
                 tuning};
-    if (!(correctsRates && correctRates(meter, trial.corrected)) && trial.cpuMiss() > 0.3)
+    if (!(correctsRates && correctRates(meter, trial.corrected)) && trial.cpuMiss() > kSettledCpuMiss)
       trial.corrected.cpuScale = std::clamp(tuning.cpuScale / trial.cpuRatio, 0.25, 4.0);
     return trial;
   }

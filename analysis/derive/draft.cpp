@@ -16,11 +16,12 @@ namespace {
 
 constexpr double kMostDraftActs = 400'000;  // so that a run takes a fraction of a second
 constexpr double kLongestDraft = 60 * kSecond;
-constexpr double kListening = 100 * kMicrosecond;  // by then the servers are
+constexpr double kListening = 100 * kMicrosecond;  // by then the servers listen
 constexpr const char* kSweeperProgram = "runtime_sweeper";
 constexpr std::int64_t kChannelRoom = 4096;
+constexpr double kMebibyte = 0x1p20;
+constexpr double kSpanBytes = 8192;  // of the heap, swept in one go
 
-std::string inJsonQuotes(const std::string& name) { return '"' + name + '"'; }
 std::string wholeText(double value) { return std::to_string(std::max<std::int64_t>(std::llround(value), 1)); }
 Outline forever(Outlines body) { return block("repeat", R"("forever")", std::move(body)); }
 
@@ -67,8 +68,10 @@ Drafter::Drafter(const Observation& observation, Workload workload, std::string 
 bool Drafter::isEndless(const Group& group) const {
   const double active =
       static_cast<double>(group.last - group.first) / static_cast<double>(observation_.elapsed + 1);
-  if (group.drive == Drive::Itself) return active > 0.95 && !group.uneven;
-  return active > 0.7 || (group.drive == Drive::Network && turnsOf(group) < 4);
+  // Shares of the trace. A group that waits for others may be quiet at either end by chance.
+  constexpr double kThroughout = 0.95, kMostly = 0.7;
+  if (group.drive == Drive::Itself) return active > kThroughout && !group.uneven;
+  return active > kMostly || (group.drive == Drive::Network && turnsOf(group) < 4);
 }
 
 std::int64_t Drafter::turnsOf(const Group& group) const {
@@ -171,8 +174,8 @@ Outline Drafter::costs(const Tuning& tuning) const {
       return static_cast<double>(time) * tuning.cpuScale / static_cast<double>(gc.cycles) /
              (static_cast<double>(bytes) / unit);
     };
-    cost("mark_per_mib", per(gc.marking, gc.live.mean(), 0x1p20));
-    cost("sweep_span", per(gc.sweeping, std::max(gc.peak.mean(), gc.live.mean()), 0x1p13));
+    cost("mark_per_mib", per(gc.marking, gc.live.mean(), kMebibyte));
+    cost("sweep_span", per(gc.sweeping, std::max(gc.peak.mean(), gc.live.mean()), kSpanBytes));
   }
   cost("futex_wake_call", 1);
   costs.back().note("The steps' own times include the rest.");
@@ -196,7 +199,7 @@ Outlines Drafter::collector() const {
   const auto live = static_cast<double>(std::max<std::int64_t>(gc.live.mean(), 1));
   const auto goal = static_cast<double>(gc.goal.mean());
   // With GOGC=100 the goal is never below 4 MiB, however little is live.
-  const double gogc = goal < 4.5 * 0x1p20 ? 100 : std::clamp((goal - live) / live * 100, 5.0, 10'000.0);
+  const double gogc = goal < 4.5 * kMebibyte ? 100 : std::clamp((goal - live) / live * 100, 5.0, 10'000.0);
   return {
       objectMember("gc",
                    {member("gogc", wholeText(std::round(gogc / 5) * 5)), member("live_heap", sizeText(live))})
@@ -235,7 +238,7 @@ Outline Drafter::users(GroupId id, const Tuning& tuning) const {
   const double start = std::max(startOf(group), kListening);
   const std::string spread = fmt::format(R"({{"uniform": [{}, {}]}})", timeText(start),
                                          timeText(start + tuning.connecting * duration_));
-  Outlines keys{member("to", inJsonQuotes(programs_[id])),
+  Outlines keys{member("to", quotedName(programs_[id])),
                 member("connections", std::to_string(std::min(group.population, limits::kConnections / 20))),
                 member("start", tuning.connecting > 0 ? spread : timeText(start))};
   const double rate = std::min(group.cycles / activeSpan(group) * 1e9 * share, 1e7);
@@ -254,13 +257,13 @@ Outline Drafter::clumps(GroupId id, const Tuning& tuning) const {
   const std::int64_t ahead =
       isEndless(group) ? 8
                        : std::max<std::int64_t>(std::llround(activeSpan(group) * shortening_ / period), 1);
-  Outlines ask{step("send", "64"), step("sleep", timeText(period))};
+  Outlines ask{transferStep("send"), step("sleep", timeText(period))};
   Outlines script{block("repeat", std::to_string(ahead), ask)};
-  ask.push_back(step("receive", "64"));
-  script.push_back(isEndless(group) ? forever(ask) : step("receive", std::to_string(64 * ahead)));
+  ask.push_back(transferStep("receive"));
+  script.push_back(isEndless(group) ? forever(ask) : step("receive", std::to_string(kMessageBytes * ahead)));
   return objectMember(
              programs_[id] + "-clumps",
-             {member("to", inJsonQuotes(programs_[id])), member("connections", std::to_string(tuning.clump)),
+             {member("to", quotedName(programs_[id])), member("connections", std::to_string(tuning.clump)),
               member("start", timeText(std::max(startOf(group), kListening))),
               listMember("script", std::move(script))})
       .note("Fitted: the other half of the requests, in clumps of the size that gives the trace's queueing.");
@@ -268,7 +271,7 @@ Outline Drafter::clumps(GroupId id, const Tuning& tuning) const {
 
 // While another thread has a span in hand and is off its CPU, Go's sweeper yields as fast as it can.
 Outlines Drafter::spinningSweeper() const {
-  constexpr double kBytesPerYield = 10 * 0x1p13;
+  constexpr double kBytesPerYield = 10 * kSpanBytes;
   const CollectorObservation& gc = observation_.collector;
   if (gc.cycles == 0) return {};
   const auto cycles = static_cast<double>(gc.cycles);
@@ -283,20 +286,18 @@ Outlines Drafter::spinningSweeper() const {
 
 Outline Drafter::mainProgram(bool withSweeper) const {
   Outlines steps;
-  if (withSweeper) steps.push_back(step("go", inJsonQuotes(kSweeperProgram)));
+  if (withSweeper) steps.push_back(goStep(kSweeperProgram));
   for (GroupId id = 0; id < groups().size(); ++id) {
     const Group& group = groups()[id];
-    const std::string name = inJsonQuotes(programs_[id]);
     if (group.drive == Drive::Network) {
-      steps.push_back(step("go", inJsonQuotes("accept_" + programs_[id])));
+      steps.push_back(goStep("accept_" + programs_[id]));
     } else if (group.drive != Drive::Spawn) {
-      steps.push_back(
-          step("go", name + (group.population > 1 ? fmt::format(R"(, "count": {})", group.population) : "")));
+      steps.push_back(goStep(programs_[id], group.population));
     }
     if (group.tokens > 0) {
-      steps.push_back(
-          block("repeat", std::to_string(std::min(group.tokens, kChannelRoom)), {step("send", name)})
-              .note("Guessed: this many wake-ups go round, since as many goroutines were busy."));
+      steps.push_back(block("repeat", std::to_string(std::min(group.tokens, kChannelRoom)),
+                            {step("send", quotedName(programs_[id]))})
+                          .note("Guessed: this many wake-ups go round, since as many goroutines were busy."));
     }
   }
   steps.push_back(forever({step("sleep", R"("1h")")}));
@@ -327,7 +328,7 @@ Outline Drafter::program(GroupId id, const Tuning& tuning) const {
   if (group.drive == Drive::Spawn) return listMember(name, std::move(cycle));
   if (group.drive == Drive::Network || group.drive == Drive::Channel) {
     cycle.insert(cycle.begin(),
-                 group.drive == Drive::Network ? step("read", "64") : step("recv", inJsonQuotes(name)));
+                 group.drive == Drive::Network ? transferStep("read") : step("recv", quotedName(name)));
     return listMember(name, {forever(std::move(cycle))});
   }
   if (group.drive == Drive::Timer) {

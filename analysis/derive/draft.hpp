@@ -9,6 +9,11 @@
 
 namespace gmpsim::derive {
 
+// Of every request and reply. A trace does not record sizes.
+inline constexpr std::int64_t kMessageBytes = 64;
+
+inline Outline transferStep(const std::string& key) { return step(key, std::to_string(kMessageBytes)); }
+
 // What a trace leaves open, and is settled by simulating drafts.
 struct Tuning {
   std::vector<double> pace;  // by group: multiplies how often its cycle begins
@@ -42,12 +47,12 @@ class Drafter {
   [[nodiscard]] Duration observed() const { return observation_.elapsed; }
   // Whether the group goes on for as long as the scenario does, and not for a number of cycles.
   [[nodiscard]] bool isEndless(const Group& group) const;
+  // Whether over 1% of all acts are system calls that came back without a P.
   [[nodiscard]] bool oftenLosesP() const;
   // Whether allocation starts the collector's cycles.
   [[nodiscard]] bool allocates() const { return observation_.collector.starts.contains(GcTrigger::Heap); }
 
  private:
-  // draft.cpp
   [[nodiscard]] std::uint64_t gomaxprocs() const;
   [[nodiscard]] Outline costs(const Tuning& tuning) const;
   [[nodiscard]] Outline machine(const Tuning& tuning) const;

@@ -10,8 +10,8 @@
 namespace gmpsim::derive {
 namespace {
 
-constexpr std::size_t kMostGroups = 10;  // the rest become one
-constexpr double kNegligibleShare = 0.004;
+constexpr std::size_t kMostGroups = 10;     // the rest become one
+constexpr double kNegligibleShare = 0.004;  // of the computing, and of the passes through the scheduler
 
 // What the lives of one name, or of one group, add up to.
 struct Totals {
@@ -50,6 +50,8 @@ class Grouping {
     banned_.resize(groups_.size());
     for (GroupId id = 0; id < groups_.size(); ++id) chooseDrive(id);
     flattenUneven();
+    postponeUneven();
+    // Cutting one ring may close another, so the search then begins again.
     for (GroupId id = 0; id < groups_.size();) id = settleRing(id) ? id + 1 : 0;
     findSlots();
     dropNegligible();
@@ -99,8 +101,8 @@ class Grouping {
     Totals& totals = totals_[groupOf_[act.life]];
     ++totals.deeds[static_cast<std::size_t>(act.deed)];
     totals.cpu += act.burst;
-    totals.busy += act.burst + (act.deed > Deed::Yield ? act.length : 0);
-    if (act.deed <= Deed::Yield || act.deed == Deed::Finish) ++totals.runs;
+    totals.busy += act.burst + (passesScheduler(act.deed) ? 0 : act.length);
+    if (passesScheduler(act.deed) || act.deed == Deed::Finish) ++totals.runs;
     if (act.deed == Deed::Woken) ++totals.wokenBy[groupOf_[act.other]];
     if (act.deed == Deed::Join) ++totals.joined[groupOf_[act.other]];
     group.first = std::min({group.first, observation_.lives[act.life].started, act.at});
@@ -198,30 +200,36 @@ class Grouping {
   // A program's main goroutine, say, does most of its work between two waits, and little between the others.
   void flattenUneven() {
     constexpr std::int64_t kFewLives = 4;
-    constexpr double kWorkOfAnAct =
-        2 * kMicrosecond;  // so that one who only hands work out is judged by that
-    std::vector<double> sinceWait(groupOf_.size()), largest(groups_.size()), work(groups_.size()),
-        done(groups_.size());
+    // So that one who only hands work out is judged by that.
+    constexpr double kWorkOfAnAct = 2 * kMicrosecond;
+    std::vector<double> sinceWait(groupOf_.size()), largest(groups_.size()), work(groups_.size());
     for (const Act& act : observation_.acts) {
       const GroupId id = groupOf_[act.life];
       largest[id] = std::max(largest[id], sinceWait[act.life] += act.burst + kWorkOfAnAct);
       work[id] += act.burst + kWorkOfAnAct;
-      if (act.deed <= Deed::Woken || (act.deed == Deed::Join && !isShortLived(groupOf_[act.other])))
+      if (awaitsWork(act.deed) || (act.deed == Deed::Join && !isShortLived(groupOf_[act.other])))
         sinceWait[act.life] = 0;
     }
     for (GroupId id = 0; id < groups_.size(); ++id) {
       Group& group = groups_[id];
-      const double allowed = std::max(0.25, 3 / (waitsOf(totals_[id]) + static_cast<double>(group.lives)));
+      // The share of its work that one stretch may hold: three average ones, within bounds.
+      const double allowed =
+          std::clamp(3 / (waitsOf(totals_[id]) + static_cast<double>(group.lives)), 0.25, 0.8);
       group.uneven = group.drive != Drive::Spawn && group.drive != Drive::Itself &&
-                     group.lives <= kFewLives && largest[id] > std::min(allowed, 0.8) * work[id];
+                     group.lives <= kFewLives && largest[id] > allowed * work[id];
       if (!group.uneven) continue;
       group.drive = Drive::Itself;
       group.source = kNoGroup;
     }
-    // It begins when its work does.
+  }
+
+  // An uneven group begins when its work does.
+  void postponeUneven() {
+    constexpr double kPrelude = 0.05;  // of its computing
+    std::vector<double> done(groups_.size());
     for (const Act& act : observation_.acts) {
       const GroupId id = groupOf_[act.life];
-      if (groups_[id].uneven && std::exchange(done[id], done[id] + act.burst) < 0.05 * groups_[id].cpu)
+      if (groups_[id].uneven && std::exchange(done[id], done[id] + act.burst) < kPrelude * groups_[id].cpu)
         groups_[id].first = std::max(groups_[id].first, act.at - static_cast<Time>(act.burst + act.length));
     }
   }
@@ -249,6 +257,8 @@ class Grouping {
   // Groups that drive each other in a ring would die out or multiply if each passed its wake-ups on at
   // random. A busy ring that passes them one for one keeps a fixed number; any other is cut. False if it was.
   bool settleRing(GroupId start) {
+    constexpr double kLeastBusy = 0.4;  // goroutines at work, on average
+    constexpr double kOneForOne = 1.5;  // the most turns of one member for each of another
     std::vector<GroupId> ring{start};
     while (groups_[ring.back()].source != start) {
       if (groups_[ring.back()].source == kNoGroup || ring.size() > groups_.size()) return true;
@@ -265,7 +275,7 @@ class Grouping {
       busy += totals_[id].busy / span(groups_[id]);
       byChannels &= groups_[id].drive == Drive::Channel;
     }
-    if (byChannels && busy >= 0.4 && turns(*busiest) <= 1.5 * turns(*rarest)) {
+    if (byChannels && busy >= kLeastBusy && turns(*busiest) <= kOneForOne * turns(*rarest)) {
       groups_[start].tokens = std::max<std::int64_t>(std::llround(busy), 1);
       return true;
     }

@@ -94,7 +94,7 @@ class CycleCutter {
 
   // A read after a reply that need not wait.
   [[nodiscard]] bool findsNextRequest(const Act& act, const Act& next) const {
-    if (act.deed != Deed::SocketRead || next.deed <= Deed::Woken || next.deed == Deed::Finish) return false;
+    if (act.deed != Deed::SocketRead || awaitsWork(next.deed) || next.deed == Deed::Finish) return false;
     const auto replies = samples_.find({Deed::SocketWrite, kNoGroup});
     return replies != samples_.end() && replies->second.latestCycle == cycles_ + 1;
   }
@@ -107,7 +107,8 @@ class CycleCutter {
   // Whether a wait is for another phase of the program, and no part of a cycle.
   [[nodiscard]] bool isIdling(const Act& act) const {
     if (group_.drive == Drive::Timer || group_.drive == Drive::Spawn) return false;
-    return act.length > elapsed_ * (group_.uneven ? 0.03F : 0.2F);
+    const float shareOfTrace = group_.uneven ? 0.03F : 0.2F;
+    return act.length > elapsed_ * shareOfTrace;
   }
 
   // The habit that an act is an instance of; none if only its computing counts.

@@ -51,11 +51,6 @@ void Observer::setGomaxprocs(std::uint64_t count) {
   gomaxprocsSince_ = now_;
 }
 
-Observer::Processor& Observer::processor(PId p) {
-  if (p >= processors_.size()) processors_.resize(p + 1U);
-  return processors_[p];
-}
-
 void Observer::take(const Event& event) {
   switch (event.kind()) {
     case Kind::Procs:
@@ -66,10 +61,12 @@ void Observer::take(const Event& event) {
     case Kind::GCreate:
     case Kind::GExisting:
       return admit(event);
-    case Kind::Gc:
     case Kind::Heap:
+      return changeHeap(event);
+    case Kind::Gc:
+      return changeGc(event);
     case Kind::Stw:
-      return takeOfCollector(event);
+      return changeWorld(event.as<ev::Stw>());
     default:
       if (Live* g = live_.find(event.g)) takeOfGoroutine(event, *g);
   }
@@ -114,7 +111,7 @@ void Observer::charge(Live& g) {
 
 void Observer::record(Live& g, Deed deed, Duration length, LifeId other) {
   const Duration burst = std::exchange(g.burst, 0);
-  if (g.holding >= 0) g.holding = deed > Deed::Yield ? g.holding + burst : -1;
+  if (g.holding >= 0) g.holding = passesScheduler(deed) ? -1 : g.holding + burst;
   if (g.life == kNoLife) return;
   observation.acts.push_back(
       {now_, static_cast<float>(burst), static_cast<float>(length), g.life, other, deed});
@@ -217,34 +214,43 @@ void Observer::ready(const Event& event, Live& g) {
   }
 }
 
-void Observer::takeOfCollector(const Event& event) {
-  CollectorObservation& collector = observation.collector;
+// Null unless the event's goroutine is the program's.
+Observer::Live* Observer::ofProgram(const Event& event) {
   Live* g = live_.find(event.g);
-  const bool ofProgram = g != nullptr && g->life != kNoLife;
-  if (event.is<ev::Heap>()) {
-    const ev::Heap before = std::exchange(heap_, event.as<ev::Heap>());
-    double& allocated = ofProgram ? observation.lives[g->life].allocated : observation.allocatedByNoOne;
-    if (before.bytes != 0 && heap_.bytes > before.bytes)
-      allocated += static_cast<double>(heap_.bytes - before.bytes);
-  } else if (event.is<ev::Gc>()) {
-    const auto gc = event.as<ev::Gc>();
-    cycleJustFinished_ = gc.phase == GcPhase::Finished;
-    if (gc.phase != GcPhase::Started) return;
-    collector.peak.add(static_cast<std::int64_t>(heap_.bytes));
-    collector.goal.add(static_cast<std::int64_t>(heap_.goal));
-    if (gc.trigger == GcTrigger::Forced && ofProgram) {
-      charge(*g);
-      record(*g, Deed::Collect);
-    } else {
-      collector.starts[gc.trigger].push_back(now_);
-    }
-  } else if (const auto stop = event.as<ev::Stw>(); stop.phase == StwPhase::Requested) {
-    stopRequested_ = now_;
-  } else if (stop.phase == StwPhase::Restarted && std::exchange(cycleJustFinished_, false)) {
-    ++collector.cycles;
-    collector.live.add(static_cast<std::int64_t>(heap_.bytes));
-  } else if (stop.phase == StwPhase::Restarted && stop.reason == StwReason::Other &&
-             !header_->names[stop.name].ends_with(" trace")) {
+  return g != nullptr && g->life != kNoLife ? g : nullptr;
+}
+
+void Observer::changeHeap(const Event& event) {
+  const ev::Heap before = std::exchange(heap_, event.as<ev::Heap>());
+  if (before.bytes == 0 || heap_.bytes <= before.bytes) return;
+  const Live* g = ofProgram(event);
+  double& allocated = g != nullptr ? observation.lives[g->life].allocated : observation.allocatedByNoOne;
+  allocated += static_cast<double>(heap_.bytes - before.bytes);
+}
+
+void Observer::changeGc(const Event& event) {
+  const auto gc = event.as<ev::Gc>();
+  cycleJustFinished_ = gc.phase == GcPhase::Finished;
+  if (gc.phase != GcPhase::Started) return;
+  CollectorObservation& collector = observation.collector;
+  collector.peak.add(static_cast<std::int64_t>(heap_.bytes));
+  collector.goal.add(static_cast<std::int64_t>(heap_.goal));
+  if (Live* g = ofProgram(event); g != nullptr && gc.trigger == GcTrigger::Forced) {
+    charge(*g);
+    record(*g, Deed::Collect);
+  } else {
+    collector.starts[gc.trigger].push_back(now_);
+  }
+}
+
+void Observer::changeWorld(const ev::Stw& stop) {
+  if (stop.phase == StwPhase::Requested) stopRequested_ = now_;
+  if (stop.phase != StwPhase::Restarted) return;
+  const bool forTracer = header_->names[stop.name].ends_with(" trace");
+  if (std::exchange(cycleJustFinished_, false)) {
+    ++observation.collector.cycles;
+    observation.collector.live.add(static_cast<std::int64_t>(heap_.bytes));
+  } else if (stop.reason == StwReason::Other && !forTracer) {
     observation.otherStops.push_back(stopRequested_);
     observation.otherStopLength.add(now_ - stopRequested_);
   }

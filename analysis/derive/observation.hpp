@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/state/beside.hpp"
 #include "analysis/state/table.hpp"
 #include "analysis/summary/histogram.hpp"
 #include "core/trace/trace.hpp"
@@ -36,6 +37,11 @@ enum class Deed : std::uint8_t {
   Finish
 };
 inline constexpr std::size_t kDeeds = static_cast<std::size_t>(Deed::Finish) + 1;
+
+// A wait of the kinds that can begin a cycle.
+constexpr bool awaitsWork(Deed deed) { return deed <= Deed::Woken; }
+// A wait or a yield.
+constexpr bool passesScheduler(Deed deed) { return deed <= Deed::Yield; }
 
 // A burst of computing, and what ended it.
 struct Act {
@@ -120,9 +126,12 @@ class Observer final : public TraceSink {
   void record(Live& g, Deed deed, Duration length = 0, LifeId other = kNoLife);
   void run(const Event& event, Live& g);
   void ready(const Event& event, Live& g);
-  void takeOfCollector(const Event& event);
+  Live* ofProgram(const Event& event);
+  void changeHeap(const Event& event);
+  void changeGc(const Event& event);
+  void changeWorld(const ev::Stw& stop);
   void setGomaxprocs(std::uint64_t count);
-  Processor& processor(PId p);
+  Processor& processor(PId p) { return notesAt(processors_, p); }
 
   std::size_t mostActs_;
   const TraceHeader* header_ = nullptr;

@@ -61,6 +61,8 @@ std::string Outline::text() const {
   return out + '\n';
 }
 
+std::string quotedName(const std::string& name) { return '"' + name + '"'; }
+
 Outline member(const std::string& key, const std::string& value) {
   return {fmt::format(R"("{}": {})", key, value)};
 }
@@ -79,6 +81,10 @@ Outline step(const std::string& key, const std::string& value) {
 
 Outline block(const std::string& key, const std::string& value, Outlines body) {
   return {fmt::format(R"({{"{}": {}, "do": [)", key, value), std::move(body), "]}"};
+}
+
+Outline goStep(const std::string& program, std::int64_t count) {
+  return step("go", quotedName(program) + (count > 1 ? fmt::format(R"(, "count": {})", count) : ""));
 }
 
 }  // namespace gmpsim::derive

@@ -39,9 +39,8 @@ struct Group {
   Drive drive = Drive::Itself;
   GroupId source = kNoGroup;  // for Channel and Spawn
   std::int64_t tokens = 0;    // for one group of a ring that wake each other: how many wake-ups go round
-  std::int64_t slots =
-      0;                // for Spawn: the most at a time, if its source waits for one to end to start another
-  bool uneven = false;  // one cycle would hold much of its work, so the work is spread out instead
+  std::int64_t slots = 0;     // for Spawn: the most at a time, if its source keeps a pool of them
+  bool uneven = false;        // one cycle would hold much of its work, so the work is spread out instead
 
   std::int64_t lives = 0;
   std::int64_t population = 1;  // alive on average
