@@ -24,6 +24,8 @@ std::pair<Key, Duration> heaviest(const std::map<Key, Duration>& weights) {
 
 // Who held some Ps for some time. Of very many turns it looks at an even sample.
 struct Holders {
+  static constexpr std::ptrdiff_t kLooks = 256;
+
   Duration held = 0;
   Duration blocked = 0;
   std::int64_t turns = 0;
@@ -53,8 +55,9 @@ struct Holders {
     }
   }
   void addAll(const History& history, Time from, Time to) {
+    constexpr std::ptrdiff_t kLeastLooks = 8;
     const auto procs = static_cast<std::ptrdiff_t>(history.turns.size());
-    for (PId p = 0; p < procs; ++p) add(history, p, from, to, 8 + kLooks / procs);
+    for (PId p = 0; p < procs; ++p) add(history, p, from, to, kLeastLooks + kLooks / procs);
   }
   // "G5 `hog`", "37 turns of `worker`".
   [[nodiscard]] std::string text(const History& history) const {
@@ -67,8 +70,6 @@ struct Holders {
     if (name == 0) return count + " turns of other goroutines";
     return fmt::format("{} turns{} of {}", count, ofName == held ? "" : ", mostly", quoted(history, name));
   }
-
-  static constexpr std::ptrdiff_t kLooks = 256;
 };
 
 // The segments of one cause, longest first.
@@ -118,7 +119,7 @@ std::string blameUnpolled(const History& history, const Share& share) {
       fmt::format("ready for {} before {}", formatDuration(share.total), pollerText(site));
   Holders holders;
   holders.addAll(history, segment.from, segment.to);
-  if (site == PollSite::Blocking || holders.held < lengthOf(segment) / 2) return text;
+  if (site == PollSite::Blocking || holders.held <= lengthOf(segment) / 2) return text;
   const std::size_t ps = holders.byP.size();
   const std::string who = ps == 1 ? fmt::format("P{}", holders.byP.begin()->first) : fmt::format("{} Ps", ps);
   const std::string name = quoted(history, heaviest(holders.byName).first);
@@ -239,6 +240,7 @@ std::string blameShare(const History& history, const Share& share) {
 }  // namespace
 
 std::string blame(const History& history, const std::vector<Segment>& path) {
+  constexpr std::size_t kMostShares = 3;
   if (path.empty()) return "it took no time";
   std::vector<Share> shares(kCauses);
   for (const Segment& segment : path) {
@@ -252,7 +254,7 @@ std::string blame(const History& history, const std::vector<Segment>& path) {
                    [](const Share& a, const Share& b) { return a.total > b.total; });
   const Duration least = (path.back().to - path.front().from) / 10;
   std::size_t kept = 1;
-  while (kept < 3 && shares[kept].total > least) ++kept;
+  while (kept < kMostShares && shares[kept].total > least) ++kept;
   shares.resize(kept);
   for (Share& share : shares) {
     std::stable_sort(share.segments.begin(), share.segments.end(),
@@ -272,12 +274,17 @@ std::string blame(const History& history, const SchedulerWait& wait) {
   const Stretch& stretch = history.stretches[wait.stretch];
   const Time from = stretch.from;
   const Time to = from + wait.duration;
-  Duration stopped = 0;
   const auto [first, last] = overlapping(history.stops, from, to);
-  for (auto stop = first; stop != last; ++stop)
-    stopped += std::min(stop->to, to) - std::max(stop->from, from);
-  if (stopped > wait.duration / 2)
-    return fmt::format("the world was stopped for {}", stopText(history, *first));
+  const auto overlap = [&](const WorldStop& stop) {
+    return std::min(stop.to, to) - std::max(stop.from, from);
+  };
+  Duration stopped = 0;
+  auto longest = first;
+  for (auto stop = first; stop != last; ++stop) {
+    stopped += overlap(*stop);
+    if (overlap(*stop) > overlap(*longest)) longest = stop;
+  }
+  if (stopped > wait.duration / 2) return "the world was stopped for " + stopText(history, *longest);
   Holders own;
   Holders all;
   own.add(history, stretch.p, from, to, Holders::kLooks);
@@ -294,8 +301,13 @@ std::string blame(const History& history, const SchedulerWait& wait) {
 }
 
 std::string blame(const History& history, const WorldStop& stop) {
+  const auto gaveUp = [&](GId g, NameId name, Time at) {
+    return fmt::format("{} gave up its P last, after {}", goroutineText(history, g, name),
+                       formatDuration(at - stop.from));
+  };
+  if (stop.straggler != kNoG) return gaveUp(stop.straggler, stop.stragglerName, stop.stopped);
+  // Without a straggler on record, the turns tell.
   const Time end = std::min(stop.to, history.end);
-  // Without a straggler on record, it is the goroutine that gave up its P last.
   const Turn* slowest = nullptr;
   for (const std::deque<Turn>& turns : history.turns) {
     const auto [first, last] = overlapping(turns, stop.from, std::min(stop.stopped, end));
@@ -304,14 +316,7 @@ std::string blame(const History& history, const WorldStop& stop) {
         slowest = &*turn;
     }
   }
-  if (stop.straggler != kNoG) {
-    return fmt::format("{} gave up its P last, after {}",
-                       goroutineText(history, stop.straggler, stop.stragglerName),
-                       formatDuration(stop.stopped - stop.from));
-  }
-  if (slowest == nullptr) return "no other goroutine held a P";
-  return fmt::format("{} gave up its P last, after {}", goroutineText(history, slowest->g, slowest->name),
-                     formatDuration(slowest->to - stop.from));
+  return slowest == nullptr ? "no other goroutine held a P" : gaveUp(slowest->g, slowest->name, slowest->to);
 }
 
 std::string goroutineText(const History& history, GId g, NameId name) {

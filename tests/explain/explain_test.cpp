@@ -123,6 +123,21 @@ TEST_CASE("a wait for a P names who held it") {
   CHECK(contains(span.why, "behind G2 `hog`"));
 }
 
+TEST_CASE("a scheduler wait through several stops of the world names the longest") {
+  Trace trace;
+  const auto add = [&](Time t, GId g, const auto& fields) {
+    trace.events.push_back(Event::make(t, 0, 0, g, fields));
+  };
+  add(0, 2, ev::GCreate{});
+  add(1, 1, ev::Stw{StwPhase::Requested, StwReason::SweepTermination});
+  add(2, 1, ev::Stw{StwPhase::Restarted});
+  add(3, 1, ev::Stw{StwPhase::Requested, StwReason::MarkTermination});
+  add(99, 1, ev::Stw{StwPhase::Restarted});
+  add(100, 2, ev::GRun{});
+  const History history = historyOf(trace);
+  CHECK(blame(history, history.longestWaits.at(0)) == "the world was stopped for GC mark termination");
+}
+
 TEST_CASE("a stop of the world and the quota lie over what they delay") {
   // The sleep lasts from 2 to 5 ms, and the stop from 4 to 10 ms.
   const Explained stopped =
