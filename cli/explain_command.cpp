@@ -46,10 +46,10 @@ std::string populationText(const Population& population) {
 // The innermost frame that is not the runtime's own.
 std::string placeIn(const std::string& stack) {
   std::string_view line;
-  for (std::string_view rest = stack;
-       !rest.empty() && (line.empty() || line.starts_with("runtime.") || line.starts_with("internal/"));) {
+  for (std::string_view rest = stack; !rest.empty();) {
     line = rest.substr(0, rest.find('\n'));
     rest.remove_prefix(std::min(rest.size(), line.size() + 1));
+    if (!line.starts_with("runtime.") && !line.starts_with("internal/")) break;
   }
   return std::string(line);
 }

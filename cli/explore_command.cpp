@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "analysis/validate/finding_text.hpp"
 #include "cli/command_list.hpp"
 #include "core/base/text.hpp"
 #include "core/scenario/loader.hpp"
@@ -63,8 +64,7 @@ class ExploreCommand final : public Command {
                                    formatCount(static_cast<std::int64_t>(coverage.schedules)),
                                    counted(race.switches, "switch", "switches"));
     for (const std::string& line : race.story) text += "  " + line + '\n';
-    text += fmt::format("\nrule {} ({}) is broken at event {}: {}\n", numberOf(race.finding.rule),
-                        nameOf(race.finding.rule), race.finding.at.index, printable(race.finding.message));
+    text += '\n' + findingLine(race.finding);
     if (output_.empty()) return text + "give -o TRACE to keep it, for gmpsim-ui and gmpsim replay\n";
     return text + fmt::format("see it with: gmpsim-ui {}\n", printable(output_));
   }

@@ -12,16 +12,19 @@ namespace gmpsim {
 namespace {
 
 class FigureList {
+  enum Section : std::uint8_t { kClients, kSpans, kRuntime, kSections };
+  enum class Detail : std::uint8_t { Brief, Full };
+
  public:
   void addAll(const Summary& summary, std::optional<std::int64_t> FigurePair::*side) {
     side_ = side;
     for (const Summary::Client& client : summary.clients) {
-      add(0, "clients." + client.name + ".requests", client.latency.count());
-      add(0, "clients." + client.name + ".errors", client.errors);
-      add(0, "clients." + client.name + ".latency_ns", client.latency, true);
+      add(kClients, "clients." + client.name + ".requests", client.latency.count());
+      add(kClients, "clients." + client.name + ".errors", client.errors);
+      add(kClients, "clients." + client.name + ".latency_ns", client.latency, Detail::Full);
     }
     for (const auto& [label, durations] : summary.spans)
-      add(1, "spans." + label + ".duration_ns", durations, true);
+      add(kSpans, "spans." + label + ".duration_ns", durations, Detail::Full);
     addCounters(summary);
   }
 
@@ -37,49 +40,51 @@ class FigureList {
 
  private:
   void addCounters(const Summary& summary) {
-    add(2, "elapsed_ns", summary.elapsed, true);
-    add(2, "goroutines.created", summary.goroutines.created);
-    add(2, "goroutines.runnable_wait_ns", summary.goroutines.runnableWait, false);
-    add(2, "threads.created", summary.threads.created);
-    add(2, "threads.wakeups", summary.threads.wakeups);
-    add(2, "scheduler.switches", summary.scheduler.switches);
-    add(2, "scheduler.preemptions", summary.scheduler.preemptions);
-    add(2, "scheduler.steals", summary.scheduler.steals);
-    add(2, "scheduler.retakes", summary.scheduler.retakes);
-    add(2, "scheduler.overflows", summary.scheduler.overflows);
-    add(2, "netpoll.parks", summary.netpoll.parks);
+    addDuration("elapsed_ns", summary.elapsed);
+    add(kRuntime, "goroutines.created", summary.goroutines.created);
+    add(kRuntime, "goroutines.runnable_wait_ns", summary.goroutines.runnableWait, Detail::Brief);
+    add(kRuntime, "threads.created", summary.threads.created);
+    add(kRuntime, "threads.wakeups", summary.threads.wakeups);
+    add(kRuntime, "scheduler.switches", summary.scheduler.switches);
+    add(kRuntime, "scheduler.preemptions", summary.scheduler.preemptions);
+    add(kRuntime, "scheduler.steals", summary.scheduler.steals);
+    add(kRuntime, "scheduler.retakes", summary.scheduler.retakes);
+    add(kRuntime, "scheduler.overflows", summary.scheduler.overflows);
+    add(kRuntime, "netpoll.parks", summary.netpoll.parks);
     for (std::size_t site = 1; site < enumeratorCount<PollSite>(); ++site) {
-      add(2, "netpoll.woken_by." + enumNames<PollSite>()[site],
+      add(kRuntime, "netpoll.woken_by." + enumNames<PollSite>()[site],
           summary.netpoll.wokenBy[static_cast<PollSite>(site)]);
     }
-    add(2, "syscalls.total", summary.syscalls.total());
-    add(2, "gc.cycles", summary.gc.cycles);
-    add(2, "gc.pause_ns", summary.gc.pause, false);
-    add(2, "throttled_ns", summary.throttled, true);
+    add(kRuntime, "syscalls.total", summary.syscalls.total());
+    add(kRuntime, "gc.cycles", summary.gc.cycles);
+    add(kRuntime, "gc.pause_ns", summary.gc.pause, Detail::Brief);
+    addDuration("throttled_ns", summary.throttled);
   }
 
-  void add(std::size_t section, const std::string& path, const Histogram& values, bool inFull) {
+  void add(Section section, const std::string& path, const Histogram& values, Detail detail) {
     const auto addOne = [&](const char* name, Duration value) {
       FigurePair& figure = at(section, path + name, true);
       if (values.count() > 0) figure.*side_ = value;
     };
     addOne(".p50", values.percentile(0.5));
-    if (inFull) addOne(".p90", values.percentile(0.9));
+    if (detail == Detail::Full) addOne(".p90", values.percentile(0.9));
     addOne(".p99", values.percentile(0.99));
-    if (inFull) addOne(".max", values.max());
+    if (detail == Detail::Full) addOne(".max", values.max());
   }
 
-  void add(std::size_t section, const std::string& path, std::int64_t value, bool isDuration = false) {
-    at(section, path, isDuration).*side_ = value;
+  void add(Section section, const std::string& path, std::int64_t count) {
+    at(section, path, false).*side_ = count;
   }
 
-  FigurePair& at(std::size_t section, const std::string& path, bool isDuration) {
+  void addDuration(const std::string& path, Duration value) { at(kRuntime, path, true).*side_ = value; }
+
+  FigurePair& at(Section section, const std::string& path, bool isDuration) {
     const auto [place, isNew] = places_.emplace(path, sections_[section].size());
     if (isNew) sections_[section].push_back({path, isDuration});
     return sections_[section][place->second];
   }
 
-  std::array<std::vector<FigurePair>, 3> sections_;  // clients, spans, the runtime
+  std::array<std::vector<FigurePair>, kSections> sections_;
   std::map<std::string, std::size_t> places_;
   std::optional<std::int64_t> FigurePair::*side_ = nullptr;
 };

@@ -21,10 +21,12 @@ struct Ranked {
 
 // Visits every member in an order of which each prefix is spread evenly, until `budget` steps are spent.
 Band bandOf(const History& history, std::span<const Ranked> members, std::int64_t budget) {
+  constexpr double kGoldenSection = 0.618;
   Band band{.count = static_cast<std::int64_t>(members.size())};
   std::array<__int128_t, kCauses> sums{};
   const std::size_t round = std::bit_ceil(members.size());
-  const std::size_t stride = static_cast<std::size_t>(static_cast<double>(round) * 0.618) | 1;
+  // An odd stride reaches every place of a power of two, and the golden section keeps the gaps even.
+  const std::size_t stride = static_cast<std::size_t>(static_cast<double>(round) * kGoldenSection) | 1;
   std::int64_t steps = 0;
   for (std::size_t i = 0, at = members.size() / 2; i < round && steps <= budget;
        ++i, at = (at + stride) % round) {
@@ -40,6 +42,7 @@ Band bandOf(const History& history, std::span<const Ranked> members, std::int64_
 }
 
 Population populationOf(const History& history, std::vector<Ranked>& members, std::int64_t budget) {
+  constexpr std::size_t kEnoughForABand = 20;  // of fewer, the neighbours of the median are far from it
   std::sort(members.begin(), members.end());
   const auto rank = [&](std::size_t percent) { return (members.size() * percent + 99) / 100 - 1; };
   const auto between = [&](std::size_t low, std::size_t high) {
@@ -53,7 +56,7 @@ Population populationOf(const History& history, std::vector<Ranked>& members, st
           members[rank(90)].latency,
           members[rank(99)].latency,
           members.back().latency,
-          bandOf(history, members.size() < 20 ? between(50, 50) : between(45, 55), budget),
+          bandOf(history, members.size() < kEnoughForABand ? between(50, 50) : between(45, 55), budget),
           bandOf(history, between(99, 100), budget)};
 }
 
@@ -80,8 +83,7 @@ std::vector<std::string> notesOn(const History& history) {
   if (history.header.source == Source::Real) {
     notes.emplace_back(
         "A real kernel does not say when a socket became ready, so `unpolled` counts from the client's send "
-        "time. "
-        "For a backend's reply it is part of `network`, and time without a CPU is part of whatever it "
+        "time. For a backend's reply it is part of `network`, and time without a CPU is part of whatever it "
         "delayed.");
   }
   if (history.header.source == Source::Go) {

@@ -5,25 +5,23 @@
 namespace gmpsim {
 namespace {
 
-constexpr std::string_view kRunningColour = "thread_state_running";
-constexpr std::string_view kSyscallColour = "thread_state_iowait";
-constexpr std::string_view kCollectorColour = "rail_animation";
-constexpr std::string_view kSchedulerColour = "grey";
-
 template <class Enum>
 std::string_view detailOf(Enum value) {
   return value == Enum::Unknown ? std::string_view() : nameOf(value);
 }
 
 Activity executing(const GInfo& g) {
-  if (g.working) return {"gc", nameOf(g.gcRole), kCollectorColour, g.id, g.name};
+  if (g.working) return {"gc", nameOf(g.gcRole), chrome_colour::kCollector, g.id, g.name};
   return {.g = g.id, .name = g.name};
 }
 
-Activity calling(const GInfo& g) { return {"syscall", detailOf(g.call), kSyscallColour, g.id, g.name}; }
+Activity calling(const GInfo& g) {
+  return {"syscall", detailOf(g.call), chrome_colour::kSyscall, g.id, g.name};
+}
 
 Activity scheduling(const MInfo& m) {
-  return m.spinning ? Activity{"spinning", "", "bad"} : Activity{"scheduling", "", kSchedulerColour};
+  return m.spinning ? Activity{"spinning", "", chrome_colour::kWasted}
+                    : Activity{"scheduling", "", chrome_colour::kScheduler};
 }
 
 }  // namespace
@@ -31,15 +29,15 @@ Activity scheduling(const MInfo& m) {
 Activity activityOf(const GInfo& g) {
   Activity activity;
   if (g.status == GStatus::Runnable) {
-    activity = {"runnable", "", "yellow"};
+    activity = {"runnable", "", chrome_colour::kPending};
   } else if (g.status == GStatus::Syscall) {
-    activity = {"syscall", detailOf(g.call), kSyscallColour};
+    activity = {"syscall", detailOf(g.call), chrome_colour::kSyscall};
   } else if (g.status == GStatus::Waiting) {
-    activity = {"waiting", detailOf(g.reason), "thread_state_sleeping", kNoG, g.object};
+    activity = {"waiting", detailOf(g.reason), chrome_colour::kWaiting, kNoG, g.object};
   } else if (g.working) {
-    activity = {"gc", nameOf(g.gcRole), kCollectorColour};
+    activity = {"gc", nameOf(g.gcRole), chrome_colour::kCollector};
   } else {
-    activity = {"running", "", kRunningColour};
+    activity = {"running", "", chrome_colour::kRunning};
   }
   activity.inferred = g.inferred;
   return activity;
@@ -47,7 +45,8 @@ Activity activityOf(const GInfo& g) {
 
 Activity activityOf(const PInfo& p, const State& state) {
   const MInfo* m = p.status == PStatus::Running ? state.m(p.m) : nullptr;
-  if (m == nullptr) return p.status == PStatus::Stopped ? Activity{"stopped", "", "terrible"} : Activity{};
+  if (m == nullptr)
+    return p.status == PStatus::Stopped ? Activity{"stopped", "", chrome_colour::kHalted} : Activity{};
   const GInfo* g = state.g(m->g);
   if (g == nullptr) return scheduling(*m);
   // A call on a socket does not block, and is as good as running.
@@ -55,12 +54,12 @@ Activity activityOf(const PInfo& p, const State& state) {
 }
 
 Activity activityOf(const MInfo& m, const State& state) {
-  if (m.offCpu) return {"off the CPU", "", "terrible"};
+  if (m.offCpu) return {"off the CPU", "", chrome_colour::kHalted};
   if (const GInfo* g = state.g(m.g)) return g->status == GStatus::Syscall ? calling(*g) : executing(*g);
-  if (m.polling) return {"blocked in netpoll", "", "thread_state_runnable"};
-  if (m.status == MStatus::Starting) return {"starting", "", "yellow"};
+  if (m.polling) return {"blocked in netpoll", "", chrome_colour::kPolling};
+  if (m.status == MStatus::Starting) return {"starting", "", chrome_colour::kPending};
   if (m.sysmon)
-    return m.status == MStatus::Active ? Activity{"sysmon", "", "thread_state_sleeping"} : Activity{};
+    return m.status == MStatus::Active ? Activity{"sysmon", "", chrome_colour::kWaiting} : Activity{};
   return m.p != kNoP || m.status == MStatus::Active ? scheduling(m) : Activity{};
 }
 

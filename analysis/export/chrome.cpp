@@ -118,10 +118,11 @@ class ChromeWriter final : public TraceSink {
         return showStop(event);
       case Kind::Gc:
         return show(cycles_, state_.gc().phase <= GcPhase::Marking
-                                 ? Activity{"GC cycle", "", "rail_animation"}
+                                 ? Activity{"GC cycle", "", chrome_colour::kCollector}
                                  : Activity{});
       case Kind::Throttle:
-        return show(quota_, state_.throttled() ? Activity{"throttled", "", "terrible"} : Activity{});
+        return show(quota_,
+                    state_.throttled() ? Activity{"throttled", "", chrome_colour::kHalted} : Activity{});
       case Kind::Mark:
       case Kind::SpanBegin:
       case Kind::SpanEnd:
@@ -229,7 +230,7 @@ class ChromeWriter final : public TraceSink {
     const bool stopped = world.phase == StwPhase::Stopped;
     show(stops_,
          {stopped ? "stopped:" : "stopping:", world.name == 0 ? nameOf(world.reason) : std::string_view(),
-          stopped ? "terrible" : "bad", kNoG, world.name, event.inferred()});
+          stopped ? chrome_colour::kHalted : chrome_colour::kWasted, kNoG, world.name, event.inferred()});
   }
 
   void annotate(const Event& event) {

@@ -146,7 +146,7 @@ class Importer {
     do {
       replay_.apply(*stream.thread, stream.cursor);
       patience_ += kWaitsPerRecord;
-      if (++applied_ % 65'536 == 1 && progress_ != nullptr) cancelled_ = progress_->cancel;
+      if (++applied_ % kRecordsPerLook == 1 && progress_ != nullptr) cancelled_ = progress_->cancel;
       if (!stream.cursor.next()) return false;
     } while (record.time < until && !cancelled_ && !replay_.mustWait(*stream.thread, record));
     return true;
@@ -161,6 +161,8 @@ class Importer {
 
   // Records rarely wait. A bound on it keeps the time linear for a file in which thousands always do.
   static constexpr std::int64_t kWaitsPerRecord = 16;
+  static constexpr std::int64_t kFreeWaits = 10'000'000;
+  static constexpr std::uint64_t kRecordsPerLook = 65'536;  // at whether the import is cancelled
 
   InputFile& in_;
   TraceSink& sink_;
@@ -174,7 +176,7 @@ class Importer {
   double origin_ = 0;
   std::uint64_t wholeBytes_ = 0;
   std::uint64_t applied_ = 0;
-  std::int64_t patience_ = 10'000'000;
+  std::int64_t patience_ = kFreeWaits;  // the waits that are left
   bool cancelled_ = false;
 };
 

@@ -10,8 +10,13 @@
 
 namespace gmpsim {
 
-// Whether a file that begins with these bytes is a Go trace of any version; five bytes are enough.
-constexpr bool looksLikeGoTrace(std::string_view firstBytes) { return firstBytes.starts_with("go 1."); }
+// The minor version follows it.
+inline constexpr std::string_view kGoTracePrefix = "go 1.";
+
+// Whether a file that begins with these bytes is a Go trace of any version.
+constexpr bool looksLikeGoTrace(std::string_view firstBytes) {
+  return firstBytes.starts_with(kGoTracePrefix);
+}
 
 // Sends the trace to `sink`, holding one generation (about a second) in memory at a time. A file that was
 // cut short, or an import that is cancelled, ends without a RunEnd and with a note in the header. Throws

@@ -48,6 +48,7 @@ void readStacks(Generation& generation, Payload payload) {
 }
 
 void readClock(Generation& generation, Payload payload) {
+  constexpr int kSnapshotNumbers = 4;  // other clocks' readings, which nothing here needs
   while (!payload.empty()) {
     const std::uint64_t position = payload.position();
     const Type type = payload.type();
@@ -57,7 +58,7 @@ void readClock(Generation& generation, Payload payload) {
       generation.tickNanoseconds = 1e9 / static_cast<double>(frequency);
     } else if (type == Type::ClockSnapshot && !generation.hasClockSnapshot) {
       generation.hasClockSnapshot = true;
-      for (int i = 0; i < 4; ++i) payload.number();
+      for (int i = 0; i < kSnapshotNumbers; ++i) payload.number();
     } else {
       throw BrokenTrace(position,
                         "a generation has one frequency and one clock snapshot, and this is neither");
@@ -72,7 +73,8 @@ GenerationReader::GenerationReader(InputFile& in) : in_(in) {
   std::string header(in.peek(kHeaderBytes).substr(0, kHeaderBytes));
   in.skip(header.size());
   header.resize(kHeaderBytes);
-  const char* rest = std::from_chars(header.data() + 5, header.data() + header.size(), version_).ptr;
+  const char* rest =
+      std::from_chars(header.data() + kGoTracePrefix.size(), header.data() + header.size(), version_).ptr;
   if (!looksLikeGoTrace(header) || !std::string_view(rest).starts_with(" trace"))
     throw BrokenTrace(0, "not a Go execution trace, which begins with \"go 1.NN trace\"");
   if (version_ < 22) {
@@ -80,6 +82,7 @@ GenerationReader::GenerationReader(InputFile& in) : in_(in) {
         0, fmt::format("the trace format of Go 1.{} is too old: record the trace with Go 1.22 to 1.26",
                        version_));
   }
+  // Go 1.24 writes the format of 1.23.
   if (version_ > 26 || version_ == 24) {
     throw BrokenTrace(
         0, fmt::format("the trace format of Go 1.{} is not known: gmpsim reads what Go 1.22 to 1.26 write",

@@ -7,6 +7,12 @@
 namespace gmpsim::gotrace {
 namespace {
 
+// 0 is Unknown, which no file may state.
+template <class Status>
+bool isStatus(std::uint64_t number, Status last) {
+  return number != 0 && number <= static_cast<std::uint64_t>(last);
+}
+
 void attach(Thread& thread, Proc& p) {
   thread.p = &p;
   p.thread = &thread;
@@ -141,6 +147,7 @@ void Replay::apply(Thread& thread, const Cursor& cursor) {
     case Type::HeapGoal:
       return out_.setHeapGoal(thread, arg(0));
     default:
+      // What is left before GoLabel begins or ends a stop, a sweep or an assist.
       return record_->type < Type::GoLabel ? applyToRange(thread) : annotate(thread);
   }
 }
@@ -161,7 +168,7 @@ void Replay::applyToProc(Thread& thread) {
 }
 
 void Replay::stateProc(Thread& thread) {
-  require(arg(1) >= 1 && arg(1) <= 4, "gives a status that does not exist");
+  require(isStatus(arg(1), ProcStatus::Abandoned), "gives a status that does not exist");
   const auto status = static_cast<ProcStatus>(arg(1));
   Proc& p = entities_.proc(arg(0), record_->position);
   if (p.status == ProcStatus::Unknown) p.status = status;
@@ -187,7 +194,7 @@ void Replay::stealProc(Thread& thread) {
 }
 
 void Replay::stateGoroutine(Thread& thread) {
-  require(arg(2) >= 1 && arg(2) <= 4, "gives a status that does not exist");
+  require(isStatus(arg(2), GoStatus::Waiting), "gives a status that does not exist");
   const auto status = static_cast<GoStatus>(arg(2));
   Goroutine& g = entities_.goroutine(arg(0), record_->position);
   const bool first = g.status == GoStatus::Unknown;
@@ -335,7 +342,7 @@ void Replay::applyToRange(Thread& thread) {
     case Type::SweepEnd:
       toggle(thread.p->sweeping, false);
       return out_.endedWork(thread, GcRole::Sweep);
-    default: {
+    default: {  // SweepActive
       Proc* p = entities_.findProc(arg(0));
       require(p != nullptr && p->status != ProcStatus::Unknown, "names a P that has no status");
       return restate(p->sweeping);

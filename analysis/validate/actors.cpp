@@ -1,5 +1,7 @@
 #include "analysis/validate/actors.hpp"
 
+#include <utility>
+
 #include "core/base/random.hpp"
 
 namespace gmpsim {

@@ -20,6 +20,10 @@ std::optional<ev::RunEnd> endingOf(const ActorLog& log) {
   return ended ? std::optional(log.last.event.as<ev::RunEnd>()) : std::nullopt;
 }
 
+enum Side : std::uint8_t { kTraceSide, kRecordedSide };
+
+constexpr Side opposite(Side side) { return side == kTraceSide ? kRecordedSide : kTraceSide; }
+
 class StepComparer {
  public:
   StepComparer(const ActorLog& trace, const ActorLog& recorded, const Scenario& scenario,
@@ -28,19 +32,19 @@ class StepComparer {
 
   StepComparison run() {
     if (trace_.duplicate) differ(*trace_.duplicate, "an actor begins a second time");
-    trusted_[0].resize(trace_.actors.slots());
-    trusted_[1].resize(recorded_.actors.slots());
+    trusted_[kTraceSide].resize(trace_.actors.slots());
+    trusted_[kRecordedSide].resize(recorded_.actors.slots());
     for (Slot slot = 0; slot < trace_.actors.slots(); ++slot) {
       const Slot twin = recorded_.actors.slotOf(trace_.actors[slot].id);
-      twin == kNoSlot ? noteLone(0, slot) : compare(slot, twin);
+      twin == kNoSlot ? noteLone(kTraceSide, slot) : compareActors(slot, twin);
     }
     for (Slot slot = 0; slot < recorded_.actors.slots(); ++slot) {
-      if (trace_.actors.slotOf(recorded_.actors[slot].id) == kNoSlot) noteLone(1, slot);
+      if (trace_.actors.slotOf(recorded_.actors[slot].id) == kNoSlot) noteLone(kRecordedSide, slot);
     }
     trace_.clients.forEach(
-        [&](const ClientActor& client) { compare(&client, recorded_.clients.find(client.id)); });
+        [&](const ClientActor& client) { compareClients(&client, recorded_.clients.find(client.id)); });
     recorded_.clients.forEach([&](const ClientActor& client) {
-      if (trace_.clients.find(client.id) == nullptr) compare(nullptr, &client);
+      if (trace_.clients.find(client.id) == nullptr) compareClients(nullptr, &client);
     });
     judgeShortfalls();
     if (!result_.finding && result_.compared == 0)
@@ -56,14 +60,14 @@ class StepComparer {
     const ProgramActor* actor = nullptr;  // in the trace
   };
 
-  [[nodiscard]] const ActorLog& log(int side) const { return side == 0 ? trace_ : recorded_; }
+  [[nodiscard]] const ActorLog& log(Side side) const { return side == kTraceSide ? trace_ : recorded_; }
 
   // Whether the actor was started by steps that both runs agree on.
-  [[nodiscard]] bool comparable(int side, const ProgramActor& actor) const {
+  [[nodiscard]] bool comparable(Side side, const ProgramActor& actor) const {
     return actor.parent == kNoSlot || actor.bornAfter < trusted_[side][actor.parent];
   }
 
-  void compare(Slot slot, Slot twin) {
+  void compareActors(Slot slot, Slot twin) {
     const ProgramActor& a = trace_.actors[slot];
     const ProgramActor& b = recorded_.actors[twin];
     ++result_.actors;
@@ -71,7 +75,7 @@ class StepComparer {
     // Of two goroutines that serve one listener, the first to get there wins.
     const bool sameParent = a.parent == kNoSlot || b.parent == kNoSlot ||
                             trace_.actors[a.parent].id == recorded_.actors[b.parent].id;
-    if (!comparable(0, a) || !comparable(1, b) || !sameParent) return;
+    if (!comparable(kTraceSide, a) || !comparable(kRecordedSide, b) || !sameParent) return;
 
     const std::size_t common = std::min(a.steps.size(), b.steps.size());
     std::size_t agreed = 0;
@@ -82,56 +86,65 @@ class StepComparer {
                    (step.op == Op::Write && (step.peerGone || b.steps[agreed].peerGone));
     }
     result_.compared += static_cast<std::int64_t>(agreed);
-    trusted_[0][slot] = trusted_[1][twin] = agreed + 1;
+    trusted_[kTraceSide][slot] = trusted_[kRecordedSide][twin] = agreed + 1;
     if (agreed < common) {
-      const ActorStep& mine = a.steps[agreed];
-      const ActorStep& theirs = b.steps[agreed];
-      if (mine.op == theirs.op && mine.pc == theirs.pc &&
-          timing_.mayDiffer(mine, theirs, a.serves, disturbed)) {
-        ++result_.stopped;
-        return;
-      }
-      const std::string both =
-          mine.op == Op::Mark && mine.pc == theirs.pc
-              ? "notes another label or index than in the recorded trace"
-              : fmt::format("is {}, but in the recorded trace {}", describe(mine), describe(theirs));
-      differ(eventOf(a, mine), fmt::format("step {} of {} {}", agreed + 1, describe(0, a), both), &a, agreed);
+      partAt(agreed, a, b, disturbed);
     } else if (a.steps.size() != b.steps.size()) {
-      fallsShort(a.steps.size() < b.steps.size() ? 0 : 1, a, b);
+      fallsShort(a.steps.size() < b.steps.size() ? kTraceSide : kRecordedSide, a, b);
     }
   }
 
-  void fallsShort(int side, const ProgramActor& a, const ProgramActor& b) {
-    const ProgramActor& shorter = side == 0 ? a : b;
-    const ActorStep& next = (side == 0 ? b : a).steps[shorter.steps.size()];
+  // The first `agreed` steps have the same outcomes, and the next has not.
+  void partAt(std::size_t agreed, const ProgramActor& a, const ProgramActor& b, bool disturbed) {
+    const ActorStep& mine = a.steps[agreed];
+    const ActorStep& theirs = b.steps[agreed];
+    if (mine.op == theirs.op && mine.pc == theirs.pc &&
+        timing_.mayDiffer(mine, theirs, a.serves, disturbed)) {
+      ++result_.stopped;
+      return;
+    }
+    const std::string both =
+        mine.op == Op::Mark && mine.pc == theirs.pc
+            ? "notes another label or index than in the recorded trace"
+            : fmt::format("is {}, but in the recorded trace {}", describe(mine), describe(theirs));
+    differ(eventOf(a, mine), fmt::format("step {} of {} {}", agreed + 1, describe(kTraceSide, a), both), &a,
+           agreed);
+  }
+
+  void fallsShort(Side side, const ProgramActor& a, const ProgramActor& b) {
+    const ProgramActor& shorter = side == kTraceSide ? a : b;
+    const ActorStep& next = (side == kTraceSide ? b : a).steps[shorter.steps.size()];
     if (next.op == Op::Serve && shorter.exited.index == kNoEvent) {
       ++result_.stopped;
       return;
     }
-    const auto text = [&] { return fmt::format("{} never completes {}", describe(0, a), describe(next)); };
+    const auto text = [&] {
+      return fmt::format("{} never completes {}", describe(kTraceSide, a), describe(next));
+    };
     if (shorter.exited.index != kNoEvent) {
-      return differ(side == 0 ? a.exited : eventOf(a, next),
-                    (side == 0 ? "" : "in the recorded trace ") + text(), &a, shorter.steps.size());
+      return differ(side == kTraceSide ? a.exited : eventOf(a, next),
+                    (side == kTraceSide ? "" : "in the recorded trace ") + text(), &a, shorter.steps.size());
     }
     noteShortfall(side, text, &a);
   }
 
   // An actor of one run that the other does not have.
-  void noteLone(int side, Slot slot) {
+  void noteLone(Side side, Slot slot) {
     const ProgramActor& actor = log(side).actors[slot];
     ++result_.actors;
     result_.steps += static_cast<std::int64_t>(actor.steps.size());
     if (!comparable(side, actor)) return;
-    const ClientActor* client = log(1 - side).clients.find(actor.connection);
+    const ClientActor* client = log(opposite(side)).clients.find(actor.connection);
     if (actor.serves && (timing_.abortsAccepts() || (client != nullptr && client->broken))) {
       ++result_.stopped;
       return;
     }
     noteShortfall(
-        1 - side, [&] { return describe(side, actor) + " never begins"; }, side == 0 ? &actor : nullptr);
+        opposite(side), [&] { return describe(side, actor) + " never begins"; },
+        side == kTraceSide ? &actor : nullptr);
   }
 
-  void compare(const ClientActor* a, const ClientActor* b) {
+  void compareClients(const ClientActor* a, const ClientActor* b) {
     static const ClientActor kNone;
     const ClientActor& mine = a != nullptr ? *a : kNone;
     const ClientActor& theirs = b != nullptr ? *b : kNone;
@@ -150,9 +163,9 @@ class StepComparer {
                                 agreed + 1, id, recorded.bytes, recorded.reply));
     }
     if (mine.requests.size() == theirs.requests.size()) return;
-    const int side = mine.requests.size() < theirs.requests.size() ? 0 : 1;
+    const Side side = mine.requests.size() < theirs.requests.size() ? kTraceSide : kRecordedSide;
     // A client learns sooner or later that the server has closed.
-    if ((side == 0 ? mine : theirs).broken) {
+    if ((side == kTraceSide ? mine : theirs).broken) {
       ++result_.stopped;
       return;
     }
@@ -161,18 +174,18 @@ class StepComparer {
   }
 
   template <class Text>
-  void noteShortfall(int side, Text text, const ProgramActor* actor) {
+  void noteShortfall(Side side, Text text, const ProgramActor* actor) {
     if (shortfalls_[side].actors++ > 0) return;
     shortfalls_[side].text = text();
     shortfalls_[side].actor = actor;
   }
 
   void judgeShortfalls() {
-    for (const int side : {0, 1}) {
+    for (const Side side : {kTraceSide, kRecordedSide}) {
       const Shortfall& shortfall = shortfalls_[side];
       if (shortfall.actors == 0) continue;
       const std::optional<ev::RunEnd> ending = endingOf(log(side));
-      const std::optional<ev::RunEnd> other = endingOf(log(1 - side));
+      const std::optional<ev::RunEnd> other = endingOf(log(opposite(side)));
       const Outcome outcome = ending ? ending->outcome : Outcome::Interrupted;
       const bool stuck = outcome == Outcome::Deadlock || outcome == Outcome::Stalled;
       if (outcome == Outcome::Finished || (outcome == Outcome::Panic && other && other->outcome == outcome)) {
@@ -181,7 +194,8 @@ class StepComparer {
         result_.stopped += shortfall.actors;
       } else {
         differ(trace_.last,
-               fmt::format("{}{}, and the run {}", side == 0 ? "" : "in the recorded trace ", shortfall.text,
+               fmt::format("{}{}, and the run {}", side == kTraceSide ? "" : "in the recorded trace ",
+                           shortfall.text,
                            outcome == Outcome::Interrupted ? "is partial" : "ends as " + nameOf(outcome)),
                shortfall.actor, SIZE_MAX);
       }
@@ -207,10 +221,10 @@ class StepComparer {
     return {step.event, Event::make(step.t, kNoM, kNoP, actor.begun.event.g, fields)};
   }
 
-  [[nodiscard]] std::string describe(int side, const ProgramActor& actor) const {
+  [[nodiscard]] std::string describe(Side side, const ProgramActor& actor) const {
     const std::string name = fmt::format("`{}`", log(side).header.names[actor.program]);
     if (actor.serves) return fmt::format("{} for connection {}", name, actor.connection);
-    return side == 0 ? fmt::format("G{} {}", actor.begun.event.g, name) : name;
+    return side == kTraceSide ? fmt::format("G{} {}", actor.begun.event.g, name) : name;
   }
 
   [[nodiscard]] std::string describe(const ActorStep& step) const {

@@ -6,6 +6,7 @@
 
 #include <optional>
 #include <type_traits>
+#include <utility>
 
 #include "analysis/state/beside.hpp"
 #include "analysis/state/state.hpp"
@@ -23,8 +24,8 @@ class Checker {
  private:
   struct GNotes {
     IndexedEvent last;
-    PdId announced = kNoPd;  // from W3 until it runs on
-    bool doomed = false;     // close or deadline had been published before W3
+    PdId announced = kNoPd;  // from setting its word to wait until it runs on
+    bool doomed = false;     // close or deadline had been published before that
     MId releasedBy = kNoM;   // the M that took it out of rg or wg
   };
   // The counters that the runtime reads without a lock. A thread's read lies between two of its events, so
@@ -41,7 +42,7 @@ class Checker {
 
     GId picked = kNoG;
     GId inherits = kNoG;
-    GId committing = kNoG;  // has parked on a socket; W5 is next
+    GId committing = kNoG;  // has parked on a socket, and is not yet in its word
     PId retaking = kNoP;
 
     MoveCause batch = MoveCause::Steal;

@@ -8,7 +8,11 @@
 
 namespace gmpsim {
 
-std::string ruleText(Rule rule) { return fmt::format("rule {} ({})", numberOf(rule), nameOf(rule)); }
+std::string findingLine(const Finding& finding) {
+  const std::string where = finding.at.index == kNoEvent ? "" : fmt::format(" at event {}", finding.at.index);
+  return fmt::format("rule {} ({}) is broken{}: {}\n", numberOf(finding.rule), nameOf(finding.rule), where,
+                     printable(finding.message));
+}
 
 std::string eventText(const IndexedEvent& event, const TraceHeader& header) {
   return fmt::format("event {} at {}: {}", event.index, formatInstant(event.event.t),
@@ -17,11 +21,7 @@ std::string eventText(const IndexedEvent& event, const TraceHeader& header) {
 
 std::string findingsText(const std::vector<Finding>& findings, const TraceHeader& header) {
   std::string text;
-  for (const Finding& finding : findings) {
-    const std::string where =
-        finding.at.index == kNoEvent ? "" : fmt::format(" at event {}", finding.at.index);
-    text += fmt::format("{} is broken{}: {}\n", ruleText(finding.rule), where, printable(finding.message));
-  }
+  for (const Finding& finding : findings) text += findingLine(finding);
   if (findings.empty() || findings.front().at.index == kNoEvent) return text;
   TextTable table("lrrl");
   const auto add = [&](const char* mark, const IndexedEvent& each) {

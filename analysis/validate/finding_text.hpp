@@ -7,8 +7,8 @@
 
 namespace gmpsim {
 
-// "rule 4 (one_queue)".
-std::string ruleText(Rule rule);
+// "rule 4 (one_queue) is broken at event 39: G5 is in ring already", and a line end.
+std::string findingLine(const Finding& finding);
 // "event 1204 at 1.204311 ms: G5 runs on P0", on one line.
 std::string eventText(const IndexedEvent& event, const TraceHeader& header);
 // Lines: each rule that is broken and how, the events that led to it, and the wrong event.

@@ -1,6 +1,7 @@
 // What all commands share: help, errors, and what becomes of outputs when things go wrong.
 #include <sstream>
 
+#include "cli/command_list.hpp"
 #include "tests/cli/fixture.hpp"
 
 namespace gmpsim::test {
@@ -26,7 +27,9 @@ TEST_CASE_FIXTURE(CommandFixture, "every command has help with an example") {
     CHECK(help.status == 0);
     CHECK(contains(help.out, "\n  gmpsim " + name + ' '));
   }
-  CHECK(commands >= 5);
+#define GMPSIM_COUNT_COMMAND(name) +1
+  CHECK(commands == 0 GMPSIM_COMMANDS(GMPSIM_COUNT_COMMAND));
+#undef GMPSIM_COUNT_COMMAND
 }
 
 TEST_CASE_FIXTURE(CommandFixture, "wrong usage is exit status 2 with the cause, as JSON too") {

@@ -1,3 +1,4 @@
+// gmpsim sweep: its cells, its shards and its outputs.
 #include "tests/cli/fixture.hpp"
 
 namespace gmpsim::test {

@@ -1,3 +1,4 @@
+// Two runs side by side, and where they part.
 #include "analysis/diff/diff.hpp"
 
 #include <doctest/doctest.h>

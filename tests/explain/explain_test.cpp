@@ -1,3 +1,4 @@
+// Each cause gets the time that a scenario was built to give it, and the parts always add up.
 #include <doctest/doctest.h>
 
 #include <map>

@@ -1,3 +1,4 @@
+// The export to Chrome trace JSON, read back as a viewer would.
 #include "analysis/export/chrome.hpp"
 
 #include <doctest/doctest.h>

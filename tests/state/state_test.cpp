@@ -1,3 +1,4 @@
+// The fold, its containers, and seeking in a trace.
 #include <doctest/doctest.h>
 
 #include <map>

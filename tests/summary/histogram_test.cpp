@@ -1,3 +1,4 @@
+// The histogram against the exact figures of the same values.
 #include "analysis/summary/histogram.hpp"
 
 #include <doctest/doctest.h>

@@ -1,3 +1,4 @@
+// The summary and `expect`, on traces small enough to count by hand.
 #include "analysis/summary/summary.hpp"
 
 #include <doctest/doctest.h>

@@ -1,3 +1,4 @@
+// What `validate --against` accepts as the same work, and what it refuses.
 #include "analysis/validate/against.hpp"
 
 #include <doctest/doctest.h>
