@@ -2,8 +2,16 @@
 
 #include <fmt/core.h>
 
+#include "analysis/state/terms.hpp"
+
 namespace gmpsim::gotrace {
 namespace {
+
+// 0 is Unknown, which no file may state.
+template <class Status>
+bool isStatus(std::uint64_t number, Status last) {
+  return number != 0 && number <= static_cast<std::uint64_t>(last);
+}
 
 void attach(Thread& thread, Proc& p) {
   thread.p = &p;
@@ -139,6 +147,7 @@ void Replay::apply(Thread& thread, const Cursor& cursor) {
     case Type::HeapGoal:
       return out_.setHeapGoal(thread, arg(0));
     default:
+      // What is left before GoLabel begins or ends a stop, a sweep or an assist.
       return record_->type < Type::GoLabel ? applyToRange(thread) : annotate(thread);
   }
 }
@@ -159,7 +168,7 @@ void Replay::applyToProc(Thread& thread) {
 }
 
 void Replay::stateProc(Thread& thread) {
-  require(arg(1) >= 1 && arg(1) <= 4, "gives a status that does not exist");
+  require(isStatus(arg(1), ProcStatus::Abandoned), "gives a status that does not exist");
   const auto status = static_cast<ProcStatus>(arg(1));
   Proc& p = entities_.proc(arg(0), record_->position);
   if (p.status == ProcStatus::Unknown) p.status = status;
@@ -185,7 +194,7 @@ void Replay::stealProc(Thread& thread) {
 }
 
 void Replay::stateGoroutine(Thread& thread) {
-  require(arg(2) >= 1 && arg(2) <= 4, "gives a status that does not exist");
+  require(isStatus(arg(2), GoStatus::Waiting), "gives a status that does not exist");
   const auto status = static_cast<GoStatus>(arg(2));
   Goroutine& g = entities_.goroutine(arg(0), record_->position);
   const bool first = g.status == GoStatus::Unknown;
@@ -252,13 +261,12 @@ void Replay::switchCoroutine(Thread& thread) {
 }
 
 void Replay::applyToSyscall(Thread& thread, const Cursor& cursor) {
-  constexpr Duration kBriefCall = 20 * kMicrosecond;  // sysmon leaves a shorter one its P
   if (record_->type == Type::GoSyscallBegin) {
     current(thread, GoStatus::Running).status = GoStatus::Syscall;
     require(thread.p->sequence.precedes({generation_, arg(0)}), "is out of sequence with its P's events");
     ++thread.p->sequence.count;
     thread.p->status = ProcStatus::Syscall;
-    return out_.enteredSyscall(thread, arg(1), cursor.nextIsWithin(kBriefCall));
+    return out_.enteredSyscall(thread, arg(1), cursor.nextIsWithin(kBriefSyscall));
   }
   Goroutine& g = current(thread, GoStatus::Syscall);
   if (record_->type == Type::GoSyscallEndBlocked) {
@@ -334,7 +342,7 @@ void Replay::applyToRange(Thread& thread) {
     case Type::SweepEnd:
       toggle(thread.p->sweeping, false);
       return out_.endedWork(thread, GcRole::Sweep);
-    default: {
+    default: {  // SweepActive
       Proc* p = entities_.findProc(arg(0));
       require(p != nullptr && p->status != ProcStatus::Unknown, "names a P that has no status");
       return restate(p->sweeping);

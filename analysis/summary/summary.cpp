@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <optional>
 
+#include "analysis/state/beside.hpp"
+#include "analysis/state/terms.hpp"
 #include "analysis/summary/cpu_meter.hpp"
 #include "core/base/id_map.hpp"
 #include "core/trace/digest.hpp"
@@ -24,10 +27,6 @@ void addScenarioLabels(const std::string& scenario, Summary& summary) {
     if (value.contains("mark") && value["mark"].is_string())
       summary.markCounts[value["mark"].get<std::string>()];
   }
-}
-
-constexpr bool sleepsInKernel(Call call) {
-  return call == Call::Blocking || call == Call::WaitFd || call == Call::Unknown;
 }
 
 }  // namespace
@@ -116,7 +115,7 @@ class Summarizer::State {
   void on(const Event& event, const ev::GExisting& existing) {
     const Time since = existing.status == GStatus::Runnable ? event.t : kNever;
     addGoroutine(event.g, {since, existing.name, existing.role == GRole::User});
-    cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, existing.status == GStatus::Syscall);
+    if (existing.status == GStatus::Syscall) cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, true);
   }
   void addGoroutine(GId g, const Goroutine& goroutine) {
     Goroutine& slot = goroutines_[g];
@@ -134,15 +133,10 @@ class Summarizer::State {
   void on(const Event& event, const ev::GYield& yield) {
     goroutines_[event.g].runnableSince = event.t;
     if (yield.cause == YieldCause::Preempted) ++summary.scheduler.preemptions;
-    // In a Go trace, a goroutine goes straight from its system call to runnable.
-    if (yield.cause == YieldCause::SyscallExit) cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, false);
     if (GcWorker* worker = gcWorker(event.g)) stopGcClock(*worker, event.t);
   }
   void on(const Event& event, const ev::GPark& park) {
-    if (park.reason == WaitReason::NetRead || park.reason == WaitReason::NetWrite ||
-        park.reason == WaitReason::Network) {
-      ++summary.netpoll.parks;
-    }
+    if (isNetworkWait(park.reason)) ++summary.netpoll.parks;
     if (GcWorker* worker = gcWorker(event.g)) stopGcClock(*worker, event.t);
   }
   void on(const Event& event, const ev::GReady& ready) {
@@ -158,11 +152,11 @@ class Summarizer::State {
   }
   void on(const Event& event, const ev::GSyscall& call) {
     ++summary.syscalls[call.call];
-    if (sleepsInKernel(call.call)) cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, true);
+    if (maySleepInKernel(call.call)) cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, true);
   }
   void on(const Event& event, const ev::GSysret& call) {
     if (call.error == IoError::Again) ++summary.eagains[call.call];
-    if (sleepsInKernel(call.call)) cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, false);
+    if (maySleepInKernel(call.call)) cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, false);
   }
 
   // The scheduler and its threads.
@@ -178,9 +172,8 @@ class Summarizer::State {
   void on(const Event& event, const ev::Steal& steal) {
     // In its last round a thief sleeps before it takes a runnext. No event says so, but looking at queues
     // does not take nearly that long.
-    constexpr std::uint64_t kLastRound = 4;
     constexpr Duration kLongestVisit = 50;
-    if (steal.round == kLastRound) {
+    if (steal.round == kLastStealRound) {
       cpu_.lap(event.t, event.m, kMicrosecond + kLongestVisit * static_cast<Duration>(steal.visits));
     }
     if (steal.result != StealResult::Ring && steal.result != StealResult::Runnext) return;
@@ -198,6 +191,16 @@ class Summarizer::State {
   void on(const Event& event, const ev::MState& state) {
     if (state.to == MStatus::Exited) ++threadsExited_;
     cpu_.set(event.t, event.m, CpuMeter::kNotActive, state.to != MStatus::Active);
+  }
+  // Go does not record when a thread sleeps, so it counts as awake while it holds a P.
+  void on(const Event& event, const ev::PState& change) {
+    if (summary.source != Source::Go) return;
+    std::optional<MId>& holder = notesAt(holders_, event.p);
+    if (holder) cpu_.set(event.t, *holder, CpuMeter::kNotActive, true);
+    holder.reset();
+    if (change.to != PStatus::Running) return;
+    holder = event.m;
+    cpu_.set(event.t, event.m, CpuMeter::kNotActive, false);
   }
   void on(const Event& event, const ev::Descheduled& change) {
     cpu_.set(event.t, change.thread, CpuMeter::kDescheduled, change.off);
@@ -305,6 +308,7 @@ class Summarizer::State {
   const TraceHeader* header_ = nullptr;
   Digest digest_;
   CpuMeter cpu_;
+  std::vector<std::optional<MId>> holders_;  // by P, in a Go trace
   IdMap<Goroutine> goroutines_;
   IdMap<GcWorker> gcWorkers_;
   IdMap<Histogram> spans_;          // by label

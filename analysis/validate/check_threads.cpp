@@ -98,6 +98,7 @@ void Checker::checkStart(const Event& event) {
   require(state_.spinning() <= totals_.changes.spinning - mn_->seen.spinning, Rule::SpinningGuard,
           "M{} is started spinning, but nmspinning was not 0: {} spin", start.target, state_.spinning());
   ++totals_.changes.spinning;
+  totals_.dumpUnnoticed = false;
 }
 
 void Checker::checkM(const Event& event) {
@@ -132,7 +133,7 @@ void Checker::requireEmptyHanded(const char* doing) {
 
 void Checker::checkSpin(const Event& event) {
   const auto spin = event.as<ev::MSpin>();
-  const bool begins = spin.cause < SpinCause::FoundWork;
+  const bool begins = beginsSpinning(spin.cause);
   require(begins != m_->spinning, Rule::SpinningStates,
           begins ? "M{} is spinning already" : "M{} is not spinning", event.m);
   require(!begins || (event.p != kNoP && m_->g == kNoG), Rule::SpinningStates,
@@ -148,6 +149,7 @@ void Checker::checkSpin(const Event& event) {
             "M{} reads nmspinning as {}, but {} Ms are spinning", event.m, spin.spinning, state_.spinning());
     checkIdleCount(spin.idle);
   }
+  if (begins) totals_.dumpUnnoticed = false;
   ++totals_.changes.spinning;
 }
 

@@ -6,9 +6,11 @@
 
 #include <optional>
 #include <type_traits>
+#include <utility>
 
 #include "analysis/state/beside.hpp"
 #include "analysis/state/state.hpp"
+#include "analysis/state/terms.hpp"
 #include "analysis/validate/rules.hpp"
 
 namespace gmpsim {
@@ -18,13 +20,12 @@ class Checker {
   void begin(const TraceHeader& header);
   void write(std::span<const Event> events);
   [[nodiscard]] const std::vector<Finding>& findings() const { return findings_; }
-  [[nodiscard]] const State& state() const { return state_; }
 
  private:
   struct GNotes {
     IndexedEvent last;
-    PdId announced = kNoPd;  // from W3 until it runs on
-    bool doomed = false;     // close or deadline had been published before W3
+    PdId announced = kNoPd;  // from setting its word to wait until it runs on
+    bool doomed = false;     // close or deadline had been published before that
     MId releasedBy = kNoM;   // the M that took it out of rg or wg
   };
   // The counters that the runtime reads without a lock. A thread's read lies between two of its events, so
@@ -41,7 +42,7 @@ class Checker {
 
     GId picked = kNoG;
     GId inherits = kNoG;
-    GId committing = kNoG;  // has parked on a socket; W5 is next
+    GId committing = kNoG;  // has parked on a socket, and is not yet in its word
     PId retaking = kNoP;
 
     MoveCause batch = MoveCause::Steal;
@@ -74,6 +75,7 @@ class Checker {
     MId nonblockingPoller = kNoM;
     EventIndex blockedAt = 0;
     std::uint32_t finishedCycle = 0;
+    bool dumpUnnoticed = false;  // no thread has begun to spin since a GC worker emptied its P's queue
   };
   // What a finding is about, beside its event's own G, M and P.
   struct Involved {

@@ -9,11 +9,10 @@
 namespace gmpsim {
 
 class Checker;
-class State;
 
 // begin() starts afresh and keeps the memory, so one validator serves any number of traces cheaply. Checking
-// stops at the first wrong event, since nothing after it can be trusted. No check looks at the policy's
-// guards: what Go 1.17 rightly does without them is told from the scenario's profile.
+// stops at the first wrong event, since nothing after it can be trusted. A guard that the policy switches
+// off excuses nothing: what Go 1.17 rightly does without its guards is told from the scenario's profile.
 class Validator final : public TraceSink {
  public:
   Validator();
@@ -25,8 +24,6 @@ class Validator final : public TraceSink {
   // One for each rule that the first wrong event breaks, in order. Good as soon as write() has returned.
   [[nodiscard]] const std::vector<Finding>& findings() const;
   [[nodiscard]] bool valid() const { return findings().empty(); }
-  // Just before the first wrong event, or after the last.
-  [[nodiscard]] const State& state() const;
 
  private:
   std::unique_ptr<Checker> checker_;

@@ -1,6 +1,7 @@
 // What all commands share: help, errors, and what becomes of outputs when things go wrong.
 #include <sstream>
 
+#include "cli/command_list.hpp"
 #include "tests/cli/fixture.hpp"
 
 namespace gmpsim::test {
@@ -26,7 +27,9 @@ TEST_CASE_FIXTURE(CommandFixture, "every command has help with an example") {
     CHECK(help.status == 0);
     CHECK(contains(help.out, "\n  gmpsim " + name + ' '));
   }
-  CHECK(commands >= 5);
+#define GMPSIM_COUNT_COMMAND(name) +1
+  CHECK(commands == 0 GMPSIM_COMMANDS(GMPSIM_COUNT_COMMAND));
+#undef GMPSIM_COUNT_COMMAND
 }
 
 TEST_CASE_FIXTURE(CommandFixture, "wrong usage is exit status 2 with the cause, as JSON too") {
@@ -62,6 +65,14 @@ TEST_CASE_FIXTURE(CommandFixture, "an output never overwrites its input, under a
   CHECK(read("a.gmpt") == before);
 }
 
+TEST_CASE_FIXTURE(CommandFixture, "no file takes two outputs, and standard input gives no two inputs") {
+  REQUIRE(run("gmpsim run echo.json -o a.gmpt && ln -s . here").status == 0);
+  for (const std::string outputs : {"x --svg x", "x --svg ./x", "here/x --svg x", "- --svg /dev/stdout"})
+    refused("gmpsim sweep echo.json --seeds 1 --csv " + outputs, "two outputs cannot go to one file");
+  refused("gmpsim diff - - <a.gmpt", "read only once");
+  refused("gmpsim validate - --against - <a.gmpt", "read only once");
+}
+
 TEST_CASE_FIXTURE(CommandFixture, "a trace goes through standard output and a FIFO") {
   const nlohmann::json summary = json("gmpsim run echo.json");
   CHECK(json("gmpsim run echo.json -o /dev/stdout | gmpsim stats -") == summary);
@@ -78,6 +89,8 @@ TEST_CASE_FIXTURE(CommandFixture,
   CHECK(summary.at("outcome") == "interrupted");
   CHECK(summary.at("partial") == true);
   CHECK(json("gmpsim stats a.gmpt") == summary);
+  CHECK(json("gmpsim validate a.gmpt").at("partial") == true);
+  CHECK(contains(run("gmpsim validate a.gmpt").out, "the trace is partial"));
 }
 
 TEST_CASE_FIXTURE(CommandFixture, "a kill leaves the old file, or else a partial trace") {
