@@ -5,6 +5,7 @@
 
 #include "analysis/validate/finding_text.hpp"
 #include "cli/command_list.hpp"
+#include "core/base/cpus.hpp"
 #include "core/base/text.hpp"
 #include "core/scenario/loader.hpp"
 #include "core/trace/files.hpp"
@@ -113,7 +114,7 @@ class ExploreCommand final : public Command {
   std::vector<std::string> overrides_;
   std::int64_t runs_ = 0;
   std::int64_t preemptions_ = -1;
-  sim::Search search_{.threads = sim::availableCpus()};
+  sim::Search search_{.threads = usableCpus()};
 };
 
 }  // namespace

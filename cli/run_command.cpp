@@ -5,6 +5,7 @@
 
 #include "cli/command_list.hpp"
 #include "cli/print_summary.hpp"
+#include "core/base/cpus.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/scenario/loader.hpp"
@@ -17,7 +18,7 @@ namespace gmpsim::cli {
 namespace {
 
 std::string actualMachine() {
-  const std::uint32_t cpus = real::usableCpus();
+  const std::uint32_t cpus = usableCpus();
   const double quota = real::cpuQuota();
   return fmt::format(
       "gmpsim: running on the actual machine ({} CPU{}{}); `machine` and `expect` do not apply", cpus,

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command_list.hpp"
+#include "core/base/cpus.hpp"
 #include "core/base/error.hpp"
 #include "core/base/output_file.hpp"
 #include "core/scenario/document.hpp"
@@ -113,7 +114,7 @@ class SweepCommand final : public Command {
   }
 
   std::vector<std::string> paths_;
-  sim::SweepRequest request_{.threads = sim::availableCpus()};
+  sim::SweepRequest request_{.threads = usableCpus()};
   std::int64_t seeds_ = 0;
   bool merge_ = false;
   std::string output_, csv_, svg_;

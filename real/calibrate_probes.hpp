@@ -18,11 +18,12 @@ void probeThreads(Calibration& calibration);
 std::pair<OwnedFd, OwnedFd> connectedPair();
 inline constexpr std::size_t kSmallTransfer = 64;
 
-inline Duration medianOf(std::vector<Duration> samples) {
-  const auto middle = samples.begin() + static_cast<std::ptrdiff_t>(samples.size() / 2);
-  std::nth_element(samples.begin(), middle, samples.end());
-  return *middle;
+inline Duration percentileOf(std::vector<Duration> samples, std::size_t percent) {
+  const auto wanted = samples.begin() + static_cast<std::ptrdiff_t>(samples.size() * percent / 100);
+  std::nth_element(samples.begin(), wanted, samples.end());
+  return *wanted;
 }
+inline Duration medianOf(std::vector<Duration> samples) { return percentileOf(std::move(samples), 50); }
 
 // The median of what `sample` gives in that many rounds.
 template <class Sample>

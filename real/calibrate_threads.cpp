@@ -6,6 +6,7 @@
 #include <csignal>
 #include <functional>
 #include <future>
+#include <numbers>
 #include <thread>
 
 #include "real/calibrate_probes.hpp"
@@ -40,7 +41,7 @@ std::future<void> runOnCpu(int cpu, ProbeAct act) {
 void napFor(Duration duration) { std::this_thread::sleep_for(std::chrono::nanoseconds(duration)); }
 
 struct WakeCosts {
-  Duration call, delay;
+  Duration call, delay, jitter;
   Duration sleeperUsed;  // CPU time
 };
 
@@ -75,7 +76,9 @@ WakeCosts timeWakes(int wakerCpu, int sleeperCpu, const ProbeAct& wait,
     }
   }).wait();
   sleeping.wait();
-  return {medianOf(calls), medianOf(delays), sleeperUsed / kWakes};
+  // An exponential's 95th percentile lies ln 10 times its mean above its median.
+  const auto jitter = static_cast<double>(percentileOf(delays, 95) - medianOf(delays)) / std::numbers::ln10;
+  return {medianOf(calls), medianOf(delays), static_cast<Duration>(jitter), sleeperUsed / kWakes};
 }
 
 WakeCosts timeFutexWakes(int wakerCpu, int sleeperCpu) {
@@ -195,7 +198,9 @@ void probeThreads(Calibration& calibration) {
   calibration.measured(&Costs::futexWakeDelay, futex.delay);
   calibration.measured(&Costs::threadSleep, futex.sleeperUsed);
   calibration.measured(&Costs::writeWake, timeWakingWrite(cpus[0], cpus[1]) - calibration.costs().write);
-  calibration.measured(&Costs::epollWakeDelay, timeEpollWakes(cpus[0], cpus[1]).delay);
+  const WakeCosts epoll = timeEpollWakes(cpus[0], cpus[1]);
+  calibration.measured(&Costs::epollWakeDelay, epoll.delay);
+  calibration.measured(&Costs::wakeJitter, epoll.jitter);
   const WakeCosts signal = timeSignals(cpus[0], cpus[1]);
   calibration.measured(&Costs::signalCall, signal.call);
   calibration.measured(&Costs::signalDelay, signal.delay);

@@ -5,7 +5,7 @@
 //   world.start(runtime.firstThread());
 //   world.join();
 //
-// To end the run from outside, call Runtime::stop() and then finish(). To trace it, see recorder.hpp.
+// To end the run from outside, call Runtime::stop() and then finish(). To trace it, see stage.hpp.
 #pragma once
 
 #include <condition_variable>

@@ -1,16 +1,10 @@
 #include "real/machine.hpp"
 
-#include <sched.h>
-
-#include <algorithm>
-#include <array>
 #include <fstream>
 #include <iterator>
 #include <optional>
 #include <sstream>
 #include <vector>
-
-#include "core/base/limits.hpp"
 
 namespace gmpsim::real {
 namespace {
@@ -53,13 +47,6 @@ std::optional<std::string> folderOf(const Cgroup& group, const std::string& root
 }
 
 }  // namespace
-
-std::uint32_t usableCpus() {
-  std::array<cpu_set_t, 8> mask{};  // for 8,192 CPUs, the most that Linux can be built for
-  sched_getaffinity(0, sizeof mask, mask.data());
-  return static_cast<std::uint32_t>(
-      std::clamp<std::int64_t>(CPU_COUNT_S(sizeof mask, mask.data()), 1, limits::kCpus));
-}
 
 double cpuQuota(const std::string& root) {
   const auto group = cpuCgroup(root);

@@ -1,14 +1,5 @@
 // Traces a run on real threads. They take turns at the runtime's code under one lock, which gives events a
-// true order, and let go of it for system calls, sleeps and user work.
-//
-//   LinuxWorld machine;
-//   Recorder recorder(machine, header, sink);
-//   rt::Runtime runtime(recorder, config, &recorder.log(), name, main);
-//   recorder.start(runtime.firstThread());
-//   while (!machine.waitUntilFinished(10 * kMillisecond))
-//     if (!recorder.flush()) recorder.stop(runtime, Outcome::Interrupted, EndReason::Cancelled);
-//   machine.join();
-//   recorder.log().finish();
+// true order, and let go of it for system calls, sleeps and user work. Stage sets one up.
 //
 // Round work of its own that may take long, a goroutine calls letGo(m) and then resume(m, TapeOp::Compute),
 // or TapeOp::Block, on the same thread.

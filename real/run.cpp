@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "core/base/cpus.hpp"
+#include "core/base/text.hpp"
 #include "core/run/interpreter.hpp"
 #include "core/run/stall_watch.hpp"
 #include "real/machine.hpp"
 #include "real/peer_driver.hpp"
-#include "real/recorder.hpp"
+#include "real/stage.hpp"
 #include "real/tcp.hpp"
 
 namespace gmpsim::real {
@@ -75,17 +77,11 @@ class ScenarioRun {
         stallWatch_(scenario),
         driver_(scenario, [this](const Event& event) { report(event); }),
         machine_(driver_, scenario.listeners.size()),
-        recorder_(prepare(sink)),
-        interpreter_(scenario, recorder_ ? static_cast<rt::World&>(*recorder_) : machine_,
-                     recorder_ ? &recorder_->log() : nullptr, usableCpus(), cpuQuota()),
+        interpreter_(makeInterpreter(sink)),
         runtime_(interpreter_.runtime()) {}
 
   Tally run() {
-    if (recorder_) {
-      recorder_->start(runtime_.firstThread());
-    } else {
-      machine_.start(runtime_.firstThread());
-    }
+    stage_.start(runtime_);
     try {
       const auto reason = driver_.run(
           machine_.clock(), [this](Time now) { return look(now); }, machine_.finishedFd());
@@ -97,7 +93,7 @@ class ScenarioRun {
     }
     machine_.join();
     runtime_.rethrowFailure();
-    if (recorder_) recorder_->log().finish();
+    stage_.finishTrace();
     tally_.outcome = runtime_.outcome;
     return tally_;
   }
@@ -105,16 +101,20 @@ class ScenarioRun {
  private:
   // Linux stalls a process that has several threads for milliseconds whenever its table of descriptors
   // doubles. The peers' sockets would bring that on the server, so the table is grown while there is one.
-  std::unique_ptr<Recorder> prepare(TraceSink* sink) {
+  void growDescriptorTable() {
     const std::int64_t expected = 1000 + std::int64_t{2} * rt::connectionCount(scenario_);
     const auto highest = static_cast<int>(std::min(expected, raiseDescriptorLimit() - 1));
     const OwnedFd probe(fcntl(machine_.finishedFd(), F_DUPFD_CLOEXEC, highest));
-    if (sink == nullptr) return nullptr;
-    return std::make_unique<Recorder>(machine_, rt::headerFor(scenario_, Source::Real), *sink);
+  }
+
+  rt::Interpreter makeInterpreter(TraceSink* sink) {
+    growDescriptorTable();
+    if (sink != nullptr) stage_.record(rt::headerFor(scenario_, Source::Real), *sink);
+    return {scenario_, stage_.world(), stage_.log(), usableCpus(), cpuQuota()};
   }
 
   void report(const Event& event) {
-    if (recorder_) return recorder_->report(event);
+    if (Recorder* recorder = stage_.recorder()) return recorder->report(event);
     if (event.is<ev::RequestDone>()) {
       ++(event.as<ev::RequestDone>().error == IoError::None ? tally_.answered : tally_.failed);
     }
@@ -123,8 +123,10 @@ class ScenarioRun {
   bool look(Time now) {
     // A stall is timed by looks, so that time in which the whole process stood still does not count.
     watched_ += PeerDriver::kLookEvery;
+    if (scenario_.endsOnlyByMishap && watched_ >= limits::kEndlessRealTime)
+      rt::failEndlessRun(formatDuration(limits::kEndlessRealTime));
     if (progress_ != nullptr) progress_->fraction = driver_.peers().progress(now);
-    if ((recorder_ && !recorder_->flush()) || (progress_ != nullptr && progress_->cancel)) {
+    if (!stage_.flush() || (progress_ != nullptr && progress_->cancel)) {
       stop(Outcome::Interrupted, EndReason::Cancelled);
     } else if (scenario_.duration == kForever && watched_ % (20 * PeerDriver::kLookEvery) == 0 &&
                stallWatch_.stalled(runtime_, driver_.peers(), watched_)) {
@@ -133,11 +135,7 @@ class ScenarioRun {
     return !machine_.finished();
   }
 
-  void stop(Outcome why, EndReason reason) {
-    if (recorder_) return recorder_->stop(runtime_, why, reason);
-    runtime_.stop(machine_.now(), why, reason);
-    machine_.finish();
-  }
+  void stop(Outcome why, EndReason reason) { stage_.stop(runtime_, why, reason); }
 
   const Scenario& scenario_;
   Progress* const progress_;
@@ -146,7 +144,7 @@ class ScenarioRun {
   Tally tally_;
   PeerDriver driver_;
   ScenarioWorld machine_;
-  const std::unique_ptr<Recorder> recorder_;
+  Stage stage_{machine_};
   rt::Interpreter interpreter_;
   rt::Runtime& runtime_;
 };

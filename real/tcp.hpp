@@ -7,7 +7,7 @@
 
 namespace gmpsim::real::tcp {
 
-// IN, OUT and RDHUP.
+// Go's IN, OUT and RDHUP; and PRI, for PollDesc::reportsNextRead().
 std::uint32_t epollEvents(Trigger trigger);
 
 // Both numbers are in the host's byte order.

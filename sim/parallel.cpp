@@ -1,7 +1,5 @@
 #include "sim/parallel.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <charconv>
 #include <chrono>
@@ -86,11 +84,6 @@ Shard Shard::parse(std::string_view text) {
                 " is not a shard; write I/N, such as 2/8, with I from 1 to N or from 0 to N-1");
   }
   return shard;
-}
-
-std::int64_t availableCpus() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
 void runInParallel(std::uint64_t count, std::int64_t threads, Progress* progress, const ParallelJob& job) {

@@ -27,9 +27,6 @@ struct Shard {
   }
 };
 
-// The CPUs that this process may use.
-std::int64_t availableCpus();
-
 // Gives false to have no further job started. Its Progress is cancelled when the whole is.
 using ParallelJob = std::function<bool(std::uint64_t index, Progress& progress)>;
 

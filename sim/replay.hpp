@@ -2,11 +2,10 @@
 // by its tape; a simulated one follows from its scenario and seed.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 
-#include "core/trace/trace.hpp"
+#include "analysis/open.hpp"
 
 namespace gmpsim::sim {
 
@@ -16,9 +15,6 @@ struct Parting {
   std::string recorded;     // in words: what the trace has there
   std::string replayed;     // and what the runtime did
 };
-
-// Sends a whole trace to the sink that it is given, as readTrace() and Trace::sendTo() do.
-using TraceSource = std::function<void(TraceSink&)>;
 
 // `sink` gets the replay as far as it agrees with the trace; if that is all the way, the digests are the
 // same. A partial trace is replayed as far as it goes. Memory does not grow with the trace's length. Throws

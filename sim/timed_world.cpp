@@ -1,7 +1,9 @@
 #include "sim/timed_world.hpp"
 
 #include <algorithm>
+#include <numbers>
 
+#include "core/base/text.hpp"
 #include "sim/simulate.hpp"
 
 namespace gmpsim::sim {
@@ -24,6 +26,7 @@ TimedWorld::TimedWorld(const Scenario& scenario, EventLog& log, Progress* progre
     : KernelWorld(scenario, log),
       progress_(progress),
       cpus_(scenario.machine, log),
+      jitter_(Random::derive(scenario.seed, "jitter")),
       nextLook_(std::min(scenario.duration, kMillisecond)),
       stallWatch_(scenario),
       interpreter_(scenario, *this, &log, scenario.machine.cpus, scenario.machine.quota) {}
@@ -73,6 +76,8 @@ void TimedWorld::lookAround() {
   if (time_ >= scenario_.duration) return runtime.stop(time_, Outcome::Finished, EndReason::Duration);
   if (time_ >= limits::kDuration)
     throw Error("the run has not ended after a year of virtual time; give it a duration");
+  if (scenario_.endsOnlyByMishap && log_.count() >= limits::kEndlessEvents)
+    rt::failEndlessRun(formatCount(limits::kEndlessEvents) + " events");
   if (log_.failed() || (progress_ != nullptr && progress_->cancel)) {
     return runtime.stop(time_, Outcome::Interrupted, EndReason::Cancelled);
   }
@@ -110,13 +115,20 @@ Duration TimedWorld::withSlack(Duration timeout) const {
   return after(timeout, costs_.sleepSlack + extra);
 }
 
+Duration TimedWorld::wakeDelay(Duration median) {
+  if (!cpus_.anyIdle()) return costs_.threadSwitch;
+  // A delay that has been set far below its default varies less, and stays positive.
+  const auto jitter = static_cast<double>(std::min(costs_.wakeJitter, median));
+  return median + static_cast<Duration>(jitter * (jitter_.exponential() - std::numbers::ln2));
+}
+
 void TimedWorld::resumeFromKernel(M& m) {
-  cpus_.wake(hostOf(m), time_ + (cpus_.anyIdle() ? costs_.epollWakeDelay : costs_.threadSwitch));
+  cpus_.wake(hostOf(m), time_ + wakeDelay(costs_.epollWakeDelay));
   if (current_ != nullptr) current_->m.horizon = std::min(current_->m.horizon, cpus_.nextDue());
 }
 
 void TimedWorld::startThread(M& m, M& thread) {
-  addThread(thread, m.clock + (cpus_.anyIdle() ? costs_.futexWakeDelay : costs_.threadSwitch));
+  addThread(thread, m.clock + wakeDelay(costs_.futexWakeDelay));
   m.horizon = std::min(m.horizon, cpus_.nextDue());
 }
 
@@ -133,10 +145,9 @@ bool TimedWorld::sleep(M& m, Duration timeout) {
 void TimedWorld::wake(M& m, M& sleeper) {
   Host& host = hostOf(sleeper);
   if (std::exchange(host.woken, true) || !host.sleeping) return;
-  const bool idleCpu = cpus_.anyIdle();
-  cpus_.wake(host, m.clock + (idleCpu ? costs_.futexWakeDelay : costs_.threadSwitch));
+  cpus_.wake(host, m.clock + wakeDelay(costs_.futexWakeDelay));
   m.horizon = std::min(m.horizon, cpus_.nextDue());
-  m.charge(idleCpu ? costs_.futexWakeCall : costs_.threadSwitch);
+  m.charge(cpus_.anyIdle() ? costs_.futexWakeCall : costs_.threadSwitch);
 }
 
 void TimedWorld::nap(M& m, Duration duration) { blockFor(m, withSlack(duration)); }

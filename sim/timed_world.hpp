@@ -54,6 +54,8 @@ class TimedWorld final : public KernelWorld {
   void addThread(rt::M& m, Time when);
   void blockFor(rt::M& m, Duration duration);
   [[nodiscard]] Duration withSlack(Duration timeout) const;
+  // Until a thread that is woken now runs. `median` is for an idle CPU, which has to be woken too.
+  Duration wakeDelay(Duration median);
   // Lets everything that is earlier happen, and returns when it is m's turn again.
   void dispatch(rt::M& m);
   // Null once the run is over.
@@ -64,6 +66,7 @@ class TimedWorld final : public KernelWorld {
 
   Progress* const progress_;
   Cpus cpus_;
+  Random jitter_;
   std::deque<Host> hosts_;
   Host* current_ = nullptr;
   Driver driver_;

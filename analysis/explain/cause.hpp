@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "analysis/state/records.hpp"
-#include "core/base/enum_count.hpp"
+#include "core/base/enum.hpp"
 
 namespace gmpsim {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "analysis/state/table.hpp"
-#include "core/base/enum_count.hpp"
+#include "core/base/enum.hpp"
 #include "core/base/time.hpp"
 #include "core/trace/vocabulary.hpp"
 

@@ -8,8 +8,6 @@
 
 namespace gmpsim {
 
-// The only round of a search in which runnext and timers are stolen.
-inline constexpr std::uint64_t kLastStealRound = 4;
 // sysmon leaves a shorter system call its P.
 inline constexpr Duration kBriefSyscall = 20 * kMicrosecond;
 

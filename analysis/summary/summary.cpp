@@ -173,7 +173,7 @@ class Summarizer::State {
     // In its last round a thief sleeps before it takes a runnext. No event says so, but looking at queues
     // does not take nearly that long.
     constexpr Duration kLongestVisit = 50;
-    if (steal.round == kLastStealRound) {
+    if (steal.round == kStealRounds) {
       cpu_.lap(event.t, event.m, kMicrosecond + kLongestVisit * static_cast<Duration>(steal.visits));
     }
     if (steal.result != StealResult::Ring && steal.result != StealResult::Runnext) return;

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "analysis/summary/histogram.hpp"
-#include "core/base/enum_count.hpp"
+#include "core/base/enum.hpp"
 #include "core/trace/trace.hpp"
 
 namespace gmpsim {

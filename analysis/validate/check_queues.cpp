@@ -115,7 +115,7 @@ void Checker::checkBatch(const Event& event) {
 void Checker::checkSteal(const Event& event) {
   const auto steal = event.as<ev::Steal>();
   require(m_->spinning, Rule::SpinningGuard, "M{} steals without spinning", event.m);
-  require(steal.round == kLastStealRound ||
+  require(steal.round == kStealRounds ||
               (steal.result != StealResult::Runnext && steal.result != StealResult::Timer),
           Rule::LastRoundSteals, "M{} steals a {} in round {}", event.m, steal.result, steal.round);
   if (steal.result != StealResult::Ring && steal.result != StealResult::Runnext) return;

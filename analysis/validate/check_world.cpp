@@ -27,9 +27,8 @@ void Checker::checkTimer(const Event& event) {
   require(state_.world().phase != StwPhase::Stopped, Rule::StoppedWorld,
           "a timer fires while the world is stopped");
   require(event.p != kNoP, Rule::Timers, "M{} fires a timer without holding a P", event.m);
-  require(change.owner == event.p ? change.round == 0 : change.round == kLastStealRound,
-          Rule::LastRoundSteals, "M{} fires a timer of P{} in steal round {}", event.m, change.owner,
-          change.round);
+  require(change.owner == event.p ? change.round == 0 : change.round == kStealRounds, Rule::LastRoundSteals,
+          "M{} fires a timer of P{} in steal round {}", event.m, change.owner, change.round);
   mn_->fired = *pending;
 }
 

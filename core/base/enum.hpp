@@ -1,6 +1,7 @@
 // Enumerations that know their own names, so that a value is spelled once for C++, files and messages.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -16,6 +17,14 @@ namespace gmpsim {
 
 // "FindRunnable, Sysmon" gives {"find_runnable", "sysmon"}.
 std::vector<std::string> spellEnumerators(std::string_view list);
+
+template <class Enum>
+constexpr std::size_t enumeratorCount() {
+  const std::string_view list = enumeratorList(Enum{});
+  std::size_t count = list.ends_with(',') ? 0 : 1;
+  for (const char c : list) count += c == ',' ? 1 : 0;
+  return count;
+}
 
 template <class Enum>
 const std::vector<std::string>& enumNames() {

@@ -23,6 +23,9 @@ inline constexpr std::int64_t kGoroutines = 4'000'000;                 // alive 
 inline constexpr std::int64_t kQueuedRequests = 4'000'000;             // sent and not yet answered
 inline constexpr std::int64_t kTransferBytes = std::int64_t{1} << 30;  // of one read, write or request
 inline constexpr std::int64_t kHeapBytes = std::int64_t{1} << 40;
+// How long a run that only a mishap can end is given to meet one: simulated, and on the real machine.
+inline constexpr std::int64_t kEndlessEvents = 50'000'000;
+inline constexpr Duration kEndlessRealTime = 30 * kSecond;
 inline constexpr Duration kCost = kSecond;  // of one entry of the cost table
 inline constexpr Duration kDuration = kSecond * 3600 * 24 * 365;
 

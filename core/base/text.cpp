@@ -20,11 +20,11 @@ std::string scaled(std::int64_t amount, double step, std::initializer_list<const
   return fmt::format("{:.{}f} {}", value, decimals, *unit);
 }
 
-// The length of the printable UTF-8 character that starts the text, or 0.
-std::size_t printableLength(std::string_view text) {
+// The length of the UTF-8 character that starts the text, or 0.
+std::size_t characterLength(std::string_view text) {
   const auto byte = [&](std::size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0U; };
   const unsigned lead = byte(0);
-  if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
+  if (lead < 0x80) return 1;
   if (lead < 0xc2 || lead > 0xf4) return 0;
   const std::size_t length = lead < 0xe0 ? 2 : (lead < 0xf0 ? 3 : 4);
   unsigned code = lead & (0x7fU >> length);
@@ -32,8 +32,28 @@ std::size_t printableLength(std::string_view text) {
     if ((byte(i) & 0xc0) != 0x80) return 0;
     code = code << 6 | (byte(i) & 0x3f);
   }
-  const unsigned least = length == 2 ? 0xa0 : (length == 3 ? 0x800 : 0x10000);  // 0x80-0x9f are controls
+  const unsigned least = length == 2 ? 0x80 : (length == 3 ? 0x800 : 0x10000);
   return code >= least && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? length : 0;
+}
+
+// The same, but 0 for a control character too.
+std::size_t printableLength(std::string_view text) {
+  const std::size_t length = characterLength(text);
+  const std::string_view character = text.substr(0, length);
+  const bool control = character < " " || (character >= "\x7f" && character < "\u00a0");
+  return control ? 0 : length;
+}
+
+// Writes each byte at which `keptLength` gives 0 as \xNN.
+std::string escaped(std::string_view text, std::size_t (*keptLength)(std::string_view)) {
+  std::string out;
+  while (!text.empty()) {
+    const std::size_t length = keptLength(text);
+    out += text.substr(0, length);
+    if (length == 0) out += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
+    text.remove_prefix(length != 0 ? length : 1);
+  }
+  return out;
 }
 
 }  // namespace
@@ -54,15 +74,8 @@ std::string formatCount(std::int64_t count) {
   return text;
 }
 
-std::string printable(std::string_view text) {
-  std::string out;
-  while (!text.empty()) {
-    const std::size_t length = printableLength(text);
-    out += length != 0 ? std::string(text.substr(0, length))
-                       : fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
-    text.remove_prefix(length != 0 ? length : 1);
-  }
-  return out;
-}
+std::string printable(std::string_view text) { return escaped(text, printableLength); }
+
+std::string asUtf8(std::string_view text) { return escaped(text, characterLength); }
 
 }  // namespace gmpsim

@@ -19,5 +19,7 @@ std::string formatCount(std::int64_t count);
 std::string formatBytes(std::int64_t bytes);
 // The text with control characters and invalid UTF-8 escaped, safe to write to a terminal.
 std::string printable(std::string_view text);
+// The text with only invalid UTF-8 escaped.
+std::string asUtf8(std::string_view text);
 
 }  // namespace gmpsim

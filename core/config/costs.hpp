@@ -35,6 +35,7 @@ namespace gmpsim {
   COST(threadSleep, "thread_sleep", 12'000, "The CPU time that a thread uses to block and to resume") \
   COST(threadSwitch, "thread_switch", 2'300, "Waking a thread onto a busy CPU") \
   COST(epollWakeDelay, "epoll_wake_delay", 40'000, "From a socket event until a thread blocked in epoll_wait runs") \
+  COST(wakeJitter, "wake_jitter", 10'000, "How much the two wake delays vary: the mean of an exponential part, which leaves their medians as they are") \
   COST(signalCall, "signal_call", 8'000, "A preemption signal, for the sender") \
   COST(signalDelay, "signal_delay", 15'000, "The same, until it lands") \
   COST(threadCreate, "thread_create", 20'000, "Creating a thread") \

@@ -48,6 +48,8 @@ class Socket {
   Task<IoResult> adopt(G& g, Fd fd, SocketRole role);
   // Again if it must queue for the lock.
   IoError tryLock(M& m, Direction direction);
+  // Again if the call is sure to give that.
+  IoError prepare(M& m, Call call);
   Task<> waitWithoutPoller(G& g, Direction direction, IoError& error);
   Task<> closeFd(G& g);
   Task<> destroy(G& g);
@@ -57,6 +59,7 @@ class Socket {
   Semaphore destroyed_;
   PollDesc* descriptor_ = nullptr;
   Fd fd_ = kNoFd;
+  bool emptied_ = false;  // by the last read; the read lock
 };
 
 }  // namespace gmpsim::rt

@@ -39,12 +39,18 @@ bool StallWatch::stalled(const Runtime& runtime, const Peers& peers, Time now) {
 
 StallWatch::StallWatch(const Scenario& scenario) {
   const Machine& machine = scenario.machine;
-  patience_ =
-      kSecond + 2 * (scenario.policy.sysmonPollAge + machine.quotaPeriod) + machine.costs.epollWakeDelay;
+  constexpr Duration kMostJitters = 40;  // no exponential draw is that large
+  patience_ = kSecond + 2 * (scenario.policy.sysmonPollAge + machine.quotaPeriod) +
+              machine.costs.epollWakeDelay + kMostJitters * machine.costs.wakeJitter;
   for (const Hold& hold : scenario.holds) patience_ = after(patience_, hold.duration);
   for (const TimedEvent& event : scenario.events) {
     if (event.action == TimedEvent::Action::StopTheWorld) patience_ = after(patience_, event.amount);
   }
+}
+
+void failEndlessRun(const std::string& limit) {
+  throw Error("the run has not ended after " + limit +
+              R"(, which is the limit when main never returns; give the scenario a "duration")");
 }
 
 }  // namespace gmpsim::rt

@@ -21,4 +21,7 @@ class StallWatch {
   Duration patience_ = 0;
 };
 
+// For a run that `endsOnlyByMishap`, and has met none within the limit, which is given in words.
+[[noreturn]] void failEndlessRun(const std::string& limit);
+
 }  // namespace gmpsim::rt

@@ -183,10 +183,11 @@ ClientDemand demandOf(const ClientGroup& group) {
 
 }  // namespace
 
-void checkEnding(const Field& root, const Scenario& scenario, const std::vector<Field>& sources) {
+void checkEnding(const Field& root, Scenario& scenario, const std::vector<Field>& sources) {
   if (scenario.duration != kForever) return;
   FateFinder fates(scenario);
   const Fate main = fates.of(scenario.main);
+  scenario.endsOnlyByMishap = !main.returns && scenario.clients.empty();
   if (main.ends()) return;
 
   std::vector<std::optional<Fate>> handlers(scenario.listeners.size());
@@ -207,6 +208,7 @@ void checkEnding(const Field& root, const Scenario& scenario, const std::vector<
     }
   }
   if (clientsMayFinish) return;
+  scenario.endsOnlyByMishap = true;
   if (main.busy) refuseEndlessRun(sources[*main.busy], "this step goes on for ever");
   for (std::size_t i = 0; i < scenario.events.size(); ++i) {
     if (scenario.events[i].every != 0)

@@ -105,6 +105,7 @@ struct Scenario {
   std::string description;
   std::uint64_t seed = 1;
   Duration duration = kForever;
+  bool endsOnlyByMishap = false;  // a deadlock, a stall, a panic, or an I/O error in main
 
   Profile profile = Profile::Go126;
   Policy policy;

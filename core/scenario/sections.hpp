@@ -27,7 +27,7 @@ void readClients(const Field& root, Scenario& scenario);
 // Refuses I/O in a goroutine that has no connection.
 void checkConnections(const Scenario& scenario, const std::vector<Field>& sources);
 
-// Refuses a run that plainly could never end. One that may deadlock or stall is let through.
-void checkEnding(const Field& root, const Scenario& scenario, const std::vector<Field>& sources);
+// Refuses a run that plainly could never end. One that may deadlock or stall is let through, and marked.
+void checkEnding(const Field& root, Scenario& scenario, const std::vector<Field>& sources);
 
 }  // namespace gmpsim

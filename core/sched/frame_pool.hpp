@@ -12,15 +12,15 @@
 
 namespace gmpsim::rt {
 
-// Sizes are rounded up: to a multiple of 32 bytes up to 1 KiB, then to a power of two.
+// Sizes are rounded up: to a multiple of 16 bytes up to 1 KiB, then to a power of two.
 struct SizeClass {
-  static constexpr std::size_t kCount = 52;  // up to 1 GiB
+  static constexpr std::size_t kCount = 84;  // up to 1 GiB
 
   static constexpr std::size_t of(std::size_t size) {
-    return size <= 1024 ? (size - 1) / 32 : 21 + static_cast<std::size_t>(std::bit_width(size - 1));
+    return size <= 1024 ? (size - 1) / 16 : 53 + static_cast<std::size_t>(std::bit_width(size - 1));
   }
   static constexpr std::size_t bytes(std::size_t index) {
-    return index < 32 ? (index + 1) * 32 : std::size_t{1} << (index - 21);
+    return index < 64 ? (index + 1) * 16 : std::size_t{1} << (index - 53);
   }
 };
 

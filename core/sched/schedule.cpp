@@ -9,7 +9,11 @@ namespace {
 
 constexpr GId kMainGoid = 1;
 
+// Half of a switch is spent on leaving a goroutine and searching, while the next is still there to be stolen.
+Duration costBeforePick(const M& m) { return m.rt.costs.gosched / 2; }
+
 Pick pickNext(M& m) {
+  m.charge(costBeforePick(m));
   if (m.lockedG != nullptr) {
     waitForLockedG(m);
     return {m.lockedG};
@@ -107,7 +111,7 @@ Pick afterReturn(M& m, G& g) {
 }
 
 Pick execute(M& m, G& g, bool inherit) {
-  m.charge(m.rt.costs.gosched);
+  m.charge(m.rt.costs.gosched - costBeforePick(m));
   attach(m, g, inherit);
   m.request.kind = Request::Kind::None;
   do {

@@ -5,8 +5,6 @@
 namespace gmpsim::rt {
 namespace {
 
-constexpr int kStealRounds = 4;
-
 // Runs the victim's due timers on m. True if that gave m something to run.
 bool stealTimers(M& m, P& victim, Time& now, Loot& loot) {
   if (!mayStealTimers(m, victim)) return false;

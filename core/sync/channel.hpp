@@ -55,8 +55,8 @@ class Channel {
 // operations and the switch.
 inline void readyPartner(M& m, G& partner) {
   const Costs& costs = m.rt.costs;
-  m.charge(std::max<Duration>(0, costs.channelHandoff - costs.gosched - 2 * costs.channel));
   ready(m, partner, ReadyCause::Channel);
+  m.charge(std::max<Duration>(0, costs.channelHandoff - costs.gosched - 2 * costs.channel));
 }
 
 }  // namespace gmpsim::rt

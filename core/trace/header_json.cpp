@@ -38,6 +38,10 @@ class HeaderMembers {
   explicit HeaderMembers(std::string_view text) : root_(nlohmann::json::parse(text, nullptr, false)) {
     if (!root_.is_object()) throw Error("the header is not a JSON object");
     if (nestsTooDeeply(root_)) throw Error("the header is nested too deeply");
+    // A trace holds its cost table. A name in its place would make whoever loads the scenario open that file.
+    const nlohmann::json::json_pointer costs("/scenario/machine/costs");
+    if (root_.contains(costs) && root_[costs].is_string())
+      throw Error("the header's scenario names a cost file");
   }
 
   // As JSON; empty if it is null or absent.

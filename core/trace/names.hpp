@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/text.hpp"
 #include "core/trace/vocabulary.hpp"
 
 namespace gmpsim {
@@ -15,12 +16,12 @@ class Names {
  public:
   Names() { intern(""); }
 
+  // Bytes that are not UTF-8 are escaped, so that every format holds the same names.
   NameId intern(std::string_view text) {
     if (const auto found = ids_.find(text); found != ids_.end()) return found->second;
-    const auto id = static_cast<NameId>(texts_.size());
-    texts_.emplace_back(text);
-    ids_.emplace(text, id);
-    return id;
+    const auto [entry, added] = ids_.emplace(asUtf8(text), size());
+    if (added) texts_.push_back(entry->first);
+    return entry->second;
   }
   [[nodiscard]] const std::string& operator[](NameId id) const { return texts_.at(id); }
   [[nodiscard]] NameId size() const { return static_cast<NameId>(texts_.size()); }

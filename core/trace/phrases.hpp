@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/base/enum_count.hpp"
+#include "core/base/enum.hpp"
 #include "core/base/text.hpp"
 #include "core/trace/trace.hpp"
 

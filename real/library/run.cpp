@@ -3,12 +3,13 @@
 #include <charconv>
 #include <csignal>
 
+#include "core/base/cpus.hpp"
 #include "core/base/text.hpp"
 #include "core/config/policy_json.hpp"
 #include "core/trace/files.hpp"
 #include "real/library/session.hpp"
 #include "real/machine.hpp"
-#include "real/recorder.hpp"
+#include "real/stage.hpp"
 
 namespace gmpsim {
 inline namespace library {
@@ -65,7 +66,8 @@ rt::Config configFrom(const Options& options) {
   rt::Config config;
   config.policy = policyNamed(options.profile);
   config.gc.gogc = GcSettings::kOff;
-  config.cpus = real::usableCpus();
+  config.skipsEmptyReads = options.trace.empty();
+  config.cpus = usableCpus();
   config.procs = options.gomaxprocs != 0 ? options.gomaxprocs : procsFromEnvironment();
   if (config.procs > limits::kProcs)
     throw Error("gmpsim: GOMAXPROCS is at most " + formatCount(limits::kProcs));
@@ -102,20 +104,16 @@ class LibraryRun {
     if (!options.trace.empty()) {
       TraceHeader header{Source::Library, {}, config_.seed, config_.policy};
       mainName = header.names.intern("main");
-      recorder_.emplace(machine_, std::move(header), file_.emplace(options.trace));
+      stage_.record(std::move(header), file_.emplace(options.trace));
     }
-    session_.emplace(recorder_ ? static_cast<rt::World&>(*recorder_) : machine_, config_,
-                     recorder_ ? &recorder_->log() : nullptr, mainName, makeBody);
+    session_.emplace(stage_.world(), config_, stage_.log(), mainName, makeBody);
   }
 
   void run() {
-    if (recorder_) {
-      recorder_->start(session_->firstThread());
-    } else {
-      machine_.start(session_->firstThread());
-    }
-    while ((recorder_ || signals_) && !machine_.waitUntilFinished(20 * kMillisecond)) {
-      if ((recorder_ && !recorder_->flush()) || (signals_ && signals_->fired())) interrupt();
+    stage_.start(*session_);
+    while ((file_ || signals_) && !machine_.waitUntilFinished(20 * kMillisecond)) {
+      if (!stage_.flush() || (signals_ && signals_->fired()))
+        stage_.stop(*session_, Outcome::Interrupted, EndReason::Cancelled);
     }
     machine_.join();
     const std::exception_ptr verdict = verdictOn(*session_);
@@ -124,7 +122,7 @@ class LibraryRun {
       session_->destroyGoroutines();
     }
     try {
-      if (recorder_) recorder_->log().finish();
+      stage_.finishTrace();
     } catch (const Error&) {
       if (verdict == nullptr) throw;
     }
@@ -132,17 +130,11 @@ class LibraryRun {
   }
 
  private:
-  void interrupt() {
-    if (recorder_) return recorder_->stop(*session_, Outcome::Interrupted, EndReason::Cancelled);
-    session_->stop(machine_.now(), Outcome::Interrupted, EndReason::Cancelled);
-    machine_.finish();
-  }
-
   const rt::Config config_;
   std::optional<SignalWatch> signals_;
   real::LinuxWorld machine_;
   std::optional<TraceFile> file_;
-  std::optional<real::Recorder> recorder_;
+  real::Stage stage_{machine_};
   std::optional<Session> session_;
 };
 

@@ -9,6 +9,7 @@
 #include "core/scenario/loader.hpp"
 #include "sim/explore/choice_world.hpp"
 #include "sim/explore/strategies.hpp"
+#include "sim/replay.hpp"
 #include "tests/support/random_scenario.hpp"
 
 namespace gmpsim::sim {
@@ -59,7 +60,7 @@ void checkClean(const Exploration& result) {
 
 }  // namespace
 
-TEST_CASE("each race is found without its guard, in two scenarios, and told briefly") {
+TEST_CASE("each race is found without its guard, in two scenarios, told briefly, and replayed") {
   for (const Guard& guard : kGuards) {
     CAPTURE(guard.name);
     for (const Scenario& scenario :
@@ -75,6 +76,9 @@ TEST_CASE("each race is found without its guard, in two scenarios, and told brie
       REQUIRE(!again.empty());
       CHECK(again.front().at.index == result.race->finding.at.index);
       CHECK(result.race->trace.events.back().as<ev::RunEnd>().reason == EndReason::Finding);
+      Trace replayed;
+      CHECK(!replay([&](TraceSink& sink) { result.race->trace.sendTo(sink); }, "race", replayed).has_value());
+      CHECK((replayed.events == result.race->trace.events));
     }
   }
 }

@@ -1,7 +1,11 @@
 #include <doctest/doctest.h>
+#include <netinet/in.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <functional>
 #include <thread>
 #include <vector>
 
@@ -70,6 +74,43 @@ TEST_CASE("a deadline fails the calls that wait and those that follow, until it 
     const auto accepted = co_await listener.accept();
     CHECK(accepted.message() == "The deadline has passed");
   });
+}
+
+TEST_CASE("after a read that did not fill its buffer, the next finds whatever else has come") {
+  using Last = std::function<void(int fd)>;
+  const auto afterShortRead = [](const Last& last) {
+    std::string seen;
+    run(
+        [&]() -> Task<> {
+          const auto listener = co_await listenOnLoopback();
+          const std::string address = listener.localAddress();
+          const auto port = static_cast<std::uint16_t>(std::stoi(address.substr(address.find(':') + 1)));
+          const sockaddr_in to{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {}};
+          const int fd = socket(AF_INET, SOCK_STREAM, 0);
+          REQUIRE(connect(fd, reinterpret_cast<const sockaddr*>(&to), sizeof to) == 0);
+          const auto accepted = co_await listener.accept();
+          send(fd, "first", 5, 0);
+          last(fd);
+          co_await sleep(50ms);  // so that every edge has been harvested before the first read
+          go([conn = accepted.value]() -> Task<> {
+            co_await sleep(5s);
+            co_await conn.close();
+          });
+          std::array<char, 64> buffer{};
+          for (int i = 0; i < 2; ++i) {
+            const auto got = co_await accepted.value.read(buffer);
+            seen += (got ? std::string(buffer.data(), got.value) : got.message()) + ';';
+          }
+          close(fd);
+        },
+        {.gomaxprocs = 1});
+    return seen;
+  };
+  CHECK(afterShortRead([](int fd) { shutdown(fd, SHUT_WR); }) == "first;The peer has ended the stream;");
+  CHECK(afterShortRead([](int fd) {
+          send(fd, "!", 1, MSG_OOB);
+          send(fd, "second", 6, 0);
+        }) == "first;second;");
 }
 
 TEST_CASE("close fails the goroutines that wait, and every later call") {

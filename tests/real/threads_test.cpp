@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "core/base/cpus.hpp"
 #include "core/scenario/loader.hpp"
 #include "core/sched/goroutine.hpp"
 #include "real/linux_world.hpp"
@@ -121,7 +122,7 @@ TEST_CASE("a run ends as a deadlock, as a stall, or when cancelled") {
 }
 
 TEST_CASE("goroutines that outnumber the CPUs each use all their CPU time") {
-  const int procs = 4 * static_cast<int>(std::min(real::usableCpus(), 4U));
+  const int procs = 4 * static_cast<int>(std::min(usableCpus(), 4U));
   const Time before = real::readClock(CLOCK_PROCESS_CPUTIME_ID);
   runAndTidy(onProcs(
       R"({"programs": {"main": [{"go": "burn", "count": 16}, "wait"], "burn": [{"cpu": "12ms"}]}})", procs));

@@ -117,6 +117,15 @@ TEST_CASE("threads share the CPUs, and a quota freezes them") {
   CHECK(static_cast<double>(limited.summary.throttled) == within(0.03, 150e6));
 }
 
+TEST_CASE("a thread's sleeps count as CPU time, but never as more than the machine has") {
+  const std::string sleeper = R"({"runtime": {"gomaxprocs": 1}, "machine": {"cpus": 1},
+    "programs": {"main": [{"repeat": 100, "do": [{"syscall": "5ms"}]}]}})";
+  const Duration free = Run(sleeper, {"machine.costs.thread_sleep=0"}).summary.cpu;
+  CHECK(Run(sleeper, {"machine.costs.thread_sleep=10us"}).summary.cpu > free + 100 * 10 * kMicrosecond);
+  const Summary dear = Run(sleeper, {"machine.costs.thread_sleep=1s"}).summary;
+  CHECK(dear.cpu <= dear.elapsed);
+}
+
 TEST_CASE("the default GOMAXPROCS follows the quota in Go 1.26 only") {
   const std::string scenario = R"({"machine": {"cpus": 16, "quota": 2.5}, "programs": {"main": []}})";
   CHECK(Run(scenario).summary.gomaxprocs == 3);

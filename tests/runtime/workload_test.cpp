@@ -54,6 +54,17 @@ TEST_CASE("clients that never pause are served in turn") {
   }
 }
 
+TEST_CASE("a reply pays for waking the clients, unless another has just done so") {
+  const auto medianWith = [](const std::string& client, const std::string& cost) {
+    return Run(served(kEcho, client), {"runtime.gomaxprocs=1", "machine.costs.write_wake=" + cost})
+        .latencyMs(0.5);
+  };
+  const std::string seldom = R"("requests": 20, "think": "1ms")";
+  CHECK(medianWith(seldom, "100us") - medianWith(seldom, "0") == within(0.02, 0.1));
+  const std::string always = R"("requests": 20, "connections": 100)";
+  CHECK(medianWith(always, "100us") == within(0.02, medianWith(always, "0")));
+}
+
 TEST_CASE("an echo larger than the buffers does not jam") {
   const Run run(served(R"([{"repeat": 2048, "do": [{"read": "16KiB"}, {"write": "16KiB"}]}])",
                        R"("requests": 1, "send": "32MiB", "receive": "32MiB")"));

@@ -158,6 +158,20 @@ TEST_CASE("I/O needs a connection, however the goroutine was started") {
             .cause() == "accepted");
 }
 
+TEST_CASE("a run that only a mishap can end is marked, so that it is not left to run for ever") {
+  const auto marked = [](const std::string& main, const std::vector<std::string>& overrides = {}) {
+    const std::string text = R"({"channels": {"c": 0}, "backends": {"db": {}}, "programs": {"main": [)" +
+                             main + R"(], "p": [{"repeat": "forever", "do": [{"recv": "c"}]}]}})";
+    return parseScenario(text, "test", overrides).endsOnlyByMishap;
+  };
+  const std::string sendsForEver = R"({"go": "p"}, {"repeat": "forever", "do": [{"send": "c"}]})";
+  CHECK(marked(sendsForEver));
+  CHECK(marked(R"({"dial": "db", "do": [{"repeat": "forever", "do": [{"write": 64}, {"read": 64}]}]})"));
+  CHECK(!marked(sendsForEver, {"duration=1h"}));
+  CHECK(!marked(R"({"go": "p"}, {"repeat": 1e9, "do": [{"send": "c"}]})"));
+  CHECK(!marked(R"({"serve": "api", "with": "p"})", {R"(clients={"u": {"to": "api", "requests": 1e9}})"}));
+}
+
 TEST_CASE("a run that plainly never ends is refused") {
   const std::string never = "could never end";
   const std::string ticks = R"({"repeat": "forever", "do": [{"sleep": "1ms"}]})";

@@ -79,7 +79,8 @@ TEST_CASE("names and notes that come after the header are kept") {
     TeeSink sinks({&file, &expected});
     sinks.begin(header);
     for (Time t = 0; t < 500; ++t) {
-      const Event mark = Event::outside(t, ev::Mark{header.names.intern("é" + std::to_string(t % 300)), 0});
+      const std::string name = std::to_string(t % 300) + (t % 3 == 0 ? "\xff\xc3" : "é\n");
+      const Event mark = Event::outside(t, ev::Mark{header.names.intern(name), 0});
       sinks.write({&mark, 1});
     }
     const Event last = Event::outside(kForever, ev::RunEnd{});
@@ -89,6 +90,8 @@ TEST_CASE("names and notes that come after the header are kept") {
     const Trace back = traceAt(scratch.path("t"));
     CHECK(digestOf(back) == digestOf(expected));
     CHECK(back.header.notes == header.notes);
+    CHECK(back.header.names[1] == R"(0\xff\xc3)");
+    CHECK(back.header.names[2] == "1é\n");
   }
 }
 
@@ -158,6 +161,15 @@ TEST_CASE("a newer format version asks for a newer gmpsim") {
   gmpt[8] = 2;
   CHECK(refusalOf(gmpt).ends_with("it needs a newer gmpsim"));
   CHECK(refusalOf("{\"format\":\"gmpsim-trace\",\"version\":2}\n").ends_with("it needs a newer gmpsim"));
+}
+
+TEST_CASE("a trace cannot make its reader open another file") {
+  Trace trace = test::randomTrace(4, 3);
+  trace.header.scenario = R"({"machine": {"costs": "costs.json"}})";
+  for (const TraceFormat format : kBothFormats)
+    CHECK(refusalOf(bytesOf(trace, format)).ends_with("names a cost file"));
+  trace.header.scenario = R"({"machine": {"costs": {"go": "1us"}}})";
+  CHECK(refusalOf(bytesOf(trace, TraceFormat::Jsonl)).empty());
 }
 
 TEST_CASE("a .jsonl that another tool has rewritten is read") {

@@ -9,6 +9,8 @@
 
 #include <algorithm>
 #include <csignal>
+#include <filesystem>
+#include <fstream>
 #include <thread>
 
 #include "core/base/output_file.hpp"
@@ -75,6 +77,18 @@ class Child {
     clockid_t clock{};
     return clock_getcpuclockid(pid_, &clock) == 0 ? real::readClock(clock) : 0;
   }
+  // So far, by the threads that are alive. It is the second number of a thread's schedstat.
+  [[nodiscard]] Duration waitedForCpu() const {
+    Duration total = 0;
+    std::error_code gone;
+    for (const auto& task :
+         std::filesystem::directory_iterator("/proc/" + std::to_string(pid_) + "/task", gone)) {
+      Duration ran = 0, waited = 0;
+      std::ifstream(task.path() / "schedstat") >> ran >> waited;
+      total += waited;
+    }
+    return total;
+  }
 
  private:
   pid_t pid_ = 0;
@@ -87,7 +101,7 @@ class GoRun {
           summarizer_.write({&event, 1});
         }) {}
 
-  Summary run(const std::string& twin, Duration limit) {
+  GoResult run(const std::string& twin, Duration limit) {
     const TraceHeader header = rt::headerFor(scenario_, Source::Go);
     summarizer_.begin(header);
     start(twin);
@@ -97,6 +111,7 @@ class GoRun {
         clock, [&](Time now) { return !(stalled = now > limit); }, line_.get());
     const Duration elapsed = clock.now();
     const Duration cpu = child_->cpuUsed() - cpuToPrepare_;
+    const Duration waited = child_->waitedForCpu() - waitedToPrepare_;
     const int status = child_->end();
     summarizer_.end();
 
@@ -105,7 +120,7 @@ class GoRun {
     summary.cpu = cpu;
     summary.outcome = stalled ? Outcome::Stalled : (reason || status == 0 ? Outcome::Finished : failure());
     readRecords(summary);
-    return summary;
+    return {summary, waited};
   }
 
  private:
@@ -150,6 +165,7 @@ class GoRun {
     if (!scenario_.clients.empty() || std::any_of(scenario_.code.begin(), scenario_.code.end(), isSpan))
       std::this_thread::sleep_for(std::chrono::milliseconds(40));
     cpuToPrepare_ = child_->cpuUsed();
+    waitedToPrepare_ = child_->waitedForCpu();
     orFail(static_cast<int>(send(line_.get(), &byte, 1, MSG_NOSIGNAL)), "start the Go twin");
   }
 
@@ -196,11 +212,12 @@ class GoRun {
   OwnedFd line_;  // the twin's standard input and output: readable again once it has exited
   std::optional<Child> child_;
   Duration cpuToPrepare_ = 0;
+  Duration waitedToPrepare_ = 0;
 };
 
 }  // namespace
 
-Summary runOnGo(const Scenario& scenario, const std::string& twin, Duration limit) {
+GoResult runOnGo(const Scenario& scenario, const std::string& twin, Duration limit) {
   return GoRun(scenario).run(twin, limit);
 }
 

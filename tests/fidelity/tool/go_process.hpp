@@ -6,8 +6,13 @@
 
 namespace gmpsim::fidelity {
 
+struct GoResult {
+  Summary summary;
+  Duration waitedForCpu = 0;  // by all its threads, which the clients and other processes cause
+};
+
 // `twin` is the program, built with the profile's Go. Of the summary, the outcome, clients, spans, marks
 // and CPU time are filled in. A run that has not ended at `limit` counts as stalled.
-Summary runOnGo(const Scenario& scenario, const std::string& twin, Duration limit);
+GoResult runOnGo(const Scenario& scenario, const std::string& twin, Duration limit);
 
 }  // namespace gmpsim::fidelity

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "core/base/cpus.hpp"
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
 #include "core/scenario/loader.hpp"
@@ -65,9 +66,8 @@ Request parse(const std::vector<std::string>& arguments) {
 // The simulator is given the machine that the other two run on.
 std::vector<std::string> onThisMachine(std::vector<std::string> overrides) {
   const double quota = real::cpuQuota();
-  overrides.insert(overrides.end(),
-                   {"machine.cpus=" + std::to_string(real::usableCpus()), "machine.faults=null",
-                    "machine.quota=" + (quota > 0 ? std::to_string(quota) : "null")});
+  overrides.insert(overrides.end(), {"machine.cpus=" + std::to_string(usableCpus()), "machine.faults=null",
+                                     "machine.quota=" + (quota > 0 ? std::to_string(quota) : "null")});
   return overrides;
 }
 
@@ -83,7 +83,7 @@ struct Trial {
   Scenario scenario;
   Summary simulator = simulated(scenario);
   Summary real;
-  std::vector<Summary> go;
+  std::vector<GoResult> go;
 };
 
 // A virtual machine's speed drifts over seconds and minutes. So a row's runs are not made together: each
@@ -103,7 +103,8 @@ void measure(const Request& request, std::vector<Trial>& trials) {
       }
       const Duration limit = 2 * kSecond + 4 * trial.simulator.elapsed;
       addRun(trial.row.go,
-             trial.go.emplace_back(runOnGo(trial.scenario, request.twin(trial.scenario.profile), limit)));
+             trial.go.emplace_back(runOnGo(trial.scenario, request.twin(trial.scenario.profile), limit))
+                 .summary);
     }
   }
 }
@@ -125,7 +126,7 @@ std::string marksAgainst(const Summary& run, const Summary& simulator) {
                      printable(own->label), own->index, printable(other->label), other->index);
 }
 
-void printRun(const std::string& name, const Summary& run, const Summary& simulator) {
+std::string runText(const std::string& name, const Summary& run, const Summary& simulator) {
   std::string line =
       fmt::format("{:<10} {} after {}", name, nameOf(run.outcome), formatDuration(run.elapsed));
   for (const Summary::Client& client : run.clients) {
@@ -136,7 +137,7 @@ void printRun(const std::string& name, const Summary& run, const Summary& simula
     line += "; " + formatCount(static_cast<std::int64_t>(run.marks.size())) + " marks";
     if (&run != &simulator) line += ", " + marksAgainst(run, simulator);
   }
-  fmt::print("{}\n", line);
+  return line;
 }
 
 int printTable(const std::vector<Row>& rows) {
@@ -155,7 +156,7 @@ int compareScenario(const Request& request) {
     fmt::print(
         "Go runs as it is built: it takes no holds, and of runtime.policy only async_preemption and "
         "start_tick.\n");
-  fmt::print("All three run on this machine's {} CPUs.\n", real::usableCpus());
+  fmt::print("All three run on this machine's {} CPUs.\n", usableCpus());
 
   Row row{std::filesystem::path(request.scenario).stem(), scenario.profile, scenario.gomaxprocs};
   if (row.procs == 0)
@@ -163,16 +164,19 @@ int compareScenario(const Request& request) {
   std::vector<Trial> trials{{row, scenario}};
   measure(request, trials);
   const Trial& results = trials.front();
-  printRun("simulator", results.simulator, results.simulator);
-  printRun("real", results.real, results.simulator);
-  for (const Summary& run : results.go) printRun("Go " + goVersion(scenario.profile), run, results.simulator);
+  fmt::print("{}\n{}\n", runText("simulator", results.simulator, results.simulator),
+             runText("real", results.real, results.simulator));
+  for (const auto& [summary, waitedForCpu] : results.go) {
+    fmt::print("{}{}\n", runText("Go " + goVersion(scenario.profile), summary, results.simulator),
+               waitedForCpu > 0 ? "; its threads waited " + formatDuration(waitedForCpu) + " for a CPU" : "");
+  }
   fmt::print("\n");
   return printTable(rowsOf(trials));
 }
 
 int compareWorkloads(Request request) {
   const bool runsGo = request.mode != "--recorded";
-  if (request.mode == "--record" && real::usableCpus() != kRecordedCpus)
+  if (request.mode == "--record" && usableCpus() != kRecordedCpus)
     throw Error(fmt::format("the record is of a machine with {} CPUs; use taskset", kRecordedCpus));
   if (runsGo) request.overrides = onThisMachine(request.overrides);
   if (!runsGo) request.overrides.push_back("machine.cpus=" + std::to_string(kRecordedCpus));
@@ -203,7 +207,9 @@ int recordOrders(const Request& request) {
     int agreeing = 0;
     for (std::uint64_t seed = 1; seed <= kOrderPrograms; ++seed) {
       const Scenario scenario = parseScenario(orderProgram(seed), "order program", {profileSetting(profile)});
-      const auto order = [&] { return orderDigest(runOnGo(scenario, request.twin(profile), 10 * kSecond)); };
+      const auto order = [&] {
+        return orderDigest(runOnGo(scenario, request.twin(profile), 10 * kSecond).summary);
+      };
       std::string digest = order();
       for (int run = 1; run < kOrderRuns && digest != kVaries; ++run) {
         if (order() != digest) digest = kVaries;

@@ -18,27 +18,30 @@ func procPin() int
 //go:linkname procUnpin runtime.procUnpin
 func procUnpin()
 
-// A signal cannot preempt inside nanotime, but the request is then obeyed in this function's prologue.
+// A request to stop is obeyed in the prologue of a function that calls another.
 //
 //go:noinline
-func nanotimeAtSafePoint() int64 { return nanotime() }
+func safePoint() { nanotime() }
 
 // Uses the CPU for that long. A gap between two readings of the clock is time off the CPU, and does not count.
+//
+// It stands for a loop that only a signal stops. A signal cannot preempt inside nanotime, so a safe point is
+// offered after each gap, which the signal has perhaps made, and otherwise seldom.
 func compute(duration int64, preemptible bool) {
-	const gap = 2000
+	const gap, seldom = 2000, 500000
 	if !preemptible {
 		procPin()
 	}
 	offersSafePoints := preemptible && scenario.AsyncPreemption
-	for last := nanotime(); duration > 0; {
-		var now int64
-		if offersSafePoints {
-			now = nanotimeAtSafePoint()
-		} else {
-			now = nanotime()
-		}
+	last := nanotime()
+	for offered := last; duration > 0; {
+		now := nanotime()
 		if now-last < gap {
 			duration -= now - last
+		}
+		if offersSafePoints && (now-last >= gap || now-offered >= seldom) {
+			offered = now
+			safePoint()
 		}
 		last = now
 	}
