@@ -9,7 +9,7 @@
 #include "core/base/input_file.hpp"
 #include "core/base/text.hpp"
 #include "core/scenario/loader.hpp"
-#include "ui/model/draft.hpp"
+#include "ui/model/knobs.hpp"
 
 namespace gmpsim::ui {
 namespace {

@@ -1,6 +1,6 @@
 #include "ui/model/draft.hpp"
 
-#include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "core/base/output_file.hpp"
@@ -11,40 +11,6 @@ namespace gmpsim::ui {
 namespace {
 
 constexpr int kBurstConnections = 50;
-
-std::string timeLiteral(Time time) {
-  constexpr std::array<std::pair<Duration, const char*>, 3> kUnits{
-      {{kSecond, "s"}, {kMillisecond, "ms"}, {kMicrosecond, "us"}}};
-  for (const auto& [unit, suffix] : kUnits) {
-    if (time < unit) continue;
-    std::string fraction = std::to_string(unit + time % unit).substr(1);
-    fraction.erase(fraction.find_last_not_of('0') + 1);
-    return std::to_string(time / unit) + (fraction.empty() ? "" : "." + fraction) + suffix;
-  }
-  return std::to_string(time) + "ns";
-}
-
-void listChanges(const nlohmann::json& before, const nlohmann::json& after, const std::string& path,
-                 std::vector<std::string>& changes) {
-  if (before == after) return;
-  const auto mapping = [](const nlohmann::json& value) { return value.is_object() || value.is_null(); };
-  if (!mapping(before) || !mapping(after)) {
-    const auto shown = [](const nlohmann::json& value) {
-      return value.is_null() ? "default" : value.is_string() ? value.get<std::string>() : value.dump();
-    };
-    const bool simple = before.is_primitive() && after.is_primitive();
-    changes.push_back(simple ? path + ": " + shown(before) + " → " + shown(after) : path + " changed");
-    return;
-  }
-  nlohmann::json keys = before.is_null() ? nlohmann::json::object() : before;
-  if (!after.is_null()) keys.update(after);
-  for (const auto& item : keys.items()) {
-    const auto part = [&item](const nlohmann::json& value) {
-      return value.contains(item.key()) ? value[item.key()] : nlohmann::json();
-    };
-    listChanges(part(before), part(after), path.empty() ? item.key() : path + "." + item.key(), changes);
-  }
-}
 
 }  // namespace
 
@@ -79,7 +45,8 @@ void Draft::set(const KeyPath& path, const std::string& json) {
 }
 
 void Draft::addEvent(Time at, const std::string& what) {
-  if (check()) text = withAppended(text, {"events"}, "{ \"at\": " + timeJson(at) + ", " + what + " }");
+  if (check())
+    text = withAppended(text, {"events"}, "{ \"at\": " + jsonString(timeLiteral(at)) + ", " + what + " }");
 }
 
 void Draft::addGc(Time at) { addEvent(at, "\"gc\": true"); }
@@ -105,46 +72,16 @@ void Draft::addBurst(Time at) {
   set({"clients", name}, group.dump());
 }
 
-std::string timeJson(Time time) { return jsonString(timeLiteral(time)); }
-
-std::string describeChange(const std::string& before, const std::string& after) {
-  constexpr std::size_t kMostListed = 3;
-  std::vector<std::string> changes;
-  listChanges(nlohmann::json::parse(before, nullptr, false), nlohmann::json::parse(after, nullptr, false), "",
-              changes);
-  std::string text;
-  for (std::size_t i = 0; i < std::min(changes.size(), kMostListed); ++i)
-    text += (i == 0 ? "" : "; ") + changes[i];
-  if (changes.size() > kMostListed) text += "; and " + std::to_string(changes.size() - kMostListed) + " more";
-  return printable(text);
-}
-
-std::string Knob::json(const std::string& typed) {
-  return nlohmann::json::accept(typed) ? typed : jsonString(typed);
-}
-
-std::vector<Knob> knobsOf(const Scenario& scenario) {
-  const Policy& policy = scenario.policy;
-  const Policy preset = presetOf(scenario.profile);
-  std::vector<Knob> knobs;
-#define GMPSIM_UI_KNOB(member, key, description, value, choices) \
-  knobs.push_back({key, description, value, choices, policy.member != preset.member});
-#define GMPSIM_UI_COUNT(member, key, current, old, least, most, description) \
-  GMPSIM_UI_KNOB(member, key, description, std::to_string(policy.member), {})
-#define GMPSIM_UI_TIME(member, key, current, old, least, most, description) \
-  GMPSIM_UI_KNOB(member, key, description, timeLiteral(policy.member), {})
-#define GMPSIM_UI_SWITCH(member, key, current, old, description) \
-  GMPSIM_UI_KNOB(member, key, description, switchValues[policy.member ? 0 : 1], switchValues)
-#define GMPSIM_UI_CHOICE(Enum, member, key, current, old, description) \
-  GMPSIM_UI_KNOB(member, key, description, nameOf(policy.member), enumNames<Enum>())
-  const std::vector<std::string> switchValues{"true", "false"};
-  GMPSIM_POLICY(GMPSIM_UI_COUNT, GMPSIM_UI_TIME, GMPSIM_UI_SWITCH, GMPSIM_UI_CHOICE)
-#undef GMPSIM_UI_KNOB
-#undef GMPSIM_UI_COUNT
-#undef GMPSIM_UI_TIME
-#undef GMPSIM_UI_SWITCH
-#undef GMPSIM_UI_CHOICE
-  return knobs;
+std::string timeLiteral(Time time) {
+  constexpr std::array<std::pair<Duration, const char*>, 3> kUnits{
+      {{kSecond, "s"}, {kMillisecond, "ms"}, {kMicrosecond, "us"}}};
+  for (const auto& [unit, suffix] : kUnits) {
+    if (time < unit) continue;
+    std::string fraction = std::to_string(unit + time % unit).substr(1);
+    fraction.erase(fraction.find_last_not_of('0') + 1);
+    return std::to_string(time / unit) + (fraction.empty() ? "" : "." + fraction) + suffix;
+  }
+  return std::to_string(time) + "ns";
 }
 
 }  // namespace gmpsim::ui

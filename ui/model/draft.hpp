@@ -3,7 +3,6 @@
 
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "core/scenario/scenario.hpp"
 #include "ui/model/json_edit.hpp"
@@ -45,22 +44,7 @@ class Draft {
   int problemLine_ = 0;
 };
 
-// A time as scenarios spell it, in JSON.
-std::string timeJson(Time time);
-// How two canonical scenarios differ: "runtime.gomaxprocs: 4 → 2".
-std::string describeChange(const std::string& before, const std::string& after);
-
-// One constant or switch of the policy.
-struct Knob {
-  std::string key;
-  std::string description;
-  std::string value;                 // as typed: "true", "61", "10ms", "edge"
-  std::vector<std::string> choices;  // empty for a number or a time
-  bool changed = false;              // from the profile
-
-  // The JSON for something typed or chosen.
-  static std::string json(const std::string& typed);
-};
-std::vector<Knob> knobsOf(const Scenario& scenario);
+// A time as scenarios spell it, to the nanosecond: "7.000001ms".
+std::string timeLiteral(Time time);
 
 }  // namespace gmpsim::ui

@@ -146,6 +146,10 @@ std::string jsonString(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
+std::string typedJson(const std::string& typed) {
+  return nlohmann::json::accept(typed) ? typed : jsonString(typed);
+}
+
 std::string laidOut(std::string_view json) {
   std::string out;
   layOut(nlohmann::ordered_json::parse(json), 0, out);

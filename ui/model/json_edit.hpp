@@ -16,6 +16,8 @@ std::string withValue(std::string_view text, const KeyPath& path, std::string_vi
 std::string withAppended(std::string_view text, const KeyPath& path, std::string_view value);
 
 std::string jsonString(std::string_view text);
+// What was typed, if that is JSON; or else a string of it.
+std::string typedJson(const std::string& typed);
 // The document with a line for each member, as far down as lines would be long.
 std::string laidOut(std::string_view json);
 

@@ -91,7 +91,7 @@ Move setting(const std::string& value) {
   const auto assignment = halves(value, "=", "PATH=VALUE");
   KeyPath path(1);
   for (const char c : assignment.first) c == '.' ? path.emplace_back().clear() : path.back().push_back(c);
-  return [path, json = Knob::json(assignment.second)](Session& session) {
+  return [path, json = typedJson(assignment.second)](Session& session) {
     session.edit([&](Draft& draft) { draft.set(path, json); });
   };
 }

@@ -4,6 +4,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/trace/files.hpp"
+#include "ui/model/change.hpp"
 #include "ui/model/producers.hpp"
 #include "ui/model/session.hpp"
 

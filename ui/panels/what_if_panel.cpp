@@ -4,6 +4,7 @@
 #include <imgui_stdlib.h>
 
 #include "core/config/policy_json.hpp"
+#include "ui/model/knobs.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/window/compat.hpp"
 
@@ -11,7 +12,7 @@ namespace gmpsim::ui {
 namespace {
 
 void setLater(Frame& frame, const KeyPath& path, const std::string& typed) {
-  frame.deferred.emplace_back([&session = frame.session, path, json = Knob::json(typed)] {
+  frame.deferred.emplace_back([&session = frame.session, path, json = typedJson(typed)] {
     session.edit([&](Draft& draft) { draft.set(path, json); });
   });
 }

@@ -1,8 +1,7 @@
-// The views that speak of a run as a whole: its summary beside the previous one's, and its checks.
+// The figures of a run, beside those of the previous one.
 #include <fmt/core.h>
 
 #include "core/base/text.hpp"
-#include "core/trace/sentence.hpp"
 #include "ui/model/tones.hpp"
 #include "ui/view/views.hpp"
 
@@ -112,37 +111,6 @@ void drawFigures(Scene& scene, Column& column, const Session& session, bool head
   }
 }
 
-void drawEventLink(Scene& scene, Column& column, const Player& player, std::size_t index) {
-  const Event& event = player.run().events().at(index);
-  const std::string text = sentence(event, player.run().header());
-  const Rect origin = column.take(0);
-  const float lines = static_cast<float>(scene.wrap(text, Font::Small, origin.w - 92).size());
-  Rect row = column.take(lines * 16 + 2, 1);
-  if (index == player.index()) scene.box(row, color::kAccentFill, 3);
-  scene.hit(row, Action::seekEvent(index), "Go to this event");
-  scene.text(row.takeLeft(84, 8).takeTop(16), formatInstant(event.t),
-             {Font::Small, color::kAccent, Align::Right});
-  scene.paragraph(row.inset(0, 1), text, {Font::Small});
-}
-
-void drawRemarks(Scene& scene, Column& column, const Player& player, std::string_view title,
-                 const std::vector<Remark>& remarks) {
-  if (remarks.empty()) return;
-  column.heading(title);
-  for (const Remark& remark : remarks) {
-    Rect row = column.take(0);
-    row.h = 1000;
-    scene.token(row.takeLeft(36, 8).takeTop(16), remark.good ? "ok" : "fails",
-                remark.good ? color::kGood : color::kBad, color::kBlack, 8);
-    const std::string_view text = remark.text;
-    const std::size_t lead = std::min(text.find('\n'), text.size());
-    column.take(scene.paragraph(row, text.substr(0, lead), {Font::Body}), 4);
-    if (lead < text.size()) column.paragraph(text.substr(lead + 1), {Font::Small});
-    for (const std::size_t index : remark.story) drawEventLink(scene, column, player, index);
-    if (remark.event) drawEventLink(scene, column, player, *remark.event);
-  }
-}
-
 }  // namespace
 
 std::string sourceText(const Run& run) {
@@ -171,27 +139,6 @@ void viewSummary(Scene& scene, Rect area, const Session& session) {
 void viewComparison(Scene& scene, Rect area, const Session& session) {
   Column column(scene, area);
   drawFigures(scene, column, session, true);
-}
-
-void viewChecks(Scene& scene, Rect area, const Session& session) {
-  const Player& player = *session.player();
-  Column column(scene, area);
-  const Review* review = session.review();
-  if (review == nullptr) return column.paragraph("Checking every event…", kNotePen);
-  drawRemarks(scene, column, player, "The runtime's invariants", review->invariants);
-  drawRemarks(scene, column, player, "The search of interleavings", session.searchResult());
-  drawRemarks(scene, column, player, "Against the simulated run", review->comparison);
-  drawRemarks(scene, column, player, "What the scenario expects", review->expectations);
-  if (session.draft() == nullptr) return;
-  column.heading("Check it further");
-  column.paragraph(
-      "The scenario can run on real threads, sockets and epoll, and be validated against the simulation. A "
-      "small one can also be run under thousands of interleavings, in search of a lost wake-up.",
-      kNotePen);
-  Rect row = column.take(26, 4);
-  scene.button(row.takeLeft(150, 6), "Run on real epoll", Action::run(Command::RunReal));
-  scene.button(row.takeLeft(170), session.searching() ? "Back to timed runs" : "Search interleavings",
-               Action::run(Command::Search), session.searching());
 }
 
 }  // namespace gmpsim::ui
