@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/trace/files.hpp"
 #include "tests/support/scratch.hpp"
 #include "ui/view/views.hpp"
 
@@ -22,6 +23,12 @@ inline const EvenMetrics kEvenMetrics;
 
 struct Opened {
   explicit Opened(std::string_view text) : path(scratch.write("case.json", text)) {
+    session.open(path);
+    session.settle();
+  }
+
+  explicit Opened(const Trace& trace) : path(scratch.path("case.gmpt")) {
+    trace.sendTo(*std::make_unique<TraceFile>(path));
     session.open(path);
     session.settle();
   }

@@ -100,6 +100,16 @@ TEST_CASE("a saved trace opens as the same run, with its scenario to edit") {
   }
 }
 
+TEST_CASE("a fault of the program's own is shown, and the edits outlive it") {
+  Opened opened(bundled("read-deadline.json"));
+  opened.session.edit([](Draft& draft) {
+    draft.text += "// mine";
+    GMPSIM_CHECK(false, "a planted fault");
+  });
+  CHECK(opened.session.problem.find("a planted fault") != std::string::npos);
+  CHECK(opened.session.draft()->text.ends_with("// mine"));
+}
+
 TEST_CASE("a bad file shows its error, and leaves the open run alone") {
   Opened opened(bundled("read-deadline.json"));
   opened.player().run().trace().sendTo(*std::make_unique<TraceFile>(opened.scratch.path("run.jsonl")));

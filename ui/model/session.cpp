@@ -15,11 +15,14 @@ Enum following(Enum value) {
 
 }  // namespace
 
+// Nothing that goes wrong may end the program, as unsaved edits would go with it.
 void Session::attempt(const std::function<void()>& work) {
   touch();
   try {
     work();
-  } catch (const Error& error) {
+  } catch (const std::bad_alloc&) {
+    problem = "there is not enough memory for this run";
+  } catch (const std::exception& error) {
     problem = error.what();
   }
 }
@@ -83,10 +86,8 @@ void Session::command(Command command) {
       return;
     case Command::Quit:
       // A trace that is being saved is finished first, so that a failure is seen.
-      problem.clear();
-      saving_.collect(true);
-      if (problem.empty()) whenEditsAreSafe([this] { quitting_ = true; });
-      return;
+      saving_.collect();
+      return whenEditsAreSafe([this] { quitting_ = true; });
     case Command::SaveScenario:
       if (!draft_) throw Error("there is no scenario to save");
       dialog = Dialog::SaveScenario;
@@ -211,7 +212,7 @@ void Session::moveTimeline(Command command) {
 
 void Session::tick(double seconds) {
   for (Task* task : {&making_, &reviewing_, &explaining_, &saving_}) {
-    if (task->collect(false)) touch();
+    if (task->ended()) attempt([task] { task->collect(); });
   }
   if (untilRerun_ && (*untilRerun_ -= seconds) <= 0) attempt([this] { rerun(); });
   if (!moves_.empty() && busy() == nullptr) {
@@ -228,7 +229,7 @@ void Session::tick(double seconds) {
 void Session::settle() {
   if (untilRerun_) attempt([this] { rerun(); });
   for (Task* task : {&making_, &reviewing_, &explaining_, &saving_}) {
-    while (task->collect(true)) touch();
+    while (task->active()) attempt([task] { task->collect(); });
   }
 }
 

@@ -46,7 +46,7 @@ class Session {
   bool fullScreen = false;
   const std::vector<GalleryEntry> gallery;
 
-  // An Error that these meet becomes `problem`.
+  // An error that these meet becomes `problem`.
   void apply(const Action& action);
   // Asks first, if there are unsaved edits.
   void open(const std::string& path);

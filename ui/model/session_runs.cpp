@@ -111,8 +111,7 @@ void Session::launch(const char* stage, Producer producer, std::function<void(st
       [stage, produce = std::move(producer), finish = std::move(then)](Control& control) -> Task::Finish {
         control.enter(stage);
         return [finish, run = std::make_shared<Run>(produce, control)] { finish(run); };
-      },
-      [this](const std::string& why) { problem = why; });
+      });
 }
 
 void Session::edit(const std::function<void(Draft&)>& change) {
@@ -145,19 +144,17 @@ void Session::rerun() {
 
 // A race is shown as the schedule that has it. With none, an ordinary run is.
 void Session::search() {
-  making_.start(
-      [this, scenario = draft_->scenario()](Control& control) -> Task::Finish {
-        control.enter("Searching interleavings");
-        const SearchOutcome outcome = searchInterleavings(scenario, control.progress);
-        control.enter("Simulating");
-        return [this, remarks = outcome.remarks, run = std::make_shared<Run>(outcome.run, control)] {
-          baseline_ = {};
-          show(run);
-          searchResult_ = remarks;
-          if (tab != Tab::WhatIf) tab = Tab::Checks;
-        };
-      },
-      [this](const std::string& why) { problem = why; });
+  making_.start([this, scenario = draft_->scenario()](Control& control) -> Task::Finish {
+    control.enter("Searching interleavings");
+    const SearchOutcome outcome = searchInterleavings(scenario, control.progress);
+    control.enter("Simulating");
+    return [this, remarks = outcome.remarks, run = std::make_shared<Run>(outcome.run, control)] {
+      baseline_ = {};
+      show(run);
+      searchResult_ = remarks;
+      if (tab != Tab::WhatIf) tab = Tab::Checks;
+    };
+  });
 }
 
 void Session::runReal() {
@@ -196,45 +193,39 @@ void Session::show(const std::shared_ptr<Run>& run, const std::shared_ptr<const 
   if (draft_ && draft_->scenario()) about_ = printable(draft_->scenario()->description);
   if (run->figures()->summary.partial && !run->header().notes.empty())
     notice = printable(run->header().notes.back());
-  reviewing_.start(
-      [this, run, simulated](Control& control) -> Task::Finish {
-        return [this, review = reviewRun(*run, simulated.get(), control.progress)] {
-          review_ = std::make_unique<Review>(review);
-          const std::optional<std::size_t> fault = review.firstFault();
-          if (!fault || player_->run().header().source != Source::Explored) return;
-          player_->seekEvent(*fault);
-          if (tab != Tab::WhatIf || !searching_) tab = Tab::Checks;
-        };
-      },
-      [this](const std::string& why) { problem = why; });
+  reviewing_.start([this, run, simulated](Control& control) -> Task::Finish {
+    return [this, review = reviewRun(*run, simulated.get(), control.progress)] {
+      review_ = std::make_unique<Review>(review);
+      const std::optional<std::size_t> fault = review.firstFault();
+      if (!fault || player_->run().header().source != Source::Explored) return;
+      player_->seekEvent(*fault);
+      if (tab != Tab::WhatIf || !searching_) tab = Tab::Checks;
+    };
+  });
 }
 
 void Session::saveTrace(const std::string& path) {
-  saving_.collect(true);
-  saving_.start(
-      [this, path, run = player_->sharedRun()](Control& control) -> Task::Finish {
-        control.enter("Saving");
-        OutputFile out(path);
-        run->sendTo(*makeTraceWriter(out, formatByEnding(path)), control.progress);
-        out.commit();
-        return [this, path] { notice = "Saved " + printable(path); };
-      },
-      [this](const std::string& why) { problem = why; });
+  attempt([this] { saving_.collect(); });
+  saving_.start([this, path, run = player_->sharedRun()](Control& control) -> Task::Finish {
+    control.enter("Saving");
+    OutputFile out(path);
+    run->sendTo(*makeTraceWriter(out, formatByEnding(path)), control.progress);
+    out.commit();
+    return [this, path] { notice = "Saved " + printable(path); };
+  });
 }
 
 void Session::pickSample(std::size_t index) {
   if (history_) return showSplit(index);
-  explaining_.start(
-      [this, index, run = player_->sharedRun()](Control& control) -> Task::Finish {
-        control.enter("Explaining");
-        HistorySink recorder;
-        run->sendTo(recorder, control.progress);
-        return [this, index, history = std::make_shared<const History>(std::move(recorder.history))] {
-          history_ = history;
-          showSplit(index);
-        };
-      },
-      [this](const std::string& why) { problem = why; });
+  explaining_.start([this, index, run = player_->sharedRun()](Control& control) -> Task::Finish {
+    control.enter("Explaining");
+    HistorySink recorder;
+    run->sendTo(recorder, control.progress);
+    return [this, index, history = std::make_shared<const History>(std::move(recorder.history))] {
+      history_ = history;
+      showSplit(index);
+    };
+  });
 }
 
 void Session::showSplit(std::size_t index) {

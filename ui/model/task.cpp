@@ -1,20 +1,19 @@
 #include "ui/model/task.hpp"
 
+#include <exception>
 #include <utility>
 
 namespace gmpsim::ui {
 
-void Task::start(Work work, Fail fail) {
+void Task::start(Work work) {
   abandon();
   control_ = std::make_unique<Control>();
   done_ = false;
-  thread_ = std::thread([this, job = std::move(work), report = std::move(fail)] {
+  thread_ = std::thread([this, job = std::move(work)] {
     try {
       finish_ = job(*control_);
-    } catch (const std::bad_alloc&) {
-      finish_ = [report] { report("there is not enough memory for this run"); };
-    } catch (const std::exception& error) {
-      finish_ = [report, message = std::string(error.what())] { report(message); };
+    } catch (...) {
+      finish_ = [thrown = std::current_exception()] { std::rethrow_exception(thrown); };
     }
     done_ = true;
   });
@@ -27,11 +26,10 @@ void Task::abandon() {
   finish_ = nullptr;
 }
 
-bool Task::collect(bool wait) {
-  if (!active() || !(wait || done_)) return false;
+void Task::collect() {
+  if (!active()) return;
   thread_.join();
   std::exchange(finish_, nullptr)();
-  return true;
 }
 
 }  // namespace gmpsim::ui

@@ -39,17 +39,17 @@ class Task {
   // What the window's thread does with the result.
   using Finish = std::function<void()>;
   using Work = std::function<Finish(Control&)>;
-  using Fail = std::function<void(const std::string&)>;
 
   ~Task() { abandon(); }
 
   // Abandons the job before it.
-  void start(Work work, Fail fail);
+  void start(Work work);
   void abandon();
-  // Calls Finish or Fail if the job has ended, and says whether it had.
-  bool collect(bool wait);
+  // Waits for the job, if there is one, and calls its Finish. Throws what the job threw.
+  void collect();
 
   [[nodiscard]] bool active() const { return thread_.joinable(); }
+  [[nodiscard]] bool ended() const { return active() && done_; }
   // Only while active.
   [[nodiscard]] Control& control() const { return *control_; }
 
