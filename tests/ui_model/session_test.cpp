@@ -1,4 +1,5 @@
 // Opening, editing and saving.
+#include "core/scenario/loader.hpp"
 #include "core/trace/files.hpp"
 #include "tests/ui_model/fixtures.hpp"
 #include "ui/model/options.hpp"
@@ -60,6 +61,32 @@ TEST_CASE("a mistake is shown at its line, and the last good run stays") {
   opened.session.settle();
   CHECK(draft.problemLine() == 3);
   CHECK(&opened.player().run() == good);
+}
+
+TEST_CASE("a knob mends the mistake that a knob made, and says so if the text is past mending") {
+  Opened opened(bundled("read-deadline.json"));
+  setProcs(opened, "0.5");
+  REQUIRE(!opened.session.draft()->scenario());
+  setProcs(opened, "2");
+  CHECK(opened.player().run().figures()->summary.gomaxprocs == 2);
+  for (const std::string text : {"{ \"seed\": ", "[1]", ""}) {
+    opened.session.problem.clear();
+    opened.session.draft()->text = text;
+    setProcs(opened, "3");
+    CHECK(opened.session.draft()->text == text);
+    CHECK(!opened.session.problem.empty());
+  }
+}
+
+TEST_CASE("--set means what it means to gmpsim") {
+  for (const std::string assignment : {"programs.handle.2.deadline=2ms", "programs.handle.4=yield",
+                                       "programs.handle.3.do.0.read=4", "expect.gc.cycles=0"}) {
+    CAPTURE(assignment);
+    Opened opened(bundled("read-deadline.json"));
+    prepare(opened.session, parseOptions({"--set", assignment}));
+    CHECK(opened.player().run().header().scenario == loadScenario(opened.path, {assignment}).json);
+  }
+  CHECK_THROWS_AS(withValue(R"({"l": [1]})", {"l", "2"}, "0"), Error);
 }
 
 TEST_CASE("unsaved edits are never dropped without asking") {

@@ -40,13 +40,18 @@ void Draft::saveAs(const std::string& path) {
   saved_ = text;
 }
 
+void Draft::requireObject() {
+  if (!isJsonObject(text) && !check()) throw Error(problem_);
+}
+
 void Draft::set(const KeyPath& path, const std::string& json) {
-  if (check()) text = withValue(text, path, json);
+  requireObject();
+  text = withValue(text, path, json);
 }
 
 void Draft::addEvent(Time at, const std::string& what) {
-  if (check())
-    text = withAppended(text, {"events"}, "{ \"at\": " + jsonString(timeLiteral(at)) + ", " + what + " }");
+  requireObject();
+  text = withAppended(text, {"events"}, "{ \"at\": " + jsonString(timeLiteral(at)) + ", " + what + " }");
 }
 
 void Draft::addGc(Time at) { addEvent(at, "\"gc\": true"); }
@@ -54,7 +59,7 @@ void Draft::addGc(Time at) { addEvent(at, "\"gc\": true"); }
 void Draft::addStop(Time at) { addEvent(at, R"("stw": "1ms")"); }
 
 void Draft::addBurst(Time at) {
-  if (!check()) return;
+  if (!check()) throw Error(problem_);
   if (scenario_->listeners.empty())
     throw Error("a burst needs a listener, and this scenario has no `serve` step");
   // It speaks the protocol of the clients that are there.

@@ -18,7 +18,7 @@ class Draft {
 
   // Reads the text, and says whether it is a scenario.
   bool check();
-  // Null while the text has a mistake, which the next two describe. Knobs then do nothing.
+  // Null while the text has a mistake, which the next two describe.
   [[nodiscard]] const std::shared_ptr<const Scenario>& scenario() const { return scenario_; }
   [[nodiscard]] const std::string& problem() const { return problem_; }
   [[nodiscard]] int problemLine() const { return problemLine_; }  // from 1; 0 for none
@@ -28,6 +28,7 @@ class Draft {
   void saveAs(const std::string& path);
   void revert() { text = saved_; }
 
+  // These work on a text with a mistake too, so that a knob can mend it. They throw Error if it is not JSON.
   void set(const KeyPath& path, const std::string& json);
   void addGc(Time at);
   void addStop(Time at);
@@ -35,6 +36,7 @@ class Draft {
   void addBurst(Time at);
 
  private:
+  void requireObject();
   void addEvent(Time at, const std::string& what);
 
   std::string origin_;

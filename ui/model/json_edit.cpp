@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/base/error.hpp"
+#include "core/base/text.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -97,6 +98,14 @@ std::string withPart(std::string_view text, TextSpan container, const std::strin
   return spliced(text, {parts.back().end, parts.back().end}, "," + gap + part);
 }
 
+// The number that `key` gives to one of that many items of a list, or to a new last one.
+std::size_t itemNumber(const std::string& key, std::size_t items) {
+  for (std::size_t number = 0; number <= items; ++number) {
+    if (key == std::to_string(number)) return number;
+  }
+  throw Error("\"" + printable(key) + "\" is no item of this list; write 0 to " + std::to_string(items));
+}
+
 std::string edited(std::string_view text, const KeyPath& path, std::string_view value, bool append) {
   const JsonScanner scanner(text);
   const auto created = [&](std::size_t depth) {
@@ -107,6 +116,13 @@ std::string edited(std::string_view text, const KeyPath& path, std::string_view 
   };
   TextSpan place = scanner.root();
   for (std::size_t depth = 0; depth < path.size(); ++depth) {
+    if (text[place.begin] == '[') {
+      const std::vector<TextSpan> items = scanner.partsOf(place);
+      const std::size_t number = itemNumber(path[depth], items.size());
+      if (number == items.size()) return withPart(text, place, created(depth + 1), false);
+      place = items[number];
+      continue;
+    }
     if (text[place.begin] != '{') return spliced(text, place, created(depth));
     const std::optional<TextSpan> next = scanner.member(place, path[depth]);
     if (!next) return withPart(text, place, jsonString(path[depth]) + ": " + created(depth + 1), depth == 0);
@@ -133,6 +149,11 @@ void layOut(const nlohmann::ordered_json& value, std::size_t indent, std::string
 }
 
 }  // namespace
+
+bool isJsonObject(std::string_view text) {
+  return nlohmann::json::accept(text, /*ignore_comments=*/true) &&
+         text[JsonScanner(text).root().begin] == '{';
+}
 
 std::string withValue(std::string_view text, const KeyPath& path, std::string_view value) {
   return edited(text, path, value, false);

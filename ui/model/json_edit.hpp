@@ -9,8 +9,11 @@ namespace gmpsim::ui {
 
 using KeyPath = std::vector<std::string>;
 
-// `text` must be a valid JSON object, comments allowed, and `value` is JSON. What is missing along the
-// path is created.
+// Comments are allowed.
+bool isJsonObject(std::string_view text);
+
+// `text` must be such an object, and `value` is JSON. What is missing along the path is created. In a list a
+// key is the number of an item, from 0, and the number after the last appends; any other throws Error.
 std::string withValue(std::string_view text, const KeyPath& path, std::string_view value);
 // Adds `value` to the end of the list at `path`.
 std::string withAppended(std::string_view text, const KeyPath& path, std::string_view value);
