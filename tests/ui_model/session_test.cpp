@@ -50,6 +50,21 @@ TEST_CASE("a GC, a stop and a burst are added at the cursor") {
   CHECK(run.figures()->summary.gc.pause.count() == 3);
   CHECK(run.lanes().stops[0].start >= 7'000'001);
   CHECK(run.figures()->summary.clients.at(0).latency.count() == 50);
+  // The burst comes first in the alphabet, and still it is the others that are being watched.
+  CHECK(run.figures()->series.at(opened.session.series()).name == "c");
+  CHECK(says(opened.scene(viewComparison), "|Requests of c|"));
+}
+
+TEST_CASE("of many kinds of span, the commonest are shown and the rest are counted") {
+  std::string steps;
+  for (int kind = 0; kind < 500; ++kind)
+    steps += R"({"span": "s)" + std::to_string(kind) + R"(", "do": ["yield"]},)";
+  const Opened opened(R"({"programs": {"main": [)" + steps +
+                      R"({"repeat": 2, "do": [{"span": "twice", "do": ["yield"]}]}]}})");
+  CHECK(says(opened.scene(viewLatency), "|Span twice|"));
+  const Scene summary = opened.scene(viewSummary);
+  CHECK(says(summary, "441 rarer spans"));
+  CHECK(summary.shapes.size() < 1'000);
 }
 
 TEST_CASE("a mistake is shown at its line, and the last good run stays") {

@@ -41,6 +41,11 @@ void addSample(Series& series, const Sample& sample) {
 
 }  // namespace
 
+std::string Series::title() const {
+  if (of == Of::Waits) return "Waits for a P";
+  return (of == Of::Requests ? "Requests of " : "Span ") + name;
+}
+
 std::size_t eventLimit() {
   constexpr std::size_t kMostEvents = 25'000'000;
   constexpr std::size_t kBytesPerEvent = 100;  // with its share of the lanes and the checkpoints
@@ -102,10 +107,15 @@ void Run::collectSeries() {
     }
   }
   std::erase_if(all, [](const Series& series) { return series.samples.empty(); });
+  if (all.size() <= Figures::kMostSeries) return;
+  std::stable_sort(all.begin(), all.end(),
+                   [](const Series& a, const Series& b) { return a.samples.size() > b.samples.size(); });
+  figures_->seriesLeftOut = all.size() - Figures::kMostSeries;
+  all.resize(Figures::kMostSeries);
 }
 
 void Run::collectWaits() {
-  Series waits{Series::Of::Waits, "waits for a P"};
+  Series waits{Series::Of::Waits};
   for (const Lane& lane : lanes_.of(Section::Gs)) {
     for (std::size_t i = 0; i + 1 < lane.track.size(); ++i) {
       const Track::Span& next = lane.track[i + 1];

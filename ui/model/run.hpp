@@ -30,12 +30,19 @@ struct Series {
   std::string name;
   std::vector<Sample> samples;
   Histogram histogram;  // of those that did not fail
+
+  // "Requests of users", "Span query".
+  [[nodiscard]] std::string title() const;
 };
 
 // What is kept of a run, to stand beside the next.
 struct Figures {
+  // A Go program can give each region a name of its own. Those with the most samples are kept.
+  static constexpr std::size_t kMostSeries = 60;
+
   Summary summary;
   std::vector<Series> series;  // a run with no requests and no spans has its waits for a P
+  std::size_t seriesLeftOut = 0;
 };
 
 using Producer = std::function<void(TraceSink&, Progress&)>;

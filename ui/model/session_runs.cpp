@@ -20,6 +20,13 @@ std::unique_ptr<Draft> draftInTrace(const std::string& path, const TraceHeader& 
   return std::make_unique<Draft>(origin, laidOut(header.scenario));
 }
 
+// Where a series of one run stands in the next, to which an edit may have added others. Failing that, the
+// first.
+std::size_t counterpartIndex(const Figures& before, std::size_t index, const Figures& next) {
+  const Series* same = before.series.empty() ? nullptr : counterpartOf(before.series.at(index), &next);
+  return same == nullptr ? 0 : static_cast<std::size_t>(same - next.series.data());
+}
+
 }  // namespace
 
 void Session::whenEditsAreSafe(std::function<void()> next) {
@@ -101,7 +108,6 @@ void Session::forgetRun() {
   history_.reset();
   baseline_ = {};
   about_.clear();
-  series_ = 0;
   inspecting = showGallery = searching_ = false;
   closeDialog();
 }
@@ -188,7 +194,7 @@ void Session::show(const std::shared_ptr<Run>& run, const std::shared_ptr<const 
   split_.reset();
   history_.reset();
   plot_.reset();
-  if (series_ >= run->figures()->series.size()) series_ = 0;
+  series_ = player_ ? counterpartIndex(*player_->run().figures(), series_, *run->figures()) : 0;
   player_ = std::make_unique<Player>(run, habits);
   if (draft_ && draft_->scenario()) about_ = printable(draft_->scenario()->description);
   if (run->figures()->summary.partial && !run->header().notes.empty())

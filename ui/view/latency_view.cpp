@@ -16,16 +16,13 @@ constexpr Color kPreviousRun = 0xff8a919c;
 float yOf(Rect plot, double height) { return plot.bottom() - plot.h * static_cast<float>(height); }
 
 void drawSeriesChoice(Scene& scene, Column& column, const Session& session, const std::vector<Series>& all) {
-  constexpr std::size_t kMostListed = 60;
-  Rect row = column.take(22, 4);
-  for (std::size_t i = 0; i < std::min(all.size(), kMostListed); ++i) {
-    const char* kind = all[i].of == Series::Of::Requests ? "requests of "
-                       : all[i].of == Series::Of::Spans  ? "span "
-                                                         : "";
-    const std::string label = scene.shortened(kind + all[i].name, Font::SmallBold, 220);
+  constexpr float kHeight = 22, kGap = 4, kWidest = 220;
+  Rect row = column.take(kHeight, kGap);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const std::string label = scene.shortened(all[i].title(), Font::SmallBold, kWidest);
     const float width = scene.width(label, Font::SmallBold) + 16;
-    if (width > row.w) row = column.take(22, 4);
-    scene.button(row.takeLeft(width, 4), label, Action::with(Action::Type::PickSeries, i),
+    if (width > row.w) row = column.take(kHeight, kGap);
+    scene.button(row.takeLeft(width, kGap), label, Action::with(Action::Type::PickSeries, i),
                  i == session.series());
   }
 }

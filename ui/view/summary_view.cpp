@@ -17,7 +17,8 @@ struct Figure {
   [[nodiscard]] std::string text() const { return isTime ? formatDuration(value) : formatCount(value); }
 };
 
-std::vector<Figure> figuresOf(const Figures& figures) {
+// The headlines are those of the series with that title.
+std::vector<Figure> figuresOf(const Figures& figures, std::string_view headlined = "") {
   const Summary& summary = figures.summary;
   std::vector<Figure> list;
   std::string group;
@@ -28,16 +29,13 @@ std::vector<Figure> figuresOf(const Figures& figures) {
     list.push_back({group, std::move(name), value, true, headline});
   };
   for (const Series& series : figures.series) {
-    const bool first = list.empty();
-    group = (series.of == Series::Of::Requests ? "Requests of "
-             : series.of == Series::Of::Spans  ? "Span "
-                                               : "All ") +
-            series.name;
-    count("completed", series.histogram.count(), first);
+    group = series.title();
+    const bool headline = group == headlined;
+    count("completed", series.histogram.count(), headline);
     if (series.of == Series::Of::Requests)
       count("failed", std::ssize(series.samples) - series.histogram.count());
     for (const auto& [name, share] : kPercentiles)
-      time(name, percentileOf(series, share), first && share != 0.9);
+      time(name, percentileOf(series, share), headline && std::string_view(name) != "p90");
   }
   group = "Run";
   time("length", summary.elapsed);
@@ -92,7 +90,9 @@ void drawFigures(Scene& scene, Column& column, const Session& session, bool head
                  {Font::Small, font == Font::Small ? color::kFaint : color::kMuted, Align::Right});
   };
   std::string group;
-  for (const Figure& figure : figuresOf(*session.player()->run().figures())) {
+  const Figures& figures = *session.player()->run().figures();
+  for (const Figure& figure :
+       figuresOf(figures, headlinesOnly ? figures.series.at(session.series()).title() : "")) {
     if (headlinesOnly && !figure.headline) continue;
     if (figure.group != group) {
       if (!group.empty()) column.take(6);
@@ -131,6 +131,9 @@ void viewSummary(Scene& scene, Rect area, const Session& session) {
                              : fmt::format("{} ({})", nameOf(summary.outcome), wordsOf(summary.reason)));
   if (!summary.message.empty()) column.fact("Message", printable(summary.message));
   for (const std::string& note : run.header().notes) column.fact("Note", printable(note));
+  if (const std::size_t more = run.figures()->seriesLeftOut; more > 0)
+    column.fact("Left out", formatCount(static_cast<std::int64_t>(more)) +
+                                " rarer spans or client groups; `gmpsim stats` has them");
   if (session.previous() != nullptr) column.fact("What changed", session.change());
   column.take(4);
   drawFigures(scene, column, session, false);

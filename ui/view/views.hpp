@@ -19,6 +19,7 @@ void viewInspector(Scene& scene, Rect area, const Session& session);
 void viewLatency(Scene& scene, Rect area, const Session& session);
 void viewSummary(Scene& scene, Rect area, const Session& session);
 void viewChecks(Scene& scene, Rect area, const Session& session);
+// The chief figures of the series that the Latency tab shows; the run must have one.
 void viewComparison(Scene& scene, Rect area, const Session& session);
 
 void viewLegend(Scene& scene, Rect area, const Session& session);
