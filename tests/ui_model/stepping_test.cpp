@@ -112,12 +112,15 @@ TEST_CASE("playing skips idle gaps, and stops at a breakpoint") {
   CHECK(!opened.session.active());
 }
 
-TEST_CASE("a filter takes kinds and objects, and names a word that it does not know") {
+TEST_CASE("a filter takes kinds, objects and values, and names a word that it does not know") {
   const Event park = Event::make(0, 2, 1, 5, ev::GPark{WaitReason::NetRead, 7, 0});
-  for (const char* words : {"", "park", "g_park steal", "G5", "park fd7 m2 P1"})
+  for (const char* words : {"", "park", "g_park steal", "G5", "park fd7 m2 P1", "reason=net_read G5"})
     CHECK(EventFilter(words).passes(park));
-  for (const char* words : {"steal", "G7", "park fd5", "G5 M3"}) CHECK(!EventFilter(words).passes(park));
+  for (const char* words : {"steal", "G7", "park fd5", "G5 M3", "reason=sleep", "cause=steal"})
+    CHECK(!EventFilter(words).passes(park));
   CHECK(EventFilter("park prak").problem().starts_with("\"prak\""));
+  CHECK(EventFilter("reason=nap").problem().starts_with("\"reason=nap\""));
+  CHECK(!EventFilter("g0").passes(Event::make(0, 2, 1, kNoG, ev::PollInit{})));
   const Event tape = Event::make(0, 2, 1, 5, ev::Tape{});
   CHECK(!EventFilter("M2").passes(tape));
   CHECK(EventFilter("tape").passes(tape));

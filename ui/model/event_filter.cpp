@@ -39,16 +39,13 @@ EventFilter::EventFilter(std::string_view words) : EventFilter() {
     const std::size_t end = std::min(words.find_first_of(" ,", at), words.size());
     const std::string word = lowerCase(words.substr(at, end - at));
     at = end + 1;
-    if (word.empty()) continue;
-    if (const Ref ref = parseRef(word)) {
-      require(ref);
-    } else if (const Kinds kinds = kindsCalled(word); kinds.any()) {
-      named |= kinds;
-    } else {
-      problem_ = "\"" + printable(word) + "\" is no kind of event, and no G, M, P or fd";
-      kinds_.reset();
-      return;
-    }
+    if (word.empty() || takeWord(word, named)) continue;
+    const bool value = word.find('=') != std::string::npos;
+    problem_ = "\"" + printable(word) +
+               (value ? "\" is no value of any event; write e.g. cause=steal"
+                      : "\" is no kind of event, and no G, M, P or fd");
+    kinds_.reset();
+    return;
   }
   if (named.any()) kinds_ = named;
 }
@@ -63,22 +60,52 @@ EventFilter::Kinds EventFilter::kindsCalled(const std::string& word) {
   return kinds;
 }
 
+bool EventFilter::takeWord(const std::string& word, Kinds& named) {
+  if (const std::size_t equals = word.find('='); equals != std::string::npos)
+    return requireValue(word.substr(0, equals), word.substr(equals + 1));
+  if (const Ref ref = parseRef(word)) {
+    require(ref);
+    return true;
+  }
+  const Kinds kinds = kindsCalled(word);
+  named |= kinds;
+  return kinds.any();
+}
+
 void EventFilter::require(Ref ref) {
-  Object& object = objects_.emplace_back(Object{ref, {}});
+  // G0 is how an event says that it has no goroutine.
+  const bool exists = noneOf(fieldTypeOf(ref)) != std::int64_t{ref.id};
+  Condition& condition = conditions_.emplace_back(Condition{exists ? ref : Ref{}, {}});
   for (const KindInfo& info : allKinds()) {
-    auto& fields = object.fields.emplace_back();
+    auto& fields = condition.byKind.emplace_back();
     for (const FieldInfo& field : info.fields) {
-      if (field.type == fieldTypeOf(ref)) fields.push_back(&field);
+      if (exists && field.type == fieldTypeOf(ref)) fields.push_back({&field, ref.id});
     }
   }
 }
 
-bool EventFilter::hasObjects(const Event& event) const {
-  return std::all_of(objects_.begin(), objects_.end(), [&](const Object& object) {
-    if (inCommonFields(event, object.ref)) return true;
-    const auto& fields = object.fields[static_cast<std::size_t>(event.kind())];
+bool EventFilter::requireValue(std::string_view name, std::string_view enumerator) {
+  Condition& condition = conditions_.emplace_back();
+  bool known = false;
+  for (const KindInfo& info : allKinds()) {
+    auto& fields = condition.byKind.emplace_back();
+    const FieldInfo* field = info.field(name);
+    if (field == nullptr || field->type != FieldType::Enum) continue;
+    const std::vector<std::string>& names = *field->enumerators;
+    const auto found = std::find(names.begin(), names.end(), enumerator);
+    if (found == names.end()) continue;
+    fields.push_back({field, found - names.begin()});
+    known = true;
+  }
+  return known;
+}
+
+bool EventFilter::meetsConditions(const Event& event) const {
+  return std::all_of(conditions_.begin(), conditions_.end(), [&](const Condition& condition) {
+    if (inCommonFields(event, condition.object)) return true;
+    const auto& fields = condition.byKind[static_cast<std::size_t>(event.kind())];
     return std::any_of(fields.begin(), fields.end(),
-                       [&](const FieldInfo* field) { return field->get(event) == object.ref.id; });
+                       [&](const FieldValue& wanted) { return wanted.field->get(event) == wanted.value; });
   });
 }
 

@@ -21,8 +21,9 @@ class EventFilter {
  public:
   // Every event but bookkeeping.
   EventFilter();
-  // "steal retake P1": an event passes if it is of any of the kinds and speaks of all of the objects. A
-  // word stands for the kind of that name or, failing that, for those whose names contain it.
+  // "queue_move batch P1 cause=steal": an event passes if it is of any of the kinds, speaks of all of the
+  // objects and has all of the values. A word stands for the kind of that name or, failing that, for those
+  // whose names contain it.
   explicit EventFilter(std::string_view words);
   EventFilter(std::initializer_list<Kind> kinds);
 
@@ -31,7 +32,7 @@ class EventFilter {
   // Says which word was not understood. Such a filter passes nothing.
   [[nodiscard]] const std::string& problem() const { return problem_; }
   [[nodiscard]] bool passes(const Event& event) const {
-    return kinds_[static_cast<std::size_t>(event.kind())] && (objects_.empty() || hasObjects(event));
+    return kinds_[static_cast<std::size_t>(event.kind())] && (conditions_.empty() || meetsConditions(event));
   }
   // The first that passes among the indices from `first` up to but not including `last`.
   [[nodiscard]] std::optional<std::size_t> firstIn(std::span<const Event> events, std::size_t first,
@@ -40,16 +41,24 @@ class EventFilter {
 
  private:
   using Kinds = std::bitset<Event::kInferredBit>;
-  struct Object {
-    Ref ref;
-    std::vector<std::vector<const FieldInfo*>> fields;  // by kind: those that can name it
+  struct FieldValue {
+    const FieldInfo* field;
+    std::int64_t value;
+  };
+  // It is met by any one of the fields, or by `object` in a field that all events have.
+  struct Condition {
+    Ref object;
+    std::vector<std::vector<FieldValue>> byKind;
   };
 
   static Kinds kindsCalled(const std::string& word);
-  [[nodiscard]] bool hasObjects(const Event& event) const;
+  // These say whether the word made sense.
+  bool takeWord(const std::string& word, Kinds& named);
+  bool requireValue(std::string_view name, std::string_view enumerator);
+  [[nodiscard]] bool meetsConditions(const Event& event) const;
 
   Kinds kinds_;
-  std::vector<Object> objects_;
+  std::vector<Condition> conditions_;
   std::string problem_;
 };
 

@@ -177,7 +177,7 @@ void Dialogs::showFindTrack(Frame& frame, Rect area) {
 void Dialogs::showBreakpoint(Frame& frame, Rect area) {
   Session& session = frame.session;
   const Rect about = area.takeTop(36, 4);
-  textField(frame, area.takeTop(kControlHeight, 4), "steal retake, or g_park G5, or fd7");
+  textField(frame, area.takeTop(kControlHeight, 4), "steal retake, or g_park G5, or reason=sleep");
   const std::string problem = EventFilter(text_).problem();
   const Rect verdict = area.takeTop(16, 4);
   frame.paint([&](Scene& scene) {
