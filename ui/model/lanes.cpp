@@ -70,7 +70,6 @@ void Lanes::observe(const State& state, const Event& event) {
     case Kind::Descheduled:
       return updateM(state, event.as<ev::Descheduled>().thread);
     case Kind::QueueMove:
-
       return count(Count::Global, state);
     case Kind::Find:
       if (event.m == kNoM) return;
@@ -83,7 +82,6 @@ void Lanes::observe(const State& state, const Event& event) {
     case Kind::PdFree:
       return notePollDesc(state, event);
     case Kind::ReadyList:
-
       count(Count::Unpolled, state);
       return updateFd(state, event.as<ev::ReadyList>().fd);
     case Kind::Gc:
@@ -166,6 +164,7 @@ void Lanes::updateFd(const State& state, Fd fd) {
 }
 
 void Lanes::notePollDesc(const State& state, const Event& event) {
+  // Nearly all are changes of a word, which are spared the search among the fields.
   const Fd fd = event.is<ev::PdWord>() ? event.as<ev::PdWord>().fd : descriptorOf(event);
   pollDescEvents.push_back(index_);
   obtain(Ref::fd(fd)).history.push_back(index_);

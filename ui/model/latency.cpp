@@ -84,11 +84,6 @@ double LatencyPlot::heightOf(Duration latency) const {
   return std::log(ratio(std::clamp(latency, low, high))) / std::log(ratio(high));
 }
 
-Duration LatencyPlot::latencyAt(double height) const {
-  return std::llround(static_cast<double>(low) *
-                      std::pow(static_cast<double>(high) / static_cast<double>(low), height));
-}
-
 const Series* counterpartOf(const Series& series, const Figures* other) {
   if (other == nullptr) return nullptr;
   const auto found = std::find_if(other->series.begin(), other->series.end(), [&](const Series& that) {

@@ -40,7 +40,6 @@ struct LatencyPlot {
 
   // From 0 to 1.
   [[nodiscard]] double heightOf(Duration latency) const;
-  [[nodiscard]] Duration latencyAt(double height) const;
 };
 
 const Series* counterpartOf(const Series& series, const Figures* other);

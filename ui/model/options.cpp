@@ -13,6 +13,9 @@
 namespace gmpsim::ui {
 namespace {
 
+// getopt_long gives a long option the code that we choose; those below this are letters.
+constexpr int kFirstLongCode = 256;
+
 using Move = std::function<void(Session&)>;
 
 template <class Number>
@@ -190,7 +193,7 @@ Options parseOptions(std::vector<std::string> arguments) {
     known.push_back({name, required_argument, nullptr, 0});
   for (const char* name : {"help", "version"}) known.push_back({name, no_argument, nullptr, 0});
   // getopt_long takes options that are alike in all but name for one, when it is given a prefix of them.
-  for (std::size_t i = 0; i < known.size(); ++i) known[i].val = static_cast<int>(i) + 256;
+  for (std::size_t i = 0; i < known.size(); ++i) known[i].val = static_cast<int>(i) + kFirstLongCode;
   known.push_back({});
   arguments.insert(arguments.begin(), "gmpsim-ui");
   std::vector<char*> words;
@@ -202,12 +205,13 @@ Options parseOptions(std::vector<std::string> arguments) {
   for (int code = 0; (code = getopt_long(static_cast<int>(words.size()), words.data(), ":h", known.data(),
                                          nullptr)) != -1;) {
     if (code == '?' || code == ':') {
-      const std::string word =
-          optopt > 0 && optopt < 256 ? std::string{'-', static_cast<char>(optopt)} : words[optind - 1];
+      const std::string word = optopt > 0 && optopt < kFirstLongCode
+                                   ? std::string{'-', static_cast<char>(optopt)}
+                                   : words[optind - 1];
       throw Error(printable(word) + (code == ':' ? " needs a value" : " is not an option") +
                   "; see gmpsim-ui --help");
     }
-    const std::size_t index = code - 256;
+    const std::size_t index = code - kFirstLongCode;
     const std::string name = code == 'h' ? "help" : known[index].name,
                       value = optarg == nullptr ? "" : optarg;
     const std::string given = std::string("--").append(name).append(" ").append(value);

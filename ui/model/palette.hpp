@@ -13,7 +13,7 @@ constexpr Color withAlpha(Color color, std::uint32_t alpha) { return (color & 0x
 
 namespace color {
 inline constexpr Color kWindow = 0xff0e1013, kPanel = 0xff16181d, kCard = 0xff1f232a, kControl = 0xff2b303a;
-inline constexpr Color kLine = 0xff353b46, kHover = 0xff3c4453;
+inline constexpr Color kLine = 0xff353b46, kHover = 0xff3c4453, kDim = 0xff59616e;
 inline constexpr Color kText = 0xffe9ecf1, kMuted = 0xffa9b1be, kFaint = 0xff7d8694;
 inline constexpr Color kWhite = 0xffffffff, kBlack = 0xff000000;
 inline constexpr Color kAccent = 0xffa5b8ff, kAccentFill = 0xff36447a;

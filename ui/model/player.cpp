@@ -53,14 +53,16 @@ void Player::seekTime(Time time) {
 
 void Player::keepInView() {
   if (view_.contains(time_)) return;
-  view_ = clampView(shifted(view_, time_ - view_.timeAt(time_ > view_.to ? 0.2 : 0.8)), run_->end());
+  constexpr double kBehind = 0.2;  // the share of the view that is left behind the cursor
+  const Time place = view_.timeAt(time_ > view_.to ? kBehind : 1 - kBehind);
+  view_ = clampView(shifted(view_, time_ - place), run_->end());
 }
 
 EventFilter Player::stepFilter() const {
   // A Go trace has no passes of findRunnable and no pollDescs, only what came of them.
-  const bool inside = !run_->lanes().finds.empty();
+  const bool hasPasses = !run_->lanes().finds.empty();
   if (habits_->step == StepBy::Decision || habits_->step == StepBy::Check) {
-    return {inside ? Kind::Find : Kind::GRun, Kind::Preempt, Kind::Retake, Kind::Stw};
+    return {hasPasses ? Kind::Find : Kind::GRun, Kind::Preempt, Kind::Retake, Kind::Stw};
   }
   EventFilter filter = habits_->step == StepBy::Word ? EventFilter{Kind::PdWord} : EventFilter();
   const bool ofFd = habits_->step == StepBy::Word && selection_.is(Ref::Type::Fd);

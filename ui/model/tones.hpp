@@ -16,12 +16,12 @@ Tone toneOf(const MInfo& m, const State& state);
 Tone toneOf(const PInfo& p, const State& state);
 Tone toneOf(const PdInfo& pd, const State& state);
 
-// A word or two: "spinning", "in epoll_wait".
+// A word or two: "spinning", "epoll_wait".
 std::string activityOf(const MInfo& m, const State& state);
 std::string activityOf(const PInfo& p, const State& state);
-// What a goroutine parks for: "reading a socket", "chan receive".
+// What a goroutine parks for: "net read", "chan receive".
 std::string waitText(WaitReason reason);
-// "runnable, in the ring of P1".
+// "runnable, in the local queue of P1".
 std::string statusText(const GInfo& g, const Names& names);
 // "nil", "G7".
 std::string wordText(Word word, GId g);

@@ -13,6 +13,7 @@ namespace gmpsim::ui {
 namespace {
 
 constexpr double kFrameSeconds = 1.0 / 60, kProgressSeconds = 0.05, kTipSeconds = 0.35;
+constexpr double kLongestTickSeconds = 0.25;  // so that playing does not leap after a stall
 // Dear ImGui takes a frame or two to show what an input did.
 constexpr int kSettlingFrames = 3;
 
@@ -36,7 +37,7 @@ void App::run(const std::string& statusPath) {
     const Input input = window_.wait(patience);
     const std::uint64_t revision = session_.revision();
     const double elapsed = clock() - std::exchange(last, clock());
-    session_.tick(wasActive ? std::min(elapsed, 0.25) : 0);
+    session_.tick(wasActive ? std::min(elapsed, kLongestTickSeconds) : 0);
     compose(input);
     window_.draw();
     window_.show();
@@ -135,7 +136,6 @@ void App::showWorkspace(Frame& frame, Rect window) {
   const Panes panes = layOut(window, session_, dividers_, fonts_);
   const auto inside = [](Rect pane) { return pane.inset(Panes::kPadding, Panes::kPadding); };
   const Player* player = session_.player();
-  Rect legend = panes.legend.inset(4, 0);
   frame.paint([&](Scene& scene) {
     for (const Rect& pane :
          {panes.about, panes.machine, panes.editor, panes.narration, panes.timeline, panes.side}) {
@@ -145,16 +145,13 @@ void App::showWorkspace(Frame& frame, Rect window) {
     if (player == nullptr && mistaken && panes.machine.h > 0)
       scene.text(panes.machine, "The scenario has a mistake, which the What if tab shows.",
                  {Font::Large, color::kFaint, Align::Center});
-    if (player != nullptr)
-      scene.text(legend.takeRight(legend.w - 1070, 0), sourceText(player->run()),
-                 {Font::Small, color::kFaint, Align::Right});
   });
   showToolbar(frame, panes.toolbar);
   side_.show(frame, panes.side.inset(Panes::kPadding + 2, Panes::kPadding - 2), inside(panes.editor));
   showDivider(frame, "side divider", {panes.side.x - Panes::kGap, panes.side.y, Panes::kGap, panes.side.h},
               dividers_.sideWidth, panes.side.right() - frame.pointer().x - Panes::kGap / 2);
   if (player == nullptr) return;
-  legend_.show(frame, legend, viewLegend);
+  legend_.show(frame, panes.legend.inset(4, 0), viewLegend);
   if (panes.about.h > 0) about_.show(frame, panes.about.inset(Panes::kPadding + 2, 6), viewAbout);
   if (panes.machine.h > 0) machine_.show(frame, inside(panes.machine), viewMachine);
   narration_.show(frame, panes.narration.inset(Panes::kPadding + 2, 6), viewNarration);

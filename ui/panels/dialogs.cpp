@@ -11,6 +11,7 @@ struct DialogLook {
   const char* title;
   float width, height;
 };
+// In the order of Dialog.
 constexpr std::array<DialogLook, 8> kDialogLooks{{{"", 0, 0},
                                                   {"Open a scenario or a trace", 640, 500},
                                                   {"Save the scenario", 640, 500},
@@ -19,6 +20,10 @@ constexpr std::array<DialogLook, 8> kDialogLooks{{{"", 0, 0},
                                                   {"Keys and words", 1200, 620},
                                                   {"Find a track", 460, 420},
                                                   {"Breakpoint", 640, 400}}};
+
+bool asksForFile(Dialog dialog) {
+  return dialog == Dialog::Open || dialog == Dialog::SaveScenario || dialog == Dialog::SaveTrace;
+}
 
 void closeLater(Frame& frame) {
   frame.deferred.emplace_back([&session = frame.session] { session.closeDialog(); });
@@ -61,7 +66,7 @@ void Dialogs::show(Frame& frame, Rect window) {
   if (wanted == Dialog::Unsaved) showUnsaved(frame, area);
   if (wanted == Dialog::FindTrack) showFindTrack(frame, area);
   if (wanted == Dialog::Breakpoint) showBreakpoint(frame, area);
-  if (wanted <= Dialog::SaveTrace) showFiles(frame, area);
+  if (asksForFile(wanted)) showFiles(frame, area);
   ImGui::EndPopup();
 }
 
@@ -71,7 +76,7 @@ void Dialogs::begin(Frame& frame) {
   focus_ = true;
   found_.clear();
   text_ = shown_ == Dialog::Breakpoint ? session.habits.breakpoint : "";
-  if (shown_ > Dialog::SaveTrace) return;
+  if (!asksForFile(shown_)) return;
   // An edited example is saved where the user works, not among the bundled ones.
   const bool bundled = resolvePath(".", session.path()).starts_with(bundledScenarios() + "/");
   enterFolder(session.path().empty() || (bundled && shown_ != Dialog::Open)
@@ -160,10 +165,11 @@ void Dialogs::showFiles(Frame& frame, Rect area) {
 
 void Dialogs::showFindTrack(Frame& frame, Rect area) {
   const Run& run = frame.session.player()->run();
+  constexpr std::size_t kMostFound = 200;
   const bool opened = focus_;
   if (textField(frame, area.takeTop(kControlHeight, 8), "G7, M2, P0, fd5, or part of a goroutine's name") ||
       opened)
-    found_ = run.findTracks(text_, 200);
+    found_ = run.findTracks(text_, kMostFound);
   std::vector<std::string> rows;
   rows.reserve(found_.size());
   for (const Ref ref : found_) rows.push_back(run.title(ref));

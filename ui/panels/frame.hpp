@@ -43,7 +43,7 @@ struct Frame {
     return {px(rect.right()) - px(rect.x), px(rect.bottom()) - px(rect.y)};
   }
   [[nodiscard]] Spot pointer() const;
-  // A painter and a scene for the few things that are drawn straight into the current window.
+  // For the few things that are drawn straight into the current window, anew in each frame.
   void paint(const std::function<void(Scene&)>& draw) const;
 
   // Widgets. A label here is shown as it is: "##" means nothing in it.

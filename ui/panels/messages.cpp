@@ -7,30 +7,38 @@
 namespace gmpsim::ui {
 namespace {
 
-// A card that floats with its bottom at `bottom`, which then moves above it. Says whether its button was
-// pressed.
-bool showCard(Frame& frame, const char* name, Rect area, float& bottom, const std::string& text, Color edge,
-              const char* button, double fraction) {
-  const float side = button == nullptr ? 0 : 86;
+struct Message {
+  const char* name;
+  std::string text;
+  Color edge;
+  const char* button = nullptr;
+  std::optional<double> progress;  // of a job, from 0 to 1
+};
+
+// Its card has its bottom at that of `area`, and is taken off it. Says whether its button was pressed.
+bool showMessage(Frame& frame, Rect& area, const Message& message) {
+  constexpr float kPadX = 14, kPadY = 12, kButton = 74, kNarrowestJob = 260, kWidest = 700;
+  constexpr std::size_t kMostLines = 10;
   const Scene ruler(frame.fonts);
-  const float room = std::clamp(ruler.width(text, Font::Body) + 2, fraction == 0 ? 0.F : 260.F, 700.F);
-  const float height = std::min(18 * static_cast<float>(ruler.wrap(text, Font::Body, room).size()), 180.F);
-  const Rect card{area.center().x - (room + side) / 2 - 14, bottom - height - 22, room + side + 28,
-                  height + 22};
-  bottom = card.y - 8;
+  const float room =
+      std::clamp(ruler.width(message.text, Font::Body) + 2, message.progress ? kNarrowestJob : 0, kWidest);
+  const float height = ruler.paragraphHeight(message.text, Font::Body, room, kMostLines) - kLeading;
+  const float width = room + (message.button == nullptr ? 0 : kButton + kPadX) + 2 * kPadX;
+  const Rect card = area.takeBottom(height + 2 * kPadY, 8).inset((area.w - width) / 2, 0);
   ImGui::SetCursorScreenPos(frame.corner(card));
-  ImGui::BeginChild(name, frame.extent(card), 0,
+  ImGui::BeginChild(message.name, frame.extent(card), 0,
                     ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-  Rect inner = card.inset(14, 12);
+  Rect inner = card.inset(kPadX, kPadY);
   frame.paint([&](Scene& scene) {
     scene.box(card, color::kCard, 8);
-    scene.outline(card, edge, 8, 1.5F);
-    scene.paragraph({inner.x, inner.y, room, height}, text);
-    if (fraction > 0)
-      scene.box({inner.x, card.bottom() - 8, room * static_cast<float>(fraction), 3}, edge, 1);
+    scene.outline(card, message.edge, 8, 1.5F);
+    scene.paragraph({inner.x, inner.y, room, height}, message.text);
+    if (const auto done = static_cast<float>(message.progress.value_or(0)); done > 0)
+      scene.box({inner.x, card.bottom() - 8, room * done, 3}, message.edge, 1);
   });
   const bool pressed =
-      button != nullptr && frame.button(button, inner.takeRight(74).middle(kControlHeight), button);
+      message.button != nullptr &&
+      frame.button(message.button, inner.takeRight(kButton).middle(kControlHeight), message.button);
   ImGui::EndChild();
   return pressed;
 }
@@ -39,21 +47,19 @@ bool showCard(Frame& frame, const char* name, Rect area, float& bottom, const st
 
 void showMessages(Frame& frame, Rect area) {
   Session& session = frame.session;
-  float bottom = area.bottom() - 40;
+  area.takeBottom(40);  // the legend stays in sight
   if (Control* job = session.busy()) {
     const auto events = static_cast<std::int64_t>(job->events);
     const std::string text =
         std::string(job->stage()) + (events == 0 ? "…" : fmt::format(": {} events", formatCount(events)));
-    const double fraction = job->progress.fraction;
-    if (showCard(frame, "job", area, bottom, text, color::kAccent, "Cancel",
-                 fraction > 0 ? std::min(fraction, 1.0) : -1))
+    const double progress = std::clamp(job->progress.fraction.load(), 0.0, 1.0);
+    if (showMessage(frame, area, {"job", text, color::kAccent, "Cancel", progress}))
       job->progress.cancel = true;
   }
   if (!session.problem.empty() &&
-      showCard(frame, "problem", area, bottom, session.problem, color::kBad, "Dismiss", 0))
+      showMessage(frame, area, {"problem", session.problem, color::kBad, "Dismiss"}))
     frame.run(Command::Clear);
-  if (!session.notice.empty())
-    showCard(frame, "notice", area, bottom, session.notice, color::kFaint, nullptr, 0);
+  if (!session.notice.empty()) showMessage(frame, area, {"notice", session.notice, color::kFaint});
 }
 
 }  // namespace gmpsim::ui

@@ -21,6 +21,22 @@ void paintNote(Frame& frame, Rect rect, std::string_view text, const Pen& pen = 
   frame.paint([&](Scene& scene) { scene.text(rect, text, pen); });
 }
 
+// Takes a card off the bottom of `area`.
+void showMistake(Frame& frame, Rect& area, const Draft& draft) {
+  constexpr float kPadX = 8, kPadY = 5;
+  constexpr std::size_t kMostLines = 8;
+  std::string text = draft.problem();
+  // The message begins with the file's path, which beside its text says nothing.
+  if (const std::size_t line = text.find(fmt::format(":{}:", draft.problemLine())); line != std::string::npos)
+    text.replace(0, line + 1, "Line ");
+  frame.paint([&](Scene& scene) {
+    const float height = scene.paragraphHeight(text, Font::Small, area.w - 2 * kPadX, kMostLines);
+    const Rect card = area.takeBottom(height + 2 * kPadY, 4);
+    scene.box(card, withAlpha(color::kBad, 0x24), 5);
+    scene.paragraph(card.inset(kPadX, kPadY), text, {Font::Small, color::kBad});
+  });
+}
+
 }  // namespace
 
 void WhatIfPanel::show(Frame& frame, Rect area, Rect elsewhere) {
@@ -56,20 +72,7 @@ void WhatIfPanel::show(Frame& frame, Rect area, Rect elsewhere) {
     }
   }
   if (elsewhere.h > 0) area = elsewhere;
-  if (!draft->problem().empty()) {
-    const std::string& whole = draft->problem();
-    const std::string text =
-        draft->problemLine() > 0
-            ? "Line " + whole.substr(
-                            std::min(whole.find(fmt::format(":{}:", draft->problemLine())) + 1, whole.size()))
-            : whole;
-    const auto lines = static_cast<float>(Scene(frame.fonts).wrap(text, Font::Small, area.w - 16).size());
-    const Rect card = area.takeBottom(std::min(lines, 8.F) * 16 + 10, 4);
-    frame.paint([&](Scene& scene) {
-      scene.box(card, withAlpha(color::kBad, 0x24), 5);
-      scene.paragraph(card.inset(8, 5), text, {Font::Small, color::kBad});
-    });
-  }
+  if (!draft->problem().empty()) showMistake(frame, area, *draft);
   showEditor(frame, area, *draft);
 }
 

@@ -9,12 +9,12 @@ namespace {
 void drawEventLink(Scene& scene, Column& column, const Player& player, std::size_t index) {
   const Event& event = player.run().events().at(index);
   const std::string text = sentence(event, player.run().header());
-  const Rect origin = column.take(0);
-  const float lines = static_cast<float>(scene.wrap(text, Font::Small, origin.w - 92).size());
-  Rect row = column.take(lines * 16 + 2, 1);
+  constexpr float kTimeWidth = 84, kGap = 8;
+  const float room = column.take(0).w - kTimeWidth - kGap;
+  Rect row = column.take(scene.paragraphHeight(text, Font::Small, room) + 2, 1);
   if (index == player.index()) scene.box(row, color::kAccentFill, 3);
   scene.hit(row, Action::seekEvent(index), "Go to this event");
-  scene.text(row.takeLeft(84, 8).takeTop(16), formatInstant(event.t),
+  scene.text(row.takeLeft(kTimeWidth, kGap).takeTop(pitchOf(Font::Small)), formatInstant(event.t),
              {Font::Small, color::kAccent, Align::Right});
   scene.paragraph(row.inset(0, 1), text, {Font::Small});
 }
@@ -25,7 +25,7 @@ void drawRemarks(Scene& scene, Column& column, const Player& player, std::string
   column.heading(title);
   for (const Remark& remark : remarks) {
     Rect row = column.take(0);
-    row.h = 1000;
+    row.h = kEndlessHeight;
     scene.token(row.takeLeft(36, 8).takeTop(16), remark.good ? "ok" : "fails",
                 remark.good ? color::kGood : color::kBad, color::kBlack, 8);
     const std::string_view text = remark.text;

@@ -8,10 +8,11 @@
 namespace gmpsim::ui {
 namespace {
 
-constexpr std::array<std::string_view, 5> kVerdictWords{"not reached", "skipped", "nothing", "done",
-                                                        "ends here"};
-
-std::string_view verdictWord(Verdict verdict) { return kVerdictWords.at(static_cast<std::size_t>(verdict)); }
+std::string_view verdictWord(Verdict verdict, bool picked) {
+  if (verdict == Verdict::Ended) return picked ? "picked" : "ends";
+  if (verdict == Verdict::Acted) return "done";
+  return verdict == Verdict::Skipped ? "skipped" : "nothing";
+}
 
 void drawCheck(Scene& scene, Rect row, std::size_t index, const CheckResult& result, bool current,
                bool picked) {
@@ -21,19 +22,15 @@ void drawCheck(Scene& scene, Rect row, std::size_t index, const CheckResult& res
   if (current) scene.outline(row, color::kWhite, 3);
   scene.hit(row, Action::with(Action::Type::ShowCheck, index),
             fmt::format("Step {}, {}\n{}", info.steps, info.function, info.purpose));
-  const Color ink = result.verdict == Verdict::NotReached ? color::kFaint
-                    : ended                               ? color::kText
-                                                          : color::kMuted;
   row = row.inset(4, 0);
-  scene.text(
-      row.takeLeft(112, 2), info.name,
-      {ended ? Font::SmallBold : Font::Small, result.verdict == Verdict::NotReached ? ink : color::kText});
-  if (result.verdict == Verdict::NotReached) return;
-  const std::string_view word = picked && ended ? "picked" : ended ? "ends" : verdictWord(result.verdict);
-  scene.text(row.takeLeft(54, 2), word,
-             {ended ? Font::SmallBold : Font::Small,
-              ended ? (picked ? color::kGood : color::kText) : color::kFaint});
-  scene.linkedText(row, result.detail, {Font::Small, ink});
+  const Font font = ended ? Font::SmallBold : Font::Small;
+  const bool reached = result.verdict != Verdict::NotReached;
+  scene.text(row.takeLeft(112, 2), info.name, {font, reached ? color::kText : color::kFaint});
+  if (!reached) return;
+  const Color ending = picked ? color::kGood : color::kText;
+  scene.text(row.takeLeft(54, 2), verdictWord(result.verdict, picked),
+             {font, ended ? ending : color::kFaint});
+  scene.linkedText(row, result.detail, {Font::Small, ended ? color::kText : color::kMuted});
 }
 
 }  // namespace

@@ -20,18 +20,47 @@ std::pair<std::string, std::string_view> shelfText(const std::string& folder) {
   return {printable(folder), ""};
 }
 
+constexpr float kCardPadX = 14, kCardPadY = 10, kCardTitle = 24, kCardButtons = 26, kCardButtonsGap = 6;
+
+float entryHeight(const Scene& scene, const GalleryEntry& entry, float width) {
+  return 2 * kCardPadY + kCardTitle +
+         scene.paragraphHeight(entry.description, Font::Body, width - 2 * kCardPadX) +
+         (entry.guard.empty() ? 0 : kCardButtons + kCardButtonsGap);
+}
+
 void drawEntry(Scene& scene, Rect card, const GalleryEntry& entry, std::size_t index) {
   const Action open = Action::with(Action::Type::OpenEntry, index);
   scene.box(card, color::kCard, 8);
-  Rect room = card.inset(14, 10);
-  scene.text(room.takeTop(20, 4), entry.title, {Font::Bold, color::kAccent});
-  Rect pair = room.takeBottom(entry.guard.empty() ? 0 : 26, entry.guard.empty() ? 0 : 6);
+  Rect room = card.inset(kCardPadX, kCardPadY);
+  scene.text(room.takeTop(kCardTitle - 4, 4), entry.title, {Font::Bold, color::kAccent});
   const std::size_t links = scene.hits.size();
   scene.paragraph(room, entry.description, {Font::Body, color::kMuted});
   scene.hits.resize(links);  // a description speaks of a run that is not open yet
   if (entry.guard.empty()) return scene.hit(card, open);
+  Rect pair = room.takeBottom(kCardButtons);
   scene.button(pair.takeLeft(pair.w / 2 - 4, 8), "With the guard", open);
   scene.button(pair, "Without it", Action::with(Action::Type::OpenUnguarded, index), true);
+}
+
+// The entries from `first` up to `last`, which are those of one folder.
+void drawShelf(Scene& scene, Column& column, const std::vector<GalleryEntry>& entries, std::size_t first,
+               std::size_t last) {
+  constexpr float kGutter = 12, kNarrowestCard = 290;
+  const auto [name, about] = shelfText(entries[first].folder);
+  column.take(10);
+  Rect heading = column.take(24, 6);
+  const float columns = std::max(std::floor((heading.w + kGutter) / (kNarrowestCard + kGutter)), 1.F);
+  const float width = std::floor((heading.w + kGutter) / columns - kGutter);
+  scene.put(heading, name, {Font::Large}, 14);
+  scene.text(heading, about, {Font::Body, color::kFaint});
+  while (first < last) {
+    const std::size_t end = std::min(first + static_cast<std::size_t>(columns), last);
+    float height = 0;
+    for (std::size_t index = first; index < end; ++index)
+      height = std::max(height, entryHeight(scene, entries[index], width));
+    Rect row = column.take(height, kGutter);
+    for (; first < end; ++first) drawEntry(scene, row.takeLeft(width, kGutter), entries[first], first);
+  }
 }
 
 void drawShelfChoice(Scene& scene, Rect row, const Session& session) {
@@ -50,8 +79,8 @@ void drawShelfChoice(Scene& scene, Rect row, const Session& session) {
 }  // namespace
 
 void viewGallery(Scene& scene, Rect area, const Session& session) {
-  constexpr float kGutter = 12, kNarrowestCard = 290;
-  area = area.inset(std::max((area.w - 1500) / 2, 28.F), 0);
+  constexpr float kWidest = 1500, kLeastMargin = 28;
+  area = area.inset(std::max((area.w - kWidest) / 2, kLeastMargin), 0);
   Column column(scene, area);
   column.take(22);
   Rect title = column.take(40, 6);
@@ -68,32 +97,11 @@ void viewGallery(Scene& scene, Rect area, const Session& session) {
   if (session.gallery.empty())
     column.paragraph("The bundled scenarios were not found.", {Font::Body, color::kWarning});
 
-  const auto columns =
-      std::max<std::size_t>(static_cast<std::size_t>((area.w + kGutter) / (kNarrowestCard + kGutter)), 1);
-  const float width = std::floor((area.w + kGutter) / static_cast<float>(columns) - kGutter);
   const std::vector<GalleryEntry>& entries = session.gallery;
   for (std::size_t first = 0, last = 0; first < entries.size(); first = last) {
-    if (session.shelf && session.shelf != entries[first].folder) {
-      ++last;
-      continue;
-    }
-    if (first == 0 || entries[first - 1].folder != entries[first].folder) {
-      const auto [name, about] = shelfText(entries[first].folder);
-      column.take(10);
-      Rect row = column.take(24, 6);
-      scene.put(row, name, {Font::Large}, 14);
-      scene.text(row, about, {Font::Body, color::kFaint});
-    }
-    float height = 0;
-    for (; last < std::min(entries.size(), first + columns) && entries[last].folder == entries[first].folder;
-         ++last) {
-      const auto lines =
-          static_cast<float>(scene.wrap(entries[last].description, Font::Body, width - 28).size());
-      height = std::max(height, 44 + 18 * lines + (entries[last].guard.empty() ? 0.F : 34.F));
-    }
-    Rect row = column.take(height, kGutter);
-    for (std::size_t index = first; index < last; ++index)
-      drawEntry(scene, row.takeLeft(width, kGutter), entries[index], index);
+    while (last < entries.size() && entries[last].folder == entries[first].folder) ++last;
+    if (!session.shelf || session.shelf == entries[first].folder)
+      drawShelf(scene, column, entries, first, last);
   }
   column.take(16);
 }

@@ -23,7 +23,8 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kGestures
     {"Wheel", "Scroll the lanes"},
 }};
 
-void drawHelpRow(Scene& scene, Column& column, std::string_view key, std::string_view text, float keyWidth) {
+void drawHelpRow(Scene& scene, Column& column, std::string_view key, std::string_view text,
+                 float keyWidth = 84) {
   Rect row = column.take(18);
   scene.text(row.takeLeft(keyWidth, 6), key, {Font::SmallBold, color::kAccent});
   scene.text(row, text, {Font::Small});
@@ -32,7 +33,7 @@ void drawHelpRow(Scene& scene, Column& column, std::string_view key, std::string
 void drawKeys(Scene& scene, Column& column, std::string_view group) {
   column.heading(group);
   for (const CommandInfo& info : allCommands()) {
-    if (info.group == group) drawHelpRow(scene, column, info.key(), info.title, 84);
+    if (info.group == group) drawHelpRow(scene, column, info.key(), info.title);
   }
 }
 
@@ -45,7 +46,7 @@ void viewAbout(Scene& scene, Rect area, const Session& session) {
   scene.paragraph(area, session.about(), {Font::Body, color::kMuted});
 }
 
-void viewLegend(Scene& scene, Rect area, const Session& /*session*/) {
+void viewLegend(Scene& scene, Rect area, const Session& session) {
   for (std::size_t tone = 1; tone < kTones; ++tone) {
     const ToneStyle& style = kToneStyles[tone];
     Rect item = area.takeLeft(scene.width(style.name, Font::Small) + 16, 12);
@@ -53,6 +54,7 @@ void viewLegend(Scene& scene, Rect area, const Session& /*session*/) {
     scene.box(item.takeLeft(11, 5).middle(11), style.fill, 3);
     scene.text(item, style.name, kNotePen);
   }
+  scene.text(area, sourceText(session.player()->run()), {Font::Small, color::kFaint, Align::Right});
 }
 
 void viewHelp(Scene& scene, Rect area, const Session& /*session*/) {
@@ -62,7 +64,7 @@ void viewHelp(Scene& scene, Rect area, const Session& /*session*/) {
   drawKeys(scene, first, "What if");
   drawKeys(scene, first, "File");
   drawKeys(scene, second, "Timeline");
-  for (const auto& [gesture, text] : kGestures) drawHelpRow(scene, second, gesture, text, 84);
+  for (const auto& [gesture, text] : kGestures) drawHelpRow(scene, second, gesture, text);
   drawKeys(scene, second, "View");
   third.heading("Words");
   for (const auto& [word, text] : kGlossary) drawHelpRow(scene, third, word, text, 60);

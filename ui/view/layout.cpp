@@ -8,16 +8,22 @@ namespace gmpsim::ui {
 
 float scaleFor(float width, float height, std::optional<float> wanted, int zoom) {
   constexpr float kStep = 0.125F;
+  constexpr float kFineStep = 1.F / 32;  // below a scale of 1, where every pixel counts
+  constexpr float kElbowRoom = 1.2F;     // a larger window first shows more, and only then larger
   const auto stepped = [](float scale) { return std::floor(scale / kStep + 0.01F) * kStep; };
   const float most = std::min(width / kLeastWidth, height / kLeastHeight);
-  const float natural = std::max(stepped(most / 1.2F), 1.F);
-  const float limit = most >= 1 ? stepped(most) : std::floor(most * 32) / 32;
+  const float natural = std::max(stepped(most / kElbowRoom), 1.F);
+  const float limit = most >= 1 ? stepped(most) : std::floor(most / kFineStep) * kFineStep;
   return std::max(std::min(wanted.value_or(natural) + kStep * static_cast<float>(zoom), limit), 0.25F);
 }
 
 Panes layOut(Rect window, const Session& session, const Dividers& dividers, const TextMetrics& metrics) {
   constexpr float kLeastSide = 420, kLeastMain = 820, kLeastTimeline = 130, kNarration = 54;
   constexpr float kAboutMargins = 48;  // the padding, and the button that hides it
+  constexpr std::size_t kMostAboutLines = 5;
+  constexpr float kLeastMachine = 340;
+  // Of the height that the machine and the timeline share.
+  constexpr float kLeastMachineShare = 0.45F, kMostMachineShare = 0.64F, kEditorShare = 0.7F;
   Panes panes;
   Rect room = window.inset(Panes::kGap, 0);
   panes.toolbar = room.takeTop(40);
@@ -30,19 +36,20 @@ Panes layOut(Rect window, const Session& session, const Dividers& dividers, cons
     return panes;
   }
   if (session.showAbout && !session.about().empty()) {
-    const std::size_t lines = Scene(metrics).wrap(session.about(), Font::Body, room.w - kAboutMargins).size();
-    panes.about = room.takeTop(static_cast<float>(std::min<std::size_t>(lines, 5)) * 18 + 10, Panes::kGap);
+    const float text =
+        Scene(metrics).paragraphHeight(session.about(), Font::Body, room.w - kAboutMargins, kMostAboutLines);
+    panes.about = room.takeTop(text + 10, Panes::kGap);
   }
   const float shared = room.h - kNarration - 2 * Panes::kGap;
   const float wanted = machineHeightFor(session.player()->run()) + 2 * Panes::kPadding;
-  const float natural = std::clamp(wanted, shared * 0.45F, shared * 0.64F);
-  const float least = std::min(wanted, 340.F);
+  const float natural = std::clamp(wanted, shared * kLeastMachineShare, shared * kMostMachineShare);
+  const float least = std::min(wanted, kLeastMachine);
   float machine =
       std::max(std::min(dividers.machineHeight.value_or(natural), shared - kLeastTimeline), least);
   if (session.layout == Layout::Machine) machine = shared + Panes::kGap;
   if (editing && session.wideEditor) {
-    panes.editor =
-        room.takeTop(session.layout == Layout::Machine ? machine : std::floor(shared * 0.7F), Panes::kGap);
+    panes.editor = room.takeTop(
+        session.layout == Layout::Machine ? machine : std::floor(shared * kEditorShare), Panes::kGap);
   } else if (session.layout != Layout::Timeline) {
     panes.machine = room.takeTop(std::floor(machine), Panes::kGap);
   }

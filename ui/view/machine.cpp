@@ -13,7 +13,7 @@ namespace gmpsim::ui {
 namespace {
 
 constexpr float kPollerCard = 98;
-constexpr float kRoomyProcRow = 34;
+constexpr float kRoomyProcRow = 34, kTallestProcs = 420;
 
 bool hasPoller(const Run& run) {
   return !run.lanes().of(Section::Fds).empty() || run.lanes().has(Kind::Timer);
@@ -36,7 +36,7 @@ float withGap(float height) { return height > 0 ? height + MachineView::kGap : 0
 
 float procsHeight(const Run& run) {
   const auto procs = static_cast<float>(run.lanes().of(Section::Ps).size());
-  return MachineView::kCaption + 6 + std::min(std::max(procs, 1.F) * kRoomyProcRow, 420.F);
+  return MachineView::kCaption + 6 + std::min(std::max(procs, 1.F) * kRoomyProcRow, kTallestProcs);
 }
 
 // Where a line from the middle of the rectangle towards `to` leaves it.
@@ -95,14 +95,14 @@ MId MachineView::carrierOf(const GInfo& g) const {
 }
 
 void MachineView::sortGoroutines() {
-  const bool inside = run_.lanes().has(Kind::QueueMove);
+  const bool knowsPlaces = run_.lanes().has(Kind::QueueMove);
   state_.gs().forEach([&](const GInfo& g) {
     if (g.status == GStatus::Runnable && g.queue == Queue::None)
-      (inside && g.m != kNoM ? hands_[g.m] : unplaced_).add(g.id);
+      (knowsPlaces && g.m != kNoM ? hands_[g.m] : unplaced_).add(g.id);
     if (g.status != GStatus::Waiting || g.pd != kNoPd) return;
-    const bool sleeps = inside && g.reason == WaitReason::Sleep;
+    const bool sleeps = knowsPlaces && g.reason == WaitReason::Sleep;
     if (sleeps && state_.timer(TimerKind::Sleep, g.id, kNoPd) != nullptr) return;
-    if (sleeps || (inside && toneOf(g.reason) == Tone::Network)) return hands_[carrierOf(g)].add(g.id);
+    if (sleeps || (knowsPlaces && toneOf(g.reason) == Tone::Network)) return hands_[carrierOf(g)].add(g.id);
     waiting_[{g.reason, g.object}].add(g.id);
   });
   constexpr std::size_t kTimersKept = 6;
@@ -194,7 +194,7 @@ void MachineView::drawTop(Rect row) {
   }
   const float unit = std::floor(row.w / 100);
   Rect sysmon = card(row.takeRight(std::max(17 * unit, 150.F), kGap), "sysmon",
-                     "A thread with no P. It polls the network if nobody has for 10 ms, preempts "
+                     "A thread with no P. It polls the network if nobody has for a while, preempts "
                      "long-running goroutines, and takes Ps from system calls.")
                     .takeTop(kToken);
   const auto watcher =

@@ -7,8 +7,24 @@
 #include "ui/view/views.hpp"
 
 namespace gmpsim::ui {
+namespace {
+
+// On the right: the function of Go, and above it how long ago the event was.
+void drawOrigin(Scene& scene, Rect side, const Player& player, std::string_view function) {
+  const Event& event = player.event();
+  std::string when = function.empty() ? "" : event.inferred() ? "inferred" : "in Go";
+  if (player.time() > event.t) when = formatDuration(player.time() - event.t) + " ago";
+  scene.text(side.takeTop(pitchOf(Font::Small)), when, {Font::Small, color::kFaint, Align::Right});
+  const bool outside =
+      function.empty() && event.m == kNoM && !event.is<ev::RunEnd>() && !event.is<ev::Quiescent>();
+  scene.text(side, outside ? "outside Go" : function,
+             {outside ? Font::Small : Font::Mono, color::kMuted, Align::Right});
+}
+
+}  // namespace
 
 void viewNarration(Scene& scene, Rect area, const Session& session) {
+  constexpr float kNarrowestOrigin = 96;
   const Player& player = *session.player();
   const Event& event = player.event();
   std::string text = sentence(event, player.run().header());
@@ -19,28 +35,18 @@ void viewNarration(Scene& scene, Rect area, const Session& session) {
     text = fmt::format("M{}, {}: {}. {}", event.m, info.name, result.detail, info.purpose);
     function = info.function;
   }
-  const bool fault = session.review() != nullptr && session.review()->firstFault() == player.index();
-  if (fault) text = session.review()->invariants.front().text;
-  scene.box(area.takeLeft(3, 10),
-            fault              ? color::kBad
-            : event.inferred() ? color::kWarning
-                               : color::kAccent,
-            1);
-  const float width = std::max(scene.width(function, Font::Mono), 96.F);
-  Rect side = area.takeRight(std::min(width, area.w / 3), 14).middle(32);
-  const Duration age = player.time() - event.t;
-  const std::string when = age > 0            ? formatDuration(age) + " ago"
-                           : function.empty() ? ""
-                           : event.inferred() ? "inferred"
-                                              : "in Go";
-  scene.text(side.takeTop(16), when, {Font::Small, color::kFaint, Align::Right});
-  const bool outside =
-      function.empty() && event.m == kNoM && !event.is<ev::RunEnd>() && !event.is<ev::Quiescent>();
-  scene.text(side, outside ? "outside Go" : function,
-             {outside ? Font::Small : Font::Mono, color::kMuted, Align::Right});
-  const Font font = scene.wrap(text, Font::Large, area.w).size() > 2 ? Font::Body : Font::Large;
-  const auto lines = static_cast<float>(scene.wrap(text, font, area.w).size());
-  scene.paragraph(area.middle(std::min(lines * (heightOf(font) + 2) - 2, area.h)), text, {font});
+  Color mark = event.inferred() ? color::kWarning : color::kAccent;
+  if (session.review() != nullptr && session.review()->firstFault() == player.index()) {
+    text = session.review()->invariants.front().text;
+    mark = color::kBad;
+  }
+  scene.box(area.takeLeft(3, 10), mark, 1);
+  const float origin = std::min(std::max(scene.width(function, Font::Mono), kNarrowestOrigin), area.w / 3);
+  drawOrigin(scene, area.takeRight(origin, 14).middle(2 * pitchOf(Font::Small)), player, function);
+
+  const auto heightIn = [&](Font font) { return scene.paragraphHeight(text, font, area.w) - kLeading; };
+  const Font font = heightIn(Font::Large) <= area.h ? Font::Large : Font::Body;
+  scene.paragraph(area.middle(std::min(heightIn(font), area.h)), text, {font});
 }
 
 }  // namespace gmpsim::ui

@@ -40,7 +40,7 @@ void drawWordDiagram(Scene& scene, Rect area, const WordInfo& word, const Event*
                                                          {Word::Wait, Word::Nil},
                                                          {Word::Wait, Word::Ready},
                                                          {Word::Parked, Word::Nil}}};
-  for (const auto& [from, to] : kEdges) edge(from, to, 0xff59616e, 1);
+  for (const auto& [from, to] : kEdges) edge(from, to, color::kDim, 1);
   if (last != nullptr && last->as<ev::PdWord>().from != word.word) {
     edge(last->as<ev::PdWord>().from, word.word, fresh ? color::kWhite : color::kAccent, fresh ? 2.6F : 1.8F);
   }
@@ -75,6 +75,12 @@ std::string_view wordCauseText(WordCause cause) {
   return kTexts.at(static_cast<std::size_t>(cause));
 }
 
+std::pair<std::string, Color> deadlineNote(const WordInfo& word, Time now) {
+  if (word.expired) return {"deadline has expired", color::kBad};
+  if (word.deadline == 0) return {"no deadline", color::kFaint};
+  return {"deadline in " + formatDuration(word.deadline > now ? word.deadline - now : 0), color::kWarning};
+}
+
 void drawWordCard(Scene& scene, Rect card, const Player& player, const PdInfo& pd, Direction direction) {
   const WordInfo& word = pd.word(direction);
   const Event* last = word.sinceEvent == kNoEvent ? nullptr : &player.run().events()[word.sinceEvent];
@@ -83,24 +89,11 @@ void drawWordCard(Scene& scene, Rect card, const Player& player, const PdInfo& p
   Rect room = card.inset(8, 3);
   Rect heading = room.takeTop(16, 4);
   scene.put(heading, direction == Direction::Read ? "rg" : "wg", {Font::SmallBold}, 6);
-  if (last != nullptr)
-    scene.text(heading, wordCauseText(last->as<ev::PdWord>().cause),
-               {Font::Small, color::kAccent, Align::Right});
-  else
-    scene.text(heading, direction == Direction::Read ? "the reader's slot" : "the writer's slot",
-               {Font::Small, color::kFaint, Align::Right});
-  const Rect foot = room.takeBottom(15, 3);
-  const std::string due =
-      "deadline in " + formatDuration(std::max<Duration>(word.deadline - player.time(), 0));
-  scene.text(foot,
-             word.expired         ? "deadline has expired"
-             : word.deadline == 0 ? "no deadline"
-                                  : due,
-             {Font::Small,
-              word.expired         ? color::kBad
-              : word.deadline == 0 ? color::kFaint
-                                   : color::kWarning,
-              Align::Center});
+  const std::string_view slot = direction == Direction::Read ? "the reader's slot" : "the writer's slot";
+  scene.text(heading, last != nullptr ? wordCauseText(last->as<ev::PdWord>().cause) : slot,
+             {Font::Small, last != nullptr ? color::kAccent : color::kFaint, Align::Right});
+  const auto [deadline, ink] = deadlineNote(word, player.time());
+  scene.text(room.takeBottom(15, 3), deadline, {Font::Small, ink, Align::Center});
   drawWordDiagram(scene, room.inset(std::max((room.w - 170) / 2, 0.F), 0), word, last,
                   word.sinceEvent == player.index());
 }

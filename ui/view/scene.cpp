@@ -7,8 +7,6 @@ namespace gmpsim::ui {
 namespace {
 
 constexpr std::string_view kEllipsis = "…";
-constexpr float kLeading = 2;
-constexpr float kEndlessHeight = 1e6F;
 constexpr std::size_t kLongestLine = 2'000;  // bytes: more than any screen holds
 
 bool continuesCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
@@ -146,9 +144,10 @@ void Scene::put(Rect& row, std::string_view content, const Pen& pen, float gap) 
   row.takeLeft(linkedText(row, content, pen), gap);
 }
 
-std::vector<std::string_view> Scene::wrap(std::string_view content, Font font, float room) const {
+std::vector<std::string_view> Scene::wrap(std::string_view content, Font font, float room,
+                                          std::size_t mostLines) const {
   std::vector<std::string_view> lines;
-  while (!content.empty()) {
+  while (!content.empty() && lines.size() < mostLines) {
     const std::string_view rest = content.substr(0, content.substr(0, kLongestLine + 1).find('\n'));
     std::size_t size = fitting(rest, font, room);
     if (size < rest.size()) {
@@ -163,10 +162,14 @@ std::vector<std::string_view> Scene::wrap(std::string_view content, Font font, f
   return lines;
 }
 
+float Scene::paragraphHeight(std::string_view content, Font font, float room, std::size_t mostLines) const {
+  return pitchOf(font) * static_cast<float>(wrap(content, font, room, mostLines).size());
+}
+
 float Scene::paragraph(Rect rect, std::string_view content, const Pen& pen) {
-  const float pitch = heightOf(pen.font) + kLeading;
+  const float pitch = pitchOf(pen.font);
   const auto room = static_cast<std::size_t>((rect.h + kLeading) / pitch);
-  const std::vector<std::string_view> lines = wrap(content, pen.font, rect.w);
+  const std::vector<std::string_view> lines = wrap(content, pen.font, rect.w, room + 1);
   const std::size_t count = std::min(lines.size(), room);
   for (std::size_t i = 0; i < count; ++i) {
     const Rect row{rect.x, rect.y + pitch * static_cast<float>(i), rect.w, heightOf(pen.font)};
@@ -221,7 +224,7 @@ void Column::fact(std::string_view label, std::string_view value) {
   constexpr float kLabelWidth = 112;
   scene_.text({area_.x, area_.y, kLabelWidth - 4, heightOf(Font::Small)}, label, kNotePen);
   const Rect room{area_.x + kLabelWidth, area_.y, area_.w - kLabelWidth, kEndlessHeight};
-  take(std::max(scene_.paragraph(room, value, {Font::Small}), heightOf(Font::Small) + kLeading), 1);
+  take(std::max(scene_.paragraph(room, value, {Font::Small}), pitchOf(Font::Small)), 1);
 }
 
 }  // namespace gmpsim::ui

@@ -51,6 +51,10 @@ constexpr float heightOf(Font font) {
   return font == Font::Body || font == Font::Bold ? 16 : 14;
 }
 
+// From one line of a paragraph to the next.
+inline constexpr float kLeading = 2;
+constexpr float pitchOf(Font font) { return heightOf(font) + kLeading; }
+
 class TextMetrics {
  public:
   virtual ~TextMetrics() = default;
@@ -120,7 +124,9 @@ class Scene {
   void put(Rect& row, std::string_view content, const Pen& pen = {}, float gap = 8);
   // Linked lines, as many as the rectangle holds. Returns their height.
   float paragraph(Rect rect, std::string_view content, const Pen& pen = {});
-  [[nodiscard]] std::vector<std::string_view> wrap(std::string_view content, Font font, float room) const;
+  // What that would return in a rectangle as wide as `room`, with a height for `mostLines`.
+  [[nodiscard]] float paragraphHeight(std::string_view content, Font font, float room,
+                                      std::size_t mostLines = SIZE_MAX) const;
   [[nodiscard]] std::string shortened(std::string_view content, Font font, float room) const;
 
   // A filled box with a label, which is left out if it does not fit.
@@ -131,10 +137,15 @@ class Scene {
  private:
   // How many bytes fit, in whole characters.
   [[nodiscard]] std::size_t fitting(std::string_view content, Font font, float room) const;
+  [[nodiscard]] std::vector<std::string_view> wrap(std::string_view content, Font font, float room,
+                                                   std::size_t mostLines) const;
   float write(Rect rect, std::string content, const Pen& pen);
 
   const TextMetrics* metrics_;
 };
+
+// Of a rectangle that holds any paragraph.
+inline constexpr float kEndlessHeight = 1e6F;
 
 // Lays text out downwards, for views that scroll. Keeps the scene's height up to date.
 class Column {
@@ -146,7 +157,6 @@ class Column {
   void paragraph(std::string_view content, const Pen& pen = {}, float gap = 6);
   // A label, and a linked value beside it.
   void fact(std::string_view label, std::string_view value);
-  [[nodiscard]] float y() const { return area_.y; }
 
  private:
   Scene& scene_;

@@ -32,7 +32,6 @@ std::vector<Piece> piecesOf(const Track& track, TimeRange view, Duration grain) 
     const Time gridEnd = at - at % grain + grain, spanEnd = track.endOf(count - 1);
     if (spanEnd >= gridEnd || spanEnd - track[count - 1].start >= grain) {
       pieces.push_back({{at, std::min(spanEnd, view.to)}, count - 1});
-
       at = spanEnd;
       count = track.countUpTo(at, count);
       continue;

@@ -11,6 +11,7 @@ using View = void (*)(Scene& scene, Rect area, const Session& session);
 // These need a run.
 void viewMachine(Scene& scene, Rect area, const Session& session);
 void viewAbout(Scene& scene, Rect area, const Session& session);
+void viewLegend(Scene& scene, Rect area, const Session& session);
 void viewNarration(Scene& scene, Rect area, const Session& session);
 void viewFindRunnable(Scene& scene, Rect area, const Session& session);
 void viewPollDesc(Scene& scene, Rect area, const Session& session);
@@ -22,8 +23,7 @@ void viewChecks(Scene& scene, Rect area, const Session& session);
 // The chief figures of the series that the Latency tab shows; the run must have one.
 void viewComparison(Scene& scene, Rect area, const Session& session);
 
-void viewLegend(Scene& scene, Rect area, const Session& session);
-// These scroll.
+// These need none, and scroll.
 void viewGallery(Scene& scene, Rect area, const Session& session);
 void viewHelp(Scene& scene, Rect area, const Session& session);
 
