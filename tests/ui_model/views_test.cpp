@@ -1,4 +1,5 @@
 // What the views show, and that it fits.
+#include <cmath>
 #include <set>
 
 #include "tests/support/random_scenario.hpp"
@@ -10,7 +11,7 @@
 namespace gmpsim::ui {
 namespace {
 
-// The first label or token that leaves the area or lies on another; empty if none does.
+// The first label or token that leaves the area, lies on another or is crossed by an arrow; or nothing.
 std::string layoutFault(const Scene& scene, Rect area) {
   std::vector<const Shape*> solid;
   for (const Shape& shape : scene.shapes) {
@@ -22,11 +23,19 @@ std::string layoutFault(const Scene& scene, Rect area) {
       return "\"" + shape.text + "\" leaves the panel";
     }
     for (const Shape* other : solid) {
-      const Rect b = other->rect;
-      if (a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom())
-        return "\"" + shape.text + "\" lies on \"" + other->text + "\"";
+      if (a.overlaps(other->rect)) return "\"" + shape.text + "\" lies on \"" + other->text + "\"";
     }
     solid.push_back(&shape);
+  }
+  for (const Shape& shape : scene.shapes) {
+    if (shape.type != Shape::Type::Arrow || shape.first == shape.last) continue;
+    constexpr int kPoints = 50;
+    for (int point = 0; point < kPoints; ++point) {
+      const Spot at = shape.along(std::lerp(shape.first, shape.last, static_cast<float>(point) / kPoints));
+      for (const Shape* other : solid) {
+        if (other->rect.inset(1, 1).contains(at)) return "an arrow crosses \"" + other->text + "\"";
+      }
+    }
   }
   return "";
 }
@@ -143,6 +152,27 @@ TEST_CASE("the pollDesc lights the edge that was just taken") {
   CHECK(lit() == Rect{});
   opened.find("pd_word");
   CHECK((lit().w == 0 && lit().h > 0));
+}
+
+TEST_CASE("an arrow breaks off at a word, and goes on behind it to its head") {
+  Scene scene(kEvenMetrics);
+  const float width = scene.text({100, 0, 100, 20}, "in the way");
+  scene.arrowBehindWords({0, 10}, {400, 10}, color::kWhite, 1);
+  REQUIRE(scene.shapes.size() == 3);
+  const Shape &before = scene.shapes[1], &after = scene.shapes[2];
+  CHECK((before.first == 0 && after.last == 1));
+  CHECK(std::abs(before.along(before.last).x - 97) < 2);
+  CHECK(std::abs(after.along(after.first).x - (103 + width)) < 2);
+}
+
+TEST_CASE("no arrow crosses a word at any step of a steal") {
+  Opened opened(
+      R"({"runtime": {"gomaxprocs": 3}, "programs": {"main": [{"go": "w", "count": 12}, "wait"], "w": [{"cpu": "500us"}]}})");
+  opened.find("queue_move cause=steal");
+  const Scene scene = opened.scene(viewMachine);
+  CHECK(std::any_of(scene.shapes.begin(), scene.shapes.end(),
+                    [](const Shape& shape) { return shape.type == Shape::Type::Arrow; }));
+  checkFit(opened, static_cast<int>(opened.player().run().events().size()));
 }
 
 TEST_CASE("a click on a lane selects it and seeks there") {

@@ -39,20 +39,6 @@ float procsHeight(const Run& run) {
   return MachineView::kCaption + 6 + std::min(std::max(procs, 1.F) * kRoomyProcRow, kTallestProcs);
 }
 
-// Where a line from the middle of the rectangle towards `to` leaves it.
-Spot edgeTowards(Rect rect, Spot to) {
-  const Spot from = rect.center();
-  const float dx = to.x - from.x, dy = to.y - from.y;
-  const float share = 1 / std::max({std::abs(dx) / (rect.w / 2 + 3), std::abs(dy) / (rect.h / 2 + 3), 2.2F});
-  return {from.x + dx * share, from.y + dy * share};
-}
-
-template <class Map, class Key>
-std::optional<Rect> rectIn(const Map& map, const Key& key) {
-  const auto found = map.find(key);
-  return found == map.end() ? std::nullopt : std::optional(found->second);
-}
-
 }  // namespace
 
 float machineHeightFor(const Run& run) {
@@ -242,57 +228,6 @@ void MachineView::drawLooseThreads(Rect rect) {
     mToken(row.takeLeft(width, carries ? 1 : 6), m);
     if (carries) drawHands(row.takeLeft(gWidth_, 6), &m, false);
   }
-}
-
-void MachineView::drawMove() {
-  const Event& event = player_.event();
-  const auto queue = [this](Queue which, PId owner) {
-    return rectIn(queues_, which >= Queue::Global ? std::pair(Queue::Global, kNoP) : std::pair(which, owner));
-  };
-  const std::optional<Rect> actor = rectIn(places_, Ref::m(event.m)),
-                            token = rectIn(places_, Ref::g(event.g));
-  const std::optional<Rect> hands = slots_.contains(event.m) ? rectIn(slots_, event.m) : actor;
-  std::optional<Rect> from, to = token;
-  if (event.is<ev::QueueMove>()) {
-    const auto move = event.as<ev::QueueMove>();
-    from = move.from == Queue::None ? hands : queue(move.from, move.owner);
-    if (!to) to = queue(move.to, event.p);
-  } else if (event.is<ev::Steal>() && event.as<ev::Steal>().result != StealResult::Nothing) {
-    const auto steal = event.as<ev::Steal>();
-    from = queue(steal.result == StealResult::Runnext ? Queue::Runnext : Queue::Ring, steal.victim);
-    to = hands;
-  } else if (event.is<ev::PdWord>() && event.as<ev::PdWord>().from == Word::Parked) {
-    from = rectIn(places_, Ref::fd(event.as<ev::PdWord>().fd));
-  } else if (event.is<ev::PdWord>() || event.is<ev::GPark>() || event.is<ev::Timer>() ||
-             event.is<ev::GReady>()) {
-    from = hands;
-  } else if (event.is<ev::Retake>() || event.is<ev::Preempt>()) {
-    from = actor;
-    if (!to) to = rectIn(places_, Ref::p(event.p));
-  } else if (event.is<ev::MStart>()) {
-    from = actor;
-    to = rectIn(places_, Ref::m(event.as<ev::MStart>().target));
-  }
-  if (!from || !to || from->contains(to->center())) return;
-  const Spot start = edgeTowards(*from, to->center()), end = edgeTowards(*to, from->center());
-  scene_.arrow(start, end, color::kWhite, 2,
-               std::min(std::hypot(end.x - start.x, end.y - start.y) / 7, 22.F));
-  // Its shaft passes beneath tokens and words, and only its head lies on top.
-  Shape head = scene_.shapes.back();
-  head.type = Shape::Type::ArrowHead;
-  std::vector<Rect> words;
-  for (const Shape& shape : scene_.shapes) {
-    const Rect& at = shape.rect;
-    const bool near = at.right() > std::min(start.x, end.x) - kToken &&
-                      at.x < std::max(start.x, end.x) + kToken && at.bottom() > std::min(start.y, end.y) &&
-                      at.y < std::max(start.y, end.y);
-    if (shape.type == Shape::Type::Text && near) words.push_back(at);
-  }
-  for (const Rect& word : words) scene_.box(word.inset(-1, 0), withAlpha(color::kCard, 0xd0));
-  std::stable_partition(scene_.shapes.begin(), scene_.shapes.end(), [](const Shape& shape) {
-    return shape.type != Shape::Type::Token && shape.type != Shape::Type::Text;
-  });
-  scene_.shapes.push_back(head);
 }
 
 }  // namespace gmpsim::ui

@@ -49,6 +49,8 @@ class MachineView {
   [[nodiscard]] Few queued(const Chain& queue) const;
   void drawTop(Rect row);
   void drawLooseThreads(Rect rect);
+
+  // machine_move.cpp
   void drawMove();
 
   // machine_procs.cpp

@@ -44,6 +44,12 @@ Rect Rect::takeBottom(float height, float gap) {
   return piece;
 }
 
+// A parabola through both ends.
+Spot Shape::along(float share) const {
+  const float aside = 4 * share * (1 - share) * round / std::max(std::hypot(rect.w, rect.h), 1.F);
+  return {rect.x + share * rect.w + aside * rect.h, rect.y + share * rect.h - aside * rect.w};
+}
+
 const Hit* Scene::hitAt(Spot at) const {
   const auto found =
       std::find_if(hits.rbegin(), hits.rend(), [at](const Hit& hit) { return hit.rect.contains(at); });
@@ -68,10 +74,42 @@ void Scene::line(Spot from, Spot to, Color stroke, float thickness) {
   shapes.push_back({.type = Shape::Type::Line, .color = stroke, .rect = rect, .thickness = thickness});
 }
 
-void Scene::arrow(Spot from, Spot to, Color stroke, float thickness, float bow) {
+void Scene::arrow(Spot from, Spot to, Color stroke, float thickness) {
   line(from, to, stroke, thickness);
   shapes.back().type = Shape::Type::Arrow;
-  shapes.back().round = bow;
+}
+
+void Scene::arrowBehindWords(Spot from, Spot to, Color stroke, float thickness, float bow) {
+  constexpr float kClearance = 2, kShortestDash = 6;
+  Shape part{.type = Shape::Type::Arrow,
+             .color = stroke,
+             .rect = {from.x, from.y, to.x - from.x, to.y - from.y},
+             .round = bow,
+             .thickness = thickness};
+  const Rect reach =
+      Rect{std::min(from.x, to.x), std::min(from.y, to.y), std::abs(part.rect.w), std::abs(part.rect.h)}
+          .inset(-bow - kClearance, -bow - kClearance);
+  std::vector<Rect> words;
+  for (const Shape& shape : shapes) {
+    const bool word = shape.type == Shape::Type::Text || shape.type == Shape::Type::Token;
+    if (word && shape.rect.overlaps(reach)) words.push_back(shape.rect.inset(-kClearance, -1));
+  }
+  // It is walked a unit at a time. The last point counts as clear, so that the head is always drawn.
+  const int steps = std::max(static_cast<int>(std::hypot(part.rect.w, part.rect.h)), 1);
+  const auto shareAt = [steps](int step) { return static_cast<float>(step) / static_cast<float>(steps); };
+  const auto clear = [&](int step) {
+    const Spot at = part.along(shareAt(step));
+    return step == steps ||
+           std::none_of(words.begin(), words.end(), [at](Rect word) { return word.contains(at); });
+  };
+  for (int step = 0; step <= steps; ++step) {
+    if (!clear(step)) continue;
+    const int begin = step;
+    while (step < steps && clear(step + 1)) ++step;
+    part.first = shareAt(begin);
+    part.last = shareAt(step);
+    if (step == steps || static_cast<float>(step - begin) >= kShortestDash) shapes.push_back(part);
+  }
 }
 
 void Scene::hit(Rect rect, Action action, std::string tip) { hits.push_back({rect, action, std::move(tip)}); }

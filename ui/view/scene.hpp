@@ -26,6 +26,9 @@ struct Rect {
   [[nodiscard]] bool contains(Spot at) const {
     return at.x >= x && at.x < right() && at.y >= y && at.y < bottom();
   }
+  [[nodiscard]] bool overlaps(Rect other) const {
+    return x < other.right() && other.x < right() && y < other.bottom() && other.y < bottom();
+  }
   [[nodiscard]] Rect inset(float dx, float dy) const {
     return {x + dx, y + dy, std::max(w - 2 * dx, 0.F), std::max(h - 2 * dy, 0.F)};
   }
@@ -76,7 +79,7 @@ inline constexpr Pen kFaintPen{Font::Small, color::kFaint};
 struct Shape {
   // A Line and an Arrow run from the rectangle's origin by its size, which may be negative. A Token is a box
   // with its text in the middle, and glides from where the token of that `ref` last was.
-  enum class Type : std::uint8_t { Box, Outline, Hatch, Line, Arrow, ArrowHead, Text, Token };
+  enum class Type : std::uint8_t { Box, Outline, Hatch, Line, Arrow, Text, Token };
 
   Type type = Type::Box;
   Font font = Font::Body;
@@ -85,8 +88,12 @@ struct Shape {
   Rect rect;
   float round = 0;  // the radius of corners; for an Arrow, how far its middle bows to the left
   float thickness = 1;
+  float first = 0, last = 1;  // the part of an Arrow that is drawn, which has a head if it reaches 1
   Ref ref;
   std::string text;
+
+  // The point that far along an Arrow, from 0 to 1.
+  [[nodiscard]] Spot along(float share) const;
 };
 
 struct Hit {
@@ -111,7 +118,9 @@ class Scene {
   void outline(Rect rect, Color stroke, float round = 0, float thickness = 1);
   void hatch(Rect rect, Color stroke);
   void line(Spot from, Spot to, Color stroke, float thickness = 1);
-  void arrow(Spot from, Spot to, Color stroke, float thickness = 1, float bow = 0);
+  void arrow(Spot from, Spot to, Color stroke, float thickness = 1);
+  // Its shaft breaks off wherever it would cross a word or a token that is there already.
+  void arrowBehindWords(Spot from, Spot to, Color stroke, float thickness, float bow = 0);
   void hit(Rect rect, Action action, std::string tip = "");
   void tip(Rect rect, std::string text) { hit(rect, {}, std::move(text)); }
 

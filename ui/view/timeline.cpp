@@ -218,7 +218,7 @@ void Timeline::drawCounter(Scene& scene, const Row& row) const {
 
 // From whoever made a goroutine runnable to where it then ran. With many in view, only the selected one's.
 void Timeline::drawWakes(Scene& scene) const {
-  constexpr std::size_t kMostEvents = 20'000, kMostArrows = 24;
+  constexpr std::size_t kMostEvents = 20'000, kMostArrows = 24, kMostBright = 6;
   const std::size_t first = run_.countAt(view_.from - 1), last = run_.countAt(view_.to);
   if (last - first > kMostEvents) return;
   std::vector<std::size_t> wakes;
@@ -241,8 +241,10 @@ void Timeline::drawWakes(Scene& scene) const {
     if (!from) from = rectOf(Ref::m(wake.m));
     if (!to || wake.p == run.p) to = rectOf(lane->ref);
     if (!from || !to) continue;
-    scene.arrow({xAt(wake.t), from->center().y}, {xAt(run.t), to->center().y}, withAlpha(color::kWhite, 0xd8),
-                1.3F);
+    // With several in view, the selected goroutine's stand out.
+    const bool faint = wakes.size() > kMostBright && unselected(index);
+    scene.arrowBehindWords({xAt(wake.t), from->center().y}, {xAt(run.t), to->center().y},
+                           withAlpha(color::kWhite, faint ? 0x90 : 0xe0), faint ? 1.F : 1.3F);
   }
 }
 

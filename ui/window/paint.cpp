@@ -52,7 +52,6 @@ void Painter::paint(const Shape& shape, Rect at) const {
     case Shape::Type::Line:
       return list_.AddLine(from, to, ink, thickness);
     case Shape::Type::Arrow:
-    case Shape::Type::ArrowHead:
       return arrow(shape);
     case Shape::Type::Text:
       return text(shape, at.x, at.center().y);
@@ -83,22 +82,28 @@ void Painter::hatch(ImVec2 from, ImVec2 to, ImU32 ink) const {
 }
 
 void Painter::arrow(const Shape& shape) const {
-  const ImVec2 from = pixel(shape.rect.x, shape.rect.y), to = pixel(shape.rect.right(), shape.rect.bottom());
-  const float length = std::hypot(to.x - from.x, to.y - from.y);
+  constexpr int kPiecesOfCurve = 24;
+  const float length = std::hypot(shape.rect.w, shape.rect.h);
   if (length < 1) return;
-  const float bow = 2 * shape.round * scale_ / length;
-  const ImVec2 middle{(from.x + to.x) / 2 + (to.y - from.y) * bow,
-                      (from.y + to.y) / 2 - (to.x - from.x) * bow};
-  const float reach = std::hypot(to.x - middle.x, to.y - middle.y);
-  const float head = std::min((4 + 2 * shape.thickness) * scale_, length);
-  const ImVec2 back{(middle.x - to.x) / reach * head, (middle.y - to.y) / reach * head};
-  const ImVec2 neck{to.x + back.x, to.y + back.y};
-  if (shape.type == Shape::Type::Arrow) {
-    list_.AddBezierQuadratic(from, middle, neck, packed(shape.color), shape.thickness * scale_,
-                             shape.round == 0 ? 1 : 0);
+  // Not rounded as a whole, which would make a curve ragged; it moves as its start does.
+  const ImVec2 start = pixel(shape.rect.x, shape.rect.y);
+  const auto point = [&](float share) {
+    const Spot at = shape.along(share);
+    return ImVec2{start.x + (at.x - shape.rect.x) * scale_, start.y + (at.y - shape.rect.y) * scale_};
+  };
+  const float head = 4 + 2 * shape.thickness, neck = std::max(1 - head / length, 0.F);
+  if (const float last = std::min(shape.last, neck); last > shape.first) {
+    const int pieces = shape.round == 0 ? 1 : kPiecesOfCurve;
+    for (int i = 0; i <= pieces; ++i)
+      list_.PathLineTo(
+          point(std::lerp(shape.first, last, static_cast<float>(i) / static_cast<float>(pieces))));
+    list_.PathStroke(packed(shape.color), 0, shape.thickness * scale_);
   }
-  list_.AddTriangleFilled(to, {neck.x - back.y / 2, neck.y + back.x / 2},
-                          {neck.x + back.y / 2, neck.y - back.x / 2}, packed(shape.color));
+  if (shape.last < 1) return;
+  const ImVec2 tip = point(1), base = point(neck);
+  const ImVec2 half{(tip.y - base.y) / 2, (base.x - tip.x) / 2};
+  list_.AddTriangleFilled(tip, {base.x + half.x, base.y + half.y}, {base.x - half.x, base.y - half.y},
+                          packed(shape.color));
 }
 
 }  // namespace gmpsim::ui

@@ -1,0 +1,64 @@
+// The arrow of the machine view: from where the current event took something, to where it put it.
+#include <cmath>
+
+#include "ui/view/machine.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+// Where a line from the middle of the rectangle towards `to` leaves it.
+Spot edgeTowards(Rect rect, Spot to) {
+  constexpr float kMargin = 3;
+  constexpr float kLeastParts = 2.2F;  // it goes less than half way, so that neighbours still get an arrow
+  const Spot from = rect.center();
+  const float dx = to.x - from.x, dy = to.y - from.y;
+  const float share = 1 / std::max({std::abs(dx) / (rect.w / 2 + kMargin),
+                                    std::abs(dy) / (rect.h / 2 + kMargin), kLeastParts});
+  return {from.x + dx * share, from.y + dy * share};
+}
+
+template <class Map, class Key>
+std::optional<Rect> rectIn(const Map& map, const Key& key) {
+  const auto found = map.find(key);
+  return found == map.end() ? std::nullopt : std::optional(found->second);
+}
+
+}  // namespace
+
+void MachineView::drawMove() {
+  const Event& event = player_.event();
+  const auto queue = [this](Queue which, PId owner) {
+    return rectIn(queues_, which >= Queue::Global ? std::pair(Queue::Global, kNoP) : std::pair(which, owner));
+  };
+  const std::optional<Rect> actor = rectIn(places_, Ref::m(event.m)),
+                            token = rectIn(places_, Ref::g(event.g));
+  const std::optional<Rect> hands = slots_.contains(event.m) ? rectIn(slots_, event.m) : actor;
+  std::optional<Rect> from, to = token;
+  if (event.is<ev::QueueMove>()) {
+    const auto move = event.as<ev::QueueMove>();
+    from = move.from == Queue::None ? hands : queue(move.from, move.owner);
+    if (!to) to = queue(move.to, event.p);
+  } else if (event.is<ev::Steal>() && event.as<ev::Steal>().result != StealResult::Nothing) {
+    const auto steal = event.as<ev::Steal>();
+    from = queue(steal.result == StealResult::Runnext ? Queue::Runnext : Queue::Ring, steal.victim);
+    to = hands;
+  } else if (event.is<ev::PdWord>() && event.as<ev::PdWord>().from == Word::Parked) {
+    from = rectIn(places_, Ref::fd(event.as<ev::PdWord>().fd));
+  } else if (event.is<ev::PdWord>() || event.is<ev::GPark>() || event.is<ev::Timer>() ||
+             event.is<ev::GReady>()) {
+    from = hands;
+  } else if (event.is<ev::Retake>() || event.is<ev::Preempt>()) {
+    from = actor;
+    if (!to) to = rectIn(places_, Ref::p(event.p));
+  } else if (event.is<ev::MStart>()) {
+    from = actor;
+    to = rectIn(places_, Ref::m(event.as<ev::MStart>().target));
+  }
+  if (!from || !to || from->contains(to->center())) return;
+  const Spot start = edgeTowards(*from, to->center()), end = edgeTowards(*to, from->center());
+  constexpr float kLengthPerBow = 7, kMostBow = 22;
+  const float bow = std::min(std::hypot(end.x - start.x, end.y - start.y) / kLengthPerBow, kMostBow);
+  scene_.arrowBehindWords(start, end, color::kWhite, 2, bow);
+}
+
+}  // namespace gmpsim::ui
