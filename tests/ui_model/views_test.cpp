@@ -2,6 +2,7 @@
 #include <cmath>
 #include <set>
 
+#include "core/trace/sentence.hpp"
 #include "tests/support/random_scenario.hpp"
 #include "tests/ui_model/fixtures.hpp"
 #include "ui/view/event_list.hpp"
@@ -192,7 +193,7 @@ TEST_CASE("the event list follows the cursor and its filter") {
   EventListView list;
   list.words = "stw";
   Scene scene(kEvenMetrics);
-  list.draw(scene, {0, 0, 400, 300}, opened.player());
+  list.draw(scene, {0, 0, 400, 600}, opened.player());
   std::vector<std::size_t> rows;
   for (const Hit& hit : scene.hits) {
     if (hit.action.type == Action::Type::SeekEvent)
@@ -200,6 +201,26 @@ TEST_CASE("the event list follows the cursor and its filter") {
   }
   REQUIRE(rows.size() == 9);  // three phases of three stops
   CHECK(rows.front() == opened.player().index());
+}
+
+TEST_CASE("the event list has the whole sentence of the current event, at every step both ways") {
+  Opened opened(bundled("read-deadline.json"));
+  Player& player = opened.player();
+  const auto bare = [](std::string text) {
+    std::erase_if(text, [](char c) { return c == ' ' || c == '|'; });
+    return text;
+  };
+  EventListView list;
+  for (const int direction : {1, -1}) {
+    while (player.step(direction)) {
+      constexpr Rect kArea{0, 0, 400, 110};
+      Scene scene(kEvenMetrics);
+      list.draw(scene, kArea, player);
+      const std::string whole = sentence(player.event(), player.run().header());
+      CHECK_MESSAGE(bare(wordsIn(scene)).find(bare(whole)) != std::string::npos, whole);
+      CHECK(layoutFault(scene, kArea) == "");
+    }
+  }
 }
 
 TEST_CASE("ids in text are links, unless an ellipsis has cut them") {

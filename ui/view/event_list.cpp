@@ -4,6 +4,23 @@
 #include "core/trace/sentence.hpp"
 
 namespace gmpsim::ui {
+namespace {
+
+constexpr float kTimeGap = 8;
+
+void drawEventRow(Scene& scene, Rect row, float timeWidth, const Player& player, std::size_t index) {
+  const Event& event = player.run().events()[index];
+  const std::string text = sentence(event, player.run().header());
+  scene.hit(row, Action::seekEvent(index), kindInfo(event.kind()).name + "\n" + text);
+  row.takeTop(2);
+  scene.text(row.takeLeft(timeWidth, kTimeGap).takeTop(heightOf(Font::Small)), formatInstant(event.t),
+             {Font::Small, index == player.index() ? color::kText : color::kFaint, Align::Right});
+  scene.paragraph(row, text, {Font::Small, index > player.index() ? color::kMuted : color::kText});
+  // The row's own tip says all, and those of text that was cut would keep clicks from it.
+  std::erase_if(scene.hits, [](const Hit& hit) { return !hit.action; });
+}
+
+}  // namespace
 
 void EventListView::refresh(const Player& player) {
   if (run_.lock() == player.sharedRun() && matched_ == words) return;
@@ -20,38 +37,50 @@ void EventListView::refresh(const Player& player) {
   cursor_ = SIZE_MAX;
 }
 
+// Moves the list no further than it must, and never leaves room below its last row.
+void EventListView::place(std::int64_t current, bool moved, float room,
+                          const std::function<float(std::int64_t)>& heightAt) {
+  constexpr float kRoomPerNeighbour = 110;
+  const std::int64_t end = std::ssize(matches_) - 1;
+  const auto firstEndingWith = [&](std::int64_t row) {
+    for (float used = heightAt(row); row > 0; --row) {
+      used += heightAt(row - 1);
+      if (used > room) break;
+    }
+    return row;
+  };
+  if (moved) {
+    current = std::max<std::int64_t>(current, 0);
+    const auto neighbours = static_cast<std::int64_t>(room / kRoomPerNeighbour);
+    first_ = std::max(std::min(first_, current - neighbours),
+                      firstEndingWith(std::min(current + neighbours, end)));
+    first_ = std::min(first_, current);
+  }
+  first_ = std::clamp<std::int64_t>(first_ + std::exchange(offset_, 0), 0, firstEndingWith(end));
+}
+
 void EventListView::draw(Scene& scene, Rect area, const Player& player) {
-  constexpr float kPitch = 17;
+  constexpr std::size_t kMostLines = 4;
+  constexpr float kRowPadding = 2;
   refresh(player);
-  if (matches_.empty())
+  if (matches_.empty()) {
     scene.paragraph(area.inset(0, 4), problem_.empty() ? "No event matches." : problem_,
                     {Font::Small, color::kWarning});
-  const auto rows = static_cast<std::int64_t>(area.h / kPitch),
-             size = static_cast<std::int64_t>(matches_.size());
-  const std::int64_t current = static_cast<std::int64_t>(countUpTo(matches_, player.index())) - 1;
-  if (std::exchange(cursor_, player.index()) != player.index()) {
-    const std::int64_t margin = std::max<std::int64_t>((rows - 1) / 4, 0);
-    first_ = std::max(std::min(first_, current - margin), current + margin + 1 - rows);
+    return;
   }
-  first_ = std::max<std::int64_t>(std::min(first_ + std::exchange(offset_, 0), size - rows), 0);
-
-  const float timeWidth = scene.width(formatInstant(player.run().end() | 1), Font::Small) + 8;
-  for (std::int64_t place = first_; place < std::min(first_ + rows, size); ++place) {
-    const std::size_t index = matches_[static_cast<std::size_t>(place)];
-    const Event& event = player.run().events()[index];
-    const std::string text = sentence(event, player.run().header());
-    Rect row = area.takeTop(kPitch);
-    if (place == current) scene.box(row, index == player.index() ? color::kAccentFill : color::kControl, 3);
-    const std::size_t beneath = scene.hits.size();
-    const Hit whole{row, Action::seekEvent(index), kindInfo(event.kind()).name + "\n" + text};
-    scene.text(row.takeLeft(timeWidth, 8), formatInstant(event.t),
-               {Font::Small, color::kFaint, Align::Right});
-    scene.linkedText(row, text, {Font::Small, place > current ? color::kMuted : color::kText});
-    // The row takes the place of the tips of its parts, under its links.
-    const auto own = scene.hits.begin() + static_cast<std::ptrdiff_t>(beneath);
-    scene.hits.erase(std::remove_if(own, scene.hits.end(), [](const Hit& hit) { return !hit.action; }),
-                     scene.hits.end());
-    scene.hits.insert(scene.hits.begin() + static_cast<std::ptrdiff_t>(beneath), whole);
+  const Run& run = player.run();
+  const float timeWidth = scene.width(formatInstant(run.end() | 1), Font::Small) + kTimeGap;
+  const auto heightAt = [&](std::int64_t row) {
+    const std::string text = sentence(run.events()[matches_[static_cast<std::size_t>(row)]], run.header());
+    return scene.paragraphHeight(text, Font::Small, area.w - timeWidth - kTimeGap, kMostLines) + kRowPadding;
+  };
+  const std::int64_t current = static_cast<std::int64_t>(countUpTo(matches_, player.index())) - 1;
+  place(current, std::exchange(cursor_, player.index()) != player.index(), area.h, heightAt);
+  for (std::int64_t row = first_; row < std::ssize(matches_) && area.h >= pitchOf(Font::Small); ++row) {
+    const std::size_t index = matches_[static_cast<std::size_t>(row)];
+    const Rect rect = area.takeTop(heightAt(row));
+    if (row == current) scene.box(rect, index == player.index() ? color::kAccentFill : color::kControl, 3);
+    drawEventRow(scene, rect, timeWidth, player, index);
   }
 }
 

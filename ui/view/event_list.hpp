@@ -1,6 +1,7 @@
 // The list of events round the cursor, narrowed by a filter.
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "ui/model/session.hpp"
@@ -18,6 +19,8 @@ class EventListView {
 
  private:
   void refresh(const Player& player);
+  void place(std::int64_t current, bool moved, float room,
+             const std::function<float(std::int64_t)>& heightAt);
 
   std::weak_ptr<const Run> run_;
   std::string matched_;  // the words that `matches_` is for
