@@ -187,6 +187,36 @@ TEST_CASE("a click on a lane selects it and seeks there") {
   CHECK(opened.player().time() == 10 * kMillisecond);
 }
 
+TEST_CASE("the pointer is told of a world stop that is too short for a label") {
+  Opened opened(R"({"programs": {"main": [{"sleep": "2s"}]}, "events": [{"at": "1s", "stw": "1ms"}]})");
+  const Timeline timeline(opened.session, {0, 0, 800, 300}, 0);
+  const Rect plot = timeline.plot();
+  const float y = plot.y + Timeline::kRulerHeight + 8;
+  CHECK(timeline.probe({plot.center().x, y}).tip.find("stopped: 1.") != std::string::npos);
+  CHECK(timeline.probe({plot.center().x + 20, y}).tip.empty());
+}
+
+TEST_CASE("a path of many short steps has few outlines, and its row has no holes") {
+  Opened opened(R"({"runtime": {"gomaxprocs": 1}, "programs": {"main": [{"go": "w"},
+    {"span": "s", "do": [{"repeat": 2000, "do": [{"cpu": "1us"}, "yield"]}]}], "w": [{"repeat": 3000, "do": ["yield"]}]}})");
+  opened.session.apply(Action::with(Action::Type::PickSample, 0));
+  opened.session.settle();
+  REQUIRE(opened.session.split()->path.size() > 2'000);
+  const Timeline timeline(opened.session, {0, 0, 800, 300}, 0);
+  Scene scene(kEvenMetrics);
+  timeline.draw(scene);
+  const float pathRow = timeline.plot().y + Timeline::kRulerHeight + 1;
+  float filled = 0;
+  std::size_t outlines = 0;
+  for (const Shape& shape : scene.shapes) {
+    if (shape.type == Shape::Type::Box && shape.rect.y == pathRow) filled += shape.rect.w;
+    outlines += shape.type == Shape::Type::Outline ? 1 : 0;
+  }
+  CHECK(outlines >= 2);
+  CHECK(outlines < 20);
+  CHECK(filled > timeline.plot().w * 0.7F);  // it takes three quarters of the view
+}
+
 TEST_CASE("the event list follows the cursor and its filter") {
   Opened opened(bundled("echo.json"));
   opened.find("stw");

@@ -155,7 +155,9 @@ void drawSplit(Scene& scene, Column& column, const Split& split) {
   const float whole = bar.w;
   for (const auto& [cause, part] : ranked) {
     const ToneStyle& style = styleOf(toneOf(cause));
-    scene.token(bar.takeLeft(whole * shareOf(part)), wordsOf(cause), style.fill, style.label, 0);
+    Rect piece = bar.takeLeft(whole * shareOf(part));
+    if (piece.w > 2) piece.w -= 1;  // two causes can have the same colour
+    scene.token(piece, wordsOf(cause), style.fill, style.label, 0);
   }
   column.paragraph(split.why, {Font::Body});
   for (const auto& [cause, part] : ranked) {

@@ -4,6 +4,8 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <map>
+#include <numeric>
 
 #include "core/base/text.hpp"
 #include "ui/model/tones.hpp"
@@ -56,6 +58,27 @@ void drawFold(Scene& scene, Rect rect, const Piece& piece) {
     if (next < top) scene.box({rect.x, next, std::max(rect.w, 1.F), top - next}, fill);
     top = next;
   }
+}
+
+// The segments in view. Those that end within a grain of each other go as one, that which is in force in the
+// middle of them; and neighbours that look alike are joined.
+std::vector<Segment> visiblePath(const std::vector<Segment>& path, TimeRange view, Duration grain) {
+  const auto endingAfter = [&path](Time time) {
+    return std::partition_point(path.begin(), path.end(), [time](const Segment& s) { return s.to <= time; });
+  };
+  std::vector<Segment> shown;
+  for (auto first = endingAfter(view.from); first < path.end() && first->from < view.to;) {
+    const auto next = std::max(endingAfter(first->from + grain), first + 1);
+    const Time end = std::prev(next)->to;
+    Segment segment = *std::clamp(endingAfter(std::midpoint(first->from, end)), first, next - 1);
+    segment.from = first->from;
+    segment.to = end;
+    const auto look = [](const Segment& s) { return std::tuple(s.cause, s.doing, s.g, s.p); };
+    if (shown.empty() || look(shown.back()) != look(segment)) shown.push_back(segment);
+    shown.back().to = end;
+    first = next;
+  }
+  return shown;
 }
 
 }  // namespace
@@ -135,10 +158,7 @@ void Timeline::drawBand(Scene& scene, const Track& track, Rect row, Tone tone) c
     if (piece.count == 1 && own == Tone::None) continue;
     Rect rect = across(piece.range, row.inset(0, 1));
     rect.w = std::max(rect.w, 2.F);
-    const char* stop = own == tone ? "stopped" : "stopping";
-    drawSpan(scene, rect, tone, [&] {
-      return tone == Tone::Gc ? "GC marking" : tone == Tone::OffCpu ? "throttled" : stop;
-    });
+    drawSpan(scene, rect, tone, [own] { return bandText(own); });
     if (tone == Tone::Gc || piece.count > 1) continue;
     if (own != tone) scene.box(rect, withAlpha(color::kPanel, 0x58));
     scene.box({rect.x, lanes_.y, rect.w, lanes_.h},
@@ -250,27 +270,28 @@ void Timeline::drawWakes(Scene& scene) const {
 
 // The picked request: its causes in a row of their own, and an outline round each lane while it is there.
 void Timeline::drawPath(Scene& scene) const {
+  constexpr float kNarrowestBreak = 6;  // outlines that come closer than this are joined
   const Split* split = session_.split();
   if (split == nullptr) return;
   scene.text({labels_.x, path_.y, labels_.w, path_.h}, "picked: " + formatDuration(split->sample.latency),
              {Font::SmallBold, color::kText});
-  for (auto segment = split->path.begin(); segment != split->path.end();) {
-    // Whatever ends within a grain of here would not be seen.
-    const Time reached =
-        std::max(segment->to, view_.from) + (segment->to - segment->from < grain() ? grain() : 0);
-    const Rect rect = across({segment->from, segment->to}, path_.inset(0, 1));
-    if (segment->from >= view_.to) break;
-    if (segment->to > view_.from) {
-      drawSpan(scene, rect, toneOf(segment->cause), [&] { return wordsOf(segment->cause); });
-      const bool onP = segment->doing == Cause::Running || segment->doing == Cause::Syscall ||
-                       segment->doing == Cause::Assist;
-      for (const Ref ref : {Ref::g(segment->g), onP ? Ref::p(segment->p) : Ref{}}) {
-        if (const auto row = rectOf(ref))
-          scene.outline({rect.x, row->y, std::max(rect.w, 2.F), row->h}, color::kWhite, 0, 1.5F);
-      }
+  std::map<Ref, std::vector<Rect>> visits;
+  for (const Segment& segment : visiblePath(split->path, view_, grain())) {
+    const Rect rect = across({segment.from, segment.to}, path_.inset(0, 1));
+    drawSpan(scene, rect, toneOf(segment.cause), [&] { return wordsOf(segment.cause); });
+    const bool onP =
+        segment.doing == Cause::Running || segment.doing == Cause::Syscall || segment.doing == Cause::Assist;
+    for (const Ref ref : {Ref::g(segment.g), onP ? Ref::p(segment.p) : Ref{}}) {
+      const std::optional<Rect> row = rectOf(ref);
+      if (!row) continue;
+      std::vector<Rect>& outlines = visits[ref];
+      if (outlines.empty() || rect.x - outlines.back().right() >= kNarrowestBreak)
+        outlines.push_back({rect.x, row->y, 0, row->h});
+      outlines.back().w = std::max(rect.right() - outlines.back().x, 2.F);
     }
-    segment = std::partition_point(segment + 1, split->path.end(),
-                                   [reached](const Segment& s) { return s.to <= reached; });
+  }
+  for (const auto& visit : visits) {
+    for (const Rect& outline : visit.second) scene.outline(outline, color::kWhite, 0, 1.5F);
   }
 }
 

@@ -53,6 +53,8 @@ class Timeline {
   [[nodiscard]] Rect across(TimeRange range, Rect row) const;
   [[nodiscard]] Duration grain() const;
   [[nodiscard]] std::string labelOf(Ref lane, const Track::Span& span) const;
+  static std::string bandText(Tone tone);
+  [[nodiscard]] std::string describeBand(const Track& band, Time time) const;
   [[nodiscard]] std::string describe(const Lane& lane, const Piece& piece) const;
 
   void drawHeading(Scene& scene) const;

@@ -190,9 +190,32 @@ std::string Timeline::describe(const Lane& lane, const Piece& piece) const {
                      formatInstant(span.start));
 }
 
+std::string Timeline::bandText(Tone tone) {
+  if (tone == Tone::Gc) return "GC marking";
+  if (tone == Tone::OffCpu) return "throttled";
+  return tone == Tone::Stopped ? "stopped" : "stopping";
+}
+
+// A line for each span within a grain of `time`, as a stop is mostly drawn wider than it is.
+std::string Timeline::describeBand(const Track& band, Time time) const {
+  constexpr std::size_t kMostSpans = 8;
+  std::string text;
+  const std::size_t first = std::max<std::size_t>(band.countUpTo(time - grain()), 1) - 1;
+  for (std::size_t i = first; i < std::min(band.countUpTo(time + grain()), first + kMostSpans); ++i) {
+    if (band[i].tone() == Tone::None) continue;
+    text += fmt::format("{}: {}, from {}\n", bandText(band[i].tone()),
+                        formatDuration(std::min(band.endOf(i), run_.end()) - band[i].start),
+                        formatInstant(band[i].start));
+  }
+  return text;
+}
+
 Hit Timeline::probe(Spot at) const {
   const Time time = timeAt(at.x);
   Hit hit{plot_, Action::with(Action::Type::SeekTime, time), ""};
+  if (band_.contains(at))
+    hit.tip = describeBand(run_.lanes().marking, time) + describeBand(run_.lanes().stops, time);
+  if (quota_.contains(at)) hit.tip = describeBand(run_.lanes().throttles, time);
   const auto row = std::find_if(shown_.begin(), shown_.end(),
                                 [at](const Row& r) { return r.rect.inset(0, -1).contains(at); });
   if (row == shown_.end()) return hit;
