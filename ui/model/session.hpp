@@ -75,6 +75,8 @@ class Session {
   // Rises with every change, so that views know when to rebuild.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
   void touch() { ++revision_; }
+  // How many files have been opened. What a panel remembers of one does not hold for the next.
+  [[nodiscard]] int openings() const { return openings_; }
   [[nodiscard]] bool quitting() const { return quitting_; }
   [[nodiscard]] const std::string& path() const { return path_; }
 
@@ -132,6 +134,7 @@ class Session {
   std::optional<double> untilRerun_;                  // in seconds
   std::optional<Command> lastCommand_;
   std::uint64_t revision_ = 1;
+  int openings_ = 0;
   std::vector<Remark> searchResult_;
   bool searching_ = false;
   bool quitting_ = false;

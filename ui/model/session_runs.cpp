@@ -101,6 +101,7 @@ void Session::openEntry(const GalleryEntry& entry, bool unguarded) {
 
 void Session::forgetRun() {
   for (Task* task : {&making_, &reviewing_, &explaining_}) task->abandon();
+  ++openings_;
   untilRerun_.reset();
   player_.reset();
   review_.reset();

@@ -79,6 +79,10 @@ void App::takeInput(const Input& input) {
 
 void App::compose(const Input& input) {
   takeInput(input);
+  if (std::exchange(openings_, session_.openings()) != session_.openings()) {
+    timeline_ = {};
+    side_ = {};
+  }
   const auto width = static_cast<float>(window_.size().width),
              height = static_cast<float>(window_.size().height);
   const float scale = scaleFor(width, height, wantedScale_, session_.zoom);
@@ -114,7 +118,10 @@ void App::compose(const Input& input) {
   if (session_.showGallery) {
     gallery_.show(frame, window.inset(2, 2), viewGallery);
   } else {
+    // A field that has the keyboard keeps a text of its own, which it would write over the next file's.
+    ImGui::PushID(session_.openings());
     showWorkspace(frame, window);
+    ImGui::PopID();
   }
   widgetHasKeys_ = frame.typing;
   showMessages(frame, window);

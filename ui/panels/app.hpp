@@ -41,6 +41,7 @@ class App {
   SidePanel side_;
   Dialogs dialogs_;
 
+  int openings_ = 0;
   Ref hovered_;
   double restsFrom_ = 0;  // when the pointer will have rested long enough for a tip
   bool still_ = false;

@@ -33,6 +33,26 @@ class TimelinePanel {
   float pressedScroll_ = 0;
 };
 
+// The text of the scenario.
+class EditorPanel {
+ public:
+  void show(Frame& frame, Rect rect, Draft& draft);
+
+ private:
+  // These three work in pixels, inside the window that scrolls.
+  void measure(const Frame& frame, const Draft& draft);
+  void showField(Frame& frame, Draft& draft);
+  void revealCaret(const Frame& frame, std::string_view text) const;
+  void paintLineNumbers(const Frame& frame, Rect rect, float scroll, int wrongLine) const;
+
+  std::uint64_t measured_ = 0;  // the session's revision that the next two are for
+  int lines_ = 1;
+  float widestLine_ = 0;
+  int caret_ = 0;  // in bytes
+  int framesToReveal_ = 0;
+  int shownProblemLine_ = 0;
+};
+
 class WhatIfPanel {
  public:
   // The editor goes in `elsewhere`, if that has a height.
@@ -41,14 +61,13 @@ class WhatIfPanel {
  private:
   void showKnobs(Frame& frame, Rect& area, const Scenario& scenario);
   void showPolicy(Frame& frame, const Scenario& scenario);
-  void showEditor(Frame& frame, Rect rect, Draft& draft);
   // A field that sets `path` when it is left.
   void valueField(Frame& frame, Rect rect, const KeyPath& path, std::string shown);
 
   ScenePanel comparison_{"comparison"}, summary_{"figures", true};
   std::shared_ptr<const Scenario> lastValid_;
   std::string typed_;
-  int shownProblemLine_ = 0;
+  EditorPanel editor_;
 };
 
 // The column of tabs.

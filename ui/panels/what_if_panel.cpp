@@ -1,12 +1,10 @@
-// The knobs and the text of the scenario.
+// The What if tab: its knobs and buttons, round the editor.
 #include <fmt/core.h>
 #include <imgui.h>
-#include <imgui_stdlib.h>
 
 #include "core/config/policy_json.hpp"
 #include "ui/model/knobs.hpp"
 #include "ui/panels/panels.hpp"
-#include "ui/window/compat.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -73,7 +71,7 @@ void WhatIfPanel::show(Frame& frame, Rect area, Rect elsewhere) {
   }
   if (elsewhere.h > 0) area = elsewhere;
   if (!draft->problem().empty()) showMistake(frame, area, *draft);
-  showEditor(frame, area, *draft);
+  editor_.show(frame, area, *draft);
 }
 
 void WhatIfPanel::valueField(Frame& frame, Rect rect, const KeyPath& path, std::string shown) {
@@ -147,40 +145,6 @@ void WhatIfPanel::showPolicy(Frame& frame, const Scenario& scenario) {
   }
   if (frame.escaped) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
-}
-
-void WhatIfPanel::showEditor(Frame& frame, Rect rect, Draft& draft) {
-  frame.fonts.need(draft.text);
-  frame.paint([&](Scene& scene) { scene.box(rect, color::kWindow, 5); });
-  const Rect gutter = rect.takeLeft(28);
-  compat::pushFont(frame.fonts.face(Font::Mono), frame.fonts.size(Font::Mono));
-  ImGui::PushStyleColor(ImGuiCol_FrameBg, 0U);
-  ImGui::SetCursorScreenPos(frame.corner(rect));
-  if (ImGui::InputTextMultiline("##scenario", &draft.text, frame.extent(rect))) frame.session.textChanged();
-  const bool typing = ImGui::IsItemActive();
-  frame.typing |= typing;
-  frame.target("editor", ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
-  ImGui::PopStyleColor();
-  ImGui::PopFont();
-
-  const float pitch = frame.fonts.size(Font::Mono) / frame.scale,
-              scroll = compat::lastTextFieldScroll() / frame.scale;
-  const float top = rect.y + ImGui::GetStyle().FramePadding.y / frame.scale - scroll;
-  if (std::exchange(shownProblemLine_, draft.problemLine()) != draft.problemLine() &&
-      draft.problemLine() > 0 && !typing) {
-    compat::scrollLastTextField(frame.px(pitch * static_cast<float>(draft.problemLine()) - rect.h / 2));
-  }
-  const auto lines = static_cast<int>(std::count(draft.text.begin(), draft.text.end(), '\n')) + 1;
-  frame.paint([&](Scene& scene) {
-    for (int line = static_cast<int>(scroll / pitch) + 1; line <= lines; ++line) {
-      const Rect row{gutter.x, top + pitch * static_cast<float>(line - 1), gutter.w, pitch};
-      if (row.bottom() > rect.bottom()) break;
-      if (row.y < rect.y) continue;
-      const bool wrong = line == draft.problemLine();
-      if (wrong) scene.box({row.x, row.y, gutter.w + rect.w, pitch}, withAlpha(color::kBad, 0x50));
-      scene.text(row, std::to_string(line), {Font::Small, wrong ? color::kBad : color::kFaint, Align::Right});
-    }
-  });
 }
 
 }  // namespace gmpsim::ui

@@ -1,7 +1,6 @@
 #include "ui/window/compat.hpp"
 
 #include <imgui_impl_opengl3.h>
-#include <imgui_internal.h>
 #if __has_include(<imgui_impl_sdl2.h>)
 #include <imgui_impl_sdl2.h>
 #else
@@ -47,9 +46,5 @@ void uploadFonts() {
 }
 void pushFont(ImFont* font, float /*size*/) { ImGui::PushFont(font); }
 #endif
-
-float lastTextFieldScroll() { return ImGui::GetCurrentWindow()->DC.ChildWindows.back()->Scroll.y; }
-
-void scrollLastTextField(float y) { ImGui::SetScrollY(ImGui::GetCurrentWindow()->DC.ChildWindows.back(), y); }
 
 }  // namespace gmpsim::ui::compat

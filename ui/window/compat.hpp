@@ -17,9 +17,4 @@ void render();
 void uploadFonts();
 void pushFont(ImFont* font, float size);
 
-// How far the multi-line text field that was just submitted is scrolled down.
-float lastTextFieldScroll();
-// Takes effect in the next frame.
-void scrollLastTextField(float y);
-
 }  // namespace gmpsim::ui::compat
