@@ -2,7 +2,9 @@
 #include <cmath>
 #include <set>
 
+#include "core/base/random.hpp"
 #include "core/trace/sentence.hpp"
+#include "tests/support/checkout.hpp"
 #include "tests/support/random_scenario.hpp"
 #include "tests/ui_model/fixtures.hpp"
 #include "ui/view/event_list.hpp"
@@ -68,12 +70,14 @@ void checkFit(Opened& opened, int places) {
 
 TEST_CASE("every bundled scenario opens, and nothing in it overlaps or leaves its panel") {
   const std::vector<GalleryEntry> gallery = listGallery(GMPSIM_SOURCE_DIR "/scenarios");
-  REQUIRE(gallery.size() >= 3);
+  REQUIRE(!gallery.empty());
+  CHECK(gallery.size() == test::checkoutFiles("scenarios", ".json").size());
   for (const GalleryEntry& entry : gallery) {
     CAPTURE(entry.path);
     CHECK(!entry.description.empty());
     CHECK((entry.folder == "races") == !entry.guard.empty());
     Opened opened(test::contentOf(entry.path));
+    CHECK(opened.session.problem == "");
     checkFit(opened, 4);
   }
 }
@@ -86,9 +90,66 @@ TEST_CASE("nothing overlaps in random scenarios, up to many Ps") {
   }
 }
 
+// Drops some events, and gives others ids and values that a reader accepts and no run would have.
+Trace damaged(Trace trace, Random& random) {
+  constexpr std::array<std::int64_t, 10> kOdd{0, 1, 2, 3, 7, 1'023, 40'000, -1, -5, std::int64_t{1} << 54};
+  const auto odd = [&] { return kOdd.at(random.below(kOdd.size())); };
+  std::erase_if(trace.events, [&](const Event& /*event*/) { return random.below(12) == 0; });
+  for (Event& event : trace.events) {
+    Event changed = event;
+    const std::vector<FieldInfo>& fields = kindInfo(event.kind()).fields;
+    const std::uint64_t what = random.below(40);
+    if (what == 0) changed.g = static_cast<GId>(odd());
+    if (what == 1) changed.m = static_cast<MId>(odd());
+    if (what == 2) changed.p = static_cast<PId>(odd());
+    if (what >= 34 && !fields.empty()) fields[random.below(fields.size())].set(changed, odd());
+    if (!findMalformed({&changed, 1}, trace.header)) event = changed;
+  }
+  return trace;
+}
+
+TEST_CASE("every view can be drawn of a damaged trace") {
+  for (std::uint64_t seed = 1; seed <= 24; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    Trace sound =
+        Opened(seed % 3 == 0 ? bundled("read-deadline.json") : randomScenario(seed)).player().run().trace();
+    sound.events.resize(std::min<std::size_t>(sound.events.size(), 1'500));
+    if (seed % 4 == 0) sound.header.source = Source::Go;
+    Opened opened(damaged(sound, random));
+    Player& player = opened.player();
+    if (!player.run().figures()->series.empty())
+      opened.session.apply(Action::with(Action::Type::PickSample, 0));
+    EventListView list;
+    for (int place = 0; place < 25; ++place) {
+      player.seekEvent(random.below(player.run().events().size()));
+      const Event event = player.event();
+      player.select(std::array{Ref::g(event.g), Ref::m(event.m), Ref::p(event.p), player.shownFd()}.at(
+          random.below(4)));
+      opened.press(
+          std::array{Command::NextCheck, Command::PreviousSpan, Command::FitSelection, Command::FitAll}.at(
+              random.below(4)));
+      Scene scene(kEvenMetrics);
+      constexpr Rect kArea{0, 0, 826, 360};
+      for (const View view : {viewMachine, viewNarration, viewFindRunnable, viewPollDesc, viewInspector,
+                              viewLatency, viewSummary, viewChecks})
+        view(scene, kArea, opened.session);
+      Timeline(opened.session, kArea, 0).draw(scene);
+      list.draw(scene, kArea, player);
+      CHECK(std::all_of(scene.shapes.begin(), scene.shapes.end(), [](const Shape& shape) {
+        return std::abs(shape.rect.x) + std::abs(shape.rect.y) + std::abs(shape.rect.w) +
+                   std::abs(shape.rect.h) <
+               kEndlessHeight;
+      }));
+    }
+    CHECK(opened.session.problem == "");
+  }
+}
+
 TEST_CASE("thousands of goroutines on 64 and 1,024 Ps are grouped") {
   for (const std::string procs : {"64", "1024"}) {
-    Opened opened(R"({"runtime": {"gomaxprocs": )" + procs + R"(}, "channels": {"jobs": 0}, "duration": "9ms",
+    Opened opened(R"({"runtime": {"gomaxprocs": )" + procs +
+                  R"(}, "channels": {"jobs": 0}, "duration": "100ms",
       "programs": {"main": [{"go": "w", "count": 3000}, "wait"], "w": [{"recv": "jobs"}]}, "events": [{"at": "1s", "gc": true}]})");
     checkFit(opened, 2);
     opened.press(Command::Last);
