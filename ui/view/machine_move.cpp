@@ -6,6 +6,13 @@
 namespace gmpsim::ui {
 namespace {
 
+// The end of a wide token that is nearest to `other`, so that an arrow need not cross the tokens beside it.
+Rect endNearest(Rect rect, Rect other) {
+  const float width = std::min(rect.w, 2 * rect.h);
+  return {std::max(std::min(other.center().x - width / 2, rect.right() - width), rect.x), rect.y, width,
+          rect.h};
+}
+
 // Where a line from the middle of the rectangle towards `to` leaves it.
 Spot edgeTowards(Rect rect, Spot to) {
   constexpr float kMargin = 3;
@@ -55,10 +62,17 @@ void MachineView::drawMove() {
     to = rectIn(places_, Ref::m(event.as<ev::MStart>().target));
   }
   if (!from || !to || from->contains(to->center())) return;
-  const Spot start = edgeTowards(*from, to->center()), end = edgeTowards(*to, from->center());
+  const Rect source = endNearest(*from, *to), target = endNearest(*to, source);
+  const Spot start = edgeTowards(source, target.center()), end = edgeTowards(target, source.center());
   constexpr float kLengthPerBow = 7, kMostBow = 22;
   const float bow = std::min(std::hypot(end.x - start.x, end.y - start.y) / kLengthPerBow, kMostBow);
-  scene_.arrowBehindWords(start, end, color::kWhite, 2, bow);
+  // It bows to the side on which less of it is hidden.
+  const auto seen = [&](float side) {
+    float share = 0;
+    for (const Shape& part : scene_.arrowParts(start, end, side)) share += part.last - part.first;
+    return share;
+  };
+  scene_.arrowBehindWords(start, end, color::kWhite, 2, seen(-bow) > seen(bow) ? -bow : bow);
 }
 
 }  // namespace gmpsim::ui

@@ -80,15 +80,20 @@ void Scene::arrow(Spot from, Spot to, Color stroke, float thickness) {
 }
 
 void Scene::arrowBehindWords(Spot from, Spot to, Color stroke, float thickness, float bow) {
+  for (Shape& part : arrowParts(from, to, bow)) {
+    part.color = stroke;
+    part.thickness = thickness;
+    shapes.push_back(std::move(part));
+  }
+}
+
+std::vector<Shape> Scene::arrowParts(Spot from, Spot to, float bow) const {
   constexpr float kClearance = 2, kShortestDash = 6;
-  Shape part{.type = Shape::Type::Arrow,
-             .color = stroke,
-             .rect = {from.x, from.y, to.x - from.x, to.y - from.y},
-             .round = bow,
-             .thickness = thickness};
-  const Rect reach =
-      Rect{std::min(from.x, to.x), std::min(from.y, to.y), std::abs(part.rect.w), std::abs(part.rect.h)}
-          .inset(-bow - kClearance, -bow - kClearance);
+  Shape part{
+      .type = Shape::Type::Arrow, .rect = {from.x, from.y, to.x - from.x, to.y - from.y}, .round = bow};
+  const Rect chord{std::min(from.x, to.x), std::min(from.y, to.y), std::abs(part.rect.w),
+                   std::abs(part.rect.h)};
+  const Rect reach = chord.inset(-std::abs(bow) - kClearance, -std::abs(bow) - kClearance);
   std::vector<Rect> words;
   for (const Shape& shape : shapes) {
     const bool word = shape.type == Shape::Type::Text || shape.type == Shape::Type::Token;
@@ -102,14 +107,16 @@ void Scene::arrowBehindWords(Spot from, Spot to, Color stroke, float thickness, 
     return step == steps ||
            std::none_of(words.begin(), words.end(), [at](Rect word) { return word.contains(at); });
   };
+  std::vector<Shape> parts;
   for (int step = 0; step <= steps; ++step) {
     if (!clear(step)) continue;
     const int begin = step;
     while (step < steps && clear(step + 1)) ++step;
     part.first = shareAt(begin);
     part.last = shareAt(step);
-    if (step == steps || static_cast<float>(step - begin) >= kShortestDash) shapes.push_back(part);
+    if (step == steps || static_cast<float>(step - begin) >= kShortestDash) parts.push_back(part);
   }
+  return parts;
 }
 
 void Scene::hit(Rect rect, Action action, std::string tip) { hits.push_back({rect, action, std::move(tip)}); }

@@ -121,6 +121,8 @@ class Scene {
   void arrow(Spot from, Spot to, Color stroke, float thickness = 1);
   // Its shaft breaks off wherever it would cross a word or a token that is there already.
   void arrowBehindWords(Spot from, Spot to, Color stroke, float thickness, float bow = 0);
+  // What that would leave of it.
+  [[nodiscard]] std::vector<Shape> arrowParts(Spot from, Spot to, float bow) const;
   void hit(Rect rect, Action action, std::string tip = "");
   void tip(Rect rect, std::string text) { hit(rect, {}, std::move(text)); }
 
