@@ -53,6 +53,7 @@ void measure(const std::string& path) {
 
   // Each frame follows a change, so every view is rebuilt. The best of three leaves out other processes.
   double compose = 0, draw = 0;
+  int triangles = 0;
   player.seekTime(player.run().end() / 2);
   for (const Layout layout : {Layout::Both, Layout::Timeline}) {
     session.layout = layout;
@@ -69,12 +70,13 @@ void measure(const std::string& path) {
       }
       compose = std::max(compose, composed);
       draw = std::max(draw, drawn);
+      triangles = std::max(triangles, ImGui::GetDrawData()->TotalIdxCount / 3);
     }
   }
   std::printf(
-      R"({"events": %zu, "open_ms": %f, "seek_ms": %f, "frame_ms": %f, "draw_ms": %f, "renderer": "%s"})"
+      R"({"events": %zu, "open_ms": %f, "seek_ms": %f, "frame_ms": %f, "draw_ms": %f, "triangles": %d, "renderer": "%s"})"
       "\n",
-      player.run().events().size(), open, seek, compose, draw,
+      player.run().events().size(), open, seek, compose, draw, triangles,
       reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
 }
 

@@ -115,6 +115,7 @@ void App::compose(const Input& input) {
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
                    ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
   ImGui::PushClipRect({0, 0}, {width, height}, false);
+  window_.setGround(session_.showGallery ? color::kWindow : color::kPanel);
   if (session_.showGallery) {
     gallery_.show(frame, window.inset(2, 2), viewGallery);
   } else {
@@ -144,10 +145,7 @@ void App::showWorkspace(Frame& frame, Rect window) {
   const auto inside = [](Rect pane) { return pane.inset(Panes::kPadding, Panes::kPadding); };
   const Player* player = session_.player();
   frame.paint([&](Scene& scene) {
-    for (const Rect& pane :
-         {panes.about, panes.machine, panes.editor, panes.narration, panes.timeline, panes.side}) {
-      if (pane.h > 0) scene.box(pane, color::kPanel, 8);
-    }
+    drawGaps(scene, panes);
     const bool mistaken = session_.draft() != nullptr && !session_.draft()->scenario();
     if (player == nullptr && mistaken && panes.machine.h > 0)
       scene.text(panes.machine, "The scenario has a mistake, which the What if tab shows.",

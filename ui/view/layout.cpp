@@ -58,4 +58,20 @@ Panes layOut(Rect window, const Session& session, const Dividers& dividers, cons
   return panes;
 }
 
+void drawGaps(Scene& scene, const Panes& panes) {
+  constexpr float kGap = Panes::kGap, kRound = 8;
+  for (const Rect& bar : {panes.toolbar, panes.legend}) scene.box(bar.inset(-kGap, 0), color::kWindow);
+  for (const Rect& pane :
+       {panes.about, panes.machine, panes.editor, panes.narration, panes.timeline, panes.side}) {
+    if (pane.h == 0) continue;
+    Rect ring = pane.inset(-kGap, -kGap);
+    for (const Rect& edge : {ring.takeTop(kGap + kRound), ring.takeBottom(kGap + kRound), ring.takeLeft(kGap),
+                             ring.takeRight(kGap)})
+      scene.box(edge, color::kWindow);
+    // The top and the bottom reach into the pane, and its rounded ends are put back over them.
+    for (const float y : {pane.y, pane.bottom() - 2 * kRound})
+      scene.box({pane.x, y, pane.w, 2 * kRound}, color::kPanel, kRound);
+  }
+}
+
 }  // namespace gmpsim::ui

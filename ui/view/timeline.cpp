@@ -45,7 +45,8 @@ void drawSpan(Scene& scene, Rect rect, Tone tone, const std::function<std::strin
 }
 
 // Short spans, as a stack of each state's share of the time.
-void drawFold(Scene& scene, Rect rect, const Piece& piece) {
+// A box that continues one of the fold before widens that, which `latest` has the index of for each tone.
+void drawFold(Scene& scene, Rect rect, const Piece& piece, std::array<std::size_t, kTones>& latest) {
   Duration sum = 0;
   float top = rect.bottom();
   for (std::size_t tone = 1; tone < kTones; ++tone) {
@@ -55,8 +56,16 @@ void drawFold(Scene& scene, Rect rect, const Piece& piece) {
         rect.bottom() -
         std::ceil(rect.h * static_cast<float>(sum) / static_cast<float>(piece.range.length()) - 0.01F);
     const Color fill = withAlpha(kToneStyles[tone].fill, static_cast<Tone>(tone) == Tone::Idle ? 0x90 : 0xff);
-    if (next < top) scene.box({rect.x, next, std::max(rect.w, 1.F), top - next}, fill);
-    top = next;
+    const Rect layer{rect.x, next, std::max(rect.w, 1.F), std::exchange(top, next) - next};
+    if (layer.h <= 0) continue;
+    Rect* before = latest[tone] == 0 ? nullptr : &scene.shapes[latest[tone]].rect;
+    if (before != nullptr && before->y == layer.y && before->h == layer.h &&
+        layer.x - before->right() < 0.1F) {
+      before->w = layer.right() - before->x;
+    } else {
+      latest[tone] = scene.shapes.size();
+      scene.box(layer, fill);
+    }
   }
 }
 
@@ -176,6 +185,7 @@ void Timeline::drawLane(Scene& scene, const Row& row) const {
   scene.text(label, std::string_view(title).substr(id.size()), kNotePen);
   scene.hit(whole, Action::select(lane.ref), title);
 
+  std::array<std::size_t, kTones> layers{};
   std::optional<Rect> fold;
   const auto endFold = [&] {
     if (fold && fold->w >= 12) scene.hatch(*fold, withAlpha(color::kPanel, 0x48));
@@ -186,7 +196,7 @@ void Timeline::drawLane(Scene& scene, const Row& row) const {
     if (rect.w <= 0) continue;
     const Track::Span& span = lane.track[piece.first];
     if (piece.count > 1) {
-      drawFold(scene, rect, piece);
+      drawFold(scene, rect, piece, layers);
       if (!fold) fold = rect;
       fold->w = rect.right() - fold->x;
       continue;

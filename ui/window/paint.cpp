@@ -44,7 +44,7 @@ void Painter::paint(const Shape& shape, Rect at) const {
   const float thickness = shape.thickness == 1 ? std::max(std::floor(scale_), 1.F) : shape.thickness * scale_;
   switch (shape.type) {
     case Shape::Type::Box:
-      return list_.AddRectFilled(from, to, ink, shape.round * scale_);
+      return box(from, to, ink, shape.round * scale_);
     case Shape::Type::Outline:
       return list_.AddRect(from, to, ink, shape.round * scale_, 0, thickness);
     case Shape::Type::Hatch:
@@ -56,9 +56,18 @@ void Painter::paint(const Shape& shape, Rect at) const {
     case Shape::Type::Text:
       return text(shape, at.x, at.center().y);
     case Shape::Type::Token:
-      list_.AddRectFilled(from, to, ink, shape.round * scale_);
+      box(from, to, ink, shape.round * scale_);
       return text(shape, at.center().x - fonts_.width(shape.text, shape.font) / 2, at.center().y);
   }
+}
+
+// A rounded box is a fan of slivers as long as itself, which are slow to draw. So a wide one is cut in three.
+void Painter::box(ImVec2 from, ImVec2 to, ImU32 ink, float round) const {
+  const float end = std::ceil(round) + 2;
+  if (round == 0 || to.x - from.x < 8 * end) return list_.AddRectFilled(from, to, ink, round);
+  list_.AddRectFilled(from, {from.x + end, to.y}, ink, round, ImDrawFlags_RoundCornersLeft);
+  list_.AddRectFilled({from.x + end, from.y}, {to.x - end, to.y}, ink);
+  list_.AddRectFilled({to.x - end, from.y}, to, ink, round, ImDrawFlags_RoundCornersRight);
 }
 
 void Painter::text(const Shape& shape, float x, float middle) const {

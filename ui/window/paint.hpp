@@ -26,6 +26,7 @@ class Painter {
   [[nodiscard]] ImVec2 pixel(float x, float y) const;
 
  private:
+  void box(ImVec2 from, ImVec2 to, ImU32 ink, float round) const;
   void text(const Shape& shape, float x, float middle) const;
   void hatch(ImVec2 from, ImVec2 to, ImU32 ink) const;
   void arrow(const Shape& shape) const;

@@ -11,6 +11,7 @@
 #include "core/base/error.hpp"
 #include "core/base/output_file.hpp"
 #include "ui/window/compat.hpp"
+#include "ui/window/paint.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -116,7 +117,7 @@ void Window::setFullScreen(bool on) {
 
 void Window::draw() {
   glViewport(0, 0, size().width, size().height);
-  const ImVec4 ground = ImGui::GetStyle().Colors[ImGuiCol_WindowBg];
+  const ImVec4 ground = ImGui::ColorConvertU32ToFloat4(packed(ground_));
   glClearColor(ground.x, ground.y, ground.z, 1);
   glClear(GL_COLOR_BUFFER_BIT);
   compat::render();

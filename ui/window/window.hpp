@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "ui/model/palette.hpp"
+
 struct SDL_Window;
 union SDL_Event;
 
@@ -35,6 +37,8 @@ class Window {
   [[nodiscard]] Size size() const;
   void setTitle(const std::string& title);
   void setFullScreen(bool on);
+  // The colour of whatever is not painted.
+  void setGround(Color color) { ground_ = color; }
 
   // Draws what ImGui::Render() has left; then it can be saved, or shown.
   void draw();
@@ -47,6 +51,7 @@ class Window {
   SDL_Window* window_ = nullptr;
   void* gl_ = nullptr;
   std::string title_;
+  Color ground_ = color::kWindow;
   bool fullScreen_ = false;
 };
 
