@@ -13,10 +13,12 @@ shot() {
   pngquant --force --nofs --strip --output "$picture" 256 "$picture"
 }
 
-shot overview scenarios/tour.json --size 1600x900 --scale 1.125 --at 32.2ms --find "steal P0" --press Right --view 29ms..37ms
+# A moment is chosen by what happens in it, and W zooms in on it, so the pictures outlast a change of the costs.
+zoom=(--press W --press W --press W --press W)
+shot overview scenarios/tour.json --size 1600x900 --scale 1.125 --find phase=marking --find cause=steal "${zoom[@]}"
 shot gui-gallery
-shot gui-wake scenarios/read-deadline.json --at 1.9ms --find pd_word --view 0s..7ms
-shot gui-hand-off scenarios/tour.json --at 10ms --find retake --press Right --press Right --view 7ms..18ms --press I
+shot gui-wake scenarios/read-deadline.json --find request_arrive --find "pd_word from=parked" --view 0s..7ms
+shot gui-hand-off scenarios/tour.json --find "retake by=sysmon" --find m_start "${zoom[@]}" --press I
 shot gui-latency scenarios/busy-p-starves-poller.json --pick p90
 shot gui-what-if scenarios/busy-p-starves-poller.json --set runtime.gomaxprocs=2 --at 1s --press 3
 shot gui-race --race ready_without_waiter
