@@ -118,10 +118,14 @@ void MachineView::drawProcRow(Rect row, const PInfo& p) {
   if (m != nullptr) mToken(parts.thread.takeLeft(tokenWidth(Ref::m(m->id)), 6), *m);
   const std::string activity = m != nullptr ? activityOf(*m, state_) : activityOf(p, state_);
   const bool asked = p.preemptRequested && m != nullptr && m->g != kNoG;
-  scene_.text(parts.thread, asked ? "preempting" : activity,
-              {Font::Small, asked          ? color::kWarning
-                            : m != nullptr ? color::kText
-                                           : color::kFaint});
+  const Color ink = m != nullptr ? color::kText : color::kFaint;
+  const float said = scene_.text(parts.thread, asked ? "preempting" : activity,
+                                 {Font::Small, asked ? color::kWarning : ink});
+  // An arrow to the thread stops short of those words.
+  if (m != nullptr) {
+    Rect& thread = places_.at(Ref::m(m->id));
+    if (thread.y == parts.thread.y) thread.w = parts.thread.x + said - thread.x;
+  }
   drawHands(parts.running, m, true);
   if (run_.fromGo()) return;
 

@@ -114,7 +114,8 @@ std::vector<Shape> Scene::arrowParts(Spot from, Spot to, float bow) const {
     while (step < steps && clear(step + 1)) ++step;
     part.first = shareAt(begin);
     part.last = shareAt(step);
-    if (step == steps || static_cast<float>(step - begin) >= kShortestDash) parts.push_back(part);
+    if (begin == 0 || step == steps || static_cast<float>(step - begin) >= kShortestDash)
+      parts.push_back(part);
   }
   return parts;
 }
