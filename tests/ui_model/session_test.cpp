@@ -1,4 +1,5 @@
 // Opening, editing and saving.
+#include "core/scenario/loader.hpp"
 #include "core/trace/files.hpp"
 #include "tests/ui_model/fixtures.hpp"
 #include "ui/model/options.hpp"
@@ -49,6 +50,21 @@ TEST_CASE("a GC, a stop and a burst are added at the cursor") {
   CHECK(run.figures()->summary.gc.pause.count() == 3);
   CHECK(run.lanes().stops[0].start >= 7'000'001);
   CHECK(run.figures()->summary.clients.at(0).latency.count() == 50);
+  // The burst comes first in the alphabet, and still it is the others that are being watched.
+  CHECK(run.figures()->series.at(opened.session.series()).name == "c");
+  CHECK(says(opened.scene(viewComparison), "|Requests of c|"));
+}
+
+TEST_CASE("of many kinds of span, the commonest are shown and the rest are counted") {
+  std::string steps;
+  for (int kind = 0; kind < 500; ++kind)
+    steps += R"({"span": "s)" + std::to_string(kind) + R"(", "do": ["yield"]},)";
+  const Opened opened(R"({"programs": {"main": [)" + steps +
+                      R"({"repeat": 2, "do": [{"span": "twice", "do": ["yield"]}]}]}})");
+  CHECK(says(opened.scene(viewLatency), "|Span twice|"));
+  const Scene summary = opened.scene(viewSummary);
+  CHECK(says(summary, "441 rarer spans"));
+  CHECK(summary.shapes.size() < 1'000);
 }
 
 TEST_CASE("a mistake is shown at its line, and the last good run stays") {
@@ -60,6 +76,32 @@ TEST_CASE("a mistake is shown at its line, and the last good run stays") {
   opened.session.settle();
   CHECK(draft.problemLine() == 3);
   CHECK(&opened.player().run() == good);
+}
+
+TEST_CASE("a knob mends the mistake that a knob made, and says so if the text is past mending") {
+  Opened opened(bundled("read-deadline.json"));
+  setProcs(opened, "0.5");
+  REQUIRE(!opened.session.draft()->scenario());
+  setProcs(opened, "2");
+  CHECK(opened.player().run().figures()->summary.gomaxprocs == 2);
+  for (const std::string text : {"{ \"seed\": ", "[1]", ""}) {
+    opened.session.problem.clear();
+    opened.session.draft()->text = text;
+    setProcs(opened, "3");
+    CHECK(opened.session.draft()->text == text);
+    CHECK(!opened.session.problem.empty());
+  }
+}
+
+TEST_CASE("--set means what it means to gmpsim") {
+  for (const std::string assignment : {"programs.handle.2.deadline=2ms", "programs.handle.4=yield",
+                                       "programs.handle.3.do.0.read=4", "expect.gc.cycles=0"}) {
+    CAPTURE(assignment);
+    Opened opened(bundled("read-deadline.json"));
+    prepare(opened.session, parseOptions({"--set", assignment}));
+    CHECK(opened.player().run().header().scenario == loadScenario(opened.path, {assignment}).json);
+  }
+  CHECK_THROWS_AS(withValue(R"({"l": [1]})", {"l", "2"}, "0"), Error);
 }
 
 TEST_CASE("unsaved edits are never dropped without asking") {
@@ -98,6 +140,16 @@ TEST_CASE("a saved trace opens as the same run, with its scenario to edit") {
     REQUIRE(opened.session.draft() != nullptr);
     CHECK(opened.session.draft()->scenario()->json == opened.player().run().header().scenario);
   }
+}
+
+TEST_CASE("a fault of the program's own is shown, and the edits outlive it") {
+  Opened opened(bundled("read-deadline.json"));
+  opened.session.edit([](Draft& draft) {
+    draft.text += "// mine";
+    GMPSIM_CHECK(false, "a planted fault");
+  });
+  CHECK(opened.session.problem.find("a planted fault") != std::string::npos);
+  CHECK(opened.session.draft()->text.ends_with("// mine"));
 }
 
 TEST_CASE("a bad file shows its error, and leaves the open run alone") {

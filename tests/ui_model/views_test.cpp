@@ -1,6 +1,10 @@
 // What the views show, and that it fits.
+#include <cmath>
 #include <set>
 
+#include "core/base/random.hpp"
+#include "core/trace/sentence.hpp"
+#include "tests/support/checkout.hpp"
 #include "tests/support/random_scenario.hpp"
 #include "tests/ui_model/fixtures.hpp"
 #include "ui/view/event_list.hpp"
@@ -10,7 +14,7 @@
 namespace gmpsim::ui {
 namespace {
 
-// The first label or token that leaves the area or lies on another; empty if none does.
+// The first label or token that leaves the area, lies on another or is crossed by an arrow; or nothing.
 std::string layoutFault(const Scene& scene, Rect area) {
   std::vector<const Shape*> solid;
   for (const Shape& shape : scene.shapes) {
@@ -22,11 +26,19 @@ std::string layoutFault(const Scene& scene, Rect area) {
       return "\"" + shape.text + "\" leaves the panel";
     }
     for (const Shape* other : solid) {
-      const Rect b = other->rect;
-      if (a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom())
-        return "\"" + shape.text + "\" lies on \"" + other->text + "\"";
+      if (a.overlaps(other->rect)) return "\"" + shape.text + "\" lies on \"" + other->text + "\"";
     }
     solid.push_back(&shape);
+  }
+  for (const Shape& shape : scene.shapes) {
+    if (shape.type != Shape::Type::Arrow || shape.first == shape.last) continue;
+    constexpr int kPoints = 50;
+    for (int point = 0; point < kPoints; ++point) {
+      const Spot at = shape.along(std::lerp(shape.first, shape.last, static_cast<float>(point) / kPoints));
+      for (const Shape* other : solid) {
+        if (other->rect.inset(1, 1).contains(at)) return "an arrow crosses \"" + other->text + "\"";
+      }
+    }
   }
   return "";
 }
@@ -58,12 +70,14 @@ void checkFit(Opened& opened, int places) {
 
 TEST_CASE("every bundled scenario opens, and nothing in it overlaps or leaves its panel") {
   const std::vector<GalleryEntry> gallery = listGallery(GMPSIM_SOURCE_DIR "/scenarios");
-  REQUIRE(gallery.size() >= 3);
+  REQUIRE(!gallery.empty());
+  CHECK(gallery.size() == test::checkoutFiles("scenarios", ".json").size());
   for (const GalleryEntry& entry : gallery) {
     CAPTURE(entry.path);
     CHECK(!entry.description.empty());
     CHECK((entry.folder == "races") == !entry.guard.empty());
     Opened opened(test::contentOf(entry.path));
+    CHECK(opened.session.problem == "");
     checkFit(opened, 4);
   }
 }
@@ -76,9 +90,66 @@ TEST_CASE("nothing overlaps in random scenarios, up to many Ps") {
   }
 }
 
+// Drops some events, and gives others ids and values that a reader accepts and no run would have.
+Trace damaged(Trace trace, Random& random) {
+  constexpr std::array<std::int64_t, 10> kOdd{0, 1, 2, 3, 7, 1'023, 40'000, -1, -5, std::int64_t{1} << 54};
+  const auto odd = [&] { return kOdd.at(random.below(kOdd.size())); };
+  std::erase_if(trace.events, [&](const Event& /*event*/) { return random.below(12) == 0; });
+  for (Event& event : trace.events) {
+    Event changed = event;
+    const std::vector<FieldInfo>& fields = kindInfo(event.kind()).fields;
+    const std::uint64_t what = random.below(40);
+    if (what == 0) changed.g = static_cast<GId>(odd());
+    if (what == 1) changed.m = static_cast<MId>(odd());
+    if (what == 2) changed.p = static_cast<PId>(odd());
+    if (what >= 34 && !fields.empty()) fields[random.below(fields.size())].set(changed, odd());
+    if (!findMalformed({&changed, 1}, trace.header)) event = changed;
+  }
+  return trace;
+}
+
+TEST_CASE("every view can be drawn of a damaged trace") {
+  for (std::uint64_t seed = 1; seed <= 24; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    Trace sound =
+        Opened(seed % 3 == 0 ? bundled("read-deadline.json") : randomScenario(seed)).player().run().trace();
+    sound.events.resize(std::min<std::size_t>(sound.events.size(), 1'500));
+    if (seed % 4 == 0) sound.header.source = Source::Go;
+    Opened opened(damaged(sound, random));
+    Player& player = opened.player();
+    if (!player.run().figures()->series.empty())
+      opened.session.apply(Action::with(Action::Type::PickSample, 0));
+    EventListView list;
+    for (int place = 0; place < 25; ++place) {
+      player.seekEvent(random.below(player.run().events().size()));
+      const Event event = player.event();
+      player.select(std::array{Ref::g(event.g), Ref::m(event.m), Ref::p(event.p), player.shownFd()}.at(
+          random.below(4)));
+      opened.press(
+          std::array{Command::NextCheck, Command::PreviousSpan, Command::FitSelection, Command::FitAll}.at(
+              random.below(4)));
+      Scene scene(kEvenMetrics);
+      constexpr Rect kArea{0, 0, 826, 360};
+      for (const View view : {viewMachine, viewNarration, viewFindRunnable, viewPollDesc, viewInspector,
+                              viewLatency, viewSummary, viewChecks})
+        view(scene, kArea, opened.session);
+      Timeline(opened.session, kArea, 0).draw(scene);
+      list.draw(scene, kArea, player);
+      CHECK(std::all_of(scene.shapes.begin(), scene.shapes.end(), [](const Shape& shape) {
+        return std::abs(shape.rect.x) + std::abs(shape.rect.y) + std::abs(shape.rect.w) +
+                   std::abs(shape.rect.h) <
+               kEndlessHeight;
+      }));
+    }
+    CHECK(opened.session.problem == "");
+  }
+}
+
 TEST_CASE("thousands of goroutines on 64 and 1,024 Ps are grouped") {
   for (const std::string procs : {"64", "1024"}) {
-    Opened opened(R"({"runtime": {"gomaxprocs": )" + procs + R"(}, "channels": {"jobs": 0}, "duration": "9ms",
+    Opened opened(R"({"runtime": {"gomaxprocs": )" + procs +
+                  R"(}, "channels": {"jobs": 0}, "duration": "100ms",
       "programs": {"main": [{"go": "w", "count": 3000}, "wait"], "w": [{"recv": "jobs"}]}, "events": [{"at": "1s", "gc": true}]})");
     checkFit(opened, 2);
     opened.press(Command::Last);
@@ -145,6 +216,27 @@ TEST_CASE("the pollDesc lights the edge that was just taken") {
   CHECK((lit().w == 0 && lit().h > 0));
 }
 
+TEST_CASE("an arrow breaks off at a word, and goes on behind it to its head") {
+  Scene scene(kEvenMetrics);
+  const float width = scene.text({100, 0, 100, 20}, "in the way");
+  scene.arrowBehindWords({0, 10}, {400, 10}, color::kWhite, 1);
+  REQUIRE(scene.shapes.size() == 3);
+  const Shape &before = scene.shapes[1], &after = scene.shapes[2];
+  CHECK((before.first == 0 && after.last == 1));
+  CHECK(std::abs(before.along(before.last).x - 97) < 2);
+  CHECK(std::abs(after.along(after.first).x - (103 + width)) < 2);
+}
+
+TEST_CASE("no arrow crosses a word at any step of a steal") {
+  Opened opened(
+      R"({"runtime": {"gomaxprocs": 3}, "programs": {"main": [{"go": "w", "count": 12}, "wait"], "w": [{"cpu": "500us"}]}})");
+  opened.find("queue_move cause=steal");
+  const Scene scene = opened.scene(viewMachine);
+  CHECK(std::any_of(scene.shapes.begin(), scene.shapes.end(),
+                    [](const Shape& shape) { return shape.type == Shape::Type::Arrow; }));
+  checkFit(opened, static_cast<int>(opened.player().run().events().size()));
+}
+
 TEST_CASE("a click on a lane selects it and seeks there") {
   Opened opened(bundled("read-deadline.json"));
   const Timeline timeline(opened.session, {0, 0, 800, 300}, 0);
@@ -156,13 +248,43 @@ TEST_CASE("a click on a lane selects it and seeks there") {
   CHECK(opened.player().time() == 10 * kMillisecond);
 }
 
+TEST_CASE("the pointer is told of a world stop that is too short for a label") {
+  Opened opened(R"({"programs": {"main": [{"sleep": "2s"}]}, "events": [{"at": "1s", "stw": "1ms"}]})");
+  const Timeline timeline(opened.session, {0, 0, 800, 300}, 0);
+  const Rect plot = timeline.plot();
+  const float y = plot.y + Timeline::kRulerHeight + 8;
+  CHECK(timeline.probe({plot.center().x, y}).tip.find("stopped: 1.") != std::string::npos);
+  CHECK(timeline.probe({plot.center().x + 20, y}).tip.empty());
+}
+
+TEST_CASE("a path of many short steps has few outlines, and its row has no holes") {
+  Opened opened(R"({"runtime": {"gomaxprocs": 1}, "programs": {"main": [{"go": "w"},
+    {"span": "s", "do": [{"repeat": 2000, "do": [{"cpu": "1us"}, "yield"]}]}], "w": [{"repeat": 3000, "do": ["yield"]}]}})");
+  opened.session.apply(Action::with(Action::Type::PickSample, 0));
+  opened.session.settle();
+  REQUIRE(opened.session.split()->path.size() > 2'000);
+  const Timeline timeline(opened.session, {0, 0, 800, 300}, 0);
+  Scene scene(kEvenMetrics);
+  timeline.draw(scene);
+  const float pathRow = timeline.plot().y + Timeline::kRulerHeight + 1;
+  float filled = 0;
+  std::size_t outlines = 0;
+  for (const Shape& shape : scene.shapes) {
+    if (shape.type == Shape::Type::Box && shape.rect.y == pathRow) filled += shape.rect.w;
+    outlines += shape.type == Shape::Type::Outline ? 1 : 0;
+  }
+  CHECK(outlines >= 2);
+  CHECK(outlines < 20);
+  CHECK(filled > timeline.plot().w * 0.7F);  // it takes three quarters of the view
+}
+
 TEST_CASE("the event list follows the cursor and its filter") {
   Opened opened(bundled("echo.json"));
   opened.find("stw");
   EventListView list;
   list.words = "stw";
   Scene scene(kEvenMetrics);
-  list.draw(scene, {0, 0, 400, 300}, opened.player());
+  list.draw(scene, {0, 0, 400, 600}, opened.player());
   std::vector<std::size_t> rows;
   for (const Hit& hit : scene.hits) {
     if (hit.action.type == Action::Type::SeekEvent)
@@ -170,6 +292,26 @@ TEST_CASE("the event list follows the cursor and its filter") {
   }
   REQUIRE(rows.size() == 9);  // three phases of three stops
   CHECK(rows.front() == opened.player().index());
+}
+
+TEST_CASE("the event list has the whole sentence of the current event, at every step both ways") {
+  Opened opened(bundled("read-deadline.json"));
+  Player& player = opened.player();
+  const auto bare = [](std::string text) {
+    std::erase_if(text, [](char c) { return c == ' ' || c == '|'; });
+    return text;
+  };
+  EventListView list;
+  for (const int direction : {1, -1}) {
+    while (player.step(direction)) {
+      constexpr Rect kArea{0, 0, 400, 110};
+      Scene scene(kEvenMetrics);
+      list.draw(scene, kArea, player);
+      const std::string whole = sentence(player.event(), player.run().header());
+      CHECK_MESSAGE(bare(wordsIn(scene)).find(bare(whole)) != std::string::npos, whole);
+      CHECK(layoutFault(scene, kArea) == "");
+    }
+  }
 }
 
 TEST_CASE("ids in text are links, unless an ellipsis has cut them") {

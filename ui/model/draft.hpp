@@ -3,7 +3,6 @@
 
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "core/scenario/scenario.hpp"
 #include "ui/model/json_edit.hpp"
@@ -19,7 +18,7 @@ class Draft {
 
   // Reads the text, and says whether it is a scenario.
   bool check();
-  // Null while the text has a mistake, which the next two describe. Knobs then do nothing.
+  // Null while the text has a mistake, which the next two describe.
   [[nodiscard]] const std::shared_ptr<const Scenario>& scenario() const { return scenario_; }
   [[nodiscard]] const std::string& problem() const { return problem_; }
   [[nodiscard]] int problemLine() const { return problemLine_; }  // from 1; 0 for none
@@ -29,6 +28,7 @@ class Draft {
   void saveAs(const std::string& path);
   void revert() { text = saved_; }
 
+  // These work on a text with a mistake too, so that a knob can mend it. They throw Error if it is not JSON.
   void set(const KeyPath& path, const std::string& json);
   void addGc(Time at);
   void addStop(Time at);
@@ -36,6 +36,7 @@ class Draft {
   void addBurst(Time at);
 
  private:
+  void requireObject();
   void addEvent(Time at, const std::string& what);
 
   std::string origin_;
@@ -45,22 +46,7 @@ class Draft {
   int problemLine_ = 0;
 };
 
-// A time as scenarios spell it, in JSON.
-std::string timeJson(Time time);
-// How two canonical scenarios differ: "runtime.gomaxprocs: 4 → 2".
-std::string describeChange(const std::string& before, const std::string& after);
-
-// One constant or switch of the policy.
-struct Knob {
-  std::string key;
-  std::string description;
-  std::string value;                 // as typed: "true", "61", "10ms", "edge"
-  std::vector<std::string> choices;  // empty for a number or a time
-  bool changed = false;              // from the profile
-
-  // The JSON for something typed or chosen.
-  static std::string json(const std::string& typed);
-};
-std::vector<Knob> knobsOf(const Scenario& scenario);
+// A time as scenarios spell it, to the nanosecond: "7.000001ms".
+std::string timeLiteral(Time time);
 
 }  // namespace gmpsim::ui

@@ -46,7 +46,7 @@ class Session {
   bool fullScreen = false;
   const std::vector<GalleryEntry> gallery;
 
-  // An Error that these meet becomes `problem`.
+  // An error that these meet becomes `problem`.
   void apply(const Action& action);
   // Asks first, if there are unsaved edits.
   void open(const std::string& path);
@@ -75,6 +75,8 @@ class Session {
   // Rises with every change, so that views know when to rebuild.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
   void touch() { ++revision_; }
+  // How many files have been opened. What a panel remembers of one does not hold for the next.
+  [[nodiscard]] int openings() const { return openings_; }
   [[nodiscard]] bool quitting() const { return quitting_; }
   [[nodiscard]] const std::string& path() const { return path_; }
 
@@ -132,6 +134,7 @@ class Session {
   std::optional<double> untilRerun_;                  // in seconds
   std::optional<Command> lastCommand_;
   std::uint64_t revision_ = 1;
+  int openings_ = 0;
   std::vector<Remark> searchResult_;
   bool searching_ = false;
   bool quitting_ = false;

@@ -4,6 +4,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/trace/files.hpp"
+#include "ui/model/change.hpp"
 #include "ui/model/producers.hpp"
 #include "ui/model/session.hpp"
 
@@ -17,6 +18,13 @@ std::unique_ptr<Draft> draftInTrace(const std::string& path, const TraceHeader& 
   const std::string origin = resolvePath(path, "../" + stemOf(path) + ".json");
   if (header.scenario.empty() || !Draft(origin, header.scenario).scenario()) return nullptr;
   return std::make_unique<Draft>(origin, laidOut(header.scenario));
+}
+
+// Where a series of one run stands in the next, to which an edit may have added others. Failing that, the
+// first.
+std::size_t counterpartIndex(const Figures& before, std::size_t index, const Figures& next) {
+  const Series* same = before.series.empty() ? nullptr : counterpartOf(before.series.at(index), &next);
+  return same == nullptr ? 0 : static_cast<std::size_t>(same - next.series.data());
 }
 
 }  // namespace
@@ -93,6 +101,7 @@ void Session::openEntry(const GalleryEntry& entry, bool unguarded) {
 
 void Session::forgetRun() {
   for (Task* task : {&making_, &reviewing_, &explaining_}) task->abandon();
+  ++openings_;
   untilRerun_.reset();
   player_.reset();
   review_.reset();
@@ -100,7 +109,6 @@ void Session::forgetRun() {
   history_.reset();
   baseline_ = {};
   about_.clear();
-  series_ = 0;
   inspecting = showGallery = searching_ = false;
   closeDialog();
 }
@@ -110,8 +118,7 @@ void Session::launch(const char* stage, Producer producer, std::function<void(st
       [stage, produce = std::move(producer), finish = std::move(then)](Control& control) -> Task::Finish {
         control.enter(stage);
         return [finish, run = std::make_shared<Run>(produce, control)] { finish(run); };
-      },
-      [this](const std::string& why) { problem = why; });
+      });
 }
 
 void Session::edit(const std::function<void(Draft&)>& change) {
@@ -144,19 +151,17 @@ void Session::rerun() {
 
 // A race is shown as the schedule that has it. With none, an ordinary run is.
 void Session::search() {
-  making_.start(
-      [this, scenario = draft_->scenario()](Control& control) -> Task::Finish {
-        control.enter("Searching interleavings");
-        const SearchOutcome outcome = searchInterleavings(scenario, control.progress);
-        control.enter("Simulating");
-        return [this, remarks = outcome.remarks, run = std::make_shared<Run>(outcome.run, control)] {
-          baseline_ = {};
-          show(run);
-          searchResult_ = remarks;
-          if (tab != Tab::WhatIf) tab = Tab::Checks;
-        };
-      },
-      [this](const std::string& why) { problem = why; });
+  making_.start([this, scenario = draft_->scenario()](Control& control) -> Task::Finish {
+    control.enter("Searching interleavings");
+    const SearchOutcome outcome = searchInterleavings(scenario, control.progress);
+    control.enter("Simulating");
+    return [this, remarks = outcome.remarks, run = std::make_shared<Run>(outcome.run, control)] {
+      baseline_ = {};
+      show(run);
+      searchResult_ = remarks;
+      if (tab != Tab::WhatIf) tab = Tab::Checks;
+    };
+  });
 }
 
 void Session::runReal() {
@@ -190,50 +195,44 @@ void Session::show(const std::shared_ptr<Run>& run, const std::shared_ptr<const 
   split_.reset();
   history_.reset();
   plot_.reset();
-  if (series_ >= run->figures()->series.size()) series_ = 0;
+  series_ = player_ ? counterpartIndex(*player_->run().figures(), series_, *run->figures()) : 0;
   player_ = std::make_unique<Player>(run, habits);
   if (draft_ && draft_->scenario()) about_ = printable(draft_->scenario()->description);
   if (run->figures()->summary.partial && !run->header().notes.empty())
     notice = printable(run->header().notes.back());
-  reviewing_.start(
-      [this, run, simulated](Control& control) -> Task::Finish {
-        return [this, review = reviewRun(*run, simulated.get(), control.progress)] {
-          review_ = std::make_unique<Review>(review);
-          const std::optional<std::size_t> fault = review.firstFault();
-          if (!fault || player_->run().header().source != Source::Explored) return;
-          player_->seekEvent(*fault);
-          if (tab != Tab::WhatIf || !searching_) tab = Tab::Checks;
-        };
-      },
-      [this](const std::string& why) { problem = why; });
+  reviewing_.start([this, run, simulated](Control& control) -> Task::Finish {
+    return [this, review = reviewRun(*run, simulated.get(), control.progress)] {
+      review_ = std::make_unique<Review>(review);
+      const std::optional<std::size_t> fault = review.firstFault();
+      if (!fault || player_->run().header().source != Source::Explored) return;
+      player_->seekEvent(*fault);
+      if (tab != Tab::WhatIf || !searching_) tab = Tab::Checks;
+    };
+  });
 }
 
 void Session::saveTrace(const std::string& path) {
-  saving_.collect(true);
-  saving_.start(
-      [this, path, run = player_->sharedRun()](Control& control) -> Task::Finish {
-        control.enter("Saving");
-        OutputFile out(path);
-        run->sendTo(*makeTraceWriter(out, formatByEnding(path)), control.progress);
-        out.commit();
-        return [this, path] { notice = "Saved " + printable(path); };
-      },
-      [this](const std::string& why) { problem = why; });
+  attempt([this] { saving_.collect(); });
+  saving_.start([this, path, run = player_->sharedRun()](Control& control) -> Task::Finish {
+    control.enter("Saving");
+    OutputFile out(path);
+    run->sendTo(*makeTraceWriter(out, formatByEnding(path)), control.progress);
+    out.commit();
+    return [this, path] { notice = "Saved " + printable(path); };
+  });
 }
 
 void Session::pickSample(std::size_t index) {
   if (history_) return showSplit(index);
-  explaining_.start(
-      [this, index, run = player_->sharedRun()](Control& control) -> Task::Finish {
-        control.enter("Explaining");
-        HistorySink recorder;
-        run->sendTo(recorder, control.progress);
-        return [this, index, history = std::make_shared<const History>(std::move(recorder.history))] {
-          history_ = history;
-          showSplit(index);
-        };
-      },
-      [this](const std::string& why) { problem = why; });
+  explaining_.start([this, index, run = player_->sharedRun()](Control& control) -> Task::Finish {
+    control.enter("Explaining");
+    HistorySink recorder;
+    run->sendTo(recorder, control.progress);
+    return [this, index, history = std::make_shared<const History>(std::move(recorder.history))] {
+      history_ = history;
+      showSplit(index);
+    };
+  });
 }
 
 void Session::showSplit(std::size_t index) {

@@ -1,23 +1,38 @@
-// The knobs and the text of the scenario.
+// The What if tab: its knobs and buttons, round the editor.
 #include <fmt/core.h>
 #include <imgui.h>
-#include <imgui_stdlib.h>
 
 #include "core/config/policy_json.hpp"
+#include "ui/model/knobs.hpp"
 #include "ui/panels/panels.hpp"
-#include "ui/window/compat.hpp"
 
 namespace gmpsim::ui {
 namespace {
 
 void setLater(Frame& frame, const KeyPath& path, const std::string& typed) {
-  frame.deferred.emplace_back([&session = frame.session, path, json = Knob::json(typed)] {
+  frame.deferred.emplace_back([&session = frame.session, path, json = typedJson(typed)] {
     session.edit([&](Draft& draft) { draft.set(path, json); });
   });
 }
 
 void paintNote(Frame& frame, Rect rect, std::string_view text, const Pen& pen = kNotePen) {
   frame.paint([&](Scene& scene) { scene.text(rect, text, pen); });
+}
+
+// Takes a card off the bottom of `area`.
+void showMistake(Frame& frame, Rect& area, const Draft& draft) {
+  constexpr float kPadX = 8, kPadY = 5;
+  constexpr std::size_t kMostLines = 8;
+  std::string text = draft.problem();
+  // The message begins with the file's path, which beside its text says nothing.
+  if (const std::size_t line = text.find(fmt::format(":{}:", draft.problemLine())); line != std::string::npos)
+    text.replace(0, line + 1, "Line ");
+  frame.paint([&](Scene& scene) {
+    const float height = scene.paragraphHeight(text, Font::Small, area.w - 2 * kPadX, kMostLines);
+    const Rect card = area.takeBottom(height + 2 * kPadY, 4);
+    scene.box(card, withAlpha(color::kBad, 0x24), 5);
+    scene.paragraph(card.inset(kPadX, kPadY), text, {Font::Small, color::kBad});
+  });
 }
 
 }  // namespace
@@ -55,21 +70,8 @@ void WhatIfPanel::show(Frame& frame, Rect area, Rect elsewhere) {
     }
   }
   if (elsewhere.h > 0) area = elsewhere;
-  if (!draft->problem().empty()) {
-    const std::string& whole = draft->problem();
-    const std::string text =
-        draft->problemLine() > 0
-            ? "Line " + whole.substr(
-                            std::min(whole.find(fmt::format(":{}:", draft->problemLine())) + 1, whole.size()))
-            : whole;
-    const auto lines = static_cast<float>(Scene(frame.fonts).wrap(text, Font::Small, area.w - 16).size());
-    const Rect card = area.takeBottom(std::min(lines, 8.F) * 16 + 10, 4);
-    frame.paint([&](Scene& scene) {
-      scene.box(card, withAlpha(color::kBad, 0x24), 5);
-      scene.paragraph(card.inset(8, 5), text, {Font::Small, color::kBad});
-    });
-  }
-  showEditor(frame, area, *draft);
+  if (!draft->problem().empty()) showMistake(frame, area, *draft);
+  editor_.show(frame, area, *draft);
 }
 
 void WhatIfPanel::valueField(Frame& frame, Rect rect, const KeyPath& path, std::string shown) {
@@ -143,40 +145,6 @@ void WhatIfPanel::showPolicy(Frame& frame, const Scenario& scenario) {
   }
   if (frame.escaped) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
-}
-
-void WhatIfPanel::showEditor(Frame& frame, Rect rect, Draft& draft) {
-  frame.fonts.need(draft.text);
-  frame.paint([&](Scene& scene) { scene.box(rect, color::kWindow, 5); });
-  const Rect gutter = rect.takeLeft(28);
-  compat::pushFont(frame.fonts.face(Font::Mono), frame.fonts.size(Font::Mono));
-  ImGui::PushStyleColor(ImGuiCol_FrameBg, 0U);
-  ImGui::SetCursorScreenPos(frame.corner(rect));
-  if (ImGui::InputTextMultiline("##scenario", &draft.text, frame.extent(rect))) frame.session.textChanged();
-  const bool typing = ImGui::IsItemActive();
-  frame.typing |= typing;
-  frame.target("editor", ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
-  ImGui::PopStyleColor();
-  ImGui::PopFont();
-
-  const float pitch = frame.fonts.size(Font::Mono) / frame.scale,
-              scroll = compat::lastTextFieldScroll() / frame.scale;
-  const float top = rect.y + ImGui::GetStyle().FramePadding.y / frame.scale - scroll;
-  if (std::exchange(shownProblemLine_, draft.problemLine()) != draft.problemLine() &&
-      draft.problemLine() > 0 && !typing) {
-    compat::scrollLastTextField(frame.px(pitch * static_cast<float>(draft.problemLine()) - rect.h / 2));
-  }
-  const auto lines = static_cast<int>(std::count(draft.text.begin(), draft.text.end(), '\n')) + 1;
-  frame.paint([&](Scene& scene) {
-    for (int line = static_cast<int>(scroll / pitch) + 1; line <= lines; ++line) {
-      const Rect row{gutter.x, top + pitch * static_cast<float>(line - 1), gutter.w, pitch};
-      if (row.bottom() > rect.bottom()) break;
-      if (row.y < rect.y) continue;
-      const bool wrong = line == draft.problemLine();
-      if (wrong) scene.box({row.x, row.y, gutter.w + rect.w, pitch}, withAlpha(color::kBad, 0x50));
-      scene.text(row, std::to_string(line), {Font::Small, wrong ? color::kBad : color::kFaint, Align::Right});
-    }
-  });
 }
 
 }  // namespace gmpsim::ui

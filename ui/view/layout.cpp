@@ -8,16 +8,22 @@ namespace gmpsim::ui {
 
 float scaleFor(float width, float height, std::optional<float> wanted, int zoom) {
   constexpr float kStep = 0.125F;
+  constexpr float kFineStep = 1.F / 32;  // below a scale of 1, where every pixel counts
+  constexpr float kElbowRoom = 1.2F;     // a larger window first shows more, and only then larger
   const auto stepped = [](float scale) { return std::floor(scale / kStep + 0.01F) * kStep; };
   const float most = std::min(width / kLeastWidth, height / kLeastHeight);
-  const float natural = std::max(stepped(most / 1.2F), 1.F);
-  const float limit = most >= 1 ? stepped(most) : std::floor(most * 32) / 32;
+  const float natural = std::max(stepped(most / kElbowRoom), 1.F);
+  const float limit = most >= 1 ? stepped(most) : std::floor(most / kFineStep) * kFineStep;
   return std::max(std::min(wanted.value_or(natural) + kStep * static_cast<float>(zoom), limit), 0.25F);
 }
 
 Panes layOut(Rect window, const Session& session, const Dividers& dividers, const TextMetrics& metrics) {
   constexpr float kLeastSide = 420, kLeastMain = 820, kLeastTimeline = 130, kNarration = 54;
   constexpr float kAboutMargins = 48;  // the padding, and the button that hides it
+  constexpr std::size_t kMostAboutLines = 5;
+  constexpr float kLeastMachine = 340;
+  // Of the height that the machine and the timeline share.
+  constexpr float kLeastMachineShare = 0.45F, kMostMachineShare = 0.64F, kEditorShare = 0.7F;
   Panes panes;
   Rect room = window.inset(Panes::kGap, 0);
   panes.toolbar = room.takeTop(40);
@@ -30,25 +36,42 @@ Panes layOut(Rect window, const Session& session, const Dividers& dividers, cons
     return panes;
   }
   if (session.showAbout && !session.about().empty()) {
-    const std::size_t lines = Scene(metrics).wrap(session.about(), Font::Body, room.w - kAboutMargins).size();
-    panes.about = room.takeTop(static_cast<float>(std::min<std::size_t>(lines, 5)) * 18 + 10, Panes::kGap);
+    const float text =
+        Scene(metrics).paragraphHeight(session.about(), Font::Body, room.w - kAboutMargins, kMostAboutLines);
+    panes.about = room.takeTop(text + 10, Panes::kGap);
   }
   const float shared = room.h - kNarration - 2 * Panes::kGap;
   const float wanted = machineHeightFor(session.player()->run()) + 2 * Panes::kPadding;
-  const float natural = std::clamp(wanted, shared * 0.45F, shared * 0.64F);
-  const float least = std::min(wanted, 340.F);
+  const float natural = std::clamp(wanted, shared * kLeastMachineShare, shared * kMostMachineShare);
+  const float least = std::min(wanted, kLeastMachine);
   float machine =
       std::max(std::min(dividers.machineHeight.value_or(natural), shared - kLeastTimeline), least);
   if (session.layout == Layout::Machine) machine = shared + Panes::kGap;
   if (editing && session.wideEditor) {
-    panes.editor =
-        room.takeTop(session.layout == Layout::Machine ? machine : std::floor(shared * 0.7F), Panes::kGap);
+    panes.editor = room.takeTop(
+        session.layout == Layout::Machine ? machine : std::floor(shared * kEditorShare), Panes::kGap);
   } else if (session.layout != Layout::Timeline) {
     panes.machine = room.takeTop(std::floor(machine), Panes::kGap);
   }
   panes.narration = room.takeTop(kNarration, Panes::kGap);
   if (session.layout != Layout::Machine) panes.timeline = room;
   return panes;
+}
+
+void drawGaps(Scene& scene, const Panes& panes) {
+  constexpr float kGap = Panes::kGap, kRound = 8;
+  for (const Rect& bar : {panes.toolbar, panes.legend}) scene.box(bar.inset(-kGap, 0), color::kWindow);
+  for (const Rect& pane :
+       {panes.about, panes.machine, panes.editor, panes.narration, panes.timeline, panes.side}) {
+    if (pane.h == 0) continue;
+    Rect ring = pane.inset(-kGap, -kGap);
+    for (const Rect& edge : {ring.takeTop(kGap + kRound), ring.takeBottom(kGap + kRound), ring.takeLeft(kGap),
+                             ring.takeRight(kGap)})
+      scene.box(edge, color::kWindow);
+    // The top and the bottom reach into the pane, and its rounded ends are put back over them.
+    for (const float y : {pane.y, pane.bottom() - 2 * kRound})
+      scene.box({pane.x, y, pane.w, 2 * kRound}, color::kPanel, kRound);
+  }
 }
 
 }  // namespace gmpsim::ui

@@ -7,8 +7,6 @@ namespace gmpsim::ui {
 namespace {
 
 constexpr std::string_view kEllipsis = "…";
-constexpr float kLeading = 2;
-constexpr float kEndlessHeight = 1e6F;
 constexpr std::size_t kLongestLine = 2'000;  // bytes: more than any screen holds
 
 bool continuesCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
@@ -46,6 +44,12 @@ Rect Rect::takeBottom(float height, float gap) {
   return piece;
 }
 
+// A parabola through both ends.
+Spot Shape::along(float share) const {
+  const float aside = 4 * share * (1 - share) * round / std::max(std::hypot(rect.w, rect.h), 1.F);
+  return {rect.x + share * rect.w + aside * rect.h, rect.y + share * rect.h - aside * rect.w};
+}
+
 const Hit* Scene::hitAt(Spot at) const {
   const auto found =
       std::find_if(hits.rbegin(), hits.rend(), [at](const Hit& hit) { return hit.rect.contains(at); });
@@ -70,10 +74,50 @@ void Scene::line(Spot from, Spot to, Color stroke, float thickness) {
   shapes.push_back({.type = Shape::Type::Line, .color = stroke, .rect = rect, .thickness = thickness});
 }
 
-void Scene::arrow(Spot from, Spot to, Color stroke, float thickness, float bow) {
+void Scene::arrow(Spot from, Spot to, Color stroke, float thickness) {
   line(from, to, stroke, thickness);
   shapes.back().type = Shape::Type::Arrow;
-  shapes.back().round = bow;
+}
+
+void Scene::arrowBehindWords(Spot from, Spot to, Color stroke, float thickness, float bow) {
+  for (Shape& part : arrowParts(from, to, bow)) {
+    part.color = stroke;
+    part.thickness = thickness;
+    shapes.push_back(std::move(part));
+  }
+}
+
+std::vector<Shape> Scene::arrowParts(Spot from, Spot to, float bow) const {
+  constexpr float kClearance = 2, kShortestDash = 6;
+  Shape part{
+      .type = Shape::Type::Arrow, .rect = {from.x, from.y, to.x - from.x, to.y - from.y}, .round = bow};
+  const Rect chord{std::min(from.x, to.x), std::min(from.y, to.y), std::abs(part.rect.w),
+                   std::abs(part.rect.h)};
+  const Rect reach = chord.inset(-std::abs(bow) - kClearance, -std::abs(bow) - kClearance);
+  std::vector<Rect> words;
+  for (const Shape& shape : shapes) {
+    const bool word = shape.type == Shape::Type::Text || shape.type == Shape::Type::Token;
+    if (word && shape.rect.overlaps(reach)) words.push_back(shape.rect.inset(-kClearance, -1));
+  }
+  // It is walked a unit at a time. The last point counts as clear, so that the head is always drawn.
+  const int steps = std::max(static_cast<int>(std::hypot(part.rect.w, part.rect.h)), 1);
+  const auto shareAt = [steps](int step) { return static_cast<float>(step) / static_cast<float>(steps); };
+  const auto clear = [&](int step) {
+    const Spot at = part.along(shareAt(step));
+    return step == steps ||
+           std::none_of(words.begin(), words.end(), [at](Rect word) { return word.contains(at); });
+  };
+  std::vector<Shape> parts;
+  for (int step = 0; step <= steps; ++step) {
+    if (!clear(step)) continue;
+    const int begin = step;
+    while (step < steps && clear(step + 1)) ++step;
+    part.first = shareAt(begin);
+    part.last = shareAt(step);
+    if (begin == 0 || step == steps || static_cast<float>(step - begin) >= kShortestDash)
+      parts.push_back(part);
+  }
+  return parts;
 }
 
 void Scene::hit(Rect rect, Action action, std::string tip) { hits.push_back({rect, action, std::move(tip)}); }
@@ -146,9 +190,10 @@ void Scene::put(Rect& row, std::string_view content, const Pen& pen, float gap) 
   row.takeLeft(linkedText(row, content, pen), gap);
 }
 
-std::vector<std::string_view> Scene::wrap(std::string_view content, Font font, float room) const {
+std::vector<std::string_view> Scene::wrap(std::string_view content, Font font, float room,
+                                          std::size_t mostLines) const {
   std::vector<std::string_view> lines;
-  while (!content.empty()) {
+  while (!content.empty() && lines.size() < mostLines) {
     const std::string_view rest = content.substr(0, content.substr(0, kLongestLine + 1).find('\n'));
     std::size_t size = fitting(rest, font, room);
     if (size < rest.size()) {
@@ -163,10 +208,14 @@ std::vector<std::string_view> Scene::wrap(std::string_view content, Font font, f
   return lines;
 }
 
+float Scene::paragraphHeight(std::string_view content, Font font, float room, std::size_t mostLines) const {
+  return pitchOf(font) * static_cast<float>(wrap(content, font, room, mostLines).size());
+}
+
 float Scene::paragraph(Rect rect, std::string_view content, const Pen& pen) {
-  const float pitch = heightOf(pen.font) + kLeading;
+  const float pitch = pitchOf(pen.font);
   const auto room = static_cast<std::size_t>((rect.h + kLeading) / pitch);
-  const std::vector<std::string_view> lines = wrap(content, pen.font, rect.w);
+  const std::vector<std::string_view> lines = wrap(content, pen.font, rect.w, room + 1);
   const std::size_t count = std::min(lines.size(), room);
   for (std::size_t i = 0; i < count; ++i) {
     const Rect row{rect.x, rect.y + pitch * static_cast<float>(i), rect.w, heightOf(pen.font)};
@@ -221,7 +270,7 @@ void Column::fact(std::string_view label, std::string_view value) {
   constexpr float kLabelWidth = 112;
   scene_.text({area_.x, area_.y, kLabelWidth - 4, heightOf(Font::Small)}, label, kNotePen);
   const Rect room{area_.x + kLabelWidth, area_.y, area_.w - kLabelWidth, kEndlessHeight};
-  take(std::max(scene_.paragraph(room, value, {Font::Small}), heightOf(Font::Small) + kLeading), 1);
+  take(std::max(scene_.paragraph(room, value, {Font::Small}), pitchOf(Font::Small)), 1);
 }
 
 }  // namespace gmpsim::ui

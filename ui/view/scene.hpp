@@ -26,6 +26,9 @@ struct Rect {
   [[nodiscard]] bool contains(Spot at) const {
     return at.x >= x && at.x < right() && at.y >= y && at.y < bottom();
   }
+  [[nodiscard]] bool overlaps(Rect other) const {
+    return x < other.right() && other.x < right() && y < other.bottom() && other.y < bottom();
+  }
   [[nodiscard]] Rect inset(float dx, float dy) const {
     return {x + dx, y + dy, std::max(w - 2 * dx, 0.F), std::max(h - 2 * dy, 0.F)};
   }
@@ -51,6 +54,10 @@ constexpr float heightOf(Font font) {
   return font == Font::Body || font == Font::Bold ? 16 : 14;
 }
 
+// From one line of a paragraph to the next.
+inline constexpr float kLeading = 2;
+constexpr float pitchOf(Font font) { return heightOf(font) + kLeading; }
+
 class TextMetrics {
  public:
   virtual ~TextMetrics() = default;
@@ -72,7 +79,7 @@ inline constexpr Pen kFaintPen{Font::Small, color::kFaint};
 struct Shape {
   // A Line and an Arrow run from the rectangle's origin by its size, which may be negative. A Token is a box
   // with its text in the middle, and glides from where the token of that `ref` last was.
-  enum class Type : std::uint8_t { Box, Outline, Hatch, Line, Arrow, ArrowHead, Text, Token };
+  enum class Type : std::uint8_t { Box, Outline, Hatch, Line, Arrow, Text, Token };
 
   Type type = Type::Box;
   Font font = Font::Body;
@@ -81,8 +88,12 @@ struct Shape {
   Rect rect;
   float round = 0;  // the radius of corners; for an Arrow, how far its middle bows to the left
   float thickness = 1;
+  float first = 0, last = 1;  // the part of an Arrow that is drawn, which has a head if it reaches 1
   Ref ref;
   std::string text;
+
+  // The point that far along an Arrow, from 0 to 1.
+  [[nodiscard]] Spot along(float share) const;
 };
 
 struct Hit {
@@ -107,7 +118,11 @@ class Scene {
   void outline(Rect rect, Color stroke, float round = 0, float thickness = 1);
   void hatch(Rect rect, Color stroke);
   void line(Spot from, Spot to, Color stroke, float thickness = 1);
-  void arrow(Spot from, Spot to, Color stroke, float thickness = 1, float bow = 0);
+  void arrow(Spot from, Spot to, Color stroke, float thickness = 1);
+  // Its shaft breaks off wherever it would cross a word or a token that is there already.
+  void arrowBehindWords(Spot from, Spot to, Color stroke, float thickness, float bow = 0);
+  // What that would leave of it.
+  [[nodiscard]] std::vector<Shape> arrowParts(Spot from, Spot to, float bow) const;
   void hit(Rect rect, Action action, std::string tip = "");
   void tip(Rect rect, std::string text) { hit(rect, {}, std::move(text)); }
 
@@ -120,7 +135,9 @@ class Scene {
   void put(Rect& row, std::string_view content, const Pen& pen = {}, float gap = 8);
   // Linked lines, as many as the rectangle holds. Returns their height.
   float paragraph(Rect rect, std::string_view content, const Pen& pen = {});
-  [[nodiscard]] std::vector<std::string_view> wrap(std::string_view content, Font font, float room) const;
+  // What that would return in a rectangle as wide as `room`, with a height for `mostLines`.
+  [[nodiscard]] float paragraphHeight(std::string_view content, Font font, float room,
+                                      std::size_t mostLines = SIZE_MAX) const;
   [[nodiscard]] std::string shortened(std::string_view content, Font font, float room) const;
 
   // A filled box with a label, which is left out if it does not fit.
@@ -131,10 +148,15 @@ class Scene {
  private:
   // How many bytes fit, in whole characters.
   [[nodiscard]] std::size_t fitting(std::string_view content, Font font, float room) const;
+  [[nodiscard]] std::vector<std::string_view> wrap(std::string_view content, Font font, float room,
+                                                   std::size_t mostLines) const;
   float write(Rect rect, std::string content, const Pen& pen);
 
   const TextMetrics* metrics_;
 };
+
+// Of a rectangle that holds any paragraph.
+inline constexpr float kEndlessHeight = 1e6F;
 
 // Lays text out downwards, for views that scroll. Keeps the scene's height up to date.
 class Column {
@@ -146,7 +168,6 @@ class Column {
   void paragraph(std::string_view content, const Pen& pen = {}, float gap = 6);
   // A label, and a linked value beside it.
   void fact(std::string_view label, std::string_view value);
-  [[nodiscard]] float y() const { return area_.y; }
 
  private:
   Scene& scene_;

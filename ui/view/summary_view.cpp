@@ -1,8 +1,7 @@
-// The views that speak of a run as a whole: its summary beside the previous one's, and its checks.
+// The figures of a run, beside those of the previous one.
 #include <fmt/core.h>
 
 #include "core/base/text.hpp"
-#include "core/trace/sentence.hpp"
 #include "ui/model/tones.hpp"
 #include "ui/view/views.hpp"
 
@@ -18,7 +17,8 @@ struct Figure {
   [[nodiscard]] std::string text() const { return isTime ? formatDuration(value) : formatCount(value); }
 };
 
-std::vector<Figure> figuresOf(const Figures& figures) {
+// The headlines are those of the series with that title.
+std::vector<Figure> figuresOf(const Figures& figures, std::string_view headlined = "") {
   const Summary& summary = figures.summary;
   std::vector<Figure> list;
   std::string group;
@@ -29,16 +29,13 @@ std::vector<Figure> figuresOf(const Figures& figures) {
     list.push_back({group, std::move(name), value, true, headline});
   };
   for (const Series& series : figures.series) {
-    const bool first = list.empty();
-    group = (series.of == Series::Of::Requests ? "Requests of "
-             : series.of == Series::Of::Spans  ? "Span "
-                                               : "All ") +
-            series.name;
-    count("completed", series.histogram.count(), first);
+    group = series.title();
+    const bool headline = group == headlined;
+    count("completed", series.histogram.count(), headline);
     if (series.of == Series::Of::Requests)
       count("failed", std::ssize(series.samples) - series.histogram.count());
     for (const auto& [name, share] : kPercentiles)
-      time(name, percentileOf(series, share), first && share != 0.9);
+      time(name, percentileOf(series, share), headline && std::string_view(name) != "p90");
   }
   group = "Run";
   time("length", summary.elapsed);
@@ -93,7 +90,9 @@ void drawFigures(Scene& scene, Column& column, const Session& session, bool head
                  {Font::Small, font == Font::Small ? color::kFaint : color::kMuted, Align::Right});
   };
   std::string group;
-  for (const Figure& figure : figuresOf(*session.player()->run().figures())) {
+  const Figures& figures = *session.player()->run().figures();
+  for (const Figure& figure :
+       figuresOf(figures, headlinesOnly ? figures.series.at(session.series()).title() : "")) {
     if (headlinesOnly && !figure.headline) continue;
     if (figure.group != group) {
       if (!group.empty()) column.take(6);
@@ -109,37 +108,6 @@ void drawFigures(Scene& scene, Column& column, const Session& session, bool head
     cells(row, old == before.end() ? "" : old->text(), figure.text(),
           old == before.end() ? "" : changeText(old->value, figure.value), Font::SmallBold);
     scene.text(row, figure.name, kNotePen);
-  }
-}
-
-void drawEventLink(Scene& scene, Column& column, const Player& player, std::size_t index) {
-  const Event& event = player.run().events().at(index);
-  const std::string text = sentence(event, player.run().header());
-  const Rect origin = column.take(0);
-  const float lines = static_cast<float>(scene.wrap(text, Font::Small, origin.w - 92).size());
-  Rect row = column.take(lines * 16 + 2, 1);
-  if (index == player.index()) scene.box(row, color::kAccentFill, 3);
-  scene.hit(row, Action::seekEvent(index), "Go to this event");
-  scene.text(row.takeLeft(84, 8).takeTop(16), formatInstant(event.t),
-             {Font::Small, color::kAccent, Align::Right});
-  scene.paragraph(row.inset(0, 1), text, {Font::Small});
-}
-
-void drawRemarks(Scene& scene, Column& column, const Player& player, std::string_view title,
-                 const std::vector<Remark>& remarks) {
-  if (remarks.empty()) return;
-  column.heading(title);
-  for (const Remark& remark : remarks) {
-    Rect row = column.take(0);
-    row.h = 1000;
-    scene.token(row.takeLeft(36, 8).takeTop(16), remark.good ? "ok" : "fails",
-                remark.good ? color::kGood : color::kBad, color::kBlack, 8);
-    const std::string_view text = remark.text;
-    const std::size_t lead = std::min(text.find('\n'), text.size());
-    column.take(scene.paragraph(row, text.substr(0, lead), {Font::Body}), 4);
-    if (lead < text.size()) column.paragraph(text.substr(lead + 1), {Font::Small});
-    for (const std::size_t index : remark.story) drawEventLink(scene, column, player, index);
-    if (remark.event) drawEventLink(scene, column, player, *remark.event);
   }
 }
 
@@ -163,6 +131,9 @@ void viewSummary(Scene& scene, Rect area, const Session& session) {
                              : fmt::format("{} ({})", nameOf(summary.outcome), wordsOf(summary.reason)));
   if (!summary.message.empty()) column.fact("Message", printable(summary.message));
   for (const std::string& note : run.header().notes) column.fact("Note", printable(note));
+  if (const std::size_t more = run.figures()->seriesLeftOut; more > 0)
+    column.fact("Left out", formatCount(static_cast<std::int64_t>(more)) +
+                                " rarer spans or client groups; `gmpsim stats` has them");
   if (session.previous() != nullptr) column.fact("What changed", session.change());
   column.take(4);
   drawFigures(scene, column, session, false);
@@ -171,27 +142,6 @@ void viewSummary(Scene& scene, Rect area, const Session& session) {
 void viewComparison(Scene& scene, Rect area, const Session& session) {
   Column column(scene, area);
   drawFigures(scene, column, session, true);
-}
-
-void viewChecks(Scene& scene, Rect area, const Session& session) {
-  const Player& player = *session.player();
-  Column column(scene, area);
-  const Review* review = session.review();
-  if (review == nullptr) return column.paragraph("Checking every event…", kNotePen);
-  drawRemarks(scene, column, player, "The runtime's invariants", review->invariants);
-  drawRemarks(scene, column, player, "The search of interleavings", session.searchResult());
-  drawRemarks(scene, column, player, "Against the simulated run", review->comparison);
-  drawRemarks(scene, column, player, "What the scenario expects", review->expectations);
-  if (session.draft() == nullptr) return;
-  column.heading("Check it further");
-  column.paragraph(
-      "The scenario can run on real threads, sockets and epoll, and be validated against the simulation. A "
-      "small one can also be run under thousands of interleavings, in search of a lost wake-up.",
-      kNotePen);
-  Rect row = column.take(26, 4);
-  scene.button(row.takeLeft(150, 6), "Run on real epoll", Action::run(Command::RunReal));
-  scene.button(row.takeLeft(170), session.searching() ? "Back to timed runs" : "Search interleavings",
-               Action::run(Command::Search), session.searching());
 }
 
 }  // namespace gmpsim::ui

@@ -1,0 +1,68 @@
+// One pass of findRunnable, as a list of its checks.
+#include <fmt/core.h>
+
+#include "core/base/text.hpp"
+#include "ui/model/find_pass.hpp"
+#include "ui/view/views.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+std::string_view verdictWord(Verdict verdict, bool picked) {
+  if (verdict == Verdict::Ended) return picked ? "picked" : "ends";
+  if (verdict == Verdict::Acted) return "done";
+  return verdict == Verdict::Skipped ? "skipped" : "nothing";
+}
+
+void drawCheck(Scene& scene, Rect row, std::size_t index, const CheckResult& result, bool current,
+               bool picked) {
+  const CheckInfo& info = checkInfo(index);
+  const bool ended = result.verdict == Verdict::Ended;
+  if (ended) scene.box(row, picked ? withAlpha(fillOf(Tone::Running), 0x58) : color::kControl, 3);
+  if (current) scene.outline(row, color::kWhite, 3);
+  scene.hit(row, Action::with(Action::Type::ShowCheck, index),
+            fmt::format("Step {}, {}\n{}", info.steps, info.function, info.purpose));
+  row = row.inset(4, 0);
+  const Font font = ended ? Font::SmallBold : Font::Small;
+  const bool reached = result.verdict != Verdict::NotReached;
+  scene.text(row.takeLeft(112, 2), info.name, {font, reached ? color::kText : color::kFaint});
+  if (!reached) return;
+  const Color ending = picked ? color::kGood : color::kText;
+  scene.text(row.takeLeft(54, 2), verdictWord(result.verdict, picked),
+             {font, ended ? ending : color::kFaint});
+  scene.linkedText(row, result.detail, {Font::Small, ended ? color::kText : color::kMuted});
+}
+
+}  // namespace
+
+void viewFindRunnable(Scene& scene, Rect area, const Session& session) {
+  const Player& player = *session.player();
+  const std::optional<std::size_t> index = player.shownPass();
+  Rect heading = area.takeTop(22, 2);
+  FindPass pass;
+  bool picked = false;
+  if (index) {
+    const Event& event = player.run().events()[*index];
+    pass = describePass(player.run(), *index, player.state().procs());
+    picked = event.g != kNoG;
+    scene.put(heading, fmt::format("findRunnable on M{}", event.m), kHeadingPen);
+    const std::string ago = "its last pass, " + formatDuration(player.time() - event.t) + " ago";
+    scene.text(heading,
+               *index > player.index()    ? "how this pass will end"
+               : *index == player.index() ? "now; ↓ ↑ go check by check"
+                                          : ago,
+               {Font::Small, *index == player.index() ? color::kAccent : color::kFaint, Align::Right});
+    scene.hit(heading, Action::seekEvent(*index), "Go to the end of this pass");
+  } else {
+    scene.put(heading, "findRunnable", kHeadingPen);
+    scene.text(heading, "no pass yet", {Font::Small, color::kFaint, Align::Right});
+  }
+  const float pitch = area.h / kChecks;
+  for (std::size_t row = 0; row < kChecks; ++row) {
+    const bool hidden = player.check() && row > *player.check();
+    drawCheck(scene, area.takeTop(pitch), row, hidden ? CheckResult{} : pass[row], player.check() == row,
+              picked);
+  }
+}
+
+}  // namespace gmpsim::ui
