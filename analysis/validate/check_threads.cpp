@@ -138,6 +138,11 @@ void Checker::checkSpin(const Event& event) {
           begins ? "M{} is spinning already" : "M{} is not spinning", event.m);
   require(!begins || (event.p != kNoP && m_->g == kNoG), Rule::SpinningStates,
           "M{} begins to spin without a P, or while it runs a goroutine", event.m);
+  require(begins || (event.p == kNoP) == (spin.cause == SpinCause::GaveUp), Rule::SpinningStates,
+          "M{} stops spinning {} a P, which does not fit its cause", event.m,
+          event.p == kNoP ? "without" : "with");
+  require(spin.cause != SpinCause::WorldStop || !state_.world().running(), Rule::SpinningStates,
+          "M{} stops spinning for a stop of the world that nobody has asked for", event.m);
   if (spin.cause == SpinCause::Search) {
     require(2 * spin.spinning + spin.idle < state_.procs(), Rule::SpinningGuard,
             "M{} begins to spin, having read {} spinning and {} of {} Ps idle", event.m, spin.spinning,

@@ -54,15 +54,16 @@ std::string nearestSpelling(std::string_view word, const std::vector<std::string
   const std::string typed = bareLetters(word);
   const std::size_t most = std::clamp<std::size_t>((typed.size() + 1) / 3, 1, 3);
   std::string nearest;
-  std::size_t least = most + 2;
+  std::size_t least = 2 * (most + 2);
   for (const std::string& candidate : candidates) {
     const std::string letters = bareLetters(candidate);
     const std::size_t distance = editDistance(typed, letters, most);
     const bool abbreviates =
         std::min(typed.size(), letters.size()) >= 3 &&
         (letters.starts_with(typed) || typed.starts_with(letters) || letters.ends_with(typed));
-    if (distance < least && (distance <= most || abbreviates)) {
-      least = distance;
+    const std::size_t rank = 2 * distance + (abbreviates ? 0 : 1);
+    if (rank < least && (distance <= most || abbreviates)) {
+      least = rank;
       nearest = candidate;
     }
   }

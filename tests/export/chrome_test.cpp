@@ -122,7 +122,7 @@ TEST_CASE("requests, marks and a span that the end cuts short are all there") {
 
 TEST_CASE("a name stays text") {
   const std::string name = "a\"},{\\\n";
-  CHECK(Exported(twoGoroutines(name + '\xff')).slices.contains("G2 " + name + "\uFFFD"));
+  CHECK(Exported(twoGoroutines(name + '\xff')).slices.contains("G2 " + name + "\\xff"));
 }
 
 TEST_CASE("a window clips the slices") {

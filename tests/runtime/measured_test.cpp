@@ -38,6 +38,40 @@ TEST_CASE("latency beside computing and yielding goroutines is Go's") {
   }
 }
 
+// Go's medians of the first two move by up to 30% between runs.
+TEST_CASE("latency of idle, computing and blocking handlers is Go's") {
+  const auto handling = [](const std::string& step, int rate) {
+    return Run(echoBeside("[]", 0), {R"(programs.echo.0.do=[{"read": 64}, )" + step + R"(, {"write": 64}])",
+                                     "clients.users.rate=" + std::to_string(rate)});
+  };
+  CHECK(handling(R"({"cpu": 0})", 1000).latencyMs(0.5) == within(0.1, 0.071));
+  CHECK(handling(R"({"cpu": "200us"})", 4000).latencyMs(0.5) == within(0.3, 0.81));
+  const Run blocking = handling(R"({"syscall": "5ms"})", 1000);
+  CHECK(blocking.latencyMs(0.5) == within(0.1, 5.16));
+  CHECK(blocking.latencyMs(0.99) == within(0.2, 6.5));
+}
+
+TEST_CASE("marking 200 MB, and latency beside it, take as long as in Go") {
+  struct Figures {
+    std::string version;
+    double markMs, markOnTwoPsMs, p99Ms;
+  };
+  for (const Figures& go : {Figures{"1.26", 136, 71, 7.7}, Figures{"1.17", 325, 144, 14.8}}) {
+    CAPTURE(go.version);
+    const auto onPs = [&](const std::string& procs) {
+      return Run(
+          echoBeside(R"([{"repeat": "forever", "do": [{"span": "gc", "do": ["gc"]}, {"sleep": "100ms"}]}])",
+                     1),
+          {"gc.live_heap=200MB", "clients.users.rate=1000", "runtime.profile=go" + go.version,
+           "runtime.gomaxprocs=" + procs});
+    };
+    const Run one = onPs("1");
+    CHECK(one.spanMs("gc") == within(0.1, go.markMs));
+    CHECK(one.latencyMs(0.99) == within(0.2, go.p99Ms));
+    CHECK(onPs("2").spanMs("gc") == within(0.15, go.markOnTwoPsMs));
+  }
+}
+
 TEST_CASE("sleeps and deadlines in an idle process take as long as Go's") {
   const std::vector<std::pair<std::string, double>> sleeps{
       {"50us", 1.09}, {"500us", 1.10}, {"1.5ms", 2.20}, {"5ms", 5.23}};

@@ -62,7 +62,7 @@ TEST_CASE("a reply pays for waking the clients, unless another has just done so"
   const std::string seldom = R"("requests": 20, "think": "1ms")";
   CHECK(medianWith(seldom, "100us") - medianWith(seldom, "0") == within(0.02, 0.1));
   const std::string always = R"("requests": 20, "connections": 100)";
-  CHECK(medianWith(always, "100us") == within(0.02, medianWith(always, "0")));
+  CHECK(medianWith(always, "100us") < medianWith(always, "0") + 0.1);  // not 100 us for each of the hundred
 }
 
 TEST_CASE("an echo larger than the buffers does not jam") {

@@ -56,6 +56,7 @@ const std::vector<Mistake>& mistakesOfForm() {
       {withMain("7"), "programs.main.0", "expected a step"},
       {withMain("{}"), "programs.main.0", "does not say"},
       {withMain(R"("yeild")"), "programs.main.0", R"(did you mean "yield"?)"},
+      {withMain(R"({"writ": 64})"), "programs.main.0.writ", R"(did you mean "write"?)"},
       {withMain(R"("sleep")"), "programs.main.0", "needs a value"},
       {withMain(R"({"yield": true})"), "programs.main.0", R"(write just "yield")"},
       {withMain(R"({"do": [], "repaet": 2})"), "programs.main.0.repaet", R"(did you mean "repeat"?)"},

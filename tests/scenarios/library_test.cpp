@@ -102,7 +102,7 @@ TEST_CASE("each latency case is cured by the setting that its description names"
 TEST_CASE("one model gives both effects of GOMAXPROCS under a quota") {
   const Summary matched = caseWith("gomaxprocs-above-quota", {"runtime.gomaxprocs=2"});
   const Summary above = caseWith("gomaxprocs-above-quota");
-  CHECK(above.clients[0].latency.count() < matched.clients[0].latency.count() * 85 / 100);
+  CHECK(above.clients[0].latency.count() < matched.clients[0].latency.count() * 70 / 100);
   CHECK(latency(above, 0.999) > 3 * latency(matched, 0.999));
   CHECK(static_cast<double>(above.cpu) == doctest::Approx(6e8).epsilon(0.001));
   CHECK(latency(above, 0.5) < latency(matched, 0.5));
