@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/huge_pages.hpp"
+
 namespace gmpsim {
 
 // Open addressing with linear probing. Inserting and erasing move values, so hold no pointer across them.
@@ -78,7 +80,10 @@ class IdMap {
     return slot.value;
   }
   void grow() {
-    std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(slots_.size() * 2));
+    std::vector<Slot> old = std::exchange(slots_, {});
+    slots_.reserve(2 * old.size());
+    preferHugePages(slots_.data(), slots_.capacity() * sizeof(Slot));
+    slots_.resize(2 * old.size());
     mask_ = slots_.size() - 1;
     for (Slot& slot : old) {
       if (slot.used) slots_[placeOf(slot.id)] = std::move(slot);

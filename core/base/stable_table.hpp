@@ -8,6 +8,8 @@
 #include <memory>
 #include <utility>
 
+#include "core/base/huge_pages.hpp"
+
 namespace gmpsim {
 
 template <class T>
@@ -34,7 +36,10 @@ class StableTable {
   T& append(Args&&... args) {
     const std::uint32_t index = size();
     const std::uint32_t block = blockOf(index);
-    if (blocks_[block] == nullptr) blocks_[block] = std::allocator<T>().allocate(kFirstBlock << block);
+    if (blocks_[block] == nullptr) {
+      blocks_[block] = std::allocator<T>().allocate(kFirstBlock << block);
+      preferHugePages(blocks_[block], sizeof(T) * (kFirstBlock << block));
+    }
     T& added = *std::construct_at(&(*this)[index], std::forward<Args>(args)...);
     size_.store(index + 1, std::memory_order_release);
     return added;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/huge_pages.hpp"
+
 namespace gmpsim::rt {
 
 void FramePool::refill(FreeList& cache, std::size_t sizeClass) {
@@ -10,9 +12,10 @@ void FramePool::refill(FreeList& cache, std::size_t sizeClass) {
   while (spare.size > 0 && cache.size < FrameCache::kMostKept / 2) cache.push(spare.pop());
   if (cache.size > 0) return;
   const std::size_t size = SizeClass::bytes(sizeClass);
-  if (left_ < size) {  // chunks double from 16 KiB to 4 MiB, so that a tiny run stays cheap
-    left_ = std::max(size, std::size_t{16 << 10} << std::min<std::size_t>(chunks_.size(), 8));
+  if (left_ < size) {  // chunks double from 16 KiB to 32 MiB, so that a tiny run stays cheap
+    left_ = std::max(size, std::size_t{16 << 10} << std::min<std::size_t>(chunks_.size(), 11));
     next_ = chunks_.emplace_back(new std::byte[left_]).get();
+    preferHugePages(next_, left_);
   }
   cache.push(next_);
   next_ += size;

@@ -33,4 +33,4 @@ for connections in 100 10000; do
   fi
 done
 figure "memory of an idle connection" "$(mean ours idle_bytes)" bytes "" "Go $(rounded "$(mean go idle_bytes)")"
-figure "  beside Go" "$(mean ours idle_bytes) / $(mean go idle_bytes)" times "<= 0.333"
+figure "  beside Go" "$(mean ours idle_bytes) / $(mean go idle_bytes)" times "<= 1/3"
