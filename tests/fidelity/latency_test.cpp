@@ -9,10 +9,10 @@
 namespace gmpsim::fidelity {
 namespace {
 
-#ifdef __OPTIMIZE__
-constexpr bool kTakesSeconds = true;
+#ifdef NDEBUG
+constexpr bool kOptimised = true;
 #else
-constexpr bool kTakesSeconds = false;
+constexpr bool kOptimised = false;
 #endif
 
 std::string withSingleSpaces(const std::string& text) {
@@ -30,7 +30,7 @@ std::vector<Row> simulatedRows() {
   return rows;
 }
 
-TEST_CASE("latencies agree with Go's as often as the manual says" * doctest::skip(!kTakesSeconds)) {
+TEST_CASE("latencies agree with Go's as often as the manual says" * doctest::skip(!kOptimised)) {
   const std::vector<Row> rows = simulatedRows();
   for (const Row& row : rows) CHECK_MESSAGE(row.go.cpu.size() >= 5, row.name(), " has not been measured");
   const std::string manual = withSingleSpaces(test::contentOf(GMPSIM_SOURCE_DIR "/docs/fidelity.md"));

@@ -22,12 +22,13 @@ TEST_CASE("random one-P programs leave their marks in Go's order") {
       const bool agrees = simulatedOrder(seed, {profileSetting(profile)}) == go;
       agreeing += agrees ? 1 : 0;
       if (agrees || go == kVaries) continue;
-      // A Mutex starves after 1 ms. The longest programs reach that in a cold Go process, but not when
-      // simulated.
-      CHECK_MESSAGE(simulatedOrder(seed, {profileSetting(profile), "machine.costs.step=100ns"}) == go,
-                    "give ./dev fidelity this: ", orderProgram(seed));
+      INFO("give ./dev fidelity this: ", orderProgram(seed));
+      // A Mutex starves after 1 ms. The longest programs reach that in Go 1.17, but not in a run as fast as
+      // the simulated one.
+      CHECK(profile == Profile::Go117);
+      CHECK(simulatedOrder(seed, {profileSetting(profile), "machine.costs.step=100ns"}) == go);
     }
-    CHECK(agreeing >= kOrderPrograms * 98 / 100);
+    CHECK(agreeing >= kOrderPrograms * 99 / 100);
   }
 }
 

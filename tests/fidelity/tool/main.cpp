@@ -199,30 +199,30 @@ int compareWorkloads(Request request) {
   return printTable(rowsOf(trials));
 }
 
-int recordOrders(const Request& request) {
-  for (const Profile profile : {Profile::Go126, Profile::Go117}) {
-    if (goVersion(profile).find(request.only) == std::string::npos) continue;
-    std::string record;
-    int repeating = 0;
-    int agreeing = 0;
-    for (std::uint64_t seed = 1; seed <= kOrderPrograms; ++seed) {
-      const Scenario scenario = parseScenario(orderProgram(seed), "order program", {profileSetting(profile)});
-      const auto order = [&] {
-        return orderDigest(runOnGo(scenario, request.twin(profile), 10 * kSecond).summary);
-      };
-      std::string digest = order();
-      for (int run = 1; run < kOrderRuns && digest != kVaries; ++run) {
-        if (order() != digest) digest = kVaries;
-      }
-      record += digest + '\n';
-      repeating += digest != kVaries ? 1 : 0;
-      agreeing += digest == orderDigest(simulated(scenario)) ? 1 : 0;
+// In rounds, as in measure(): a Mutex starves after 1 ms, so a few orders depend on the machine's speed.
+void recordOrders(const Request& request, Profile profile) {
+  std::vector<Scenario> programs;
+  for (std::uint64_t seed = 1; seed <= kOrderPrograms; ++seed)
+    programs.push_back(parseScenario(orderProgram(seed), "order program", {profileSetting(profile)}));
+  std::vector<std::string> orders(programs.size());
+  for (int round = 0; round < kOrderRuns; ++round) {
+    for (std::size_t i = 0; i < programs.size(); ++i) {
+      const std::string order =
+          orderDigest(runOnGo(programs[i], request.twin(profile), 10 * kSecond).summary);
+      orders[i] = round == 0 || order == orders[i] ? order : kVaries;
     }
-    writeWholeFile(orderRecordPath(profile), record);
-    fmt::print("Go {}: {} of {} programs gave one order in {} runs; the simulator gives it for {}.\n",
-               goVersion(profile), repeating, kOrderPrograms, kOrderRuns, agreeing);
   }
-  return 0;
+  std::string record;
+  int repeating = 0;
+  int agreeing = 0;
+  for (std::size_t i = 0; i < programs.size(); ++i) {
+    record += orders[i] + '\n';
+    repeating += orders[i] != kVaries ? 1 : 0;
+    agreeing += orders[i] == orderDigest(simulated(programs[i])) ? 1 : 0;
+  }
+  writeWholeFile(orderRecordPath(profile), record);
+  fmt::print("Go {}: {} of {} programs gave one order in {} runs; the simulator gives it for {}.\n",
+             goVersion(profile), repeating, kOrderPrograms, kOrderRuns, agreeing);
 }
 
 int run(const Request& request) {
@@ -230,7 +230,12 @@ int run(const Request& request) {
     fmt::print("{}", kUsage);
     return 0;
   }
-  if (request.mode == "--record-orders") return recordOrders(request);
+  if (request.mode == "--record-orders") {
+    for (const Profile profile : {Profile::Go126, Profile::Go117}) {
+      if (goVersion(profile).find(request.only) != std::string::npos) recordOrders(request, profile);
+    }
+    return 0;
+  }
   return request.scenario.empty() ? compareWorkloads(request) : compareScenario(request);
 }
 

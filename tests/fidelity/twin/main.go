@@ -76,16 +76,28 @@ func growDescriptorTable(size int) {
 	}
 }
 
-// Leaves goroutine records and stacks for reuse, as a server that has run for a while has.
+// Its frame makes a stack grow, and is written to.
+//
+//go:noinline
+func useStack(seed int) byte {
+	var frame [6 << 10]byte
+	for i := range frame {
+		frame[i] = byte(seed + i)
+	}
+	return frame[seed%len(frame)]
+}
+
+// Leaves goroutine records, and memory that has been touched, for reuse, as a server that has run for a while has.
 func warmGoroutines() {
 	var started, done sync.WaitGroup
 	started.Add(1)
 	for i := 0; i < 1024; i++ {
 		done.Add(1)
-		go func() {
+		go func(seed int) {
+			useStack(seed)
 			started.Wait()
 			done.Done()
-		}()
+		}(i)
 	}
 	runtime.Gosched()
 	started.Done()
