@@ -179,6 +179,7 @@ Outline Drafter::costs(const Tuning& tuning) const {
   }
   cost("futex_wake_call", 1);
   costs.back().note("The steps' own times include the rest.");
+  if (requests > 0) cost("write_wake", 1);
   if (allocates()) cost("alloc_per_mib", 1);
   return objectMember("costs", std::move(costs)).note("As in the trace, with the overhead of tracing.");
 }

@@ -30,12 +30,10 @@ bool Checker::somebodyIsScheduling() const {
 }
 
 // In two ways Go itself leaves work beside an idle P, until a busy P comes by:
-// - A dedicated GC worker moves its P's queue to the global one without a wakep. Those goroutines may go on
-// to
-//   another P's ring, or take a turn from one that is there, so any may be the one that is left.
+// - A dedicated GC worker moves its P's queue to the global one without a wakep. Those goroutines may go
+//   on to another P's ring, or take a turn from one that is there, so any may be the one that is left.
 // - handoffp reads nmspinning before it takes the lock, and never reads needspinning. So it idles a P
-// although
-//   the last spinner, which has found work since, wanted one for its successor.
+//   although the last spinner, which has found work since, wanted one for its successor.
 // The yield of a mutex hand-off has no wakep either, but leaves no gap. Readying the waiter has just made
 // one, and if the waiter has been stolen meanwhile, the P takes the yielder back at once.
 void Checker::checkQueuedWork() {

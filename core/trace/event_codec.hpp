@@ -1,10 +1,9 @@
 // Turns a block of events into bytes that zstd compresses well and quickly, and back.
 //
 // An event is stored as its difference from earlier ones, in three streams:
-//   control  three bytes: the kind; which of the eight 16-bit lanes of its fields differ from those of the
-//   last
-//            event of that kind; the length of its time step, and whether g, and m or p, differ from the last
-//            event's
+//   control  three bytes: the kind; which of the eight 16-bit lanes of its fields differ from those of
+//            the last event of that kind; the length of its time step, and whether g, and m or p, differ
+//            from the last event's
 //   times    the step, in 0 to 8 bytes
 //   values   g, then m and p, then the lanes, each only if it differs
 // The loops have no branch that depends on the data, which is what makes them fast.
