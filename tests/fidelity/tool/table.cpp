@@ -67,6 +67,7 @@ std::vector<std::string> measuresOf(const Row& row) {
   auto both = row.go.measures;
   both.insert(row.simulator.measures.begin(), row.simulator.measures.end());
   std::vector<std::string> names;
+  names.reserve(both.size());
   for (const auto& entry : both) names.push_back(entry.first);
   return names;
 }
