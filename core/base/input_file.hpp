@@ -25,7 +25,6 @@ class InputFile {
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] std::uint64_t position() const { return position_; }
-  [[nodiscard]] bool isRegular() const { return size_ >= 0; }
   // The share that has been read; negative for a pipe.
   [[nodiscard]] double fraction() const;
 
