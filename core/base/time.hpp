@@ -20,4 +20,9 @@ constexpr Time after(Time time, Duration duration) {
   return duration >= kForever - time ? kForever : time + duration;
 }
 
+// `duration * count`, stopping at kForever.
+constexpr Duration multiplied(Duration duration, std::int64_t count) {
+  return count > 0 && duration >= kForever / count ? kForever : duration * count;
+}
+
 }  // namespace gmpsim

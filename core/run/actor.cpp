@@ -128,6 +128,7 @@ Task<IoResult> Actor::begin(const Instruction& step) {
     case Op::SpanEnd:
       return closeBlock(true);
     default:
+      if (step.idleSteps > 0) return loopIdly(g_, step);
       doAtOnce(step);
       return {};
   }
@@ -229,6 +230,13 @@ Task<IoResult> Actor::spend(G& g, const Instruction& step) {
   } else {
     co_await g.m->rt.gc.collect(g);
   }
+  co_return IoResult();
+}
+
+// Go's `for {}`. Turn by turn, a second of it would be 200 million steps with no event.
+Task<IoResult> Actor::loopIdly(G& g, const Instruction& step) {
+  pc_ = step.end;
+  co_await compute(g, multiplied(g.m->rt.costs.step, step.idleSteps));
   co_return IoResult();
 }
 

@@ -64,6 +64,7 @@ class Actor {
   Task<IoResult> closeBlock(bool complete);
 
   Task<IoResult> spend(G& g, const Instruction& step);
+  Task<IoResult> loopIdly(G& g, const Instruction& step);
   Task<IoResult> synchronise(G& g, const Instruction& step);
   Task<IoResult> spawn(G& g, const Instruction& step);
   Task<IoResult> select(G& g, const Instruction& step);

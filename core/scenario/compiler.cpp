@@ -102,6 +102,7 @@ class ProgramCompiler {
     if (step.isText()) return;
     readOperands(pc, step, written.value);
     if (op == Op::Repeat) compileBlock(pc, Op::RepeatEnd, step, path);
+    if (op == Op::Repeat) code_[pc].idleSteps = idleStepsOf(pc);
     if (op == Op::Dial) compileBlock(pc, Op::DialEnd, step, path);
     if (op == Op::Lock) compileBlock(pc, Op::Unlock, step, path);
     if (op == Op::Span) compileBlock(pc, Op::SpanEnd, step, path);
@@ -180,6 +181,18 @@ class ProgramCompiler {
     const Pc last = emit(closing, step, path);
     code_[last].end = opening + 1;
     code_[opening].end = here();
+  }
+
+  // 0 if it has anything to do. The repeats inside it have their own count already.
+  [[nodiscard]] std::int64_t idleStepsOf(Pc repeat) const {
+    const Instruction& loop = code_[repeat];
+    if (loop.count == 0) return 1;
+    std::int64_t eachTurn = 1;
+    for (Pc inner = repeat + 1; inner + 1 < loop.end; inner = code_[inner].end) {
+      if (code_[inner].idleSteps == 0) return 0;
+      eachTurn = after(eachTurn, code_[inner].idleSteps);
+    }
+    return loop.count == kEndless ? kForever : after(1, multiplied(eachTurn, loop.count));
   }
 
   void compileBranches(Pc pc, const Field& list, const std::string& path) {

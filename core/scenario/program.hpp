@@ -28,7 +28,7 @@ struct Branch {
 //   Cpu           amount (kForever for "forever"), preemptible
 //   Sleep, Syscall, Alloc   amount
 //   Go            target (program), count
-//   Repeat        count (or kEndless), end (the pc after its RepeatEnd); opens a block
+//   Repeat        count (or kEndless), end (the pc after its RepeatEnd), idleSteps; opens a block
 //   RepeatEnd     end (the first pc of the body); closes the block after the last turn
 //   Choose, Select  branches
 //   Jump          end
@@ -53,6 +53,7 @@ struct Instruction {
   Pc end = 0;
   Pc onError = 0;
   std::int64_t count = 0;
+  std::int64_t idleSteps = 0;  // if a Repeat does nothing but loop: how many steps, up to kForever
   Distribution amount;
   std::vector<Branch> branches;
   std::string path;  // where it is written: "programs.echo.0.do.1"

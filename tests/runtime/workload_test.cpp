@@ -26,6 +26,26 @@ TEST_CASE("an error returns through open blocks as defers would") {
   CHECK(run.all<ev::PdFree>().size() == 4);
 }
 
+TEST_CASE("a loop with nothing in it computes, however many turns it has") {
+  const auto spanOf = [](const std::string& steps) {
+    return Run(R"({"programs": {"main": [{"span": "s", "do": [)" + steps + "]}]}}")
+        .summary.spans.at("s")
+        .max();
+  };
+  CHECK(spanOf(R"({"repeat": 10, "do": [{"repeat": 0, "do": ["gc"]}, {"repeat": 3, "do": []}]})") == 5 * 61);
+  CHECK(spanOf(R"({"repeat": 10, "do": [{"repeat": 3, "do": []}, {"cpu": "1us"}]})") == 5 * 51 + 10'000);
+  CHECK(static_cast<double>(spanOf(R"({"repeat": 1e5, "do": [{"repeat": 1e5, "do": []}]})")) ==
+        within(0.01, 50e9));
+
+  const auto beside = [](const std::string& hog) {
+    return Run(served(kEcho, R"("connections": 8, "rate": 500)", R"(, "duration": "2s")"),
+               {"runtime.gomaxprocs=2", "programs.hog=[" + hog + "]",
+                R"(programs.main=[{"go": "hog", "count": 2}, {"serve": "api", "with": "h"}])"})
+        .latencyMs(0.5);
+  };
+  CHECK(beside(R"({"repeat": "forever", "do": []})") == beside(R"({"cpu": "forever"})"));
+}
+
 TEST_CASE("a network delay is paid both ways, and a backend's once") {
   CHECK(Run(served(kEcho, R"("requests": 20, "delay": "5ms")")).latencyMs(0.5) == within(0.02, 10.05));
   CHECK(Run(served(kEcho,
