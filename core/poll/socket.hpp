@@ -1,5 +1,5 @@
 // Go's poll.FD: a socket whose calls block the goroutine and not the thread. Each tries the system call
-// first, and waits on the pollDesc only after EAGAIN.
+// first, and waits on the pollDesc only after EAGAIN; but see Config::skipsEmptyReads.
 #pragma once
 
 #include "core/poll/fd_mutex.hpp"

@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "analysis/open.hpp"
+#include "core/base/cpus.hpp"
 #include "core/base/error.hpp"
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
@@ -91,7 +92,7 @@ SearchOutcome searchInterleavings(const std::shared_ptr<const Scenario>& scenari
   constexpr std::uint64_t kShortSearch = 5'000;
   sim::Search search;
   if (scenario->policy == presetOf(scenario->profile)) search.runs = kShortSearch;
-  search.threads = std::max(std::thread::hardware_concurrency(), 1U);
+  search.threads = usableCpus();
   const auto found = std::make_shared<const sim::Exploration>(sim::explore(*scenario, search, &progress));
   const std::string schedules = formatCount(static_cast<std::int64_t>(found->coverage.schedules));
   if (!found->race) {
