@@ -20,7 +20,7 @@ constexpr std::uint32_t kDialAddresses = 1 << 22;
 constexpr int kBurst = 16;
 
 // The upper half of epoll's data. The lower is the peer or the backend.
-enum class Watched : std::uint8_t { Peer, Backend, Timer, MayAdmit, Stop };
+enum class Watched : std::uint8_t { Peer, Backend, Timer, Nudge, Stop };
 
 std::uint64_t tagged(Watched kind, std::uint32_t index = 0) {
   return static_cast<std::uint64_t>(kind) << 32 | index;
@@ -47,7 +47,7 @@ PeerDriver::PeerDriver(const Scenario& scenario, Report report)
       listeners_(scenario.listeners.size()),
       backlog_(machineBacklog()) {
   epoll_.add(timer_.get(), EPOLLIN | EPOLLET, tagged(Watched::Timer));
-  epoll_.add(mayAdmit_.fd(), EPOLLIN, tagged(Watched::MayAdmit));
+  epoll_.add(nudge_.fd(), EPOLLIN, tagged(Watched::Nudge));
   const sockaddr_in anyPort = tcp::ipv4(INADDR_LOOPBACK, 0);
   for (std::uint32_t index = 0; index < scenario.backends.size(); ++index) {
     const rt::IoResult opened = tcp::listen(&anyPort);
@@ -64,18 +64,52 @@ std::optional<EndReason> PeerDriver::run(const Clock& clock, const Look& look, F
   if (stop != kNoFd) epoll_.add(stop, EPOLLIN, tagged(Watched::Stop));
   const auto clientsDone = [&] { return scenario_.duration == kForever && peers_.finished(); };
   for (Time nextLook = kLookEvery; !clientsDone();) {
-    Time now = clock_.now();
-    if (now >= scenario_.duration) return EndReason::Duration;
+    takeReports();
+    const Time now = clock_.now();
+    if (now >= scenario_.duration) {
+      peers_.startOverdue(scenario_.duration, now);
+      return EndReason::Duration;
+    }
     if (now >= nextLook) {
       if (!look(now)) return std::nullopt;
       nextLook = now + kLookEvery;
     }
-    for (int i = 0; i < kBurst && peers_.nextDue() <= now; ++i, now = clock_.now()) peers_.runDue(now);
+    runAlarms();
     const bool moreToAdmit = admitClients();
     const Time due = std::min({peers_.nextDue(), nextLook, scenario_.duration});
-    if (!clientsDone() && !waitAndServe(moreToAdmit ? 0 : due)) return std::nullopt;
+    if (!clientsDone() && !waitAndServe(moreToAdmit || !putOff_.empty() ? 0 : due)) return std::nullopt;
   }
   return EndReason::ClientsDone;
+}
+
+// Only alarms that use a socket count towards the burst. Otherwise the starts of thousands of connections,
+// which merely join a queue, would hold back every request that falls due behind them.
+void PeerDriver::runAlarms() {
+  const std::uint64_t enough = calls_ + kBurst;
+  const Time due = std::min(clock_.now(), scenario_.duration - 1);
+  while (calls_ < enough && peers_.nextDue() <= due) peers_.runDue(clock_.now());
+}
+
+void PeerDriver::observe(rt::M& /*m*/, const rt::ServerReport& report, bool quiet) {
+  {
+    const std::lock_guard<std::mutex> locked(reportsMutex_);
+    reports_.push_back(report);
+    anyReports_ = true;
+  }
+  if (quiet) nudge_.raise();
+}
+
+void PeerDriver::takeReports() {
+  if (!anyReports_) return;
+  {
+    const std::lock_guard<std::mutex> locked(reportsMutex_);
+    takenReports_.swap(reports_);
+    anyReports_ = false;
+  }
+  const Time now = clock_.now();
+  for (const rt::ServerReport& report : takenReports_) peers_.take(report, now);
+  takenReports_.clear();
+  for (const rt::PeerId peer : std::exchange(putOff_, {})) peers_.ready(peer, clock_.now());
 }
 
 // False if it is to stop. A timerfd has neither the rounding nor the slack of epoll's own timeout.
@@ -88,8 +122,10 @@ bool PeerDriver::waitAndServe(Time until) {
   std::array<epoll_event, kBurst> events{};
   const int count = epoll_wait(epoll_.fd(), events.data(), kBurst, waits ? -1 : 0);
   if (count < 0 && errno == EINTR) return true;
-  for (const epoll_event& event :
-       std::span(events).first(static_cast<std::size_t>(orFail(count, "wait in epoll")))) {
+  orFail(count, "wait in epoll");
+  behind_ = count == kBurst;
+  takeReports();
+  for (const epoll_event& event : std::span(events).first(static_cast<std::size_t>(count))) {
     const auto index = static_cast<std::uint32_t>(event.data.u64);
     switch (static_cast<Watched>(event.data.u64 >> 32)) {
       case Watched::Peer:
@@ -101,8 +137,8 @@ bool PeerDriver::waitAndServe(Time until) {
       case Watched::Timer:
         timerSetFor_ = kForever;
         break;
-      case Watched::MayAdmit:
-        mayAdmit_.clear();
+      case Watched::Nudge:
+        nudge_.clear();
         break;
       case Watched::Stop:
         return false;
@@ -112,7 +148,7 @@ bool PeerDriver::waitAndServe(Time until) {
 }
 
 // An event may be for a backend's end that has closed since the harvest, and whose number has a new owner.
-// That costs the new one a try that finds nothing. A client's number is never used again.
+// That costs the new one a try that finds nothing. A client connects again only between harvests.
 void PeerDriver::socketWoken(rt::PeerId peer, std::uint32_t mask) {
   Link& link = links_[peer];
   if (link.fd.get() == kNoFd) return;
@@ -137,7 +173,8 @@ void PeerDriver::connect(rt::PeerId peer, std::uint32_t listener) {
 
 // True if it has left some for the next round.
 bool PeerDriver::admitClients() {
-  int budget = kBurst;
+  // Connecting is the dearest work and the least urgent, so it gives way to replies that are waiting.
+  int budget = behind_ ? 1 : kBurst;
   for (const std::uint32_t index : awaited_) {
     Listener& listener = listeners_[index];
     for (; budget > 0 && !listener.waiting.empty() && listener.room > 0; --budget) {
@@ -163,14 +200,14 @@ bool PeerDriver::listenerOpened(std::uint32_t listener, std::uint16_t port, bool
   std::uint16_t closed = 0;
   if (!listeners_[listener].port.compare_exchange_strong(closed, port)) return false;
   listeners_[listener].room = reportsAccepts ? backlog_ : limits::kConnections;
-  mayAdmit_.raise();
+  nudge_.raise();
   return true;
 }
 
 std::optional<std::uint32_t> PeerDriver::accepted(std::uint32_t listener, std::uint32_t from) {
   const std::uint32_t connection = from - kFirstClientAddress;
   if (connection >= rt::connectionCount(scenario_)) return std::nullopt;
-  if (listeners_[listener].room++ == 0) mayAdmit_.raise();
+  if (listeners_[listener].room++ == 0) nudge_.raise();
   return connection;
 }
 
@@ -196,11 +233,19 @@ void PeerDriver::acceptAtBackend(std::uint32_t backend) {
 }
 
 rt::IoResult PeerDriver::send(rt::PeerId peer, std::int64_t bytes) {
+  ++calls_;
   return tcp::write(links_[peer].fd.get(), nullptr, static_cast<std::size_t>(bytes));
 }
 
+// The server may have ended a reply and then closed since its reports were last taken. The client must learn
+// of the two in that order.
 rt::IoResult PeerDriver::receive(rt::PeerId peer, std::int64_t bytes) {
-  return tcp::read(links_[peer].fd.get(), nullptr, static_cast<std::size_t>(bytes));
+  ++calls_;
+  const rt::IoResult result = tcp::read(links_[peer].fd.get(), nullptr, static_cast<std::size_t>(bytes));
+  const bool hasBeenPutOff = std::exchange(links_[peer].endPutOff, result.error == IoError::Eof);
+  if (result.error != IoError::Eof || hasBeenPutOff || !anyReports_) return result;
+  putOff_.push_back(peer);
+  return {0, IoError::Again};
 }
 
 void PeerDriver::shutdown(rt::PeerId peer) { tcp::shutdown(links_[peer].fd.get()); }

@@ -21,7 +21,7 @@
 
 namespace gmpsim::real {
 
-class PeerDriver final : rt::PeerNetwork {
+class PeerDriver final : public rt::ServerObserver, rt::PeerNetwork {
  public:
   using Report = std::function<void(const Event&)>;
   using Look = std::function<bool(Time now)>;
@@ -42,6 +42,7 @@ class PeerDriver final : rt::PeerNetwork {
   bool listenerOpened(std::uint32_t listener, std::uint16_t port, bool reportsAccepts = false);
   // The client connection that came from this IPv4 address, unless a stranger did.
   std::optional<std::uint32_t> accepted(std::uint32_t listener, std::uint32_t from);
+  void observe(rt::M& m, const rt::ServerReport& report, bool quiet) override;
   // The address to dial from, so that the backend's end draws from `seed`. Other dials are seeded by their
   // order.
   std::uint32_t addressForDial(std::uint64_t seed);
@@ -59,6 +60,7 @@ class PeerDriver final : rt::PeerNetwork {
   struct Link {
     OwnedFd fd;
     bool connecting = false;
+    bool endPutOff = false;
   };
 
   void report(const Event& event) override { report_(event); }
@@ -68,6 +70,8 @@ class PeerDriver final : rt::PeerNetwork {
   void shutdown(rt::PeerId peer) override;
   void close(rt::PeerId peer, bool reset) override;
 
+  void runAlarms();
+  void takeReports();
   bool admitClients();
   void dial(rt::PeerId peer, std::uint16_t port);
   void acceptAtBackend(std::uint32_t backend);
@@ -80,7 +84,7 @@ class PeerDriver final : rt::PeerNetwork {
   rt::Peers peers_;
   Clock clock_;
   const Epoll epoll_;
-  const Flag mayAdmit_;
+  const Flag nudge_;  // a listener has room, or the server has made a report that no write follows
   const OwnedFd timer_;
   Time timerSetFor_ = kForever;
   std::vector<Link> links_;  // by peer
@@ -89,6 +93,15 @@ class PeerDriver final : rt::PeerNetwork {
   std::vector<std::uint32_t> awaited_;  // the listeners that clients are waiting for
   std::vector<BackendSocket> backends_;
   std::uint64_t strangeDials_ = 0;
+
+  std::uint64_t calls_ = 0;         // on sockets
+  bool behind_ = false;             // epoll had more events than one round takes
+  std::vector<rt::PeerId> putOff_;  // see receive()
+  std::vector<rt::ServerReport> takenReports_;
+
+  std::mutex reportsMutex_;
+  std::vector<rt::ServerReport> reports_;
+  std::atomic<bool> anyReports_{false};
 
   std::mutex dialsMutex_;                                       // for the next two
   std::unordered_map<std::uint32_t, std::uint64_t> dialSeeds_;  // by address

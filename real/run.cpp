@@ -109,8 +109,12 @@ class ScenarioRun {
 
   rt::Interpreter makeInterpreter(TraceSink* sink) {
     growDescriptorTable();
-    if (sink != nullptr) stage_.record(rt::headerFor(scenario_, Source::Real), *sink);
-    return {scenario_, stage_.world(), stage_.log(), usableCpus(), cpuQuota()};
+    const std::uint32_t cpus = usableCpus();
+    TraceHeader header = rt::headerFor(scenario_, Source::Real);
+    header.cpus = cpus;
+    if (sink != nullptr) stage_.record(std::move(header), *sink);
+    const rt::Hardware hardware{cpus, rt::defaultProcs(scenario_.policy, cpus, cpuQuota())};
+    return {scenario_, stage_.world(), stage_.log(), hardware, &driver_};
   }
 
   void report(const Event& event) {

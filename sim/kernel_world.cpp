@@ -44,6 +44,11 @@ void KernelWorld::runOutside(Time now) {
   if (!notices_.empty()) deliverNotices();
 }
 
+void KernelWorld::observe(M& m, const rt::ServerReport& report, bool quiet) {
+  peers_.take(report, std::max(time_, m.clock));
+  if (quiet) outsideChanged(m);
+}
+
 void KernelWorld::readyListChanged(Fd fd, ReadyListOp op) {
   log_.append(Event::outside(time_, ev::ReadyList{fd, op}));
 }

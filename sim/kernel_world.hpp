@@ -11,7 +11,10 @@
 
 namespace gmpsim::sim {
 
-class KernelWorld : public rt::World, private KernelObserver, private rt::PeerNetwork {
+class KernelWorld : public rt::World,
+                    public rt::ServerObserver,
+                    private KernelObserver,
+                    private rt::PeerNetwork {
  public:
   KernelWorld(const Scenario& scenario, EventLog& log);
 
@@ -30,6 +33,7 @@ class KernelWorld : public rt::World, private KernelObserver, private rt::PeerNe
   IoError shutdown(rt::M& m, Fd fd) final;
   void close(rt::M& m, Fd fd) final;
   bool waitFd(rt::M& m, Fd fd, Direction direction, Duration timeout) final;
+  void observe(rt::M& m, const rt::ServerReport& report, bool quiet) final;
 
  protected:
   // What the thread scheduler supplies.

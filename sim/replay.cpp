@@ -22,6 +22,7 @@ Scenario scenarioOfTrace(const TraceHeader& header, const std::string& origin) {
   Scenario scenario = parseScenario(header.scenario, origin + " (its scenario)");
   scenario.seed = header.seed;
   scenario.policy = header.policy;
+  if (header.source == Source::Simulated && header.cpus != 0) scenario.machine.cpus = header.cpus;
   return scenario;
 }
 

@@ -19,8 +19,8 @@ void ReplayWorld::run() {
   const Event* first = nextOfRuntime();
   const ev::Tape start = first != nullptr && first->is<ev::Tape>() ? first->as<ev::Tape>() : ev::Tape();
   const auto cpus = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(start.extra, 1, limits::kCpus));
-  // As a quota, the recorded GOMAXPROCS leads to itself.
-  interpreter_.emplace(scenario_, tape_, &log_, cpus, static_cast<double>(start.value));
+  const auto procs = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(start.value, 1, limits::kProcs));
+  interpreter_.emplace(scenario_, tape_, &log_, rt::Hardware{cpus, procs}, nullptr);
   driver_.run([this] { return nextToAct(); });
   if (!matcher_.over()) log_.finish();  // throws what the matcher's own sink threw
 }

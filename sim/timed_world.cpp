@@ -29,7 +29,7 @@ TimedWorld::TimedWorld(const Scenario& scenario, EventLog& log, Progress* progre
       jitter_(Random::derive(scenario.seed, "jitter")),
       nextLook_(std::min(scenario.duration, kMillisecond)),
       stallWatch_(scenario),
-      interpreter_(scenario, *this, &log, scenario.machine.cpus, scenario.machine.quota) {}
+      interpreter_(scenario, *this, &log, rt::simulatedHardware(scenario), this) {}
 
 void TimedWorld::run() {
   addThread(interpreter_.runtime().firstThread(), 0);

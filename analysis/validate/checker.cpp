@@ -142,6 +142,7 @@ void Checker::checkByKind(const Event& event) {
     case Kind::SpanBegin:
     case Kind::SpanEnd:
     case Kind::Accepted:
+    case Kind::Reply:
       requireUserCode();
       return;
     case Kind::Chan:

@@ -58,6 +58,7 @@ Task<> Actor::run(G& g, Interpreter& interpreter, Origin origin) {
   IoError error = IoError::None;
   for (;;) {
     const Instruction& step = actor.scenario_.code[actor.pc_];
+    if (actor.replyOpen_) actor.endReplyIfWritten();
     co_await obeyPreemption(g);
     if (step.op == Op::Return) break;
     const auto result = co_await actor.begin(step);
@@ -70,7 +71,7 @@ Task<> Actor::run(G& g, Interpreter& interpreter, Origin origin) {
     co_await actor.closeBlock(false);
   }
   if (origin.serves) {
-    co_await actor.connection_->value.close(g);
+    co_await actor.connection_->value.socket.close(g);
   }
   g.m->emit(g.id, ev::Step{Op::Return, error, last});
   actor.release();
@@ -96,13 +97,17 @@ Task<IoResult> Actor::begin(const Instruction& step) {
   value_ = 0;
   switch (step.op) {
     case Op::Read:
-      return connection_->value.read(g_, nullptr, drawSize(step.amount), true);
-    case Op::Write:
-      return connection_->value.write(g_, nullptr, drawSize(step.amount));
+      if (reports()) reportRead(step);
+      return connection_->value.socket.read(g_, nullptr, drawSize(step.amount), true);
+    case Op::Write: {
+      const std::size_t size = drawSize(step.amount);
+      if (reports()) reportWrite(size);
+      return connection_->value.socket.write(g_, nullptr, size);
+    }
     case Op::Close:
-      return connection_->value.close(g_);
+      return connection_->value.socket.close(g_);
     case Op::Deadline:
-      return connection_->value.setDeadline(g_, draw(step.amount), step.direction);
+      return connection_->value.socket.setDeadline(g_, draw(step.amount), step.direction);
     case Op::Serve:
       return serve(g_, step);
     case Op::Dial:
@@ -165,6 +170,7 @@ void Actor::doAtOnce(const Instruction& step) {
 }
 
 bool Actor::complete(const Instruction& step, IoResult result) {
+  if (step.op == Op::Read && reports()) connection_->value.read += result.value;
   if (isReported(step.op)) {
     constexpr std::int64_t kLargest = (std::int64_t{1} << 56) - 1;
     const std::int64_t value =
@@ -311,23 +317,34 @@ Task<IoResult> Actor::serve(G& g, const Instruction& step) {
   if (listening.error != IoError::None) co_return listening;
   for (std::uint32_t index = 0;; ++index) {
     co_await obeyPreemption(g);
-    Counted<Socket>* connection = Counted<Socket>::create(*g.m);
-    const auto accepted = co_await listener.accept(g, connection->value);
+    Counted<Connection>* connection = Counted<Connection>::create(*g.m);
+    const auto accepted = co_await listener.accept(g, connection->value.socket);
     if (accepted.error != IoError::None) {
       connection->release(*g.m);
       co_await listener.close(g);
       co_return accepted;
     }
-    g.m->emit(g.id, ev::Accepted{accepted.peer, connection->value.fd()});
-    const std::uint64_t id = connectionActor(groupOf(scenario_, accepted.peer), accepted.peer);
-    start(*g.m, {step.target, id, index, accepted.peer, true, connection});
+    startServing(*g.m, step, index, accepted.peer, connection);
   }
 }
 
+void Actor::startServing(M& m, const Instruction& step, std::uint32_t index, std::uint32_t client,
+                         Counted<Connection>* connection) {
+  m.emit(g_.id, ev::Accepted{client, connection->value.socket.fd()});
+  const ClientGroup& group = groupOf(scenario_, client);
+  const std::uint32_t visit = interpreter_.visits_.at(client)++;
+  connection->value.framing = group.framing;
+  connection->value.client = client;
+  connection->value.visit = visit;
+  if (group.framing != Framing::Known)
+    interpreter_.report(m, {ServerReport::Kind::Accepted, false, client, visit}, false);
+  start(m, {step.target, visitActor(connectionActor(group, client), visit), index, client, true, connection});
+}
+
 Task<IoResult> Actor::dial(G& g, const Instruction& step) {
-  Counted<Socket>* connection = Counted<Socket>::create(*g.m);
+  Counted<Connection>* connection = Counted<Connection>::create(*g.m);
   const Address address{step.target, random_.next()};
-  const auto result = co_await connection->value.connect(g, address, kForever);
+  const auto result = co_await connection->value.socket.connect(g, address, kForever);
   if (result.error != IoError::None) {
     connection->release(*g.m);
     co_return result;
@@ -337,8 +354,8 @@ Task<IoResult> Actor::dial(G& g, const Instruction& step) {
   co_return IoResult();
 }
 
-Task<IoResult> Actor::hangUp(G& g, Counted<Socket>* outer) {
-  co_await connection_->value.close(g);
+Task<IoResult> Actor::hangUp(G& g, Counted<Connection>* outer) {
+  co_await connection_->value.socket.close(g);
   std::exchange(connection_, outer)->release(*g.m);
   co_return IoResult();
 }

@@ -1,29 +1,38 @@
 #include "core/run/interpreter.hpp"
 
 #include "core/run/actor.hpp"
+#include "core/run/peers.hpp"
 #include "core/sched/stop_the_world.hpp"
 
 namespace gmpsim::rt {
 namespace {
 
-Config configFor(const Scenario& scenario, std::uint32_t cpus, double quota) {
-  const std::uint32_t procs =
-      scenario.gomaxprocs != 0 ? scenario.gomaxprocs : defaultProcs(scenario.policy, cpus, quota);
-  return {scenario.policy, scenario.machine.costs, scenario.gc, scenario.holds, procs, cpus, scenario.seed};
+Config configFor(const Scenario& scenario, Hardware hardware) {
+  const std::uint32_t procs = scenario.gomaxprocs != 0 ? scenario.gomaxprocs : hardware.defaultProcs;
+  return {scenario.policy, scenario.machine.costs, scenario.gc,  scenario.holds,
+          procs,           hardware.cpus,          scenario.seed};
 }
 
 }  // namespace
 
 TraceHeader headerFor(const Scenario& scenario, Source source) {
-  TraceHeader header{source, scenario.json, scenario.seed, scenario.policy, {}, {}, scenario.names};
+  TraceHeader header{source, scenario.json,  scenario.seed,        scenario.policy, {},
+                     {},     scenario.names, scenario.machine.cpus};
   for (const ClientGroup& group : scenario.clients) header.clientGroups.push_back(group.name);
   return header;
 }
 
-Interpreter::Interpreter(const Scenario& scenario, World& world, EventLog* log, std::uint32_t cpus,
-                         double quota)
+Hardware simulatedHardware(const Scenario& scenario) {
+  const Machine& machine = scenario.machine;
+  return {machine.cpus, defaultProcs(scenario.policy, machine.cpusAtStart, machine.quota)};
+}
+
+Interpreter::Interpreter(const Scenario& scenario, World& world, EventLog* log, Hardware hardware,
+                         ServerObserver* clients)
     : scenario_(scenario),
-      runtime_(world, configFor(scenario, cpus, quota), log, scenario.programs[scenario.main].name,
+      clients_(clients),
+      visits_(connectionCount(scenario)),
+      runtime_(world, configFor(scenario, hardware), log, scenario.programs[scenario.main].name,
                [this](G& g) { return runMain(g); }) {
   for (const ChannelSpec& channel : scenario.channels) {
     channels_.emplace_back(static_cast<std::uint32_t>(channels_.size()), channel.name, channel.capacity);

@@ -4,6 +4,7 @@
 #include <deque>
 #include <queue>
 
+#include "core/run/replies.hpp"
 #include "core/scenario/scenario.hpp"
 #include "core/sched/runtime.hpp"
 #include "core/sync/channel.hpp"
@@ -14,10 +15,19 @@ namespace gmpsim::rt {
 // The header of a trace of this scenario.
 TraceHeader headerFor(const Scenario& scenario, Source source);
 
+// The machine as a Go program sees it.
+struct Hardware {
+  std::uint32_t cpus = 1;
+  std::uint32_t defaultProcs = 1;
+};
+
+Hardware simulatedHardware(const Scenario& scenario);
+
 class Interpreter {
  public:
-  // `cpus` and `quota` describe the machine. The run begins with runThread(runtime().firstThread()).
-  Interpreter(const Scenario& scenario, World& world, EventLog* log, std::uint32_t cpus, double quota);
+  // The run begins with runThread(runtime().firstThread()). A replay has no `clients` to report to.
+  Interpreter(const Scenario& scenario, World& world, EventLog* log, Hardware hardware,
+              ServerObserver* clients);
 
   Runtime& runtime() { return runtime_; }
 
@@ -27,7 +37,14 @@ class Interpreter {
   Task<> runMain(G& g);
   Task<> runEvents(G& g);
 
+  void report(M& m, const ServerReport& report, bool quiet) {
+    if (clients_ != nullptr) clients_->observe(m, report, quiet);
+  }
+
   const Scenario& scenario_;
+  ServerObserver* const clients_;
+  // By client connection: how often it has been accepted. A client has one listener, and that one acceptor.
+  std::vector<std::uint32_t> visits_;
   std::deque<Channel> channels_;
   std::deque<Mutex> mutexes_;
   using Due = std::pair<Time, std::size_t>;  // and the index of the event

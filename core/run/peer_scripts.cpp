@@ -49,9 +49,11 @@ bool Peers::sendStep(PeerId id, const std::vector<ScriptStep>& script) {
     if (isClient(id) && peer.sendLeft > 0 && next != script.end() &&
         next->action == ScriptStep::Action::Receive) {
       peer.receiveBegun = true;
-      peer.receiveLeft = drawSize(next->amount, peer.random);
+      peer.receiveSize = drawSize(next->amount, peer.random);
       const Duration wayIn = std::min(now_, group(id).delay.draw(peer.random));
-      addRequest(id, now_ - wayIn, peer.sendLeft, peer.receiveLeft);
+      addRequest(id, now_ - wayIn, peer.sendLeft, peer.receiveSize);
+    } else if (isClient(id)) {
+      matchers_[id].advance(peer.sendLeft, 0);
     }
   }
   if (!transmit(id, peer.receiving != kNone ? &requests_[peer.receiving] : nullptr)) return false;
@@ -61,13 +63,21 @@ bool Peers::sendStep(PeerId id, const std::vector<ScriptStep>& script) {
 
 bool Peers::receiveStep(PeerId id, const ScriptStep& step) {
   Peer& peer = peers_[id];
-  if (!std::exchange(peer.receiveBegun, true)) peer.receiveLeft = drawSize(step.amount, peer.random);
-  if (!collect(id)) return false;
+  if (!std::exchange(peer.receiveBegun, true)) peer.receiveSize = drawSize(step.amount, peer.random);
+  if (!collect(id, peer.receiveSize)) return false;
+  peer.held = 0;
   peer.receiveBegun = false;
   ++peer.pc;
   if (!isClient(id)) return true;
   const Duration way = group(id).delay.draw(peer.random);
-  if (std::exchange(peer.receiving, kNone) == kNone) return pause(id, after(way, way));
+  if (peer.receiving == kNone) {
+    matchers_[id].advance(0, peer.receiveSize);
+    return pause(id, after(way, way));
+  }
+  // A script may mean to do odd things, so it goes on; but bytes that were no answer give no latency.
+  Request& request = requests_[std::exchange(peer.receiving, kNone)];
+  if (!matchers_[id].checkWhole(request.send, request.receive).empty()) request.error = IoError::Unsolicited;
+  matchers_[id].advance(request.send, request.receive);
   if (way > 0) setAlarm(after(now_, way), Action::Answer, id);
   if (way == 0) answer(id);
   return pause(id, std::max(after(way, way), scenario_.machine.costs.read));  // as in think()
@@ -79,7 +89,7 @@ void Peers::runScript(PeerId id) {
   using Step = ScriptStep::Action;
   Peer& peer = peers_[id];
   const std::vector<ScriptStep>& script = isClient(id) ? group(id).script : backendScripts_[peer.owner];
-  bool going = peer.connected && !peer.over && !peer.asleep;
+  bool going = peer.connected && !peer.asleep && !ended_;
   for (int steps = 0; going && (steps < kStepsPerMicrosecond || pause(id, kMicrosecond)); ++steps) {
     if (peer.pc == script.size() && isClient(id)) return hangUp(id, ConnPhase::Closed);
     if (peer.pc == script.size()) peer.pc = 0;

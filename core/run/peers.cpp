@@ -26,6 +26,7 @@ std::uint64_t connectionActor(const ClientGroup& group, std::uint32_t connection
 }
 
 Peers::Peers(const Scenario& scenario, PeerNetwork& network) : scenario_(scenario), network_(network) {
+  if (scenario.refusal) throw ScenarioError(*scenario.refusal);
   for (const ClientGroup& each : scenario.clients) clients_ += each.connections;
   clientsLeft_ = clients_;
   peers_.reserve(clients_);
@@ -40,6 +41,7 @@ Peers::Peers(const Scenario& scenario, PeerNetwork& network) : scenario_(scenari
       loops_.resize(loops_.size() + each.scriptDepth);
       setAlarm(each.start.draw(peer.random), Action::Start, id);
     }
+    if (each.framing != Framing::Known) matchers_.resize(peers_.size());
     openLoops_.push_back({Random(Random::derive(seed, each.name)), {}, 0});
     if (!each.scripted)
       requestsPlanned_ += static_cast<double>(std::max<std::int64_t>(0, each.requests)) * each.connections;
@@ -78,13 +80,12 @@ void Peers::runDue(Time now) {
     case Action::Start:
       return start(subject, alarm.when());
     case Action::Dial:
-      return network_.connect(subject, group(subject).listener);
+      return dial(subject);
     case Action::Arrival:
       return arrive(subject, alarm.when());
     case Action::Think:
       return issue(subject, now);
     case Action::Deliver:
-      ++peers_[subject].deliverable;
       return exchange(subject);
     case Action::Answer:
       return answer(subject);
@@ -105,12 +106,27 @@ void Peers::start(PeerId id, Time planned) {
   if (owner.hasDelay()) {
     setAlarm(after(now_, owner.delay.draw(peer.random)), Action::Dial, id);
   } else {
-    network_.connect(id, owner.listener);
+    dial(id);
   }
   if (owner.rate <= 0) return;
   OpenLoop& loop = openLoops_[peer.owner];
   if (peer.requestsLeft != 0) loop.turns.push_back(id);
   if (loop.started++ == 0) planArrival(peer.owner, planned);
+}
+
+void Peers::dial(PeerId id) {
+  if (!ended_) network_.connect(id, group(id).listener);
+}
+
+// An open loop stands for callers who do not know of each other, so one that finds its connection closed
+// opens another. Only if nothing else would end the run does a closed connection end its client.
+bool Peers::reconnects(PeerId id) const {
+  return group(id).rate > 0 && (scenario_.surelyEnds || group(id).requests != kEndless);
+}
+
+void Peers::startOverdue(Time end, Time now) {
+  ended_ = true;
+  while (nextDue() < end) runDue(now);
 }
 
 void Peers::planArrival(std::uint32_t owner, Time last) {
@@ -132,7 +148,7 @@ void Peers::arrive(std::uint32_t owner, Time planned) {
     if (peers_[id].requestsLeft != 0) loop.turns.push_back(id);
   }
   const std::uint32_t connections = scenario_.clients[owner].connections;
-  if (loop.started < connections || (!loop.turns.empty() && loop.over < connections))
+  if (loop.started < connections || (!loop.turns.empty() && loop.gone < connections))
     planArrival(owner, planned);
 }
 
@@ -172,7 +188,7 @@ Peers::Request& Peers::addRequest(PeerId id, Time planned, std::uint32_t send, s
                   "server can take");
     }
     freeRequest_ = static_cast<std::uint32_t>(requests_.size());
-    requests_.push_back({0, 0, 0, 0, kNone});
+    requests_.push_back({.next = kNone});
   }
   const std::uint32_t index = std::exchange(freeRequest_, requests_[freeRequest_].next);
   Peer& peer = peers_[id];
@@ -180,7 +196,7 @@ Peers::Request& Peers::addRequest(PeerId id, Time planned, std::uint32_t send, s
   peer.newest = index;
   if (peer.receiving == kNone) peer.receiving = index;
   network_.report(Event::outside(now_, ev::RequestStart{id, peer.owner, now_ - planned}));
-  return requests_[index] = {planned, 0, send, receive, kNone};
+  return requests_[index] = {planned, 0, 0, send, receive, kNone, IoError::None, false};
 }
 
 void Peers::issue(PeerId id, Time planned) {
@@ -189,15 +205,20 @@ void Peers::issue(PeerId id, Time planned) {
   if (peer.requestsLeft > 0) --peer.requestsLeft;
   const std::uint32_t send = std::max(1U, drawSize(owner.send, peer.random));
   const std::uint32_t receive = drawSize(owner.receive, peer.random);
+  const bool redials = peer.over && reconnects(id);
+  if (redials) reportPhase(id, ConnPhase::Connecting);
   Request& request = addRequest(id, planned, send, receive);
   if (peer.sending == kNone) peer.sending = peer.newest;
-  if (peer.over) return settle(id);
+  if (peer.over && !redials) return loseRequests(id);
+  peer.over = false;
   if (owner.hasDelay()) {
     peer.lastDeliver = std::max(peer.lastDeliver, after(planned, owner.delay.draw(peer.random)));
+    request.deliverAt = peer.lastDeliver;
     request.wayBack = owner.delay.draw(peer.random);
-    return setAlarm(peer.lastDeliver, Action::Deliver, id);
+    // A new connection crosses the network with its first request, so that it draws nothing of its own.
+    return setAlarm(request.deliverAt, redials ? Action::Dial : Action::Deliver, id);
   }
-  ++peer.deliverable;
+  if (redials) return dial(id);
   exchange(id);
 }
 
@@ -208,7 +229,8 @@ bool Peers::transmit(PeerId id, const Request* request) {
   while (peer.sendLeft > 0) {
     const bool last = peer.sendLeft <= kLastPart;
     if (last && request != nullptr && !std::exchange(peer.announced, true)) {
-      network_.report(Event::outside(now_, ev::RequestArrive{id, request->send, request->receive}));
+      const std::uint32_t reply = group(id).framing == Framing::Reported ? kReportedReply : request->receive;
+      network_.report(Event::outside(now_, ev::RequestArrive{id, request->send, reply}));
     }
     const IoResult result = network_.send(id, last ? peer.sendLeft : peer.sendLeft - kLastPart);
     if (result.error != IoError::None) {
@@ -221,32 +243,30 @@ bool Peers::transmit(PeerId id, const Request* request) {
   return true;
 }
 
-bool Peers::collect(PeerId id) {
+bool Peers::collect(PeerId id, std::int64_t bytes) {
   Peer& peer = peers_[id];
-  while (peer.receiveLeft > 0 && peer.readable) {
-    const IoResult result = network_.receive(id, peer.receiveLeft);
+  while (peer.held < bytes && peer.readable) {
+    const IoResult result = network_.receive(id, std::min(bytes - peer.held, limits::kTransferBytes));
     peer.readable = result.error == IoError::None;
-    peer.receiveLeft -= static_cast<std::uint32_t>(result.value);
+    peer.held += result.value;
     if (!peer.readable && result.error != IoError::Again) hangUp(id, ConnPhase::Failed, result.error);
   }
-  return peer.receiveLeft == 0;
+  return !peer.over && peer.held >= bytes;
 }
 
 void Peers::exchange(PeerId id) {
   Peer& peer = peers_[id];
-  while (peer.connected && !peer.over && peer.deliverable > 0) {
+  if (ended_) return;
+  while (peer.connected && peer.sending != kNone && requests_[peer.sending].deliverAt <= now_) {
     const Request& request = requests_[peer.sending];
     if (!std::exchange(peer.sendBegun, true)) peer.sendLeft = request.send;
     if (!transmit(id, &request)) break;
     peer.sending = request.next;
-    --peer.deliverable;
   }
   // A reply is read while its request is still being sent, or an echo of a large one would jam.
-  while (!peer.over && peer.receiving != kNone && (peer.receiving != peer.sending || peer.sendBegun)) {
+  while (peer.connected && peer.receiving != kNone && (peer.receiving != peer.sending || peer.sendBegun)) {
+    if (!receiveReply(id)) break;
     const Request& request = requests_[peer.receiving];
-    if (!std::exchange(peer.receiveBegun, true)) peer.receiveLeft = request.receive;
-    if (!collect(id) || peer.receiving == peer.sending) break;
-    peer.receiveBegun = false;
     peer.receiving = request.next;
     if (!group(id).hasDelay()) {
       answer(id);
@@ -255,34 +275,80 @@ void Peers::exchange(PeerId id) {
     peer.lastAnswer = std::max(peer.lastAnswer, after(now_, request.wayBack));
     setAlarm(peer.lastAnswer, Action::Answer, id);
   }
+  // An idle connection is watched, as Go's http.Transport does, so that no request is sent on one that the
+  // server has closed.
+  if (peer.connected && peer.receiving == kNone && peer.requestsLeft != 0 && reconnects(id)) collect(id, 1);
 }
 
-void Peers::finishOldest(PeerId id, IoError error) {
+// True if the oldest request that lacks a reply has been sent, and now has one.
+bool Peers::receiveReply(PeerId id) {
+  Peer& peer = peers_[id];
+  const Request& request = requests_[peer.receiving];
+  const Framing framing = group(id).framing;
+  const std::optional<std::int64_t> size =
+      framing == Framing::Reported ? matchers_[id].replySize() : request.receive;
+  // With no size yet, asking for one byte more than has been written shows whether the server has closed.
+  const bool whole = collect(id, size ? *size : matchers_[id].bytesOnTheirWay() + 1);
+  if (!whole || !size || peer.receiving == peer.sending) return false;
+  peer.held -= *size;
+  if (framing != Framing::Known) {
+    refuseIf(id, matchers_[id].checkWhole(request.send, *size));
+    matchers_[id].advance(request.send, *size);
+  }
+  return true;
+}
+
+void Peers::take(const ServerReport& report, Time now) {
+  const PeerId id = report.connection;
+  const Peer& peer = peers_[id];
+  ReplyMatcher& matcher = matchers_[id];
+  if (peer.over || !matcher.take(report, group(id).framing)) return;
+  if (peer.receiving == kNone || group(id).scripted) return;
+  const Request& request = requests_[peer.receiving];
+  if (report.kind == ServerReport::Kind::ReadsAgain)
+    refuseIf(id, matcher.checkAbandoned(request.send, request.receive));
+  const std::optional<std::int64_t> size = matcher.replySize();
+  if (size && *size <= peer.held) setAlarm(now, Action::Deliver, id);
+}
+
+void Peers::refuseIf(PeerId id, const std::string& mismatch) const {
+  if (!mismatch.empty()) throw ScenarioError({scenario_.origin, 0, 0, "clients." + group(id).name}, mismatch);
+}
+
+void Peers::finishOldest(PeerId id) {
   Peer& peer = peers_[id];
   Request& request = requests_[peer.oldest];
-  network_.report(Event::outside(now_, ev::RequestDone{id, peer.owner, error, now_ - request.start}));
+  network_.report(Event::outside(now_, ev::RequestDone{id, peer.owner, request.error, now_ - request.start}));
   ++requestsEnded_;
   const std::uint32_t next = std::exchange(request.next, freeRequest_);
   freeRequest_ = std::exchange(peer.oldest, next);
 }
 
 void Peers::answer(PeerId id) {
-  finishOldest(id, IoError::None);
+  finishOldest(id);
   const ClientGroup& owner = group(id);
   if (!owner.scripted && owner.rate <= 0) think(id);
   settle(id);
 }
 
-// Fails what can no longer be answered, and closes a connection that has nothing left to do.
+// Ends the lost requests that have no answer ahead of them, and closes a connection with nothing left to do.
 void Peers::settle(PeerId id) {
   Peer& peer = peers_[id];
-  while (peer.over && peer.oldest != kNone && peer.oldest == peer.receiving) {
-    finishOldest(id, peer.error);
-    peer.receiving = peer.oldest;
-  }
+  while (peer.oldest != kNone && requests_[peer.oldest].lost) finishOldest(id);
   if (peer.oldest != kNone) return;
   if (!peer.over && peer.requestsLeft == 0) return hangUp(id, ConnPhase::Closed);
-  if (peer.over && !std::exchange(peer.counted, true)) --clientsLeft_;
+  const bool finished = peer.over && (peer.requestsLeft == 0 || !reconnects(id));
+  if (finished && !std::exchange(peer.counted, true)) --clientsLeft_;
+}
+
+void Peers::loseRequests(PeerId id) {
+  Peer& peer = peers_[id];
+  for (; peer.receiving != kNone; peer.receiving = requests_[peer.receiving].next) {
+    requests_[peer.receiving].error = peer.error;
+    requests_[peer.receiving].lost = true;
+  }
+  peer.sending = kNone;
+  settle(id);
 }
 
 void Peers::hangUp(PeerId id, ConnPhase how, IoError error) {
@@ -291,9 +357,12 @@ void Peers::hangUp(PeerId id, ConnPhase how, IoError error) {
   peer.error = error;
   reportPhase(id, how);
   if (peer.connected) network_.close(id, how == ConnPhase::Reset);
+  peer.connected = peer.readable = peer.sendBegun = peer.announced = false;
+  peer.held = 0;
   if (!isClient(id)) return freeBackendEnds_.push_back(id);
-  ++openLoops_[peer.owner].over;
-  settle(id);
+  if (id < matchers_.size()) matchers_[id] = {};
+  if (!reconnects(id)) ++openLoops_[peer.owner].gone;
+  loseRequests(id);
 }
 
 }  // namespace gmpsim::rt

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/quad_heap.hpp"
+#include "core/run/replies.hpp"
 #include "core/scenario/scenario.hpp"
 #include "core/sched/world.hpp"
 #include "core/trace/event.hpp"
@@ -24,6 +25,11 @@ inline std::uint32_t connectionCount(const Scenario& scenario) {
 const ClientGroup& groupOf(const Scenario& scenario, std::uint32_t connection);
 // Names the random streams of a client connection and of the goroutine that serves it.
 std::uint64_t connectionActor(const ClientGroup& group, std::uint32_t connection);
+// A client that connects again is served by a goroutine that draws other numbers. No child's ordinal is that
+// large, so the two kinds of name cannot meet.
+inline std::uint64_t visitActor(std::uint64_t firstVisit, std::uint32_t visit) {
+  return visit == 0 ? firstVisit : Random::derive(firstVisit, ~std::uint64_t{visit});
+}
 
 // What Peers needs from its world. No call blocks, or calls Peers back.
 class PeerNetwork {
@@ -43,6 +49,7 @@ class PeerNetwork {
 
 class Peers {
  public:
+  // Throws the scenario's refusal, if it has one. Later calls throw Error if a reply cannot be matched.
   Peers(const Scenario& scenario, PeerNetwork& network);
 
   // When runDue() is next needed, or kForever.
@@ -51,6 +58,11 @@ class Peers {
   void runDue(Time now);
   void connected(PeerId id, Time now, IoError error = IoError::None);
   void ready(PeerId id, Time now);
+  // It may set an alarm, but does not use the network.
+  void take(const ServerReport& report, Time now);
+  // For a world whose clients can fall behind: starts, without sending them, the requests that were due
+  // before the run's end. Nothing may be called afterwards.
+  void startOverdue(Time end, Time now);
   // The backend has accepted a connection. The world then calls ready() for it.
   PeerId addBackendEnd(std::uint32_t backend, std::uint64_t seed);
 
@@ -74,10 +86,13 @@ class Peers {
   // Everything about a request is drawn as it starts, so that timing cannot change what is drawn.
   struct Request {
     Time start;
+    Time deliverAt;  // when it has crossed the network
     Duration wayBack;
     std::uint32_t send;
     std::uint32_t receive;
     std::uint32_t next;
+    IoError error;
+    bool lost;  // with its connection, so that no answer is on its way
   };
 
   struct Peer {
@@ -85,22 +100,22 @@ class Peers {
     std::uint32_t owner = 0;  // its group or backend
     bool connected = false;
     bool readable = false;
-    bool over = false;     // it has closed, or failed with `error`
+    bool over = false;     // its connection has closed, or failed with `error`
     bool counted = false;  // as finished
     IoError error = IoError::None;
     bool sendBegun = false;
-    bool receiveBegun = false;
-    bool announced = false;  // the arrival of the request being sent
-    bool asleep = false;     // a script
+    bool receiveBegun = false;  // a script, which waits for `receiveSize` bytes
+    bool announced = false;     // the arrival of the request being sent
+    bool asleep = false;        // a script
     std::uint32_t sendLeft = 0;
-    std::uint32_t receiveLeft = 0;
+    std::uint32_t receiveSize = 0;
+    std::int64_t held = 0;  // bytes received and not yet taken for a reply
 
     // Its unfinished requests, oldest first, and how far through them sending and receiving are.
     std::uint32_t oldest = kNone;
     std::uint32_t newest = kNone;
     std::uint32_t sending = kNone;
     std::uint32_t receiving = kNone;
-    std::uint32_t deliverable = 0;
     std::int64_t requestsLeft = 0;
     Time lastDeliver = 0;
     Time lastAnswer = 0;
@@ -113,25 +128,31 @@ class Peers {
     Random random;
     std::deque<PeerId> turns;
     std::uint32_t started = 0;
-    std::uint32_t over = 0;
+    std::uint32_t gone = 0;  // connections that have closed for good
     double carry = 0;
   };
 
   // peers.cpp
   void setAlarm(Time when, Action action, std::uint32_t subject);
   void start(PeerId id, Time planned);
+  void dial(PeerId id);
   void planArrival(std::uint32_t owner, Time last);
   void arrive(std::uint32_t owner, Time planned);
   void think(PeerId id);
   void issue(PeerId id, Time planned);
   Request& addRequest(PeerId id, Time planned, std::uint32_t send, std::uint32_t receive);
   void exchange(PeerId id);
-  void finishOldest(PeerId id, IoError error);
+  bool receiveReply(PeerId id);
+  void finishOldest(PeerId id);
   void answer(PeerId id);
   void settle(PeerId id);
-  // True once all of sendLeft, or of receiveLeft, has moved.
+  void loseRequests(PeerId id);
+  // True once all of sendLeft has gone.
   bool transmit(PeerId id, const Request* request);
-  bool collect(PeerId id);
+  // True once it holds that many bytes.
+  bool collect(PeerId id, std::int64_t bytes);
+  void refuseIf(PeerId id, const std::string& mismatch) const;
+  [[nodiscard]] bool reconnects(PeerId id) const;
   void hangUp(PeerId id, ConnPhase how, IoError error = IoError::None);
   void reportPhase(PeerId id, ConnPhase phase);
   [[nodiscard]] bool isClient(PeerId id) const { return id < clients_; }
@@ -148,11 +169,13 @@ class Peers {
   const Scenario& scenario_;
   PeerNetwork& network_;
   Time now_ = 0;
+  bool ended_ = false;  // see startOverdue()
   std::uint32_t clients_ = 0;
   std::uint32_t clientsLeft_ = 0;
   double requestsPlanned_ = 0;
   std::uint64_t requestsEnded_ = 0;
   std::vector<Peer> peers_;
+  std::vector<ReplyMatcher> matchers_;  // by client, as far as the last whose framing is not Known
   std::vector<PeerId> freeBackendEnds_;
   std::vector<std::vector<ScriptStep>> backendScripts_;
   std::vector<std::int64_t> loops_;

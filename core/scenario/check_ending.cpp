@@ -188,6 +188,7 @@ void checkEnding(const Field& root, Scenario& scenario, const std::vector<Field>
   FateFinder fates(scenario);
   const Fate main = fates.of(scenario.main);
   scenario.endsOnlyByMishap = !main.returns && scenario.clients.empty();
+  scenario.surelyEnds = main.returns && !main.blocks && !main.loop;
   if (main.ends()) return;
 
   std::vector<std::optional<Fate>> handlers(scenario.listeners.size());

@@ -152,13 +152,13 @@ const std::string* Document::authorOf(const JsonPath& path) const {
   return nullptr;
 }
 
-void Document::fail(const nlohmann::json& value, const std::string& cause, bool atKey) const {
+ScenarioError Document::mistake(const nlohmann::json& value, const std::string& cause, bool atKey) const {
   JsonPath path;
   findJsonValue(*root_, value, path);
   std::reverse(path.begin(), path.end());
   if (const std::string* author = authorOf(path))
-    throw ScenarioError({origin_ + ": " + *author, 0, 0, dottedPath(path)}, cause);
-  throw ScenarioError(locateInJsonText(text_, origin_, path, atKey), cause);
+    return {{origin_ + ": " + *author, 0, 0, dottedPath(path)}, cause};
+  return {locateInJsonText(text_, origin_, path, atKey), cause};
 }
 
 }  // namespace gmpsim

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/scenario/scenario_error.hpp"
+
 namespace gmpsim {
 
 class Field;
@@ -34,7 +36,11 @@ class Document {
   void set(const JsonPath& path, std::string_view value, const std::string& author);
 
   // Places are worked out only here, so that a right document costs no bookkeeping.
-  [[noreturn]] void fail(const nlohmann::json& value, const std::string& cause, bool atKey) const;
+  [[nodiscard]] ScenarioError mistake(const nlohmann::json& value, const std::string& cause,
+                                      bool atKey) const;
+  [[noreturn]] void fail(const nlohmann::json& value, const std::string& cause, bool atKey) const {
+    throw mistake(value, cause, atKey);
+  }
   [[nodiscard]] bool isOverridden(const JsonPath& path) const { return authorOf(path) != nullptr; }
 
  private:

@@ -23,6 +23,9 @@ class Field {
 
   [[noreturn]] void fail(const std::string& cause) const { document_->fail(*value_, cause, false); }
   [[noreturn]] void failAtKey(const std::string& cause) const { document_->fail(*value_, cause, true); }
+  [[nodiscard]] ScenarioError mistake(const std::string& cause) const {
+    return document_->mistake(*value_, cause, false);
+  }
   [[noreturn]] void failExpecting(const std::string& wanted) const;
 
   [[nodiscard]] bool isObject() const;

@@ -10,6 +10,7 @@ Scenario parseScenario(std::string_view text, const std::string& origin,
   const Field root = document.root();
   if (!root.isObject()) root.failExpecting(R"(a scenario, such as {"programs": {"main": []}})");
   Scenario scenario;
+  scenario.origin = origin;
   scenario.costFile = applyOverrides(document, origin, overrides);
 
   // First, since a later version's keys would be unknown.
@@ -22,6 +23,7 @@ Scenario parseScenario(std::string_view text, const std::string& origin,
   readBackends(root, scenario);
   const std::vector<Field> sources = compilePrograms(root, scenario);
   readClients(root, scenario);
+  frameReplies(root, scenario);
   checkConnections(scenario, sources);
   checkEnding(root, scenario, sources);
   scenario.json = document.canonical();

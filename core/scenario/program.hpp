@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/scenario/distribution.hpp"
+#include "core/scenario/replies.hpp"
 #include "core/trace/vocabulary.hpp"
 
 namespace gmpsim {
@@ -47,6 +48,8 @@ struct Instruction {
   Op op = Op::Return;
   bool preemptible = true;
   Direction direction = Direction::Both;
+  bool repliesEachTurn = false;  // an endless Repeat that never reads
+  WriteOutlook outlook;
   std::uint32_t target = 0;
   std::uint32_t listener = 0;
   NameId label = 0;
@@ -62,7 +65,8 @@ struct Instruction {
 struct Program {
   NameId name = 0;
   Pc entry = 0;
-  std::uint32_t depth = 0;  // the most blocks that are open at once
+  std::uint32_t depth = 0;        // the most blocks that are open at once
+  bool sharesConnection = false;  // goroutines that it starts read or write the connection that it was given
 };
 
 // Repeat and RepeatEnd use `count` and `end` as above. The end of a script closes the connection.

@@ -10,6 +10,7 @@
 #include "core/config/costs.hpp"
 #include "core/config/policy.hpp"
 #include "core/scenario/program.hpp"
+#include "core/scenario/scenario_error.hpp"
 #include "core/trace/names.hpp"
 
 namespace gmpsim {
@@ -21,7 +22,8 @@ struct ClientGroup {
   std::uint32_t firstConnection = 0;  // connections are numbered through all groups
   Distribution start = Distribution::fixed(kMillisecond);
   Distribution send = Distribution::fixed(64);
-  Distribution receive = Distribution::fixed(64);
+  Distribution receive = Distribution::fixed(64);  // unused with Framing::Reported
+  Framing framing = Framing::Checked;
   double rate = 0;  // arrivals a second; 0 for a closed loop or a script
   Distribution think;
   std::int64_t requests = kEndless;
@@ -72,7 +74,12 @@ struct Faults {
 };
 
 struct Machine {
-  std::uint32_t cpus = 4;
+  static constexpr std::uint32_t kFewestDefaultCpus = 4;
+
+  std::uint32_t cpus = kFewestDefaultCpus;
+  // Those from which Go's default GOMAXPROCS follows. CPUs that are there only for the Ps of a later
+  // `gomaxprocs` event are left out, or the event would change nothing.
+  std::uint32_t cpusAtStart = kFewestDefaultCpus;
   double quota = 0;  // in CPUs; 0 for none
   Duration quotaPeriod = 100 * kMillisecond;
   std::int64_t sendBuffer = std::int64_t{2560} << 10;    // "send_buffer", of each socket
@@ -101,11 +108,15 @@ struct Scenario {
   // The document in canonical form, with overrides applied and a cost file read in. Loading it gives
   // this scenario again.
   std::string json;
+  std::string origin;    // its file, as messages name it
   std::string costFile;  // the path that `machine.costs` was read from, if any
   std::string description;
   std::uint64_t seed = 1;
   Duration duration = kForever;
   bool endsOnlyByMishap = false;  // a deadlock, a stall, a panic, or an I/O error in main
+  bool surelyEnds = true;         // at its `duration`, or because main can do nothing but return
+  // Why it must not be run. It still loads, so that the traces which hold it can be read.
+  std::optional<ScenarioError> refusal;
 
   Profile profile = Profile::Go126;
   Policy policy;

@@ -24,6 +24,9 @@ std::vector<Field> compilePrograms(const Field& root, Scenario& scenario);
 
 void readClients(const Field& root, Scenario& scenario);
 
+// Decides how each client group finds the end of a reply. Sizes that cannot match go in `scenario.refusal`.
+void frameReplies(const Field& root, Scenario& scenario);
+
 // Refuses I/O in a goroutine that has no connection.
 void checkConnections(const Scenario& scenario, const std::vector<Field>& sources);
 

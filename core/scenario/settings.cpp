@@ -1,4 +1,6 @@
 // Reads the parts of a scenario that surround its workload.
+#include <algorithm>
+#include <cmath>
 #include <limits>
 #include <tuple>
 
@@ -31,8 +33,6 @@ Faults readFaults(const Field& faults) {
 void readMachine(const Field& field, Machine& machine) {
   field.allowKeys(
       {"cpus", "quota", "quota_period", "costs", "faults", "send_buffer", "receive_buffer", "backlog"});
-  if (const auto cpus = field.find("cpus"))
-    machine.cpus = static_cast<std::uint32_t>(cpus->integer(1, limits::kCpus));
   if (const auto quota = field.find("quota"); quota && !quota->is("none"))
     machine.quota = quota->number(0.001, limits::kCpus);
   // The range that Linux allows.
@@ -46,6 +46,23 @@ void readMachine(const Field& field, Machine& machine) {
     machine.receiveBuffer = buffer->size(1, limits::kTransferBytes);
   if (const auto backlog = field.find("backlog"))
     machine.backlog = static_cast<std::uint32_t>(backlog->integer(1, limits::kConnections));
+}
+
+// Unless the scenario says otherwise, no P waits for a CPU, and the quota is the only limit on CPU time.
+void readCpus(const std::optional<Field>& given, Scenario& scenario) {
+  Machine& machine = scenario.machine;
+  if (given) {
+    machine.cpus = static_cast<std::uint32_t>(given->integer(1, limits::kCpus));
+    machine.cpusAtStart = machine.cpus;
+    return;
+  }
+  machine.cpusAtStart =
+      std::max(Machine::kFewestDefaultCpus, static_cast<std::uint32_t>(std::ceil(machine.quota)));
+  machine.cpus = std::max(machine.cpusAtStart, scenario.gomaxprocs);
+  for (const TimedEvent& event : scenario.events) {
+    if (event.action == TimedEvent::Action::Gomaxprocs)
+      machine.cpus = std::max(machine.cpus, static_cast<std::uint32_t>(event.amount));
+  }
 }
 
 void readGcSettings(const Field& field, GcSettings& gc) {
@@ -89,7 +106,8 @@ Hold readHold(const Field& field) {
 
 // The summary's names give their unit, so a bare number is right here too.
 Expectation readExpectation(const std::string& path, const Field& field) {
-  const bool timed = (path + '.').find("_ns.") != std::string::npos && !path.ends_with(".count");
+  const bool timed = (path + '.').find("_ns.") != std::string::npos && !path.ends_with(".count") &&
+                     path.find(".lower_bound") == std::string::npos;
   Expectation expectation{path};
   if (!field.isObject()) {
     expectation.exact = timed && field.isText() ? std::to_string(field.time()) : field.json();
@@ -125,12 +143,14 @@ void readSettings(const Field& root, Scenario& scenario) {
   if (const auto seed = root.find("seed")) scenario.seed = seed->unsignedInteger();
   if (const auto duration = root.find("duration")) scenario.duration = duration->time(1);
   if (const auto runtime = root.find("runtime")) readRuntime(*runtime, scenario);
-  if (const auto machine = root.find("machine")) readMachine(*machine, scenario.machine);
+  const std::optional<Field> machine = root.find("machine");
+  if (machine) readMachine(*machine, scenario.machine);
   if (const auto gc = root.find("gc")) readGcSettings(*gc, scenario.gc);
   if (const auto events = root.find("events")) {
     for (const Field& event : events->items("a list of events"))
       scenario.events.push_back(readTimedEvent(event));
   }
+  readCpus(machine ? machine->find("cpus") : std::nullopt, scenario);
   if (const auto holds = root.find("holds")) {
     for (const Field& hold : holds->items("a list of holds")) scenario.holds.push_back(readHold(hold));
   }

@@ -104,6 +104,9 @@ GMPSIM_EVENTS(GMPSIM_UNPACK, GMPSIM_GET)
 
 namespace ev = field::payload;
 
+// In RequestArrive, in place of a size that a later Reply event gives.
+inline constexpr std::uint32_t kReportedReply = 0xffffffff;
+
 struct Event {
   static constexpr std::uint64_t kInferredBit = 0x80;
 

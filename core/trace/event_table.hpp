@@ -140,7 +140,7 @@
   /* g has accepted the client `connection` as `fd`. Connections are numbered through all groups, in order. */ \
   EVENT(Accepted, FIELD(Count, connection, 24) FIELD(Descriptor, fd, 24)) \
   \
-  /* The rest come from outside the runtime, and have no M, except for Tape. */ \
+  /* These come from outside the runtime, and have no M, as far as Quiescent. */ \
   EVENT(Conn, FIELD(Count, connection, 24) FIELD(Count, group, 16) FIELD(ConnPhase, phase, 8)) \
   /* A request was due `late` ago. The requests of a connection start, arrive and end in the same order. */ \
   EVENT(RequestStart, FIELD(Count, connection, 24) FIELD(Count, group, 16) FIELD(Span, late, 56)) \
@@ -160,5 +160,9 @@
   /* Explorer only: every M is blocked or in user work, and no wake-up is in flight. */ \
   EVENT(Quiescent, ) \
   /* Recorded runs only: m takes its turn, with the input `value`, after `sharedOps` of the turn before. */ \
-  EVENT(Tape, FIELD(TapeOp, op, 8) FIELD(Count, sharedOps, 24) FIELD(Count, extra, 24) FIELD(Hash, value, 64))
+  EVENT(Tape, FIELD(TapeOp, op, 8) FIELD(Count, sharedOps, 24) FIELD(Count, extra, 24) FIELD(Hash, value, 64)) \
+  \
+  /* For a client that is told where replies end: the next one does once g's connection has carried `written` */ \
+  /* bytes. The RequestArrive of such a client has a `reply` of kReportedReply. */ \
+  EVENT(Reply, FIELD(Count, connection, 24) FIELD(Bytes, written, 56))
 // clang-format on

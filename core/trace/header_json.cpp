@@ -52,6 +52,18 @@ class HeaderMembers {
   [[nodiscard]] std::uint64_t number(const char* key) const {
     return checked(key, at(key).is_number_unsigned(), "a whole number");
   }
+  // The first release wrote no "cpus", and simulated four unless the scenario gave a number.
+  [[nodiscard]] std::uint32_t cpus(Source source) const {
+    constexpr std::uint32_t kOfFirstRelease = 4;
+    const nlohmann::json::json_pointer inScenario("/scenario/machine/cpus");
+    const bool stated = root_.contains("cpus");
+    if (!stated && source != Source::Simulated && source != Source::Explored) return 0;
+    if (!stated && !root_.contains(inScenario)) return kOfFirstRelease;
+    const nlohmann::json& count = stated ? root_["cpus"] : root_[inScenario];
+    if (!count.is_number() || count < 0 || count > UINT16_MAX)
+      throw Error("the header's \"cpus\" must be a number of CPUs");
+    return count;
+  }
   [[nodiscard]] std::string text(const char* key) const {
     return checked(key, at(key).is_string(), "a text");
   }
@@ -89,8 +101,8 @@ std::string headerToJson(const TraceHeader& header) {
   const std::string scenario =
       header.scenario.empty() ? "null" : nlohmann::json::parse(header.scenario).dump();
   return fmt::format(
-      R"({{"format":"{}","version":{},"source":"{}","seed":{},"scenario":{},"policy":{},"client_groups":{},"names":{},"notes":{}}})",
-      kJsonlFormatName, kTraceVersion, nameOf(header.source), header.seed, scenario,
+      R"({{"format":"{}","version":{},"source":"{}","seed":{},"cpus":{},"scenario":{},"policy":{},"client_groups":{},"names":{},"notes":{}}})",
+      kJsonlFormatName, kTraceVersion, nameOf(header.source), header.seed, header.cpus, scenario,
       policyToJson(header.policy), jsonList(header.clientGroups), jsonList(header.names),
       jsonList(header.notes));
 }
@@ -105,6 +117,7 @@ TraceHeader headerFromJson(std::string_view text) {
   header.source = static_cast<Source>(source - sources.begin());
   header.seed = members.number("seed");
   header.scenario = members.object("scenario");
+  header.cpus = members.cpus(header.source);
   if (const std::string policy = members.object("policy"); !policy.empty()) {
     header.policy = policyFromJson(policy, "the header's policy");
   }

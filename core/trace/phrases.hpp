@@ -34,7 +34,8 @@ constexpr const char* textFor(Enum value, Texts... texts) {
 constexpr const char* errorText(IoError error) {
   return textFor(error, "no error", "EAGAIN", "end of file", "ECONNRESET", "EPIPE", "ECONNREFUSED",
                  "deadline exceeded", "use of a closed connection", "EINTR", "ECONNABORTED", "EINPROGRESS",
-                 "EMFILE", "EADDRINUSE", "an unknown error");
+                 "EMFILE", "EADDRINUSE", "an unknown error",
+                 "a reply that came before the server read the request");
 }
 
 // An event, with the names of its common fields.

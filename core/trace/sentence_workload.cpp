@@ -121,6 +121,11 @@ std::string tell(const Scene& scene, const ev::Accepted& accepted) {
   return scene.say("{g} has accepted client {0} as {1}", accepted.connection, fdName(accepted.fd));
 }
 
+std::string tell(const Scene& scene, const ev::Reply& reply) {
+  return scene.say("{g}'s reply to client {0} ends after {1} in all", reply.connection,
+                   counted(reply.written, "byte"));
+}
+
 std::string tell(const Scene& scene, const ev::Conn& conn) {
   return clientName(scene, conn.connection, conn.group) +
          textFor(conn.phase, " starts to connect", " is connected", " shuts down its sending side",

@@ -26,6 +26,7 @@ struct TraceHeader {
   // It may grow while the trace flows. A text added after begin() is added just before the first event
   // that uses it, so that a reader which numbers texts as it meets them arrives at the same numbers.
   Names names;
+  std::uint32_t cpus = 0;  // of the machine, simulated or real; 0 if they are not known
 };
 
 class TraceSink {

@@ -37,7 +37,7 @@ GMPSIM_ENUM(PollSite, None, FindRunnable, Blocking, GcIdle, StartTheWorld, Sysmo
 GMPSIM_ENUM(Call, Blocking, Read, Write, Accept, Connect, Listen, Close, Shutdown, WaitFd, Unknown)
 // Deadline and Closed come from the runtime; the others stand for errno values, and Eof for a read of 0.
 GMPSIM_ENUM(IoError, None, Again, Eof, Reset, BrokenPipe, Refused, Deadline, Closed, Interrupted, Aborted,
-            InProgress, NoDescriptors, AddressInUse, Other)
+            InProgress, NoDescriptors, AddressInUse, Other, Unsolicited)
 
 // None is the hands of the M that makes the move. GlobalFront is only a destination.
 GMPSIM_ENUM(Queue, None, Runnext, Ring, Global, GlobalFront)

@@ -23,8 +23,8 @@ ChoiceWorld::ChoiceWorld(const Scenario& scenario, EventLog& log, Strategy& stra
       taped_(taped),
       found_(std::move(found)),
       turnEnds_(kLongestRun),
-      interpreter_(scenario, taped ? static_cast<rt::World&>(tape_) : *this, &log, scenario.machine.cpus,
-                   scenario.machine.quota) {
+      interpreter_(scenario, taped ? static_cast<rt::World&>(tape_) : *this, &log,
+                   rt::simulatedHardware(scenario), this) {
   course.switches.clear();
   course.switchEvents.clear();
   course.preempts.clear();

@@ -20,7 +20,7 @@ TEST_CASE("on busy Ps the workers get about a quarter of the time, and on idle o
     const std::string setting = "runtime.gomaxprocs=" + std::to_string(procs);
     const auto share = [&](const Run& run) {
       return static_cast<double>(run.summary.gc.workerCpu()) /
-             static_cast<double>(run.summary.gc.mark.max()) / procs;
+             static_cast<double>(run.summary.gc.mark.max().value) / procs;
     };
     const Run busy(scenario, {setting, "duration=2s"});
     CHECK(share(busy) == within(0.25, 0.26));

@@ -66,8 +66,8 @@ class Run {
   Summary summary;
 
  private:
-  static double inMs(const Histogram& histogram, double quantile) {
-    return static_cast<double>(histogram.percentile(quantile)) / kMillisecond;
+  static double inMs(const Durations& durations, double quantile) {
+    return static_cast<double>(durations.percentile(quantile).value) / kMillisecond;
   }
 };
 

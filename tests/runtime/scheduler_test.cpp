@@ -32,8 +32,8 @@ TEST_CASE("a computing goroutine is preempted after its slice, if it can be") {
 TEST_CASE("a stop of the world waits for a goroutine that cannot be preempted, and names it") {
   const Run run(R"({"runtime": {"gomaxprocs": 2}, "events": [{"at": "2ms", "stw": "1ms"}], "programs": {
     "main": [{"go": "hog"}, {"sleep": "30ms"}], "hog": [{"cpu": "12ms", "preemptible": false}]}})");
-  CHECK(run.summary.gc.stopping.max() > 9 * kMillisecond);
-  CHECK(static_cast<double>(run.summary.gc.stopped.max()) == within(0.05, 1e6));
+  CHECK(run.summary.gc.stopping.max().value > 9 * kMillisecond);
+  CHECK(static_cast<double>(run.summary.gc.stopped.max().value) == within(0.05, 1e6));
   CHECK(run.summary.gc.stragglerName == "hog");
 }
 
@@ -81,7 +81,7 @@ TEST_CASE("a run that cannot go on is a deadlock where Go would say so, and othe
   for (const char* model : {"netpoll", "blocking"}) {
     const Run run(unanswered, {std::string("runtime.policy.io_model=") + model});
     CHECK(run.summary.outcome == Outcome::Stalled);
-    CHECK(run.summary.clients[0].unfinished == 1);
+    CHECK(run.summary.clients[0].latency.unfinished() == 1);
   }
 }
 

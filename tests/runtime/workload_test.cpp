@@ -22,7 +22,7 @@ TEST_CASE("an error returns through open blocks as defers would") {
              R"("connections": 2, "requests": 1)", R"(, "backends": {"db": {}})"));
   CHECK(run.summary.marks.empty());
   CHECK(run.summary.spans.at("cut").count() == 0);
-  CHECK(run.summary.clients[0].errors == 2);  // so the second handler got the mutex
+  CHECK(run.summary.clients[0].latency.failed() == 2);  // so the second handler got the mutex
   CHECK(run.all<ev::PdFree>().size() == 4);
 }
 
@@ -30,7 +30,8 @@ TEST_CASE("a loop with nothing in it computes, however many turns it has") {
   const auto spanOf = [](const std::string& steps) {
     return Run(R"({"programs": {"main": [{"span": "s", "do": [)" + steps + "]}]}}")
         .summary.spans.at("s")
-        .max();
+        .max()
+        .value;
   };
   CHECK(spanOf(R"({"repeat": 10, "do": [{"repeat": 0, "do": ["gc"]}, {"repeat": 3, "do": []}]})") == 5 * 61);
   CHECK(spanOf(R"({"repeat": 10, "do": [{"repeat": 3, "do": []}, {"cpu": "1us"}]})") == 5 * 51 + 10'000);
@@ -120,9 +121,10 @@ TEST_CASE("interrupted calls and short writes are hidden from programs, and rese
   CHECK(failures(hidden, IoError::Interrupted) > 100);
   CHECK(hidden.summary.clients[0].latency.count() == 400);
   const Run aborted(scenario, {"machine.faults.econnaborted=0.5"});
-  CHECK(failures(aborted, IoError::Aborted) == static_cast<std::size_t>(aborted.summary.clients[0].errors));
-  CHECK(aborted.summary.clients[0].errors > 0);
-  CHECK(Run(scenario, {"machine.faults.reset=0.2"}).summary.clients[0].errors == 20);
+  CHECK(failures(aborted, IoError::Aborted) ==
+        static_cast<std::size_t>(aborted.summary.clients[0].latency.failed()));
+  CHECK(aborted.summary.clients[0].latency.failed() > 0);
+  CHECK(Run(scenario, {"machine.faults.reset=0.2"}).summary.clients[0].latency.failed() == 20);
 }
 
 TEST_CASE("each actor draws the same workload on any number of Ps and under any I/O model") {

@@ -26,7 +26,7 @@ Summary caseWith(const std::string& name, const std::vector<std::string>& overri
 }
 
 Duration latency(const Summary& summary, double share) {
-  return summary.clients.at(0).latency.percentile(share);
+  return summary.clients.at(0).latency.percentile(share).value;
 }
 
 }  // namespace
@@ -87,14 +87,14 @@ TEST_CASE("each latency case is cured by the setting that its description names"
   CHECK(latency(caseWith("busy-ps-starve-the-poller", {"runtime.gomaxprocs=9"}), 0.99) < 200 * kMicrosecond);
   CHECK(latency(caseWith("idle-gc-workers-ignore-the-network", {"runtime.policy.poll_work=true"}), 0.99) <
         200 * kMicrosecond);
-  CHECK(caseWith("timers-on-a-busy-p", {"runtime.policy.timer_stealing=true"}).spans.at("tick").max() <
+  CHECK(caseWith("timers-on-a-busy-p", {"runtime.policy.timer_stealing=true"}).spans.at("tick").max().value <
         2500 * kMicrosecond);
-  CHECK(caseWith("gc-on-one-p").spans.at("tick").max() >
-        3 * caseWith("gc-on-one-p", {"runtime.gomaxprocs=4"}).spans.at("tick").max());
+  CHECK(caseWith("gc-on-one-p").spans.at("tick").max().value >
+        3 * caseWith("gc-on-one-p", {"runtime.gomaxprocs=4"}).spans.at("tick").max().value);
 
   const std::string locked = "lock-os-thread-makes-switches-dear";
-  CHECK(caseWith(locked).spans.at("round_trip").mean() >
-        10 * caseWith(locked, {"programs.locked.0=yield"}).spans.at("round_trip").mean());
+  CHECK(caseWith(locked).spans.at("round_trip").mean().value >
+        10 * caseWith(locked, {"programs.locked.0=yield"}).spans.at("round_trip").mean().value);
   const Summary assists = caseWith("assists-dwarf-the-pauses");
   CHECK(assists.gc.cpu[GcRole::Assist] > assists.gc.workerCpu());
 }
@@ -108,7 +108,7 @@ TEST_CASE("one model gives both effects of GOMAXPROCS under a quota") {
   CHECK(latency(above, 0.5) < latency(matched, 0.5));
 
   const Summary wide = caseWith("gomaxprocs-at-quota-hurts-bursts", {"runtime.gomaxprocs=10"});
-  CHECK(wide.spans.at("request").percentile(0.5) < 6 * kMillisecond);
+  CHECK(wide.spans.at("request").percentile(0.5).value < 6 * kMillisecond);
   CHECK(wide.throttled == 0);
 }
 

@@ -38,7 +38,8 @@ class ScenarioWriter {
       : random_(Random::derive(seed, "scenario")),
         mix_(mix),
         timed_(chance(60)),
-        serves_(mix.network && chance(65)) {}
+        serves_(mix.network && chance(65)),
+        answers_(chance(60)) {}
 
   std::string write() {
     JsonObject root;
@@ -184,9 +185,25 @@ class ScenarioWriter {
     if (serves_) {
       const Scope scope{kWorkers - 1, 1, true};
       const std::vector<std::string> turn{R"({"read": 64})", step(scope), R"({"write": 64})"};
-      programs.add("handle", chance(65) ? endless(turn) : steps(scope, 5));
+      programs.add("handle", answers_ ? answering() : chance(40) ? endless(turn) : steps(scope, 5));
     }
     return programs.text();
+  }
+
+  std::string answering() {
+    const Scope scope{kWorkers - 1, 1};
+    std::vector<std::string> turn{R"({"read": 64})", step(scope)};
+    if (chance(20))
+      turn.push_back(JsonObject().add("deadline", time()).add("for", word({"read", "write"})).text());
+    repliesVary_ = chance(40);
+    turn.push_back(JsonObject().add("write", repliesVary_ ? size() : "64").text());
+    if (repliesVary_) {
+      turn.push_back(step(scope));
+      turn.push_back(pick({R"({"write": 200})", R"({"repeat": 2, "do": [{"write": {"uniform": [1, 99]}}]})",
+                           R"({"choose": [{"do": [{"write": 1}]}, {}]})", R"("yield")"}));
+    }
+    if (chance(70)) return endless(turn);
+    return jsonList({JsonObject().add("repeat", between(1, 3)).add("do", jsonList(turn)).text()});
   }
 
   static std::string endless(const std::vector<std::string>& body) {
@@ -290,9 +307,11 @@ class ScenarioWriter {
     client.add("to", R"("api")").add("connections", between(1, 4));
     if (chance(40)) client.add("start", time());
     if (chance(30)) client.add("delay", time());
-    if (chance(30)) return client.add("script", several(5, [&] { return scriptStep(); })).text();
-    client.add("send", size());
-    client.add("receive", size());
+    if (chance(20) || !(answers_ || mix_.mismatches))
+      return client.add("script", several(5, [&] { return scriptStep(); })).text();
+    if (mix_.mismatches) client.add("send", size());
+    if (mix_.mismatches && chance(50)) client.add("receive", size());
+    if (!mix_.mismatches && !repliesVary_ && chance(50)) client.add("receive", 64);
     if (chance(45)) {
       client.add("rate", pick({"1000", "5e3", "2e4"}));
     } else if (chance(50)) {
@@ -325,6 +344,8 @@ class ScenarioWriter {
   ScenarioMix mix_;
   bool timed_;  // it has a duration, so it may go on for ever
   bool serves_;
+  bool answers_;  // the handler reads a request and writes a reply; any other is for scripts to talk to
+  bool repliesVary_ = false;
 };
 
 }  // namespace

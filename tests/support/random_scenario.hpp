@@ -13,6 +13,8 @@ struct ScenarioMix {
   bool machine = true;  // cpus, quota, buffers, costs, faults and holds
   bool policy = true;   // go1.17 and the what-if knobs; the guards stay as the profile has them
   int maxProcs = 4;
+  // Clients ask for sizes that the server may not keep to, so a run may end in that Error.
+  bool mismatches = false;
 };
 
 // JSON text that loads, and whose run ends within some tens of virtual milliseconds: finished, deadlocked

@@ -17,6 +17,7 @@ Summary simulated(const Scenario& scenario) {
   return summarizer.summary();
 }
 
+// Of what was completed, as the twin does not report the spans that it leaves open.
 void addRun(Figures& figures, const Summary& summary) {
   const auto add = [&](const std::string& name, const Histogram& histogram) {
     if (histogram.count() == 0) return;
@@ -24,8 +25,8 @@ void addRun(Figures& figures, const Summary& summary) {
     figures.measures[name].p99.push_back(histogram.percentile(0.99));
   };
   figures.cpu.push_back(summary.cpu);
-  for (const Summary::Client& client : summary.clients) add(client.name, client.latency);
-  for (const auto& [label, durations] : summary.spans) add("span " + label, durations);
+  for (const Summary::Client& client : summary.clients) add(client.name, client.latency.completed());
+  for (const auto& [label, durations] : summary.spans) add("span " + label, durations.completed());
 }
 
 Duration median(Runs runs) {

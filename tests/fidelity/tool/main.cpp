@@ -131,7 +131,7 @@ std::string runText(const std::string& name, const Summary& run, const Summary& 
       fmt::format("{:<10} {} after {}", name, nameOf(run.outcome), formatDuration(run.elapsed));
   for (const Summary::Client& client : run.clients) {
     line += fmt::format("; {}: {} answered, {} failed", printable(client.name),
-                        formatCount(client.latency.count()), formatCount(client.errors));
+                        formatCount(client.latency.count()), formatCount(client.latency.failed()));
   }
   if (!run.marks.empty() || !simulator.marks.empty()) {
     line += "; " + formatCount(static_cast<std::int64_t>(run.marks.size())) + " marks";

@@ -58,6 +58,10 @@ json eventJson(const TimedEvent& event) {
 json clientActors(const Scenario& scenario) {
   json actors = json::array();
   for (const ClientGroup& group : scenario.clients) {
+    if (group.framing == Framing::Reported) {
+      throw Error("clients." + group.name +
+                  R"(: the Go twin cannot tell its clients where a reply ends; give them "receive")");
+    }
     for (std::uint32_t i = 0; i < group.connections; ++i)
       actors.push_back(rt::connectionActor(group, group.firstConnection + i));
   }

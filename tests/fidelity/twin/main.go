@@ -50,6 +50,7 @@ func main() {
 		runtime.GC()
 	}
 	warmGoroutines()
+	visits = make([]uint64, len(scenario.ClientActors))
 	growDescriptorTable(len(scenario.ClientActors) + 512)
 
 	// Coming back from a long system call also puts sysmon back to its shortest delay, as at start-up.

@@ -17,6 +17,7 @@ const firstClientAddress = 0x7f010000 // see real/peer_driver.hpp
 
 var (
 	listening []int32
+	visits    []uint64 // by client connection: how often it has been accepted
 	// What the bytes are does not matter, so all connections share these. They are outside the heap.
 	inbox, outbox [1 << 20]byte
 )
@@ -34,11 +35,21 @@ func serve(step *instruction) error {
 		must(err)
 		number := binary.BigEndian.Uint32(connection.RemoteAddr().(*net.TCPAddr).IP.To4()) - firstClientAddress
 		if number < uint32(len(scenario.ClientActors)) {
-			go run(origin{step.Target, index, scenario.ClientActors[number], true, connection, nil})
+			go run(origin{step.Target, index, nextVisit(number), true, connection, nil})
 		} else {
 			connection.Close()
 		}
 	}
+}
+
+// As visitActor in core/run/peers.hpp.
+func nextVisit(client uint32) uint64 {
+	visit := visits[client]
+	visits[client]++
+	if visit == 0 {
+		return scenario.ClientActors[client]
+	}
+	return derive(scenario.ClientActors[client], ^visit)
 }
 
 func (a *actor) dial(step *instruction) error {
