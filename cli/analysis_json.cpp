@@ -26,6 +26,7 @@ nlohmann::ordered_json populationJson(const Population& population) {
     nlohmann::ordered_json out;
     out["count"] = band.count;
     out["sampled"] = band.sampled;
+    out["unfinished"] = band.unfinished;
     out["latency_ns"] = band.mean.total();
     out["parts_ns"] = partsJson(band.mean);
     out["largest"] = nameOf(band.mean.largest());
@@ -35,10 +36,15 @@ nlohmann::ordered_json populationJson(const Population& population) {
   out["kind"] = population.spans ? "spans" : "requests";
   out["name"] = population.name;
   out["count"] = population.count;
-  out["p50_ns"] = population.p50;
-  out["p90_ns"] = population.p90;
-  out["p99_ns"] = population.p99;
-  out["max_ns"] = population.max;
+  out["errors"] = population.failed;
+  out["unfinished"] = population.unfinished;
+  auto lowerBounds = nlohmann::ordered_json::array();
+  for (const auto& [name, estimate] : {std::pair("p50", population.p50), std::pair("p90", population.p90),
+                                       std::pair("p99", population.p99), std::pair("max", population.max)}) {
+    out[std::string(name) + "_ns"] = estimate.value;
+    if (estimate.lowerBound) lowerBounds.push_back(name);
+  }
+  out["lower_bound"] = std::move(lowerBounds);
   out["median"] = bandJson(population.median);
   out["tail"] = bandJson(population.tail);
   return out;
@@ -51,6 +57,9 @@ nlohmann::ordered_json figuresJson(const std::vector<FigurePair>& figures, const
     each["path"] = figure.path;
     each[a] = figure.a ? nlohmann::ordered_json(*figure.a) : nullptr;
     each[b] = figure.b ? nlohmann::ordered_json(*figure.b) : nullptr;
+    each["lower_bound"] = nlohmann::ordered_json::array();
+    if (figure.lowerBound[0]) each["lower_bound"].push_back(a);
+    if (figure.lowerBound[1]) each["lower_bound"].push_back(b);
   }
   return out;
 }

@@ -5,6 +5,7 @@
 
 #include "analysis/diff/diff.hpp"
 #include "analysis/open.hpp"
+#include "analysis/summary/report.hpp"
 #include "analysis/validate/finding_text.hpp"
 #include "cli/analysis_json.hpp"
 #include "cli/command_list.hpp"
@@ -47,8 +48,14 @@ std::string causesText(const std::array<std::optional<Population>, 2>& pair) {
   for (const auto& [cause, largest] : order.ranked()) {
     table.add({"  " + nameOf(cause), time(a.median.mean[cause]), time(b.median.mean[cause]),
                time(a.tail.mean[cause]), time(b.tail.mean[cause]),
-               changeText(a.tail.mean[cause], b.tail.mean[cause])});
+               changeText({a.tail.mean[cause]}, {b.tail.mean[cause]})});
   }
+  const auto total = [](const Band& band) { return band.count == 0 ? "-" : formatEstimate(band.total()); };
+  table.add({"  total", total(a.median), total(b.median), total(a.tail), total(b.tail),
+             changeText(a.tail.total(), b.tail.total())});
+  if (a.failed + b.failed > 0) table.add({"  failed", "", "", formatCount(a.failed), formatCount(b.failed)});
+  if (a.unfinished + b.unfinished > 0)
+    table.add({"  unfinished", "", "", formatCount(a.unfinished), formatCount(b.unfinished)});
   return table.text() + '\n';
 }
 
@@ -95,10 +102,10 @@ class DiffCommand final : public Command {
     std::string out;
     for (std::size_t side = 0; side < 2; ++side) {
       const Summary& summary = diff.summaries[side];
-      out +=
-          fmt::format("{}  {}: {}, {}, GOMAXPROCS {}, {} events\n", kSideNames[side], printable(paths_[side]),
-                      summary.source == Source::Go ? "Go trace" : nameOf(summary.source),
-                      nameOf(summary.outcome), summary.gomaxprocs, formatCount(summary.events));
+      out += fmt::format(
+          "{}  {}: {}, {}, GOMAXPROCS {}{}, {} events\n", kSideNames[side], printable(paths_[side]),
+          summary.source == Source::Go ? "Go trace" : nameOf(summary.source), nameOf(summary.outcome),
+          summary.gomaxprocs, cpusText(summary), formatCount(summary.events));
       for (const std::string& note : summary.notes) out += "   note: " + printable(note) + '\n';
     }
     out += '\n' + settingsText(diff.settings) + figuresText(diff.figures, "A", "B") + '\n';
@@ -114,6 +121,7 @@ class DiffCommand final : public Command {
       run["file"] = paths_[side];
       run["source"] = nameOf(diff.summaries[side].source);
       run["outcome"] = nameOf(diff.summaries[side].outcome);
+      run["cpus"] = diff.summaries[side].cpus;
       run["events"] = diff.summaries[side].events;
       run["digest"] = diff.summaries[side].digest;
       run["notes"] = diff.summaries[side].notes;

@@ -20,6 +20,11 @@ std::string percentOf(Duration part, Duration whole) {
 }
 
 std::string populationText(const Population& population) {
+  const std::string shortfall = formatShortfall(population.failed, population.unfinished);
+  const std::string title =
+      fmt::format("{} `{}`: {}{}", population.spans ? "spans" : "requests of", printable(population.name),
+                  formatCount(population.count), shortfall.empty() ? "" : " completed, " + shortfall);
+  if (population.count + population.unfinished == 0) return title + "\n\n";
   const Parts& median = population.median.mean;
   const Parts& tail = population.tail.mean;
   TextTable table("lr");
@@ -33,14 +38,19 @@ std::string populationText(const Population& population) {
   for (const auto& part : median.ranked()) {
     if (tail[part.first] == 0) addRow(part.first);
   }
-  table.add({"total", formatDuration(median.total()), "", formatDuration(tail.total())});
+  table.add(
+      {"total", formatEstimate(population.median.total()), "", formatEstimate(population.tail.total())});
   const bool sampled =
       population.median.sampled < population.median.count || population.tail.sampled < population.tail.count;
-  return fmt::format("{} `{}`: {}, p50 {}, p99 {}, max {}{}\n{}\n",
-                     population.spans ? "spans" : "requests of", printable(population.name),
-                     formatCount(population.count), formatDuration(population.p50),
-                     formatDuration(population.p99), formatDuration(population.max),
+  return fmt::format("{}, p50 {}, p99 {}, max {}{}\n{}\n", title, formatEstimate(population.p50),
+                     formatEstimate(population.p99), formatEstimate(population.max),
                      sampled ? " (split from an even sample)" : "", table.text("  "));
+}
+
+std::string endingText(const Subject& subject) {
+  if (subject.ending == Ending::Completed) return "";
+  if (subject.ending == Ending::Unfinished) return ", unfinished";
+  return subject.isSpan ? ", cut short" : ", failed with " + nameOf(subject.error);
 }
 
 // The innermost frame that is not the runtime's own.
@@ -88,8 +98,11 @@ class ExplainCommand final : public Command {
     }
     out += parkedText();
     if (history_.requests.empty() && history_.spans.empty() && history_.header.source != Source::Go) {
-      out += "note: No request or span was completed; `clients` and `span` steps in a scenario give them.\n";
+      out += "note: The run has no request or span; `clients` and `span` steps in a scenario give them.\n";
     }
+    const auto isBound = [](const Population& population) { return population.max.lowerBound; };
+    if (std::any_of(explanation_.populations.begin(), explanation_.populations.end(), isBound))
+      out += fmt::format("note: {}\n", kLowerBoundLegend);
     for (const std::string& note : explanation_.notes) out += "note: " + printable(note) + '\n';
     if (out.ends_with("\n\n")) out.pop_back();
     return out;
@@ -104,10 +117,10 @@ class ExplainCommand final : public Command {
       std::string parts;
       for (const auto& [cause, time] : each.parts.ranked())
         parts += fmt::format(", {} {}", nameOf(cause), formatDuration(time));
-      out += fmt::format("  {}  `{}`, {}, from {}{}\n    {}\n", formatDuration(subject.latency),
+      out += fmt::format("  {}  `{}`, {}, from {}{}\n    {}\n",
+                         formatEstimate({subject.latency, subject.ending == Ending::Unfinished}),
                          printable(groupName(history_, subject)), who, formatInstant(subject.start),
-                         subject.error == IoError::None ? "" : ", failed with " + nameOf(subject.error),
-                         printable(each.why));
+                         endingText(subject), printable(each.why));
       if (!parts.empty()) out += "    " + parts.substr(2) + '\n';
     }
     return out.empty() ? out : fmt::format("slowest {}\n{}\n", title, out);
@@ -117,7 +130,8 @@ class ExplainCommand final : public Command {
     std::string out;
     for (const SchedulerWait& wait : waits_) {
       const Stretch& stretch = history_.stretches[wait.stretch];
-      out += fmt::format("  {}  {}, runnable from {}\n    {}\n", formatDuration(wait.duration),
+      out += fmt::format("  {}  {}, runnable from {}\n    {}\n",
+                         formatEstimate({wait.duration, wait.unfinished}),
                          printable(goroutineText(history_, stretch.g, stretch.name)),
                          formatInstant(stretch.from), printable(blame(history_, wait)));
     }
@@ -127,9 +141,9 @@ class ExplainCommand final : public Command {
   [[nodiscard]] std::string stopsText() const {
     std::string out;
     for (const WorldStop& stop : stops_) {
-      out += fmt::format("  {}  {}, from {}\n    {}\n", formatDuration(stop.to - stop.from),
-                         printable(stopText(history_, stop)), formatInstant(stop.from),
-                         printable(blame(history_, stop)));
+      out += fmt::format(
+          "  {}  {}, from {}\n    {}\n", formatEstimate({stop.to - stop.from, stop.unfinished}),
+          printable(stopText(history_, stop)), formatInstant(stop.from), printable(blame(history_, stop)));
     }
     return out.empty() ? out : "longest world stops\n" + out + '\n';
   }
@@ -162,6 +176,7 @@ class ExplainCommand final : public Command {
       const Stretch& stretch = history_.stretches[wait.stretch];
       auto& each = out["scheduler_waits"].emplace_back();
       each["duration_ns"] = wait.duration;
+      each["unfinished"] = wait.unfinished;
       each["start_ns"] = stretch.from;
       each["g"] = stretch.g;
       each["name"] = history_.header.names[stretch.name];
@@ -170,6 +185,7 @@ class ExplainCommand final : public Command {
     for (const WorldStop& stop : stops_) {
       auto& each = out["world_stops"].emplace_back();
       each["duration_ns"] = stop.to - stop.from;
+      each["unfinished"] = stop.unfinished;
       each["start_ns"] = stop.from;
       each["reason"] = stopText(history_, stop);
       each["why"] = blame(history_, stop);
@@ -184,7 +200,9 @@ class ExplainCommand final : public Command {
       each["longest_ns"] = group.longest;
       if (group.stack != 0) each["stack"] = history_.header.names[group.stack];
     }
-    out["unfinished"] = history_.unfinished;
+    out["unfinished"] =
+        std::count_if(history_.requests.begin(), history_.requests.end(),
+                      [](const Subject& request) { return request.ending == Ending::Unfinished; });
     out["source"] = nameOf(history_.header.source);
     out["notes"] = explanation_.notes;
     return out;
@@ -196,6 +214,7 @@ class ExplainCommand final : public Command {
       const Subject& subject = explained.subject;
       auto& each = out.emplace_back();
       each["latency_ns"] = subject.latency;
+      each["ending"] = nameOf(subject.ending);
       each["parts_ns"] = partsJson(explained.parts);
       each["why"] = explained.why;
       each["start_ns"] = subject.start;

@@ -1,4 +1,7 @@
 // gmpsim sweep: runs a scenario over a grid of settings, or merges the shards of such a sweep.
+#include <fmt/core.h>
+
+#include <filesystem>
 #include <list>
 #include <nlohmann/json.hpp>
 
@@ -6,6 +9,7 @@
 #include "core/base/cpus.hpp"
 #include "core/base/error.hpp"
 #include "core/base/output_file.hpp"
+#include "core/base/text.hpp"
 #include "core/scenario/document.hpp"
 #include "core/trace/vocabulary.hpp"
 #include "sim/sweep_report.hpp"
@@ -68,8 +72,11 @@ class SweepCommand final : public Command {
     if (!svg_.empty()) outputs.emplace_back(svg_, sim::sweepSvg);
     Progress* progress = console.progress("sweeping");
     const sim::Sweep sweep = merge_ ? sim::mergeSweeps(paths_) : runCells(progress);
-    if (progress->cancel) outputs.clear();
     for (Output& output : outputs) {
+      if (progress->cancel) {
+        keepFinishedRuns(console, sweep, output);
+        continue;
+      }
       output.file.write(output.render(sweep));
       output.file.commit();
     }
@@ -89,6 +96,27 @@ class SweepCommand final : public Command {
     OutputFile file;
     Render render;
   };
+
+  // Part of a sweep must not take the place of a whole one, so it goes beside a file that is there.
+  static void keepFinishedRuns(Console& console, const sim::Sweep& sweep, Output& output) {
+    if (sweep.runs.empty()) return;
+    const std::filesystem::path asked = output.file.path();
+    std::filesystem::path path = asked;
+    std::error_code ignored;
+    for (int attempt = 1; !isStandardOutput(asked) && std::filesystem::is_regular_file(path, ignored);
+         ++attempt) {
+      path = std::filesystem::path(asked).replace_extension(
+          fmt::format("interrupted-{}{}", attempt, asked.extension().string()));
+    }
+    if (path == asked) {
+      output.file.write(output.render(sweep));
+      output.file.commit();
+    } else {
+      writeWholeFile(path, output.render(sweep));
+    }
+    console.note(printable(fmt::format("gmpsim: the {} of {} runs that had finished are in {}",
+                                       sweep.runs.size(), sweep.grid.runs(), path.string())));
+  }
 
   void checkUsage() const {
     const bool plans = !request_.axes.empty() || seeds_ != 0;

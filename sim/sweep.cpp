@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "analysis/summary/report.hpp"
 #include "core/base/error.hpp"
@@ -87,16 +86,58 @@ void checkMetrics(const std::vector<std::string>& metrics, const Summary& blank)
   }
 }
 
+// A latency that improves because the slow requests fail or hang must not pass for a gain.
+void addShortfalls(std::vector<std::string>& metrics) {
+  const std::size_t asked = metrics.size();
+  for (std::size_t i = 0; i < asked; ++i) {
+    const std::string subject = subjectOf(metrics[i]);
+    if (subject.empty() || !isDurationPath(metrics[i])) continue;
+    for (const std::string& path : {subject + ".errors", subject + ".unfinished"}) {
+      if (std::find(metrics.begin(), metrics.end(), path) == metrics.end()) metrics.push_back(path);
+    }
+  }
+}
+
+bool liesUnder(const std::string& path, const std::string& above) { return path.starts_with(above + '.'); }
+
+// Whether one of the axis's values itself holds what lies at `path`.
+bool givesValueTo(const SweepAxis& axis, const std::string& path) {
+  return std::any_of(axis.values.begin(), axis.values.end(), [&](const std::string& text) {
+    const auto value = nlohmann::ordered_json::parse(text, nullptr, false, true);
+    return valueAt(value, path.substr(axis.path.size() + 1)) != nullptr;
+  });
+}
+
+// Settings are applied in order, so one that covers another would leave rows with labels that are not true.
+void refuseOverlaps(const SweepRequest& request) {
+  for (auto axis = request.axes.begin(); axis != request.axes.end(); ++axis) {
+    for (const std::string& setting : request.overrides) {
+      const std::string path = setting.substr(0, setting.find('='));
+      if (liesUnder(path, axis->path)) {
+        throw Error(fmt::format("--vary {} would overwrite --set {}; put that setting in each of its values",
+                                inQuotes(axis->path), inQuotes(path)));
+      }
+    }
+    for (auto earlier = request.axes.begin(); earlier != axis; ++earlier) {
+      if (earlier->path == axis->path) throw Error(inQuotes(axis->path) + " is varied twice");
+      const bool covers = liesUnder(earlier->path, axis->path);
+      if (covers || (liesUnder(axis->path, earlier->path) && givesValueTo(*earlier, axis->path))) {
+        throw Error(
+            fmt::format("--vary {} would overwrite what --vary {} sets; vary paths that do not overlap",
+                        inQuotes(axis->path), inQuotes(earlier->path)));
+      }
+    }
+  }
+}
+
 SweepGrid planSweep(const SweepRequest& request, const Progress* progress) {
   SweepGrid grid{"", request.axes, request.seeds, request.metrics};
-  std::set<std::string> paths;
-  for (const SweepAxis& axis : grid.axes) {
-    if (!paths.insert(axis.path).second) throw Error(inQuotes(axis.path) + " is varied twice");
-  }
+  refuseOverlaps(request);
   std::uint64_t fingerprint = 0;
   bool hasQuota = false;
   for (std::uint64_t cell = 0; cell < grid.cells() && (progress == nullptr || !progress->cancel); ++cell) {
     const Scenario scenario = scenarioOfCell(request, grid, cell);
+    if (scenario.refusal) throw ScenarioError(*scenario.refusal);
     fingerprint = Random::derive(fingerprint, scenario.json);
     hasQuota = hasQuota || scenario.machine.quota > 0;
   }
@@ -104,15 +145,17 @@ SweepGrid planSweep(const SweepRequest& request, const Progress* progress) {
   const Summary blank = blankSummary(scenarioOfCell(request, grid, 0));
   if (grid.metrics.empty()) grid.metrics = suitableMetrics(blank, hasQuota);
   checkMetrics(grid.metrics, blank);
+  grid.asked = grid.metrics.size();
+  addShortfalls(grid.metrics);
   return grid;
 }
 
-std::optional<double> metricOf(const nlohmann::ordered_json& summary, const std::string& path) {
+std::optional<SweepValue> metricOf(const nlohmann::ordered_json& summary, const std::string& path) {
   const nlohmann::ordered_json* value = valueAt(summary, path);
   if (value == nullptr || !value->is_number()) return std::nullopt;
-  const nlohmann::ordered_json* count = valueAt(summary, path.substr(0, path.rfind('.')) + ".count");
-  if (isDurationPath(path) && count != nullptr && *count == 0) return std::nullopt;
-  return value->get<double>();
+  const Certainty certainty = certaintyAt(summary, path);
+  if (certainty == Certainty::NoValues) return std::nullopt;
+  return SweepValue{value->get<double>(), certainty == Certainty::LowerBound};
 }
 
 // Nothing if it is cancelled.
@@ -187,14 +230,40 @@ std::vector<const SweepRun*> Sweep::runsOf(std::uint64_t cell) const {
 }
 
 std::optional<Spread> Sweep::spread(std::uint64_t cell, std::size_t metric) const {
-  std::vector<double> values;
+  std::vector<SweepValue> values;
   for (const SweepRun* run : runsOf(cell)) {
     if (const auto& value = run->values.at(metric)) values.push_back(*value);
   }
   if (values.empty()) return std::nullopt;
-  std::sort(values.begin(), values.end());
-  return Spread{(values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2, values.front(),
-                values.back()};
+  std::stable_sort(values.begin(), values.end(),
+                   [](SweepValue a, SweepValue b) { return a.number < b.number; });
+  const std::size_t middle = values.size() / 2;
+  // A value above the median can grow without moving it.
+  const bool lowerBound =
+      std::any_of(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(middle) + 1,
+                  [](SweepValue value) { return value.lowerBound; });
+  return Spread{(values[(values.size() - 1) / 2].number + values[middle].number) / 2, values.front().number,
+                values.back().number, lowerBound};
+}
+
+std::vector<std::size_t> Sweep::shownMetrics() const {
+  std::vector<std::size_t> shown;
+  for (std::size_t metric = 0; metric < grid.metrics.size(); ++metric) {
+    const auto hasAny = [&](const auto& numbered) {
+      return numbered.second.values.at(metric).value_or(SweepValue{}).number > 0;
+    };
+    if (metric < grid.asked || std::any_of(runs.begin(), runs.end(), hasAny)) shown.push_back(metric);
+  }
+  return shown;
+}
+
+bool Sweep::hasLowerBounds() const {
+  for (std::uint64_t cell = 0; cell < grid.cells(); ++cell) {
+    for (std::size_t metric = 0; metric < grid.asked; ++metric) {
+      if (spread(cell, metric).value_or(Spread{}).lowerBound) return true;
+    }
+  }
+  return false;
 }
 
 Sweep runSweep(const SweepRequest& request, Progress* progress) {

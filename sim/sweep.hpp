@@ -30,7 +30,10 @@ struct SweepGrid {
   std::string fingerprint;  // of the scenarios of all cells
   std::vector<SweepAxis> axes;
   std::uint64_t seeds = 1;
-  std::vector<std::string> metrics;  // paths of the summary
+  // Paths of the summary: the first `asked`, and then the failures and the unfinished of each client group
+  // and span whose times are among those.
+  std::vector<std::string> metrics;
+  std::size_t asked = 0;
 
   // Cells are numbered with the last axis changing fastest, and runs with the seed changing faster still.
   // Throws Error past kMostSweepRuns.
@@ -41,6 +44,13 @@ struct SweepGrid {
   bool operator==(const SweepGrid&) const = default;
 };
 
+struct SweepValue {
+  double number = 0;
+  bool lowerBound = false;
+
+  bool operator==(const SweepValue&) const = default;
+};
+
 struct SweepRun {
   static constexpr std::string_view kFailed = "error";  // the outcome of a run that passed a limit
 
@@ -48,7 +58,7 @@ struct SweepRun {
   std::string outcome;
   std::string message;
   std::string digest;
-  std::vector<std::optional<double>> values;  // by metric; none for the percentile of nothing
+  std::vector<std::optional<SweepValue>> values;  // by metric; none for the percentile of nothing
 
   bool operator==(const SweepRun&) const = default;
 };
@@ -56,6 +66,7 @@ struct SweepRun {
 // Of one metric over the seeds of a cell.
 struct Spread {
   double median = 0, min = 0, max = 0;
+  bool lowerBound = false;  // the median is only known from below
 };
 
 struct Sweep {
@@ -64,6 +75,9 @@ struct Sweep {
 
   [[nodiscard]] std::vector<const SweepRun*> runsOf(std::uint64_t cell) const;
   [[nodiscard]] std::optional<Spread> spread(std::uint64_t cell, std::size_t metric) const;
+  // The metrics for people: those asked for, and the others unless they are 0 in every run.
+  [[nodiscard]] std::vector<std::size_t> shownMetrics() const;
+  [[nodiscard]] bool hasLowerBounds() const;
 };
 
 struct SweepRequest {

@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <sstream>
 
 #include "core/base/error.hpp"
@@ -16,10 +17,9 @@ namespace {
 constexpr std::string_view kSweepFormat = "gmpsim-sweep";
 constexpr int kSweepVersion = 1;
 
-nlohmann::ordered_json metricJson(std::optional<double> value) {
-  if (!value) return nullptr;
-  if (*value == std::floor(*value) && *value < 0x1p53) return static_cast<std::int64_t>(*value);
-  return *value;
+nlohmann::ordered_json metricJson(double value) {
+  if (value == std::floor(value) && value < 0x1p53) return static_cast<std::int64_t>(value);
+  return value;
 }
 
 // A number or a switch as itself, and anything else as the text that was given.
@@ -42,6 +42,7 @@ nlohmann::ordered_json cellJson(const Sweep& sweep, std::uint64_t cell) {
       metric["median"] = metricJson(spread->median);
       metric["min"] = metricJson(spread->min);
       metric["max"] = metricJson(spread->max);
+      metric["lower_bound"] = spread->lowerBound;
     }
   }
   return out;
@@ -54,8 +55,13 @@ nlohmann::ordered_json runJson(const SweepGrid& grid, std::uint64_t number, cons
   out["outcome"] = run.outcome;
   out["message"] = run.message;
   out["digest"] = run.digest;
-  for (std::size_t i = 0; i < grid.metrics.size(); ++i)
-    out["metrics"][grid.metrics[i]] = metricJson(run.values[i]);
+  auto lowerBounds = nlohmann::ordered_json::array();
+  for (std::size_t i = 0; i < grid.metrics.size(); ++i) {
+    const std::optional<SweepValue>& value = run.values[i];
+    out["metrics"][grid.metrics[i]] = value ? metricJson(value->number) : nullptr;
+    if (value && value->lowerBound) lowerBounds.push_back(grid.metrics[i]);
+  }
+  out["lower_bound"] = std::move(lowerBounds);
   return out;
 }
 
@@ -71,16 +77,21 @@ SweepGrid gridFromJson(const nlohmann::json& document) {
   if (document.at("version") != kSweepVersion) throw Error("another version of gmpsim wrote this");
   SweepGrid grid{document.at("fingerprint"), {}, wholeNumberAt(document, "seeds"), document.at("metrics")};
   for (const auto& axis : document.at("vary")) grid.axes.push_back({axis.at("path"), axis.at("values")});
-  if (grid.metrics.empty()) throw Error("there is no metric");
+  // The first release added no metric of its own, and marked no lower bounds.
+  grid.asked = document.contains("asked") ? wholeNumberAt(document, "asked") : grid.metrics.size();
+  if (grid.asked == 0 || grid.asked > grid.metrics.size()) throw Error("there is no metric");
   return grid;
 }
 
 SweepRun runFromJson(const SweepGrid& grid, const nlohmann::json& from) {
   SweepRun run{wholeNumberAt(from, "seed"), from.at("outcome"), from.at("message"), from.at("digest"), {}};
+  const auto lowerBounds = from.value("lower_bound", std::set<std::string>());
   for (const std::string& path : grid.metrics) {
     const nlohmann::json& value = from.at("metrics").at(path);
     if (value.is_number() && (value < 0 || value > 0x1p64)) throw Error("a metric is out of range");
-    run.values.push_back(value.is_null() ? std::nullopt : std::optional(value.get<double>()));
+    run.values.push_back(value.is_null()
+                             ? std::nullopt
+                             : std::optional(SweepValue{value.get<double>(), lowerBounds.contains(path)}));
   }
   return run;
 }
@@ -137,6 +148,7 @@ nlohmann::ordered_json sweepJson(const Sweep& sweep) {
     out["vary"].push_back({{"path", axis.path}, {"values", axis.values}});
   out["seeds"] = grid.seeds;
   out["metrics"] = grid.metrics;
+  out["asked"] = grid.asked;
   auto& cells = out["cells"] = nlohmann::ordered_json::array();
   std::optional<std::uint64_t> cell;
   for (const auto& [number, run] : sweep.runs) {

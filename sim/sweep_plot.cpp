@@ -43,6 +43,13 @@ std::string svgLabel(double x, double y, std::string_view attributes, std::strin
                      svgText(text, width / kLetterWidth));
 }
 
+// A lower bound is a triangle that points to where the true value lies.
+std::string svgPoint(double x, double y, const char* colour, bool lowerBound) {
+  if (lowerBound)
+    return fmt::format("<path d=\"M{:.1f} {:.1f}h14l-7 -12z\" fill=\"{}\"/>\n", x - 7, y, colour);
+  return fmt::format("<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"3\" fill=\"{}\"/>\n", x, y, colour);
+}
+
 std::string seriesStroke(std::uint64_t series) {
   return fmt::format(R"(stroke="{}" stroke-dasharray="{}" stroke-width="2" fill="none")",
                      kSeriesColours.at(series % kSeriesColours.size()),
@@ -90,16 +97,17 @@ class SweepPlot {
         series_(std::min(allSeries_, kMostSeries)) {}
 
   std::string draw() {
-    const std::size_t panels = sweep_.grid.metrics.size();
+    const std::vector<std::size_t> shown = sweep_.shownMetrics();
+    const std::size_t panels = shown.size();
     const std::size_t columns = panels == 4 ? 2 : std::min<std::size_t>(panels, 3);
     const double width = kPanelWidth * static_cast<double>(columns);
     double bottom = 0;
-    for (std::size_t metric = 0; metric < panels; ++metric) {
-      const std::size_t row = metric / columns;
+    for (std::size_t panel = 0; panel < panels; ++panel) {
+      const std::size_t row = panel / columns;
       const double top = kPanelHeight * static_cast<double>(row);
       out_ += fmt::format("<g transform=\"translate({} {})\">\n",
-                          kPanelWidth * static_cast<double>(metric % columns), top);
-      drawPanel(metric);
+                          kPanelWidth * static_cast<double>(panel % columns), top);
+      drawPanel(shown[panel]);
       out_ += "</g>\n";
       bottom = top + kPanelHeight;
     }
@@ -173,11 +181,9 @@ class SweepPlot {
       const auto spread = spreadAt(place, series, metric);
       if (spread) {
         line += fmt::format("{}{:.1f} {:.1f}", joined ? 'L' : 'M', x(place), scale.y(spread->median));
-        out_ += fmt::format(
-            "<path d=\"M{0:.1f} {1:.1f}h8m-4 0V{2:.1f}m-4 0h8\" stroke=\"{3}\" fill=\"none\"/>"
-            "<circle cx=\"{4:.1f}\" cy=\"{5:.1f}\" r=\"3\" fill=\"{3}\"/>\n",
-            x(place) - 4, scale.y(spread->min), scale.y(spread->max), colour, x(place),
-            scale.y(spread->median));
+        out_ += fmt::format(R"(<path d="M{:.1f} {:.1f}h8m-4 0V{:.1f}m-4 0h8" stroke="{}" fill="none"/>)",
+                            x(place) - 4, scale.y(spread->min), scale.y(spread->max), colour);
+        out_ += svgPoint(x(place), scale.y(spread->median), colour, spread->lowerBound);
       }
       joined = spread.has_value();
     }
@@ -203,6 +209,7 @@ class SweepPlot {
     };
     if (series_ < allSeries_) remark(fmt::format("The first {} of {} lines.", series_, allSeries_));
     if (grid.seeds > 1) remark(fmt::format("Medians of {} seeds, with their range.", grid.seeds));
+    if (sweep_.hasLowerBounds()) remark("▲ At least that much: the figure falls among the unfinished.");
     return y + kMargin;
   }
 

@@ -24,10 +24,14 @@ std::string unusualOutcomes(const std::vector<const SweepRun*>& runs) {
   return text;
 }
 
+std::string medianText(const std::string& path, const Spread& spread) {
+  return (spread.lowerBound ? "≥ " : "") + metricText(path, spread.median);
+}
+
 std::string spreadText(const std::string& path, const std::optional<Spread>& spread, bool severalSeeds) {
   if (!spread) return "-";
-  const std::string median = metricText(path, spread->median);
-  if (!severalSeeds) return median;
+  const std::string median = medianText(path, *spread);
+  if (!severalSeeds || spread->max == 0) return median;
   const double reach = std::max(spread->max - spread->median, spread->median - spread->min);
   if (spread->median == 0 && reach > 0) return fmt::format("{} to {}", median, metricText(path, spread->max));
   return fmt::format("{} {:>4}", median,
@@ -36,22 +40,34 @@ std::string spreadText(const std::string& path, const std::optional<Spread>& spr
 
 std::string cellsTable(const Sweep& sweep) {
   const SweepGrid& grid = sweep.grid;
-  TextTable table(std::string(grid.axes.size(), 'l') + std::string(grid.metrics.size(), 'r') + 'l');
+  const std::vector<std::size_t> shown = sweep.shownMetrics();
+  TextTable table(std::string(grid.axes.size(), 'l') + std::string(shown.size(), 'r') + 'l');
   std::vector<std::string> row;
   for (const SweepAxis& axis : grid.axes) row.push_back(axis.path);
-  for (const std::string& path : grid.metrics) row.push_back(metricTitle(path));
+  for (const std::size_t metric : shown) row.push_back(metricTitle(grid.metrics[metric]));
   table.add(row);
   for (std::uint64_t cell = 0; cell < grid.cells(); ++cell) {
     const auto runs = sweep.runsOf(cell);
     if (runs.empty()) continue;
     row = grid.settings(cell);
-    for (std::size_t i = 0; i < grid.metrics.size(); ++i) {
+    for (const std::size_t i : shown) {
       row.push_back(spreadText(grid.metrics[i], sweep.spread(cell, i), grid.seeds > 1));
     }
     row.push_back(unusualOutcomes(runs));
     table.add(row);
   }
   return table.text();
+}
+
+std::string shortfallBeside(const Sweep& sweep, std::uint64_t cell, const std::string& path) {
+  const std::vector<std::string>& metrics = sweep.grid.metrics;
+  const auto medianOf = [&](const char* counter) -> std::int64_t {
+    const auto found = std::find(metrics.begin(), metrics.end(), subjectOf(path) + counter);
+    if (found == metrics.end() || !isDurationPath(path)) return 0;
+    const auto spread = sweep.spread(cell, static_cast<std::size_t>(found - metrics.begin()));
+    return std::llround(std::min(spread.value_or(Spread{}).median, static_cast<double>(kForever)));
+  };
+  return formatShortfall(medianOf(".errors"), medianOf(".unfinished"));
 }
 
 // Of the first p99, or else the first metric.
@@ -67,13 +83,14 @@ std::string barsText(const Sweep& sweep) {
   for (std::uint64_t cell = 0; cell < grid.cells(); ++cell)
     most = std::max(most, sweep.spread(cell, metric).value_or(Spread{}).median);
   if (most == 0) return "";
-  TextTable table(std::string(grid.axes.size(), 'l') + "rl");
+  TextTable table(std::string(grid.axes.size(), 'l') + "rll");
   for (std::uint64_t cell = 0; cell < grid.cells(); ++cell) {
     const auto spread = sweep.spread(cell, metric);
     if (!spread) continue;
     std::vector<std::string> row = grid.settings(cell);
-    row.push_back(metricText(grid.metrics[metric], spread->median));
+    row.push_back(medianText(grid.metrics[metric], *spread));
     row.emplace_back(static_cast<std::size_t>(std::ceil(kBarColumns * (spread->median / most))), '#');
+    row.push_back(shortfallBeside(sweep, cell, grid.metrics[metric]));
     table.add(row);
   }
   return '\n' + printable(metricTitle(grid.metrics[metric])) + '\n' + table.text("  ");
@@ -102,6 +119,7 @@ std::string metricTitle(const std::string& path) {
     replace(".latency_ns.", ".");
     replace(".duration_ns.", ".");
     replace(".per_second", ".req/s");
+    if (path.ends_with(".errors")) replace(".errors", ".failed");
   } else if (isDurationPath(path)) {
     replace("_ns", "");
   }
@@ -122,6 +140,7 @@ std::string sweepText(const Sweep& sweep) {
   std::string text = cellsTable(sweep);
   if (grid.seeds > 1)
     text += fmt::format("Medians of {} seeds; ± reaches the seed that is furthest from each.\n", grid.seeds);
+  if (sweep.hasLowerBounds()) text += fmt::format("{}\n", kLowerBoundLegend);
   text += barsText(sweep);
   const auto failed = std::find_if(sweep.runs.begin(), sweep.runs.end(), [](const auto& numbered) {
     return numbered.second.outcome == SweepRun::kFailed;
@@ -140,16 +159,20 @@ std::string sweepCsv(const Sweep& sweep) {
   for (const std::string& path : grid.metrics) {
     for (const char* ending : {"", ":min", ":max"}) out += ',' + csvText(path + ending);
   }
+  out += ",lower_bound";
   for (std::uint64_t cell = 0; cell < grid.cells(); ++cell) {
     const auto runs = sweep.runsOf(cell);
     if (runs.empty()) continue;
     out += '\n';
     for (const std::string& value : grid.settings(cell)) out += csvText(value) + ',';
     out += fmt::format("{},{}", runs.size(), csvText(unusualOutcomes(runs)));
+    std::string lowerBounds;
     for (std::size_t i = 0; i < grid.metrics.size(); ++i) {
       const auto spread = sweep.spread(cell, i);
+      if (spread && spread->lowerBound) lowerBounds += (lowerBounds.empty() ? "" : " ") + grid.metrics[i];
       out += spread ? fmt::format(",{},{},{}", spread->median, spread->min, spread->max) : ",,,";
     }
+    out += ',' + csvText(lowerBounds);
   }
   return out + '\n';
 }

@@ -20,11 +20,16 @@ class FigureList {
     side_ = side;
     for (const Summary::Client& client : summary.clients) {
       add(kClients, "clients." + client.name + ".requests", client.latency.count());
-      add(kClients, "clients." + client.name + ".errors", client.errors);
+      add(kClients, "clients." + client.name + ".errors", client.latency.failed());
+      addUnfinished(kClients, "clients." + client.name + ".unfinished", client.latency);
       add(kClients, "clients." + client.name + ".latency_ns", client.latency, Detail::Full);
     }
-    for (const auto& [label, durations] : summary.spans)
+    for (const auto& [label, durations] : summary.spans) {
+      add(kSpans, "spans." + label + ".duration_ns.count", durations.count());
+      add(kSpans, "spans." + label + ".errors", durations.failed());
+      addUnfinished(kSpans, "spans." + label + ".unfinished", durations);
       add(kSpans, "spans." + label + ".duration_ns", durations, Detail::Full);
+    }
     addCounters(summary);
   }
 
@@ -43,6 +48,7 @@ class FigureList {
     addDuration("elapsed_ns", summary.elapsed);
     add(kRuntime, "goroutines.created", summary.goroutines.created);
     add(kRuntime, "goroutines.runnable_wait_ns", summary.goroutines.runnableWait, Detail::Brief);
+    addUnfinished(kRuntime, "goroutines.runnable", summary.goroutines.runnableWait);
     add(kRuntime, "threads.created", summary.threads.created);
     add(kRuntime, "threads.wakeups", summary.threads.wakeups);
     add(kRuntime, "scheduler.switches", summary.scheduler.switches);
@@ -61,10 +67,11 @@ class FigureList {
     addDuration("throttled_ns", summary.throttled);
   }
 
-  void add(Section section, const std::string& path, const Histogram& values, Detail detail) {
-    const auto addOne = [&](const char* name, Duration value) {
+  void add(Section section, const std::string& path, const Durations& values, Detail detail) {
+    const auto addOne = [&](const char* name, Estimate estimate) {
       FigurePair& figure = at(section, path + name, true);
-      if (values.count() > 0) figure.*side_ = value;
+      if (!values.empty()) figure.*side_ = estimate.value;
+      figure.lowerBound[side_ == &FigurePair::b] = estimate.lowerBound;
     };
     addOne(".p50", values.percentile(0.5));
     if (detail == Detail::Full) addOne(".p90", values.percentile(0.9));
@@ -74,6 +81,12 @@ class FigureList {
 
   void add(Section section, const std::string& path, std::int64_t count) {
     at(section, path, false).*side_ = count;
+  }
+
+  void addUnfinished(Section section, const std::string& path, const Durations& values) {
+    FigurePair& figure = at(section, path, false);
+    figure.*side_ = values.unfinished();
+    figure.whole = std::max(figure.whole, values.begun());
   }
 
   void addDuration(const std::string& path, Duration value) { at(kRuntime, path, true).*side_ = value; }
@@ -94,7 +107,7 @@ class FigureList {
 double FigurePair::gap() const {
   const auto x = static_cast<double>(a.value_or(0));
   const auto y = static_cast<double>(b.value_or(0));
-  return x == y ? 0 : std::abs(x - y) / std::max(x, y);
+  return x == y ? 0 : std::abs(x - y) / std::max({x, y, static_cast<double>(whole)});
 }
 
 std::vector<FigurePair> figuresOf(const Summary& a, const Summary& b) {
@@ -104,27 +117,33 @@ std::vector<FigurePair> figuresOf(const Summary& a, const Summary& b) {
   return list.take();
 }
 
-std::string changeText(std::int64_t from, std::int64_t to) {
-  if (from == to || from <= 0 || to <= 0) return "";
-  const double ratio = static_cast<double>(to) / static_cast<double>(from);
+std::string changeText(Estimate from, Estimate to) {
+  if (from.value == to.value || from.value <= 0 || to.value <= 0) return "";
+  // The larger being larger still only widens the change. The smaller being larger could reverse it.
+  const bool rises = to.value > from.value;
+  if ((rises ? from : to).lowerBound) return "?";
+  const char* atLeast = (rises ? to : from).lowerBound ? "≥ " : "";
+  const double ratio = static_cast<double>(to.value) / static_cast<double>(from.value);
   if (ratio > 0.5 && ratio < 2)
-    return std::abs(ratio - 1) < 0.005 ? "" : fmt::format("{:+.0f}%", (ratio - 1) * 100);
+    return std::abs(ratio - 1) < 0.005 ? "" : fmt::format("{}{:+.0f}%", atLeast, (ratio - 1) * 100);
   const double factor = std::max(ratio, 1 / ratio);
-  return fmt::format("{}{:.{}f}", ratio > 1 ? 'x' : '/', factor, factor < 10 ? 1 : 0);
+  return fmt::format("{}{}{:.{}f}", atLeast, ratio > 1 ? 'x' : '/', factor, factor < 10 ? 1 : 0);
 }
 
 std::string figuresText(const std::vector<FigurePair>& figures, const std::string& a, const std::string& b) {
   TextTable table("lr");
   table.add({"", a, b});
+  bool anyBound = false;
   for (const FigurePair& figure : figures) {
-    const auto shown = [&](std::optional<std::int64_t> value) {
-      if (!value) return std::string("-");
-      return figure.isDuration ? formatDuration(*value) : formatCount(*value);
+    const Estimate inA{figure.a.value_or(0), figure.lowerBound[0]};
+    const Estimate inB{figure.b.value_or(0), figure.lowerBound[1]};
+    const auto shown = [&](Estimate value) {
+      return figure.isDuration ? formatEstimate(value) : formatCount(value.value);
     };
-    table.add({figure.path, shown(figure.a), shown(figure.b),
-               changeText(figure.a.value_or(0), figure.b.value_or(0))});
+    table.add({figure.path, figure.a ? shown(inA) : "-", figure.b ? shown(inB) : "-", changeText(inA, inB)});
+    anyBound |= inA.lowerBound || inB.lowerBound;
   }
-  return table.text();
+  return table.text() + (anyBound ? fmt::format("{}\n", kLowerBoundLegend) : "");
 }
 
 }  // namespace gmpsim

@@ -1,6 +1,7 @@
 // The percentiles and counters of two runs, side by side.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,8 +15,11 @@ struct FigurePair {
   std::string path;  // in the summary
   bool isDuration = false;
   std::optional<std::int64_t> a, b;  // none if that run has nothing at the path
+  std::array<bool, 2> lowerBound{};  // of a, and of b
+  // Of a count of the unfinished: how many began. A few are under way at the end of any run, by chance.
+  std::int64_t whole = 0;
 
-  // The difference as a share of the larger, from 0 to 1.
+  // The difference as a share of the larger, or of `whole`, from 0 to 1.
   [[nodiscard]] double gap() const;
 };
 
@@ -23,7 +27,7 @@ struct FigurePair {
 std::vector<FigurePair> figuresOf(const Summary& a, const Summary& b);
 // A table with those two headings, and the change from a to b.
 std::string figuresText(const std::vector<FigurePair>& figures, const std::string& a, const std::string& b);
-// "+12%", "x3.4", "/20".
-std::string changeText(std::int64_t from, std::int64_t to);
+// "+12%", "x3.4", "/20"; "≥ x3.4" or "?" if a side is only known from below.
+std::string changeText(Estimate from, Estimate to);
 
 }  // namespace gmpsim

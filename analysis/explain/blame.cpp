@@ -116,7 +116,9 @@ std::string blameUnpolled(const History& history, const Share& share) {
   const Segment& segment = share.longest();
   const PollSite site = history.stretches[segment.stretch].site;
   const std::string text =
-      fmt::format("ready for {} before {}", formatDuration(share.total), pollerText(site));
+      site == PollSite::None
+          ? fmt::format("ready for {} and never polled", formatDuration(share.total))
+          : fmt::format("ready for {} before {}", formatDuration(share.total), pollerText(site));
   Holders holders;
   holders.addAll(history, segment.from, segment.to);
   if (site == PollSite::Blocking || holders.held <= lengthOf(segment) / 2) return text;

@@ -29,15 +29,19 @@ struct Parts {
 using StretchId = std::uint32_t;  // into History::stretches
 inline constexpr StretchId kNoStretch = 0xffffffff;
 
-// A request that has ended, or a span that was completed.
+// An unfinished subject lasts until the end of the trace. A span fails by being cut short.
+GMPSIM_ENUM(Ending, Completed, Failed, Unfinished)
+
+// A request or a span.
 struct Subject {
   Time start = 0;
   Duration latency = 0;
   EventIndex startEvent = kNoEvent;  // of a request only
-  EventIndex endEvent = kNoEvent;
+  EventIndex endEvent = kNoEvent;    // the last of the trace, if it is unfinished
   bool isSpan = false;
-  IoError error = IoError::None;
-  std::uint32_t group = 0;  // a request's client group, or the NameId of a span's label
+  Ending ending = Ending::Completed;
+  IoError error = IoError::None;  // of a failed request
+  std::uint32_t group = 0;        // a request's client group, or the NameId of a span's label
   ConnectionId connection = kNoConnection;
   GId g = kNoG;  // the goroutine that wrote the end of the reply, or ran the span
 

@@ -2,10 +2,10 @@
 
 #include <bit>
 #include <map>
+#include <tuple>
 
 #include "analysis/explain/blame.hpp"
 #include "analysis/explain/path.hpp"
-#include "core/base/text.hpp"
 
 namespace gmpsim {
 namespace {
@@ -15,7 +15,10 @@ struct Ranked {
   const Subject* subject = nullptr;
 
   bool operator<(const Ranked& other) const {
-    return latency != other.latency ? latency < other.latency : subject->endEvent > other.subject->endEvent;
+    if (latency != other.latency) return latency < other.latency;
+    return std::tie(other.subject->endEvent, other.subject->connection, other.subject->g,
+                    other.subject->group) <
+           std::tie(subject->endEvent, subject->connection, subject->g, subject->group);
   }
 };
 
@@ -23,6 +26,7 @@ struct Ranked {
 Band bandOf(const History& history, std::span<const Ranked> members, std::int64_t budget) {
   constexpr double kGoldenSection = 0.618;
   Band band{.count = static_cast<std::int64_t>(members.size())};
+  for (const Ranked& member : members) band.unfinished += int{member.subject->ending == Ending::Unfinished};
   std::array<__int128_t, kCauses> sums{};
   const std::size_t round = std::bit_ceil(members.size());
   // An odd stride reaches every place of a power of two, and the golden section keeps the gaps even.
@@ -43,21 +47,34 @@ Band bandOf(const History& history, std::span<const Ranked> members, std::int64_
 
 Population populationOf(const History& history, std::vector<Ranked>& members, std::int64_t budget) {
   constexpr std::size_t kEnoughForABand = 20;  // of fewer, the neighbours of the median are far from it
+  Population population{members.front().subject->isSpan, groupName(history, *members.front().subject)};
+  population.failed = static_cast<std::int64_t>(
+      std::erase_if(members, [](const Ranked& member) { return member.subject->ending == Ending::Failed; }));
+  if (members.empty()) return population;
   std::sort(members.begin(), members.end());
-  const auto rank = [&](std::size_t percent) { return (members.size() * percent + 99) / 100 - 1; };
-  const auto between = [&](std::size_t low, std::size_t high) {
-    return std::span<const Ranked>(members).subspan(rank(low), rank(high) - rank(low) + 1);
+  std::vector<KaplanMeier::Observation> observations;
+  observations.reserve(members.size());
+  for (const Ranked& member : members) {
+    const bool unfinished = member.subject->ending == Ending::Unfinished;
+    observations.push_back({member.latency, 1, unfinished});
+    ++(unfinished ? population.unfinished : population.count);
+  }
+  const KaplanMeier estimate(std::move(observations));
+  const auto bandBetween = [&](double low, double high) {
+    std::vector<Ranked> band;
+    const std::size_t last = estimate.placeOf(high);
+    for (std::size_t i = estimate.placeOf(low); i <= last; ++i) {
+      if (estimate.keepsWeight(i)) band.push_back(members[i]);
+    }
+    return bandOf(history, band, budget);
   };
-  const Subject& first = *members.front().subject;
-  return {first.isSpan,
-          groupName(history, first),
-          static_cast<std::int64_t>(members.size()),
-          members[rank(50)].latency,
-          members[rank(90)].latency,
-          members[rank(99)].latency,
-          members.back().latency,
-          bandOf(history, members.size() < kEnoughForABand ? between(50, 50) : between(45, 55), budget),
-          bandOf(history, between(99, 100), budget)};
+  population.p50 = estimate.percentile(0.5);
+  population.p90 = estimate.percentile(0.9);
+  population.p99 = estimate.percentile(0.99);
+  population.max = estimate.percentile(1);
+  population.median = members.size() < kEnoughForABand ? bandBetween(0.5, 0.5) : bandBetween(0.45, 0.55);
+  population.tail = bandBetween(0.99, 1);
+  return population;
 }
 
 std::vector<Explained> slowestOf(const History& history, const std::deque<Subject>& subjects,
@@ -90,10 +107,6 @@ std::vector<std::string> notesOn(const History& history) {
     notes.emplace_back(
         "A Go trace has no requests, and does not say when a socket became ready or a timer was due.");
   }
-  if (history.unfinished > 0) {
-    notes.push_back(
-        "Requests still waiting at the end, which are left out: " + formatCount(history.unfinished) + ".");
-  }
   return notes;
 }
 
@@ -111,10 +124,8 @@ std::vector<Population> populationsOf(const History& history) {
   constexpr std::int64_t kSteps = 3'000'000;  // over all bands
   std::map<std::pair<bool, std::uint32_t>, std::vector<Ranked>> groups;
   for (const std::deque<Subject>* subjects : {&history.requests, &history.spans}) {
-    for (const Subject& subject : *subjects) {
-      if (subject.error == IoError::None)
-        groups[{subject.isSpan, subject.group}].push_back({subject.latency, &subject});
-    }
+    for (const Subject& subject : *subjects)
+      groups[{subject.isSpan, subject.group}].push_back({subject.latency, &subject});
   }
   std::vector<Population> result;
   result.reserve(groups.size());
@@ -127,7 +138,10 @@ std::vector<Population> populationsOf(const History& history) {
 
 std::vector<WorldStop> longestStops(const History& history, std::size_t count) {
   std::vector<WorldStop> stops = history.stops;
-  for (WorldStop& stop : stops) stop.to = std::min(stop.to, history.end);
+  for (WorldStop& stop : stops) {
+    stop.unfinished = stop.to > history.end;
+    stop.to = std::min(stop.to, history.end);
+  }
   std::stable_sort(stops.begin(), stops.end(),
                    [](const auto& a, const auto& b) { return a.to - a.from > b.to - b.from; });
   stops.resize(std::min(count, stops.size()));

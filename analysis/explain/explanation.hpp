@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/explain/history.hpp"
+#include "analysis/summary/durations.hpp"
 
 namespace gmpsim {
 
@@ -20,17 +21,22 @@ struct Explained {
 struct Band {
   std::int64_t count = 0;
   std::int64_t sampled = 0;
+  std::int64_t unfinished = 0;  // of `count`
   Parts mean;
+
+  [[nodiscard]] Estimate total() const { return {mean.total(), unfinished > 0}; }
 };
 
-// The completed requests of a client group, or the spans of a label.
+// The requests of a client group, or the spans of a label.
 struct Population {
   bool spans = false;
   std::string name;
-  std::int64_t count = 0;
-  Duration p50 = 0, p90 = 0, p99 = 0, max = 0;
-  Band median;  // from p45 to p55
-  Band tail;    // from p99 up
+  std::int64_t count = 0;  // of the completed
+  std::int64_t failed = 0;
+  std::int64_t unfinished = 0;
+  Estimate p50, p90, p99, max;  // 0 if all have failed
+  Band median;                  // from p45 to p55
+  Band tail;                    // from p99 up
 };
 
 struct Explanation {

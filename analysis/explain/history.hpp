@@ -70,6 +70,7 @@ struct WorldStop : Interval {
   GId stopper = kNoG;
   GId straggler = kNoG;
   NameId stragglerName = 0;
+  bool unfinished = false;  // set by longestStops()
 };
 
 // Of spans that are in order and do not overlap, those that overlap [from, to).
@@ -85,6 +86,7 @@ auto overlapping(const Spans& spans, Time from, Time to) {
 struct SchedulerWait {
   Duration duration = 0;
   StretchId stretch = kNoStretch;
+  bool unfinished = false;
 };
 
 // Goroutines of one name that wait for the same thing when the trace ends.
@@ -103,9 +105,8 @@ struct History {
 
   TraceHeader header;
   Time end = 0;
-  std::deque<Subject> requests;  // in the order in which they ended
+  std::deque<Subject> requests;  // in the order in which they ended; then the unfinished, oldest first
   std::deque<Subject> spans;
-  std::int64_t unfinished = 0;  // requests
 
   std::deque<Stretch> stretches;
   std::vector<std::deque<Turn>> turns;             // by P

@@ -1,6 +1,5 @@
 #include "analysis/explain/recorder.hpp"
 
-#include <map>
 #include <tuple>
 
 #include "analysis/state/beside.hpp"
@@ -37,33 +36,19 @@ bool longerWait(const SchedulerWait& a, const SchedulerWait& b) {
   return std::tie(a.duration, b.stretch) > std::tie(b.duration, a.stretch);
 }
 
-std::vector<ParkedGroup> groupParked(const State& state) {
-  std::map<std::tuple<WaitReason, NameId, NameId>, ParkedGroup> groups;
-  state.gs().forEach([&](const GInfo& g) {
-    if (g.status != GStatus::Waiting || g.role != GRole::User) return;
-    ParkedGroup& group = groups[{g.reason, g.object, g.name}];
-    const Duration waited = state.now() - g.since;
-    if (group.count == 0 || waited > group.longest)
-      group = {g.reason, g.object, g.name, group.count, g.id, waited, g.stack};
-    ++group.count;
-  });
-  std::vector<ParkedGroup> result;
-  result.reserve(groups.size());
-  for (const auto& entry : groups) result.push_back(entry.second);
-  std::stable_sort(result.begin(), result.end(),
-                   [](const auto& a, const auto& b) { return a.count > b.count; });
-  return result;
-}
-
 }  // namespace
+
+void HistoryRecorder::noteNewborn(const State& state) {
+  if (unborn_ == kNoStretch) return;
+  const Slot slot = state.gs().slotOf(history_.stretches[unborn_].g);
+  if (slot != kNoSlot) notesAt(goroutines_, slot) = {unborn_};
+  unborn_ = kNoStretch;
+}
 
 void HistoryRecorder::observe(const State& before, const Event& event) {
   index_ = before.applied();
-  if (unborn_ != kNoStretch) {
-    const Slot slot = before.gs().slotOf(history_.stretches[unborn_].g);
-    if (slot != kNoSlot) notesAt(goroutines_, slot) = {unborn_};
-    unborn_ = kNoStretch;
-  }
+  noteNewborn(before);
+  open_.observe(event);
   switch (event.kind()) {
     case Kind::GCreate:
     case Kind::GExisting:
@@ -96,9 +81,17 @@ void HistoryRecorder::observe(const State& before, const Event& event) {
       if (const PdInfo* pd = before.pdOf(event.as<ev::PdFree>().fd)) thread(event.m).closing = pd->connection;
       return;
     case Kind::Conn:
+      if (event.as<ev::Conn>().phase == ConnPhase::Connecting)
+        requests_.connect(static_cast<ConnectionId>(event.as<ev::Conn>().connection));
       if (event.as<ev::Conn>().phase == ConnPhase::Connected)
         firstUnaccepted_ = std::min(firstUnaccepted_, event.t);
       return;
+    case Kind::Accepted: {
+      const auto accepted = event.as<ev::Accepted>();
+      return requests_.accept(static_cast<ConnectionId>(accepted.connection), accepted.fd);
+    }
+    case Kind::Reply:
+      return requests_.endReply(event.as<ev::Reply>());
     case Kind::RequestStart:
       return requests_.start(event, index_);
     case Kind::RequestArrive:
@@ -135,6 +128,8 @@ void HistoryRecorder::observeG(const State& state, const Event& event, Slot slot
       return leaveCall(event);
     case Kind::GExit:
       endTurn(g_->p, g_->id, event.t, false);
+      for (const OpenWork::Item& span : open_.abandonSpans(event.g))
+        addSpan(span.start, span.group, Ending::Failed, event.t);
       *own_ = {};
       return;
     case Kind::GcWork:
@@ -156,8 +151,11 @@ void HistoryRecorder::observeG(const State& state, const Event& event, Slot slot
         call.split = after(call.from, static_cast<Duration>(step.value));
       }
       return;
-    case Kind::SpanEnd:
-      return endSpan(event);
+    case Kind::SpanEnd: {
+      const auto span = event.as<ev::SpanEnd>();
+      return addSpan(event.t - std::max<Duration>(span.duration, 0), span.label,
+                     span.complete ? Ending::Completed : Ending::Failed, event.t);
+    }
     default:
       return;
   }
@@ -219,20 +217,20 @@ void HistoryRecorder::run(const Event& event) {
     Stretch& wait = history_.stretches[own_->current];
     wait.m = event.m;
     wait.p = event.p;
-    if (g_->role == GRole::User) noteWait(event.t - wait.from, own_->current);
+    if (g_->role == GRole::User) noteWait({event.t - wait.from, own_->current});
   }
   beginRunning(event);
   beginTurn(event, *g_, std::exchange(thread(event.m).found, FindOutcome::Park));
 }
 
-void HistoryRecorder::noteWait(Duration duration, StretchId stretch) {
+void HistoryRecorder::noteWait(const SchedulerWait& wait) {
   std::vector<SchedulerWait>& waits = history_.longestWaits;
   if (waits.size() == History::kLongestWaits) {
-    if (duration <= waits.front().duration) return;
+    if (wait.duration <= waits.front().duration) return;
     std::pop_heap(waits.begin(), waits.end(), longerWait);
     waits.pop_back();
   }
-  waits.push_back({duration, stretch});
+  waits.push_back(wait);
   std::push_heap(waits.begin(), waits.end(), longerWait);
 }
 
@@ -288,6 +286,8 @@ void HistoryRecorder::enterCall(const State& state, const Event& event) {
   const PdInfo* pd = state.pdOf(call.fd);
   own_->connection = pd != nullptr ? pd->connection : kNoConnection;
   if (call.call == Call::Close) own_->connection = std::exchange(thread(event.m).closing, kNoConnection);
+  if (call.call == Call::Accept) latestAcceptor_ = event.g;
+  if (!requests_.isCurrent(own_->connection, call.fd)) own_->connection = kNoConnection;
   Stretch& stretch = begin(event, call.call == Call::WaitFd ? Cause::Network : Cause::Syscall);
   if (!maySleepInKernel(call.call)) stretch.split = event.t;
   stretch.backend = pd != nullptr && pd->role == SocketRole::Dialed;
@@ -327,29 +327,29 @@ void HistoryRecorder::changeMutex(const State& state, const Event& event) {
   stretch.split = release->at;
 }
 
-void HistoryRecorder::endSpan(const Event& event) {
-  const auto span = event.as<ev::SpanEnd>();
-  if (!span.complete) return;
-  const Duration duration = std::max<Duration>(span.duration, 0);
-  const Time start = event.t - duration;
+// Of the goroutine in hand.
+void HistoryRecorder::addSpan(Time start, NameId label, Ending ending, Time end) {
   history_.spans.push_back({.start = start,
-                            .latency = duration,
+                            .latency = end - start,
                             .endEvent = index_,
                             .isSpan = true,
-                            .group = span.label,
+                            .ending = ending,
+                            .group = label,
                             .connection = g_->connection,
-                            .g = event.g,
+                            .g = g_->id,
                             .anchor = own_->current,
                             .sent = start,
                             .reached = start,
-                            .left = event.t,
+                            .left = end,
                             .earlierLeft = start});
 }
 
 History HistoryRecorder::finish(const State& last, const TraceHeader& header) {
   history_.header = header;
   history_.end = last.now();
-  history_.unfinished = requests_.unfinished();
+  noteNewborn(last);
+  endOpenWaits(last);
+  addUnfinished(last);
   history_.parked = groupParked(last);
   std::sort(history_.longestWaits.begin(), history_.longestWaits.end(), longerWait);
   return std::move(history_);

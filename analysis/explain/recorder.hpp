@@ -33,6 +33,7 @@ class HistoryRecorder {
     ConnectionId connection = kNoConnection;  // which that call is on
   };
 
+  void noteNewborn(const State& state);
   void observeG(const State& state, const Event& event, Slot slot);
   void create(const State& state, const Event& event);
   Stretch& begin(const Event& event, Cause cause);
@@ -45,8 +46,13 @@ class HistoryRecorder {
   void leaveCall(const Event& event);
   void changeGcWork(const Event& event);
   void changeMutex(const State& state, const Event& event);
-  void endSpan(const Event& event);
-  void noteWait(Duration duration, StretchId stretch);
+  void addSpan(Time start, NameId label, Ending ending, Time end);
+  void noteWait(const SchedulerWait& wait);
+
+  // recorder_end.cpp
+  void endOpenWaits(const State& last);
+  void addUnfinished(const State& last);
+  static std::vector<ParkedGroup> groupParked(const State& last);
 
   // recorder_ps.cpp
   static Cause causeOfWork(bool working, GcRole role);
@@ -62,6 +68,8 @@ class HistoryRecorder {
 
   History history_;
   RequestMatcher requests_;
+  OpenWork open_;
+  GId latestAcceptor_ = kNoG;
   std::vector<Goroutine> goroutines_;  // by slot
   std::vector<Thread> threads_;
   Table<Release> releases_;    // by mutex

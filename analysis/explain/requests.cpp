@@ -17,6 +17,7 @@ void RequestMatcher::start(const Event& event, EventIndex index) {
   connection.pending.pushBack(pending_, slot);
   if (connection.toArrive == kNoSlot) connection.toArrive = slot;
   if (connection.toAnswer == kNoSlot) connection.toAnswer = slot;
+  if (connection.toDelimit == kNoSlot) connection.toDelimit = slot;
 }
 
 void RequestMatcher::arrive(const Event& event) {
@@ -24,14 +25,38 @@ void RequestMatcher::arrive(const Event& event) {
   Connection* connection = connections_.find(static_cast<ConnectionId>(arrival.connection));
   if (connection == nullptr || connection->toArrive == kNoSlot) return;
   connection->arrived += arrival.bytes;
-  connection->awaited += arrival.reply;
   if (connection->arrived > connection->read)
     connection->unreadSince = std::min(connection->unreadSince, event.t);
   Pending& request = pending_[connection->toArrive];
   request.reached = std::min(request.reached, event.t);
-  request.replyEnd = connection->awaited;
+  if (arrival.reply != kReportedReply) {
+    connection->awaited += arrival.reply;
+    request.replyEnd = connection->awaited;
+  }
   connection->toArrive = request.link.next;
   answer(*connection);
+}
+
+void RequestMatcher::endReply(const ev::Reply& reply) {
+  Connection* connection = connections_.find(static_cast<ConnectionId>(reply.connection));
+  if (connection == nullptr || connection->toDelimit == kNoSlot) return;
+  Pending& request = pending_[connection->toDelimit];
+  request.replyEnd = reply.written;
+  connection->toDelimit = request.link.next;
+  answer(*connection);
+}
+
+void RequestMatcher::connect(ConnectionId id) {
+  Connection& connection = connections_.obtain(id);
+  connection.arrived = connection.read = connection.awaited = connection.written = 0;
+  connection.unreadSince = connection.outputEnd = kForever;
+  connection.output = kNoStretch;
+  connection.fd = kNoFd;
+}
+
+bool RequestMatcher::isCurrent(ConnectionId id, Fd fd) const {
+  const Connection* connection = connections_.find(id);
+  return connection != nullptr && connection->fd == fd;
 }
 
 void RequestMatcher::answer(Connection& connection) {
@@ -75,36 +100,61 @@ Time RequestMatcher::unreadSince(ConnectionId id) const {
   return connection == nullptr ? kForever : connection->unreadSince;
 }
 
+RequestMatcher::Pending RequestMatcher::takeOldest(Connection& connection) {
+  const Slot slot = connection.pending.head;
+  if (slot == kNoSlot) return {};
+  const Pending request = pending_[slot];
+  for (Slot* cursor : {&connection.toArrive, &connection.toAnswer, &connection.toDelimit}) {
+    if (*cursor == slot) *cursor = request.link.next;
+  }
+  connection.pending.remove(pending_, slot);
+  free_.push_back(slot);
+  return request;
+}
+
+// Fills in where the subject's path lies.
+Subject RequestMatcher::place(Subject subject, const Pending& request, Connection& connection) {
+  subject.startEvent = request.event;
+  subject.anchor = request.anchor;
+  subject.sent = std::clamp(request.sent, subject.start, subject.end());
+  subject.left = std::clamp(request.left, subject.sent, subject.end());
+  subject.reached = std::clamp(request.reached, subject.sent, subject.left);
+  subject.earlierLeft = std::exchange(connection.lastLeft, subject.left);
+  return subject;
+}
+
 Subject RequestMatcher::finish(const Event& event, EventIndex index) {
   const auto done = event.as<ev::RequestDone>();
   Connection& connection = connections_.obtain(static_cast<ConnectionId>(done.connection));
-  Pending request;
-  if (const Slot slot = connection.pending.head; slot != kNoSlot) {
-    request = pending_[slot];
-    if (connection.toArrive == slot) connection.toArrive = request.link.next;
-    if (connection.toAnswer == slot) connection.toAnswer = request.link.next;
-    connection.pending.remove(pending_, slot);
-    free_.push_back(slot);
-  }
+  Pending request = takeOldest(connection);
   // The client can have the reply before the write has returned. A failure is put down to the close.
   if (request.anchor == kNoStretch) {
     request.anchor = connection.output;
     request.left = connection.outputEnd;
   }
   const Duration latency = std::max<Duration>(done.latency, 0);
-  Subject subject{.start = event.t - latency,
-                  .latency = latency,
-                  .startEvent = request.event,
-                  .endEvent = index,
-                  .error = done.error,
-                  .group = static_cast<std::uint32_t>(done.group),
-                  .connection = static_cast<ConnectionId>(done.connection),
-                  .anchor = request.anchor};
-  subject.sent = std::clamp(request.sent, subject.start, event.t);
-  subject.left = std::clamp(request.left, subject.sent, event.t);
-  subject.reached = std::clamp(request.reached, subject.sent, subject.left);
-  subject.earlierLeft = std::exchange(connection.lastLeft, subject.left);
-  return subject;
+  return place({.start = event.t - latency,
+                .latency = latency,
+                .endEvent = index,
+                .ending = done.error == IoError::None ? Ending::Completed : Ending::Failed,
+                .error = done.error,
+                .group = static_cast<std::uint32_t>(done.group),
+                .connection = static_cast<ConnectionId>(done.connection)},
+               request, connection);
+}
+
+Subject RequestMatcher::leaveUnfinished(const OpenWork::Item& open, Time end, EventIndex last,
+                                        StretchId server) {
+  Connection& connection = connections_.obtain(open.owner);
+  Pending request = takeOldest(connection);
+  if (request.anchor == kNoStretch) request.anchor = server;
+  return place({.start = open.start,
+                .latency = end - open.start,
+                .endEvent = last,
+                .ending = Ending::Unfinished,
+                .group = open.group,
+                .connection = open.owner},
+               request, connection);
 }
 
 }  // namespace gmpsim

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analysis/explain/cause.hpp"
+#include "analysis/summary/open_work.hpp"
 #include "core/trace/event.hpp"
 
 namespace gmpsim {
@@ -12,6 +13,15 @@ class RequestMatcher {
  public:
   void start(const Event& event, EventIndex index);
   void arrive(const Event& event);
+  void endReply(const ev::Reply& reply);
+  // The client begins to connect, perhaps not for the first time; the server has accepted it as `fd`.
+  void connect(ConnectionId connection);
+  void accept(ConnectionId connection, Fd fd) { connections_.obtain(connection).fd = fd; }
+  // False for what is left of a connection that the client has replaced.
+  [[nodiscard]] bool isCurrent(ConnectionId connection, Fd fd) const;
+  // The oldest request of a connection, at the end of the trace. `server` is the stretch in which it is
+  // stuck.
+  Subject leaveUnfinished(const OpenWork::Item& open, Time end, EventIndex last, StretchId server);
   Subject finish(const Event& event, EventIndex index);
 
   // The server's side. `stretch` is that of the system call.
@@ -20,9 +30,6 @@ class RequestMatcher {
 
   // When the first request arrived that the server has not read, or kForever.
   [[nodiscard]] Time unreadSince(ConnectionId connection) const;
-  [[nodiscard]] std::int64_t unfinished() const {
-    return static_cast<std::int64_t>(pending_.size() - free_.size());
-  }
 
  private:
   struct Pending {
@@ -31,13 +38,15 @@ class RequestMatcher {
     Time sent = 0;
     Time reached = kForever;
     Time left = kForever;
-    std::uint64_t replyEnd = 0;  // in the connection's stream of replies
+    std::uint64_t replyEnd = UINT64_MAX;  // in the connection's stream of replies
     StretchId anchor = kNoStretch;
   };
   struct Connection {
     Chain pending;
     Slot toArrive = kNoSlot;
     Slot toAnswer = kNoSlot;
+    Slot toDelimit = kNoSlot;  // the oldest for which no Reply event has come
+    Fd fd = kNoFd;
     std::uint64_t arrived = 0, read = 0;     // bytes of requests
     std::uint64_t awaited = 0, written = 0;  // bytes of replies
     Time unreadSince = kForever;
@@ -48,6 +57,8 @@ class RequestMatcher {
   };
 
   void answer(Connection& connection);
+  Pending takeOldest(Connection& connection);
+  static Subject place(Subject subject, const Pending& request, Connection& connection);
 
   Table<Connection> connections_;
   std::vector<Pending> pending_;

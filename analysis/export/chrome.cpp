@@ -8,6 +8,7 @@
 
 #include "analysis/export/activity.hpp"
 #include "analysis/export/chrome_json.hpp"
+#include "analysis/summary/open_work.hpp"
 #include "core/trace/event_json.hpp"
 
 namespace gmpsim {
@@ -74,6 +75,7 @@ class ChromeWriter final : public TraceSink {
     for (Slot slot = 0; slot < gs_.slots(); ++slot) {
       if (gs_.live(slot)) retire(gs_[slot]);
     }
+    for (const OpenWork::Item& request : open_.requests()) showRequest(request, R"("unfinished":true)");
     for (std::vector<Lane>* lanes : {&ps_, &ms_}) {
       for (Lane& lane : *lanes) show(lane, {});
     }
@@ -90,6 +92,7 @@ class ChromeWriter final : public TraceSink {
     const PInfo* p = state_.p(event.p);
     const MId holder = p != nullptr ? p->m : kNoM;
     state_.apply(event);
+    open_.observe(event);
     updateG(event.g);
     updateP(event.p);
     updateM(event.m);
@@ -127,8 +130,12 @@ class ChromeWriter final : public TraceSink {
       case Kind::SpanBegin:
       case Kind::SpanEnd:
         return annotate(event);
-      case Kind::RequestDone:
-        return showRequest(event.as<ev::RequestDone>());
+      case Kind::RequestDone: {
+        const auto done = event.as<ev::RequestDone>();
+        return showRequest({now_ - done.latency, static_cast<std::uint32_t>(done.group),
+                            static_cast<std::uint32_t>(done.connection)},
+                           fmt::format(R"("error":"{}")", nameOf(done.error)));
+      }
       default:
         return;
     }
@@ -253,11 +260,11 @@ class ChromeWriter final : public TraceSink {
     writeRange(titled(lane), begin, text(label), args);
   }
 
-  void showRequest(const ev::RequestDone& done) {
-    const Time begin = std::max<Time>(now_ - done.latency, 0);
+  void showRequest(const OpenWork::Item& request, std::string_view ending) {
+    const Time begin = std::max<Time>(request.start, 0);
     if (!json_.shows(begin, now_)) return;
-    writeRange({ChromeGroup::Clients}, begin, clientGroups_.at(done.group),
-               fmt::format(R"("connection":{},"error":"{}")", done.connection, nameOf(done.error)));
+    writeRange({ChromeGroup::Clients}, begin, clientGroups_.at(request.group),
+               fmt::format(R"("connection":{},{})", request.owner, ending));
   }
 
   void writeRange(ChromeTrack track, Time begin, std::string_view name, std::string_view args) {
@@ -301,6 +308,7 @@ class ChromeWriter final : public TraceSink {
   ChromeWindow window_;
   const TraceHeader* header_ = nullptr;
   State state_;
+  OpenWork open_;
   Time now_ = 0;
   Table<Lane> gs_;
   std::vector<Lane> ps_, ms_;

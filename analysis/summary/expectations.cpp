@@ -26,6 +26,14 @@ std::string expectedValueText(const nlohmann::json& value, bool isTime, bool exa
   return text.size() > kLongest && value.is_structured() ? fmt::format("{} values", value.size()) : text;
 }
 
+// A latency says little without the failures and the unfinished beside it.
+std::string shortfallBeside(const std::string& path, const nlohmann::ordered_json& summary) {
+  const nlohmann::ordered_json* subject = valueAt(summary, subjectOf(path));
+  if (subject == nullptr || !isDurationPath(path)) return "";
+  const std::string shortfall = formatShortfall(subject->at("errors"), subject->at("unfinished"));
+  return shortfall.empty() ? "" : ", with " + shortfall;
+}
+
 ExpectationResult checkExpectation(const Expectation& expectation, const nlohmann::ordered_json& summary) {
   const nlohmann::ordered_json* at = valueAt(summary, expectation.path);
   const nlohmann::json found = at != nullptr ? nlohmann::json(*at) : nlohmann::json();
@@ -39,6 +47,10 @@ ExpectationResult checkExpectation(const Expectation& expectation, const nlohman
     const auto number = found.get<double>();
     result.met = number >= expectation.min.value_or(number) && number <= expectation.max.value_or(number);
   }
+  // What is only known from below can meet a minimum, and nothing else.
+  const Certainty certainty = certaintyAt(summary, expectation.path);
+  if (certainty == Certainty::NoValues) result.met = false;
+  if (certainty == Certainty::LowerBound && (expectation.exact || expectation.max)) result.met = false;
   const auto describe = [&](bool precisely) {
     const auto text = [&](const nlohmann::json& value) {
       return expectedValueText(value, isDurationPath(expectation.path), precisely);
@@ -54,6 +66,9 @@ ExpectationResult checkExpectation(const Expectation& expectation, const nlohman
   };
   describe(false);
   if (!result.met && result.wanted.find(result.found) != std::string::npos) describe(true);
+  if (at != nullptr && certainty == Certainty::NoValues) result.found = "unknown, as none was completed";
+  if (certainty == Certainty::LowerBound) result.found = "≥ " + result.found;
+  if (at != nullptr) result.found += shortfallBeside(expectation.path, summary);
   return result;
 }
 

@@ -37,6 +37,16 @@ class Histogram {
   [[nodiscard]] Duration percentile(double share) const;
   // How many values are below `limit`, to the same accuracy.
   [[nodiscard]] std::int64_t countBelow(Duration limit) const;
+  // Calls `visit(value, count)` in ascending order. The smallest and the largest come apart, and exact.
+  template <class Visit>
+  void forEachBucket(const Visit& visit) const {
+    if (count_ > 0) visit(min_, 1);
+    for (std::size_t i = 0; i < counts_.size(); ++i) {
+      const int apart = int{first_ + i == bucketOf(min_)} + int{count_ > 1 && first_ + i == bucketOf(max_)};
+      if (counts_[i] > apart) visit(middleOf(first_ + i), counts_[i] - apart);
+    }
+    if (count_ > 1) visit(max_, 1);
+  }
 
  private:
   static constexpr int kPrecisionBits = 7;

@@ -13,11 +13,18 @@ nlohmann::ordered_json summaryJson(const Summary& summary);
 
 // The value at a dotted path ("marks.0.label"), or null if there is none.
 const nlohmann::ordered_json* valueAt(const nlohmann::ordered_json& document, std::string_view path);
+// How far the number at a path can be taken at its word. The figures of an empty distribution are all 0.
+enum class Certainty : std::uint8_t { Known, LowerBound, NoValues };
+Certainty certaintyAt(const nlohmann::ordered_json& summary, const std::string& path);
+// "clients.users" or "spans.query" for a path under one of those, and otherwise nothing.
+std::string subjectOf(std::string_view path);
 // For a path that is absent, what the longest part of it that exists has to offer: "gc has cycles, ...".
 std::string whatIsNear(const nlohmann::ordered_json& summary, std::string path);
 // Whether the value at that path of a summary is in nanoseconds.
 bool isDurationPath(std::string_view path);
 
+// " on 4 CPUs", or nothing if they are not known.
+std::string cpusText(const Summary& summary);
 // Aligned lines, with a histogram of request latency.
 std::string summaryText(const Summary& summary);
 

@@ -7,6 +7,7 @@
 #include "analysis/state/beside.hpp"
 #include "analysis/state/terms.hpp"
 #include "analysis/summary/cpu_meter.hpp"
+#include "analysis/summary/open_work.hpp"
 #include "core/base/id_map.hpp"
 #include "core/trace/digest.hpp"
 
@@ -14,8 +15,7 @@ namespace gmpsim {
 namespace {
 
 // Gives every span and mark of the scenario its place in the summary, whether or not it is ever reached.
-void addScenarioLabels(const std::string& scenario, Summary& summary) {
-  const auto document = nlohmann::json::parse(scenario, nullptr, false);
+void addScenarioLabels(const nlohmann::json& document, Summary& summary) {
   if (!document.contains("programs")) return;
   std::vector<const nlohmann::json*> pending{&document["programs"]};
   while (!pending.empty()) {
@@ -27,6 +27,11 @@ void addScenarioLabels(const std::string& scenario, Summary& summary) {
     if (value.contains("mark") && value["mark"].is_string())
       summary.markCounts[value["mark"].get<std::string>()];
   }
+}
+
+// A script is not held to a timetable, and its requests begin early by the network's delay.
+bool canBeLate(const nlohmann::json& scenario, const std::string& group) {
+  return !scenario.contains(nlohmann::json::json_pointer("/clients") / group / "script");
 }
 
 }  // namespace
@@ -41,8 +46,13 @@ class Summarizer::State {
     digest_.begin(header);
     summary.source = header.source;
     summary.seed = header.seed;
-    for (const std::string& name : header.clientGroups) summary.clients.push_back({name});
-    addScenarioLabels(header.scenario, summary);
+    summary.cpus = header.cpus;
+    const auto scenario = nlohmann::json::parse(header.scenario, nullptr, false);
+    for (const std::string& name : header.clientGroups) {
+      summary.clients.push_back({name});
+      measuresLateness_.push_back(header.source == Source::Real && canBeLate(scenario, name));
+    }
+    addScenarioLabels(scenario, summary);
   }
 
   void write(std::span<const Event> events) {
@@ -72,12 +82,18 @@ class Summarizer::State {
     if (summary.cpu <= 0) summary.cpu = cpu_.usedUntil(now);
     summary.throttled = cpu_.frozenUntil(now);
     gcWorkers_.forEach([&](GId, GcWorker worker) { stopGcClock(worker, now); });
-    spans_.forEach(
-        [&](NameId label, const Histogram& spans) { summary.spans[header_->names[label]] = spans; });
+    addUnfinished(now);
+    spans_.forEach([&](NameId label, const Durations& spans) {
+      Durations& named = summary.spans[header_->names[label]];
+      named = spans;
+      named.finish();
+    });
     markCounts_.forEach(
         [&](NameId label, std::int64_t count) { summary.markCounts[header_->names[label]] = count; });
-    for (Summary::Client& client : summary.clients)
-      client.unfinished = std::max<std::int64_t>(client.unfinished, 0);
+    for (Summary::Client& client : summary.clients) client.latency.finish();
+    Summary::Gc& gc = summary.gc;
+    for (Durations* each : {&summary.goroutines.runnableWait, &gc.pause, &gc.stopping, &gc.stopped, &gc.mark})
+      each->finish();
   }
 
  private:
@@ -92,6 +108,23 @@ class Summarizer::State {
     GcRole role = GcRole::Dedicated;
     Time runningSince = kNever;
   };
+
+  // What is under way at the end is often the very thing that went wrong.
+  void addUnfinished(Time now) {
+    for (const OpenWork::Item& request : open_.requests())
+      summary.clients.at(request.group).latency.addUnfinished(now - request.start);
+    for (const OpenWork::Item& span : open_.spans()) spans_[span.group].addUnfinished(now - span.start);
+    goroutines_.forEach([&](GId /*g*/, const Goroutine& goroutine) {
+      if (goroutine.runnableSince != kNever)
+        summary.goroutines.runnableWait.addUnfinished(now - goroutine.runnableSince);
+    });
+    Summary::Gc& gc = summary.gc;
+    if (markingAt_ != kNever) gc.mark.addUnfinished(now - markingAt_);
+    if (stopRequestedAt_ == kNever) return;
+    gc.pause.addUnfinished(now - stopRequestedAt_);
+    if (stoppedAt_ == kNever) gc.stopping.addUnfinished(now - stopRequestedAt_);
+    if (stoppedAt_ != kNever) gc.stopped.addUnfinished(now - stoppedAt_);
+  }
 
   template <class Fields>
   void on(const Event& /*event*/, const Fields& /*fields*/) {}
@@ -149,6 +182,7 @@ class Summarizer::State {
       summary.goroutines.alive -= int{goroutine->user};
     goroutines_.erase(event.g);
     endGcWork(event);
+    for (const OpenWork::Item& span : open_.abandonSpans(event.g)) spans_[span.group].addFailed();
   }
   void on(const Event& event, const ev::GSyscall& call) {
     ++summary.syscalls[call.call];
@@ -239,7 +273,7 @@ class Summarizer::State {
     if (stopRequestedAt_ == kNever) return;
     if (stw.phase == StwPhase::Stopped) {
       stoppedAt_ = event.t;
-      if (event.t - stopRequestedAt_ >= gc.stopping.max()) {
+      if (event.t - stopRequestedAt_ >= gc.stopping.completed().max()) {
         const Goroutine* straggler = goroutines_.find(stw.straggler);
         gc.straggler = stw.straggler;
         gc.stragglerName = header_->names[straggler != nullptr ? straggler->name : 0];
@@ -285,24 +319,22 @@ class Summarizer::State {
     if (summary.marks.size() == Summary::kMarksKept) return;
     summary.marks.push_back({header_->names[mark.label], static_cast<std::int64_t>(mark.index), event.t});
   }
-  void on(const Event& /*event*/, const ev::SpanBegin& span) { spans_[span.label]; }
-  void on(const Event& /*event*/, const ev::SpanEnd& span) {
-    if (span.complete) spans_[span.label].add(span.duration);
+  void on(const Event& event, const ev::SpanBegin& /*span*/) { open_.observe(event); }
+  void on(const Event& event, const ev::SpanEnd& span) {
+    open_.observe(event);
+    span.complete ? spans_[span.label].add(span.duration) : spans_[span.label].addFailed();
   }
   void on(const Event& /*event*/, const ev::Conn& conn) {
     ++summary.clients.at(conn.group).connections[conn.phase];
   }
-  void on(const Event& /*event*/, const ev::RequestStart& start) {
-    ++summary.clients.at(start.group).unfinished;
+  void on(const Event& event, const ev::RequestStart& start) {
+    open_.observe(event);
+    if (measuresLateness_.at(start.group)) summary.clients[start.group].late.add(start.late);
   }
-  void on(const Event& /*event*/, const ev::RequestDone& done) {
-    Summary::Client& client = summary.clients.at(done.group);
-    --client.unfinished;
-    if (done.error == IoError::None) {
-      client.latency.add(done.latency);
-    } else {
-      ++client.errors;
-    }
+  void on(const Event& event, const ev::RequestDone& done) {
+    open_.observe(event);
+    Durations& latency = summary.clients.at(done.group).latency;
+    done.error == IoError::None ? latency.add(done.latency) : latency.addFailed();
   }
 
   const TraceHeader* header_ = nullptr;
@@ -311,8 +343,10 @@ class Summarizer::State {
   std::vector<std::optional<MId>> holders_;  // by P, in a Go trace
   IdMap<Goroutine> goroutines_;
   IdMap<GcWorker> gcWorkers_;
-  IdMap<Histogram> spans_;          // by label
-  IdMap<std::int64_t> markCounts_;  // by label
+  OpenWork open_;
+  std::vector<bool> measuresLateness_;  // by client group
+  IdMap<Durations> spans_;              // by label
+  IdMap<std::int64_t> markCounts_;      // by label
   std::int64_t threadsExited_ = 0;
   Time stopRequestedAt_ = kNever, stoppedAt_ = kNever, markingAt_ = kNever;
 };

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/summary/histogram.hpp"
+#include "analysis/summary/durations.hpp"
 #include "core/base/enum.hpp"
 #include "core/trace/trace.hpp"
 
@@ -35,10 +35,9 @@ struct Summary {
 
   struct Client {
     std::string name;
-    std::int64_t errors = 0;
-    std::int64_t unfinished = 0;
     Tally<ConnPhase> connections;
-    Histogram latency;  // of completed requests, whose number is its count
+    Durations latency;
+    Durations late;  // in a real run: from when a request was due until the clients' thread took it up
   };
   struct Mark {
     std::string label;
@@ -47,7 +46,7 @@ struct Summary {
   };
   struct Goroutines {  // the counts leave out the runtime's own
     std::int64_t created = 0, alive = 0, peak = 0;
-    Histogram runnableWait;
+    Durations runnableWait;
   };
   struct Threads {
     std::int64_t created = 0, peak = 0, wakeups = 0;
@@ -63,10 +62,10 @@ struct Summary {
   };
   struct Gc {
     std::int64_t cycles = 0;
-    Histogram pause;       // request to restart
-    Histogram stopping;    // request until every P has stopped
-    Histogram stopped;     // from then to restart
-    Histogram mark;        // of each cycle, between its two stops
+    Durations pause;       // request to restart
+    Durations stopping;    // request until every P has stopped
+    Durations stopped;     // from then to restart
+    Durations mark;        // of each cycle, between its two stops
     GId straggler = kNoG;  // the goroutine that the slowest stop waited for
     std::string stragglerName;
     Tally<GcRole> cpu;  // time spent running in each role
@@ -89,9 +88,10 @@ struct Summary {
   std::int64_t events = 0;
   std::string digest;
   std::int64_t gomaxprocs = 0;  // at the end
+  std::int64_t cpus = 0;        // 0 if they are not known
 
   std::vector<Client> clients;
-  std::map<std::string, Histogram> spans;
+  std::map<std::string, Durations> spans;
   std::vector<Mark> marks;  // the first kMarksKept
   std::map<std::string, std::int64_t> markCounts;
   Goroutines goroutines;

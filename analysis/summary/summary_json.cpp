@@ -31,16 +31,22 @@ SummaryJson tallyWithTotal(const Tally<Enum>& tally) {
   return out;
 }
 
-SummaryJson distributionJson(const Histogram& histogram) {
+SummaryJson distributionJson(const Durations& durations) {
   SummaryJson out;
-  out["count"] = histogram.count();
-  out["min"] = histogram.min();
-  out["mean"] = histogram.mean();
-  out["p50"] = histogram.percentile(0.5);
-  out["p90"] = histogram.percentile(0.9);
-  out["p99"] = histogram.percentile(0.99);
-  out["p999"] = histogram.percentile(0.999);
-  out["max"] = histogram.max();
+  SummaryJson lowerBounds = SummaryJson::array();
+  const auto add = [&](const char* name, Estimate estimate) {
+    out[name] = estimate.value;
+    if (estimate.lowerBound) lowerBounds.push_back(name);
+  };
+  out["count"] = durations.count();
+  add("min", durations.percentile(0));
+  add("mean", durations.mean());
+  add("p50", durations.percentile(0.5));
+  add("p90", durations.percentile(0.9));
+  add("p99", durations.percentile(0.99));
+  add("p999", durations.percentile(0.999));
+  add("max", durations.max());
+  out["lower_bound"] = std::move(lowerBounds);
   return out;
 }
 
@@ -49,10 +55,12 @@ SummaryJson clientsJson(const Summary& summary) {
   for (const Summary::Client& client : summary.clients) {
     SummaryJson& group = out[client.name];
     const auto requests = static_cast<double>(client.latency.count());
+    group["planned"] = client.latency.begun();
     group["requests"] = client.latency.count();
-    group["errors"] = client.errors;
-    group["unfinished"] = client.unfinished;
+    group["errors"] = client.latency.failed();
+    group["unfinished"] = client.latency.unfinished();
     group["latency_ns"] = distributionJson(client.latency);
+    group["late_ns"] = distributionJson(client.late);
     group["per_second"] =
         summary.elapsed == 0 ? 0.0 : requests * kSecond / static_cast<double>(summary.elapsed);
     group["connections"] = tallyJson(client.connections);
@@ -64,6 +72,8 @@ void addLabels(SummaryJson& out, const Summary& summary) {
   SummaryJson spans = SummaryJson::object();
   for (const auto& [label, durations] : summary.spans) {
     SummaryJson span;
+    span["errors"] = durations.failed();
+    span["unfinished"] = durations.unfinished();
     span["duration_ns"] = distributionJson(durations);
     appendMember(spans, label, std::move(span));
   }
@@ -139,11 +149,13 @@ nlohmann::ordered_json summaryJson(const Summary& summary) {
   out["events"] = summary.events;
   out["digest"] = summary.digest;
   out["gomaxprocs"] = summary.gomaxprocs;
+  out["cpus"] = summary.cpus;
   out["clients"] = clientsJson(summary);
   addLabels(out, summary);
   out["goroutines"]["created"] = summary.goroutines.created;
   out["goroutines"]["alive"] = summary.goroutines.alive;
   out["goroutines"]["peak"] = summary.goroutines.peak;
+  out["goroutines"]["runnable"] = summary.goroutines.runnableWait.unfinished();
   out["goroutines"]["runnable_wait_ns"] = distributionJson(summary.goroutines.runnableWait);
   out["threads"]["created"] = summary.threads.created;
   out["threads"]["peak"] = summary.threads.peak;
@@ -178,6 +190,21 @@ const nlohmann::ordered_json* valueAt(const nlohmann::ordered_json& document, st
   }
 }
 
+Certainty certaintyAt(const nlohmann::ordered_json& summary, const std::string& path) {
+  const std::size_t dot = path.rfind('.');
+  const SummaryJson* parent = dot == std::string::npos ? nullptr : valueAt(summary, path.substr(0, dot));
+  if (parent == nullptr || !isDurationPath(path) || !parent->contains("lower_bound")) return Certainty::Known;
+  const SummaryJson& bounds = (*parent)["lower_bound"];
+  if (std::find(bounds.begin(), bounds.end(), path.substr(dot + 1)) != bounds.end())
+    return Certainty::LowerBound;
+  return (*parent)["count"] == 0 ? Certainty::NoValues : Certainty::Known;
+}
+
+std::string subjectOf(std::string_view path) {
+  if (!path.starts_with("clients.") && !path.starts_with("spans.")) return "";
+  return std::string(path.substr(0, path.find('.', path.find('.') + 1)));
+}
+
 std::string whatIsNear(const nlohmann::ordered_json& summary, std::string path) {
   constexpr std::size_t kMostKeys = 30;
   const nlohmann::ordered_json* parent = nullptr;
@@ -201,9 +228,8 @@ std::string whatIsNear(const nlohmann::ordered_json& summary, std::string path) 
 bool isDurationPath(std::string_view path) {
   // The second part of these is a user's name, which may itself end in _ns.
   if (path.starts_with("mark_counts.")) return false;
-  if (path.starts_with("clients.") || path.starts_with("spans.")) {
-    path.remove_prefix(std::min(path.find('.', path.find('.') + 1), path.size()));
-  }
+  path.remove_prefix(subjectOf(path).size());
+  if (path.find(".lower_bound") != std::string_view::npos) return false;
   return path.ends_with("_ns") || (path.find("_ns.") != std::string_view::npos && !path.ends_with(".count"));
 }
 

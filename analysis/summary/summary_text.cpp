@@ -45,36 +45,60 @@ std::string headline(const Summary& summary) {
   std::string text =
       fmt::format("{} after {}: {}\n", nameOf(summary.outcome), formatDuration(summary.elapsed),
                   endingText(summary.reason, summary.message));
-  text += fmt::format("{}, GOMAXPROCS {}{}, {} events, digest {}\n",
+  text += fmt::format("{}, GOMAXPROCS {}{}{}, {} events, digest {}\n",
                       kSources.at(static_cast<std::size_t>(summary.source)), summary.gomaxprocs,
-                      hasSeed ? fmt::format(", seed {}", summary.seed) : "", formatCount(summary.events),
-                      summary.digest);
+                      cpusText(summary), hasSeed ? fmt::format(", seed {}", summary.seed) : "",
+                      formatCount(summary.events), summary.digest);
   for (const std::string& note : summary.notes) text += "note: " + printable(note) + '\n';
   if (summary.partial && summary.reason != EndReason::EndOfTrace) text += "note: these figures are partial\n";
   return text;
 }
 
-std::string distributionsText(const Summary& summary) {
-  TextTable table("lr");
-  table.add({"", "count", "mean", "p50", "p90", "p99", "p99.9", "max"});
-  const auto addRow = [&](const std::string& title, const Histogram& values) {
-    if (values.count() == 0) return table.add({title, "0"});
-    table.add({title, formatCount(values.count()), formatDuration(values.mean()),
-               formatDuration(values.percentile(0.5)), formatDuration(values.percentile(0.9)),
-               formatDuration(values.percentile(0.99)), formatDuration(values.percentile(0.999)),
-               formatDuration(values.max())});
+using Row = std::pair<std::string, const Durations*>;
+
+std::string distributionsTable(const std::vector<Row>& rows) {
+  const auto any = [&](auto test) {
+    return std::any_of(rows.begin(), rows.end(), [&](const Row& row) { return test(*row.second); });
   };
-  std::size_t rows = 0;
+  const bool anyFailed = any([](const Durations& values) { return values.failed() > 0; });
+  const bool anyUnfinished = any([](const Durations& values) { return values.unfinished() > 0; });
+  TextTable table("lr");
+  std::vector<std::string> cells{"", "count"};
+  if (anyFailed) cells.emplace_back("failed");
+  if (anyUnfinished) cells.emplace_back("unfinished");
+  cells.insert(cells.end(), {"mean", "p50", "p90", "p99", "p99.9", "max"});
+  table.add(cells);
+  for (const auto& [title, values] : rows) {
+    cells = {title, formatCount(values->count())};
+    if (anyFailed) cells.push_back(values->failed() > 0 ? formatCount(values->failed()) : "");
+    if (anyUnfinished) cells.push_back(values->unfinished() > 0 ? formatCount(values->unfinished()) : "");
+    if (!values->empty()) {
+      cells.push_back(formatEstimate(values->mean()));
+      for (const double share : {0.5, 0.9, 0.99, 0.999, 1.0})
+        cells.push_back(formatEstimate(values->percentile(share)));
+    }
+    table.add(cells);
+  }
+  const bool anyBound = any([](const Durations& values) { return values.max().lowerBound; });
+  return table.text() + (anyBound ? fmt::format("{}\n", kLowerBoundLegend) : "");
+}
+
+std::string distributionsText(const Summary& summary) {
+  std::vector<Row> rows;
+  std::size_t subjects = 0;
   for (const Summary::Client& client : summary.clients) {
-    if (++rows <= kMostListedRows) addRow("client " + client.name, client.latency);
+    if (++subjects > kMostListedRows) continue;
+    rows.emplace_back("client " + client.name, &client.latency);
+    if (!client.late.empty()) rows.emplace_back("  of it, sent late", &client.late);
   }
   for (const auto& [label, durations] : summary.spans) {
-    if (++rows <= kMostListedRows) addRow("span " + label, durations);
+    if (++subjects <= kMostListedRows) rows.emplace_back("span " + label, &durations);
   }
-  addRow("runnable wait", summary.goroutines.runnableWait);
-  if (summary.gc.pause.count() > 0) addRow("world stopped", summary.gc.pause);
-  if (rows <= kMostListedRows) return table.text();
-  return table.text() + fmt::format("({} more clients and spans are in --json)\n", rows - kMostListedRows);
+  rows.emplace_back("runnable wait", &summary.goroutines.runnableWait);
+  if (!summary.gc.pause.empty()) rows.emplace_back("world stopped", &summary.gc.pause);
+  if (subjects <= kMostListedRows) return distributionsTable(rows);
+  return distributionsTable(rows) +
+         fmt::format("({} more clients and spans are in --json)\n", subjects - kMostListedRows);
 }
 
 // Round limits (1, 2, 5, 10...) that enclose the values: finer for a narrow range, coarser for a wide one.
@@ -114,21 +138,24 @@ std::string histogramText(const Histogram& values) {
 
 std::string latencyText(const Summary& summary) {
   Histogram all;
-  for (const Summary::Client& client : summary.clients) all.merge(client.latency);
-  if (all.count() > 0) return "\nrequest latency\n" + histogramText(all);
+  for (const Summary::Client& client : summary.clients) all.merge(client.latency.completed());
+  if (all.count() > 0) return "\nlatency of completed requests\n" + histogramText(all);
   if (summary.goroutines.runnableWait.count() == 0 || summary.source != Source::Go) return "";
-  return "\nrunnable wait\n" + histogramText(summary.goroutines.runnableWait);
+  return "\nrunnable wait\n" + histogramText(summary.goroutines.runnableWait.completed());
 }
 
 CountList requestsLine(const Summary& summary) {
   std::int64_t done = 0, errors = 0, unfinished = 0;
   for (const Summary::Client& client : summary.clients) {
     done += client.latency.count();
-    errors += client.errors;
-    unfinished += client.unfinished;
+    errors += client.latency.failed();
+    unfinished += client.latency.unfinished();
   }
   CountList list;
-  list.add(done, "completed").add(errors, "failed").add(unfinished, "unfinished");
+  list.add(done + errors + unfinished, "planned")
+      .add(done, "completed")
+      .add(errors, "failed")
+      .add(unfinished, "unfinished");
   if (summary.elapsed > 0)
     list.add(static_cast<std::int64_t>(__int128_t{done} * kSecond / summary.elapsed), "a second");
   return list;
@@ -191,13 +218,18 @@ std::string countersText(const Summary& summary) {
       .addTime(gc.cpu[GcRole::Assist], "in assists")
       .addTo(table, "gc");
   if (gc.straggler != kNoG) {
-    table.add({"slowest stop", fmt::format("waited {} for G{} {}", formatDuration(gc.stopping.max()),
-                                           gc.straggler, gc.stragglerName)});
+    table.add(
+        {"slowest stop", fmt::format("waited {} for G{} {}", formatDuration(gc.stopping.completed().max()),
+                                     gc.straggler, gc.stragglerName)});
   }
   return table.text();
 }
 
 }  // namespace
+
+std::string cpusText(const Summary& summary) {
+  return summary.cpus == 0 ? "" : fmt::format(" on {} CPU{}", summary.cpus, summary.cpus == 1 ? "" : "s");
+}
 
 std::string summaryText(const Summary& summary) {
   return headline(summary) + '\n' + distributionsText(summary) + latencyText(summary) + '\n' +

@@ -47,32 +47,38 @@ LatencyPlot::Layer plotLayer(const LatencyPlot& plot, const std::vector<Sample>&
     for (auto* cell :
          {&layer.cells[row * LatencyPlot::kColumns + column], &layer.bins[row / LatencyPlot::kRowsInBin]}) {
       if (cell->count++ == 0 || sample.latency > samples[cell->slowest].latency) cell->slowest = index;
-      cell->failed |= sample.failed;
+      cell->failed |= sample.ending == Ending::Failed;
+      cell->unfinished |= sample.ending == Ending::Unfinished;
     }
   }
   return layer;
 }
 
 std::optional<std::size_t> sampleAt(const Series& series, double share) {
-  const Duration wanted = percentileOf(series, share);
+  const Estimate wanted = series.durations.percentile(share);
+  const Ending ending = wanted.lowerBound ? Ending::Unfinished : Ending::Completed;
   std::optional<std::size_t> nearest;
-  const auto distance = [&](std::size_t index) { return std::abs(series.samples[index].latency - wanted); };
+  const auto distance = [&](std::size_t index) {
+    return std::abs(series.samples[index].latency - wanted.value);
+  };
   for (std::size_t index = 0; index < series.samples.size(); ++index) {
-    if (!series.samples[index].failed && (!nearest || distance(index) < distance(*nearest))) nearest = index;
+    if (series.samples[index].ending == ending && (!nearest || distance(index) < distance(*nearest)))
+      nearest = index;
   }
   return nearest;
 }
 
 // A wait for a P has one cause; the question is who held the Ps.
 Split splitWait(const History& history, const Run& run, const Sample& sample) {
-  const Event& end = run.events()[sample.event];
+  const PId p = sample.ending == Ending::Completed ? run.events()[sample.event].p : kNoP;
   Split split{sample};
   split.parts[Cause::Runnable] = sample.latency;
   split.path.push_back(
-      {.from = sample.start(), .to = sample.end, .cause = Cause::Runnable, .g = end.g, .p = end.p});
+      {.from = sample.start(), .to = sample.end, .cause = Cause::Runnable, .g = sample.owner, .p = p});
   for (const SchedulerWait& wait : history.longestWaits) {
     const Stretch& stretch = history.stretches[wait.stretch];
-    if (stretch.g == end.g && stretch.from == sample.start()) split.why = printable(blame(history, wait));
+    if (stretch.g == sample.owner && stretch.from == sample.start())
+      split.why = printable(blame(history, wait));
   }
   return split;
 }
@@ -114,15 +120,21 @@ LatencyPlot plotLatency(const Figures& figures, std::size_t series, const Figure
   return plot;
 }
 
-Duration percentileOf(const Series& series, double share) {
-  return share >= 1 ? series.histogram.max() : series.histogram.percentile(share);
+std::string percentileText(const Series& series, double share) {
+  return series.durations.empty() ? "none" : formatEstimate(series.durations.percentile(share));
 }
 
 Split splitSample(const History& history, const Run& run, const Series& series, const Sample& sample) {
   if (series.of == Series::Of::Waits) return splitWait(history, run, sample);
   const auto& subjects = series.of == Series::Of::Spans ? history.spans : history.requests;
-  const auto found = std::partition_point(subjects.begin(), subjects.end(), [&](const Subject& subject) {
+  const auto first = std::partition_point(subjects.begin(), subjects.end(), [&](const Subject& subject) {
     return subject.endEvent < sample.event;
+  });
+  // The last event is the end of all that are unfinished.
+  const auto found = std::find_if(first, subjects.end(), [&](const Subject& subject) {
+    return subject.endEvent != sample.event ||
+           (subject.group == series.group && subject.start == sample.start() &&
+            (subject.isSpan ? subject.g : subject.connection) == sample.owner);
   });
   if (found == subjects.end() || found->endEvent != sample.event)
     return {sample, {}, {}, "its start is not in the trace"};

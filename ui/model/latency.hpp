@@ -26,6 +26,7 @@ struct LatencyPlot {
     std::uint32_t count = 0;
     std::uint32_t slowest = 0;  // an index into the samples
     bool failed = false;
+    bool unfinished = false;
   };
   struct Layer {
     std::vector<Cell> cells;  // a row at a time, from the fastest; empty if there is no such run
@@ -45,7 +46,7 @@ struct LatencyPlot {
 const Series* counterpartOf(const Series& series, const Figures* other);
 LatencyPlot plotLatency(const Figures& figures, std::size_t series, const Figures* previous);
 // `share` is from 0 to 1.
-Duration percentileOf(const Series& series, double share);
+std::string percentileText(const Series& series, double share);
 
 struct Split {
   Sample sample;

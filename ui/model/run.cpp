@@ -34,17 +34,7 @@ class BoundedSink final : public TraceSink {
   std::size_t limit_;
 };
 
-void addSample(Series& series, const Sample& sample) {
-  series.samples.push_back(sample);
-  if (!sample.failed) series.histogram.add(sample.latency);
-}
-
 }  // namespace
-
-std::string Series::title() const {
-  if (of == Of::Waits) return "Waits for a P";
-  return (of == Of::Requests ? "Requests of " : "Span ") + name;
-}
 
 std::size_t eventLimit() {
   constexpr std::size_t kMostEvents = 25'000'000;
@@ -83,47 +73,19 @@ void Run::index(Control& control) {
   summarizing.get();
   if (seeker_->size() < trace_.events.size()) throw Error("cancelled");
   lanes_.finish();
-  if (figures_->series.empty()) collectWaits();
+  if (!figures_->series.empty()) return;
+  Series waits = waitSeries(trace_, lanes_);
+  if (!waits.samples.empty()) figures_->series.push_back(std::move(waits));
 }
 
 void Run::collectSeries() {
   std::vector<Series>& all = figures_->series;
-  for (const std::string& group : header().clientGroups)
-    all.push_back({Series::Of::Requests, printable(group)});
-  IdMap<std::size_t> spanPlaces;  // one more than the index
-  for (std::uint32_t index = 0; index < events().size(); ++index) {
-    const Event& event = events()[index];
-    if (event.is<ev::RequestDone>()) {
-      const auto done = event.as<ev::RequestDone>();
-      addSample(all.at(done.group), {event.t, done.latency, index, done.error != IoError::None});
-    } else if (event.is<ev::SpanEnd>() && event.as<ev::SpanEnd>().complete) {
-      const auto span = event.as<ev::SpanEnd>();
-      std::size_t& place = spanPlaces[span.label];
-      if (place == 0) {
-        all.push_back({Series::Of::Spans, name(span.label)});
-        place = all.size();
-      }
-      addSample(all[place - 1], {event.t, span.duration, index});
-    }
-  }
-  std::erase_if(all, [](const Series& series) { return series.samples.empty(); });
+  all = workloadSeries(trace_);
   if (all.size() <= Figures::kMostSeries) return;
   std::stable_sort(all.begin(), all.end(),
                    [](const Series& a, const Series& b) { return a.samples.size() > b.samples.size(); });
   figures_->seriesLeftOut = all.size() - Figures::kMostSeries;
   all.resize(Figures::kMostSeries);
-}
-
-void Run::collectWaits() {
-  Series waits{Series::Of::Waits};
-  for (const Lane& lane : lanes_.of(Section::Gs)) {
-    for (std::size_t i = 0; i + 1 < lane.track.size(); ++i) {
-      const Track::Span& next = lane.track[i + 1];
-      if (lane.track[i].tone() != Tone::Runnable) continue;
-      addSample(waits, {next.start, next.start - lane.track[i].start, next.event});
-    }
-  }
-  if (!waits.samples.empty()) figures_->series.push_back(std::move(waits));
 }
 
 void Run::sendTo(TraceSink& sink, Progress& progress) const {

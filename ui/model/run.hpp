@@ -9,31 +9,10 @@
 #include "analysis/state/seeker.hpp"
 #include "analysis/summary/summary.hpp"
 #include "ui/model/lanes.hpp"
+#include "ui/model/series.hpp"
 #include "ui/model/task.hpp"
 
 namespace gmpsim::ui {
-
-// A request, a span or a wait for a P.
-struct Sample {
-  Time end = 0;
-  Duration latency = 0;
-  std::uint32_t event = 0;  // that ended it
-  bool failed = false;
-
-  [[nodiscard]] Time start() const { return end - latency; }
-};
-
-struct Series {
-  enum class Of : std::uint8_t { Requests, Spans, Waits };
-
-  Of of = Of::Requests;
-  std::string name;
-  std::vector<Sample> samples;
-  Histogram histogram;  // of those that did not fail
-
-  // "Requests of users", "Span query".
-  [[nodiscard]] std::string title() const;
-};
 
 // What is kept of a run, to stand beside the next.
 struct Figures {
@@ -83,7 +62,6 @@ class Run {
   void gather(const Producer& produce, Control& control, std::size_t limit);
   void index(Control& control);
   void collectSeries();
-  void collectWaits();
 
   Trace trace_;
   Lanes lanes_;

@@ -12,8 +12,29 @@ namespace gmpsim::ui {
 namespace {
 
 constexpr Color kPreviousRun = 0xff8a919c;
+constexpr Color kUnfinishedInk = color::kWarning;
 
 float yOf(Rect plot, double height) { return plot.bottom() - plot.h * static_cast<float>(height); }
+
+Color inkOf(const LatencyPlot::Cell& cell) {
+  if (cell.failed) return color::kBad;
+  return cell.unfinished ? kUnfinishedInk : color::kAccent;
+}
+
+std::string countsText(const Series& series) {
+  const Durations& all = series.durations;
+  const std::string shortfall = formatShortfall(all.failed(), all.unfinished());
+  return formatCount(all.count()) + " completed" + (shortfall.empty() ? "" : ", " + shortfall);
+}
+
+// The percentiles leave out what failed, and are only bounds where too much is unfinished.
+void drawCounts(Column& column, const Series& series, const Series* before) {
+  const Durations& all = series.durations;
+  std::string text = countsText(series) + (before != nullptr ? "; was " + countsText(*before) + "." : ".");
+  if (all.max().lowerBound) text += fmt::format(" {}", kLowerBoundLegend);
+  const Color ink = all.failed() > 0 ? color::kBad : all.max().lowerBound ? kUnfinishedInk : color::kMuted;
+  column.paragraph(text, {Font::Small, ink}, 4);
+}
 
 void drawSeriesChoice(Scene& scene, Column& column, const Session& session, const std::vector<Series>& all) {
   constexpr float kHeight = 22, kGap = 4, kWidest = 220;
@@ -37,13 +58,14 @@ void drawPercentiles(Scene& scene, Column& column, const Session& session, const
     scene.box(card, color::kCard, 6);
     Rect room = card.inset(8, 3);
     scene.text(room.takeTop(15), name, kNotePen);
-    scene.text(room.takeTop(20), formatDuration(percentileOf(series, share)), kHeadingPen);
+    scene.text(room.takeTop(20), percentileText(series, share), kHeadingPen);
     if (before != nullptr)
-      scene.text(room, "was " + formatDuration(percentileOf(*before, share)), {Font::Small, kPreviousRun});
+      scene.text(room, "was " + percentileText(*before, share), {Font::Small, kPreviousRun});
     if (const auto sample = session.plot().landmarks.at(i)) {
       scene.hit(card, Action::with(Action::Type::PickSample, *sample), "Explain the one at this percentile");
     }
   }
+  drawCounts(column, series, before);
 }
 
 void drawLatencyAxes(Scene& scene, Rect labels, Rect scatter, float right, const LatencyPlot& plot) {
@@ -75,7 +97,7 @@ void drawLayer(Scene& scene, Rect scatter, Rect bars, const LatencyPlot::Layer& 
                double fullShare) {
   const auto answer = [&](Rect rect, const LatencyPlot::Cell& cell) {
     if (series == nullptr) return;
-    const std::string slowest = formatDuration(series->samples[cell.slowest].latency);
+    const std::string slowest = formatEstimate(series->samples[cell.slowest].estimate());
     scene.hit(rect, Action::with(Action::Type::PickSample, cell.slowest),
               cell.count == 1
                   ? slowest
@@ -89,9 +111,7 @@ void drawLayer(Scene& scene, Rect scatter, Rect bars, const LatencyPlot::Layer& 
                                     LatencyPlot::kColumns;
     const float y = yOf(scatter, (static_cast<double>(row) + 0.5) / LatencyPlot::kRows),
                 size = layer.total < 200 ? 5 : 3;
-    const Color ink = series == nullptr ? withAlpha(kPreviousRun, 0x70)
-                      : cell.failed     ? color::kBad
-                                        : color::kAccent;
+    const Color ink = series == nullptr ? withAlpha(kPreviousRun, 0x70) : inkOf(cell);
     scene.box({x - size / 2, y - size / 2, size, size}, ink, size > 3 ? size / 2 : 0);
     answer({x - 4, y - 4, 8, 8}, cell);
   }
@@ -103,7 +123,7 @@ void drawLayer(Scene& scene, Rect scatter, Rect bars, const LatencyPlot::Layer& 
     const auto share = static_cast<float>(cell.count / static_cast<double>(layer.total) / fullShare);
     const Rect bar{row.x, row.y, std::max(row.w * share, 2.F), row.h - 1};
     series == nullptr ? scene.box(bar, withAlpha(kPreviousRun, 0x90))
-                      : scene.box(bar.inset(0, 0.5F), withAlpha(color::kAccent, 0xd8));
+                      : scene.box(bar.inset(0, 0.5F), withAlpha(inkOf(cell), 0xd8));
     answer(row, cell);
   }
 }
@@ -115,14 +135,15 @@ void drawPlots(Scene& scene, Rect area, const Session& session, const Series& se
   const Rect labels = area.takeLeft(46, 5), bars = area.takeRight(area.w / 5, 10);
   captions.takeLeft(labels.w, 5);
   scene.text(captions.takeRight(bars.w), "histogram", kCaptionPen);
-  scene.put(captions, "latency over time", kCaptionPen, 12);
-  if (!plot.previous.cells.empty()) {
-    for (const auto& [text, ink] :
-         {std::pair("this run", color::kAccent), std::pair("previous", kPreviousRun)}) {
-      scene.box(captions.takeLeft(7, 4).middle(7), ink, 3);
-      scene.put(captions, text, kNotePen);
-    }
-  }
+  scene.put(captions, series.of == Series::Of::Waits ? "waits over time" : "latency over time", kCaptionPen,
+            12);
+  const auto key = [&](const char* text, Color ink) {
+    scene.box(captions.takeLeft(7, 4).middle(7), ink, 3);
+    scene.put(captions, text, kNotePen);
+  };
+  if (series.durations.failed() > 0) key("failed", color::kBad);
+  if (series.durations.unfinished() > 0) key("unfinished", kUnfinishedInk);
+  if (!plot.previous.cells.empty()) key("previous run", kPreviousRun);
   drawLatencyAxes(scene, labels, area, bars.right(), plot);
   double fullShare = 0;
   for (const LatencyPlot::Layer* layer : {&plot.previous, &plot.current}) {
@@ -144,8 +165,15 @@ void drawPlots(Scene& scene, Rect area, const Session& session, const Series& se
   }
 }
 
-void drawSplit(Scene& scene, Column& column, const Split& split) {
-  column.heading(fmt::format("{} {}, from {}", split.sample.failed ? "Failed after" : "Took",
+const char* verbFor(const Series& series, Ending ending) {
+  if (series.of == Series::Of::Waits)
+    return ending == Ending::Unfinished ? "Still without a P after" : "Waited for a P for";
+  if (ending == Ending::Completed) return "Took";
+  return ending == Ending::Failed ? "Failed after" : "Still unfinished after";
+}
+
+void drawSplit(Scene& scene, Column& column, const Series& series, const Split& split) {
+  column.heading(fmt::format("{} {}, from {}", verbFor(series, split.sample.ending),
                              formatDuration(split.sample.latency), formatInstant(split.sample.start())));
   const auto ranked = split.parts.ranked();
   const auto shareOf = [&split](Duration part) {
@@ -177,6 +205,12 @@ void viewLatency(Scene& scene, Rect area, const Session& session) {
   Column column(scene, area);
   if (all.empty()) return column.paragraph("This run has no requests, spans or waits.", kNotePen);
   drawSeriesChoice(scene, column, session, all);
+  if (all[session.series()].of == Series::Of::Waits) {
+    column.paragraph(
+        "This run has no requests or spans, so it has no latency to show. These are the times "
+        "for which goroutines could have run, but had no P.",
+        kNotePen, 4);
+  }
   if (session.previous() != nullptr)
     column.paragraph("Since the previous run: " + session.change(), kNotePen, 4);
   drawPercentiles(scene, column, session, all[session.series()]);
@@ -186,7 +220,7 @@ void viewLatency(Scene& scene, Rect area, const Session& session) {
         "Click a dot, a bar or a percentile to see where its time went, and its path on the timeline.",
         {Font::Body, color::kMuted});
   }
-  drawSplit(scene, column, *session.split());
+  drawSplit(scene, column, all[session.series()], *session.split());
   if (run.header().source == Source::Real)
     column.paragraph("In a real run, a request counts as having arrived when the client sent it.", kFaintPen);
 }

@@ -1,6 +1,7 @@
 // The figures of a run, beside those of the previous one.
 #include <fmt/core.h>
 
+#include "analysis/diff/figures.hpp"
 #include "core/base/text.hpp"
 #include "ui/model/tones.hpp"
 #include "ui/view/views.hpp"
@@ -13,8 +14,10 @@ struct Figure {
   std::int64_t value = 0;
   bool isTime = false;
   bool headline = false;
+  bool lowerBound = false;
 
-  [[nodiscard]] std::string text() const { return isTime ? formatDuration(value) : formatCount(value); }
+  [[nodiscard]] Estimate estimate() const { return {value, lowerBound}; }
+  [[nodiscard]] std::string text() const { return isTime ? formatEstimate(estimate()) : formatCount(value); }
 };
 
 // The headlines are those of the series with that title.
@@ -28,26 +31,35 @@ std::vector<Figure> figuresOf(const Figures& figures, std::string_view headlined
   const auto time = [&](std::string name, Duration value, bool headline = false) {
     list.push_back({group, std::move(name), value, true, headline});
   };
+  const auto percentile = [&](std::string name, const Durations& all, double share, bool headline = false) {
+    const Estimate estimate = all.percentile(share);
+    if (!all.empty())
+      list.push_back({group, std::move(name), estimate.value, true, headline, estimate.lowerBound});
+  };
   for (const Series& series : figures.series) {
     group = series.title();
     const bool headline = group == headlined;
-    count("completed", series.histogram.count(), headline);
-    if (series.of == Series::Of::Requests)
-      count("failed", std::ssize(series.samples) - series.histogram.count());
+    count("completed", series.durations.count(), headline);
+    if (series.of != Series::Of::Waits) count("failed", series.durations.failed(), headline);
+    count("unfinished", series.durations.unfinished(), headline);
     for (const auto& [name, share] : kPercentiles)
-      time(name, percentileOf(series, share), headline && std::string_view(name) != "p90");
+      percentile(name, series.durations, share, headline && std::string_view(name) != "p90");
+    if (series.of == Series::Of::Requests)
+      percentile("sent late, p99", summary.clients.at(series.group).late, 0.99);
   }
   group = "Run";
   time("length", summary.elapsed);
   count("events", summary.events);
   count("GOMAXPROCS", summary.gomaxprocs);
+  if (summary.cpus != 0) count("CPUs", summary.cpus);
   time("CPU time", summary.cpu);
   if (summary.source == Source::Simulated) time("throttled", summary.throttled);
   group = "Scheduler";
   count("goroutines created", summary.goroutines.created);
   count("goroutines left", summary.goroutines.alive);
-  time("wait for a P, p50", summary.goroutines.runnableWait.percentile(0.5));
-  time("wait for a P, p99", summary.goroutines.runnableWait.percentile(0.99));
+  percentile("wait for a P, p50", summary.goroutines.runnableWait, 0.5);
+  percentile("wait for a P, p99", summary.goroutines.runnableWait, 0.99);
+  count("still waiting for a P", summary.goroutines.runnableWait.unfinished());
   count("threads", summary.threads.created);
   count("switches", summary.scheduler.switches);
   count("preemptions", summary.scheduler.preemptions);
@@ -64,16 +76,9 @@ std::vector<Figure> figuresOf(const Figures& figures, std::string_view headlined
   group = "GC and world stops";
   count("cycles", summary.gc.cycles);
   count("stops", summary.gc.pause.count());
-  time("longest stop", summary.gc.pause.max());
+  percentile("longest stop", summary.gc.pause, 1);
   time("time in assists", summary.gc.cpu[GcRole::Assist]);
   return list;
-}
-
-std::string changeText(std::int64_t before, std::int64_t now) {
-  if (before == now || before == 0) return "";
-  const double ratio = static_cast<double>(now) / static_cast<double>(before);
-  return ratio >= 2 ? fmt::format("×{:.1f}", ratio)
-                    : fmt::format("{:+.{}f}%", 100 * (ratio - 1), std::abs(ratio - 1) < 0.1 ? 1 : 0);
 }
 
 void drawFigures(Scene& scene, Column& column, const Session& session, bool headlinesOnly) {
@@ -106,7 +111,7 @@ void drawFigures(Scene& scene, Column& column, const Session& session, bool head
                                   [&](const Figure& f) { return f.group == group && f.name == figure.name; });
     Rect row = column.take(17);
     cells(row, old == before.end() ? "" : old->text(), figure.text(),
-          old == before.end() ? "" : changeText(old->value, figure.value), Font::SmallBold);
+          old == before.end() ? "" : changeText(old->estimate(), figure.estimate()), Font::SmallBold);
     scene.text(row, figure.name, kNotePen);
   }
 }

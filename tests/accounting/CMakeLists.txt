@@ -1,0 +1,2 @@
+gmpsim_suite(accounting gmpsim_real gmpsim_sim)
+add_dependencies(test_accounting gmpsim)
