@@ -56,7 +56,12 @@ double parseShare(const std::string& text) {
   if (parsed.ec != std::errc{} || parsed.ptr != end || !std::isfinite(value) || value < 0) {
     throw Error(fmt::format("\"{}\" is not a share; write e.g. 0.25 or 25%", printable(text)));
   }
-  return percent ? value / 100 : value;
+  const double share = percent ? value / 100 : value;
+  if (share < 1) return share;
+  throw Error(fmt::format("{} could never fail, since two figures differ by at most 100% of the larger; {}",
+                          text,
+                          !percent && value < 100 ? fmt::format("did you mean {}%?", text)
+                                                  : "50% allows a factor of two, and 90% a factor of ten"));
 }
 
 class ValidateCommand final : public Command {

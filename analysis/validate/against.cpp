@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
+#include "analysis/validate/standstill.hpp"
 #include "analysis/validate/timing.hpp"
+#include "core/base/text.hpp"
 #include "core/scenario/loader.hpp"
 #include "core/scenario/workload.hpp"
 
@@ -20,15 +23,25 @@ std::optional<ev::RunEnd> endingOf(const ActorLog& log) {
   return ended ? std::optional(log.last.event.as<ev::RunEnd>()) : std::nullopt;
 }
 
+std::int64_t stepsAfter(Time time, std::span<const ActorStep> steps) {
+  return std::count_if(steps.begin(), steps.end(), [time](const ActorStep& step) { return step.t > time; });
+}
+
 enum Side : std::uint8_t { kTraceSide, kRecordedSide };
 
 constexpr Side opposite(Side side) { return side == kTraceSide ? kRecordedSide : kTraceSide; }
+
+const char* nameOfSide(Side side) { return side == kTraceSide ? "the trace" : "the recorded trace"; }
 
 class StepComparer {
  public:
   StepComparer(const ActorLog& trace, const ActorLog& recorded, const Scenario& scenario,
                const Scenario& other)
-      : trace_(trace), recorded_(recorded), scenario_(scenario), timing_(scenario, other) {}
+      : trace_(trace),
+        recorded_(recorded),
+        scenario_(scenario),
+        timing_(scenario, other),
+        standstills_{StandstillFinder(trace), StandstillFinder(recorded)} {}
 
   StepComparison run() {
     if (trace_.duplicate) differ(*trace_.duplicate, "an actor begins a second time");
@@ -41,14 +54,18 @@ class StepComparer {
     for (Slot slot = 0; slot < recorded_.actors.slots(); ++slot) {
       if (trace_.actors.slotOf(recorded_.actors[slot].id) == kNoSlot) noteLone(kRecordedSide, slot);
     }
+    // Clients send their requests whatever the server does, so those are no evidence that it did the same.
+    const StepComparison goroutines = result_;
     trace_.clients.forEach(
         [&](const ClientActor& client) { compareClients(&client, recorded_.clients.find(client.id)); });
     recorded_.clients.forEach([&](const ClientActor& client) {
       if (trace_.clients.find(client.id) == nullptr) compareClients(nullptr, &client);
     });
     judgeShortfalls();
-    if (!result_.finding && result_.compared == 0)
-      result_.finding = {Rule::SomethingCompared, "no step could be compared"};
+    for (const Side side : {kTraceSide, kRecordedSide}) {
+      if (!result_.finding) result_.finding = findHang(side, goroutines.steps);
+    }
+    if (!result_.finding) result_.finding = findTooLittle(goroutines);
     return result_;
   }
 
@@ -58,6 +75,7 @@ class StepComparer {
     std::int64_t actors = 0;
     std::string text;
     const ProgramActor* actor = nullptr;  // in the trace
+    std::int64_t stepsAfterEnd = 0;       // not compared, and made by the other run when this one was over
   };
 
   [[nodiscard]] const ActorLog& log(Side side) const { return side == kTraceSide ? trace_ : recorded_; }
@@ -87,11 +105,29 @@ class StepComparer {
     }
     result_.compared += static_cast<std::int64_t>(agreed);
     trusted_[kTraceSide][slot] = trusted_[kRecordedSide][twin] = agreed + 1;
+    noteDelays(kTraceSide, a, b, agreed);
+    noteDelays(kRecordedSide, b, a, agreed);
     if (agreed < common) {
+      partedConnections_.insert(a.connection);
       partAt(agreed, a, b, disturbed);
     } else if (a.steps.size() != b.steps.size()) {
       fallsShort(a.steps.size() < b.steps.size() ? kTraceSide : kRecordedSide, a, b);
     }
+  }
+
+  void noteDelays(Side side, const ProgramActor& actor, const ProgramActor& twin, std::size_t agreed) {
+    if (const auto due = dueToBegin(side, twin)) standstills_[side].noteDone(*due, actor.begun.event.t);
+    for (std::size_t step = 0; step < agreed; ++step)
+      standstills_[side].noteDone(dueTime(actor, twin, step), actor.steps[step].t);
+  }
+
+  // When the run on `side` should begin the actor that is `twin` in the other. Nothing if its parent has not
+  // come that far.
+  [[nodiscard]] std::optional<Time> dueToBegin(Side side, const ProgramActor& twin) const {
+    if (twin.serves || twin.parent == kNoSlot) return twin.begun.event.t;
+    const ProgramActor* parent = log(side).actors.find(log(opposite(side)).actors[twin.parent].id);
+    if (parent == nullptr || twin.bornAfter >= parent->steps.size()) return std::nullopt;
+    return std::max(twin.begun.event.t, parent->steps[twin.bornAfter].t);
   }
 
   // The first `agreed` steps have the same outcomes, and the next has not.
@@ -113,7 +149,9 @@ class StepComparer {
 
   void fallsShort(Side side, const ProgramActor& a, const ProgramActor& b) {
     const ProgramActor& shorter = side == kTraceSide ? a : b;
-    const ActorStep& next = (side == kTraceSide ? b : a).steps[shorter.steps.size()];
+    const ProgramActor& longer = side == kTraceSide ? b : a;
+    const std::span<const ActorStep> rest = std::span(longer.steps).subspan(shorter.steps.size());
+    const ActorStep& next = rest.front();
     if (next.op == Op::Serve && shorter.exited.index == kNoEvent) {
       ++result_.stopped;
       return;
@@ -126,6 +164,12 @@ class StepComparer {
                     (side == kTraceSide ? "" : "in the recorded trace ") + text(), &a, shorter.steps.size());
     }
     noteShortfall(side, text, &a);
+    shortfalls_[side].stepsAfterEnd += stepsAfter(log(side).last.event.t, rest);
+    standstills_[opposite(side)].noteAhead(shorter.program, std::ssize(rest));
+    // An injected reset ends a read for which no bytes would ever have come.
+    if (next.error == IoError::Reset && !next.peerGone) return;
+    standstills_[side].noteUndone({&shorter, &longer, dueTime(shorter, longer, shorter.steps.size()),
+                                   timing_.waitsForOthers(next, shorter.serves)});
   }
 
   // An actor of one run that the other does not have.
@@ -133,6 +177,7 @@ class StepComparer {
     const ProgramActor& actor = log(side).actors[slot];
     ++result_.actors;
     result_.steps += static_cast<std::int64_t>(actor.steps.size());
+    shortfalls_[opposite(side)].stepsAfterEnd += stepsAfter(log(opposite(side)).last.event.t, actor.steps);
     if (!comparable(side, actor)) return;
     const ClientActor* client = log(opposite(side)).clients.find(actor.connection);
     if (actor.serves && (timing_.abortsAccepts() || (client != nullptr && client->broken))) {
@@ -142,6 +187,10 @@ class StepComparer {
     noteShortfall(
         opposite(side), [&] { return describe(side, actor) + " never begins"; },
         side == kTraceSide ? &actor : nullptr);
+    // A client whose connection took another course may have had no reason to connect again.
+    if (actor.serves && partedConnections_.contains(actor.connection)) return;
+    if (const auto due = dueToBegin(opposite(side), actor))
+      standstills_[opposite(side)].noteUndone({nullptr, &actor, *due});
   }
 
   void compareClients(const ClientActor* a, const ClientActor* b) {
@@ -187,10 +236,9 @@ class StepComparer {
       const std::optional<ev::RunEnd> ending = endingOf(log(side));
       const std::optional<ev::RunEnd> other = endingOf(log(opposite(side)));
       const Outcome outcome = ending ? ending->outcome : Outcome::Interrupted;
-      const bool stuck = outcome == Outcome::Deadlock || outcome == Outcome::Stalled;
       if (outcome == Outcome::Finished || (outcome == Outcome::Panic && other && other->outcome == outcome)) {
         result_.cutOff += shortfall.actors;
-      } else if (stuck && (timing_.orderMatters() || result_.stopped > 0)) {
+      } else if (endsStuck(side) && (timing_.orderMatters() || result_.stopped > 0)) {
         result_.stopped += shortfall.actors;
       } else {
         differ(trace_.last,
@@ -200,6 +248,56 @@ class StepComparer {
                shortfall.actor, SIZE_MAX);
       }
     }
+  }
+
+  [[nodiscard]] bool endsStuck(Side side) const {
+    const std::optional<ev::RunEnd> ending = endingOf(log(side));
+    return ending && (ending->outcome == Outcome::Deadlock || ending->outcome == Outcome::Stalled);
+  }
+
+  [[nodiscard]] std::optional<Finding> findHang(Side side, std::int64_t allSteps) const {
+    if (endsStuck(side)) {
+      if (endsStuck(opposite(side)) || shortfalls_[side].actors == 0) return std::nullopt;
+      return Finding{Rule::NoHang, fmt::format("{} ends as {}, and {} does not: {}", nameOfSide(side),
+                                               nameOf(log(side).last.event.as<ev::RunEnd>().outcome),
+                                               nameOfSide(opposite(side)), shortfalls_[side].text)};
+    }
+    const std::optional<Undone> undone = standstills_[side].find(allSteps);
+    if (!undone) return std::nullopt;
+    const std::string what = undone->actor == nullptr
+                                 ? describe(opposite(side), *undone->twin) + " never begins"
+                                 : fmt::format("{} never completes {}", describe(side, *undone->actor),
+                                               describe(undone->twin->steps[undone->stepsDone()]));
+    return Finding{
+        Rule::NoHang,
+        fmt::format("{} hangs: {}, which going by {} was due at {}, {} before the end", nameOfSide(side),
+                    what, nameOfSide(opposite(side)), formatDuration(undone->due),
+                    formatDuration(log(side).last.event.t - undone->due))};
+  }
+
+  // A run may be several times slower than the other, as on a machine with fewer CPUs, and still do the same
+  // work. Its `duration` is the user's choice, so less is allowed for that.
+  [[nodiscard]] std::optional<Finding> findTooLittle(const StepComparison& goroutines) const {
+    const auto tooLittle = [&](const std::string& cause) {
+      return Finding{Rule::SomethingCompared,
+                     fmt::format("only {} of the goroutines' {} steps could be compared: {}",
+                                 formatCount(goroutines.compared), formatCount(goroutines.steps), cause)};
+    };
+    if (goroutines.steps == 0)
+      return Finding{Rule::SomethingCompared,
+                     "no goroutine completes a step, so there is nothing to compare"};
+    for (const Side side : {kTraceSide, kRecordedSide}) {
+      const std::optional<ev::RunEnd> ending = endingOf(log(side));
+      if (!ending || ending->reason != EndReason::Duration) continue;
+      if (shortfalls_[side].stepsAfterEnd * 2 <= goroutines.steps) continue;
+      return tooLittle(
+          fmt::format("{} ends at {}, and most of them come later; give both runs the same duration",
+                      nameOfSide(side), formatDuration(log(side).last.event.t)));
+    }
+    if (goroutines.compared * 10 >= goroutines.steps) return std::nullopt;
+    return tooLittle(result_.stopped > 0
+                         ? "a match needs a tenth, and timing sent the runs different ways before that"
+                         : "a match needs a tenth, and one run ended before it had come that far");
   }
 
   // Keeps the earliest. The actor's steps before `step` are what led to it.
@@ -246,6 +344,8 @@ class StepComparer {
   // By side and slot: one more than the number of steps that agree, or 0 if the actor was not compared.
   std::array<std::vector<std::size_t>, 2> trusted_;
   std::array<Shortfall, 2> shortfalls_;
+  std::array<StandstillFinder, 2> standstills_;
+  std::set<ConnectionId> partedConnections_;
   StepComparison result_;
 };
 

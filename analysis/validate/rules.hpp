@@ -9,12 +9,12 @@
 
 namespace gmpsim {
 
-// In order, from rule 1. The last four are those of `validate --against`.
+// In order, from rule 1. The last five are those of `validate --against`.
 GMPSIM_ENUM(Rule, StatusChanges, OneOwner, CodeNeedsP, OneQueue, RunnableIsQueued, QueueOrder, BatchSizes,
             LastRoundSteals, Schedtick, IdlePs, SpinningStates, SpinningCount, SpinningGuard, OnePoller,
             NoLostWakeup, WordChanges, WordWakesOnce, NoWaitPastClose, NoLostEvent, WaiterCount,
             DescriptorLife, Timers, TimerIsWatched, StoppedWorld, GcWorkers, LockedThreads, Sysmon,
-            Bookkeeping, SameWorkload, SameSteps, SomethingCompared, WithinTolerance)
+            Bookkeeping, SameWorkload, SameSteps, SomethingCompared, WithinTolerance, NoHang)
 
 constexpr int numberOf(Rule rule) { return static_cast<int>(rule) + 1; }
 

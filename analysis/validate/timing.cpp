@@ -58,12 +58,22 @@ void TimingModel::findSharing(const Scenario& scenario) {
   }
 }
 
+bool TimingModel::sharesConnection(const ActorStep& step, bool serves) const {
+  if (!usesConnection(step.op) || step.pc >= places_.size()) return false;
+  const Place& place = places_[step.pc];
+  return place.lends || (!serves && !place.dialled);
+}
+
+bool TimingModel::waitsForOthers(const ActorStep& step, bool serves) const {
+  return step.op == Op::Send || step.op == Op::Recv || step.op == Op::Select || step.op == Op::Wait ||
+         sharesConnection(step, serves);
+}
+
 bool TimingModel::mayDiffer(const ActorStep& a, const ActorStep& b, bool serves, bool disturbed) const {
   if (a.op == Op::Select) return true;
   if (!usesConnection(a.op) || a.pc >= places_.size()) return false;
-  const Place& place = places_[a.pc];
   // Goroutines that share a connection race for its bytes, and with its close.
-  if (disturbed || place.lends || (!serves && !place.dialled)) return true;
+  if (disturbed || sharesConnection(a, serves)) return true;
   const auto isRacy = [&](const ActorStep& step) {
     if (step.error == IoError::Deadline) return deadlines_;
     // A reset overtakes data, and it takes one write to learn that the peer has closed.

@@ -16,6 +16,9 @@ class TimingModel {
   // `a` and `b` are the same instruction with different outcomes. `disturbed`: an earlier step of the actor
   // met a connection that was breaking.
   [[nodiscard]] bool mayDiffer(const ActorStep& a, const ActorStep& b, bool serves, bool disturbed) const;
+  // Whether another goroutine decides when, or whether, that step completes. A mutex does not count, since
+  // each waiter has its turn.
+  [[nodiscard]] bool waitsForOthers(const ActorStep& step, bool serves) const;
   // Who gets a value or a mutex first can decide who is left waiting for ever.
   [[nodiscard]] bool orderMatters() const { return orderMatters_; }
   // accept may lose a connection.
@@ -28,6 +31,7 @@ class TimingModel {
   };
 
   void findSharing(const Scenario& scenario);
+  [[nodiscard]] bool sharesConnection(const ActorStep& step, bool serves) const;
 
   std::vector<Place> places_;  // by pc
   bool deadlines_ = false;

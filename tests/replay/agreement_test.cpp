@@ -1,7 +1,9 @@
 // A real run is valid, does the same steps as a simulated one, and replays. tests/soak makes many such runs.
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <iostream>
 
 #include "analysis/open.hpp"
 #include "analysis/validate/against.hpp"
@@ -19,24 +21,49 @@ std::string told(const Finding& finding) {
          '\n';
 }
 
-// Empty if all is well. A random scenario may end before any step does.
-std::string faultsOf(const Trace& real, const Trace& reference, bool mayBeEmpty) {
-  std::string faults;
-  for (const Trace* trace : {&real, &reference}) {
-    for (const Finding& finding : validate(*trace)) faults += told(finding);
-  }
-  const std::optional<Finding> finding = compareSteps(real, reference).finding;
-  if (finding && !(mayBeEmpty && finding->rule == Rule::SomethingCompared)) faults += told(*finding);
-  const Replayed replayed(real);
-  if (digestOf(replayed.trace) != digestOf(real)) faults += "the replay parts at " + replayed.complaint();
-  return faults;
+std::int64_t stepsIn(const Trace& trace) {
+  return std::count_if(trace.events.begin(), trace.events.end(),
+                       [](const Event& event) { return event.is<ev::Step>(); });
 }
 
-// An example that has a duration is given this one.
-Scenario shortForm(const std::string& path, Duration length, std::vector<std::string> overrides = {}) {
-  const Duration duration = loadScenario(path).duration;
-  if (duration != kForever) overrides.push_back("duration=" + std::to_string(length) + "ns");
-  return loadScenario(path, overrides);
+Scenario withDuration(const Scenario& scenario, Duration length) {
+  if (scenario.duration == kForever) return scenario;
+  return parseScenario(scenario.json, "scenario", {"duration=" + std::to_string(length) + "ns"});
+}
+
+// A real run, held to a reference.
+struct Attempt {
+  Attempt(const Scenario& scenario, const Trace& reference)
+      : real(realRun(scenario)), steps(compareSteps(real, reference)) {
+    for (const Finding& finding : validate(real)) faults += told(finding);
+    const Replayed replayed(real);
+    if (digestOf(replayed.trace) != digestOf(real)) faults += "the replay parts at " + replayed.complaint();
+    if (!steps.finding) return;
+    const Rule rule = steps.finding->rule;
+    (rule == Rule::SomethingCompared || rule == Rule::NoHang ? unsettled : faults) += told(*steps.finding);
+  }
+
+  Trace real;
+  StepComparison steps;
+  std::string faults;     // what no load on the machine excuses
+  std::string unsettled;  // why there is no match, although nothing is wrong
+};
+
+enum class Extent : std::uint8_t { AMatch, EveryStep };
+
+// A loaded machine does less in a given time, so the real run is made again, with its duration fitted to the
+// work of the reference. A fault is never tried again.
+Attempt fittedRun(const Scenario& scenario, const Trace& reference, Extent extent, int tries = 12) {
+  constexpr Duration kLongest = 4 * kSecond;
+  Duration length = std::max(reference.events.back().t, kMillisecond);
+  for (;; --tries) {
+    Attempt attempt(withDuration(scenario, length), reference);
+    const bool behind = stepsIn(attempt.real) < stepsIn(reference);
+    if (extent == Extent::EveryStep && behind && attempt.steps.cutOff > 0)
+      attempt.unsettled += "the real run ended before it had made every step\n";
+    if (!attempt.faults.empty() || attempt.unsettled.empty() || tries == 1) return attempt;
+    length = behind ? std::min(length * 2, kLongest) : length * 2 / 3;
+  }
 }
 
 std::uint64_t setting(const char* name, std::uint64_t otherwise) {
@@ -49,35 +76,74 @@ TEST_CASE("each example, run for real, agrees with its trace in traces/") {
     INFO(path, "; traces/record records the traces again");
     Trace recorded;
     readTrace(GMPSIM_SOURCE_DIR "/traces/" + std::filesystem::path(path).stem().string() + ".gmpt", recorded);
-    CHECK(faultsOf(realRun(shortForm(path, 300 * kMillisecond)), recorded, false) == "");
+    CHECK(validate(recorded).empty());
+    const Attempt attempt = fittedRun(loadScenario(path), recorded, Extent::AMatch);
+    CHECK(attempt.faults + attempt.unsettled == "");
   }
 }
 
-// Run N is on 1, 2, 4 or 8 Ps, and is of an example or of a random scenario.
-Scenario soakScenario(std::uint64_t run) {
+TEST_CASE("each lesson, run for real, makes every step of its simulated run") {
+  const std::vector<std::string> lessons = checkoutFiles("scenarios/lessons", ".json");
+  CHECK(lessons.size() >= 26);
+  for (const std::string& path : lessons) {
+    CAPTURE(path);
+    const Scenario scenario = loadScenario(path);
+    const Attempt attempt = fittedRun(scenario, simulatedRun(scenario), Extent::EveryStep);
+    CHECK(attempt.faults + attempt.unsettled == "");
+  }
+}
+
+// Run N is on 1, 2, 4 or 8 Ps, and is of an example or of a random scenario. Each `draw` gives another.
+Scenario soakScenario(std::uint64_t run, std::uint64_t draw) {
   constexpr std::uint64_t kExampleEvery = 5;
+  const std::uint64_t seed = run + (draw << 32);
   const std::vector<std::string> overrides{"runtime.gomaxprocs=" + std::to_string(1 << run % 4),
-                                           "seed=" + std::to_string(run)};
-  if (run % kExampleEvery != 0) return parseScenario(randomScenario(run), "random", overrides);
+                                           "seed=" + std::to_string(seed)};
+  if (run % kExampleEvery != 0) return parseScenario(randomScenario(seed), "random", overrides);
   const std::vector<std::string> examples = exampleScenarios();
-  return shortForm(examples[run / kExampleEvery / 4 % examples.size()], 50 * kMillisecond, overrides);
+  return withDuration(loadScenario(examples[run / kExampleEvery / 4 % examples.size()], overrides),
+                      50 * kMillisecond);
+}
+
+void keepTrace(const Trace& trace, std::uint64_t run) {
+  const char* folder = std::getenv("SOAK_FOLDER");
+  if (folder == nullptr) return;
+  TraceFile file(folder + ('/' + std::to_string(run)) + '-' + nameOf(trace.header.source) + ".gmpt");
+  trace.sendTo(file);
+}
+
+// Timing decides nearly all of some random scenarios, and others have no step to compare. Such a one proves
+// nothing, so another is drawn: a run passes only by a match.
+void soakOnce(std::uint64_t run) {
+  constexpr std::uint64_t kMostDraws = 10;
+  constexpr int kTries = 5;
+  std::string unsettled;
+  for (std::uint64_t draw = 0; draw < kMostDraws; ++draw) {
+    const Scenario scenario = soakScenario(run, draw);
+    const Trace simulated = simulatedRun(scenario);
+    Attempt attempt = fittedRun(scenario, simulated, Extent::AMatch, kTries);
+    for (const Finding& finding : validate(simulated)) attempt.faults += told(finding);
+    if (!attempt.faults.empty()) {
+      keepTrace(attempt.real, run);
+      keepTrace(simulated, run);
+      FAIL_CHECK(attempt.faults);
+      return;
+    }
+    unsettled += attempt.unsettled;
+    if (!attempt.unsettled.empty()) continue;
+    // tests/soak adds these up.
+    if (std::getenv("SOAK_FOLDER") != nullptr)
+      std::cout << "matched " << attempt.steps.compared << ' ' << attempt.steps.steps << ' ' << draw << '\n';
+    return;
+  }
+  FAIL_CHECK("no scenario gave a match:\n", unsettled);
 }
 
 TEST_CASE("soak") {
   const std::uint64_t first = setting("SOAK_FIRST", 1);
-  const char* keep = std::getenv("SOAK_FOLDER");
   for (std::uint64_t run = first; run < first + setting("SOAK_RUNS", 20); ++run) {
     CAPTURE(run);
-    const Scenario scenario = soakScenario(run);
-    const Trace real = realRun(scenario);
-    const Trace simulated = simulatedRun(scenario);
-    const std::string faults = faultsOf(real, simulated, true);
-    CHECK(faults == "");
-    if (faults.empty() || keep == nullptr) continue;
-    for (const Trace* trace : {&real, &simulated}) {
-      TraceFile file(keep + ('/' + std::to_string(run)) + '-' + nameOf(trace->header.source) + ".gmpt");
-      trace->sendTo(file);
-    }
+    soakOnce(run);
   }
 }
 

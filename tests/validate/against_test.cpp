@@ -28,6 +28,24 @@ std::optional<Rule> ruleBroken(const Trace& trace, const Trace& recorded) {
   return result.finding ? std::optional(result.finding->rule) : std::nullopt;
 }
 
+// The two spinners take both Ps at the time that `programs.spin.0.sleep` gives.
+constexpr const char* kSpinners = R"({
+  "duration": "600ms", "runtime": {"gomaxprocs": 2},
+  "programs": {"main": [{"go": "spin", "count": 2}, {"serve": "shop", "with": "clerk"}],
+               "spin": [{"sleep": "0"}, {"cpu": "forever"}],
+               "clerk": [{"repeat": "forever", "do": [{"read": 16}, {"cpu": "30us"}, {"write": 16}]}]},
+  "clients": {"buyers": {"to": "shop", "connections": 5, "rate": 400, "send": 16, "receive": 16}}})";
+
+// With two Ps the rivals take the mutexes in opposite orders at once. With one, they take turns.
+constexpr const char* kRivals = R"({
+  "programs": {"main": [{"go": "left"}, {"go": "right"}, "wait"],
+               "left": [{"repeat": 3, "do": [{"lock": "a", "do": [{"cpu": "1ms"}, {"lock": "b", "do": []}]}]}],
+               "right": [{"repeat": 3, "do": [{"lock": "b", "do": [{"cpu": "1ms"}, {"lock": "a", "do": []}]}]}]}})";
+
+std::string complaint(const Trace& trace, const Trace& recorded) {
+  return compareSteps(trace, recorded).finding.value_or(Finding{}).message;
+}
+
 std::size_t stepOf(const Trace& trace, Op op) {
   return indexOf<ev::Step>(
       trace, [&](auto step) { return step.op == op; }, trace.events.size() / 2);
@@ -87,13 +105,13 @@ TEST_CASE("a dropped step is caught") {
   CHECK(ruleBroken(trace, recorded) == Rule::SameSteps);
 }
 
-TEST_CASE("a shorter run is accepted if its duration cut it off, and not if the trace is cut") {
+TEST_CASE("a somewhat shorter run is accepted if its duration cut it off, and not if the trace is cut") {
   const Trace recorded = traceOf(kServer);
-  Trace shorter = traceOf(kServer, {"duration=1800us"});
+  Trace shorter = traceOf(kServer, {"duration=2500us"});
   const StepComparison result = compareSteps(shorter, recorded);
   CHECK(!result.finding);
   CHECK(result.cutOff > 0);
-  CHECK(result.share() < 0.9);
+  CHECK(result.share() < 1);
   CHECK(!ruleBroken(recorded, shorter));
   rewrite<ev::RunEnd>(shorter.events.back(), [](auto& end) { end.outcome = Outcome::Stalled; });
   CHECK(ruleBroken(shorter, recorded) == Rule::SameSteps);
@@ -111,6 +129,81 @@ TEST_CASE("comparison stops at a select that went the other way, and leaves out 
 TEST_CASE("it fails if nothing could be compared") {
   const Trace trace = traceOf(R"({"duration": "1ms", "programs": {"main": [{"cpu": "forever"}]}})");
   CHECK(ruleBroken(trace, trace) == Rule::SomethingCompared);
+}
+
+TEST_CASE("a run that ends before most of the other's work does not match it, either way round") {
+  const Trace whole = traceOf(kSpinners, {"programs.spin.0.sleep=1h"});
+  for (const std::string duration : {"2ms", "60ms", "240ms"}) {
+    CAPTURE(duration);
+    const Trace start = traceOf(kSpinners, {"programs.spin.0.sleep=1h", "duration=" + duration});
+    CHECK(ruleBroken(start, whole) == Rule::SomethingCompared);
+    CHECK(contains(complaint(start, whole), ": the trace ends at"));
+    CHECK(contains(complaint(whole, start), ": the recorded trace ends at"));
+  }
+  CHECK(complaint(traceOf(kSpinners, {"programs.spin.0.sleep=1h", "duration=450ms"}), whole) == "");
+}
+
+TEST_CASE("runs that timing parts at their first step do not match") {
+  const std::string after = R"(programs.main.4={"repeat": 200, "do": [{"cpu": "1us"}]})";
+  const Trace parted = traceOf(kRace, {after, "runtime.gomaxprocs=1"});
+  CHECK(ruleBroken(parted, traceOf(kRace, {after})) == Rule::SomethingCompared);
+  CHECK(contains(complaint(parted, traceOf(kRace, {after})), "timing sent the runs different ways"));
+}
+
+TEST_CASE("a run that hangs does not match a healthy one, whenever it begins to and whichever is recorded") {
+  for (const std::string from : {"0", "50ms", "300ms", "500ms"}) {
+    CAPTURE(from);
+    const std::string sleep = "programs.spin.0.sleep=" + from;
+    const Trace healthy = traceOf(kSpinners, {sleep});
+    const Trace hung = traceOf(kSpinners, {sleep, "runtime.policy.async_preemption=false"});
+    CHECK(ruleBroken(hung, healthy) == Rule::NoHang);
+    CHECK(complaint(hung, healthy).starts_with("the trace hangs: "));
+    CHECK(complaint(healthy, hung).starts_with("the recorded trace hangs: "));
+    CHECK(complaint(healthy, traceOf(kSpinners, {sleep, "runtime.gomaxprocs=4"})) == "");
+  }
+}
+
+TEST_CASE("a deadlock in one run only is a hang, also while other goroutines go on") {
+  const Trace healthy = traceOf(kRivals, {"runtime.gomaxprocs=1"});
+  CHECK(contains(complaint(traceOf(kRivals), healthy), "the trace ends as deadlock"));
+  CHECK(ruleBroken(healthy, traceOf(kRivals)) == Rule::NoHang);
+
+  std::vector<std::string> ticking{"duration=100ms",
+                                   R"(programs.main.2={"repeat": "forever", "do": [{"sleep": "1ms"}]})"};
+  const Trace hung = traceOf(kRivals, ticking);
+  ticking.emplace_back("runtime.gomaxprocs=1");
+  CHECK(contains(complaint(hung, traceOf(kRivals, ticking)), "never completes lock"));
+}
+
+TEST_CASE("a run that is only slower matches, though a goroutine still waits for its result") {
+  const std::string crunch = R"({"duration": "200ms", "channels": {"done": 0},
+    "programs": {"main": [{"go": "crunch", "count": 4}, {"recv": "done"}, {"sleep": "1h"}],
+                 "crunch": [{"repeat": 100, "do": [{"cpu": "1ms"}]}, {"send": "done"}]}})";
+  const StepComparison result = compareSteps(traceOf(crunch, {"runtime.gomaxprocs=1"}), traceOf(crunch));
+  CHECK(!result.finding);
+  CHECK(result.share() < 0.6);
+}
+
+TEST_CASE("workers that share the jobs out differently, and then wait for more, do not hang") {
+  const std::string pool = R"({"duration": "200ms", "channels": {"jobs": 40},
+    "programs": {"main": [{"repeat": 40, "do": [{"send": "jobs"}]}, {"go": "work", "count": 4}, {"sleep": "1h"}],
+                 "work": [{"repeat": "forever", "do": [{"recv": "jobs"}, {"cpu": "400us"}]}]}})";
+  const StepComparison result = compareSteps(traceOf(pool, {"runtime.gomaxprocs=1"}), traceOf(pool));
+  CHECK(!result.finding);
+  CHECK(result.cutOff >= 3);
+}
+
+TEST_CASE("a tolerance that could never fail is refused") {
+  Shell shell;
+  const auto refusal = [&](const std::string& share) {
+    const Printed printed = shell.run("gmpsim validate a.gmpt --against b.gmpt --tolerance " + share);
+    CHECK(printed.status == 2);
+    return printed.err;
+  };
+  CHECK(contains(refusal("25"), "did you mean 25%?"));
+  CHECK(contains(refusal("1"), "did you mean 1%?"));
+  for (const char* share : {"100%", "250%", "100", "1e9"}) CHECK(contains(refusal(share), "a factor of two"));
+  for (const char* share : {"0.99", "99.9%"}) CHECK(contains(refusal(share), "a.gmpt: cannot read"));
 }
 
 TEST_CASE("the command names the wrong event, and holds figures to --tolerance only if asked") {

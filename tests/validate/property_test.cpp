@@ -41,7 +41,9 @@ TEST_CASE("a random workload matches itself on another machine") {
                            "machine.costs.futex_wake_delay=700us", "machine.costs.write=90us"});
     CHECK(findingsText(validate(other), other.header) == "");
     const StepComparison result = compareSteps(other, recorded);
-    if (result.finding && result.finding->rule != Rule::SomethingCompared)
+    // On so slow a machine a run may fall far behind, or starve a goroutine; but no step may differ.
+    const std::optional<Rule> broken = result.finding ? std::optional(result.finding->rule) : std::nullopt;
+    if (broken && broken != Rule::SomethingCompared && broken != Rule::NoHang)
       FAIL_CHECK(findingsText({*result.finding}, other.header));
   });
 }
