@@ -16,6 +16,7 @@ Config configFor(const Scenario& scenario, std::uint32_t cpus, double quota) {
 
 TraceHeader headerFor(const Scenario& scenario, Source source) {
   TraceHeader header{source, scenario.json, scenario.seed, scenario.policy, {}, {}, scenario.names};
+  header.notes = scenario.warnings;
   for (const ClientGroup& group : scenario.clients) header.clientGroups.push_back(group.name);
   return header;
 }

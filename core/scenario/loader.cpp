@@ -1,6 +1,7 @@
 #include "core/scenario/loader.hpp"
 
 #include "core/scenario/sections.hpp"
+#include "core/scenario/warnings.hpp"
 
 namespace gmpsim {
 
@@ -24,6 +25,7 @@ Scenario parseScenario(std::string_view text, const std::string& origin,
   readClients(root, scenario);
   checkConnections(scenario, sources);
   checkEnding(root, scenario, sources);
+  scenario.warnings = findWarnings(root, scenario, sources);
   scenario.json = document.canonical();
   return scenario;
 }

@@ -101,7 +101,8 @@ struct Scenario {
   // The document in canonical form, with overrides applied and a cost file read in. Loading it gives
   // this scenario again.
   std::string json;
-  std::string costFile;  // the path that `machine.costs` was read from, if any
+  std::string costFile;               // the path that `machine.costs` was read from, if any
+  std::vector<std::string> warnings;  // what can never run, each with its place in the text
   std::string description;
   std::uint64_t seed = 1;
   Duration duration = kForever;

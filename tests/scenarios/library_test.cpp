@@ -44,6 +44,7 @@ TEST_CASE("every bundled scenario runs, validates and meets its expectations") {
     sim::simulate(scenario, sinks);
     CHECK(!scenario.description.empty());
     CHECK(!scenario.expect.empty());
+    for (const std::string& warning : scenario.warnings) FAIL_CHECK(warning);
     CHECK(summarizer.summary().outcome == Outcome::Finished);
     const auto results = checkExpectations(scenario.expect, summarizer.summary());
     CHECK_MESSAGE(allMet(results), expectationsText(results));
