@@ -20,7 +20,7 @@ void addOption(CLI::App& app, const Option& option, Invocation& invocation) {
       throw Error(option.names.substr(option.names.rfind(',') + 1) + ": " + error.what());
     }
     if (option.role == Option::Role::Input) invocation.inputs.push_back(value);
-    if (option.role == Option::Role::Output) invocation.outputs.push_back(value);
+    if (option.role == Option::Role::Output) invocation.outputs.push_back({value, option.kind});
   };
   if (option.role == Option::Role::Flag) {
     app.add_flag_callback(

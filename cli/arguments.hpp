@@ -14,10 +14,15 @@ struct NamedCommand {
 };
 
 struct Invocation {
+  struct Output {
+    std::string path;
+    std::function<FileKind()> kind;
+  };
+
   Command* command = nullptr;  // with its options filled in; null if `text` is all that was asked for
   std::string text;            // of --help or --version
   std::vector<std::string> inputs;
-  std::vector<std::string> outputs;
+  std::vector<Output> outputs;
 };
 
 // `arguments` leave out the program's name. Throws Error if they make no sense.

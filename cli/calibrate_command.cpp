@@ -52,7 +52,8 @@ class CalibrateCommand final : public Command {
   }
 
   void declare(Options& options) override {
-    options.output("-o,--output", "COSTS", output_, "Write the table, as machine.costs reads it");
+    options.output("-o,--output", "COSTS", output_, FileKind::Costs,
+                   "Write the table, as machine.costs reads it");
   }
 
   Status run(Console& console) override {

@@ -9,7 +9,7 @@
 //   std::unique_ptr<Command> statsCommand() { return std::make_unique<StatsCommand>(); }
 //
 // The frame gives every command --json and --help, turns an Error into a message and exit status 2 (under
-// --json, {"error": TEXT}), and refuses an output that is one of the inputs.
+// --json, {"error": TEXT}), and refuses an output that is one of the inputs or holds another kind of file.
 #pragma once
 
 #include <cstdint>
@@ -21,6 +21,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/file_kind.hpp"
 #include "core/base/progress.hpp"
 #include "core/base/time.hpp"
 
@@ -38,7 +39,8 @@ struct Option {
   std::function<void(const std::string&)> take;  // throws Error to refuse the text
   Role role = Role::Value;
   bool repeats = false;
-  bool required = false;  // true at first for an argument given by position
+  bool required = false;           // true at first for an argument given by position
+  std::function<FileKind()> kind;  // of an output; asked once all options have been taken
 };
 
 // Each call declares an option that is stored in `into`, which keeps its value if the option is not given.
@@ -51,8 +53,11 @@ class Options {
   // A file that the command reads; several; one that it writes.
   Option& input(const std::string& names, std::string& into, const std::string& help);
   Option& inputs(const std::string& names, std::vector<std::string>& into, const std::string& help);
-  Option& output(const std::string& names, const std::string& valueName, std::string& into,
+  Option& output(const std::string& names, const std::string& valueName, std::string& into, FileKind kind,
                  const std::string& help);
+  // An output whose kind depends on its name, or on other options.
+  Option& output(const std::string& names, const std::string& valueName, std::string& into,
+                 std::function<FileKind()> kind, const std::string& help);
   Option& text(const std::string& names, const std::string& valueName, std::string& into,
                const std::string& help);
   // May be given many times.
@@ -96,6 +101,8 @@ class Console {
   virtual void printJson(const nlohmann::ordered_json& document) = 0;
   // A line on standard error.
   virtual void note(std::string_view line) = 0;
+  // A scenario's warnings, on standard error. None is given twice.
+  virtual void warn(const std::vector<std::string>& warnings) = 0;
 
   // For a long job, of which a terminal then shows "`doing` 42%" until something is printed. Ctrl-C sets its
   // `cancel`; the command may then print what it has, and the exit status is 2 whatever it returns.

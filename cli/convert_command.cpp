@@ -23,7 +23,8 @@ class ConvertCommand final : public Command {
 
   void declare(Options& options) override {
     options.input("IN", input_, "A .gmpt, .jsonl or Go execution trace");
-    options.output("OUT", "", output_, "The file to write; - is standard output");
+    const auto kind = [this] { return format() == "chrome" ? FileKind::ChromeTrace : FileKind::Trace; };
+    options.output("OUT", "", output_, kind, "The file to write; - is standard output");
     options.choice("--to", {"gmpt", "jsonl", "chrome"}, format_,
                    "The format; by default, told by OUT's ending");
     options.time("--from", window_.from, "For chrome: leave out what is over by then");
@@ -31,7 +32,7 @@ class ConvertCommand final : public Command {
   }
 
   Status run(Console& console) override {
-    if (format_.empty()) format_ = formatOfOutput();
+    format_ = format();
     if (format_ != "chrome" && (window_.from != 0 || window_.until != kForever))
       throw Error("--from and --until are for the chrome format: the others hold whole traces");
     if (window_.from >= window_.until) throw Error("--from must be before --until");
@@ -47,7 +48,8 @@ class ConvertCommand final : public Command {
   }
 
  private:
-  [[nodiscard]] std::string formatOfOutput() const {
+  [[nodiscard]] std::string format() const {
+    if (!format_.empty()) return format_;
     if (output_.ends_with(".gmpt")) return "gmpt";
     if (output_.ends_with(".jsonl")) return "jsonl";
     if (output_.ends_with(".json")) return "chrome";

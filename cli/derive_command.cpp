@@ -54,8 +54,10 @@ class DeriveCommand final : public Command {
 
   void declare(Options& options) override {
     options.input("TRACE", input_, "An execution trace of Go 1.22 to 1.26");
-    options.output("-o,--output", "SCENARIO", output_, "The file to write; - is standard output").required =
-        true;
+    options
+        .output("-o,--output", "SCENARIO", output_, FileKind::Scenario,
+                "The file to write; - is standard output")
+        .required = true;
   }
 
   Status run(Console& console) override {

@@ -37,11 +37,13 @@ class ExploreCommand final : public Command {
     options.integer("-j,--jobs", search_.threads, 1, 1024, "Runs at a time (one for each CPU)");
     const auto takeShard = [this](const std::string& text) { search_.shard = sim::Shard::parse(text); };
     options.custom("--shard", "I/N", takeShard, "Make only the I-th of N parts of the search");
-    options.output("-o,--output", "TRACE", output_, "Write the trace of a finding: .gmpt or .jsonl");
+    options.output("-o,--output", "TRACE", output_, FileKind::Trace,
+                   "Write the trace of a finding: .gmpt or .jsonl");
   }
 
   Status run(Console& console) override {
     const Scenario scenario = loadScenario(path_, overrides_);
+    console.warn(scenario.warnings);
     refuseToOverwrite(scenario.costFile, output_);
     search_.runs = static_cast<std::uint64_t>(runs_);
     if (preemptions_ >= 0) search_.preemptions = static_cast<std::uint32_t>(preemptions_);

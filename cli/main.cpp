@@ -35,15 +35,17 @@ bool isSameOutput(const std::string& first, const std::string& second) {
 
 void checkFiles(const Invocation& invocation, Terminal& terminal) {
   const std::vector<std::string>& inputs = invocation.inputs;
-  const std::vector<std::string>& outputs = invocation.outputs;
+  const std::vector<Invocation::Output>& outputs = invocation.outputs;
   if (std::count(inputs.begin(), inputs.end(), "-") > 1)
     throw Error("-: standard input can be read only once");
-  for (const std::string& output : outputs) {
+  for (const Invocation::Output& each : outputs) {
+    const std::string& output = each.path;
     for (const std::string& input : inputs) refuseToOverwrite(input, output);
-    const auto isSame = [&](const std::string& other) { return isSameOutput(output, other); };
+    const auto isSame = [&](const Invocation::Output& other) { return isSameOutput(output, other.path); };
     if (std::count_if(outputs.begin(), outputs.end(), isSame) > 1) {
       throw Error(printable(output) + ": two outputs cannot go to one file");
     }
+    refuseToReplaceOtherKind(output, each.kind());
     if (!isStandardOutput(output)) continue;
     if (terminal.json()) throw Error(printable(output) + ": --json needs standard output for itself");
     terminal.yieldStandardOutput();

@@ -71,8 +71,16 @@ Option& Options::inputs(const std::string& names, std::vector<std::string>& into
 }
 
 Option& Options::output(const std::string& names, const std::string& valueName, std::string& into,
-                        const std::string& help) {
-  return withRole(text(names, valueName, into, help), Option::Role::Output);
+                        FileKind kind, const std::string& help) {
+  return output(
+      names, valueName, into, [kind] { return kind; }, help);
+}
+
+Option& Options::output(const std::string& names, const std::string& valueName, std::string& into,
+                        std::function<FileKind()> kind, const std::string& help) {
+  Option& option = withRole(text(names, valueName, into, help), Option::Role::Output);
+  option.kind = std::move(kind);
+  return option;
 }
 
 Option& Options::choice(const std::string& names, const std::vector<std::string>& choices, std::string& into,

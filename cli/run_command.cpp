@@ -37,13 +37,14 @@ class RunCommand final : public Command {
     options.input("SCENARIO", path_, "The scenario file");
     options.flag("--real", real_, "Run on real threads and epoll, and check expect_real");
     options.overrides(overrides_);
-    options.output("-o,--output", "TRACE", output_, "Write the trace: .gmpt or .jsonl");
+    options.output("-o,--output", "TRACE", output_, FileKind::Trace, "Write the trace: .gmpt or .jsonl");
     options.choice("--to", enumNames<TraceFormat>(), format_,
                    "The trace's format, if its name does not tell");
   }
 
   Status run(Console& console) override {
     const Scenario scenario = loadScenario(path_, overrides_);
+    console.warn(scenario.warnings);
     refuseToOverwrite(scenario.costFile, output_);
     Summarizer summarizer;
     TeeSink sinks({&summarizer});

@@ -50,13 +50,18 @@ class SweepCommand final : public Command {
     const auto takeShard = [this](const std::string& text) { request_.shard = sim::Shard::parse(text); };
     options.custom("--shard", "I/N", takeShard, "Make only the I-th of N parts of the runs");
     options.flag("--merge", merge_, "Join the results of all shards");
-    options.output("-o,--output", "FILE", output_, "Write JSON; or CSV or SVG, if the name ends so");
-    options.output("--csv", "FILE", csv_, "Write the table as CSV");
-    options.output("--svg", "FILE", svg_, "Write a plot");
+    const auto kind = [this] {
+      if (output_.ends_with(".csv")) return FileKind::SweepCsv;
+      return output_.ends_with(".svg") ? FileKind::Svg : FileKind::SweepJson;
+    };
+    options.output("-o,--output", "FILE", output_, kind, "Write JSON; or CSV or SVG, if the name ends so");
+    options.output("--csv", "FILE", csv_, FileKind::SweepCsv, "Write the table as CSV");
+    options.output("--svg", "FILE", svg_, FileKind::Svg, "Write a plot");
   }
 
   Status run(Console& console) override {
     checkUsage();
+    request_.warn = [&console](const std::vector<std::string>& warnings) { console.warn(warnings); };
     // Opened first: a wrong path should not cost a long sweep.
     std::list<Output> outputs;
     if (!output_.empty()) {

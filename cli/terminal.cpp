@@ -16,7 +16,22 @@
 namespace gmpsim::cli {
 namespace {
 
+constexpr std::string_view kClearLine = "\r\x1b[K";
+
 Progress processProgress;
+
+void endAtOnce(int signal) {
+  removeTemporaryOutputs();
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+// `nohup` works by starting a program with SIGHUP ignored.
+void handleUnlessIgnored(int signal, void (*handler)(int)) {
+  struct sigaction present {};
+  sigaction(signal, nullptr, &present);
+  if (present.sa_handler != SIG_IGN) std::signal(signal, handler);
+}
 
 // The first signal asks the job to stop. One that comes a second or more later ends the process; one that
 // comes sooner does not, because `timeout` sends each signal twice.
@@ -28,8 +43,7 @@ void onInterrupt(int signal) {
   processProgress.cancel = true;
   Time earlier = 0;
   if (first.compare_exchange_strong(earlier, now) || now - earlier < kSecond) return;
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
+  endAtOnce(signal);
 }
 
 }  // namespace
@@ -42,6 +56,7 @@ Terminal::Terminal(bool json) : json_(json), out_(STDOUT_FILENO) {
   // A closed pipe and a file past its size limit then come back as errors of write().
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU}) handleUnlessIgnored(signal, endAtOnce);
 }
 
 Terminal::~Terminal() { hideProgress(); }
@@ -61,10 +76,20 @@ void Terminal::note(std::string_view line) {
   writeAll(STDERR_FILENO, fmt::format("{}\n", line));
 }
 
+void Terminal::warn(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) {
+    const bool isNew = warned_.insert(warning).second;
+    // A sweep warns while its progress is shown, and the progress is to go on.
+    const std::string_view clear = painter_.joinable() ? kClearLine : "";
+    if (isNew) writeAll(STDERR_FILENO, fmt::format("{}gmpsim: warning: {}\n", clear, warning));
+  }
+}
+
 Progress* Terminal::progress(std::string_view doing) {
   hideProgress();
   std::signal(SIGINT, onInterrupt);
   std::signal(SIGTERM, onInterrupt);
+  handleUnlessIgnored(SIGHUP, onInterrupt);
   processProgress.fraction = -1;
   if (isatty(STDERR_FILENO) != 0) {
     hide_ = false;
@@ -89,7 +114,6 @@ void Terminal::reportFailure(const std::string& message) {
 
 void Terminal::showProgress(const std::string& doing) {
   constexpr std::chrono::milliseconds kPeriod(250);
-  constexpr std::string_view kClearLine = "\r\x1b[K";
   const auto start = std::chrono::steady_clock::now();
   bool shown = false;
   std::unique_lock lock(mutex_);

@@ -3,6 +3,7 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <set>
 #include <thread>
 
 #include "cli/command.hpp"
@@ -19,6 +20,7 @@ class Terminal final : public Console {
   void print(std::string_view text) override;
   void printJson(const nlohmann::ordered_json& document) override;
   void note(std::string_view line) override;
+  void warn(const std::vector<std::string>& warnings) override;
   Progress* progress(std::string_view doing) override;
   void stopIfCancelled() override;
 
@@ -34,6 +36,7 @@ class Terminal final : public Console {
   bool json_;
   int out_;
   bool printed_ = false;
+  std::set<std::string> warned_;
   std::thread painter_;
   std::mutex mutex_;
   std::condition_variable hidden_;

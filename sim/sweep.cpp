@@ -97,6 +97,7 @@ SweepGrid planSweep(const SweepRequest& request, const Progress* progress) {
   bool hasQuota = false;
   for (std::uint64_t cell = 0; cell < grid.cells() && (progress == nullptr || !progress->cancel); ++cell) {
     const Scenario scenario = scenarioOfCell(request, grid, cell);
+    if (request.warn) request.warn(scenario.warnings);
     fingerprint = Random::derive(fingerprint, scenario.json);
     hasQuota = hasQuota || scenario.machine.quota > 0;
   }

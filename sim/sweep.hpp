@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -76,6 +77,7 @@ struct SweepRequest {
   Shard shard;
   std::int64_t threads = 1;
   std::vector<std::string> outputs;  // files to be written, which no cell may have as its cost file
+  std::function<void(const std::vector<std::string>&)> warn;  // if set, is given each cell's warnings
 };
 
 // Checks every cell's scenario before it runs any. Runs that a cancellation cuts short are left out.

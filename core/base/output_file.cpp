@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <climits>
@@ -30,6 +31,26 @@ std::string temporaryBeside(const std::string& target) {
          std::to_string(made++) + ".partial";
 }
 
+// The names of the temporary files, where a signal handler can read them: with no lock, and in memory that is
+// never freed. There are more places than any command has outputs.
+struct TemporaryName {
+  std::atomic<const OutputFile*> owner{nullptr};
+  std::atomic<bool> written{false};
+  std::array<char, PATH_MAX> path{};
+};
+std::array<TemporaryName, 8> temporaryNames;
+
+void rememberTemporary(const OutputFile* owner, const std::string& path) {
+  for (TemporaryName& name : temporaryNames) {
+    const OutputFile* nobody = nullptr;
+    if (path.size() >= name.path.size() || !name.owner.compare_exchange_strong(nobody, owner)) continue;
+    path.copy(name.path.data(), path.size());
+    name.path[path.size()] = '\0';
+    name.written = true;
+    return;
+  }
+}
+
 }  // namespace
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(path_) {
@@ -47,15 +68,19 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(path_
       target_ = resolved;
     }
     temporary_ = temporaryBeside(target_);
+    rememberTemporary(this, temporary_);
     fd_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC,
                replaces_ ? old.st_mode & 0777 : 0666);
   }
-  if (fd_ < 0) fail();
+  if (fd_ >= 0) return;
+  forgetTemporary();
+  fail();
 }
 
 OutputFile::~OutputFile() {
   if (fd_ >= 0) close(fd_);
   if (!temporary_.empty()) unlink(temporary_.c_str());
+  forgetTemporary();
 }
 
 void OutputFile::write(std::string_view bytes) {
@@ -74,12 +99,27 @@ void OutputFile::commit() {
 void OutputFile::moveIntoPlace() {
   if (temporary_.empty()) return;
   if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
+  forgetTemporary();
+}
+
+void OutputFile::forgetTemporary() {
   temporary_.clear();
+  for (TemporaryName& name : temporaryNames) {
+    if (name.owner != this) continue;
+    name.written = false;
+    name.owner = nullptr;
+  }
 }
 
 void OutputFile::fail() const {
   const std::string cause = std::generic_category().message(errno);
   throw Error(printable(path_) + ": cannot write: " + cause);
+}
+
+void removeTemporaryOutputs() {
+  for (const TemporaryName& name : temporaryNames) {
+    if (name.written) unlink(name.path.data());
+  }
 }
 
 void writeWholeFile(const std::string& path, std::string_view bytes) {

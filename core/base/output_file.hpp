@@ -27,6 +27,7 @@ class OutputFile {
  private:
   [[noreturn]] void fail() const;
   void moveIntoPlace();
+  void forgetTemporary();
 
   std::string path_;
   std::string target_;     // the path with symbolic links followed
@@ -34,6 +35,9 @@ class OutputFile {
   bool replaces_ = false;
   int fd_ = -1;
 };
+
+// Removes the temporary file of every OutputFile, for a signal handler that is about to end the process.
+void removeTemporaryOutputs();
 
 void writeWholeFile(const std::string& path, std::string_view bytes);
 

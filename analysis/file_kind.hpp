@@ -1,0 +1,26 @@
+// Tells what a file holds, so that a slip in an output's name cannot destroy something else.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace gmpsim {
+
+enum class FileKind : std::uint8_t {
+  Trace,  // .gmpt or .jsonl
+  GoTrace,
+  ChromeTrace,
+  Scenario,
+  Costs,
+  SweepJson,
+  SweepCsv,
+  Svg,
+  OtherJson,
+  Unknown
+};
+
+// Throws Error if `path` is a regular file that holds something other than `kind`. An empty file may be
+// replaced, and so may one that cannot be recognised, such as a damaged one, if it is named like that kind.
+void refuseToReplaceOtherKind(const std::string& path, FileKind kind);
+
+}  // namespace gmpsim
