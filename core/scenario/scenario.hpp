@@ -109,7 +109,8 @@ struct Scenario {
   // this scenario again.
   std::string json;
   std::string origin;    // its file, as messages name it
-  std::string costFile;  // the path that `machine.costs` was read from, if any
+  std::string costFile;               // the path that `machine.costs` was read from, if any
+  std::vector<std::string> warnings;  // what can never run, each with its place in the text
   std::string description;
   std::uint64_t seed = 1;
   Duration duration = kForever;
