@@ -86,7 +86,7 @@ union AnyAddress {
 }  // namespace
 
 std::uint32_t epollEvents(Trigger trigger) {
-  return EPOLLIN | EPOLLPRI | EPOLLOUT | EPOLLRDHUP | (trigger == Trigger::Edge ? std::uint32_t{EPOLLET} : 0);
+  return EPOLLIN | EPOLLOUT | EPOLLRDHUP | (trigger == Trigger::Edge ? std::uint32_t{EPOLLET} : 0);
 }
 
 sockaddr_in ipv4(std::uint32_t host, std::uint16_t port) { return {AF_INET, htons(port), {htonl(host)}, {}}; }

@@ -7,7 +7,7 @@
 
 namespace gmpsim::real::tcp {
 
-// Go's IN, OUT and RDHUP; and PRI, for PollDesc::reportsNextRead().
+// Go's IN, OUT and RDHUP.
 std::uint32_t epollEvents(Trigger trigger);
 
 // Both numbers are in the host's byte order.

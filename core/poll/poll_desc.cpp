@@ -24,7 +24,6 @@ std::uint64_t PollDesc::open(M& m, Fd fd, SocketRole role) {
   const bool reused = fd_.peek() != kNoFd;
   fd_.poke(fd);
   closing_ = false;
-  sawObstacle_.poke(false);
   const std::uint32_t sequence = std::max(sequence_.peek(), 1U);
   sequence_.poke(sequence);
   info_.store(m, 0);
@@ -81,10 +80,6 @@ IoError PollDesc::reset(M& m, Direction direction) {
   word.store(m, kNil);
   report(m, direction, kReady, kNil, WordCause::Reset);
   return error;
-}
-
-bool PollDesc::reportsNextRead(M& m) const {
-  return !sawObstacle_.load(m) && sides_[0].timer.owner.peek() == nullptr;
 }
 
 PollDesc::Announced PollDesc::announce(M& m, Direction direction) {
@@ -152,8 +147,6 @@ void PollDesc::deliver(M& m, const KernelEvent& event, GList& woken) {
   const bool accepted = sequence_.load(m) == tag || !m.rt.policy.fdSequence;
   m.emit(kNoG, ev::PollEvent{fd_.peek(), index_, event.mask, tag, accepted});
   if (!accepted) return;
-  constexpr std::uint32_t kObstacles = mask::kReadHup | mask::kHup | mask::kErr | mask::kUrgent;
-  if (m.rt.skipsEmptyReads && (event.mask & kObstacles) != 0) sawObstacle_.store(m, true);
   const std::uint32_t errorBit = event.mask == mask::kErr ? kEventError : 0;
   for (std::uint32_t info = info_.peek(); (info & kEventError) != errorBit; info = info_.peek()) {
     info_.compareAndSwap(m, info, info ^ kEventError);

@@ -33,10 +33,6 @@ class PollDesc {
   [[nodiscard]] IoError check(M& m, Direction direction) const;
   // Before each read, write or accept: discards a stored notification, as the system call comes next.
   IoError reset(M& m, Direction direction);
-  // After a read that gave less than was asked for: whether waiting comes to the same as reading again. It
-  // does not if a deadline could pass before the next poll, or if the read may have stopped short of an end
-  // of the stream, an error or urgent data, whose edge has gone by.
-  [[nodiscard]] bool reportsNextRead(M& m) const;
 
   // The wait, in the three parts between which a goroutine may suspend; the steps are those of docs/model.md.
   // W2 to W4.
@@ -92,7 +88,6 @@ class PollDesc {
   Shared<Fd> fd_{kNoFd};
   const std::uint32_t index_;
   bool closing_ = false;
-  Shared<bool> sawObstacle_;  // an event has shown one of those three
   std::array<Side, 2> sides_;
 };
 

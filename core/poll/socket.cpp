@@ -62,13 +62,6 @@ IoError Socket::tryLock(M& m, Direction direction) {
   return attempt == FdMutex::Attempt::Closed ? IoError::Closed : IoError::Again;
 }
 
-IoError Socket::prepare(M& m, Call call) {
-  if (call == Call::Read && m.rt.skipsEmptyReads && std::exchange(emptied_, false) &&
-      descriptor_->reportsNextRead(m))
-    return IoError::Again;
-  return descriptor_->reset(m, call == Call::Write ? Direction::Write : Direction::Read);
-}
-
 // `total` gathers the bytes moved, or becomes the accepted socket.
 template <Call Which>
 Suspension Socket::systemCall(G& g, char* buffer, std::size_t size, IoResult& total) {
@@ -79,7 +72,6 @@ Suspension Socket::systemCall(G& g, char* buffer, std::size_t size, IoResult& to
   const IoResult result = Which == Call::Accept ? m.world.accept(m, fd_)
                           : Which == Call::Read ? m.world.read(m, fd_, rest, part)
                                                 : m.world.write(m, fd_, rest, part);
-  if (Which == Call::Read) emptied_ = result.error == IoError::None && std::cmp_less(result.value, part);
   total = {total.value + (result.error == IoError::None ? result.value : 0), result.error, result.peer};
   return exitSyscall(g, Which, fd_, result.error, result.value);
 }
@@ -94,7 +86,7 @@ Task<IoResult> Socket::transfer(G& g, char* buffer, std::size_t size, bool whole
       co_await mutex_.queue(kDirection).acquire(g, WaitReason::FdLock, 0, fd_);
     }
     if (result.error != IoError::None) break;
-    if (size > 0 || Which == Call::Write) result.error = prepare(*g.m, Which);
+    if (size > 0 || Which == Call::Write) result.error = descriptor_->reset(*g.m, kDirection);
     for (;;) {
       while (result.error == IoError::Again) {
         const auto error = co_await PollWait(g, *descriptor_, kDirection, fd_);

@@ -1,5 +1,5 @@
 // Go's poll.FD: a socket whose calls block the goroutine and not the thread. Each tries the system call
-// first, and waits on the pollDesc only after EAGAIN; but see Config::skipsEmptyReads.
+// first, and waits on the pollDesc only after EAGAIN.
 #pragma once
 
 #include "core/poll/fd_mutex.hpp"
@@ -48,8 +48,6 @@ class Socket {
   Task<IoResult> adopt(G& g, Fd fd, SocketRole role);
   // Again if it must queue for the lock.
   IoError tryLock(M& m, Direction direction);
-  // Again if the call is sure to give that.
-  IoError prepare(M& m, Call call);
   Task<> waitWithoutPoller(G& g, Direction direction, IoError& error);
   Task<> closeFd(G& g);
   Task<> destroy(G& g);
@@ -59,7 +57,6 @@ class Socket {
   Semaphore destroyed_;
   PollDesc* descriptor_ = nullptr;
   Fd fd_ = kNoFd;
-  bool emptied_ = false;  // by the last read; the read lock
 };
 
 }  // namespace gmpsim::rt

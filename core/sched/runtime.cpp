@@ -67,7 +67,6 @@ Runtime::Runtime(World& itsWorld, const Config& config, EventLog* itsLog, NameId
       cpus(config.cpus),
       initialProcs(config.procs),
       seed(config.seed),
-      skipsEmptyReads(config.skipsEmptyReads),
       log(itsLog),
       mainName(itsMainName),
       main(std::move(itsMain)),

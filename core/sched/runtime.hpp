@@ -24,8 +24,6 @@ struct Config {
   std::uint32_t procs = 1;
   std::uint32_t cpus = 1;
   std::uint64_t seed = 1;
-  // Not as in Go, and only with Mode::Threads: after a read has emptied a socket, the next one waits first.
-  bool skipsEmptyReads = false;
 };
 
 // What Go would choose for GOMAXPROCS. `quota` is in CPUs, 0 for none.
@@ -98,7 +96,6 @@ struct Runtime {
   const std::uint32_t cpus;
   const std::uint32_t initialProcs;
   const std::uint64_t seed;
-  const bool skipsEmptyReads;
   EventLog* const log;
   const NameId mainName;
   const Main main;

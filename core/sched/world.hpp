@@ -69,7 +69,7 @@ class World {
   virtual void end(M& m) = 0;
 
   virtual void pollInit(M& m) = 0;
-  // Registers for IN, OUT and RDHUP, and may also report urgent data.
+  // Registers for IN, OUT and RDHUP.
   virtual IoError pollAdd(M& m, Fd fd, std::uint64_t data, Trigger trigger) = 0;
   virtual void pollRemove(M& m, Fd fd) = 0;
   // Waits, as epoll_wait does. The result is the number of events, or Interrupted.

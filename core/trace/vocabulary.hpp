@@ -131,8 +131,7 @@ inline constexpr int kStealRounds = 4;
 
 // epoll's event bits, with Linux's values.
 namespace mask {
-inline constexpr std::uint32_t kIn = 0x1, kUrgent = 0x2, kOut = 0x4, kErr = 0x8, kHup = 0x10,
-                               kReadHup = 0x2000;
+inline constexpr std::uint32_t kIn = 0x1, kOut = 0x4, kErr = 0x8, kHup = 0x10, kReadHup = 0x2000;
 }
 
 }  // namespace gmpsim

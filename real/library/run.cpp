@@ -66,7 +66,6 @@ rt::Config configFrom(const Options& options) {
   rt::Config config;
   config.policy = policyNamed(options.profile);
   config.gc.gogc = GcSettings::kOff;
-  config.skipsEmptyReads = options.trace.empty();
   config.cpus = usableCpus();
   config.procs = options.gomaxprocs != 0 ? options.gomaxprocs : procsFromEnvironment();
   if (config.procs > limits::kProcs)
