@@ -137,6 +137,8 @@ Exploration explore(const Scenario& scenario, const Search& search, Progress* pr
       searchAtRandom(scenario, search, trial.course().steps + 1, progress, whole);
     }
   }
+  // What a schedule would have done past its cut, and the switches to be made there, have not been tried.
+  if (whole.coverage.cutOff > 0) whole.coverage.complete = false;
   Exploration result{whole.coverage, std::nullopt};
   if (whole.failing) result.race = trial.makeRace(*whole.failing);
   return result;

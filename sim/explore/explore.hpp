@@ -32,7 +32,7 @@ struct Coverage {
   std::uint64_t choicePoints = 0;
   std::int64_t cutOff = 0;  // schedules that were too long to run to their end
   Tally<Outcome> outcomes;
-  bool complete = false;  // the exhaustive search has run every schedule of its shard
+  bool complete = false;  // the exhaustive search has run every schedule of its shard to its end
 };
 
 struct Exploration {

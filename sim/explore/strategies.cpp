@@ -38,7 +38,10 @@ Party RandomPriorities::choose(const Choice& choice) {
   if (choice.overstayed) standingOf(choice.from).priority = --lowest_;
   if (choice.running && !drops_.empty() && drops_.back() <= choice.step) {
     drops_.pop_back();
-    standingOf(choice.from) = {--lowest_, kPatience.at(random_.below(kPatience.size()))};
+    // standingOf() may draw too, and compilers order the two sides of one assignment differently.
+    Standing& dropped = standingOf(choice.from);
+    dropped.priority = --lowest_;
+    dropped.patience = kPatience.at(random_.below(kPatience.size()));
   }
   if (choice.ready.empty()) return chooseLater(choice);
 

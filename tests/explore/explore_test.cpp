@@ -104,6 +104,15 @@ TEST_CASE("the exhaustive search finds a race at its bound, and not below") {
   CHECK(!explore(bundled(kGuards[1]), {.runs = 50, .preemptions = 2}).coverage.complete);
 }
 
+TEST_CASE("an exhaustive search that has cut a schedule off is not complete") {
+  const Scenario endless = parseScenario(R"({"duration": "100000s", "runtime": {"gomaxprocs": 1},
+    "programs": {"main": [{"repeat": "forever", "do": [{"cpu": "1s"}]}]}})",
+                                         "endless");
+  const Coverage coverage = explore(endless, {.preemptions = 0}).coverage;
+  CHECK(coverage.cutOff == 1);
+  CHECK(!coverage.complete);
+}
+
 TEST_CASE("a search is the same on any number of threads, and its shards add up to it") {
   const Scenario broken = bundled(kGuards[3], {off(kGuards[3])});
   const Exploration one = explore(broken, {.threads = 1});
