@@ -11,7 +11,6 @@
 
 #include "core/base/text.hpp"
 #include "core/sched/runtime.hpp"
-#include "real/tcp.hpp"
 
 namespace gmpsim::real {
 
@@ -189,7 +188,21 @@ IoResult LinuxWorld::own(IoResult opened) {
 IoResult LinuxWorld::listen(M& m, const rt::Address& address) {
   return own(keepErrno(m, tcp::listen(address.native)));
 }
-IoResult LinuxWorld::accept(M& m, Fd listener) { return own(keepErrno(m, tcp::accept(listener))); }
+
+IoResult LinuxWorld::accept(M& m, Fd listener) {
+  tcp::SocketAddress peer{};
+  const IoResult result = own(keepErrno(m, tcp::accept(listener, &peer)));
+  if (result.error != IoError::None) return result;
+  const std::lock_guard<std::mutex> locked(socketsMutex_);
+  acceptedPeers_[static_cast<Fd>(result.value)] = peer;
+  return result;
+}
+
+tcp::SocketAddress LinuxWorld::takeAcceptedPeer(Fd fd) {
+  const std::lock_guard<std::mutex> locked(socketsMutex_);
+  return acceptedPeers_.extract(fd).mapped();
+}
+
 IoResult LinuxWorld::connect(M& m, const rt::Address& address) {
   return own(keepErrno(m, tcp::connect(address.native)));
 }

@@ -12,10 +12,12 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <unordered_map>
 #include <vector>
 
 #include "core/sched/world.hpp"
 #include "real/os.hpp"
+#include "real/tcp.hpp"
 
 namespace gmpsim::real {
 
@@ -72,6 +74,9 @@ class LinuxWorld : public rt::World {
   IoError shutdown(rt::M& m, Fd fd) final;
   void close(rt::M& m, Fd fd) final;
   bool waitFd(rt::M& m, Fd fd, Direction direction, Duration timeout) final;
+  // The address that accept() was given with that socket, once. A reset may have left no other way to learn
+  // it.
+  tcp::SocketAddress takeAcceptedPeer(Fd fd);
 
  protected:
   // Notes the new socket, if there is one, so that it is closed at the end.
@@ -98,6 +103,7 @@ class LinuxWorld : public rt::World {
 
   std::mutex socketsMutex_;
   std::vector<bool> sockets_;  // by fd
+  std::unordered_map<Fd, tcp::SocketAddress> acceptedPeers_;
 };
 
 }  // namespace gmpsim::real

@@ -77,12 +77,6 @@ void* filler(std::size_t& size) {
   return bytes.data();
 }
 
-union AnyAddress {
-  sockaddr_in6 six;
-  sockaddr_in four;
-  sockaddr any;
-};
-
 }  // namespace
 
 std::uint32_t epollEvents(Trigger trigger) {
@@ -92,10 +86,22 @@ std::uint32_t epollEvents(Trigger trigger) {
 sockaddr_in ipv4(std::uint32_t host, std::uint16_t port) { return {AF_INET, htons(port), {htonl(host)}, {}}; }
 
 std::uint16_t localPort(Fd fd) {
-  AnyAddress local{};
+  const SocketAddress local = localAddress(fd);
+  return ntohs(isIpv6(&local) ? local.six.sin6_port : local.four.sin_port);
+}
+
+SocketAddress localAddress(Fd fd) {
+  SocketAddress local{};
   socklen_t size = sizeof local;
   getsockname(fd, &local.any, &size);
-  return ntohs(isIpv6(&local) ? local.six.sin6_port : local.four.sin_port);
+  return local;
+}
+
+std::optional<SocketAddress> remoteAddress(Fd fd) {
+  SocketAddress remote{};
+  socklen_t size = sizeof remote;
+  if (getpeername(fd, &remote.any, &size) != 0) return std::nullopt;
+  return remote;
 }
 
 rt::IoResult listen(const void* address) {
@@ -106,11 +112,12 @@ rt::IoResult listen(const void* address) {
   return {fd};
 }
 
-rt::IoResult accept(Fd listener) {
-  AnyAddress remote{};
-  socklen_t size = sizeof remote;
-  rt::IoResult result = resultOf(accept4(listener, &remote.any, &size, SOCK_NONBLOCK | SOCK_CLOEXEC));
-  if (remote.any.sa_family == AF_INET) result.peer = ntohl(remote.four.sin_addr.s_addr);
+rt::IoResult accept(Fd listener, SocketAddress* remote) {
+  SocketAddress peer{};
+  socklen_t size = sizeof peer;
+  rt::IoResult result = resultOf(accept4(listener, &peer.any, &size, SOCK_NONBLOCK | SOCK_CLOEXEC));
+  if (peer.any.sa_family == AF_INET) result.peer = ntohl(peer.four.sin_addr.s_addr);
+  if (remote != nullptr) *remote = peer;
   return result;
 }
 
@@ -132,9 +139,7 @@ IoError connectResult(Fd fd) {
   socklen_t size = sizeof number;
   if (getsockopt(fd, SOL_SOCKET, SO_ERROR, &number, &size) != 0) return classify(errno);
   if (number != 0) return classify(errno = number);
-  AnyAddress remote{};  // the wake-up may have been spurious
-  size = sizeof remote;
-  return getpeername(fd, &remote.any, &size) == 0 ? IoError::None : IoError::InProgress;
+  return remoteAddress(fd) ? IoError::None : IoError::InProgress;  // the wake-up may have been spurious
 }
 
 rt::IoResult read(Fd fd, void* buffer, std::size_t size) {
@@ -149,6 +154,14 @@ rt::IoResult write(Fd fd, const void* buffer, std::size_t size) {
 }
 
 IoError shutdown(Fd fd) { return resultOf(::shutdown(fd, SHUT_WR)).error; }
+
+void keepAlive(Fd fd) {
+  constexpr int kIdleSeconds = 15, kSecondsBetweenProbes = 15, kProbes = 9;
+  setOption(fd, SOL_SOCKET, SO_KEEPALIVE, 1);
+  setOption(fd, IPPROTO_TCP, TCP_KEEPIDLE, kIdleSeconds);
+  setOption(fd, IPPROTO_TCP, TCP_KEEPINTVL, kSecondsBetweenProbes);
+  setOption(fd, IPPROTO_TCP, TCP_KEEPCNT, kProbes);
+}
 
 void resetOnClose(Fd fd) {
   const linger none{1, 0};

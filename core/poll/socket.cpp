@@ -143,15 +143,26 @@ Task<IoResult> Socket::listen(G& g, Address address) {
 }
 
 Task<IoResult> Socket::connect(G& g, Address address, Duration timeout) {
+  const auto begun = co_await beginConnect(g, address);
+  if (begun.error != IoError::None && begun.error != IoError::InProgress) co_return begun;
+  if (timeout != kForever) descriptor_->setDeadline(*g.m, timeout, Direction::Write);
+  const auto finished = co_await finishConnect(g, begun.error);
+  if (finished.error == IoError::None && timeout != kForever)
+    descriptor_->setDeadline(*g.m, kForever, Direction::Write);
+  co_return finished;
+}
+
+Task<IoResult> Socket::beginConnect(G& g, Address address) {
   enterSyscall(g, Call::Connect);
   const IoResult begun = g.m->world.connect(*g.m, address);
   co_await exitSyscall(g, Call::Connect, kNoFd, begun.error, begun.value);
   if (begun.error != IoError::None && begun.error != IoError::InProgress) co_return begun;
   const auto opened = co_await adopt(g, static_cast<Fd>(begun.value), SocketRole::Dialed);
-  if (opened.error != IoError::None) co_return opened;
+  co_return opened.error != IoError::None ? opened : begun;
+}
 
-  if (timeout != kForever) descriptor_->setDeadline(*g.m, timeout, Direction::Write);
-  IoError error = begun.error;
+Task<IoResult> Socket::finishConnect(G& g, IoError begun) {
+  IoError error = begun;
   while (error == IoError::InProgress || error == IoError::Again) {
     if (g.m->rt.policy.ioModel == IoModel::Netpoll) {  // no reset: it relies on the first OUT edge
       const auto waited = co_await PollWait(g, *descriptor_, Direction::Write, fd_);
@@ -168,8 +179,7 @@ Task<IoResult> Socket::connect(G& g, Address address, Duration timeout) {
     co_await close(g);
     co_return failure(error);
   }
-  if (timeout != kForever) descriptor_->setDeadline(*g.m, kForever, Direction::Write);
-  co_return opened;
+  co_return IoResult{fd_};
 }
 
 // What a program without netpoll would do on EAGAIN.

@@ -15,6 +15,10 @@ class Socket {
   Task<IoResult> accept(G& g, Socket& accepted);
   // `timeout` may be kForever.
   Task<IoResult> connect(G& g, Address address, Duration timeout);
+  // Its two halves, between which others may be given the socket, to end the wait by a write deadline. The
+  // first leaves it open if it gives InProgress or no error. The second takes that, and closes it on failure.
+  Task<IoResult> beginConnect(G& g, Address address);
+  Task<IoResult> finishConnect(G& g, IoError begun);
 
   // With `whole`, as io.ReadFull. On an error, the value is the number of bytes moved before it.
   Task<IoResult> read(G& g, void* buffer, std::size_t size, bool whole);

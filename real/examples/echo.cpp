@@ -17,7 +17,7 @@ gmpsim::Task<> serve(std::string address) {
   const gmpsim::Listener listener = opened.orThrow(address);
   std::cout << "listening on " << listener.localAddress() << std::endl;
   for (;;) {
-    const auto accepted = co_await listener.accept();
+    const auto accepted = co_await listener.acceptWithRetry();
     gmpsim::go("echo", echo, accepted.orThrow("accept"));
   }
 }

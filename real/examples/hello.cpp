@@ -66,13 +66,8 @@ gmpsim::Task<> serveHttp(std::string address) {
   const gmpsim::Listener listener = opened.orThrow(address);
   std::cout << "listening on http://" << listener.localAddress() << std::endl;
   for (;;) {
-    const auto accepted = co_await listener.accept();
-    if (accepted) {
-      gmpsim::go("connection", converse, accepted.value);
-    } else {  // most likely out of descriptors, until a client leaves
-      std::cerr << "accept: " << accepted.message() << '\n';
-      co_await gmpsim::sleep(std::chrono::milliseconds(100));
-    }
+    const auto accepted = co_await listener.acceptWithRetry();
+    gmpsim::go("connection", converse, accepted.orThrow("accept"));
   }
 }
 

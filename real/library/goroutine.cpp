@@ -1,4 +1,6 @@
 // go, sleep and yield, and a program's own marks and spans.
+#include <algorithm>
+
 #include "real/library/session.hpp"
 
 namespace gmpsim {
@@ -7,7 +9,10 @@ namespace detail {
 namespace {
 
 NameId internLabel(rt::M& m, std::string_view text) {
-  return text.empty() ? 0 : rt::internName(m, text.substr(0, limits::kNameBytes));
+  std::size_t size = std::min<std::size_t>(text.size(), limits::kNameBytes);
+  const auto continuesCharacter = [](char byte) { return (byte & 0xc0) == 0x80; };  // in UTF-8
+  while (size > 0 && size < text.size() && continuesCharacter(text[size])) --size;
+  return size == 0 ? 0 : rt::internName(m, text.substr(0, size));
 }
 
 }  // namespace

@@ -1,8 +1,10 @@
 // Connections and listeners, on the runtime's sockets. A call holds a handle for as long as it lasts.
 #include "gmpsim/net.hpp"
 
-#include "real/library/address.hpp"
-#include "real/library/session.hpp"
+#include <algorithm>
+#include <cstdio>
+
+#include "real/library/opening.hpp"
 
 namespace gmpsim {
 inline namespace library {
@@ -35,23 +37,6 @@ class NetCategory final : public std::error_category {
 
 const NetCategory kNetCategory;
 
-// Of the call that the running goroutine has just made.
-std::error_code errorFrom(IoError error) {
-  switch (error) {
-    case IoError::None:
-      return {};
-    case IoError::Eof:
-      return NetError::Eof;
-    case IoError::Deadline:
-      return NetError::Deadline;
-    case IoError::Closed:
-      return NetError::Closed;
-    default:
-      const int number = std::exchange(currentM()->curg->osError, 0);
-      return {number != 0 ? number : EIO, std::generic_category()};
-  }
-}
-
 // Null for an empty handle, and for one from another run.
 rt::Socket* socketFor(rt::M& m, const SocketHandle& handle) {
   SocketState* state = handle.get();
@@ -59,24 +44,6 @@ rt::Socket* socketFor(rt::M& m, const SocketHandle& handle) {
 }
 
 Task<rt::IoResult> failAsClosed(rt::G& /*g*/) { co_return rt::IoResult{0, IoError::Closed}; }
-
-// Makes the call `open(g, socket)` on a fresh socket.
-template <class Open>
-auto opening(SocketHandle& fresh, Open open) {
-  fresh = SocketHandle(new SocketState);
-  return RuntimeCall([state = fresh.get(), open](rt::G& g) {
-    sessionOf(*g.m).closeOrphans(*g.m);
-    state->run = sessionOf(*g.m).number;
-    return open(g, state->socket);
-  });
-}
-
-template <class Kind>
-Result<Kind> opened(SocketHandle fresh, IoError error) {
-  if (error == IoError::None) return {Kind(std::move(fresh)), {}};
-  fresh.get()->closed = true;
-  return {{}, errorFrom(error)};
-}
 
 // The poller may be blocked on behalf of a goroutine that no longer waits. Left so, it would hide a deadlock.
 void releaseIdlePoller(rt::M& m, std::uint32_t waitersBefore) {
@@ -109,67 +76,89 @@ Task<Result<Conn>> acceptFrom(SocketHandle listener) {
     return socket != nullptr ? socket->accept(g, accepted) : failAsClosed(g);
   };
   const auto result = co_await opening(fresh, open);
-  co_return opened<Conn>(std::move(fresh), result.error);
+  if (result.error != IoError::None) co_return failedToOpen<Conn>(fresh, result.error);
+  SocketState& state = *fresh.get();
+  establish(state, sessionOf(*currentM()).machine.takeAcceptedPeer(state.socket.fd()));
+  co_return Result<Conn>{Conn(std::move(fresh)), {}};
 }
 
-Task<Result<Listener>> listenAt(std::string address) {
-  const auto found = co_await resolve(std::move(address));
-  if (!found) co_return Result<Listener>{{}, found.error};
-  SocketHandle fresh;
-  const auto open = [&](rt::G& g, rt::Socket& socket) {
-    return socket.listen(g, {0, 0, found.value.data()});
-  };
-  const auto result = co_await opening(fresh, open);
-  co_return opened<Listener>(std::move(fresh), result.error);
+// Go's temporary errors of accept, and the kernel's lack of memory, which also passes as connections end.
+bool isTemporary(std::error_code error) {
+  constexpr std::array kTemporary{EMFILE, ENFILE, ECONNRESET, ETIMEDOUT, ENOBUFS, ENOMEM};
+  return error.category() == std::generic_category() &&
+         std::find(kTemporary.begin(), kTemporary.end(), error.value()) != kTemporary.end();
 }
 
-Task<Result<Conn>> dialTo(std::string address, Duration limit) {
-  const Time deadline = after(currentM()->world.now(), limit);
-  const auto found = co_await resolve(std::move(address));
-  Result<Conn> outcome{{}, found.error};
-  for (std::size_t i = 0; i < found.value.size(); ++i) {
-    SocketHandle fresh;
-    const auto open = [&](rt::G& g, rt::Socket& socket) {  // the time left is shared among the addresses
-      const auto untried = static_cast<Duration>(found.value.size() - i);
-      const Duration share = deadline == kForever ? kForever : (deadline - g.m->now()) / untried;
-      return socket.connect(g, {0, 0, &found.value[i]}, share);
-    };
-    const auto result = co_await opening(fresh, open);
-    Result<Conn> attempt = opened<Conn>(std::move(fresh), result.error);
-    if (attempt || i == 0) outcome = std::move(attempt);
-    if (outcome) break;
+// The pauses are those of net/http's Server.Serve.
+Task<Result<Conn>> acceptWithRetryFrom(SocketHandle listener) {
+  constexpr std::chrono::milliseconds kFirstPause(5);
+  constexpr std::chrono::milliseconds kLongestPause(1000);
+  for (auto pause = kFirstPause;; pause = std::min(2 * pause, kLongestPause)) {
+    auto accepted = co_await acceptFrom(listener);
+    if (!isTemporary(accepted.error)) co_return accepted;
+    std::fprintf(stderr, "gmpsim: accept: %s; retrying in %d ms\n", accepted.message().c_str(),
+                 static_cast<int>(pause.count()));
+    co_await sleep(pause);
   }
-  co_return outcome;
 }
 
-// Calls `use(m, pollDesc, fd)` with the socket held open. False if it is closed.
-template <class Use>
-bool withOpenSocket(const char* call, const SocketHandle& handle, const Use& use) {
-  bool open = false;
-  inRuntime(call, [&](rt::M& m) {
-    rt::Socket* socket = socketFor(m, handle);
-    open = socket != nullptr && socket->control(m, [&](rt::PollDesc& each) { use(m, each, socket->fd()); });
-  });
-  return open;
+Task<Result<Listener>> listenOn(const SocketAddress& address) {
+  SocketHandle fresh;
+  const auto open = [&](rt::G& g, rt::Socket& socket) { return socket.listen(g, {0, 0, &address}); };
+  const auto result = co_await opening(fresh, open);
+  if (result.error != IoError::None) co_return failedToOpen<Listener>(fresh, result.error);
+  SocketState& state = *fresh.get();
+  state.local = real::tcp::localAddress(state.socket.fd());
+  co_return Result<Listener>{Listener(std::move(fresh)), {}};
+}
+
+// As in Go, a name that has both kinds of address is listened on by its first IPv4 one, and a wildcard takes
+// both families if the kernel has IPv6.
+Task<Result<Listener>> listenAt(std::string text) {
+  const auto found = co_await resolve(std::move(text), kNever);
+  if (!found) co_return Result<Listener>{{}, found.error};
+  const auto firstIpv4 = std::find_if(found.value.begin(), found.value.end(), isIpv4);
+  const SocketAddress& address = firstIpv4 != found.value.end() ? *firstIpv4 : found.value.front();
+  const std::optional<SocketAddress> dualStack = dualStackWildcardFor(address);
+  if (dualStack) {
+    auto opened = co_await listenOn(*dualStack);
+    if (opened.error != std::errc::address_family_not_supported) co_return opened;
+  }
+  auto opened = co_await listenOn(address);
+  co_return opened;
 }
 
 std::error_code setDeadlineOf(const SocketHandle& handle, Delay delay, Direction direction) {
-  const bool open = withOpenSocket("setDeadline", handle, [&](rt::M& m, rt::PollDesc& descriptor, Fd /*fd*/) {
-    const std::uint32_t waiters = delay.nanoseconds() == 0 ? m.rt.poller.waiters(m) : 0;
-    descriptor.setDeadline(m, toDuration(delay), direction);
-    releaseIdlePoller(m, waiters);
+  bool open = false;
+  inRuntime("setDeadline", [&](rt::M& m) {
+    rt::Socket* socket = socketFor(m, handle);
+    if (socket == nullptr) return;
+    open = socket->control(m, [&](rt::PollDesc& descriptor) {
+      const std::uint32_t waiters = delay.nanoseconds() == 0 ? m.rt.poller.waiters(m) : 0;
+      descriptor.setDeadline(m, toDuration(delay), direction);
+      releaseIdlePoller(m, waiters);
+    });
   });
   return open ? std::error_code() : NetError::Closed;
 }
 
-std::string addressAt(const SocketHandle& handle, End end) {
-  std::string text;
-  withOpenSocket("asking for an address", handle,
-                 [&](rt::M&, rt::PollDesc&, Fd fd) { text = addressOf(fd, end); });
-  return text;
-}
-
 }  // namespace
+
+std::error_code errorFrom(IoError error) {
+  switch (error) {
+    case IoError::None:
+      return {};
+    case IoError::Eof:
+      return NetError::Eof;
+    case IoError::Deadline:
+      return NetError::Deadline;
+    case IoError::Closed:
+      return NetError::Closed;
+    default:
+      const int number = std::exchange(currentM()->curg->osError, 0);
+      return {number != 0 ? number : EIO, std::generic_category()};
+  }
+}
 
 SocketHandle::SocketHandle(const SocketHandle& other) noexcept : state_(other.state_) {
   if (state_ != nullptr) state_->handles.fetch_add(1, std::memory_order_relaxed);
@@ -229,14 +218,16 @@ std::error_code Conn::setWriteDeadline(Delay delay) const {
   return detail::setDeadlineOf(socket_, delay, Direction::Write);
 }
 
-std::string Endpoint::localAddress() const { return detail::addressAt(socket_, detail::End::Local); }
-std::string Conn::remoteAddress() const { return detail::addressAt(socket_, detail::End::Remote); }
+std::string Endpoint::localAddress() const {
+  return socket_.get() != nullptr ? detail::textOf(socket_.get()->local) : std::string();
+}
+std::string Conn::remoteAddress() const {
+  return socket_.get() != nullptr ? detail::textOf(socket_.get()->remote) : std::string();
+}
 
 Task<Result<Conn>> Listener::accept() const { return detail::acceptFrom(socket_); }
+Task<Result<Conn>> Listener::acceptWithRetry() const { return detail::acceptWithRetryFrom(socket_); }
 Task<Result<Listener>> listen(std::string_view address) { return detail::listenAt(std::string(address)); }
-Task<Result<Conn>> dial(std::string_view address, Delay limit) {
-  return detail::dialTo(std::string(address), detail::toDuration(limit));
-}
 
 }  // namespace library
 }  // namespace gmpsim

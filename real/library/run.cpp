@@ -105,7 +105,7 @@ class LibraryRun {
       mainName = header.names.intern("main");
       stage_.record(std::move(header), file_.emplace(options.trace));
     }
-    session_.emplace(stage_.world(), config_, stage_.log(), mainName, makeBody);
+    session_.emplace(machine_, stage_.world(), config_, stage_.log(), mainName, makeBody);
   }
 
   void run() {

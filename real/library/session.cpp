@@ -24,9 +24,11 @@ LiveSessions& liveSessions() {
 
 }  // namespace
 
-Session::Session(rt::World& itsWorld, const rt::Config& config, EventLog* itsLog, NameId itsMainName,
-                 Main itsMain)
-    : Runtime(itsWorld, config, itsLog, itsMainName, std::move(itsMain)), number(++lastSessionNumber) {
+Session::Session(real::LinuxWorld& itsMachine, rt::World& itsWorld, const rt::Config& config,
+                 EventLog* itsLog, NameId itsMainName, Main itsMain)
+    : Runtime(itsWorld, config, itsLog, itsMainName, std::move(itsMain)),
+      machine(itsMachine),
+      number(++lastSessionNumber) {
   const std::lock_guard<std::mutex> locked(liveSessions().mutex);
   liveSessions().all.push_back(this);
 }

@@ -6,6 +6,7 @@
 
 #include "core/poll/socket.hpp"
 #include "gmpsim/goroutine.hpp"
+#include "real/linux_world.hpp"
 
 namespace gmpsim {
 inline namespace library {
@@ -16,11 +17,15 @@ struct SocketState {
   std::atomic<std::uint32_t> handles{1};
   std::uint32_t run = 0;  // the Session's number
   std::atomic<bool> closed{false};
+  // Set before the program has a handle, and constant from then on.
+  real::tcp::SocketAddress local{};
+  real::tcp::SocketAddress remote{};
 };
 
 // The runtime, with what the library keeps beside it.
 struct Session : rt::Runtime {
-  Session(rt::World& itsWorld, const rt::Config& config, EventLog* itsLog, NameId itsMainName, Main itsMain);
+  Session(real::LinuxWorld& itsMachine, rt::World& itsWorld, const rt::Config& config, EventLog* itsLog,
+          NameId itsMainName, Main itsMain);
   ~Session();
 
   // From any thread, for a socket whose last handle has gone outside its run's goroutines. The peer sees the
@@ -28,6 +33,7 @@ struct Session : rt::Runtime {
   static void orphan(std::unique_ptr<SocketState> socket);
   void closeOrphans(rt::M& m);
 
+  real::LinuxWorld& machine;   // the world itself, or what a recording world passes its calls to
   const std::uint32_t number;  // unique in the process
   std::exception_ptr escaped;  // the first to leave a goroutine; needs endMutex
 

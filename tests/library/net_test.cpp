@@ -137,7 +137,6 @@ TEST_CASE("close fails the goroutines that wait, and every later call") {
       const auto ended = co_await conn.shutdown();
       for (const auto& error : {again, written.error, ended, conn.setDeadline(1s)})
         CHECK((error == NetError::Closed));
-      CHECK(conn.localAddress().empty());
     }
   });
 }
@@ -197,7 +196,7 @@ TEST_CASE("addresses are checked, and names are looked up") {
   run([]() -> Task<> {
     static constexpr std::array kBad{"",
                                      "127.0.0.1",
-                                     ":0",
+                                     "[]:0",
                                      "127.0.0.1:",
                                      "127.0.0.1:65536",
                                      "127.0.0.1:-1",

@@ -155,6 +155,35 @@ TEST_CASE("the HTTP example answers pipelined, wrong and endless requests") {
         "HTTP/1.1 405 Method Not Allowed\nHTTP/1.1 431 Request Header Fields Too Large\n");
 }
 
+TEST_CASE("the examples and the manual's first sample outlast a lack of descriptors") {
+  for (const std::string program : {"example-echo", "example-hello", "library-sample"}) {
+    CAPTURE(program);
+    const Printed printed = Shell().run(starting("(ulimit -n 24 && exec " + program + " 2>log)") + R"sh(
+      held=()
+      for _ in {1..30}; do exec {fd}<>/dev/tcp/127.0.0.1/${address##*:} && held+=($fd); done
+      for _ in {1..3000}; do [[ $(wc -l <log) -lt 2 ]] && kill -0 $server && sleep 0.01 || break; done
+      for fd in ${held[@]}; do exec {fd}>&-; done
+      exec 3<>/dev/tcp/127.0.0.1/${address##*:}
+      printf 'GET / HTTP/1.1\r\n\r\n' >&3 && head -1 <&3
+      head -2 log >&2)sh");
+    CHECK(printed.out == (program == "example-hello" ? "HTTP/1.1 200 OK\r\n" : "GET / HTTP/1.1\r\n"));
+    CHECK(printed.err ==
+          "gmpsim: accept: Too many open files; retrying in 5 ms\n"
+          "gmpsim: accept: Too many open files; retrying in 10 ms\n");
+  }
+}
+
+TEST_CASE("a long label is cut between characters") {
+  const Scratch scratch;
+  std::string label;
+  for (int i = 0; i < 100; ++i) label += "标";
+  run([&] { mark(label); }, {.trace = scratch.path("run.gmpt")});
+  const Trace trace = openValid(scratch.path("run.gmpt"));
+  const Names& names = trace.header.names;
+  CHECK(countOf<ev::Mark>(trace, [&](auto noted) { return names[noted.label] == label.substr(0, 255); }) ==
+        1);
+}
+
 TEST_CASE("a short soak leaves nothing behind") {
   const Printed printed = Shell().run("library-soak 900 1");
   CHECK_MESSAGE(printed.status == 0, printed.out, printed.err);

@@ -199,7 +199,7 @@ detail::Blocking<Function> blocking(Function&& function) {
 // Notes a moment in the trace.
 void mark(std::string_view label, std::uint32_t index = 0);
 
-// Times its own scope in the trace. One that an exception cuts short is not counted.
+// Times its own scope in the trace. One that an exception leaves is recorded as cut short.
 class Span {
  public:
   [[nodiscard]] explicit Span(std::string_view label);

@@ -104,7 +104,7 @@ class Endpoint {
   Task<std::error_code> close() const;
   // From then on, calls that wait or begin fail with Deadline. A new deadline, or kNever, replaces it.
   std::error_code setDeadline(Delay delay) const;
-  // As "127.0.0.1:8080" or "[::1]:8080"; empty once the socket is closed.
+  // As "127.0.0.1:8080" or "[::1]:8080". It stays after the socket is closed; an empty handle has none.
   [[nodiscard]] std::string localAddress() const;
 
  protected:
@@ -142,6 +142,7 @@ class Conn : public Endpoint {
   Task<std::error_code> shutdown() const;
   std::error_code setReadDeadline(Delay delay) const;
   std::error_code setWriteDeadline(Delay delay) const;
+  // The peer of the accept or dial, whatever has become of the connection since.
   [[nodiscard]] std::string remoteAddress() const;
 };
 
@@ -151,12 +152,16 @@ class Listener : public Endpoint {
   explicit Listener(detail::SocketHandle socket) : Endpoint(std::move(socket)) {}
 
   Task<Result<Conn>> accept() const;
+  // co_await: as a Go HTTP server accepts. An error that passes, such as running out of descriptors, is noted
+  // on standard error, and followed by a pause and another try.
+  Task<Result<Conn>> acceptWithRetry() const;
 };
 
 // An address is "HOST:PORT". HOST is a name, an IPv4 address, or an IPv6 address in brackets.
-// co_await: port 0 lets the kernel choose one.
+// co_await: port 0 lets the kernel choose one. No host, 0.0.0.0 and [::] each take all IPv4 and IPv6
+// addresses.
 Task<Result<Listener>> listen(std::string_view address);
-// co_await: tries each of the host's addresses until one answers or `limit` has passed.
+// co_await: looks the host up and tries its addresses, as Go does, until one answers or `limit` has passed.
 Task<Result<Conn>> dial(std::string_view address, Delay limit = kNever);
 
 }  // namespace library
