@@ -12,8 +12,9 @@ namespace gmpsim {
 inline namespace library {
 namespace detail {
 
+// Every idle connection has one, so the next field may use the padding at the end of `socket`.
 struct SocketState {
-  rt::Socket socket;
+  [[no_unique_address]] rt::Socket socket;
   std::atomic<std::uint32_t> handles{1};
   std::uint32_t run = 0;  // the Session's number
   std::atomic<bool> closed{false};

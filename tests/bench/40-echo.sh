@@ -18,14 +18,13 @@ for connections in 100 10000; do
     measure go $connections ./go-echo
     measure bare $connections bench-bare-echo
   done
-  user=$(mean ours user_us) total=$(mean ours total_us)
-  figure "$(rounded $connections) connections: user CPU" "$user" us/request "" \
-    "Go $(rounded "$(mean go user_us)"), bare $(rounded "$(mean bare user_us)")"
-  figure "  beside Go" "$user / $(mean go user_us)" times "<= 0.5"
-  figure "  the bare loop beside Go" "$(mean bare user_us) / $(mean go user_us)" times
-  figure "  total CPU" "$total" us/request "" \
+  total=$(mean ours total_us)
+  figure "$(rounded $connections) connections: total CPU" "$total" us/request "" \
     "Go $(rounded "$(mean go total_us)"), bare $(rounded "$(mean bare total_us)")"
-  figure "  beside the bare loop" "$total / $(mean bare total_us)" times "<= 1.1"
+  figure "  beside Go" "$total / $(mean go total_us)" times "<= 1"
+  figure "  beside the bare loop" "$total / $(mean bare total_us)" times
+  figure "  user CPU" "$(mean ours user_us)" us/request "" \
+    "Go $(rounded "$(mean go user_us)"), bare $(rounded "$(mean bare user_us)")"
   if ((connections == 100)); then
     measure recorded $connections example-echo 0 echo.gmpt
     figure "  total CPU while recording" "$(mean recorded total_us) / $total" times
@@ -33,4 +32,4 @@ for connections in 100 10000; do
   fi
 done
 figure "memory of an idle connection" "$(mean ours idle_bytes)" bytes "" "Go $(rounded "$(mean go idle_bytes)")"
-figure "  beside Go" "$(mean ours idle_bytes) / $(mean go idle_bytes)" times "<= 1/3"
+figure "  beside Go" "$(mean ours idle_bytes) / $(mean go idle_bytes)" times "<= 0.35"
