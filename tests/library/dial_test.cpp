@@ -6,6 +6,7 @@
 #include "tests/library/interposed.hpp"
 #include "tests/library/raw_socket.hpp"
 #include "tests/library/support.hpp"
+#include "tests/library/valid_trace.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace gmpsim::test {
@@ -43,6 +44,7 @@ Dialled dialName(const std::vector<SocketAddress>& addresses, Delay limit, const
     CHECK(openDescriptors() == before);
   };
   run(main, options);
+  if (!options.trace.empty()) openValid(options.trace);
   return dialled;
 }
 

@@ -5,22 +5,12 @@
 #include <csignal>
 #include <thread>
 
-#include "analysis/open.hpp"
-#include "analysis/validate/validator.hpp"
 #include "tests/library/support.hpp"
+#include "tests/library/valid_trace.hpp"
 #include "tests/support/program.hpp"
 
 namespace gmpsim::test {
 namespace {
-
-Trace openValid(const std::string& path) {
-  Trace trace;
-  readTrace(path, trace);
-  CHECK((trace.header.source == Source::Library));
-  for (const Finding& finding : validate(trace)) FAIL_CHECK(finding.message);
-  REQUIRE(trace.events.back().is<ev::RunEnd>());
-  return trace;
-}
 
 template <class Kind, class Wanted>
 std::ptrdiff_t countOf(const Trace& trace, Wanted wanted) {
