@@ -62,13 +62,6 @@ IoError Socket::tryLock(M& m, Direction direction) {
   return attempt == FdMutex::Attempt::Closed ? IoError::Closed : IoError::Again;
 }
 
-IoError Socket::prepare(M& m, Call call) {
-  if (call == Call::Read && m.rt.skipsEmptyReads && std::exchange(emptied_, false) &&
-      descriptor_->reportsNextRead(m))
-    return IoError::Again;
-  return descriptor_->reset(m, call == Call::Write ? Direction::Write : Direction::Read);
-}
-
 // `total` gathers the bytes moved, or becomes the accepted socket.
 template <Call Which>
 Suspension Socket::systemCall(G& g, char* buffer, std::size_t size, IoResult& total) {
@@ -79,7 +72,6 @@ Suspension Socket::systemCall(G& g, char* buffer, std::size_t size, IoResult& to
   const IoResult result = Which == Call::Accept ? m.world.accept(m, fd_)
                           : Which == Call::Read ? m.world.read(m, fd_, rest, part)
                                                 : m.world.write(m, fd_, rest, part);
-  if (Which == Call::Read) emptied_ = result.error == IoError::None && std::cmp_less(result.value, part);
   total = {total.value + (result.error == IoError::None ? result.value : 0), result.error, result.peer};
   return exitSyscall(g, Which, fd_, result.error, result.value);
 }
@@ -94,7 +86,7 @@ Task<IoResult> Socket::transfer(G& g, char* buffer, std::size_t size, bool whole
       co_await mutex_.queue(kDirection).acquire(g, WaitReason::FdLock, 0, fd_);
     }
     if (result.error != IoError::None) break;
-    if (size > 0 || Which == Call::Write) result.error = prepare(*g.m, Which);
+    if (size > 0 || Which == Call::Write) result.error = descriptor_->reset(*g.m, kDirection);
     for (;;) {
       while (result.error == IoError::Again) {
         const auto error = co_await PollWait(g, *descriptor_, kDirection, fd_);
@@ -151,15 +143,26 @@ Task<IoResult> Socket::listen(G& g, Address address) {
 }
 
 Task<IoResult> Socket::connect(G& g, Address address, Duration timeout) {
+  const auto begun = co_await beginConnect(g, address);
+  if (begun.error != IoError::None && begun.error != IoError::InProgress) co_return begun;
+  if (timeout != kForever) descriptor_->setDeadline(*g.m, timeout, Direction::Write);
+  const auto finished = co_await finishConnect(g, begun.error);
+  if (finished.error == IoError::None && timeout != kForever)
+    descriptor_->setDeadline(*g.m, kForever, Direction::Write);
+  co_return finished;
+}
+
+Task<IoResult> Socket::beginConnect(G& g, Address address) {
   enterSyscall(g, Call::Connect);
   const IoResult begun = g.m->world.connect(*g.m, address);
   co_await exitSyscall(g, Call::Connect, kNoFd, begun.error, begun.value);
   if (begun.error != IoError::None && begun.error != IoError::InProgress) co_return begun;
   const auto opened = co_await adopt(g, static_cast<Fd>(begun.value), SocketRole::Dialed);
-  if (opened.error != IoError::None) co_return opened;
+  co_return opened.error != IoError::None ? opened : begun;
+}
 
-  if (timeout != kForever) descriptor_->setDeadline(*g.m, timeout, Direction::Write);
-  IoError error = begun.error;
+Task<IoResult> Socket::finishConnect(G& g, IoError begun) {
+  IoError error = begun;
   while (error == IoError::InProgress || error == IoError::Again) {
     if (g.m->rt.policy.ioModel == IoModel::Netpoll) {  // no reset: it relies on the first OUT edge
       const auto waited = co_await PollWait(g, *descriptor_, Direction::Write, fd_);
@@ -176,8 +179,7 @@ Task<IoResult> Socket::connect(G& g, Address address, Duration timeout) {
     co_await close(g);
     co_return failure(error);
   }
-  if (timeout != kForever) descriptor_->setDeadline(*g.m, kForever, Direction::Write);
-  co_return opened;
+  co_return IoResult{fd_};
 }
 
 // What a program without netpoll would do on EAGAIN.

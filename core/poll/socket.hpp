@@ -1,5 +1,5 @@
 // Go's poll.FD: a socket whose calls block the goroutine and not the thread. Each tries the system call
-// first, and waits on the pollDesc only after EAGAIN; but see Config::skipsEmptyReads.
+// first, and waits on the pollDesc only after EAGAIN.
 #pragma once
 
 #include "core/poll/fd_mutex.hpp"
@@ -15,6 +15,10 @@ class Socket {
   Task<IoResult> accept(G& g, Socket& accepted);
   // `timeout` may be kForever.
   Task<IoResult> connect(G& g, Address address, Duration timeout);
+  // Its two halves, between which others may be given the socket, to end the wait by a write deadline. The
+  // first leaves it open if it gives InProgress or no error. The second takes that, and closes it on failure.
+  Task<IoResult> beginConnect(G& g, Address address);
+  Task<IoResult> finishConnect(G& g, IoError begun);
 
   // With `whole`, as io.ReadFull. On an error, the value is the number of bytes moved before it.
   Task<IoResult> read(G& g, void* buffer, std::size_t size, bool whole);
@@ -48,8 +52,6 @@ class Socket {
   Task<IoResult> adopt(G& g, Fd fd, SocketRole role);
   // Again if it must queue for the lock.
   IoError tryLock(M& m, Direction direction);
-  // Again if the call is sure to give that.
-  IoError prepare(M& m, Call call);
   Task<> waitWithoutPoller(G& g, Direction direction, IoError& error);
   Task<> closeFd(G& g);
   Task<> destroy(G& g);
@@ -59,7 +61,6 @@ class Socket {
   Semaphore destroyed_;
   PollDesc* descriptor_ = nullptr;
   Fd fd_ = kNoFd;
-  bool emptied_ = false;  // by the last read; the read lock
 };
 
 }  // namespace gmpsim::rt

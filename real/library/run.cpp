@@ -66,7 +66,6 @@ rt::Config configFrom(const Options& options) {
   rt::Config config;
   config.policy = policyNamed(options.profile);
   config.gc.gogc = GcSettings::kOff;
-  config.skipsEmptyReads = options.trace.empty();
   config.cpus = usableCpus();
   config.procs = options.gomaxprocs != 0 ? options.gomaxprocs : procsFromEnvironment();
   if (config.procs > limits::kProcs)
@@ -106,7 +105,7 @@ class LibraryRun {
       mainName = header.names.intern("main");
       stage_.record(std::move(header), file_.emplace(options.trace));
     }
-    session_.emplace(stage_.world(), config_, stage_.log(), mainName, makeBody);
+    session_.emplace(machine_, stage_.world(), config_, stage_.log(), mainName, makeBody);
   }
 
   void run() {
