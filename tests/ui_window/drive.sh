@@ -3,31 +3,12 @@
 #   usage: drive.sh CHECKOUT        in an empty folder, with the programs on the PATH
 set -euo pipefail
 root=$1
+# shellcheck source=tests/ui_window/user.sh
+source "$root/tests/ui_window/user.sh"
 
 gmpsim-ui --size 1280x720 --status status &
 window=$!
 trap 'kill -KILL $window 2>/dev/null || true' EXIT
-
-value() { sed -n "s/^$1: //p" status 2>/dev/null | head -n 1; }
-
-# expect NAME PATTERN: waits until that line of the status matches.
-expect() {
-  for _ in {1..600}; do
-    [[ $(value "$1") =~ ^($2)$ ]] && return
-    sleep 0.025
-  done
-  echo "line ${BASH_LINENO[-2]}: expected $1 to be $2, and it is '$(value "$1")'" >&2
-  exit 1
-}
-
-point() {
-  expect "at $1" '.+'
-  read -r x y <<<"$(value "at $1")"
-  xdotool mousemove "$((x + ${2:-0}))" "$y" sleep 0.1
-}
-click() { point "$@" && xdotool click 1 sleep 0.1; }
-key() { xdotool key --delay 60 "$@"; }
-write() { xdotool sleep 0.3 type --delay 20 "$1" && sleep 0.1; }
 
 # The gallery opens a scenario; so does the dialog.
 expect screen gallery

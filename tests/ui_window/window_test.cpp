@@ -41,5 +41,23 @@ TEST_CASE("the real window answers keys and clicks") {
   CHECK_MESSAGE(printed.status == 0, printed.err);
 }
 
+TEST_CASE("the real window keeps its picture when it is rescaled, resized or given Chinese text") {
+  Shell shell;
+  const Printed printed =
+      shell.run(R"(xvfb-run -a -s "-screen 0 1920x1080x24" bash "$ROOT/tests/ui_window/pixels.sh" "$ROOT")");
+  CHECK_MESSAGE(printed.status == 0, printed.err);
+}
+
+TEST_CASE("the real window opens a race that is named with no file") {
+  Shell shell;
+  shell.write("race.sh", R"(source "$1/tests/ui_window/user.sh"
+    gmpsim-ui --race ready_without_waiter --status status &
+    trap "kill -KILL $!" EXIT
+    expect source explored
+    expect 'broken rules' '[1-9]')");
+  const Printed printed = shell.run(R"(xvfb-run -a bash race.sh "$ROOT")");
+  CHECK_MESSAGE(printed.status == 0, printed.err);
+}
+
 }  // namespace
 }  // namespace gmpsim::test

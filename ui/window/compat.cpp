@@ -40,9 +40,12 @@ void render() { ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData()); }
 void uploadFonts() {}  // the back end keeps the texture up to date
 void pushFont(ImFont* font, float size) { ImGui::PushFont(font, size); }
 #else
+// Only the texture is made again. The back end of 1.86 remembers the sizes of its vertex and index buffers
+// even when it has destroyed them, so new ones would never be given storage, and nothing would be drawn.
 void uploadFonts() {
-  ImGui_ImplOpenGL3_DestroyDeviceObjects();
-  ImGui_ImplOpenGL3_CreateDeviceObjects();
+  ImGui_ImplOpenGL3_NewFrame();  // the first call makes the back end's objects, with a texture among them
+  ImGui_ImplOpenGL3_DestroyFontsTexture();
+  ImGui_ImplOpenGL3_CreateFontsTexture();
 }
 void pushFont(ImFont* font, float /*size*/) { ImGui::PushFont(font); }
 #endif

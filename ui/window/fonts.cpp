@@ -12,7 +12,7 @@
 namespace gmpsim::ui {
 namespace {
 
-constexpr std::size_t kMostCharacters = 4'000;
+constexpr std::size_t kMostCharacters = 4'000;  // of one font
 
 // The characters to take from one font file.
 struct FaceShare {
@@ -83,21 +83,24 @@ std::string fontFileBytes(const std::string& path) {
 }  // namespace
 
 Fonts::Fonts() {
-  for (ImWchar character = ' '; character <= '~'; ++character) characters_.insert(character);
-  need("…←→↑↓·×−µ≥");
+  for (std::size_t font = 0; font < kFonts; ++font) {
+    for (ImWchar character = ' '; character <= '~'; ++character) characters_[font].insert(character);
+    need("…←→↑↓·×−µ≥“”", static_cast<Font>(font));
+  }
 }
 
-void Fonts::need(std::string_view text) const {
+void Fonts::need(std::string_view text, Font font) const {
+  std::set<ImWchar>& characters = characters_[static_cast<std::size_t>(font)];
   for (std::size_t at = 0; at < text.size(); ++at) {
     // Dear ImGui's characters have 16 bits, which UTF-8 writes in up to three bytes.
     const auto lead = static_cast<unsigned char>(text[at]);
     const std::size_t length = lead < 0xe0 ? 2 : 3;
-    if (lead < 0xc2 || lead >= 0xf0 || at + length > text.size() || characters_.size() >= kMostCharacters)
+    if (lead < 0xc2 || lead >= 0xf0 || at + length > text.size() || characters.size() >= kMostCharacters)
       continue;
     unsigned code = lead & (0x7fU >> length);
     for (std::size_t i = 1; i < length; ++i)
       code = code << 6 | (static_cast<unsigned char>(text[at + i]) & 0x3fU);
-    if (code > '~') stale_ |= characters_.insert(static_cast<ImWchar>(code)).second;
+    if (code > '~') stale_ |= characters.insert(static_cast<ImWchar>(code)).second;
   }
 }
 
@@ -107,7 +110,7 @@ float Fonts::size(Font font) const {
 
 float Fonts::width(std::string_view text, Font font) const {
   if (text.empty()) return 0;
-  need(text);
+  need(text, font);
   return face(font)->CalcTextSizeA(size(font), FLT_MAX, 0, text.data(), text.data() + text.size()).x / scale_;
 }
 
@@ -127,7 +130,7 @@ void Fonts::addFace(Font font) {
   ImFont*& face = faces_[static_cast<std::size_t>(font)] = nullptr;
   ImFontConfig config;
   config.SizePixels = size(font);
-  for (FaceShare& share : shareOut(patternFor(font), characters_)) {
+  for (FaceShare& share : shareOut(patternFor(font), characters_[static_cast<std::size_t>(font)])) {
     std::string& bytes = files_[share.path];
     if (bytes.empty()) bytes = fontFileBytes(share.path);
     config.FontDataOwnedByAtlas = false;

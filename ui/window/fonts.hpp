@@ -20,8 +20,8 @@ class Fonts final : public TextMetrics {
   Fonts();
 
   [[nodiscard]] float width(std::string_view text, Font font) const override;
-  // Text that is drawn without being measured here has to be announced.
-  void need(std::string_view text) const;
+  // Text that is drawn without being measured here has to be announced. Dear ImGui's widgets use Body.
+  void need(std::string_view text, Font font = Font::Body) const;
 
   [[nodiscard]] bool stale() const { return stale_; }
   // Between frames: builds the atlas again if the scale or the characters have changed, and says so.
@@ -34,7 +34,8 @@ class Fonts final : public TextMetrics {
   void addFace(Font font);
 
   float scale_ = 0;
-  mutable std::set<ImWchar> characters_;
+  // By font. Were a long Chinese text kept in all of them, the atlas would outgrow the largest texture.
+  mutable std::array<std::set<ImWchar>, kFonts> characters_;
   mutable bool stale_ = true;
   std::array<ImFont*, kFonts> faces_{};
   std::map<std::string, std::string> files_;  // by path
