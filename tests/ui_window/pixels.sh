@@ -42,8 +42,9 @@ program=$!
 trap 'kill -KILL $program 2>/dev/null || true' EXIT
 expect title 'case.json - gmpsim'
 window=$(xdotool search --sync --onlyvisible --name gmpsim)
-# With no window manager, keys go where the pointer is. In the corner it lights nothing up.
-xdotool windowmove --sync "$window" 0 0 mousemove 1 1
+# With no window manager, keys go where the pointer is. In the corner it lights nothing up. SDL
+# notices a relative move, as of a real mouse, and not always a jump.
+xdotool windowmove --sync "$window" 0 0 mousemove 0 0 mousemove_relative 1 1
 shows latin 1600x900
 cp wanted.png first.png
 
