@@ -70,6 +70,8 @@ bool retake(M& m, P& p, Time now) {
   const bool queued = !p.queue.empty(m);
   const auto spinning = static_cast<std::uint32_t>(sched.spinning.load(m));
   const std::uint32_t spare = spinning + sched.idleCount.load(m);
+  // Go's now - pd.syscallwhen: the time since sysmon last noted a new call on this P. That was not this call
+  // if the slice is overdue, or if this is the P's first call, whose tick is the one that sysmon starts with.
   const Duration age = now - p.seen.syscallWhen;
   if (!queued && spare > 0 && age < kSyscallGrace) return false;
   if (!takePFromSyscall(m, p, {Requester::Sysmon, queued, overdue, spare, age})) return false;

@@ -283,7 +283,7 @@ std::string tell(const Scene& scene, const ev::Sysmon& sysmon) {
 std::string tell(const Scene& scene, const ev::Preempt& preempt) {
   if (preempt.by != Requester::Sysmon)
     return scene.say("{m} asks {g} to stop, for {0}", requesterName(preempt.by));
-  return scene.say("sysmon has seen {p} in one time slice for {0}, and asks {g} to stop",
+  return scene.say("sysmon has noted no new time slice on {p} for {0}, and asks {g} to stop",
                    formatDuration(preempt.age));
 }
 
@@ -291,11 +291,13 @@ std::string tell(const Scene& scene, const ev::Retake& retake) {
   if (retake.by != Requester::Sysmon)
     return scene.say("{m} takes {p} from {g}'s system call, for {0}", requesterName(retake.by));
   if (scene.header.source == Source::Go) return scene.say("sysmon takes {p} from {g}'s system call");
-  const char* why = retake.queued       ? "it has goroutines queued"
+  // `age` is not the length of this call, so it is told only where it decided the matter, and as what it is.
+  const char* why = retake.queued       ? "{p} has goroutines queued"
                     : retake.spare == 0 ? "no other P is idle and no M spins"
-                                        : "the call has gone on too long";
-  return scene.say("sysmon takes {p} from {g}'s system call, seen for {0}: {1}{2}",
-                   formatDuration(retake.age), why, retake.overdue ? ", and its time slice is over" : "");
+                                        : "it has noted no new call on {p} for {0}";
+  return scene.say("sysmon takes {p} from {g}'s system call: {0}{1}",
+                   scene.say(why, formatDuration(retake.age)),
+                   retake.overdue ? ", and the time slice is over" : "");
 }
 
 std::string tell(const Scene& scene, const ev::Hold& hold) {
