@@ -44,6 +44,8 @@ void State::applyToG(const Event& event, Slot slot) {
       g.reason = park.reason;
       g.fd = park.fd;
       g.object = park.name;
+      g.carrier = event.m;
+      g.released = false;
       setStatus(slot, GStatus::Waiting, event);
       break;
     }
@@ -127,6 +129,13 @@ void State::hold(GInfo& g, MId m) {
   if (MInfo* holder = touchM(m)) {
     g.m = m;
     ++holder->inHands;
+  }
+}
+
+void State::release(GId id, MId m) {
+  if (GInfo* g = gs_.find(id)) {
+    g->carrier = m;
+    g->released = true;
   }
 }
 

@@ -96,17 +96,18 @@ void State::freePd(const Event& event) {
   if (!fd->listed) fds_.erase(pd.fd);
 }
 
-void State::setWord(PdInfo& pd, WordInfo& word, Word value, GId g) {
+void State::setWord(PdInfo& pd, WordInfo& word, Word value, const Event& event) {
   if (word.word == Word::Parked) {
     --scalars_.poller.parked;
     if (GInfo* held = gs_.find(word.g)) held->pd = kNoPd;
+    release(word.g, event.m);
   }
   word.word = value;
-  word.g = value == Word::Wait || value == Word::Parked ? g : kNoG;
+  word.g = value == Word::Wait || value == Word::Parked ? event.g : kNoG;
   word.sinceEvent = applied();
   if (value == Word::Parked) {
     ++scalars_.poller.parked;
-    if (GInfo* held = gs_.find(g)) held->pd = pd.id;
+    if (GInfo* held = gs_.find(event.g)) held->pd = pd.id;
   }
 }
 
@@ -114,8 +115,8 @@ void State::changeWord(const Event& event) {
   const auto change = event.as<ev::PdWord>();
   PdInfo* pd = pds_.find(static_cast<PdId>(change.pd));
   if (pd == nullptr) return;
-  if (change.direction != Direction::Write) setWord(*pd, pd->words[0], change.to, event.g);
-  if (change.direction != Direction::Read) setWord(*pd, pd->words[1], change.to, event.g);
+  if (change.direction != Direction::Write) setWord(*pd, pd->words[0], change.to, event);
+  if (change.direction != Direction::Read) setWord(*pd, pd->words[1], change.to, event);
 }
 
 void State::changeDeadline(const Event& event) {
@@ -154,6 +155,7 @@ void State::changeTimer(const Event& event) {
   if (const TimerInfo* pending = timers_.find(key)) {
     if (PInfo* owner = touchP(pending->owner)) --owner->timers;
   }
+  if (change.op == TimerOp::Fired && change.timer == TimerKind::Sleep) release(event.g, event.m);
   if (change.op == TimerOp::Stopped || change.op == TimerOp::Fired) return timers_.erase(key);
   if (PInfo* owner = touchP(change.owner)) ++owner->timers;
   const bool ofPd = belongsToPd(change.timer);

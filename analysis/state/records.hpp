@@ -42,6 +42,11 @@ struct GInfo {
   NameId object = 0;  // the channel or mutex that it waits for
   PdId pd = kNoPd;    // the pollDesc whose rg or wg holds it
 
+  // Parking and waking each take several events. Between them no pollDesc or timer holds the goroutine, but
+  // this M does: the one that parked it or, once it is `released`, the one that took it out again.
+  MId carrier = kNoM;
+  bool released = false;
+
   NameId name = 0;
   NameId stack = 0;  // Go traces: at its latest event that had one
   GId parent = kNoG;

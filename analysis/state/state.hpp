@@ -112,6 +112,7 @@ class State {
   void run(Slot slot, const Event& event);
   void leaveM(GInfo& g);
   void hold(GInfo& g, MId m);
+  void release(GId id, MId m);
   Chain* queueOf(Queue queue, PId owner);
   void unqueue(Slot slot);
   void move(Slot slot, const Event& event);
@@ -133,7 +134,7 @@ class State {
   void returnFromPoll(const Event& event);
   void openPd(const Event& event);
   void freePd(const Event& event);
-  void setWord(PdInfo& pd, WordInfo& word, Word value, GId g);
+  void setWord(PdInfo& pd, WordInfo& word, Word value, const Event& event);
   void changeWord(const Event& event);
   void changeDeadline(const Event& event);
   void changeReadyList(const Event& event);

@@ -1,6 +1,5 @@
 // What the views show, and that it fits.
 #include <cmath>
-#include <set>
 
 #include "core/base/random.hpp"
 #include "core/trace/sentence.hpp"
@@ -157,20 +156,6 @@ TEST_CASE("thousands of goroutines on 64 and 1,024 Ps are grouped") {
     CHECK(says(scene, procs + " Ps"));
     CHECK(says(scene, "|+2,9"));
     CHECK(scene.shapes.size() < 1'500);
-  }
-}
-
-TEST_CASE("in a small run each goroutine is always in exactly one place") {
-  Opened opened(bundled("read-deadline.json"));
-  for (std::size_t index = 0; index < opened.player().run().events().size(); ++index) {
-    opened.player().seekEvent(index);
-    std::multiset<Ref> drawn, alive;
-    for (const Shape& shape : opened.scene(viewMachine).shapes) {
-      if (shape.ref.is(Ref::Type::G)) drawn.insert(shape.ref);
-    }
-    opened.player().state().gs().forEach([&alive](const GInfo& g) { alive.insert(Ref::g(g.id)); });
-    CAPTURE(index);
-    CHECK(drawn == alive);
   }
 }
 

@@ -21,9 +21,9 @@ Panes layOut(Rect window, const Session& session, const Dividers& dividers, cons
   constexpr float kLeastSide = 420, kLeastMain = 820, kLeastTimeline = 130, kNarration = 54;
   constexpr float kAboutMargins = 48;  // the padding, and the button that hides it
   constexpr std::size_t kMostAboutLines = 5;
-  constexpr float kLeastMachine = 340;
+  constexpr float kLeastMachine = 370;  // four Ps have a row each, beside all else that a run can have
   // Of the height that the machine and the timeline share.
-  constexpr float kLeastMachineShare = 0.45F, kMostMachineShare = 0.64F, kEditorShare = 0.7F;
+  constexpr float kLeastMachineShare = 0.45F, kMostMachineShare = 0.68F, kEditorShare = 0.7F;
   Panes panes;
   Rect room = window.inset(Panes::kGap, 0);
   panes.toolbar = room.takeTop(40);

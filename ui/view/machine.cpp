@@ -36,7 +36,8 @@ float withGap(float height) { return height > 0 ? height + MachineView::kGap : 0
 
 float procsHeight(const Run& run) {
   const auto procs = static_cast<float>(run.lanes().of(Section::Ps).size());
-  return MachineView::kCaption + 6 + std::min(std::max(procs, 1.F) * kRoomyProcRow, kTallestProcs);
+  return MachineView::kCaption + 6 + std::min(std::max(procs, 1.F) * kRoomyProcRow, kTallestProcs) +
+         (run.fromGo() ? 0 : MachineView::kTransitRow);
 }
 
 }  // namespace
@@ -70,25 +71,16 @@ void MachineView::draw(Rect area) {
   drawMove();
 }
 
-// Parking and waking each take two events. Between them a goroutine is in no list, but with an M.
-MId MachineView::carrierOf(const GInfo& g) const {
-  EventIndex latest = player_.event().g == g.id ? player_.index() : g.sinceEvent;
-  if (const PdInfo* pd = state_.pdOf(g.fd)) {
-    const WordInfo& word = pd->word(g.reason == WaitReason::NetWrite ? Direction::Write : Direction::Read);
-    if (word.sinceEvent != kNoEvent) latest = std::max(latest, word.sinceEvent);
-  }
-  return run_.events()[latest].m;
-}
-
 void MachineView::sortGoroutines() {
   const bool knowsPlaces = run_.lanes().has(Kind::QueueMove);
   state_.gs().forEach([&](const GInfo& g) {
     if (g.status == GStatus::Runnable && g.queue == Queue::None)
-      (knowsPlaces && g.m != kNoM ? hands_[g.m] : unplaced_).add(g.id);
+      (knowsPlaces && g.m != kNoM ? inTransit_[{g.m, Errand::Moving}] : unplaced_).add(g.id);
     if (g.status != GStatus::Waiting || g.pd != kNoPd) return;
     const bool sleeps = knowsPlaces && g.reason == WaitReason::Sleep;
     if (sleeps && state_.timer(TimerKind::Sleep, g.id, kNoPd) != nullptr) return;
-    if (sleeps || (knowsPlaces && toneOf(g.reason) == Tone::Network)) return hands_[carrierOf(g)].add(g.id);
+    if (g.carrier != kNoM && (sleeps || (knowsPlaces && toneOf(g.reason) == Tone::Network)))
+      return inTransit_[{g.carrier, g.released ? Errand::Waking : Errand::Parking}].add(g.id);
     waiting_[{g.reason, g.object}].add(g.id);
   });
   constexpr std::size_t kTimersKept = 6;
@@ -105,8 +97,8 @@ Rect MachineView::card(Rect rect, const std::string& caption, const std::string&
   scene_.box(rect, color::kCard, 6);
   Rect inner = rect.inset(8, 2);
   const Rect heading = inner.takeTop(kCaption - 2, 1);
+  scene_.tip(rect, tip.empty() ? caption : caption + "\n" + tip);
   scene_.linkedText(heading, caption, kCaptionPen);
-  if (!tip.empty()) scene_.hits.insert(scene_.hits.begin(), {heading, {}, tip});
   return inner;
 }
 
@@ -196,7 +188,11 @@ void MachineView::drawTop(Rect row) {
   for (const MId id : state_.idleMIds(Few::kKept)) idle.ids.push_back(id);
   tokens(card(row.takeRight(18 * unit, kGap), "Idle Ms", "Parked threads. The leftmost is woken first."),
          idle, Ref::Type::M, "none");
-  drawLooseThreads(row.takeRight(25 * unit, kGap));
+  // What the global queue never needs in this run goes to the threads, of which blocking calls make many.
+  constexpr float kNarrowestQueue = 130, kCardMargins = 16;
+  const auto longest = static_cast<float>(run_.lanes().counter(Count::Global).peak() + 1);
+  const float queue = std::max(longest * (gWidth_ + kTokenGap) + kCardMargins, kNarrowestQueue);
+  drawLooseThreads(row.takeRight(std::max(25 * unit, row.w - queue - kGap), kGap));
   const Rect room =
       card(row, "Global run queue", "Runnable goroutines that belong to no P. The leftmost is taken first.");
   queues_[{Queue::Global, kNoP}] = {room.x, room.y, gWidth_, kToken};
@@ -210,6 +206,8 @@ void MachineView::drawLooseThreads(Rect rect) {
         m.p != kNoP || m.given != kNoP || m.sysmon || m.polling || m.status == MStatus::Parked;
     if (!elsewhere && toneOf(m, state_) != Tone::None) loose.push_back(&m);
   }
+  // If not all fit, those with a goroutine matter most.
+  std::stable_partition(loose.begin(), loose.end(), [](const MInfo* m) { return m->g != kNoG; });
   Rect room = card(rect, "Ms without a P",
                    "Threads in a long system call, whose P was handed to another; and threads that have just "
                    "given their P up.");
@@ -217,7 +215,7 @@ void MachineView::drawLooseThreads(Rect rect) {
   if (loose.empty()) scene_.text(row, "none", kFaintPen);
   for (std::size_t i = 0; i < loose.size(); ++i) {
     const MInfo& m = *loose[i];
-    const bool carries = m.g != kNoG || hands_.contains(m.id);
+    const bool carries = m.g != kNoG;
     const float width = tokenWidth(Ref::m(m.id)),
                 needed = width + (carries ? gWidth_ : 0) + (i + 1 < loose.size() ? 36.F : 0.F);
     if (row.w < needed && room.h >= kToken) row = room.takeTop(kToken, kTokenGap);
@@ -226,7 +224,7 @@ void MachineView::drawLooseThreads(Rect rect) {
       return;
     }
     mToken(row.takeLeft(width, carries ? 1 : 6), m);
-    if (carries) drawHands(row.takeLeft(gWidth_, 6), &m, false);
+    if (carries) drawRunning(row.takeLeft(gWidth_, 6), &m, false);
   }
 }
 

@@ -13,7 +13,7 @@ namespace gmpsim::ui {
 
 class MachineView {
  public:
-  static constexpr float kGap = 6, kToken = 22, kTokenGap = 3, kCard = 48, kCaption = 20;
+  static constexpr float kGap = 6, kToken = 22, kTokenGap = 3, kCard = 48, kCaption = 20, kTransitRow = 26;
 
   MachineView(Scene& scene, const Player& player);
   void draw(Rect area);
@@ -29,6 +29,8 @@ class MachineView {
       if (size++ < kKept) ids.push_back(id);
     }
   };
+  // What a thread is doing with a goroutine that is between two places.
+  enum class Errand : std::uint8_t { Parking, Waking, Moving };
   struct WaitGroup {
     std::string title;
     std::string tip;
@@ -37,7 +39,6 @@ class MachineView {
 
   // machine.cpp
   void sortGoroutines();
-  [[nodiscard]] MId carrierOf(const GInfo& g) const;
   Rect card(Rect rect, const std::string& caption, const std::string& tip);
   [[nodiscard]] float tokenWidth(Ref ref) const;
   void gToken(Rect rect, GId id, bool named = false);
@@ -51,6 +52,7 @@ class MachineView {
   void drawLooseThreads(Rect rect);
 
   // machine_move.cpp
+  void drawTransit(Rect row);
   void drawMove();
 
   // machine_procs.cpp
@@ -58,7 +60,7 @@ class MachineView {
   void drawProcHeading(Rect row, bool columns);
   void drawProcRow(Rect row, const PInfo& p);
   void drawProcCell(Rect cell, const PInfo& p);
-  void drawHands(Rect slot, const MInfo* m, bool named);
+  void drawRunning(Rect slot, const MInfo* m, bool named);
   void drawTimers(Rect room, const PInfo& p);
   [[nodiscard]] std::string procTip(const PInfo& p) const;
 
@@ -78,8 +80,8 @@ class MachineView {
   const State& state_;
   float gWidth_;
 
-  Few unplaced_;              // runnable, in a trace that does not say where
-  std::map<MId, Few> hands_;  // on their way between two places
+  Few unplaced_;  // runnable, in a trace that does not say where
+  std::map<std::pair<MId, Errand>, Few> inTransit_;
   std::map<std::pair<WaitReason, NameId>, Few> waiting_;
   std::map<PId, std::vector<TimerInfo>> timers_;  // the earliest few
 
@@ -87,6 +89,7 @@ class MachineView {
   std::map<Ref, Rect> places_;
   std::map<std::pair<Queue, PId>, Rect> queues_;
   std::map<MId, Rect> slots_;
+  std::optional<Rect> transitExit_;
 };
 
 }  // namespace gmpsim::ui

@@ -1,6 +1,8 @@
-// The arrow of the machine view: from where the current event took something, to where it put it.
+// What moves in the machine view: the goroutines that are between two places, and the arrow from where the
+// current event took something to where it put it.
 #include <cmath>
 
+#include "core/base/text.hpp"
 #include "ui/view/machine.hpp"
 
 namespace gmpsim::ui {
@@ -24,6 +26,14 @@ Spot edgeTowards(Rect rect, Spot to) {
   return {from.x + dx * share, from.y + dy * share};
 }
 
+// Whether it puts its goroutine on a thread, in a pollDesc or among the timers.
+bool endsTransit(const Event& event) {
+  if (event.is<ev::PdWord>()) return event.as<ev::PdWord>().to == Word::Parked;
+  if (!event.is<ev::Timer>()) return event.is<ev::GRun>();
+  const auto timer = event.as<ev::Timer>();
+  return timer.timer == TimerKind::Sleep && timer.op == TimerOp::Armed;
+}
+
 template <class Map, class Key>
 std::optional<Rect> rectIn(const Map& map, const Key& key) {
   const auto found = map.find(key);
@@ -32,7 +42,45 @@ std::optional<Rect> rectIn(const Map& map, const Key& key) {
 
 }  // namespace
 
+void MachineView::drawTransit(Rect row) {
+  constexpr std::array kVerbs{"is parking", "is waking", "is moving"};
+  constexpr float kCountWidth = 36, kGroupGap = 12;  // the first is of "+12", for those that do not fit
+  scene_.line({row.x, row.y}, {row.right(), row.y}, color::kLine);
+  row = row.takeBottom(kToken + 1).takeTop(kToken);
+  scene_.tip(row,
+             "In transit\nGoroutines that a thread has taken from one place and has yet to put in the next. "
+             "They do not run, and no queue, pollDesc or timer holds them.");
+  scene_.put(row, "In transit", kCaptionPen, 2 * kGroupGap);
+  if (inTransit_.empty()) scene_.text(row.takeLeft(2 * kCountWidth), "none", kFaintPen);
+
+  // With many threads there is no room for the verbs, which the tips still have.
+  std::size_t groupsLeft = inTransit_.size(), unshown = 0;
+  const float roomy = scene_.width("M00 is parking", Font::Small) + gWidth_ + kCountWidth + kGroupGap;
+  const bool terse = roomy * static_cast<float>(groupsLeft) > row.w;
+  for (const auto& [key, gs] : inTransit_) {
+    const std::string thread = refText(Ref::m(key.first));
+    const std::string errand = thread + " " + kVerbs.at(static_cast<std::size_t>(key.second));
+    const std::string& label = terse ? thread : errand;
+    const float labelWidth = std::ceil(scene_.width(label, Font::Small)) + kGap;
+    const float whole = labelWidth + (gWidth_ + kTokenGap) * static_cast<float>(gs.size);
+    const float least = std::min(whole, labelWidth + gWidth_ + kCountWidth);
+    const float room = row.w - kCountWidth, share = room / static_cast<float>(groupsLeft) - kGroupGap;
+    --groupsLeft;
+    if (least > room) {
+      unshown += gs.size;
+      continue;
+    }
+    Rect group = row.takeLeft(std::clamp(share, least, whole), kGroupGap);
+    scene_.tip(group, "In transit: " + errand + " these");
+    scene_.linkedText(group.takeLeft(labelWidth), label, {Font::Small});
+    tokens(group, gs, Ref::Type::G, "");
+  }
+  if (unshown > 0) scene_.text(row, "+" + formatCount(static_cast<std::int64_t>(unshown)), kCaptionPen);
+  transitExit_ = row.takeLeft(gWidth_);
+}
+
 void MachineView::drawMove() {
+  if (player_.check()) return;  // the event is then merely the latest, and not what the check did
   const Event& event = player_.event();
   const auto queue = [this](Queue which, PId owner) {
     return rectIn(queues_, which >= Queue::Global ? std::pair(Queue::Global, kNoP) : std::pair(which, owner));
@@ -43,7 +91,7 @@ void MachineView::drawMove() {
   std::optional<Rect> from, to = token;
   if (event.is<ev::QueueMove>()) {
     const auto move = event.as<ev::QueueMove>();
-    from = move.from == Queue::None ? hands : queue(move.from, move.owner);
+    from = move.from == Queue::None ? transitExit_ : queue(move.from, move.owner);
     if (!to) to = queue(move.to, event.p);
   } else if (event.is<ev::Steal>() && event.as<ev::Steal>().result != StealResult::Nothing) {
     const auto steal = event.as<ev::Steal>();
@@ -51,8 +99,10 @@ void MachineView::drawMove() {
     to = hands;
   } else if (event.is<ev::PdWord>() && event.as<ev::PdWord>().from == Word::Parked) {
     from = rectIn(places_, Ref::fd(event.as<ev::PdWord>().fd));
-  } else if (event.is<ev::PdWord>() || event.is<ev::GPark>() || event.is<ev::Timer>() ||
-             event.is<ev::GReady>()) {
+  } else if (endsTransit(event)) {
+    from = transitExit_;
+  } else if (event.is<ev::Timer>() || event.is<ev::GPark>() || event.is<ev::GYield>() ||
+             event.is<ev::GCreate>() || event.is<ev::GReady>()) {
     from = hands;
   } else if (event.is<ev::Retake>() || event.is<ev::Preempt>()) {
     from = actor;

@@ -37,6 +37,7 @@ void MachineView::drawProcs(Rect area) {
   scene_.box(area, color::kCard, 6);
   Rect room = area.inset(8, 2);
   const Rect heading = room.takeTop(kCaption - 2, 1);
+  if (!run_.fromGo()) drawTransit(room.takeBottom(kTransitRow));
   // Ps that come later have their room from the start.
   const std::size_t count =
       std::max({run_.lanes().of(Section::Ps).size(), state_.ps().size(), std::size_t{1}});
@@ -94,7 +95,7 @@ void MachineView::drawProcHeading(Rect row, bool columns) {
   caption(parts.name, "P", "A processor: the right to run Go code. There are GOMAXPROCS of them.");
   caption(parts.thread, "Its thread (M)", "The OS thread that holds this P.");
   caption(parts.running, "Its goroutine (G)",
-          "What the thread runs, or is carrying from one place to another.");
+          "The goroutine that the thread runs, or is in a system call for.");
   if (run_.fromGo()) return;
   caption(parts.runnext, "runnext", "The goroutine that this P runs next, ahead of its queue.");
   caption(parts.ring, "Local run queue", "A ring. The leftmost runs first, and other Ps steal half of it.");
@@ -126,12 +127,14 @@ void MachineView::drawProcRow(Rect row, const PInfo& p) {
     Rect& thread = places_.at(Ref::m(m->id));
     if (thread.y == parts.thread.y) thread.w = parts.thread.x + said - thread.x;
   }
-  drawHands(parts.running, m, true);
+  drawRunning(parts.running, m, true);
   if (run_.fromGo()) return;
 
   parts.runnext.w = gWidth_;
   queues_[{Queue::Runnext, p.id}] = parts.runnext;
   queues_[{Queue::Ring, p.id}] = {parts.ring.x, parts.ring.y, gWidth_, kToken};
+  scene_.tip(parts.runnext, fmt::format("runnext of P{}", p.id));
+  scene_.tip(parts.ring, fmt::format("Local run queue of P{}", p.id));
   emptySlot(parts.runnext);
   gToken(parts.runnext, state_.head(p.runnext));
   tokens(parts.ring, queued(p.ring), Ref::Type::G, "empty");
@@ -157,27 +160,25 @@ void MachineView::drawProcCell(Rect cell, const PInfo& p) {
     return scene_.chip(cell, refText(ref), toneOf(p, state_));
   scene_.box(cell, color::kControl, cell.h / 2);
   scene_.text(cell.takeLeft(label), refText(ref), {Font::SmallBold, color::kText, Align::Center});
-  if (m != nullptr && (m->g != kNoG || hands_.contains(m->id))) return drawHands(cell, m, cell.w > 100);
+  if (m != nullptr && m->g != kNoG) return drawRunning(cell, m, cell.w > 100);
   const std::string activity = m != nullptr ? activityOf(*m, state_) : activityOf(p, state_);
   const bool fits = scene_.width(activity, Font::SmallBold) <= cell.w - 2;
   scene_.chip(cell, fits ? activity : activity.substr(0, 4),
               m != nullptr ? toneOf(*m, state_) : toneOf(p, state_));
 }
 
-void MachineView::drawHands(Rect slot, const MInfo* m, bool named) {
-  const auto carried = m == nullptr ? hands_.end() : hands_.find(m->id);
-  if (m != nullptr) slots_[m->id] = slot;
+void MachineView::drawRunning(Rect slot, const MInfo* m, bool named) {
   if (named) emptySlot(slot);
-  if (carried == hands_.end()) return gToken(slot, m == nullptr ? kNoG : m->g, named);
-  const Few& few = carried->second;
-  if (m->g == kNoG && (few.size == 1 || !named)) return gToken(slot, few.ids.front(), named);
-  if (m->g != kNoG) gToken(slot.takeLeft(gWidth_, kTokenGap), m->g);
-  if (named) tokens(slot, few, Ref::Type::G, "");
+  if (m == nullptr) return;
+  slots_[m->id] = slot;
+  scene_.tip(slot, fmt::format("What M{} runs", m->id));
+  gToken(slot, m->g, named);
 }
 
 void MachineView::drawTimers(Rect room, const PInfo& p) {
   const auto found = timers_.find(p.id);
   if (found == timers_.end()) return;
+  scene_.tip(room, fmt::format("Timers of P{}", p.id));
   const Duration left = found->second.front().when - player_.time();
   const std::string due = left <= 0 ? "due" : "in " + formatDuration(left);
   scene_.text(room.takeLeft(68, 2), due, {Font::Small, left <= 0 ? color::kWarning : color::kMuted});

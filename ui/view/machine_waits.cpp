@@ -211,11 +211,11 @@ void MachineView::drawPollDesc(Rect cell, const PdInfo& pd, bool both) {
 
 void MachineView::drawWord(Rect slot, const PdInfo& pd, Direction direction) {
   const WordInfo& word = pd.word(direction);
+  scene_.tip(slot, fmt::format("{} of fd{} is {}", direction == Direction::Read ? "rg" : "wg", pd.fd,
+                               wordText(word.word, word.g)));
   if (word.word == Word::Parked) return gToken(slot, word.g);
   const bool cramped = scene_.width(nameOf(word.word), Font::SmallBold) > slot.w - 2;
   scene_.chip(slot, word.word == Word::Ready && cramped ? "rdy" : nameOf(word.word), toneOf(word.word));
-  scene_.tip(slot, fmt::format("{} of fd{} is {}", direction == Direction::Read ? "rg" : "wg", pd.fd,
-                               nameOf(word.word)));
 }
 
 }  // namespace gmpsim::ui
