@@ -76,13 +76,13 @@ TEST_CASE("a pass of findRunnable is revealed one check at a time") {
   REQUIRE(opened.player().event().as<ev::Find>().outcome == FindOutcome::BlockInPoller);
   CHECK(opened.player().check() == lastCheckOf(FindOutcome::BlockInPoller));
   while (opened.player().check() > 4) opened.press(Command::PreviousCheck);
-  CHECK(opened.player().index() == pass);
+  CHECK(opened.player().shownPass() == pass);
   CHECK(says(opened.scene(viewFindRunnable), "runnext and ring are empty"));
   CHECK(!says(opened.scene(viewFindRunnable), "none ready"));
   opened.press(Command::NextCheck);
   opened.press(Command::NextCheck);
   CHECK(says(opened.scene(viewFindRunnable), "1 waiting, none ready"));
-  CHECK(says(opened.scene(viewNarration), "netpoll(0)"));
+  CHECK(says(opened.scene(viewNarration), "polls the network, and finds no goroutine to wake."));
 }
 
 TEST_CASE("a pass says on what values a check was skipped") {

@@ -4,6 +4,8 @@
 
 #include <optional>
 
+#include "core/trace/sentence.hpp"
+
 namespace gmpsim::ui {
 namespace {
 
@@ -25,26 +27,27 @@ enum CheckRow : std::uint8_t {
 
 constexpr std::array<CheckInfo, kChecks> kCheckTable{{
     {"1", "world stop?", "gcstopm", "A pending stop of the world comes before any work."},
-    {"3", "timers", "timers.check", "Runs this P's timers that are due, which may wake goroutines."},
+    {"3", "timers", "timers.check", "A P's own timers come next, since they may wake goroutines."},
     {"5", "GC worker", "findRunnableGCWorker", "While the GC marks, its workers get a quarter of the Ps."},
     {"6", "fairness", "globrunqget", "Now and then the global queue goes first, so that it cannot starve."},
-    {"8", "local queue", "runqget", "Takes runnext, or else the head of this P's own ring."},
-    {"9", "global queue", "globrunqgetbatch", "Takes this P's share of the global queue."},
-    {"10", "netpoll(0)", "netpoll", "Asks epoll for ready sockets, without blocking."},
-    {"11", "steal", "stealWork", "Spins through the other Ps up to four times, to take half of a queue."},
+    {"8", "local queue", "runqget", "A P runs its runnext first, and then the head of its ring."},
+    {"9", "global queue", "globrunqgetbatch", "A P with no work takes its share of the global queue."},
+    {"10", "netpoll(0)", "netpoll", "This poll asks epoll for ready sockets without blocking."},
+    {"11", "steal", "stealWork", "A thief visits the other Ps up to four times, to take half of a queue."},
     {"12", "idle GC work", "gcController.addIdleMarkWorker",
-     "With nothing else to do, helps the GC to mark."},
+     "A P with nothing else to do helps the GC to mark."},
     {"13-16", "give up the P", "pidleput",
-     "Looks once more under the lock, then puts the P on the idle list."},
+     "After one more look under the lock, the P goes on the idle list."},
     {"17-21", "look again", "checkRunqsNoP",
      "An M that stops spinning looks again, so that no wake-up is lost."},
     {"22", "blocking netpoll", "netpoll", "One M sleeps in epoll_wait until a socket or the next timer."},
     {"23-24", "park", "stopm", "The thread sleeps until another hands it a P."},
 }};
 
+constexpr std::size_t kReach = 100'000;  // how many events back a pass is followed
+
 // The latest event of that kind by the same M, a little before `index`.
 std::optional<Event> earlierOnThread(const Run& run, std::size_t index, Kind kind) {
-  constexpr std::size_t kReach = 100'000;
   const MId m = run.events()[index].m;
   for (std::size_t at = index; at > 0 && index - at < kReach; --at) {
     const Event& event = run.events()[at - 1];
@@ -55,68 +58,139 @@ std::optional<Event> earlierOnThread(const Run& run, std::size_t index, Kind kin
   return std::nullopt;
 }
 
-// The Find that holds the values read before the blocking poll: the one with which it began.
-ev::Find valuesOfPass(const Run& run, std::size_t index) {
-  const Event& event = run.events()[index];
-  const auto find = event.as<ev::Find>();
-  if (find.outcome <= FindOutcome::BlockInPoller || find.outcome == FindOutcome::Park) return find;
-  const Lane* lane = run.lanes().find(Ref::m(event.m));
-  const std::size_t count = lane == nullptr ? 0 : countUpTo(lane->history, index);
-  return count < 2 ? find : run.events()[lane->history[count - 2]].as<ev::Find>();
+// The row of the check that begins with such an event of the searching thread; 0 if none does.
+std::size_t rowBegunBy(const Event& event, const Event& find) {
+  const std::size_t last = lastCheckOf(find.as<ev::Find>().outcome);
+  switch (event.kind()) {
+    case Kind::Timer:
+      if (event.as<ev::Timer>().op != TimerOp::Fired) return 0;
+      return event.as<ev::Timer>().round == 0 ? kTimersRow : kStealRow;
+    case Kind::GReady:  // of the GC worker that is picked
+      return event.g == find.g && (last == kGcRow || last == kIdleGcRow) ? last : 0;
+    case Kind::QueueMove: {
+      const MoveCause cause = event.as<ev::QueueMove>().cause;
+      const bool takes = cause == MoveCause::Pick || cause == MoveCause::Fairness ||
+                         cause == MoveCause::GlobalBatch || cause == MoveCause::Steal;
+      return takes ? last : 0;
+    }
+    case Kind::Poll:
+      return event.as<ev::Poll>().site == PollSite::FindRunnable ? kNetpollRow : 0;
+    case Kind::Steal:
+      return kStealRow;
+    case Kind::MSpin: {
+      const SpinCause cause = event.as<ev::MSpin>().cause;
+      if (cause == SpinCause::Search) return kStealRow;
+      if (cause == SpinCause::NeedSpinning) return kReleaseRow;
+      return cause == SpinCause::GaveUp ? kRecheckRow : 0;
+    }
+    case Kind::PState:
+      return event.as<ev::PState>().cause == PCause::NoWork ? kReleaseRow : 0;
+    case Kind::Hold: {
+      const Point point = event.as<ev::Hold>().point;
+      if (point == Point::BeforeSteal) return kStealRow;
+      if (point == Point::BeforeReleaseP) return kReleaseRow;
+      return point == Point::BeforeBlockingPoll ? kBlockRow : 0;
+    }
+    default:
+      return 0;
+  }
+}
+
+// The kernel takes sockets off its ready list before the thread reports its poll, in events that name no
+// thread. This is the first of them, or else the Poll event itself.
+std::size_t startOfPoll(const Run& run, std::size_t poll) {
+  std::size_t start = poll;
+  for (std::size_t at = poll; at > 0 && poll - at < kReach; --at) {
+    const Event& event = run.events()[at - 1];
+    if (event.is<ev::Poll>() || event.m == run.events()[poll].m) break;
+    if (event.is<ev::ReadyList>() && event.as<ev::ReadyList>().op != ReadyListOp::Queued) start = at - 1;
+  }
+  return start;
+}
+
+CheckResult skipped(std::string_view what, const std::string& reason) {
+  return {Verdict::Skipped, reason, fmt::format("does not {}, because {}", what, reason)};
 }
 
 CheckResult passedFairness(const ev::Find& find, std::int64_t period) {
-  if (period == 0) return {Verdict::Skipped, "switched off"};
+  constexpr std::string_view kWhat = "put the global queue first";
+  if (period == 0) return skipped(kWhat, "that is switched off");
   const std::uint64_t rest = find.tick % static_cast<std::uint64_t>(period);
-  if (rest != 0) return {Verdict::Skipped, fmt::format("tick {} mod {} = {}", find.tick, period, rest)};
-  return {Verdict::Nothing, fmt::format("tick {}, but global is empty", find.tick)};
+  if (rest != 0) {
+    return {Verdict::Skipped, fmt::format("tick {} mod {} = {}", find.tick, period, rest),
+            fmt::format("does not {}, because tick {} is not a multiple of {}", kWhat, find.tick, period)};
+  }
+  return {Verdict::Nothing, fmt::format("tick {}, but global is empty", find.tick),
+          fmt::format("would {} at tick {}, but finds it empty", kWhat, find.tick)};
 }
 
 CheckResult passedNetpoll(const ev::Find& find) {
-  if (find.polled) return {Verdict::Nothing, fmt::format("{} waiting, none ready", find.waiters)};
-  if (!find.pollerExists) return {Verdict::Skipped, "no epoll instance yet"};
-  if (find.waiters == 0) return {Verdict::Skipped, "no goroutine waits for I/O"};
-  return {Verdict::Skipped, find.pollerBlocked ? "an M is blocked in epoll_wait" : "another M is polling"};
+  constexpr std::string_view kWhat = "poll the network";
+  if (find.polled) {
+    return {Verdict::Nothing, fmt::format("{} waiting, none ready", find.waiters),
+            "polls the network, and finds no goroutine to wake"};
+  }
+  if (!find.pollerExists) return skipped(kWhat, "there is no epoll instance yet");
+  if (find.waiters == 0) return skipped(kWhat, "no goroutine waits for I/O");
+  return skipped(kWhat, find.pollerBlocked ? "an M is blocked in epoll_wait" : "another M is polling");
+}
+
+CheckResult passedSteal(const ev::Find& find, std::uint32_t procs) {
+  if (find.searched && procs == 1)
+    return {Verdict::Nothing, "there is no other P", "has no other P to steal from"};
+  if (find.searched) {
+    return {Verdict::Nothing, fmt::format("nothing to take in {} rounds", kStealRounds),
+            "finds nothing to steal from the other Ps"};
+  }
+  const std::uint64_t busy = procs - std::min<std::uint64_t>(find.idle, procs);
+  return {
+      Verdict::Skipped, fmt::format("2 × {} spinning ≥ {} busy Ps", find.spinning, busy),
+      fmt::format("does not steal, because enough Ms spin already: {} for {} busy Ps", find.spinning, busy)};
+}
+
+CheckResult passedRecheck(const ev::Find& find, const Policy& policy) {
+  constexpr std::string_view kWhat = "look again";
+  if (!find.searched && !find.wasSpinning) return skipped(kWhat, "it was not spinning");
+  if (!policy.recheckAfterSpinning) return skipped(kWhat, "this guard is switched off");
+  return {Verdict::Nothing, "no new work", "stops spinning, looks again, and sees no new work"};
 }
 
 CheckResult passedBlock(const ev::Find& find) {
-  if (!find.pollerExists) return {Verdict::Skipped, "no epoll instance yet"};
-  if (find.waiters == 0 && !find.timerPending) return {Verdict::Skipped, "no waiter and no timer"};
-  return {Verdict::Skipped, "another M is the poller"};
+  constexpr std::string_view kWhat = "block in epoll_wait";
+  if (!find.pollerExists) return skipped(kWhat, "there is no epoll instance yet");
+  if (find.waiters == 0 && !find.timerPending) return skipped(kWhat, "there is no waiter or timer");
+  return skipped(kWhat, "another M is the poller");
 }
 
 // A check that the pass went through.
 CheckResult passedCheck(std::size_t row, const ev::Find& find, const Policy& policy, std::uint32_t procs) {
   if (find.skippedTop && (row == kGcRow || row == kFairnessRow))
-    return {Verdict::Skipped, "not after a restart"};
+    return skipped("repeat this check", "the search has restarted");
   switch (row) {
     case kStopRow:
-      return {Verdict::Nothing, "none pending"};
+      return {Verdict::Nothing, "none pending", "finds that no stop of the world is pending"};
     case kTimersRow:
-      return find.ranTimers ? CheckResult{Verdict::Acted, "ran those that were due"}
-                            : CheckResult{Verdict::Nothing, "none due"};
+      if (find.ranTimers) return {Verdict::Acted, "ran those that were due", "runs the timers that are due"};
+      return {Verdict::Nothing, "none due", "finds that no timer is due"};
     case kGcRow:
     case kIdleGcRow:
-      return find.marking ? CheckResult{Verdict::Nothing, "marking, but none is needed"}
-                          : CheckResult{Verdict::Skipped, "the GC is not marking"};
+      if (!find.marking) return skipped("look for GC work", "the GC is not marking");
+      return {Verdict::Nothing, "marking, but none is needed",
+              "finds that the GC is marking, but needs no further worker"};
     case kFairnessRow:
       return passedFairness(find, policy.fairnessPeriod);
     case kLocalRow:
-      return {Verdict::Nothing, "runnext and ring are empty"};
+      return {Verdict::Nothing, "runnext and ring are empty", "finds runnext and its local queue empty"};
     case kGlobalRow:
-      return {Verdict::Nothing, "empty"};
+      return {Verdict::Nothing, "empty", "finds the global queue empty"};
     case kNetpollRow:
       return passedNetpoll(find);
     case kStealRow:
-      if (find.searched) return {Verdict::Nothing, "nothing to take in 4 rounds"};
-      return {Verdict::Skipped, fmt::format("2 × {} spinning ≥ {} busy Ps", find.spinning,
-                                            procs - std::min<std::uint64_t>(find.idle, procs))};
+      return passedSteal(find, procs);
     case kReleaseRow:
-      return {Verdict::Acted, "the P goes on the idle list"};
+      return {Verdict::Acted, "the P goes on the idle list", "gives up its P"};
     case kRecheckRow:
-      if (!find.searched && !find.wasSpinning) return {Verdict::Skipped, "this M was not spinning"};
-      if (!policy.recheckAfterSpinning) return {Verdict::Skipped, "this guard is switched off"};
-      return {Verdict::Nothing, "no new work"};
+      return passedRecheck(find, policy);
     default:
       return passedBlock(find);
   }
@@ -193,13 +267,46 @@ std::size_t lastCheckOf(FindOutcome outcome) {
 FindPass describePass(const Run& run, std::size_t index, std::uint32_t procs) {
   const Event& event = run.events()[index];
   const std::size_t last = lastCheckOf(event.as<ev::Find>().outcome);
-  const ev::Find values = valuesOfPass(run, index);
+  const ev::Find values = run.events()[firstFindOfPass(run, index)].as<ev::Find>();
   FindPass pass;
   for (std::size_t row = 0; row < last; ++row)
     pass[row] = passedCheck(row, values, run.header().policy, procs);
   const std::string ending = endingText(run, index);
   pass[last] = {Verdict::Ended, event.g == kNoG ? ending : fmt::format("G{}: {}", event.g, ending)};
   return pass;
+}
+
+std::string narrateCheck(const Run& run, std::size_t index, std::uint32_t procs, std::size_t row) {
+  const Event& find = run.events()[index];
+  const CheckResult result = describePass(run, index, procs).at(row);
+  if (result.verdict == Verdict::Ended) return sentence(find, run.header()) + ".";
+  return fmt::format("M{} {}. {}", find.m, result.predicate, checkInfo(row).purpose);
+}
+
+std::size_t firstFindOfPass(const Run& run, std::size_t index) {
+  const Event& event = run.events()[index];
+  const FindOutcome outcome = event.as<ev::Find>().outcome;
+  if (outcome <= FindOutcome::BlockInPoller || outcome == FindOutcome::Park) return index;
+  const Lane* lane = run.lanes().find(Ref::m(event.m));
+  const std::size_t count = lane == nullptr ? 0 : countUpTo(lane->history, index);
+  return count < 2 ? index : lane->history[count - 2];
+}
+
+// A pass is recorded by one event at its end, and what its checks did comes before that. So this goes back
+// through the thread's events to the earliest that belongs to a later check.
+std::size_t eventAtCheck(const Run& run, std::size_t index, std::size_t row) {
+  const Event& find = run.events()[index];
+  if (row >= lastCheckOf(find.as<ev::Find>().outcome)) return index;
+  std::size_t tooLate = index;
+  for (std::size_t at = index; at > 0 && index - at < kReach; --at) {
+    const Event& event = run.events()[at - 1];
+    if (event.m != find.m) continue;
+    if (event.is<ev::Find>() || event.is<ev::GPark>() || event.is<ev::GYield>() || event.is<ev::GExit>())
+      break;
+    if (rowBegunBy(event, find) > row) tooLate = at - 1;
+  }
+  if (run.events()[tooLate].is<ev::Poll>()) tooLate = startOfPoll(run, tooLate);
+  return std::max<std::size_t>(tooLate, 1) - 1;
 }
 
 }  // namespace gmpsim::ui

@@ -31,12 +31,20 @@ std::size_t lastCheckOf(FindOutcome outcome);
 
 struct CheckResult {
   Verdict verdict = Verdict::NotReached;
-  std::string detail;
+  std::string detail;     // a few words, for the list
+  std::string predicate;  // the same as what the thread does: "finds that no timer is due". Empty if Ended
 };
 
 using FindPass = std::array<CheckResult, kChecks>;
 
 // `index` is that of a Find event, and `procs` is GOMAXPROCS then.
 FindPass describePass(const Run& run, std::size_t index, std::uint32_t procs);
+// What the thread does in that row of the pass, in whole sentences.
+std::string narrateCheck(const Run& run, std::size_t index, std::uint32_t procs, std::size_t row);
+
+// A pass that blocks in the poller has two Find events. Given the second, this is the first; else `index`.
+std::size_t firstFindOfPass(const Run& run, std::size_t index);
+// The latest event that has happened once the check in that row has been made, and no later one.
+std::size_t eventAtCheck(const Run& run, std::size_t index, std::size_t row);
 
 }  // namespace gmpsim::ui

@@ -84,29 +84,42 @@ bool Player::step(int direction) {
 }
 
 bool Player::stepCheck(int direction) {
-  const auto lastRow = [this] { return lastCheckOf(event().as<ev::Find>().outcome); };
-  if (event().is<ev::Find>()) {
-    const std::size_t row = check_.value_or(direction > 0 ? SIZE_MAX : lastRow() + 1) + direction;
-    if (row <= lastRow()) {
-      check_ = row;
+  const auto lastRow = [this](std::size_t pass) {
+    return lastCheckOf(run_->events()[pass].as<ev::Find>().outcome);
+  };
+  // Back from the blocking poll, a pass goes on where it was.
+  const auto firstRow = [&](std::size_t pass) {
+    return firstFindOfPass(*run_, pass) == pass ? 0 : lastRow(pass);
+  };
+  const std::size_t here = position();
+  if (run_->events()[here].is<ev::Find>() && (check_ || direction < 0)) {
+    const std::size_t row = check_ ? *check_ + direction : lastRow(here);
+    if (row >= firstRow(here) && row <= lastRow(here)) {
+      seekCheck(here, row);
       return true;
     }
   }
   const Lane* lane = run_->lanes().find(Ref::m(followedThread()));
   const EventList& passes = lane != nullptr ? lane->history : run_->lanes().finds;
-  std::size_t place = countUpTo(passes, index_);
-  if (direction < 0) place -= place > 0 && passes[place - 1] == index_ ? 2 : 1;
+  std::size_t place = countUpTo(passes, here);
+  if (direction < 0) place -= place > 0 && passes[place - 1] == here ? 2 : 1;
   if (place >= passes.size()) return false;
-  seekEvent(passes[place]);
-  check_ = direction > 0 ? 0 : lastRow();
+  const std::size_t pass = passes[place];
+  seekCheck(pass, direction > 0 ? firstRow(pass) : lastRow(pass));
   return true;
 }
 
 void Player::showCheck(std::size_t row) {
   const std::optional<std::size_t> pass = shownPass();
   if (!pass) return;
-  seekEvent(*pass);
-  check_ = std::min(row, lastCheckOf(event().as<ev::Find>().outcome));
+  const std::size_t last = lastCheckOf(run_->events()[*pass].as<ev::Find>().outcome);
+  seekCheck(row < last ? firstFindOfPass(*run_, *pass) : *pass, row);
+}
+
+void Player::seekCheck(std::size_t pass, std::size_t row) {
+  seekEvent(eventAtCheck(*run_, pass, row));
+  pass_ = pass;
+  check_ = std::min(row, lastCheckOf(run_->events()[pass].as<ev::Find>().outcome));
 }
 
 bool Player::stepSpan(int direction) {
@@ -132,7 +145,7 @@ void Player::setPlaying(bool playing) {
 
 bool Player::play(double seconds) {
   const Speed& speed = kSpeeds.at(habits_->speed);
-  const std::size_t from = index_;
+  const std::size_t from = speed.steps > 0 && habits_->step == StepBy::Check ? position() : index_;
   owed_ += seconds * (speed.steps + speed.nanoseconds);
   const auto due = static_cast<std::int64_t>(owed_);
   owed_ -= static_cast<double>(due);
@@ -145,7 +158,7 @@ bool Player::play(double seconds) {
     playing_ = false;
   }
   if (habits_->breakpoint.empty()) return false;
-  const auto stop = EventFilter(habits_->breakpoint).firstIn(run_->events(), from + 1, index_ + 1);
+  const auto stop = EventFilter(habits_->breakpoint).firstIn(run_->events(), from + 1, position() + 1);
   if (!stop) return false;
   seekEvent(*stop);
   playing_ = false;
@@ -160,7 +173,7 @@ MId Player::followedThread() const {
 
 std::optional<std::size_t> Player::shownPass() const {
   const Lanes& lanes = run_->lanes();
-  if (check_) return index_;
+  if (check_) return pass_;
   const MId followed = followedThread();
   const MInfo* m = state().m(followed != kNoM ? followed : event().m);
   const Lane* lane = m == nullptr ? nullptr : lanes.find(Ref::m(m->id));

@@ -63,7 +63,8 @@ class Player {
   // or else the latest to have acted.
   [[nodiscard]] std::optional<std::size_t> shownPass() const;
   [[nodiscard]] Ref shownFd() const;
-  // While a pass is taken one check at a time, the row that has been reached.
+  // While a pass is taken one check at a time, the row that has been reached. The cursor is then at
+  // the moment of that check, which is before the pass's Find event for all but the last.
   [[nodiscard]] std::optional<std::size_t> check() const { return check_; }
   void showCheck(std::size_t row);
 
@@ -82,12 +83,16 @@ class Player {
   [[nodiscard]] std::optional<std::size_t> neighbour(const EventFilter& filter, int direction) const;
   [[nodiscard]] MId followedThread() const;
   void keepInView();
+  void seekCheck(std::size_t pass, std::size_t row);
+  // How far stepping by check has come. The passes of two threads overlap, so index() may go back meanwhile.
+  [[nodiscard]] std::size_t position() const { return check_ ? pass_ : index_; }
 
   std::shared_ptr<Run> run_;
   Habits* habits_;
   std::size_t index_ = 0;
   Time time_ = 0;
   std::optional<std::size_t> check_;
+  std::size_t pass_ = 0;  // the Find event that `check_` is a row of
   Ref selection_;
   TimeRange view_;
   std::vector<TimeRange> earlierViews_;

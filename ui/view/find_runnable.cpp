@@ -46,12 +46,10 @@ void viewFindRunnable(Scene& scene, Rect area, const Session& session) {
     pass = describePass(player.run(), *index, player.state().procs());
     picked = event.g != kNoG;
     scene.put(heading, fmt::format("findRunnable on M{}", event.m), kHeadingPen);
-    const std::string ago = "its last pass, " + formatDuration(player.time() - event.t) + " ago";
-    scene.text(heading,
-               *index > player.index()    ? "how this pass will end"
-               : *index == player.index() ? "now; ↓ ↑ go check by check"
-                                          : ago,
-               {Font::Small, *index == player.index() ? color::kAccent : color::kFaint, Align::Right});
+    const bool now = player.check() || *index == player.index();
+    std::string when = now ? "now; ↓ ↑ go check by check" : "how this pass will end";
+    if (*index < player.index()) when = "its last pass, " + formatDuration(player.time() - event.t) + " ago";
+    scene.text(heading, when, {Font::Small, now ? color::kAccent : color::kFaint, Align::Right});
     scene.hit(heading, Action::seekEvent(*index), "Go to the end of this pass");
   } else {
     scene.put(heading, "findRunnable", kHeadingPen);

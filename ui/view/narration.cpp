@@ -1,6 +1,4 @@
 // The current event in one sentence, beside the function of Go that does it.
-#include <fmt/core.h>
-
 #include "core/base/text.hpp"
 #include "core/trace/sentence.hpp"
 #include "ui/model/find_pass.hpp"
@@ -30,13 +28,12 @@ void viewNarration(Scene& scene, Rect area, const Session& session) {
   std::string text = sentence(event, player.run().header());
   std::string function(goFunction(event));
   if (const std::optional<std::size_t> row = player.check()) {
-    const CheckResult result = describePass(player.run(), player.index(), player.state().procs())[*row];
-    const CheckInfo& info = checkInfo(*row);
-    text = fmt::format("M{}, {}: {}. {}", event.m, info.name, result.detail, info.purpose);
-    function = info.function;
+    text = narrateCheck(player.run(), player.shownPass().value_or(0), player.state().procs(), *row);
+    function = checkInfo(*row).function;
   }
   Color mark = event.inferred() ? color::kWarning : color::kAccent;
-  if (session.review() != nullptr && session.review()->firstFault() == player.index()) {
+  const bool ownEvent = !player.check() || player.shownPass() == player.index();
+  if (ownEvent && session.review() != nullptr && session.review()->firstFault() == player.index()) {
     text = session.review()->invariants.front().text;
     mark = color::kBad;
   }
