@@ -18,9 +18,8 @@ void runProgram(const Options& options) {
   const bool picture = !options.screenshot.empty();
   if (picture) {
     prepare(session, options);
-  } else if (!options.file.empty()) {
-    session.open(options.file);
-    session.whenSettled(options.moves);
+  } else {
+    prepareInBackground(session, options);
   }
   Window window(options.size ? std::optional(Size{options.size->first, options.size->second}) : std::nullopt,
                 picture);

@@ -110,7 +110,13 @@ Move openingRace(const std::string& value) {
   return [value](Session& session) {
     const auto found = std::find_if(session.gallery.begin(), session.gallery.end(),
                                     [&](const GalleryEntry& entry) { return entry.guard == value; });
-    if (value.empty() || found == session.gallery.end()) throw Error("the gallery has no race of that name");
+    if (value.empty() || found == session.gallery.end()) {
+      std::string guards;
+      for (const GalleryEntry& entry : session.gallery) {
+        if (!entry.guard.empty()) guards += (guards.empty() ? "; it has " : ", ") + entry.guard;
+      }
+      throw Error("the gallery has no race of that name" + guards);
+    }
     session.apply(Action::with(Action::Type::OpenUnguarded, found - session.gallery.begin()));
   };
 }
@@ -172,8 +178,8 @@ Opens a scenario, a trace (.gmpt, .jsonl) or a Go execution trace; with no FILE,
   --status FILE      Keeps in FILE what the window shows, and where, for scripts
   --help, --version
 
-These act once FILE is open, in the order given:
-  --race GUARD       Opens that race of the gallery without its guard, in place of FILE
+These act in the order given, once FILE is open:
+  --race GUARD       Opens that race of the gallery without its guard; needs no FILE
   --at TIME          Moves the cursor to that time, such as 1.2ms
   --event N          Moves it to the N-th event
   --find WORDS       Moves it to the next event that matches, such as "steal P1"
@@ -239,6 +245,11 @@ void prepare(Session& session, const Options& options) {
     move(session);
     settleOrThrow(session);
   }
+}
+
+void prepareInBackground(Session& session, const Options& options) {
+  if (!options.file.empty()) session.open(options.file);
+  session.whenSettled(options.moves);
 }
 
 }  // namespace gmpsim::ui

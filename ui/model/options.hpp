@@ -27,5 +27,7 @@ const char* usageText();
 
 // Opens the file, waits for it, and makes the moves. Throws Error if any of that fails.
 void prepare(Session& session, const Options& options);
+// The same without waiting: Session::tick() makes the moves, and a failure becomes the session's problem.
+void prepareInBackground(Session& session, const Options& options);
 
 }  // namespace gmpsim::ui

@@ -7,8 +7,10 @@
 #include "analysis/summary/expectations.hpp"
 #include "analysis/validate/against.hpp"
 #include "analysis/validate/validator.hpp"
+#include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "ui/model/draft.hpp"
+#include "ui/model/event_filter.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -34,45 +36,103 @@ std::vector<Remark> reviewAgainst(const Run& run, const Run* simulated) {
   if (simulated == nullptr) return {};
   const StepComparison steps = compareSteps(run.trace(), simulated->trace());
   if (steps.finding) return {remarkOn(*steps.finding)};
+  const Summary& summary = run.figures()->summary;
+  const std::int64_t goroutines = summary.goroutines.created;
   return {
-      {true, fmt::format("Its {} goroutines made the same steps with the same outcomes, in the {} of {} "
+      {true, fmt::format("Its {} goroutine{}{} made the same steps with the same outcomes, in the {} of {} "
                          "steps that timing does not decide",
-                         formatCount(steps.actors), formatCount(steps.compared), formatCount(steps.steps))}};
+                         formatCount(goroutines), goroutines == 1 ? "" : "s",
+                         summary.clients.empty() ? "" : " and its clients", formatCount(steps.compared),
+                         formatCount(steps.steps))}};
 }
 
-std::vector<Remark> reviewExpectations(const Run& run) {
+std::vector<Remark> remarksOn(const std::vector<Expectation>& expectations, const Run& run) {
   std::vector<Remark> remarks;
-  const Summary& summary = run.figures()->summary;
-  const Source source = run.header().source;
-  if (summary.partial || (source != Source::Simulated && source != Source::Real)) return remarks;
-  const Draft carried("the trace's scenario", run.header().scenario);
-  if (!carried.scenario()) return remarks;
-  const Scenario& scenario = *carried.scenario();
-  for (const ExpectationResult& result :
-       checkExpectations(source == Source::Real ? scenario.expectReal : scenario.expect, summary)) {
+  for (const ExpectationResult& result : checkExpectations(expectations, run.figures()->summary)) {
     remarks.push_back(
         {result.met, printable(result.path + " is " + result.found + "; expected " + result.wanted)});
   }
   return remarks;
 }
 
+// What scenarios are written to show, each as the words of an EventFilter.
+struct Mechanism {
+  const char* words;
+  const char* absence;
+};
+constexpr std::array<Mechanism, 14> kMechanisms{{
+    {"g_sysret call=read error=again", "No read found its socket empty, so none had to park"},
+    {"g_park reason=net_write", "No goroutine parked on a full write buffer"},
+    {"pd_word cause=consume", "No wait found its socket ready already"},
+    {"g_ready cause=park_refused", "No park was refused"},
+    {"g_ready cause=deadline", "No deadline woke a goroutine"},
+    {"g_ready cause=close", "No close woke a goroutine"},
+    {"g_ready site=find_runnable", "findRunnable's poll woke no goroutine"},
+    {"g_ready site=blocking", "The blocking poll woke no goroutine"},
+    {"g_ready site=sysmon", "sysmon's poll woke no goroutine"},
+    {"g_ready site=gc_idle", "No idle GC worker's poll woke a goroutine"},
+    {"g_ready site=start_the_world", "The poll at the restart of the world woke no goroutine"},
+    {"queue_move cause=steal", "No goroutine was stolen"},
+    {"retake", "No P was taken from a system call"},
+    {"throttle", "No CPU quota froze the process"},
+}};
+
+std::vector<Remark> missingMechanisms(const Run& real, const Run& simulated) {
+  std::vector<Remark> remarks;
+  for (const Mechanism& mechanism : kMechanisms) {
+    const EventFilter filter(mechanism.words);
+    GMPSIM_CHECK(filter.problem().empty(), "a mechanism has words that no filter takes");
+    const auto happens = [&filter](const Run& run) {
+      return filter.firstIn(run.events(), 0, SIZE_MAX).has_value();
+    };
+    if (happens(simulated) && !happens(real))
+      remarks.push_back({false, std::string(mechanism.absence) + ", unlike in the simulation"});
+  }
+  return remarks;
+}
+
+std::size_t countBad(const std::vector<Remark>& remarks) {
+  return static_cast<std::size_t>(
+      std::count_if(remarks.begin(), remarks.end(), [](const Remark& remark) { return !remark.good; }));
+}
+
+// `expect` says what a scenario is about, except where `expect_real` has a bound of its own for the value.
+std::vector<Remark> reviewPurpose(const Run& real, const Scenario& scenario, const Run* simulated) {
+  std::vector<Expectation> intended = scenario.expect;
+  for (const Expectation& own : scenario.expectReal)
+    std::erase_if(intended, [&own](const Expectation& each) { return each.path == own.path; });
+  std::vector<Remark> remarks = remarksOn(intended, real);
+  // If all that the scenario asks for has happened, the rest differs by chance.
+  const bool shown = !scenario.expect.empty() && countBad(remarks) == 0;
+  if (shown || simulated == nullptr) return remarks;
+  const std::vector<Remark> missing = missingMechanisms(real, *simulated);
+  remarks.insert(remarks.begin(), missing.begin(), missing.end());
+  return remarks;
+}
+
 }  // namespace
 
 std::size_t Review::problems() const {
-  std::size_t count = 0;
-  for (const auto* remarks : {&invariants, &comparison, &expectations}) {
-    count += static_cast<std::size_t>(
-        std::count_if(remarks->begin(), remarks->end(), [](const Remark& r) { return !r.good; }));
-  }
-  return count;
+  return countBad(invariants) + countBad(comparison) + countBad(expectations);
 }
+
+std::size_t Review::misses() const { return countBad(purpose); }
 
 std::optional<std::size_t> Review::firstFault() const {
   return invariants.empty() ? std::nullopt : invariants.front().event;
 }
 
 Review reviewRun(const Run& run, const Run* simulated, Progress& progress) {
-  return {reviewInvariants(run, progress), reviewAgainst(run, simulated), reviewExpectations(run)};
+  Review review{reviewInvariants(run, progress), reviewAgainst(run, simulated)};
+  const Source source = run.header().source;
+  if (run.figures()->summary.partial || (source != Source::Simulated && source != Source::Real))
+    return review;
+  const Draft carried("the trace's scenario", run.header().scenario);
+  if (!carried.scenario()) return review;
+  const Scenario& scenario = *carried.scenario();
+  review.expectations = remarksOn(source == Source::Real ? scenario.expectReal : scenario.expect, run);
+  if (source == Source::Real) review.purpose = reviewPurpose(run, scenario, simulated);
+  return review;
 }
 
 }  // namespace gmpsim::ui

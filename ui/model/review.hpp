@@ -20,8 +20,11 @@ struct Review {
   std::vector<Remark> invariants;
   std::vector<Remark> comparison;  // with the simulated run, for a real one
   std::vector<Remark> expectations;
+  // Whether a real run showed what its scenario is about. Timing decides that, so a miss is no problem.
+  std::vector<Remark> purpose;
 
   [[nodiscard]] std::size_t problems() const;
+  [[nodiscard]] std::size_t misses() const;
   // The first event that breaks an invariant.
   [[nodiscard]] std::optional<std::size_t> firstFault() const;
 };

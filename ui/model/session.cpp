@@ -215,7 +215,10 @@ void Session::tick(double seconds) {
     if (task->ended()) attempt([task] { task->collect(); });
   }
   if (untilRerun_ && (*untilRerun_ -= seconds) <= 0) attempt([this] { rerun(); });
-  if (!moves_.empty() && busy() == nullptr) {
+  // The review of a race moves the cursor to the fault, which would undo a move that was made before it.
+  const bool seeksFault =
+      reviewing_.active() && player_ && player_->run().header().source == Source::Explored;
+  if (!moves_.empty() && busy() == nullptr && !seeksFault) {
     if (problem.empty()) attempt([this] { moves_.back()(*this); });
     moves_.pop_back();
   }

@@ -41,7 +41,7 @@ class Session {
   bool wideEditor = false;           // the text of the scenario takes the place of the machine
   std::optional<Time> pointerTime;   // while the pointer is over the timeline
   std::string problem;               // stays until it is dismissed
-  std::string notice;                // stays until the next action
+  std::string notice;                // stays until the next action, edit or file
   int zoom = 0;                      // steps of text size
   bool fullScreen = false;
   const std::vector<GalleryEntry> gallery;

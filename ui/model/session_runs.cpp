@@ -67,6 +67,7 @@ void Session::open(const std::string& path) {
 
 void Session::load(const std::string& path) {
   problem.clear();
+  notice.clear();
   if (!isTraceFile(path)) return openDraft(path, std::make_unique<Draft>(path, readScenarioText(path)));
   // What is open stays until the trace has been read, and so may have been edited again by then.
   const std::string agreed = draft_ ? draft_->text : "";
@@ -122,6 +123,7 @@ void Session::launch(const char* stage, Producer producer, std::function<void(st
 }
 
 void Session::edit(const std::function<void(Draft&)>& change) {
+  notice.clear();
   attempt([&] {
     if (!draft_)
       throw Error("this trace has no scenario to change; `gmpsim derive` drafts one from a Go trace");
@@ -132,6 +134,7 @@ void Session::edit(const std::function<void(Draft&)>& change) {
 }
 
 void Session::textChanged() {
+  notice.clear();
   untilRerun_ = kTypingPauseSeconds;
   touch();
 }

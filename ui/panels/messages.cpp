@@ -20,8 +20,8 @@ bool showMessage(Frame& frame, Rect& area, const Message& message) {
   constexpr float kPadX = 14, kPadY = 12, kButton = 74, kNarrowestJob = 260, kWidest = 700;
   constexpr std::size_t kMostLines = 10;
   const Scene ruler(frame.fonts);
-  const float room =
-      std::clamp(ruler.width(message.text, Font::Body) + 2, message.progress ? kNarrowestJob : 0, kWidest);
+  const float room = std::clamp(ruler.width(withQuotes(message.text), Font::Body) + 2,
+                                message.progress ? kNarrowestJob : 0, kWidest);
   const float height = ruler.paragraphHeight(message.text, Font::Body, room, kMostLines) - kLeading;
   const float width = room + (message.button == nullptr ? 0 : kButton + kPadX) + 2 * kPadX;
   const Rect card = area.takeBottom(height + 2 * kPadY, 8).inset((area.w - width) / 2, 0);

@@ -38,11 +38,12 @@ void SidePanel::show(Frame& frame, Rect area, Rect wideEditor) {
   });
   const float width = strip.w / kTabNames.size();
   for (std::size_t i = 0; i < kTabNames.size(); ++i) {
-    const std::size_t problems =
-        static_cast<Tab>(i) == Tab::Checks && session.review() != nullptr ? session.review()->problems() : 0;
-    const std::string label = kTabNames[i] + (problems == 0 ? "" : " " + std::to_string(problems));
-    if (showTab(frame, kTabNames[i], strip.takeLeft(width), label, session.tab == static_cast<Tab>(i),
-                problems == 0 ? color::kText : color::kBad)) {
+    const Review* review = static_cast<Tab>(i) == Tab::Checks ? session.review() : nullptr;
+    const std::size_t findings = review == nullptr ? 0 : review->problems() + review->misses();
+    const std::string label = kTabNames[i] + (findings == 0 ? "" : " " + std::to_string(findings));
+    Color ink = color::kText;
+    if (findings > 0) ink = review->problems() > 0 ? color::kBad : color::kWarning;
+    if (showTab(frame, kTabNames[i], strip.takeLeft(width), label, session.tab == static_cast<Tab>(i), ink)) {
       frame.run(static_cast<Command>(static_cast<std::size_t>(Command::ShowScheduler) + i));
     }
   }

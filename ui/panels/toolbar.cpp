@@ -92,11 +92,8 @@ void paintPosition(Scene& scene, Rect room, const Player& player) {
                                  : Tone::Gc);
   }
   // As wide as the latest time can be, so that what follows it stands still.
-  std::string widest = "t = " + formatInstant(player.run().end() | 1);
-  std::replace_if(
-      widest.begin(), widest.end(), [](char c) { return c >= '1' && c <= '9'; }, '0');
-  scene.text(room.takeLeft(scene.width(widest, Font::Bold) + 4, 12), "t = " + formatInstant(player.time()),
-             kHeadingPen);
+  const float widest = scene.widthWithAnyDigits("t = " + formatInstant(player.run().end()), Font::Bold);
+  scene.text(room.takeLeft(widest + 4, 12), "t = " + formatInstant(player.time()), kHeadingPen);
   const auto count = [](std::size_t number) { return formatCount(static_cast<std::int64_t>(number)); };
   const std::string number = "event " + count(player.index() + 1);
   const std::string whole = number + " of " + count(player.run().events().size());

@@ -69,7 +69,7 @@ void EventListView::draw(Scene& scene, Rect area, const Player& player) {
     return;
   }
   const Run& run = player.run();
-  const float timeWidth = scene.width(formatInstant(run.end() | 1), Font::Small) + kTimeGap;
+  const float timeWidth = scene.widthWithAnyDigits(formatInstant(run.end()), Font::Small) + kTimeGap;
   const auto heightAt = [&](std::int64_t row) {
     const std::string text = sentence(run.events()[matches_[static_cast<std::size_t>(row)]], run.header());
     return scene.paragraphHeight(text, Font::Small, area.w - timeWidth - kTimeGap, kMostLines) + kRowPadding;

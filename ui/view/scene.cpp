@@ -14,6 +14,27 @@ bool isWordByte(char byte) { return std::isalnum(static_cast<unsigned char>(byte
 
 }  // namespace
 
+std::string withQuotes(std::string_view prose) {
+  std::string shown;
+  while (!prose.empty()) {
+    const std::size_t open = prose.find_first_of("`\"");
+    if (open == std::string_view::npos) break;
+    const std::size_t close = prose.find(prose[open], open + 1);
+    const bool paired = close != std::string_view::npos;
+    const std::size_t taken = (paired ? close : open) + 1;
+    if (paired && prose[open] == '`') {
+      shown.append(prose.substr(0, open))
+          .append("“")
+          .append(prose.substr(open + 1, close - open - 1))
+          .append("”");
+    } else {
+      shown.append(prose.substr(0, taken));
+    }
+    prose.remove_prefix(taken);
+  }
+  return shown.append(prose);
+}
+
 Rect Rect::takeLeft(float width, float gap) {
   const Rect piece{x, y, std::clamp(width, 0.F, w), h};
   const float gone = std::min(piece.w + gap, w);
@@ -48,6 +69,16 @@ Rect Rect::takeBottom(float height, float gap) {
 Spot Shape::along(float share) const {
   const float aside = 4 * share * (1 - share) * round / std::max(std::hypot(rect.w, rect.h), 1.F);
   return {rect.x + share * rect.w + aside * rect.h, rect.y + share * rect.h - aside * rect.w};
+}
+
+float Scene::widthWithAnyDigits(std::string text, Font font) const {
+  constexpr std::string_view kDigits = "0123456789";
+  const char widest = *std::max_element(kDigits.begin(), kDigits.end(), [&](char a, char b) {
+    return width({&a, 1}, font) < width({&b, 1}, font);
+  });
+  std::replace_if(
+      text.begin(), text.end(), [](char byte) { return byte >= '0' && byte <= '9'; }, widest);
+  return std::ceil(width(text, font));
 }
 
 const Hit* Scene::hitAt(Spot at) const {
@@ -209,13 +240,14 @@ std::vector<std::string_view> Scene::wrap(std::string_view content, Font font, f
 }
 
 float Scene::paragraphHeight(std::string_view content, Font font, float room, std::size_t mostLines) const {
-  return pitchOf(font) * static_cast<float>(wrap(content, font, room, mostLines).size());
+  return pitchOf(font) * static_cast<float>(wrap(withQuotes(content), font, room, mostLines).size());
 }
 
 float Scene::paragraph(Rect rect, std::string_view content, const Pen& pen) {
   const float pitch = pitchOf(pen.font);
   const auto room = static_cast<std::size_t>((rect.h + kLeading) / pitch);
-  const std::vector<std::string_view> lines = wrap(content, pen.font, rect.w, room + 1);
+  const std::string prose = withQuotes(content);
+  const std::vector<std::string_view> lines = wrap(prose, pen.font, rect.w, room + 1);
   const std::size_t count = std::min(lines.size(), room);
   for (std::size_t i = 0; i < count; ++i) {
     const Rect row{rect.x, rect.y + pitch * static_cast<float>(i), rect.w, heightOf(pen.font)};
@@ -224,8 +256,7 @@ float Scene::paragraph(Rect rect, std::string_view content, const Pen& pen) {
                pen);
   }
   // Beneath the links, so that they can still be clicked.
-  if (count < lines.size())
-    hits.insert(hits.begin(), {rect, {}, std::string(content.substr(0, kLongestLine))});
+  if (count < lines.size()) hits.insert(hits.begin(), {rect, {}, prose.substr(0, kLongestLine)});
   return pitch * static_cast<float>(count);
 }
 

@@ -103,6 +103,10 @@ struct Hit {
   bool inText = false;  // a link among words
 };
 
+// Messages that are shared with the command line mark a `name` or a `command` with backticks. This gives it
+// quotation marks instead. What stands in "double quotes" is the user's own text, and stays as it is.
+std::string withQuotes(std::string_view prose);
+
 class Scene {
  public:
   explicit Scene(const TextMetrics& metrics) : metrics_(&metrics) {}
@@ -112,6 +116,8 @@ class Scene {
   float height = 0;           // of the content, where a view scrolls
 
   [[nodiscard]] float width(std::string_view text, Font font) const { return metrics_->width(text, font); }
+  // The room for any text that differs from this one only in its digits, which are not equally wide.
+  [[nodiscard]] float widthWithAnyDigits(std::string text, Font font) const;
   [[nodiscard]] const Hit* hitAt(Spot at) const;
 
   void box(Rect rect, Color fill, float round = 0);
@@ -133,7 +139,7 @@ class Scene {
   float linkedText(Rect rect, std::string_view content, const Pen& pen = {});
   // Writes at the left of `row`, and takes that and the gap off it.
   void put(Rect& row, std::string_view content, const Pen& pen = {}, float gap = 8);
-  // Linked lines, as many as the rectangle holds. Returns their height.
+  // Linked lines, as many as the rectangle holds. Returns their height. The text goes through withQuotes().
   float paragraph(Rect rect, std::string_view content, const Pen& pen = {});
   // What that would return in a rectangle as wide as `room`, with a height for `mostLines`.
   [[nodiscard]] float paragraphHeight(std::string_view content, Font font, float room,

@@ -99,6 +99,7 @@ void Timeline::draw(Scene& scene) const {
   drawBands(scene);
   drawPath(scene);
   drawWakes(scene);
+  drawRange(scene);
   drawCursor(scene);
   if (mostScroll() == 0) return;
   const float thumb = std::max(bar_.h * static_cast<float>(visible_) / static_cast<float>(rows_), 16.F);
@@ -305,8 +306,18 @@ void Timeline::drawPath(Scene& scene) const {
   }
 }
 
+// Only the ruler is tinted. A range often fills the view, and the colours of the lanes are what is read
+// there.
+void Timeline::drawRange(Scene& scene) const {
+  if (!player_.range) return;
+  scene.box(across(*player_.range, ruler_), withAlpha(color::kAccent, 0x48));
+  for (const Time end : {player_.range->from, player_.range->to}) {
+    if (view_.contains(end))
+      scene.line({xAt(end), ruler_.y}, {xAt(end), plot_.bottom()}, color::kAccent, 1.5F);
+  }
+}
+
 void Timeline::drawCursor(Scene& scene) const {
-  if (player_.range) scene.box(across(*player_.range, plot_), withAlpha(color::kAccent, 0x38));
   if (!view_.contains(player_.time())) return;
   const float x = xAt(player_.time());
   scene.line({x, ruler_.bottom() - 2}, {x, plot_.bottom()}, withAlpha(color::kBlack, 0xa0), 3.5F);

@@ -65,6 +65,7 @@ class Timeline {
   void drawCounter(Scene& scene, const Row& row) const;
   void drawWakes(Scene& scene) const;
   void drawPath(Scene& scene) const;
+  void drawRange(Scene& scene) const;
   void drawCursor(Scene& scene) const;
 
   const Session& session_;
