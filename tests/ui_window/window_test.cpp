@@ -27,6 +27,21 @@ TEST_CASE("a screenshot of a bad file ends with status 2 and no picture") {
   }
 }
 
+TEST_CASE("thousands of Chinese characters on a large screen leave the window drawn") {
+  std::string text;
+  for (int character = 0x4e00; character < 0x5c00; ++character) {
+    text += {static_cast<char>(0xe0 | character >> 12), static_cast<char>(0x80 | (character >> 6 & 0x3f)),
+             static_cast<char>(0x80 | (character & 0x3f))};
+  }
+  Shell shell;
+  shell.write("long.json", R"({"programs": {"main": ["yield"]}, "description": ")" + text + "\"}");
+  // The editor holds the whole text. An atlas that the driver refuses leaves everything black.
+  const Printed printed = shell.run(R"(set -e
+    gmpsim-ui long.json --size 3840x2160 --press 3 --screenshot a.png
+    convert a.png -format %c histogram:info: | grep -q '#009E73')");
+  CHECK_MESSAGE(printed.status == 0, "no goroutine is drawn in the colour of running ", printed.err);
+}
+
 TEST_CASE("with no display the program says so") {
   Shell shell;
   const Printed printed = shell.run("unset DISPLAY WAYLAND_DISPLAY XDG_RUNTIME_DIR; timeout 20 gmpsim-ui");
