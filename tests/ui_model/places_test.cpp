@@ -5,6 +5,7 @@
 #include <set>
 
 #include "tests/support/checkout.hpp"
+#include "tests/support/random_scenario.hpp"
 #include "tests/ui_model/fixtures.hpp"
 #include "ui/model/tones.hpp"
 #include "ui/view/layout.hpp"
@@ -104,13 +105,15 @@ std::string placingFault(const Scene& scene, const State& state, const Run& run)
   return faults.empty() ? "" : faults.front();
 }
 
-// In the smallest window that the layout is made for.
-void checkEveryEvent(const std::string& scenario) {
+// By default in the smallest window that the layout is made for.
+void checkEveryEvent(const std::string& scenario, Rect window = {0, 0, 1280, 720},
+                     std::size_t most = SIZE_MAX) {
   const Opened opened(scenario);
   Player& player = opened.player();
-  const Rect area = layOut({0, 0, 1280, 720}, opened.session, {}, kEvenMetrics).machine.inset(8, 8);
+  const Rect area = layOut(window, opened.session, {}, kEvenMetrics).machine.inset(8, 8);
   std::string fault;
-  for (std::size_t index = 0; index < player.run().events().size() && fault.empty(); ++index) {
+  for (std::size_t index = 0; index < std::min(player.run().events().size(), most) && fault.empty();
+       ++index) {
     player.seekEvent(index);
     fault = placingFault(opened.scene(viewMachine, area), player.state(), player.run());
   }
@@ -134,6 +137,13 @@ TEST_CASE("so it is with deadlines, channels, mutexes, locked threads, system ca
     "pinned": ["lock_os_thread", {"repeat": 3, "do": [{"sleep": "100us"}, "yield"]}],
     "caller": [{"syscall": "15ms"}],
     "worker": [{"recv": "jobs"}, {"lock": "guard", "do": [{"cpu": "200us"}]}]}})");
+}
+
+TEST_CASE("so it is at the start of random scenarios") {
+  for (std::uint64_t seed = 1; seed <= 20; ++seed) {
+    CAPTURE(seed);
+    checkEveryEvent(randomScenario(seed, {.maxProcs = 4}), {0, 0, 2560, 1440}, 600);
+  }
 }
 
 // One connection, whose handler computes until 1 ms after it is accepted, and then reads.

@@ -186,15 +186,19 @@ void MachineView::drawTimers(Rect room, const PInfo& p) {
   for (const TimerInfo& timer : found->second) {
     const PdInfo* pd = state_.pd(timer.pd);
     const Ref ref = pd != nullptr ? Ref::fd(pd->fd) : Ref::g(timer.g);
-    if (room.w < tokenWidth(ref) + (shown + 1 < p.timers ? 32.F : 0.F)) break;
-    const Rect rect = room.takeLeft(tokenWidth(ref), kTokenGap);
+    // A goroutine in a select is drawn where it is parked, so its timer does not bear its name.
+    const bool ofSelect = timer.kind == TimerKind::Select;
+    const std::string label = ofSelect ? "select" : refText(ref);
+    const float width = ofSelect ? std::ceil(scene_.width(label, Font::SmallBold)) + 8 : tokenWidth(ref);
+    if (room.w < width + (shown + 1 < p.timers ? 32.F : 0.F)) break;
+    const Rect rect = room.takeLeft(width, kTokenGap);
     ++shown;
     if (timer.kind == TimerKind::Sleep) {
       gToken(rect, timer.g);
       continue;
     }
-    scene_.chip(rect, refText(ref), Tone::Timer);
-    scene_.hit(rect, Action::select(ref),
+    scene_.chip(rect, label, Tone::Timer);
+    scene_.hit(rect, ofSelect ? Action{} : Action::select(ref),
                fmt::format("{} of {}, at {}", wordsOf(timer.kind), refText(ref), formatInstant(timer.when)));
   }
   if (shown < p.timers) scene_.text(room, "+" + formatCount(p.timers - shown), kCaptionPen);
