@@ -27,6 +27,21 @@ TEST_CASE("a screenshot of a bad file ends with status 2 and no picture") {
   }
 }
 
+TEST_CASE("thousands of Chinese characters on a large screen leave the window drawn") {
+  std::string text;
+  for (int character = 0x4e00; character < 0x5c00; ++character) {
+    text += {static_cast<char>(0xe0 | character >> 12), static_cast<char>(0x80 | (character >> 6 & 0x3f)),
+             static_cast<char>(0x80 | (character & 0x3f))};
+  }
+  Shell shell;
+  shell.write("long.json", R"({"programs": {"main": ["yield"]}, "description": ")" + text + "\"}");
+  // The editor holds the whole text. An atlas that the driver refuses leaves everything black.
+  const Printed printed = shell.run(R"(set -e
+    gmpsim-ui long.json --size 3840x2160 --press 3 --screenshot a.png
+    convert a.png -format %c histogram:info: | grep -q '#009E73')");
+  CHECK_MESSAGE(printed.status == 0, "no goroutine is drawn in the colour of running ", printed.err);
+}
+
 TEST_CASE("with no display the program says so") {
   Shell shell;
   const Printed printed = shell.run("unset DISPLAY WAYLAND_DISPLAY XDG_RUNTIME_DIR; timeout 20 gmpsim-ui");
@@ -38,6 +53,24 @@ TEST_CASE("the real window answers keys and clicks") {
   Shell shell;
   const Printed printed =
       shell.run(R"(xvfb-run -a -s "-screen 0 1280x720x24" bash "$ROOT/tests/ui_window/drive.sh" "$ROOT")");
+  CHECK_MESSAGE(printed.status == 0, printed.err);
+}
+
+TEST_CASE("the real window keeps its picture when it is rescaled, resized or given Chinese text") {
+  Shell shell;
+  const Printed printed =
+      shell.run(R"(xvfb-run -a -s "-screen 0 1920x1080x24" bash "$ROOT/tests/ui_window/pixels.sh" "$ROOT")");
+  CHECK_MESSAGE(printed.status == 0, printed.err);
+}
+
+TEST_CASE("the real window opens a race that is named with no file") {
+  Shell shell;
+  shell.write("race.sh", R"(source "$1/tests/ui_window/user.sh"
+    gmpsim-ui --race ready_without_waiter --status status &
+    trap "kill -KILL $!" EXIT
+    expect source explored
+    expect 'broken rules' '[1-9]')");
+  const Printed printed = shell.run(R"(xvfb-run -a bash race.sh "$ROOT")");
   CHECK_MESSAGE(printed.status == 0, printed.err);
 }
 
