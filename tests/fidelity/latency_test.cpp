@@ -39,6 +39,12 @@ TEST_CASE("latencies agree with Go's as often as the manual says" * doctest::ski
     CHECK_MESSAGE(manual.find(withSingleSpaces(line)) != std::string::npos,
                   "`./dev fidelity --recorded` gives a line that docs/fidelity.md lacks: ", line);
   }
+  const std::vector<Comparison> all = compare(rows);
+  const auto wrong = std::count_if(all.begin(), all.end(), [](const Comparison& each) {
+    return each.verdict == Verdict::Misses || each.verdict == Verdict::BeyondRuns;
+  });
+  CHECK(test::contentOf(GMPSIM_SOURCE_DIR "/README.md").find(std::to_string(wrong) + " are wrong") !=
+        std::string::npos);
 }
 
 TEST_CASE("a figure misses only where Go's own runs repeat") {

@@ -159,11 +159,12 @@ std::string tableText(const std::vector<Row>& rows) {
                          [&](const Comparison& each) { return each.verdict == verdict; });
   };
   return table.text() + fmt::format(
-                            "\nOf {} figures, {} agree (p50 within 10%, p99 within 20%) and {} miss. In the "
-                            "rest Go's own runs "
-                            "differ by more than that: {} lie among them (~) and {} beyond (~~).\n",
-                            all.size(), count(Verdict::Agrees), count(Verdict::Misses),
-                            count(Verdict::AmongRuns), count(Verdict::BeyondRuns));
+                            "\nOf {} figures, {} agree (p50 within 10%, p99 within 20%), {} more lie among "
+                            "Go's own runs (~), "
+                            "and {} are wrong: {} marked ~~ and {} marked MISS.\n",
+                            all.size(), count(Verdict::Agrees), count(Verdict::AmongRuns),
+                            count(Verdict::BeyondRuns) + count(Verdict::Misses), count(Verdict::BeyondRuns),
+                            count(Verdict::Misses));
 }
 
 }  // namespace gmpsim::fidelity
