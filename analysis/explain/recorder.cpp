@@ -91,7 +91,7 @@ void HistoryRecorder::observe(const State& before, const Event& event) {
       return requests_.accept(static_cast<ConnectionId>(accepted.connection), accepted.fd);
     }
     case Kind::Reply:
-      return requests_.endReply(event.as<ev::Reply>());
+      return requests_.endReply(event, crossingTo(before, event.g));
     case Kind::RequestStart:
       return requests_.start(event, index_);
     case Kind::RequestArrive:

@@ -37,12 +37,18 @@ void RequestMatcher::arrive(const Event& event) {
   answer(*connection);
 }
 
-void RequestMatcher::endReply(const ev::Reply& reply) {
+void RequestMatcher::endReply(const Event& event, StretchId deciding) {
+  const auto reply = event.as<ev::Reply>();
   Connection* connection = connections_.find(static_cast<ConnectionId>(reply.connection));
   if (connection == nullptr || connection->toDelimit == kNoSlot) return;
   Pending& request = pending_[connection->toDelimit];
   request.replyEnd = reply.written;
   connection->toDelimit = request.link.next;
+  // With all its bytes written earlier, the reply was waiting for the decision that no more would follow.
+  if (reply.written <= connection->written) {
+    connection->output = deciding;
+    connection->outputEnd = event.t;
+  }
   answer(*connection);
 }
 

@@ -13,7 +13,8 @@ class RequestMatcher {
  public:
   void start(const Event& event, EventIndex index);
   void arrive(const Event& event);
-  void endReply(const ev::Reply& reply);
+  // `deciding` is the stretch of the goroutine that ends the reply.
+  void endReply(const Event& event, StretchId deciding);
   // The client begins to connect, perhaps not for the first time; the server has accepted it as `fd`.
   void connect(ConnectionId connection);
   void accept(ConnectionId connection, Fd fd) { connections_.obtain(connection).fd = fd; }

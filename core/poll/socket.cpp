@@ -142,13 +142,10 @@ Task<IoResult> Socket::listen(G& g, Address address) {
   co_return opened;
 }
 
-Task<IoResult> Socket::connect(G& g, Address address, Duration timeout) {
+Task<IoResult> Socket::connect(G& g, Address address) {
   const auto begun = co_await beginConnect(g, address);
   if (begun.error != IoError::None && begun.error != IoError::InProgress) co_return begun;
-  if (timeout != kForever) descriptor_->setDeadline(*g.m, timeout, Direction::Write);
   const auto finished = co_await finishConnect(g, begun.error);
-  if (finished.error == IoError::None && timeout != kForever)
-    descriptor_->setDeadline(*g.m, kForever, Direction::Write);
   co_return finished;
 }
 

@@ -13,8 +13,7 @@ class Socket {
   // These three open a fresh Socket; `accept` opens `accepted`, and gives the peer.
   Task<IoResult> listen(G& g, Address address);
   Task<IoResult> accept(G& g, Socket& accepted);
-  // `timeout` may be kForever.
-  Task<IoResult> connect(G& g, Address address, Duration timeout);
+  Task<IoResult> connect(G& g, Address address);
   // Its two halves, between which others may be given the socket, to end the wait by a write deadline. The
   // first leaves it open if it gives InProgress or no error. The second takes that, and closes it on failure.
   Task<IoResult> beginConnect(G& g, Address address);

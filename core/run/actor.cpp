@@ -170,7 +170,10 @@ void Actor::doAtOnce(const Instruction& step) {
 }
 
 bool Actor::complete(const Instruction& step, IoResult result) {
-  if (step.op == Op::Read && reports()) connection_->value.read += result.value;
+  if (step.op == Op::Read && reports()) {
+    connection_->value.read += result.value;
+    if (result.error != IoError::None) connection_->value.readFailed = true;
+  }
   if (isReported(step.op)) {
     constexpr std::int64_t kLargest = (std::int64_t{1} << 56) - 1;
     const std::int64_t value =
@@ -344,7 +347,7 @@ void Actor::startServing(M& m, const Instruction& step, std::uint32_t index, std
 Task<IoResult> Actor::dial(G& g, const Instruction& step) {
   Counted<Connection>* connection = Counted<Connection>::create(*g.m);
   const Address address{step.target, random_.next()};
-  const auto result = co_await connection->value.socket.connect(g, address, kForever);
+  const auto result = co_await connection->value.socket.connect(g, address);
   if (result.error != IoError::None) {
     connection->release(*g.m);
     co_return result;

@@ -34,6 +34,7 @@ struct Connection {
   // They are not the program's own variables, so they are not Shared: using them is no step of a schedule.
   std::atomic<std::int64_t> read{0};
   std::atomic<std::int64_t> written{0};
+  std::atomic<bool> readFailed{false};
 };
 
 // What a goroutine is started with.

@@ -10,7 +10,8 @@ void Actor::report(ServerReport::Kind kind, bool quiet) {
                             connection.client,
                             connection.visit,
                             connection.read,
-                            connection.written};
+                            connection.written,
+                            connection.readFailed};
   if (kind == ServerReport::Kind::EndsReply)
     g_.m->emit(g_.id, ev::Reply{report.connection, static_cast<std::uint64_t>(report.written)});
   interpreter_.report(*g_.m, report, quiet);

@@ -283,7 +283,7 @@ void Peers::exchange(PeerId id) {
 // True if the oldest request that lacks a reply has been sent, and now has one.
 bool Peers::receiveReply(PeerId id) {
   Peer& peer = peers_[id];
-  const Request& request = requests_[peer.receiving];
+  Request& request = requests_[peer.receiving];
   const Framing framing = group(id).framing;
   const std::optional<std::int64_t> size =
       framing == Framing::Reported ? matchers_[id].replySize() : request.receive;
@@ -292,7 +292,9 @@ bool Peers::receiveReply(PeerId id) {
   if (!whole || !size || peer.receiving == peer.sending) return false;
   peer.held -= *size;
   if (framing != Framing::Known) {
-    refuseIf(id, matchers_[id].checkWhole(request.send, *size));
+    const std::string mismatch = matchers_[id].checkWhole(request.send, *size);
+    if (!matchers_[id].readFailed()) refuseIf(id, mismatch);
+    if (!mismatch.empty()) request.error = IoError::Unsolicited;
     matchers_[id].advance(request.send, *size);
   }
   return true;

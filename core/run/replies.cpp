@@ -12,6 +12,7 @@ bool ReplyMatcher::take(const ServerReport& report, Framing framing) {
   if (report.kind == ServerReport::Kind::Accepted) visit_ = report.visit;
   if (report.visit != visit_) return false;
   alone_ = report.alone;
+  readFailed_ |= report.readFailed;
   // Goroutines that share a connection may report out of order.
   read_ = std::max(read_, report.read);
   written_ = std::max(written_, report.written);
@@ -49,7 +50,7 @@ std::string ReplyMatcher::checkWhole(std::int64_t send, std::int64_t receive) co
 }
 
 std::string ReplyMatcher::checkAbandoned(std::int64_t send, std::int64_t receive) const {
-  if (!alone_ || read_ != requestBegin_ + send || bytesOnTheirWay() >= receive) return "";
+  if (!alone_ || readFailed_ || read_ != requestBegin_ + send || bytesOnTheirWay() >= receive) return "";
   return fmt::format(
       "a request waits for a reply of {} bytes, but the server writes {} and then reads again; make the "
       R"(sizes agree, or leave "receive" out)",

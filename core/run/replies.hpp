@@ -21,12 +21,13 @@ struct ServerReport {
   enum class Kind : std::uint8_t { Accepted, Writes, EndsReply, ReadsAgain };
 
   Kind kind = Kind::Accepted;
-  bool alone =
-      false;  // one goroutine does all the reading and writing, so it reads no further than it answers
+  // One goroutine does all the reading and writing, so it reads no further than it answers.
+  bool alone = false;
   std::uint32_t connection = 0;
   std::uint32_t visit = 0;  // how often that client had been accepted before
   std::int64_t read = 0;    // in all, on this visit
   std::int64_t written = 0;
+  bool readFailed = false;  // at any time on this visit
 };
 
 // How a world passes the server's reports on to the clients.
@@ -54,6 +55,9 @@ class ReplyMatcher {
   // The server has turned to the next request.
   [[nodiscard]] std::string checkAbandoned(std::int64_t send, std::int64_t receive) const;
 
+  // A server that writes after a failed read, as in answering a timeout, has made no mistake in its sizes.
+  [[nodiscard]] bool readFailed() const { return readFailed_; }
+
   // Moves past that many bytes in each direction.
   void advance(std::int64_t sent, std::int64_t received);
 
@@ -67,6 +71,7 @@ class ReplyMatcher {
 
   std::uint32_t visit_ = kNotAccepted;
   bool alone_ = false;
+  bool readFailed_ = false;
   std::int64_t read_ = 0;  // as last reported
   std::int64_t written_ = 0;
   std::int64_t requestBegin_ = 0;  // the request's place in each stream

@@ -102,6 +102,7 @@ class LibraryRun {
     NameId mainName = 0;
     if (!options.trace.empty()) {
       TraceHeader header{Source::Library, {}, config_.seed, config_.policy};
+      header.cpus = config_.cpus;
       mainName = header.names.intern("main");
       stage_.record(std::move(header), file_.emplace(options.trace));
     }

@@ -69,6 +69,15 @@ TEST_CASE("real clients find the same ends of replies, and the run replays") {
   }
 }
 
+TEST_CASE("what a server writes after a read has timed out answers no request") {
+  const Run run(served(R"([{"deadline": "1ms", "for": "read"}, {"read": 100, "on_error": [{"write": 64}]},
+                           {"sleep": "50ms"}])",
+                       R"(, "receive": 64, "think": "10ms")"),
+                {"clients.users.requests=1"});
+  CHECK(run.summary.clients[0].latency.failed() == 4);
+  CHECK(run.summary.clients[0].latency.count() == 0);
+}
+
 TEST_CASE("work that follows a reply's last write is no part of its latency") {
   const Run run(
       served(forever(R"({"read": 100}, {"repeat": 2, "do": [{"write": {"exp": 90}}, {"sleep": "4ms"}]})"),

@@ -23,7 +23,7 @@ TEST_CASE_FIXTURE(CommandFixture, "each run of a sweep is the run that its setti
   }
   std::sort(tails.begin(), tails.end());
   CHECK(cells[1].at("metrics").at("clients.users.latency_ns.p99") ==
-        nlohmann::json({{"min", tails[0]}, {"median", tails[1]}, {"max", tails[2]}}));
+        nlohmann::json({{"min", tails[0]}, {"median", tails[1]}, {"max", tails[2]}, {"lower_bound", false}}));
 }
 
 TEST_CASE_FIXTURE(CommandFixture, "a sweep is the same on one core, on several, and in shards") {

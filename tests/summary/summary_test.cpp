@@ -42,7 +42,8 @@ TEST_CASE("what a scenario names is present when it never happens") {
       R"({"programs":{"span":[{"repeat":0,"do":[{"span":"s","do":[{"mark":"m"}]}]}]}})";
   CHECK(run["clients.users.requests"] == "0");
   CHECK(run["spans"] ==
-        R"({"s":{"duration_ns":{"count":0,"min":0,"mean":0,"p50":0,"p90":0,"p99":0,"p999":0,"max":0}}})");
+        R"({"s":{"errors":0,"unfinished":0,"duration_ns":)"
+        R"({"count":0,"min":0,"mean":0,"p50":0,"p90":0,"p99":0,"p999":0,"max":0,"lower_bound":[]}}})");
   CHECK(run["mark_counts.m"] == "0");
   CHECK(run["marks"] == "[]");
   CHECK(run["netpoll.woken_by"] ==
@@ -60,7 +61,10 @@ TEST_CASE("requests are completed, failed or unfinished") {
   CHECK(run["clients.b.requests"] == "1");
   CHECK(run["clients.b.errors"] == "1");
   CHECK(run["clients.b.unfinished"] == "2");
-  CHECK(run["clients.b.latency_ns.max"] == "9");
+  CHECK(run["clients.b.planned"] == "4");
+  CHECK(run["clients.b.latency_ns.min"] == "9");
+  CHECK(run["clients.b.latency_ns.max"] == "60");
+  CHECK(run["clients.b.latency_ns.lower_bound"] == R"(["mean","p50","p90","p99","p999","max"])");
   CHECK(run["outcome"] == "\"deadlock\"");
   CHECK(run["elapsed_ns"] == "60");
   CHECK(run["partial"] == "false");
@@ -78,9 +82,9 @@ TEST_CASE("the runtime's goroutines are left out of the counts, but not of the w
   run.at(40, 1, ev::GReady{ReadyCause::Netpoll, PollSite::Sysmon});
   run.at(45, 1, ev::GRun{});
   run.at(50, 1, ev::GExit{});
-  CHECK(run["goroutines"] ==
-        R"({"created":2,"alive":1,"peak":2,"runnable_wait_ns":)"
-        R"({"count":3,"min":5,"mean":15,"p50":10,"p90":30,"p99":30,"p999":30,"max":30}})");
+  CHECK(run["goroutines"] == R"({"created":2,"alive":1,"peak":2,"runnable":1,"runnable_wait_ns":)"
+                             R"({"count":3,"min":5,"mean":24,"p50":10,"p90":50,"p99":50,"p999":50,"max":50,)"
+                             R"("lower_bound":["mean","p90","p99","p999","max"]}})");
   CHECK(run["netpoll.woken_by.sysmon"] == "1");
 }
 

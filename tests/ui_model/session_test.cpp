@@ -67,6 +67,31 @@ TEST_CASE("of many kinds of span, the commonest are shown and the rest are count
   CHECK(summary.shapes.size() < 1'000);
 }
 
+TEST_CASE("the window shows failed and unfinished requests beside their latency") {
+  const Opened opened(R"({"duration": "100ms",
+    "programs": {"main": [{"serve": "api", "with": "h"}],
+                 "h": [{"read": 8}, {"choose": [{"do": [{"write": 8}]}, {"do": ["close"]}, {"do": [{"sleep": "1h"}]}]}]},
+    "clients": {"c": {"to": "api", "connections": 60, "requests": 1, "send": 8, "receive": 8}}})");
+  const Durations& latency = opened.player().run().figures()->summary.clients.at(0).latency;
+  REQUIRE(latency.failed() > 0);
+  REQUIRE(latency.unfinished() > 0);
+  const Scene plot = opened.scene(viewLatency);
+  CHECK(says(plot, formatShortfall(latency.failed(), latency.unfinished())));
+  CHECK(says(plot, "≥ 9"));
+  const Scene summary = opened.scene(viewSummary);
+  CHECK(says(summary, "|" + std::to_string(latency.failed()) + "|failed|"));
+  CHECK(says(summary, "|" + std::to_string(latency.unfinished()) + "|unfinished|"));
+}
+
+TEST_CASE("the window does not save a trace over a scenario") {
+  Opened opened(bundled("read-deadline.json"));
+  opened.session.dialog = Dialog::SaveTrace;
+  opened.session.choosePath(opened.path);
+  opened.session.settle();
+  CHECK(opened.session.problem.find("scenario") != std::string::npos);
+  CHECK(test::contentOf(opened.path) == bundled("read-deadline.json"));
+}
+
 TEST_CASE("a mistake is shown at its line, and the last good run stays") {
   Opened opened(bundled("read-deadline.json"));
   const Run* good = &opened.player().run();

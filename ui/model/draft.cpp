@@ -3,6 +3,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "analysis/file_kind.hpp"
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
 #include "core/scenario/loader.hpp"
@@ -35,6 +36,7 @@ bool Draft::check() {
 }
 
 void Draft::saveAs(const std::string& path) {
+  if (path != origin_) refuseToReplaceOtherKind(path, FileKind::Scenario);
   writeWholeFile(path, text);
   origin_ = path;
   saved_ = text;

@@ -21,7 +21,7 @@ bool inCommonFields(const Event& event, Ref ref) {
 
 bool isBookkeeping(Kind kind) {
   return kind == Kind::Tape || kind == Kind::GStack || kind == Kind::Actor || kind == Kind::FdLevel ||
-         kind == Kind::Step;
+         kind == Kind::Step || kind == Kind::Reply;
 }
 
 EventFilter::EventFilter() {

@@ -1,5 +1,6 @@
 // The part of the session that opens, makes, explains and saves runs.
 #include "analysis/explain/recorder.hpp"
+#include "analysis/file_kind.hpp"
 #include "analysis/open.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
@@ -218,6 +219,7 @@ void Session::saveTrace(const std::string& path) {
   attempt([this] { saving_.collect(); });
   saving_.start([this, path, run = player_->sharedRun()](Control& control) -> Task::Finish {
     control.enter("Saving");
+    refuseToReplaceOtherKind(path, FileKind::Trace);
     OutputFile out(path);
     run->sendTo(*makeTraceWriter(out, formatByEnding(path)), control.progress);
     out.commit();

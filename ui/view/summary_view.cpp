@@ -40,8 +40,12 @@ std::vector<Figure> figuresOf(const Figures& figures, std::string_view headlined
     group = series.title();
     const bool headline = group == headlined;
     count("completed", series.durations.count(), headline);
-    if (series.of != Series::Of::Waits) count("failed", series.durations.failed(), headline);
-    count("unfinished", series.durations.unfinished(), headline);
+    // Requests keep their zeros, so that a what-if which cures the failures shows that it does.
+    const bool always = series.of == Series::Of::Requests || headline;
+    if (series.durations.failed() > 0 || (always && series.of != Series::Of::Waits))
+      count("failed", series.durations.failed(), headline);
+    if (series.durations.unfinished() > 0 || always)
+      count("unfinished", series.durations.unfinished(), headline);
     for (const auto& [name, share] : kPercentiles)
       percentile(name, series.durations, share, headline && std::string_view(name) != "p90");
     if (series.of == Series::Of::Requests)
