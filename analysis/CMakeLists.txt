@@ -1,7 +1,5 @@
 find_package(nlohmann_json REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-if(sources)
-  gmpsim_library(gmpsim_analysis ${sources})
-  target_link_libraries(gmpsim_analysis PUBLIC gmpsim_formats nlohmann_json::nlohmann_json)
-endif()
+gmpsim_library(gmpsim_analysis ${sources})
+target_link_libraries(gmpsim_analysis PUBLIC gmpsim_formats nlohmann_json::nlohmann_json)

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/trace/sentence.hpp"
+#include "report/narration/sentence.hpp"
 
 namespace gmpsim::cli {
 

@@ -4,9 +4,9 @@
 #include <nlohmann/json_fwd.hpp>
 #include <vector>
 
-#include "analysis/diff/figures.hpp"
 #include "analysis/explain/explanation.hpp"
 #include "analysis/validate/rules.hpp"
+#include "study/diff/figures.hpp"
 
 namespace gmpsim::cli {
 

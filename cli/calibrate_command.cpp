@@ -4,10 +4,10 @@
 
 #include "cli/command_list.hpp"
 #include "core/base/output_file.hpp"
-#include "core/base/table.hpp"
 #include "core/base/text.hpp"
 #include "core/config/costs_json.hpp"
 #include "real/calibrate.hpp"
+#include "report/table.hpp"
 
 namespace gmpsim::cli {
 namespace {

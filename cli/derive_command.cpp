@@ -4,13 +4,14 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "analysis/derive/derive.hpp"
 #include "analysis/open.hpp"
 #include "cli/command_list.hpp"
 #include "core/base/output_file.hpp"
-#include "core/base/table.hpp"
 #include "core/base/text.hpp"
+#include "report/summary_text.hpp"
+#include "report/table.hpp"
 #include "sim/simulate.hpp"
+#include "study/derive/derive.hpp"
 
 namespace gmpsim::cli {
 namespace {

@@ -3,14 +3,15 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/diff/diff.hpp"
 #include "analysis/open.hpp"
-#include "analysis/summary/report.hpp"
-#include "analysis/validate/finding_text.hpp"
+#include "analysis/summary/summary_json.hpp"
 #include "cli/analysis_json.hpp"
 #include "cli/command_list.hpp"
-#include "core/base/table.hpp"
 #include "core/base/text.hpp"
+#include "report/finding_text.hpp"
+#include "report/summary_text.hpp"
+#include "report/table.hpp"
+#include "study/diff/diff.hpp"
 
 namespace gmpsim::cli {
 namespace {

@@ -11,7 +11,7 @@
 #include "core/base/spelling.hpp"
 #include "core/base/text.hpp"
 #include "core/trace/event_json.hpp"
-#include "core/trace/sentence.hpp"
+#include "report/narration/sentence.hpp"
 
 namespace gmpsim::cli {
 namespace {

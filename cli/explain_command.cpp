@@ -8,8 +8,8 @@
 #include "analysis/open.hpp"
 #include "cli/analysis_json.hpp"
 #include "cli/command_list.hpp"
-#include "core/base/table.hpp"
 #include "core/base/text.hpp"
+#include "report/table.hpp"
 
 namespace gmpsim::cli {
 namespace {

@@ -3,13 +3,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/validate/finding_text.hpp"
 #include "cli/command_list.hpp"
 #include "core/base/cpus.hpp"
 #include "core/base/text.hpp"
-#include "core/scenario/loader.hpp"
 #include "core/trace/files.hpp"
-#include "sim/explore/explore.hpp"
+#include "report/finding_text.hpp"
+#include "study/explore/explore.hpp"
+#include "workload/scenario/loader.hpp"
 
 namespace gmpsim::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include "cli/command.hpp"
 #include "core/base/error.hpp"
 #include "core/base/spelling.hpp"
-#include "core/scenario/quantity.hpp"
+#include "core/json/quantity.hpp"
 
 namespace gmpsim::cli {
 namespace {

@@ -1,10 +1,11 @@
 #include "cli/print_summary.hpp"
+#include "report/summary_text.hpp"
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/summary/expectations.hpp"
-#include "analysis/summary/report.hpp"
+#include "analysis/summary/summary_json.hpp"
 #include "core/base/text.hpp"
+#include "study/expectations.hpp"
 
 namespace gmpsim::cli {
 

@@ -5,7 +5,7 @@
 
 #include "analysis/summary/summary.hpp"
 #include "cli/command.hpp"
-#include "core/scenario/scenario.hpp"
+#include "workload/scenario/scenario.hpp"
 
 namespace gmpsim::cli {
 

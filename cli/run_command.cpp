@@ -8,11 +8,11 @@
 #include "core/base/cpus.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "core/scenario/loader.hpp"
 #include "core/trace/files.hpp"
 #include "real/machine.hpp"
 #include "real/run.hpp"
 #include "sim/simulate.hpp"
+#include "workload/scenario/loader.hpp"
 
 namespace gmpsim::cli {
 namespace {

@@ -10,9 +10,9 @@
 #include "core/base/error.hpp"
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
-#include "core/scenario/document.hpp"
+#include "core/json/document.hpp"
 #include "core/trace/vocabulary.hpp"
-#include "sim/sweep_report.hpp"
+#include "report/sweep_report.hpp"
 
 namespace gmpsim::cli {
 namespace {

@@ -6,14 +6,14 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/open.hpp"
-#include "analysis/validate/against.hpp"
-#include "analysis/validate/finding_text.hpp"
 #include "analysis/validate/validator.hpp"
 #include "cli/analysis_json.hpp"
 #include "cli/command_list.hpp"
 #include "cli/trace_facts.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "report/finding_text.hpp"
+#include "study/compare/against.hpp"
 
 namespace gmpsim::cli {
 namespace {

@@ -5,13 +5,13 @@ find_package(Threads REQUIRED)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET GLOBAL libzstd)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 
-# Traces and scenarios, without the runtime: all of core/ that analysis/ may use.
-gmpsim_library(gmpsim_formats base/*.cpp config/*.cpp trace/*.cpp scenario/*.cpp)
+# Settings, JSON documents and traces, without the runtime: all of core/ that analysis/ may use.
+gmpsim_library(gmpsim_formats base/*.cpp config/*.cpp json/*.cpp trace/*.cpp)
 target_link_libraries(gmpsim_formats PUBLIC fmt::fmt Threads::Threads
                       PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PkgConfig::ZSTD PkgConfig::XXHASH)
 
-# The runtime, its tape, and the interpreter and peers that run a scenario on it.
-gmpsim_library(gmpsim_runtime sched/*.cpp poll/*.cpp sync/*.cpp gc/*.cpp run/*.cpp tape/*.cpp)
+# The runtime and its tape.
+gmpsim_library(gmpsim_runtime sched/*.cpp poll/*.cpp sync/*.cpp gc/*.cpp tape/*.cpp)
 target_link_libraries(gmpsim_runtime PUBLIC gmpsim_formats)
 # g++ takes a coroutine's templated operator new for a mismatch with its operator delete, and warns of
 # a frame that holds a local type unless it is in the main source file.

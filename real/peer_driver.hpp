@@ -16,8 +16,8 @@
 #include <optional>
 #include <unordered_map>
 
-#include "core/run/peers.hpp"
 #include "real/os.hpp"
+#include "workload/run/peers.hpp"
 
 namespace gmpsim::real {
 

@@ -7,12 +7,12 @@
 
 #include "core/base/cpus.hpp"
 #include "core/base/text.hpp"
-#include "core/run/interpreter.hpp"
-#include "core/run/stall_watch.hpp"
 #include "real/machine.hpp"
 #include "real/peer_driver.hpp"
 #include "real/stage.hpp"
 #include "real/tcp.hpp"
+#include "workload/run/interpreter.hpp"
+#include "workload/run/stall_watch.hpp"
 
 namespace gmpsim::real {
 namespace {

@@ -6,8 +6,8 @@
 #include <list>
 
 #include "core/base/quad_heap.hpp"
-#include "core/scenario/scenario.hpp"
 #include "core/trace/event_log.hpp"
+#include "workload/scenario/scenario.hpp"
 
 namespace gmpsim::sim {
 

@@ -11,8 +11,8 @@
 #include <span>
 #include <vector>
 
-#include "core/scenario/scenario.hpp"
 #include "core/sched/world.hpp"
+#include "workload/scenario/scenario.hpp"
 
 namespace gmpsim::sim {
 

@@ -5,9 +5,9 @@
 #include <map>
 #include <vector>
 
-#include "core/run/peers.hpp"
 #include "core/sched/m.hpp"
 #include "sim/kernel.hpp"
+#include "workload/run/peers.hpp"
 
 namespace gmpsim::sim {
 

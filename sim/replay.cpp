@@ -1,9 +1,9 @@
 #include "sim/replay.hpp"
 
 #include "core/base/text.hpp"
-#include "core/scenario/loader.hpp"
 #include "sim/replay_world.hpp"
 #include "sim/simulate.hpp"
+#include "workload/scenario/loader.hpp"
 
 namespace gmpsim::sim {
 namespace {

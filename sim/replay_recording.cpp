@@ -2,7 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/trace/event_json.hpp"
-#include "core/trace/sentence.hpp"
+#include "report/narration/sentence.hpp"
 
 namespace gmpsim::sim {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/run/peers.hpp"
+#include "workload/run/peers.hpp"
 
 namespace gmpsim::sim {
 

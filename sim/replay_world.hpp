@@ -5,9 +5,9 @@
 
 #include <memory>
 
-#include "core/run/interpreter.hpp"
 #include "core/tape/tape_world.hpp"
 #include "sim/replay_recording.hpp"
+#include "workload/run/interpreter.hpp"
 
 namespace gmpsim::sim {
 

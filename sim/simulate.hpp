@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/base/progress.hpp"
-#include "core/scenario/scenario.hpp"
 #include "core/trace/trace.hpp"
+#include "workload/scenario/scenario.hpp"
 
 namespace gmpsim::sim {
 

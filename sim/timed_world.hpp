@@ -5,11 +5,11 @@
 #include <deque>
 
 #include "core/base/progress.hpp"
-#include "core/run/interpreter.hpp"
-#include "core/run/stall_watch.hpp"
 #include "sim/cpus.hpp"
 #include "sim/fiber.hpp"
 #include "sim/kernel_world.hpp"
+#include "workload/run/interpreter.hpp"
+#include "workload/run/stall_watch.hpp"
 
 namespace gmpsim::sim {
 

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 
-#include "analysis/summary/report.hpp"
+#include "analysis/summary/summary_json.hpp"
 
 namespace gmpsim {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "core/scenario/loader.hpp"
+#include "workload/scenario/loader.hpp"
 
 namespace gmpsim {
 namespace {

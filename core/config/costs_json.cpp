@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/scenario/field.hpp"
-#include "core/scenario/quantity.hpp"
+#include "core/json/field.hpp"
+#include "core/json/quantity.hpp"
 
 namespace gmpsim {
 

@@ -1,7 +1,7 @@
 #include "core/config/policy_json.hpp"
 
-#include "core/scenario/field.hpp"
-#include "core/scenario/quantity.hpp"
+#include "core/json/field.hpp"
+#include "core/json/quantity.hpp"
 
 namespace gmpsim {
 

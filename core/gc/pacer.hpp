@@ -4,7 +4,8 @@
 
 #include <array>
 
-#include "core/scenario/scenario.hpp"
+#include "core/config/gc_settings.hpp"
+#include "core/config/policy.hpp"
 
 namespace gmpsim::rt {
 

@@ -7,9 +7,11 @@
 
 #include "core/base/error.hpp"
 #include "core/base/stable_table.hpp"
+#include "core/config/costs.hpp"
+#include "core/config/gc_settings.hpp"
+#include "core/config/hold.hpp"
 #include "core/gc/collector.hpp"
 #include "core/poll/poller.hpp"
-#include "core/scenario/scenario.hpp"
 #include "core/sched/m.hpp"
 #include "core/sched/p.hpp"
 #include "core/sched/task.hpp"

@@ -117,7 +117,7 @@ GMPSIM_ENUM(Point,
             BeforeReleaseP,    // before step 13
             BeforeBlockingPoll)
 
-// The instructions that scenario programs compile to (core/scenario/program.hpp).
+// The instructions that scenario programs compile to (workload/scenario/program.hpp).
 GMPSIM_ENUM(Op, Cpu, Sleep, Yield, Syscall, Alloc, Gc, Go, Wait, Repeat, RepeatEnd, Choose, Jump, Serve, Dial,
             DialEnd, Read, Write, Close, Deadline, Send, Recv, Select, Lock, Unlock, LockOsThread, Mark, Span,
             SpanEnd, Return)

@@ -1,2 +1,2 @@
-gmpsim_suite(accounting gmpsim_real gmpsim_sim)
+gmpsim_suite(accounting gmpsim_real gmpsim_report)
 add_dependencies(test_accounting gmpsim)

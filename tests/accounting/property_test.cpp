@@ -5,7 +5,7 @@
 
 #include "analysis/explain/explanation.hpp"
 #include "analysis/explain/recorder.hpp"
-#include "analysis/summary/report.hpp"
+#include "analysis/summary/summary_json.hpp"
 #include "tests/support/random_scenario.hpp"
 #include "tests/support/traces.hpp"
 

@@ -1,1 +1,1 @@
-gmpsim_suite(base gmpsim_formats)
+gmpsim_suite(base gmpsim_report)

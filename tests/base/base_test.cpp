@@ -5,8 +5,8 @@
 #include <ostream>
 
 #include "core/base/text.hpp"
-#include "core/scenario/distribution.hpp"
 #include "core/trace/trace.hpp"
+#include "workload/scenario/distribution.hpp"
 
 namespace gmpsim {
 

@@ -6,7 +6,7 @@
 
 #include "core/base/id_map.hpp"
 #include "core/base/random.hpp"
-#include "core/base/table.hpp"
+#include "report/table.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace gmpsim {

@@ -1,2 +1,2 @@
-gmpsim_suite(cli gmpsim_analysis)
+gmpsim_suite(cli gmpsim_report)
 add_dependencies(test_cli gmpsim)

@@ -1,1 +1,1 @@
-gmpsim_suite(derive gmpsim_analysis gmpsim_sim)
+gmpsim_suite(derive gmpsim_report)

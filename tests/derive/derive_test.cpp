@@ -1,15 +1,15 @@
 // Most of these simulate a known program, pass its trace off as Go's, and see whether the draft finds it
 // again.
-#include "analysis/derive/derive.hpp"
+#include "study/derive/derive.hpp"
 
 #include <doctest/doctest.h>
 #include <unistd.h>
 
-#include "analysis/derive/draft.hpp"
 #include "analysis/gotrace/import.hpp"
 #include "core/base/error.hpp"
-#include "core/scenario/loader.hpp"
 #include "sim/simulate.hpp"
+#include "study/derive/draft.hpp"
+#include "workload/scenario/loader.hpp"
 
 namespace gmpsim::test {
 namespace {

@@ -1,2 +1,2 @@
-gmpsim_suite(explain gmpsim_sim)
+gmpsim_suite(explain gmpsim_report)
 add_dependencies(test_explain gmpsim)

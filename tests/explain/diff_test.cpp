@@ -1,5 +1,5 @@
 // Two runs side by side, and where they part.
-#include "analysis/diff/diff.hpp"
+#include "study/diff/diff.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,1 +1,1 @@
-gmpsim_suite(explore gmpsim_sim)
+gmpsim_suite(explore gmpsim_report)

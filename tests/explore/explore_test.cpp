@@ -1,4 +1,4 @@
-#include "sim/explore/explore.hpp"
+#include "study/explore/explore.hpp"
 
 #include <doctest/doctest.h>
 
@@ -6,11 +6,11 @@
 #include <ostream>
 
 #include "analysis/validate/validator.hpp"
-#include "core/scenario/loader.hpp"
-#include "sim/explore/choice_world.hpp"
-#include "sim/explore/strategies.hpp"
 #include "sim/replay.hpp"
+#include "study/explore/choice_world.hpp"
+#include "study/explore/strategies.hpp"
 #include "tests/support/random_scenario.hpp"
+#include "workload/scenario/loader.hpp"
 
 namespace gmpsim::sim {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "sim/explore/strategies.hpp"
+#include "study/explore/strategies.hpp"
 #include "tests/support/program.hpp"
 
 namespace gmpsim::sim {

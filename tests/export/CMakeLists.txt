@@ -1,1 +1,1 @@
-gmpsim_suite(export gmpsim_analysis)
+gmpsim_suite(export gmpsim_report)

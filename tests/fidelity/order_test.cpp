@@ -1,9 +1,9 @@
 // The simulator against the orders that real Go gave. `./dev fidelity --record-orders` records them again.
 #include <doctest/doctest.h>
 
-#include "core/scenario/loader.hpp"
 #include "tests/fidelity/tool/figures.hpp"
 #include "tests/fidelity/tool/order.hpp"
+#include "workload/scenario/loader.hpp"
 
 namespace gmpsim::fidelity {
 namespace {

@@ -1,4 +1,4 @@
-set(libraries gmpsim_sim PkgConfig::ZSTD PkgConfig::XXHASH)
+set(libraries gmpsim_report PkgConfig::ZSTD PkgConfig::XXHASH)
 gmpsim_suite(fuzz ${libraries})
 
 if(GMPSIM_FUZZ)

@@ -3,13 +3,13 @@
 #include "analysis/summary/summary.hpp"
 #include "analysis/validate/validator.hpp"
 #include "core/base/text.hpp"
-#include "core/scenario/loader.hpp"
-#include "core/scenario/workload.hpp"
 #include "sim/simulate.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/checkout.hpp"
 #include "tests/support/random_scenario.hpp"
 #include "tests/support/scratch.hpp"
+#include "workload/scenario/loader.hpp"
+#include "workload/scenario/workload.hpp"
 
 namespace gmpsim::fuzz {
 namespace {

@@ -12,19 +12,20 @@
 #include "analysis/export/chrome.hpp"
 #include "analysis/open.hpp"
 #include "analysis/state/seeker.hpp"
-#include "analysis/summary/report.hpp"
+#include "analysis/summary/summary_json.hpp"
 #include "analysis/validate/validator.hpp"
 #include "core/base/text.hpp"
-#include "core/scenario/loader.hpp"
 #include "core/trace/event_codec.hpp"
 #include "core/trace/formats.hpp"
-#include "core/trace/sentence.hpp"
+#include "report/narration/sentence.hpp"
+#include "report/summary_text.hpp"
 #include "sim/simulate.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/checkout.hpp"
 #include "tests/support/random_scenario.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/trace/random_trace.hpp"
+#include "workload/scenario/loader.hpp"
 
 namespace gmpsim::fuzz {
 namespace {

@@ -1,1 +1,1 @@
-gmpsim_suite(gotrace gmpsim_analysis)
+gmpsim_suite(gotrace gmpsim_report)

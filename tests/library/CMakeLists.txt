@@ -13,7 +13,7 @@ foreach(program library-sample library-soak)
   target_link_libraries(${program} PRIVATE gmpsim::gmpsim)
 endforeach()
 
-gmpsim_suite(library gmpsim::gmpsim gmpsim_analysis)
+gmpsim_suite(library gmpsim::gmpsim gmpsim_report)
 # For interposed.cpp.
 target_link_options(test_library PRIVATE LINKER:--wrap=socket,--wrap=connect,--wrap=recv,--wrap=getaddrinfo)
 add_dependencies(test_library library-sample library-soak example-echo example-hello)

@@ -6,13 +6,13 @@
 #include <filesystem>
 
 #include "core/base/cpus.hpp"
-#include "core/scenario/loader.hpp"
 #include "core/sched/goroutine.hpp"
 #include "real/linux_world.hpp"
 #include "real/machine.hpp"
 #include "real/run.hpp"
 #include "tests/support/random_scenario.hpp"
 #include "tests/support/scratch.hpp"
+#include "workload/scenario/loader.hpp"
 
 namespace gmpsim::test {
 namespace {

@@ -1,2 +1,2 @@
-gmpsim_suite(released gmpsim_analysis)
+gmpsim_suite(released gmpsim_report)
 add_dependencies(test_released gmpsim)

@@ -1,2 +1,2 @@
-gmpsim_suite(replay gmpsim_real gmpsim_sim)
+gmpsim_suite(replay gmpsim_real gmpsim_report)
 add_dependencies(test_replay gmpsim)

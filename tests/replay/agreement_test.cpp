@@ -6,10 +6,10 @@
 #include <iostream>
 
 #include "analysis/open.hpp"
-#include "analysis/validate/against.hpp"
 #include "analysis/validate/validator.hpp"
 #include "core/trace/digest.hpp"
 #include "core/trace/files.hpp"
+#include "study/compare/against.hpp"
 #include "tests/replay/runs.hpp"
 #include "tests/support/random_scenario.hpp"
 

@@ -1,11 +1,11 @@
 // Runs and replays, in memory.
 #pragma once
 
-#include "core/scenario/loader.hpp"
 #include "real/run.hpp"
 #include "sim/replay.hpp"
 #include "sim/simulate.hpp"
 #include "tests/support/checkout.hpp"
+#include "workload/scenario/loader.hpp"
 
 namespace gmpsim::test {
 

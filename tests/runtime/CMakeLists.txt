@@ -1,1 +1,1 @@
-gmpsim_suite(runtime gmpsim_sim)
+gmpsim_suite(runtime gmpsim_report)

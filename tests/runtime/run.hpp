@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "analysis/summary/summary.hpp"
-#include "core/scenario/loader.hpp"
 #include "sim/simulate.hpp"
+#include "workload/scenario/loader.hpp"
 
 namespace gmpsim {
 

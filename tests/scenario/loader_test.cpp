@@ -5,10 +5,10 @@
 
 #include "core/config/costs_json.hpp"
 #include "core/config/policy_json.hpp"
-#include "core/scenario/workload.hpp"
 #include "tests/scenario/mistakes.hpp"
 #include "tests/support/random_scenario.hpp"
 #include "tests/support/scratch.hpp"
+#include "workload/scenario/workload.hpp"
 
 namespace gmpsim {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/scenario/loader.hpp"
+#include "workload/scenario/loader.hpp"
 
 namespace gmpsim {
 

@@ -1,4 +1,4 @@
-#include "core/scenario/quantity.hpp"
+#include "core/json/quantity.hpp"
 
 #include <doctest/doctest.h>
 

@@ -12,7 +12,7 @@
 #include "core/base/text.hpp"
 #include "core/config/costs_json.hpp"
 #include "core/config/policy_json.hpp"
-#include "core/scenario/quantity.hpp"
+#include "core/json/quantity.hpp"
 #include "core/trace/formats.hpp"
 #include "tests/scenario/mistakes.hpp"
 #include "tests/support/checkout.hpp"

@@ -1,1 +1,1 @@
-gmpsim_suite(scenarios gmpsim_sim)
+gmpsim_suite(scenarios gmpsim_report)

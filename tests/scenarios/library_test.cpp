@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <ostream>
 
-#include "analysis/summary/expectations.hpp"
 #include "analysis/validate/validator.hpp"
-#include "core/scenario/loader.hpp"
 #include "sim/simulate.hpp"
+#include "study/expectations.hpp"
+#include "workload/scenario/loader.hpp"
 
 namespace gmpsim {
 namespace {

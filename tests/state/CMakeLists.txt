@@ -1,1 +1,1 @@
-gmpsim_suite(state gmpsim_sim)
+gmpsim_suite(state gmpsim_report)

@@ -1,1 +1,1 @@
-gmpsim_suite(summary gmpsim_analysis)
+gmpsim_suite(summary gmpsim_report)

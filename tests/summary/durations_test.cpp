@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "analysis/diff/figures.hpp"
+#include "study/diff/figures.hpp"
 
 namespace gmpsim {
 namespace {

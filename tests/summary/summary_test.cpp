@@ -1,13 +1,14 @@
 // The summary and `expect`, on traces small enough to count by hand.
 #include "analysis/summary/summary.hpp"
+#include "report/summary_text.hpp"
 
 #include <doctest/doctest.h>
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/summary/expectations.hpp"
-#include "analysis/summary/report.hpp"
+#include "analysis/summary/summary_json.hpp"
 #include "core/base/text.hpp"
+#include "study/expectations.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/trace/random_trace.hpp"
 

@@ -9,9 +9,9 @@
 
 #include "core/base/error.hpp"
 #include "core/base/random.hpp"
-#include "core/scenario/loader.hpp"
 #include "core/trace/fields.hpp"
 #include "sim/simulate.hpp"
+#include "workload/scenario/loader.hpp"
 
 namespace gmpsim::test {
 

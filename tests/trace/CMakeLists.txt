@@ -1,1 +1,1 @@
-gmpsim_suite(trace gmpsim_formats)
+gmpsim_suite(trace gmpsim_report)

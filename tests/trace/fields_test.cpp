@@ -6,7 +6,7 @@
 
 #include "core/base/text.hpp"
 #include "core/trace/digest.hpp"
-#include "core/trace/sentence.hpp"
+#include "report/narration/sentence.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/trace/random_trace.hpp"
 

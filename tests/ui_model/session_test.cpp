@@ -1,9 +1,9 @@
 // Opening, editing and saving.
-#include "core/scenario/loader.hpp"
 #include "core/trace/files.hpp"
 #include "tests/ui_model/fixtures.hpp"
 #include "ui/model/options.hpp"
 #include "ui/model/producers.hpp"
+#include "workload/scenario/loader.hpp"
 
 namespace gmpsim::ui {
 namespace {

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "core/base/random.hpp"
-#include "core/trace/sentence.hpp"
+#include "report/narration/sentence.hpp"
 #include "tests/support/checkout.hpp"
 #include "tests/support/random_scenario.hpp"
 #include "tests/ui_model/fixtures.hpp"

@@ -2,7 +2,7 @@
 #include <thread>
 
 #include "core/base/text.hpp"
-#include "core/trace/sentence.hpp"
+#include "report/narration/sentence.hpp"
 #include "tests/ui_model/fixtures.hpp"
 #include "ui/model/options.hpp"
 #include "ui/view/event_list.hpp"

@@ -1,2 +1,2 @@
-gmpsim_suite(validate gmpsim_sim)
+gmpsim_suite(validate gmpsim_report)
 add_dependencies(test_validate gmpsim)

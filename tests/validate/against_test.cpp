@@ -1,5 +1,5 @@
 // What `validate --against` accepts as the same work, and what it refuses.
-#include "analysis/validate/against.hpp"
+#include "study/compare/against.hpp"
 
 #include <doctest/doctest.h>
 

@@ -2,10 +2,10 @@
 #include <doctest/doctest.h>
 
 #include "analysis/open.hpp"
-#include "analysis/validate/against.hpp"
-#include "analysis/validate/finding_text.hpp"
 #include "analysis/validate/validator.hpp"
 #include "core/trace/files.hpp"
+#include "report/finding_text.hpp"
+#include "study/compare/against.hpp"
 #include "tests/support/random_scenario.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/traces.hpp"

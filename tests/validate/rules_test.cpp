@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "analysis/open.hpp"
-#include "analysis/validate/finding_text.hpp"
 #include "analysis/validate/validator.hpp"
+#include "report/finding_text.hpp"
 #include "tests/support/traces.hpp"
 
 namespace gmpsim::test {

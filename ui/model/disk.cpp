@@ -8,8 +8,8 @@
 
 #include "core/base/input_file.hpp"
 #include "core/base/text.hpp"
-#include "core/scenario/loader.hpp"
 #include "ui/model/knobs.hpp"
+#include "workload/scenario/loader.hpp"
 
 namespace gmpsim::ui {
 namespace {

@@ -6,7 +6,7 @@
 #include "analysis/file_kind.hpp"
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
-#include "core/scenario/loader.hpp"
+#include "workload/scenario/loader.hpp"
 
 namespace gmpsim::ui {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "core/trace/sentence.hpp"
+#include "report/narration/sentence.hpp"
 
 namespace gmpsim::ui {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/scenario/scenario.hpp"
+#include "workload/scenario/scenario.hpp"
 
 namespace gmpsim::ui {
 

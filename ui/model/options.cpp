@@ -8,7 +8,7 @@
 #include "core/base/error.hpp"
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
-#include "core/scenario/quantity.hpp"
+#include "core/json/quantity.hpp"
 
 namespace gmpsim::ui {
 namespace {

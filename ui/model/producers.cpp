@@ -14,8 +14,8 @@
 #include "core/base/error.hpp"
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
-#include "sim/explore/explore.hpp"
 #include "sim/simulate.hpp"
+#include "study/explore/explore.hpp"
 #include "ui/model/disk.hpp"
 
 namespace gmpsim::ui {

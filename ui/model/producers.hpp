@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "core/scenario/scenario.hpp"
 #include "ui/model/review.hpp"
+#include "workload/scenario/scenario.hpp"
 
 namespace gmpsim::ui {
 

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "analysis/summary/expectations.hpp"
-#include "analysis/validate/against.hpp"
 #include "analysis/validate/validator.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "study/compare/against.hpp"
+#include "study/expectations.hpp"
 #include "ui/model/draft.hpp"
 #include "ui/model/event_filter.hpp"
 

@@ -1,7 +1,7 @@
 // The dialogs. One is open at a time, and Session::dialog says which.
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "core/trace/sentence.hpp"
+#include "report/narration/sentence.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace gmpsim::ui {

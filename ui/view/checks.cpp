@@ -1,6 +1,6 @@
 // What the validator, the search and the scenario's expectations say of a run.
 #include "core/base/text.hpp"
-#include "core/trace/sentence.hpp"
+#include "report/narration/sentence.hpp"
 #include "ui/view/views.hpp"
 
 namespace gmpsim::ui {

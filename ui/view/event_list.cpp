@@ -1,7 +1,7 @@
 #include "ui/view/event_list.hpp"
 
 #include "core/base/text.hpp"
-#include "core/trace/sentence.hpp"
+#include "report/narration/sentence.hpp"
 
 namespace gmpsim::ui {
 namespace {

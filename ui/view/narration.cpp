@@ -1,6 +1,6 @@
 // The current event in one sentence, beside the function of Go that does it.
 #include "core/base/text.hpp"
-#include "core/trace/sentence.hpp"
+#include "report/narration/sentence.hpp"
 #include "ui/model/find_pass.hpp"
 #include "ui/view/views.hpp"
 

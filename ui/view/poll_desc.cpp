@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/base/text.hpp"
-#include "core/trace/sentence.hpp"
+#include "report/narration/sentence.hpp"
 #include "ui/model/tones.hpp"
 #include "ui/view/views.hpp"
 

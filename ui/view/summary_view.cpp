@@ -1,8 +1,8 @@
 // The figures of a run, beside those of the previous one.
 #include <fmt/core.h>
 
-#include "analysis/diff/figures.hpp"
 #include "core/base/text.hpp"
+#include "study/diff/figures.hpp"
 #include "ui/model/tones.hpp"
 #include "ui/view/views.hpp"
 

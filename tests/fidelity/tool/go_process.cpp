@@ -15,11 +15,11 @@
 
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
-#include "core/run/interpreter.hpp"
 #include "real/peer_driver.hpp"
 #include "real/tcp.hpp"
 #include "tests/fidelity/tool/plan.hpp"
 #include "tests/fidelity/tool/punctual.hpp"
+#include "workload/run/interpreter.hpp"
 
 namespace gmpsim::fidelity {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/summary/summary.hpp"
-#include "core/scenario/scenario.hpp"
+#include "workload/scenario/scenario.hpp"
 
 namespace gmpsim::fidelity {
 

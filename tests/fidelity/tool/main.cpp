@@ -8,7 +8,6 @@
 #include "core/base/cpus.hpp"
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
-#include "core/scenario/loader.hpp"
 #include "core/sched/runtime.hpp"
 #include "real/machine.hpp"
 #include "real/run.hpp"
@@ -16,6 +15,7 @@
 #include "tests/fidelity/tool/order.hpp"
 #include "tests/fidelity/tool/punctual.hpp"
 #include "tests/fidelity/tool/table.hpp"
+#include "workload/scenario/loader.hpp"
 
 namespace gmpsim::fidelity {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/run/peers.hpp"
+#include "workload/run/peers.hpp"
 
 namespace gmpsim::fidelity {
 namespace {

@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "analysis/summary/summary.hpp"
-#include "core/scenario/scenario.hpp"
+#include "workload/scenario/scenario.hpp"
 
 namespace gmpsim::fidelity {
 

@@ -7,10 +7,10 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/output_file.hpp"
-#include "core/base/table.hpp"
 #include "core/base/text.hpp"
-#include "core/scenario/document.hpp"
-#include "core/scenario/loader.hpp"
+#include "core/json/document.hpp"
+#include "report/table.hpp"
+#include "workload/scenario/loader.hpp"
 
 namespace gmpsim::fidelity {
 

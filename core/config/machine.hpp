@@ -1,0 +1,34 @@
+// The machine that a simulated run has under it.
+#pragma once
+
+#include <cstdint>
+
+#include "core/config/costs.hpp"
+
+namespace gmpsim {
+
+// `machine.faults`: the chance, from 0 to 1, that a call of the server meets each.
+struct Faults {
+  double interrupted = 0;  // "eintr": read, write, accept, epoll_wait
+  double aborted = 0;      // "econnaborted": accept
+  double reset = 0;        // "reset": read, write
+  double shortWrite = 0;   // "short_write"
+};
+
+struct Machine {
+  static constexpr std::uint32_t kFewestDefaultCpus = 4;
+
+  std::uint32_t cpus = kFewestDefaultCpus;
+  // Those from which Go's default GOMAXPROCS follows. CPUs that are there only for the Ps of a later
+  // `gomaxprocs` event are left out, or the event would change nothing.
+  std::uint32_t cpusAtStart = kFewestDefaultCpus;
+  double quota = 0;  // in CPUs; 0 for none
+  Duration quotaPeriod = 100 * kMillisecond;
+  std::int64_t sendBuffer = std::int64_t{2560} << 10;    // "send_buffer", of each socket
+  std::int64_t receiveBuffer = std::int64_t{128} << 10;  // "receive_buffer"
+  std::uint32_t backlog = 4096;
+  Faults faults;
+  Costs costs;
+};
+
+}  // namespace gmpsim

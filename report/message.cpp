@@ -1,0 +1,28 @@
+#include "report/message.hpp"
+
+#include <fmt/format.h>
+
+#include <atomic>
+
+namespace gmpsim {
+namespace {
+
+std::atomic<const Catalogue*> catalogueInUse{nullptr};
+
+}  // namespace
+
+void useCatalogue(const Catalogue* catalogue) { catalogueInUse = catalogue; }
+
+std::string formatMessage(std::string_view id, fmt::string_view english, fmt::format_args values) {
+  const Catalogue* catalogue = catalogueInUse;
+  if (catalogue == nullptr) return fmt::vformat(english, values);
+  const auto translation = catalogue->find(id);
+  if (translation == catalogue->end()) return fmt::vformat(english, values);
+  try {
+    return fmt::vformat(translation->second, values);
+  } catch (const fmt::format_error&) {
+    return fmt::vformat(english, values);
+  }
+}
+
+}  // namespace gmpsim

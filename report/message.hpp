@@ -1,0 +1,33 @@
+// Every sentence for people goes through say(), so that it can be given in another language.
+//
+//   say("explain.ready_for", "ready for {} before {} polled", formatDuration(wait), poller)
+//
+// The id names the message for a catalogue, and the English text stands where it is used. A message is a
+// whole sentence or a whole label: a language that orders its words differently cannot be built from pieces.
+// A translation may reorder the values, as {1} and {0}.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace gmpsim {
+
+// From the id of a message to its text in one language.
+using Catalogue = std::map<std::string, std::string, std::less<>>;
+
+// For all threads. Null is English, which also serves for an id that the catalogue lacks, and for a text
+// whose braces do not fit the values. The catalogue must outlive its use.
+void useCatalogue(const Catalogue* catalogue);
+
+std::string formatMessage(std::string_view id, fmt::string_view english, fmt::format_args values);
+
+template <class... Values>
+std::string say(std::string_view id, fmt::format_string<const Values&...> english, const Values&... values) {
+  return formatMessage(id, english, fmt::make_format_args(values...));
+}
+
+}  // namespace gmpsim

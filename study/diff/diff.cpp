@@ -1,0 +1,75 @@
+#include "study/diff/diff.hpp"
+
+#include <future>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "analysis/explain/recorder.hpp"
+#include "workload/scenario/loader.hpp"
+
+namespace gmpsim {
+namespace {
+
+using SettingsByPath = std::map<std::string, std::array<std::optional<std::string>, 2>>;
+
+void collectSettings(const nlohmann::json& value, const std::string& path, std::size_t side,
+                     SettingsByPath& into) {
+  if (!value.is_structured()) {
+    into[path][side] = value.dump();
+    return;
+  }
+  for (const auto& item : value.items()) {
+    collectSettings(item.value(), path.empty() ? item.key() : path + '.' + item.key(), side, into);
+  }
+}
+
+std::vector<SettingPair> differingSettings(const std::array<TraceHeader, 2>& headers) {
+  if (headers[0].scenario.empty() || headers[1].scenario.empty()) return {};
+  SettingsByPath all;
+  for (std::size_t side = 0; side < 2; ++side) {
+    // Loading it holds a trace's own text to the limits on size and nesting.
+    auto document = nlohmann::json::parse(parseScenario(headers[side].scenario, "the trace's scenario").json);
+    for (const char* key : {"$schema", "description", "expect", "expect_real"}) document.erase(key);
+    document["seed"] = headers[side].seed;
+    collectSettings(document, "", side, all);
+  }
+  std::vector<SettingPair> result;
+  for (const auto& [path, values] : all) {
+    if (values[0] != values[1]) result.push_back({path, values});
+  }
+  return result;
+}
+
+}  // namespace
+
+RunDiff diffRuns(const TraceSource& a, const TraceSource& b) {
+  RunDiff diff;
+  PartingFinder parting;
+  const auto study = [&](std::size_t side, const TraceSource& source) {
+    Summarizer summarizer;
+    HistorySink recorder;
+    TeeSink all({&summarizer, &recorder, &parting.sink(side)});
+    source(all);
+    diff.summaries[side] = summarizer.summary();
+    diff.headers[side] = recorder.history.header;
+    return populationsOf(recorder.history);
+  };
+  auto second = std::async(std::launch::async, [&] { return study(1, b); });
+  const std::array<std::vector<Population>, 2> populations{study(0, a), second.get()};
+
+  std::map<std::pair<bool, std::string>, std::array<std::optional<Population>, 2>> matched;
+  for (std::size_t side = 0; side < 2; ++side) {
+    for (const Population& each : populations[side]) matched[{each.spans, each.name}][side] = each;
+  }
+  for (const auto& entry : matched) diff.populations.push_back(entry.second);
+  diff.settings = differingSettings(diff.headers);
+  diff.figures = figuresOf(diff.summaries[0], diff.summaries[1]);
+  diff.parting = parting.result();
+  return diff;
+}
+
+RunDiff diffRuns(const Trace& a, const Trace& b) {
+  return diffRuns([&](TraceSink& sink) { a.sendTo(sink); }, [&](TraceSink& sink) { b.sendTo(sink); });
+}
+
+}  // namespace gmpsim

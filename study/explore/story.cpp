@@ -1,0 +1,111 @@
+// Puts a race into words.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "report/narration/sentence.hpp"
+#include "study/explore/trial.hpp"
+
+namespace gmpsim::sim {
+namespace {
+
+// How much an event says about a race; 0 for nothing.
+int weightOf(const Event& event) {
+  switch (event.kind()) {
+    case Kind::PdDeadline:
+    case Kind::PdFree:
+    case Kind::PdOpen:
+    case Kind::PollBreak:
+    case Kind::RequestArrive:
+      return 3;
+    case Kind::PollEvent:
+      return (event.as<ev::PollEvent>().mask & mask::kIn) != 0 ? 3 : 1;
+    case Kind::PdWord: {  // a connected socket's wg becomes ready all the time
+      const auto word = event.as<ev::PdWord>();
+      return event.g == kNoG && word.direction == Direction::Write ? 0 : 2;
+    }
+    case Kind::PdEvict:
+    case Kind::PollBlock:
+    case Kind::Timer:
+    case Kind::MSpin:
+    case Kind::MStart:
+    case Kind::Find:
+      return 2;
+    case Kind::QueueMove:
+      return event.as<ev::QueueMove>().to != Queue::None ? 2 : 0;
+    case Kind::GSysret:
+      return event.as<ev::GSysret>().error == IoError::Again ? 2 : 0;
+    case Kind::PState:
+      return event.as<ev::PState>().to == PStatus::Idle ? 2 : 0;
+    case Kind::Poll:
+    case Kind::Steal:
+    case Kind::GPark:
+    case Kind::GReady:
+    case Kind::GCreate:
+    case Kind::GRun:
+    case Kind::Batch:
+      return 1;
+    default:
+      return 0;
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> tellStory(const Trace& trace, const Finding& finding, const Course& course) {
+  constexpr std::size_t kLines = 12;
+  const std::vector<Event>& events = trace.events;
+  const auto end = static_cast<std::size_t>(finding.at.index);
+  // By place in the trace: an event's line is at twice its index, and a hold-up's just before the next
+  // event's.
+  std::map<std::size_t, std::string> lines;
+  const auto tell = [&](std::size_t index) {
+    lines.emplace(2 * index + 1, sentence(events[index], trace.header));
+  };
+
+  // Each hold-up, between what that thread did just before it and just after.
+  std::size_t first = end;
+  std::size_t last = 0;
+  for (std::size_t i = course.switches.size(); i-- > 0 && lines.size() + 3 <= kLines / 2;) {
+    const Switch& change = course.switches[i];
+    const auto at = static_cast<std::size_t>(course.switchEvents[i]);
+    if (!course.preempts[i] || change.to == kFault || at > end) continue;
+    const MId thread = threadOf(change.from);
+    const auto own = [&](std::size_t index) {
+      return events[index].m == thread && weightOf(events[index]) > 0;
+    };
+    lines.emplace(2 * at, fmt::format("-- M{} is held up here --", thread));
+    std::size_t before = at;
+    while (before > 0 && !own(before - 1)) --before;
+    if (before > 0) tell(before - 1);
+    std::size_t next = at;
+    while (next < end && !own(next)) ++next;
+    if (next < end) tell(next);
+    first = std::min(first, at);
+    last = std::max(last, next);
+  }
+  if (!events[end].is<ev::Quiescent>()) tell(end);
+
+  // Then the weightiest and latest of the rest. What lies within the race, or concerns those whom the finding
+  // names, counts for more.
+  std::vector<std::pair<int, std::size_t>> ranked;
+  for (std::size_t index = 0; index < end; ++index) {
+    const int weight = weightOf(events[index]);
+    if (weight == 0) continue;
+    const bool named =
+        std::any_of(finding.leadUp.begin(), finding.leadUp.end(),
+                    [&](const IndexedEvent& lead) { return static_cast<std::size_t>(lead.index) == index; });
+    ranked.emplace_back(
+        2 * weight + (named ? 1 : 0) + (index >= first ? 3 : 0) + (index >= first && index <= last ? 1 : 0),
+        index);
+  }
+  std::sort(ranked.rbegin(), ranked.rend());
+  for (auto next = ranked.begin(); next != ranked.end() && lines.size() < kLines; ++next) tell(next->second);
+  std::vector<std::string> story;
+  story.reserve(lines.size());
+  for (auto& line : lines) story.push_back(std::move(line.second));
+  return story;
+}
+
+}  // namespace gmpsim::sim

@@ -1,0 +1,36 @@
+// Runs one schedule after another under the validator, and makes a race of one that fails.
+#pragma once
+
+#include "analysis/validate/validator.hpp"
+#include "study/explore/choice_world.hpp"
+#include "study/explore/explore.hpp"
+
+namespace gmpsim::sim {
+
+class Trial {
+ public:
+  explicit Trial(const Scenario& scenario);
+
+  // The rule that the run breaks, if any.
+  std::optional<Rule> run(Strategy& strategy);
+  [[nodiscard]] const Course& course() const { return course_; }
+
+  // From the switches of a run that broke a rule.
+  Race makeRace(Schedule schedule);
+
+ private:
+  Schedule shrink(Schedule schedule);
+  Schedule dropSwitches(Schedule schedule, Rule rule);
+  bool breaks(Strategy& strategy, Rule rule);
+
+  const Scenario& scenario_;
+  const TraceHeader header_;
+  Validator validator_;
+  Course course_;
+  std::int64_t stepsLeft_ = 0;  // for shrinking
+};
+
+// About a dozen lines: what led up to the finding, and where threads were held up.
+std::vector<std::string> tellStory(const Trace& trace, const Finding& finding, const Course& course);
+
+}  // namespace gmpsim::sim

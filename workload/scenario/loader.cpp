@@ -1,0 +1,39 @@
+#include "workload/scenario/loader.hpp"
+
+#include "workload/scenario/sections.hpp"
+#include "workload/scenario/warnings.hpp"
+
+namespace gmpsim {
+
+Scenario parseScenario(std::string_view text, const std::string& origin,
+                       const std::vector<std::string>& overrides) {
+  Document document(text, origin);
+  const Field root = document.root();
+  if (!root.isObject()) root.failExpecting(R"(a scenario, such as {"programs": {"main": []}})");
+  Scenario scenario;
+  scenario.origin = origin;
+  scenario.costFile = applyOverrides(document, origin, overrides);
+
+  // First, since a later version's keys would be unknown.
+  if (const auto version = root.find("version"); version && version->json() != "1") {
+    version->failExpecting("1, the only version of the format that this gmpsim reads");
+  }
+  root.allowKeys({"$schema", "description", "version", "seed", "duration", "runtime", "machine", "gc",
+                  "channels", "programs", "clients", "backends", "events", "holds", "expect", "expect_real"});
+  readSettings(root, scenario);
+  readBackends(root, scenario);
+  const std::vector<Field> sources = compilePrograms(root, scenario);
+  readClients(root, scenario);
+  frameReplies(root, scenario);
+  checkConnections(scenario, sources);
+  checkEnding(root, scenario, sources);
+  scenario.warnings = findWarnings(root, scenario, sources);
+  scenario.json = document.canonical();
+  return scenario;
+}
+
+Scenario loadScenario(const std::string& path, const std::vector<std::string>& overrides) {
+  return parseScenario(readScenarioFile(path), path, overrides);
+}
+
+}  // namespace gmpsim

@@ -1,0 +1,36 @@
+// The readers of a scenario's sections, which the loader calls in this order.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/json/field.hpp"
+#include "workload/scenario/scenario.hpp"
+
+namespace gmpsim {
+
+// Applies PATH=VALUE overrides, and replaces the name of a cost file with its entries. Returns that
+// file's path, or nothing.
+std::string applyOverrides(Document& document, const std::string& origin,
+                           const std::vector<std::string>& overrides);
+
+// Everything but the workload: seed, duration, runtime, machine, gc, events, holds and expectations.
+void readSettings(const Field& root, Scenario& scenario);
+
+void readBackends(const Field& root, Scenario& scenario);
+
+// Channels and programs. Gives the step that each instruction came from.
+std::vector<Field> compilePrograms(const Field& root, Scenario& scenario);
+
+void readClients(const Field& root, Scenario& scenario);
+
+// Decides how each client group finds the end of a reply. Sizes that cannot match go in `scenario.refusal`.
+void frameReplies(const Field& root, Scenario& scenario);
+
+// Refuses I/O in a goroutine that has no connection.
+void checkConnections(const Scenario& scenario, const std::vector<Field>& sources);
+
+// Refuses a run that plainly could never end. One that may deadlock or stall is let through, and marked.
+void checkEnding(const Field& root, Scenario& scenario, const std::vector<Field>& sources);
+
+}  // namespace gmpsim

@@ -1,0 +1,73 @@
+#include "workload/scenario/step_form.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/spelling.hpp"
+
+namespace gmpsim {
+namespace {
+
+Field::Words wordsOfForms(const std::vector<StepForm>& forms) {
+  Field::Words words;
+  for (const StepForm& form : forms) words.push_back(form.word);
+  return words;
+}
+
+[[noreturn]] void refuseUnknownStep(const Field& step, const std::vector<StepForm>& forms) {
+  const Field::Words words = wordsOfForms(forms);
+  if (step.isText()) step.fail("unknown step " + inQuotes(step.text()) + spellingHint(step.text(), words));
+  for (const auto& member : step.members()) {
+    const std::string& key = member.first;
+    const bool isOption = std::any_of(forms.begin(), forms.end(), [&](const StepForm& form) {
+      return std::count(form.options.begin(), form.options.end(), key) != 0;
+    });
+    if (!isOption) member.second.failAtKey("unknown step " + inQuotes(key) + spellingHint(key, words));
+  }
+  step.fail("the step does not say what it does" + spellingHint("", words));
+}
+
+}  // namespace
+
+WrittenStep recogniseStep(const Field& step, const std::vector<StepForm>& forms) {
+  if (!step.isText() && !step.isObject()) step.failExpecting(R"(a step, such as {"sleep": "1ms"})");
+  std::optional<WrittenStep> found;
+  for (std::size_t i = 0; i < forms.size(); ++i) {
+    const std::string& word = forms[i].word;
+    if (step.is(word)) {
+      if (!forms[i].bare) step.fail(fmt::format(R"("{0}" needs a value; write {{"{0}": ...}})", word));
+      return {i, step};
+    }
+    const auto value = step.isObject() ? step.find(word) : std::nullopt;
+    if (!value) continue;
+    if (found) {
+      value->failAtKey(fmt::format(R"("{}" and "{}" are two steps; give each an object of its own)",
+                                   forms[found->form].word, word));
+    }
+    found = {i, *value};
+  }
+  if (!found) refuseUnknownStep(step, forms);
+
+  const StepForm& form = forms[found->form];
+  if (form.bare && form.options.empty())
+    step.fail(fmt::format(R"("{0}" takes no value; write just "{0}")", form.word));
+  if (form.bare) found->value.requireTrue();
+  Field::Words keys = form.options;
+  keys.push_back(form.word);
+  step.allowKeys(keys);
+  return *found;
+}
+
+std::uint32_t resolveName(const Field& name, const Field::Words& names, const std::string& what,
+                          const std::string& whereDeclared) {
+  const std::string& text = name.name();
+  const auto found = std::lower_bound(names.begin(), names.end(), text);
+  if (found == names.end() || *found != text) {
+    name.fail(fmt::format("unknown {} {}{}", what, inQuotes(text),
+                          names.empty() ? "; " + whereDeclared : spellingHint(text, names)));
+  }
+  return static_cast<std::uint32_t>(found - names.begin());
+}
+
+}  // namespace gmpsim
