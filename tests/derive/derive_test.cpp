@@ -3,7 +3,6 @@
 #include "study/derive/derive.hpp"
 
 #include <doctest/doctest.h>
-#include <unistd.h>
 
 #include "analysis/gotrace/import.hpp"
 #include "core/base/error.hpp"
@@ -131,12 +130,9 @@ TEST_CASE("a recording gives the same draft each time") {
 }
 
 TEST_CASE("drafts of the recorded echo servers are close") {
-  const std::string folder = GMPSIM_SOURCE_DIR "/../shared/go-traces/recorded/";
-  if (access(folder.c_str(), R_OK) != 0) {
-    MESSAGE("skipped: ", folder, " is absent");
-    return;
-  }
-  for (const char* name : {"idle", "two-hogs", "syscall", "gc"}) {
+  const std::string folder = GMPSIM_SOURCE_DIR "/tests/gotrace/";
+  for (const char* name : {"quiet", "hogs", "syscalls", "garbage"}) {
+    CAPTURE(std::string(name));
     Trace trace;
     importGoTrace(folder + name + ".trace", trace);
     checkDraft(trace, {R"("serve")"});

@@ -116,6 +116,45 @@ TEST_CASE("a system call that loses its P comes back runnable") {
   CHECK(stateAt(trace, 50'000).p(0)->status == PStatus::Idle);
 }
 
+TEST_CASE("a P may be taken in a later generation than its call began in, before its thread is heard of") {
+  GoFile file;
+  file.boot().add(100, 10, GoSyscallBegin, {1, 0}).endGeneration();
+  file.add(300, 1000, ProcStatus, {0, GoFile::kPAbandoned}).add(300, 1001, ProcSteal, {0, 1, 100});
+  file.add(100, 2000, GoStatus, {1, 100, GoFile::kSyscall}).add(100, 2001, GoSyscallEndBlocked);
+  const Trace trace = file.import();
+  CHECK(stateAt(trace, 1500).p(0)->status == PStatus::Idle);
+  CHECK(stateAt(trace, 1500).g(1)->status == GStatus::Syscall);
+  CHECK(stateAt(trace, 3000).g(1)->status == GStatus::Runnable);
+}
+
+TEST_CASE("a thread takes another P only after its own has been taken, whatever the clocks say") {
+  GoFile file;
+  file.boot().add(100, 10, GoSyscallBegin, {1, 0});
+  file.add(100, 20, ProcStart, {1, 1}).add(100, 21, GoSyscallEndBlocked).add(100, 22, GoStart, {1, 1});
+  const Trace trace = file.add(300, 500, ProcSteal, {0, 2, 100}).import();
+  const State last = stateAt(trace, kForever);
+  CHECK(last.p(0)->status == PStatus::Idle);
+  CHECK((last.g(1)->status == GStatus::Running && last.g(1)->p == 1));
+  CHECK(allOf<ev::GRun>(trace).at(0).t > 500);
+}
+
+TEST_CASE("a thread may take its own P from its system call") {
+  GoFile file;
+  file.boot().add(100, 10, GoSyscallBegin, {1, 0}).add(100, 11, ProcSteal, {0, 2, 100});
+  const Trace trace = file.add(100, 900, GoSyscallEndBlocked).import();
+  CHECK(stateAt(trace, 100).p(0)->status == PStatus::Idle);
+  CHECK(stateAt(trace, 100).g(1)->status == GStatus::Syscall);
+}
+
+TEST_CASE("a call from C cannot go back to C without a P") {
+  GoFile file;
+  file.boot()
+      .add(400, 10, GoCreateSyscall, {9})
+      .add(400, 20, GoSyscallEndBlocked)
+      .add(400, 30, GoSyscallBegin, {1, 0});
+  CHECK_THROWS_WITH_AS(file.import(), doctest::Contains("needs a P"), Error);
+}
+
 TEST_CASE("the moment at which the world stands is inferred, with the goroutine that held it up") {
   GoFile file;
   file.boot().add(100, 10, GoCreate, {2, 0, 0}).add(200, 20, ProcStart, {1, 1}).add(200, 30, GoStart, {2, 1});

@@ -1,8 +1,7 @@
-// Traces that Go wrote, against what Go's own reader finds in them. mixed.trace comes from recorder/, and
-// mixed.json from counting the lines of `go tool trace -d=parsed mixed.trace`.
+// Traces that Go wrote, against what Go's own reader finds in them. ./record makes each trace and the
+// JSON beside it.
 #include <doctest/doctest.h>
 
-#include <filesystem>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
@@ -11,8 +10,6 @@
 
 namespace gmpsim::test {
 namespace {
-
-constexpr const char* kSharedTraces = GMPSIM_SOURCE_DIR "/../shared/go-traces";
 
 // The figures of a trace, by the definitions and names of Go's reader.
 struct GoFigures {
@@ -94,40 +91,9 @@ void checkAgainstGo(const std::string& stem) {
   CHECK(ours.stopped == near(go["stw_total_ns"]));
 }
 
-// Empty, with a message, if the folder is absent.
-std::vector<std::string> sharedStems(const std::string& folder) {
-  const std::filesystem::path path = std::filesystem::path(kSharedTraces) / folder;
-  std::vector<std::string> stems;
-  if (!std::filesystem::is_directory(path)) {
-    MESSAGE("skipped: ", path.string(), " is absent");
-    return stems;
-  }
-  for (const auto& entry : std::filesystem::directory_iterator(path)) {
-    if (entry.path().extension() == ".trace") stems.push_back((path / entry.path().stem()).string());
-  }
-  CHECK(!stems.empty());
-  return stems;
-}
-
 TEST_CASE("a recording has the transitions, waits and stops that Go finds") {
-  checkAgainstGo(GMPSIM_SOURCE_DIR "/tests/gotrace/mixed");
-}
-
-TEST_CASE("so have the recordings of echo servers") {
-  for (const std::string& stem : sharedStems("recorded")) checkAgainstGo(stem);
-}
-
-TEST_CASE("the tests of Go's own reader get Go's verdicts") {
-  for (const std::string& stem : sharedStems("suite")) {
-    CAPTURE(stem);
-    Trace trace;
-    if (stem.ends_with("create-syscall-with-p") || stem.ends_with("fail-first-gen-first")) {
-      CHECK_THROWS_AS(importGoTrace(stem + ".trace", trace), Error);
-    } else {
-      importGoTrace(stem + ".trace", trace);
-      CHECK(trace.events.back().is<ev::RunEnd>());
-    }
-  }
+  for (const char* name : {"mixed", "quiet", "hogs", "syscalls", "garbage"})
+    checkAgainstGo(std::string(GMPSIM_SOURCE_DIR "/tests/gotrace/") + name);
 }
 
 }  // namespace

@@ -20,7 +20,11 @@ import (
 var workloads = map[string]func(){
 	"mixed":    mixed,
 	"http":     serveHTTP,
-	"echo":     func() { echo(64, 0) },
+	"echo":     func() { echo(64, 0, nil) },
+	"quiet":    func() { echo(8, 8*time.Millisecond, nil) },
+	"hogs":     hogs,
+	"syscalls": func() { echo(8, 8*time.Millisecond, func() { nap(2 * time.Millisecond) }) },
+	"garbage":  func() { echo(8, 8*time.Millisecond, func() { garbage = make([]byte, 128<<10) }) },
 	"pipeline": pipeline,
 	"batches":  batches,
 	"locks":    locks,
@@ -45,7 +49,7 @@ func listen() net.Listener {
 
 // A little of everything that a trace can hold.
 func mixed() {
-	echo(2, 2*time.Millisecond)
+	echo(2, 2*time.Millisecond, nil)
 	go annotate()
 	go disturb()
 }
@@ -66,29 +70,45 @@ func annotate() {
 
 func disturb() {
 	for round := 0; ; round++ {
-		syscall.Nanosleep(&syscall.Timespec{Nsec: 12e6}, nil)
+		nap(12 * time.Millisecond)
 		runtime.GC()
 		runtime.GOMAXPROCS(2 + round%2)
 	}
 }
 
-// Clients and a server in one process.
-func echo(connections int, think time.Duration) {
+// Blocks the thread, which time.Sleep does not.
+func nap(length time.Duration) {
+	syscall.Nanosleep(&syscall.Timespec{Nsec: int64(length)}, nil)
+}
+
+// A server that shares its Ps with goroutines that never wait.
+func hogs() {
+	echo(8, 8*time.Millisecond, nil)
+	for range runtime.GOMAXPROCS(0) {
+		go compute(time.Hour)
+	}
+}
+
+// Clients and a server in one process. The server does `work`, if there is any, for each request.
+func echo(connections int, think time.Duration, work func()) {
 	listener := listen()
 	for range connections {
 		client, err := net.Dial("tcp", listener.Addr().String())
 		check(err)
 		server, err := listener.Accept()
 		check(err)
-		go answer(server)
+		go answer(server, work)
 		go ask(client, think)
 	}
 }
 
-func answer(conn net.Conn) {
+func answer(conn net.Conn, work func()) {
 	for buffer := make([]byte, 64); ; {
 		_, err := io.ReadFull(conn, buffer)
 		check(err)
+		if work != nil {
+			work()
+		}
 		_, err = conn.Write(buffer)
 		check(err)
 	}
