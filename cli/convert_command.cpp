@@ -3,13 +3,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/export/chrome.hpp"
 #include "analysis/open.hpp"
 #include "cli/command_list.hpp"
 #include "cli/trace_facts.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/trace/files.hpp"
+#include "report/export/chrome.hpp"
 
 namespace gmpsim::cli {
 namespace {

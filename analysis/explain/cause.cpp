@@ -5,6 +5,30 @@
 
 namespace gmpsim {
 
+Cause causeOf(const GSpan& span) {
+  switch (span.activity) {
+    case Activity::Runnable:
+      return Cause::Runnable;
+    case Activity::GcWork:
+      return span.worksForGc && span.gcRole == GcRole::Assist ? Cause::Assist : Cause::Gc;
+    case Activity::Syscall:
+      return span.call == Call::WaitFd ? Cause::Network : Cause::Syscall;
+    case Activity::NetworkWait:
+      return Cause::Network;
+    case Activity::Sleep:
+      return Cause::Sleep;
+    case Activity::GcWait:
+      return span.reason == WaitReason::GcAssist ? Cause::Assist : Cause::Gc;
+    case Activity::Idle:  // a goroutine that starts a cycle waits so for its workers
+      return Cause::Gc;
+    case Activity::SyncWait:
+    case Activity::OtherWait:
+      return Cause::Sync;
+    default:  // the rest are activities of threads and Ps
+      return Cause::Running;
+  }
+}
+
 Duration Parts::total() const { return std::accumulate(byCause.begin(), byCause.end(), Duration{0}); }
 
 Cause Parts::largest() const {

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "analysis/state/records.hpp"
+#include "analysis/activity/g_spans.hpp"
 #include "core/base/enum.hpp"
 
 namespace gmpsim {
@@ -14,6 +14,9 @@ namespace gmpsim {
 GMPSIM_ENUM(Cause, Unpolled, Runnable, Running, Stw, Assist, Throttled, Syscall, Sync, Sleep, Network,
             TimerLate, Gc, Descheduled, Client)
 inline constexpr std::size_t kCauses = enumeratorCount<Cause>();
+
+// What a goroutine's time in that span counts as, unless something else lies over it.
+Cause causeOf(const GSpan& span);
 
 struct Parts {
   std::array<Duration, kCauses> byCause{};
@@ -26,8 +29,8 @@ struct Parts {
   [[nodiscard]] std::vector<std::pair<Cause, Duration>> ranked() const;
 };
 
-using StretchId = std::uint32_t;  // into History::stretches
-inline constexpr StretchId kNoStretch = 0xffffffff;
+using GSpanId = std::uint32_t;  // into History::gSpans
+inline constexpr GSpanId kNoGSpan = 0xffffffff;
 
 // An unfinished subject lasts until the end of the trace. A span fails by being cut short.
 GMPSIM_ENUM(Ending, Completed, Failed, Unfinished)
@@ -46,7 +49,7 @@ struct Subject {
   GId g = kNoG;  // the goroutine that wrote the end of the reply, or ran the span
 
   // For the walk. Its part inside the runtime lasts from `reached` to `left`, and ends in `anchor`.
-  StretchId anchor = kNoStretch;
+  GSpanId anchor = kNoGSpan;
   Time sent = 0;
   Time reached = 0;
   Time left = 0;
@@ -65,8 +68,8 @@ struct Segment {
   PId p = kNoP;                  // on which g ran, or was to run next
   Cause doing = Cause::Network;  // what g was doing; it differs from `cause` only if that is Sync
   bool earlier = false;          // spent on an earlier request of the same connection
-  StretchId stretch = kNoStretch;
-  StretchId behind = kNoStretch;  // for Sync: the wait that g is holding up
+  GSpanId gSpan = kNoGSpan;
+  GSpanId behind = kNoGSpan;  // for Sync: the wait that g is holding up
 };
 
 }  // namespace gmpsim

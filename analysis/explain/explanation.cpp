@@ -4,7 +4,6 @@
 #include <map>
 #include <tuple>
 
-#include "analysis/explain/blame.hpp"
 #include "analysis/explain/path.hpp"
 
 namespace gmpsim {
@@ -48,8 +47,9 @@ Band bandOf(const History& history, std::span<const Ranked> members, std::int64_
 Population populationOf(const History& history, std::vector<Ranked>& members, std::int64_t budget) {
   constexpr std::size_t kEnoughForABand = 20;  // of fewer, the neighbours of the median are far from it
   Population population{members.front().subject->isSpan, groupName(history, *members.front().subject)};
-  population.failed = static_cast<std::int64_t>(
-      std::erase_if(members, [](const Ranked& member) { return member.subject->ending == Ending::Failed; }));
+  const std::size_t all = members.size();
+  std::erase_if(members, [](const Ranked& member) { return member.subject->ending == Ending::Failed; });
+  population.failed = static_cast<std::int64_t>(all - members.size());
   if (members.empty()) return population;
   std::sort(members.begin(), members.end());
   std::vector<KaplanMeier::Observation> observations;
@@ -57,7 +57,7 @@ Population populationOf(const History& history, std::vector<Ranked>& members, st
   for (const Ranked& member : members) {
     const bool unfinished = member.subject->ending == Ending::Unfinished;
     observations.push_back({member.latency, 1, unfinished});
-    ++(unfinished ? population.unfinished : population.count);
+    (unfinished ? population.unfinished : population.count) += 1;
   }
   const KaplanMeier estimate(std::move(observations));
   const auto bandBetween = [&](double low, double high) {
@@ -90,24 +90,14 @@ std::vector<Explained> slowestOf(const History& history, const std::deque<Subjec
     const std::vector<Segment> path = pathOf(history, *ranked[i].subject);
     result[i].subject = *ranked[i].subject;
     for (const Segment& segment : path) result[i].parts[segment.cause] += segment.to - segment.from;
-    result[i].why = blame(history, path);
+    result[i].reasons = blame(history, path);
   }
   return result;
 }
 
-std::vector<std::string> notesOn(const History& history) {
-  std::vector<std::string> notes = history.header.notes;
-  if (history.header.source == Source::Real) {
-    notes.emplace_back(
-        "A real kernel does not say when a socket became ready, so `unpolled` counts from the client's send "
-        "time. For a backend's reply it is part of `network`, and time without a CPU is part of whatever it "
-        "delayed.");
-  }
-  if (history.header.source == Source::Go) {
-    notes.emplace_back(
-        "A Go trace has no requests, and does not say when a socket became ready or a timer was due.");
-  }
-  return notes;
+std::vector<SchedulerWait> longestWaits(const History& history, std::size_t count) {
+  const auto first = history.longestWaits.begin();
+  return {first, first + static_cast<std::ptrdiff_t>(std::min(count, history.longestWaits.size()))};
 }
 
 }  // namespace
@@ -150,7 +140,7 @@ std::vector<WorldStop> longestStops(const History& history, std::size_t count) {
 
 Explanation explain(const History& history, std::size_t slowest) {
   return {slowestOf(history, history.requests, slowest), slowestOf(history, history.spans, slowest),
-          populationsOf(history), notesOn(history)};
+          populationsOf(history), longestWaits(history, slowest), longestStops(history, slowest)};
 }
 
 }  // namespace gmpsim

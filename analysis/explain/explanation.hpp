@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/explain/history.hpp"
+#include "analysis/explain/blame.hpp"
 #include "analysis/summary/durations.hpp"
 
 namespace gmpsim {
@@ -13,7 +13,7 @@ namespace gmpsim {
 struct Explained {
   Subject subject;
   Parts parts;
-  std::string why;
+  std::vector<Reason> reasons;
 };
 
 // The mean split of the subjects in a range of percentiles. If their paths are very long, only `sampled` of
@@ -43,7 +43,8 @@ struct Explanation {
   std::vector<Explained> requests;  // slowest first
   std::vector<Explained> spans;
   std::vector<Population> populations;  // client groups, then labels
-  std::vector<std::string> notes;
+  std::vector<SchedulerWait> waits;     // longest first
+  std::vector<WorldStop> stops;
 };
 
 std::vector<Population> populationsOf(const History& history);

@@ -1,4 +1,9 @@
 // What one pass over a trace keeps, so that any request's path can be walked backwards afterwards.
+//
+// A request is slow because some goroutine was in some state for too long. The history is therefore a graph
+// of the goroutines' spans: each is linked to the one before it, and a wait also to the span of the goroutine
+// that ended it. Beside the graph lie the things that delay everyone at once, such as stops of the world, and
+// the record of who held each P.
 #pragma once
 
 #include <algorithm>
@@ -10,22 +15,22 @@
 
 namespace gmpsim {
 
-// One goroutine in one state. It lasts until the stretch whose `previous` it is.
-struct Stretch {
-  // How the walk goes on from here.
-  enum class Step : std::uint8_t {
-    Own,        // through `previous`
-    Helped,     // a wait for `other`, which was working towards its end
-    Blocked,    // a wait for `other`, which was busy with something else
-    TookLock,   // it begins with taking the mutex `object`, which `other` gave up at `split`
-    TookValue,  // it begins with taking a value that was waiting in the channel `object`
-  };
+// How a backward walk goes on from a span.
+enum class PathLink : std::uint8_t {
+  Own,        // through `previous`
+  Helped,     // a wait for `other`, which was working towards its end
+  Blocked,    // a wait for `other`, which was busy with something else
+  TookLock,   // it begins with taking the mutex `object`, which `other` gave up at `split`
+  TookValue,  // it begins with taking a value that was waiting in the channel `object`
+};
 
+// One goroutine in one state. It lasts until the span whose `previous` it is.
+struct LinkedSpan {
   Time from = 0;
   Time split = kForever;  // from here on the cause is `late`: the socket is ready, the timer is due
   EventIndex event = kNoEvent;
-  StretchId previous = kNoStretch;  // for the first of a goroutine, its parent's at the time
-  StretchId other = kNoStretch;
+  GSpanId previous = kNoGSpan;  // for the first of a goroutine, its parent's at the time
+  GSpanId other = kNoGSpan;
   GId g = kNoG;
   NameId name = 0;
   NameId object = 0;
@@ -34,15 +39,15 @@ struct Stretch {
   PId p = kNoP;
   Cause cause = Cause::Running;
   Cause late = Cause::Running;
-  Step step = Step::Own;
+  PathLink link = PathLink::Own;
   WaitReason reason = WaitReason::Unknown;
   PollSite site = PollSite::None;
   bool backend = false;  // it waits on a socket that was dialled
   bool locked = false;   // to a thread
 };
 
-// A goroutine's hold on a P.
-struct Turn {
+// The time for which one goroutine holds a P.
+struct Occupancy {
   Time from = 0;
   Time to = kForever;
   GId g = kNoG;
@@ -73,19 +78,18 @@ struct WorldStop : Interval {
   bool unfinished = false;  // set by longestStops()
 };
 
-// Of spans that are in order and do not overlap, those that overlap [from, to).
-template <class Spans>
-auto overlapping(const Spans& spans, Time from, Time to) {
+// Of intervals that are in order and do not overlap, those that overlap [from, to).
+template <class Intervals>
+auto overlapping(const Intervals& all, Time from, Time to) {
   const auto first =
-      std::partition_point(spans.begin(), spans.end(), [&](const auto& s) { return s.to <= from; });
-  return std::pair(first,
-                   std::partition_point(first, spans.end(), [&](const auto& s) { return s.from < to; }));
+      std::partition_point(all.begin(), all.end(), [&](const auto& s) { return s.to <= from; });
+  return std::pair(first, std::partition_point(first, all.end(), [&](const auto& s) { return s.from < to; }));
 }
 
-// A stretch of being runnable.
+// A span of being runnable.
 struct SchedulerWait {
   Duration duration = 0;
-  StretchId stretch = kNoStretch;
+  GSpanId gSpan = kNoGSpan;
   bool unfinished = false;
 };
 
@@ -108,8 +112,8 @@ struct History {
   std::deque<Subject> requests;  // in the order in which they ended; then the unfinished, oldest first
   std::deque<Subject> spans;
 
-  std::deque<Stretch> stretches;
-  std::vector<std::deque<Turn>> turns;             // by P
+  std::deque<LinkedSpan> gSpans;
+  std::vector<std::deque<Occupancy>> occupancies;  // by P
   std::vector<std::vector<CollectorWork>> gcWork;  // by P
   std::vector<std::vector<Interval>> descheduled;  // by M
   std::vector<Interval> throttled;

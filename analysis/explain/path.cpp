@@ -20,16 +20,16 @@ class Walk {
   // The walk stays with another goroutine back to `floor`, where the wait for it began, and then resumes.
   struct Frame {
     Time floor = 0;
-    StretchId resume = kNoStretch;
-    StretchId wait = kNoStretch;    // that led here
-    StretchId behind = kNoStretch;  // set if the goroutine is busy with something else than the subject
+    GSpanId resume = kNoGSpan;
+    GSpanId wait = kNoGSpan;    // that led here
+    GSpanId behind = kNoGSpan;  // set if the goroutine is busy with something else than the subject
   };
-  // What can lie over a stretch, strongest first.
+  // What can lie over a span, strongest first.
   enum class Layer : std::uint8_t { Throttle, Stop, Deschedule, Collector, None };
 
   void walk() {
     std::vector<Frame> frames{{subject_.reached}};
-    StretchId at = subject_.anchor;
+    GSpanId at = subject_.anchor;
     for (Time now = subject_.left; !frames.empty(); ++steps) {
       const Frame frame = frames.back();
       if (now <= frame.floor) {
@@ -38,62 +38,60 @@ class Walk {
         continue;
       }
       behind_ = frame.behind;
-      if (at == kNoStretch) {
-        emit({frame.floor, now, frame.wait == kNoStretch ? Cause::Network : Cause::Sync});
+      if (at == kNoGSpan) {
+        emit({frame.floor, now, frame.wait == kNoGSpan ? Cause::Network : Cause::Sync});
         now = frame.floor;
         continue;
       }
-      const Stretch& stretch = history_.stretches[at];
-      const Time from = std::clamp(stretch.from, frame.floor, now);
-      if (stretch.step == Stretch::Step::Helped || stretch.step == Stretch::Step::Blocked) {
-        const bool blocked = frame.behind == kNoStretch && stretch.step == Stretch::Step::Blocked;
-        frames.push_back({from, stretch.previous, at, blocked ? at : frame.behind});
-        at = stretch.other;
+      const LinkedSpan& span = history_.gSpans[at];
+      const Time from = std::clamp(span.from, frame.floor, now);
+      if (span.link == PathLink::Helped || span.link == PathLink::Blocked) {
+        const bool blocked = frame.behind == kNoGSpan && span.link == PathLink::Blocked;
+        frames.push_back({from, span.previous, at, blocked ? at : frame.behind});
+        at = span.other;
         continue;
       }
       account(at, from, now);
       now = from;
-      if (frame.wait != kNoStretch) passBeginning(at, frames);
-      at = stretch.previous;
+      if (frame.wait != kNoGSpan) passBeginning(at, frames);
+      at = span.previous;
     }
   }
 
   // Before the holder of a mutex took it, the one before held it. Before a worker took the value that it
   // then answered, it was at other work.
-  void passBeginning(StretchId at, std::vector<Frame>& frames) const {
-    const Stretch& stretch = history_.stretches[at];
+  void passBeginning(GSpanId at, std::vector<Frame>& frames) const {
+    const LinkedSpan& span = history_.gSpans[at];
     Frame& frame = frames.back();
-    const Stretch& wait = history_.stretches[frame.wait];
-    if (stretch.step == Stretch::Step::TookLock && wait.reason == WaitReason::Mutex &&
-        wait.object == stretch.object) {
-      const Frame untilReleased{std::max(stretch.split, frame.floor), stretch.other, frame.wait,
-                                frame.behind};
+    const LinkedSpan& wait = history_.gSpans[frame.wait];
+    if (span.link == PathLink::TookLock && wait.reason == WaitReason::Mutex && wait.object == span.object) {
+      const Frame untilReleased{std::max(span.split, frame.floor), span.other, frame.wait, frame.behind};
       frames.push_back(untilReleased);
-    } else if (stretch.step == Stretch::Step::TookValue && frame.behind == kNoStretch &&
+    } else if (span.link == PathLink::TookValue && frame.behind == kNoGSpan &&
                (wait.reason == WaitReason::ChanRecv || wait.reason == WaitReason::Select)) {
       frame.behind = at;
     }
   }
 
-  void account(StretchId at, Time from, Time to) {
-    const Stretch& stretch = history_.stretches[at];
-    const Time split = std::clamp(stretch.split, from, to);
-    Segment segment{from, split, stretch.cause, stretch.g, stretch.event, stretch.p};
-    segment.stretch = at;
+  void account(GSpanId at, Time from, Time to) {
+    const LinkedSpan& span = history_.gSpans[at];
+    const Time split = std::clamp(span.split, from, to);
+    Segment segment{from, split, span.cause, span.g, span.event, span.p};
+    segment.gSpan = at;
     // A sleep, a slow peer or a blocking call takes as long whatever happens to the process.
-    const bool needsCpu = stretch.cause == Cause::Running || stretch.cause == Cause::Runnable ||
-                          stretch.cause == Cause::Assist || stretch.cause == Cause::Gc;
+    const bool needsCpu = span.cause == Cause::Running || span.cause == Cause::Runnable ||
+                          span.cause == Cause::Assist || span.cause == Cause::Gc;
     cover(segment, needsCpu ? Layer::Throttle : Layer::None);
     segment.from = split;
     segment.to = to;
-    segment.cause = stretch.late;
+    segment.cause = span.late;
     cover(segment, Layer::Throttle);
   }
 
   void cover(const Segment& segment, Layer layer) {
     if (segment.from == segment.to) return;
     if (layer == Layer::None) return emit(segment);
-    const Stretch& stretch = history_.stretches[segment.stretch];
+    const LinkedSpan& span = history_.gSpans[segment.gSpan];
     const bool wantsP = segment.cause == Cause::Runnable || segment.cause == Cause::TimerLate;
     const bool unnoticed = segment.cause == Cause::Unpolled || segment.cause == Cause::TimerLate;
     const auto next = static_cast<Layer>(static_cast<int>(layer) + 1);
@@ -102,17 +100,17 @@ class Walk {
       return overlay(segment, history_.throttled, next, [](const Interval&) { return Cause::Throttled; });
     }
     if (layer == Layer::Stop) {
-      const bool heldUp = wantsP || unnoticed || stretch.reason == WaitReason::WorldLock;
+      const bool heldUp = wantsP || unnoticed || span.reason == WaitReason::WorldLock;
       return overlay(segment, history_.stops, next, [&](const WorldStop& stop) {
-        return heldUp || stop.stopper == stretch.g ? Cause::Stw : segment.cause;
+        return heldUp || stop.stopper == span.g ? Cause::Stw : segment.cause;
       });
     }
-    if (layer == Layer::Deschedule && !unnoticed && stretch.m < history_.descheduled.size()) {
-      return overlay(segment, history_.descheduled[stretch.m], next,
+    if (layer == Layer::Deschedule && !unnoticed && span.m < history_.descheduled.size()) {
+      return overlay(segment, history_.descheduled[span.m], next,
                      [](const Interval&) { return Cause::Descheduled; });
     }
-    if (layer == Layer::Collector && wantsP && stretch.p < history_.gcWork.size()) {
-      return overlay(segment, history_.gcWork[stretch.p], next,
+    if (layer == Layer::Collector && wantsP && span.p < history_.gcWork.size()) {
+      return overlay(segment, history_.gcWork[span.p], next,
                      [](const CollectorWork& work) { return work.cause; });
     }
     cover(segment, next);
@@ -142,7 +140,7 @@ class Walk {
     // What the runtime or the kernel did to a goroutine that holds the subject up keeps its own name.
     const bool ownWork = segment.cause == Cause::Running || segment.cause == Cause::Syscall ||
                          segment.cause == Cause::Sleep || segment.cause == Cause::Network;
-    if (segment.stretch != kNoStretch && behind_ != kNoStretch && ownWork) {
+    if (segment.gSpan != kNoGSpan && behind_ != kNoGSpan && ownWork) {
       segment.cause = Cause::Sync;
       segment.behind = behind_;
     }
@@ -155,7 +153,7 @@ class Walk {
   const History& history_;
   const Subject& subject_;
   std::vector<Segment>* path_;
-  StretchId behind_ = kNoStretch;
+  GSpanId behind_ = kNoGSpan;
 };
 
 }  // namespace

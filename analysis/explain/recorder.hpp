@@ -1,20 +1,23 @@
-// Builds a History from a trace in one pass.
+// Builds a History from a trace in one pass. It reads the stream of goroutines' spans, and links each to what
+// the fold knows at that moment: whose socket it was, which timer had fired, who last held the mutex.
 #pragma once
 
 #include <vector>
 
+#include "analysis/activity/g_spans.hpp"
 #include "analysis/explain/history.hpp"
 #include "analysis/explain/requests.hpp"
 #include "analysis/state/state.hpp"
 
 namespace gmpsim {
 
-// For a caller that runs the fold itself: observe() each event with the state before it (a Seeker's `before`
-// observer), then finish() with the last state.
-class HistoryRecorder {
+class HistorySink final : public TraceSink {
  public:
-  void observe(const State& before, const Event& event);
-  History finish(const State& last, const TraceHeader& header);
+  History history;  // complete after end()
+
+  void begin(const TraceHeader& header) override { header_ = &header; }
+  void write(std::span<const Event> events) override;
+  void end() override;
 
  private:
   struct Thread {
@@ -24,77 +27,59 @@ class HistoryRecorder {
     ConnectionId closing = kNoConnection;  // whose pollDesc it has just freed
   };
   struct Release {
-    StretchId stretch = kNoStretch;
+    GSpanId gSpan = kNoGSpan;
     Time at = 0;
   };
-  struct Goroutine {
-    StretchId current = kNoStretch;
-    StretchId call = kNoStretch;              // its latest system call
+  struct Notes {
+    GSpanId current = kNoGSpan;
+    GSpanId call = kNoGSpan;                  // its latest system call
     ConnectionId connection = kNoConnection;  // which that call is on
+    PId p = kNoP;                             // the last that it held
+    bool locked = false;                      // to a thread
   };
+  using Stream = GSpanStream<Notes>;
+  friend Stream;
 
-  void noteNewborn(const State& state);
-  void observeG(const State& state, const Event& event, Slot slot);
-  void create(const State& state, const Event& event);
-  Stretch& begin(const Event& event, Cause cause);
-  Stretch& beginRunning(const Event& event);
-  void run(const Event& event);
-  void park(const State& state, const Event& event);
-  void endWait(const State& state, const Event& event);
-  [[nodiscard]] Time readySince(const State& state, const Stretch& wait) const;
-  void enterCall(const State& state, const Event& event);
-  void leaveCall(const Event& event);
-  void changeGcWork(const Event& event);
-  void changeMutex(const State& state, const Event& event);
-  void addSpan(Time start, NameId label, Ending ending, Time end);
+  // recorder.cpp. `state_` is the fold before the event in hand.
+  void observe(const Event& event);
+  void observeGoroutine(const Event& event, const GSpan& span, Notes& notes);
+  void beginSpan(const Event& event, const GSpan& span, Notes& notes);
+  void endSpan(const Event& event, const GSpan& span, Notes& notes);
+  LinkedSpan& append(const Event& event, const GSpan& span, Notes& notes);
+  void endRunnable(const Event& event, const GSpan& span, const Notes& notes);
+  void endWait(const Event& event, LinkedSpan& wait);
+  [[nodiscard]] Time readySince(const GInfo& g, const LinkedSpan& wait) const;
+  void enterCall(const Event& event, LinkedSpan& call, Notes& notes);
+  void leaveCall(const Event& event, const Notes& notes);
+  void changeMutex(const Event& event, const GSpan& span, Notes& notes);
+  void addLabelledSpan(GId g, Time start, NameId label, Ending ending, Time end);
   void noteWait(const SchedulerWait& wait);
+  Thread& thread(MId m);
+  [[nodiscard]] GSpanId currentOf(GId g) const;
+  [[nodiscard]] GSpanId crossingTo(GId g) const;
 
   // recorder_end.cpp
-  void endOpenWaits(const State& last);
-  void addUnfinished(const State& last);
-  static std::vector<ParkedGroup> groupParked(const State& last);
+  void endOpenWaits();
+  void addUnfinished();
+  [[nodiscard]] std::vector<ParkedGroup> groupParked() const;
 
   // recorder_ps.cpp
-  static Cause causeOfWork(bool working, GcRole role);
   void setCollectorWork(PId p, Cause cause, Time now);
-  void beginTurn(const Event& event, const GInfo& g, FindOutcome found);
-  void endTurn(PId p, GId g, Time now, bool blocked);
-  void changeP(const State& state, const Event& event);
-  void changeWorld(const State& state, const Event& event);
+  void occupy(const Event& event, const GSpan& span, Notes& notes, FindOutcome found);
+  void vacate(PId p, GId g, Time now, bool blocked);
+  void changeP(const Event& event);
+  void changeWorld(const Event& event);
 
-  Thread& thread(MId m);
-  [[nodiscard]] StretchId crossingTo(const State& state, GId g) const;
-  [[nodiscard]] StretchId last() const { return static_cast<StretchId>(history_.stretches.size() - 1); }
-
-  History history_;
+  const TraceHeader* header_ = nullptr;
+  State state_;
+  Stream goroutines_;
   RequestMatcher requests_;
   OpenWork open_;
   GId latestAcceptor_ = kNoG;
-  std::vector<Goroutine> goroutines_;  // by slot
   std::vector<Thread> threads_;
   Table<Release> releases_;    // by mutex
   Table<Time, Fd> harvested_;  // when the fd's latest event had joined the ready list
   Time firstUnaccepted_ = kForever;
-  StretchId unborn_ = kNoStretch;  // the first stretch of a goroutine that the fold is about to give a slot
-
-  // The event in hand.
-  EventIndex index_ = 0;
-  const GInfo* g_ = nullptr;
-  Goroutine* own_ = nullptr;
-};
-
-class HistorySink final : public TraceSink {
- public:
-  History history;  // complete after end()
-
-  void begin(const TraceHeader& header) override;
-  void write(std::span<const Event> events) override;
-  void end() override { history = recorder_.finish(state_, *header_); }
-
- private:
-  const TraceHeader* header_ = nullptr;
-  State state_;
-  HistoryRecorder recorder_;
 };
 
 History historyOf(const Trace& trace);

@@ -4,59 +4,58 @@
 
 namespace gmpsim {
 
-Cause HistoryRecorder::causeOfWork(bool working, GcRole role) {
-  if (!working) return Cause::Running;
-  return role == GcRole::Assist ? Cause::Assist : Cause::Gc;
-}
-
-void HistoryRecorder::beginTurn(const Event& event, const GInfo& g, FindOutcome found) {
+void HistorySink::occupy(const Event& event, const GSpan& span, Notes& notes, FindOutcome found) {
   if (event.p >= limits::kProcs) return;
-  std::deque<Turn>& turns = notesAt(history_.turns, event.p);
-  if (!turns.empty()) endTurn(event.p, turns.back().g, event.t, false);
-  turns.push_back({event.t, kForever, g.id, g.name, found});
-  setCollectorWork(event.p, g.role == GRole::GcWorker ? Cause::Gc : causeOfWork(g.working, g.gcRole),
-                   event.t);
+  std::deque<Occupancy>& occupancies = notesAt(history.occupancies, event.p);
+  if (!occupancies.empty()) vacate(event.p, occupancies.back().g, event.t, false);
+  occupancies.push_back({event.t, kForever, span.g, span.name, found});
+  notes.p = event.p;
+  setCollectorWork(event.p, span.activity == Activity::GcWork ? causeOf(span) : Cause::Running, event.t);
 }
 
-void HistoryRecorder::endTurn(PId p, GId g, Time now, bool blocked) {
-  if (p >= history_.turns.size() || history_.turns[p].empty()) return;
-  Turn& turn = history_.turns[p].back();
-  if (turn.g != g || turn.to != kForever) return;
-  turn.to = now;
-  turn.blocked = blocked;
+void HistorySink::vacate(PId p, GId g, Time now, bool blocked) {
+  if (p >= history.occupancies.size() || history.occupancies[p].empty()) return;
+  Occupancy& last = history.occupancies[p].back();
+  if (last.g != g || last.to != kForever) return;
+  last.to = now;
+  last.blocked = blocked;
   setCollectorWork(p, Cause::Running, now);
 }
 
 // `cause` is Running for none.
-void HistoryRecorder::setCollectorWork(PId p, Cause cause, Time now) {
-  if (p >= (cause == Cause::Running ? history_.gcWork.size() : limits::kProcs)) return;
-  std::vector<CollectorWork>& work = notesAt(history_.gcWork, p);
-  if (!work.empty() && work.back().to == kForever) work.back().to = now;
-  if (cause != Cause::Running) work.push_back({{now, kForever, index_}, cause});
+void HistorySink::setCollectorWork(PId p, Cause cause, Time now) {
+  if (p >= (cause == Cause::Running ? history.gcWork.size() : limits::kProcs)) return;
+  std::vector<CollectorWork>& work = notesAt(history.gcWork, p);
+  const bool open = !work.empty() && work.back().to == kForever;
+  if (open && work.back().cause == cause) return;
+  if (open) work.back().to = now;
+  if (cause != Cause::Running) work.push_back({{now, kForever, state_.applied()}, cause});
 }
 
-void HistoryRecorder::changeP(const State& state, const Event& event) {
+// A goroutine in a system call loses its P, or gets one, with no change of its own.
+void HistorySink::changeP(const Event& event) {
   const bool acquired = event.as<ev::PState>().to == PStatus::Running;
-  const PInfo* p = state.p(event.p);
-  const MInfo* m = state.m(acquired ? event.m : p != nullptr ? p->m : kNoM);
-  const GInfo* g = m != nullptr ? state.g(m->g) : nullptr;
+  const PInfo* p = state_.p(event.p);
+  const MId holder = p != nullptr ? p->m : kNoM;
+  const MInfo* m = state_.m(acquired ? event.m : holder);
+  Stream::Goroutine* g = m != nullptr ? goroutines_.find(m->g) : nullptr;
   if (g == nullptr) return;
-  if (acquired) return beginTurn(event, *g, FindOutcome::Park);
-  endTurn(event.p, g->id, event.t, g->status == GStatus::Syscall);
+  if (acquired) return occupy(event, g->span, g->notes, FindOutcome::Park);
+  vacate(event.p, g->span.g, event.t, g->span.status == GStatus::Syscall);
 }
 
-void HistoryRecorder::changeWorld(const State& state, const Event& event) {
+void HistorySink::changeWorld(const Event& event) {
   const auto change = event.as<ev::Stw>();
-  if (state.world().running() && change.phase != StwPhase::Restarted) {
-    history_.stops.push_back({{event.t, kForever, index_}, kForever, change.reason, change.name, event.g});
-  }
-  if (history_.stops.empty() || history_.stops.back().to != kForever) return;
-  WorldStop& stop = history_.stops.back();
+  if (state_.world().running() && change.phase != StwPhase::Restarted)
+    history.stops.push_back(
+        {{event.t, kForever, state_.applied()}, kForever, change.reason, change.name, event.g});
+  if (history.stops.empty() || history.stops.back().to != kForever) return;
+  WorldStop& stop = history.stops.back();
   if (change.phase == StwPhase::Restarted) stop.to = event.t;
   if (change.phase != StwPhase::Stopped) return;
   stop.stopped = event.t;
   stop.straggler = change.straggler;
-  if (const GInfo* straggler = state.g(change.straggler)) stop.stragglerName = straggler->name;
+  if (const GInfo* straggler = state_.g(change.straggler)) stop.stragglerName = straggler->name;
 }
 
 }  // namespace gmpsim

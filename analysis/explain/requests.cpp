@@ -37,7 +37,7 @@ void RequestMatcher::arrive(const Event& event) {
   answer(*connection);
 }
 
-void RequestMatcher::endReply(const Event& event, StretchId deciding) {
+void RequestMatcher::endReply(const Event& event, GSpanId deciding) {
   const auto reply = event.as<ev::Reply>();
   Connection* connection = connections_.find(static_cast<ConnectionId>(reply.connection));
   if (connection == nullptr || connection->toDelimit == kNoSlot) return;
@@ -56,7 +56,7 @@ void RequestMatcher::connect(ConnectionId id) {
   Connection& connection = connections_.obtain(id);
   connection.arrived = connection.read = connection.awaited = connection.written = 0;
   connection.unreadSince = connection.outputEnd = kForever;
-  connection.output = kNoStretch;
+  connection.output = kNoGSpan;
   connection.fd = kNoFd;
 }
 
@@ -75,10 +75,10 @@ void RequestMatcher::answer(Connection& connection) {
   }
 }
 
-void RequestMatcher::beginCall(ConnectionId id, Call call, StretchId stretch) {
+void RequestMatcher::beginCall(ConnectionId id, Call call, GSpanId span) {
   if (call != Call::Write && call != Call::Close && call != Call::Shutdown) return;
   Connection& connection = connections_.obtain(id);
-  connection.output = stretch;
+  connection.output = span;
   connection.outputEnd = kForever;
 }
 
@@ -125,7 +125,8 @@ Subject RequestMatcher::place(Subject subject, const Pending& request, Connectio
   subject.sent = std::clamp(request.sent, subject.start, subject.end());
   subject.left = std::clamp(request.left, subject.sent, subject.end());
   subject.reached = std::clamp(request.reached, subject.sent, subject.left);
-  subject.earlierLeft = std::exchange(connection.lastLeft, subject.left);
+  subject.earlierLeft = connection.lastLeft;
+  connection.lastLeft = subject.left;
   return subject;
 }
 
@@ -134,7 +135,7 @@ Subject RequestMatcher::finish(const Event& event, EventIndex index) {
   Connection& connection = connections_.obtain(static_cast<ConnectionId>(done.connection));
   Pending request = takeOldest(connection);
   // The client can have the reply before the write has returned. A failure is put down to the close.
-  if (request.anchor == kNoStretch) {
+  if (request.anchor == kNoGSpan) {
     request.anchor = connection.output;
     request.left = connection.outputEnd;
   }
@@ -150,10 +151,10 @@ Subject RequestMatcher::finish(const Event& event, EventIndex index) {
 }
 
 Subject RequestMatcher::leaveUnfinished(const OpenWork::Item& open, Time end, EventIndex last,
-                                        StretchId server) {
+                                        GSpanId server) {
   Connection& connection = connections_.obtain(open.owner);
   Pending request = takeOldest(connection);
-  if (request.anchor == kNoStretch) request.anchor = server;
+  if (request.anchor == kNoGSpan) request.anchor = server;
   return place({.start = open.start,
                 .latency = end - open.start,
                 .endEvent = last,

@@ -13,20 +13,20 @@ class RequestMatcher {
  public:
   void start(const Event& event, EventIndex index);
   void arrive(const Event& event);
-  // `deciding` is the stretch of the goroutine that ends the reply.
-  void endReply(const Event& event, StretchId deciding);
+  // `deciding` is the span of the goroutine that ends the reply.
+  void endReply(const Event& event, GSpanId deciding);
   // The client begins to connect, perhaps not for the first time; the server has accepted it as `fd`.
   void connect(ConnectionId connection);
   void accept(ConnectionId connection, Fd fd) { connections_.obtain(connection).fd = fd; }
   // False for what is left of a connection that the client has replaced.
   [[nodiscard]] bool isCurrent(ConnectionId connection, Fd fd) const;
-  // The oldest request of a connection, at the end of the trace. `server` is the stretch in which it is
+  // The oldest request of a connection, at the end of the trace. `server` is the span in which it is
   // stuck.
-  Subject leaveUnfinished(const OpenWork::Item& open, Time end, EventIndex last, StretchId server);
+  Subject leaveUnfinished(const OpenWork::Item& open, Time end, EventIndex last, GSpanId server);
   Subject finish(const Event& event, EventIndex index);
 
-  // The server's side. `stretch` is that of the system call.
-  void beginCall(ConnectionId connection, Call call, StretchId stretch);
+  // The server's side. `span` is that of the system call.
+  void beginCall(ConnectionId connection, Call call, GSpanId span);
   void endCall(ConnectionId connection, const ev::GSysret& result, Time now);
 
   // When the first request arrived that the server has not read, or kForever.
@@ -40,7 +40,7 @@ class RequestMatcher {
     Time reached = kForever;
     Time left = kForever;
     std::uint64_t replyEnd = UINT64_MAX;  // in the connection's stream of replies
-    StretchId anchor = kNoStretch;
+    GSpanId anchor = kNoGSpan;
   };
   struct Connection {
     Chain pending;
@@ -53,7 +53,7 @@ class RequestMatcher {
     Time unreadSince = kForever;
     Time lastLeft = 0;
     // The latest write or close, and its end.
-    StretchId output = kNoStretch;
+    GSpanId output = kNoGSpan;
     Time outputEnd = kForever;
   };
 

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "analysis/activity/activity.hpp"
 #include "analysis/state/terms.hpp"
 
 namespace gmpsim::gotrace {
@@ -158,7 +159,7 @@ void Translator::unblocked(const Thread& thread, Goroutine& g, std::size_t stack
   ev::GReady ready{usualWaker(g.reason, byGoroutine), PollSite::None, byGoroutine ? thread.g->id : kNoG};
   bool inferred =
       (guessed && !byGoroutine) || (ready.cause == ReadyCause::Timer && g.reason != WaitReason::Sleep);
-  if (isNetworkWait(g.reason)) {
+  if (activityOf(g.reason) == Activity::NetworkWait) {
     ready.cause = symbols_.facts(stack).wake;
     if (ready.cause == ReadyCause::Unknown) {
       ready.cause = ReadyCause::Netpoll;

@@ -117,7 +117,25 @@ void State::apply(const Event& event, Slot slot) {
     case Kind::Mutex:
       changeMutex(event);
       break;
-    default:
+    // These explain a change that other events make, or speak of what the fold does not follow. There is no
+    // default, so that a new kind of event has to be placed.
+    case Kind::Batch:
+    case Kind::Steal:
+    case Kind::Retake:
+    case Kind::Hold:
+    case Kind::PollEvent:
+    case Kind::Step:
+    case Kind::Mark:
+    case Kind::SpanBegin:
+    case Kind::SpanEnd:
+    case Kind::Conn:
+    case Kind::RequestStart:
+    case Kind::RequestArrive:
+    case Kind::RequestDone:
+    case Kind::Reply:
+    case Kind::FdLevel:
+    case Kind::Quiescent:
+    case Kind::Tape:
       break;
   }
   ++scalars_.applied;

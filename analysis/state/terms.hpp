@@ -18,8 +18,4 @@ constexpr bool maySleepInKernel(Call call) {
   return call == Call::Blocking || call == Call::WaitFd || call == Call::Unknown;
 }
 
-constexpr bool isNetworkWait(WaitReason reason) {
-  return reason == WaitReason::NetRead || reason == WaitReason::NetWrite || reason == WaitReason::Network;
-}
-
 }  // namespace gmpsim

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include "analysis/activity/g_spans.hpp"
 #include "analysis/state/beside.hpp"
 #include "analysis/state/terms.hpp"
 #include "analysis/summary/cpu_meter.hpp"
@@ -61,16 +62,10 @@ class Summarizer::State {
     summary.events += static_cast<std::int64_t>(events.size());
     summary.elapsed = events.back().t;
     for (const Event& event : events) {
-      switch (event.kind()) {
-#define GMPSIM_NO_FIELDS(...)
-#define GMPSIM_SUMMARIZE(Name, ...)  \
-  case Kind::Name:                   \
-    on(event, event.as<ev::Name>()); \
-    break;
-        GMPSIM_EVENTS(GMPSIM_SUMMARIZE, GMPSIM_NO_FIELDS)
-#undef GMPSIM_SUMMARIZE
-#undef GMPSIM_NO_FIELDS
-      }
+      visitFields(event, [&](const auto& fields) {
+        goroutines_.take(event, fields, *this);
+        on(event, fields);
+      });
     }
   }
 
@@ -81,7 +76,6 @@ class Summarizer::State {
     summary.notes = header_->notes;
     if (summary.cpu <= 0) summary.cpu = cpu_.usedUntil(now);
     summary.throttled = cpu_.frozenUntil(now);
-    gcWorkers_.forEach([&](GId, GcWorker worker) { stopGcClock(worker, now); });
     addUnfinished(now);
     spans_.forEach([&](NameId label, const Durations& spans) {
       Durations& named = summary.spans[header_->names[label]];
@@ -96,27 +90,33 @@ class Summarizer::State {
       each->finish();
   }
 
+  // As the reader of the goroutines' spans.
+  struct Notes {
+    bool counted = false;  // among the user's goroutines
+  };
+  void endSpan(const Event& event, const GSpan& span, Notes& /*notes*/) {
+    if (span.status == GStatus::Runnable) summary.goroutines.runnableWait.add(event.t - span.from);
+    if (span.worksForGc) addGcWork(span, event.t);
+  }
+  void beginSpan(const Event& event, const GSpan& span, Notes& notes) {
+    if (!event.is<ev::GCreate>() && !event.is<ev::GExisting>() && !event.is<ev::GExit>()) return;
+    const bool counts = span.role == GRole::User && span.status != GStatus::Dead;
+    summary.goroutines.alive += int{counts} - int{notes.counted};
+    summary.goroutines.peak = std::max(summary.goroutines.peak, summary.goroutines.alive);
+    notes.counted = counts;
+  }
+
  private:
   static constexpr Time kNever = -1;
-
-  struct Goroutine {
-    Time runnableSince = kNever;
-    NameId name = 0;
-    bool user = false;
-  };
-  struct GcWorker {
-    GcRole role = GcRole::Dedicated;
-    Time runningSince = kNever;
-  };
 
   // What is under way at the end is often the very thing that went wrong.
   void addUnfinished(Time now) {
     for (const OpenWork::Item& request : open_.requests())
       summary.clients.at(request.group).latency.addUnfinished(now - request.start);
     for (const OpenWork::Item& span : open_.spans()) spans_[span.group].addUnfinished(now - span.start);
-    goroutines_.forEach([&](GId /*g*/, const Goroutine& goroutine) {
-      if (goroutine.runnableSince != kNever)
-        summary.goroutines.runnableWait.addUnfinished(now - goroutine.runnableSince);
+    goroutines_.forEachOpen([&](const GSpan& span, const Notes& /*notes*/) {
+      if (span.status == GStatus::Runnable) summary.goroutines.runnableWait.addUnfinished(now - span.from);
+      if (span.worksForGc) addGcWork(span, now);
     });
     Summary::Gc& gc = summary.gc;
     if (markingAt_ != kNever) gc.mark.addUnfinished(now - markingAt_);
@@ -141,47 +141,24 @@ class Summarizer::State {
   }
 
   // Goroutines.
-  void on(const Event& event, const ev::GCreate& create) {
-    addGoroutine(event.g, {event.t, create.name, create.role == GRole::User});
+  void on(const Event& /*event*/, const ev::GCreate& create) {
     if (create.role == GRole::User) ++summary.goroutines.created;
   }
   void on(const Event& event, const ev::GExisting& existing) {
-    const Time since = existing.status == GStatus::Runnable ? event.t : kNever;
-    addGoroutine(event.g, {since, existing.name, existing.role == GRole::User});
     if (existing.status == GStatus::Syscall) cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, true);
   }
-  void addGoroutine(GId g, const Goroutine& goroutine) {
-    Goroutine& slot = goroutines_[g];
-    summary.goroutines.alive += int{goroutine.user} - int{slot.user};
-    summary.goroutines.peak = std::max(summary.goroutines.peak, summary.goroutines.alive);
-    slot = goroutine;
-  }
-  void on(const Event& event, const ev::GRun& /*run*/) {
-    ++summary.scheduler.switches;
-    Time& since = goroutines_[event.g].runnableSince;
-    if (since != kNever) summary.goroutines.runnableWait.add(event.t - since);
-    since = kNever;
-    if (GcWorker* worker = gcWorker(event.g)) worker->runningSince = event.t;
-  }
-  void on(const Event& event, const ev::GYield& yield) {
-    goroutines_[event.g].runnableSince = event.t;
+  void on(const Event& /*event*/, const ev::GRun& /*run*/) { ++summary.scheduler.switches; }
+  void on(const Event& /*event*/, const ev::GYield& yield) {
     if (yield.cause == YieldCause::Preempted) ++summary.scheduler.preemptions;
-    if (GcWorker* worker = gcWorker(event.g)) stopGcClock(*worker, event.t);
   }
-  void on(const Event& event, const ev::GPark& park) {
-    if (isNetworkWait(park.reason)) ++summary.netpoll.parks;
-    if (GcWorker* worker = gcWorker(event.g)) stopGcClock(*worker, event.t);
+  void on(const Event& /*event*/, const ev::GPark& park) {
+    if (activityOf(park.reason) == Activity::NetworkWait) ++summary.netpoll.parks;
   }
-  void on(const Event& event, const ev::GReady& ready) {
-    goroutines_[event.g].runnableSince = event.t;
+  void on(const Event& /*event*/, const ev::GReady& ready) {
     if (ready.cause == ReadyCause::Netpoll) ++summary.netpoll.wokenBy[ready.site];
     if (ready.cause == ReadyCause::ParkRefused) ++summary.netpoll.refusedParks;
   }
   void on(const Event& event, const ev::GExit& /*exit*/) {
-    if (const Goroutine* goroutine = goroutines_.find(event.g))
-      summary.goroutines.alive -= int{goroutine->user};
-    goroutines_.erase(event.g);
-    endGcWork(event);
     for (const OpenWork::Item& span : open_.abandonSpans(event.g)) spans_[span.group].addFailed();
   }
   void on(const Event& event, const ev::GSyscall& call) {
@@ -219,7 +196,8 @@ class Summarizer::State {
       ++summary.threads.wakeups;
       return;
     }
-    summary.threads.peak = std::max(summary.threads.peak, ++summary.threads.created - threadsExited_);
+    ++summary.threads.created;
+    summary.threads.peak = std::max(summary.threads.peak, summary.threads.created - threadsExited_);
     cpu_.set(event.t, start.target, CpuMeter::kSysmon, start.cause == StartCause::Sysmon);
   }
   void on(const Event& event, const ev::MState& state) {
@@ -274,9 +252,9 @@ class Summarizer::State {
     if (stw.phase == StwPhase::Stopped) {
       stoppedAt_ = event.t;
       if (event.t - stopRequestedAt_ >= gc.stopping.completed().max()) {
-        const Goroutine* straggler = goroutines_.find(stw.straggler);
+        const auto* straggler = goroutines_.find(stw.straggler);
         gc.straggler = stw.straggler;
-        gc.stragglerName = header_->names[straggler != nullptr ? straggler->name : 0];
+        gc.stragglerName = header_->names[straggler != nullptr ? straggler->span.name : 0];
       }
       gc.stopping.add(event.t - stopRequestedAt_);
     } else if (stw.phase == StwPhase::Restarted) {
@@ -295,22 +273,10 @@ class Summarizer::State {
   void on(const Event& /*event*/, const ev::Heap& heap) {
     summary.gc.peakHeap = std::max(summary.gc.peakHeap, static_cast<std::int64_t>(heap.bytes));
   }
-  void on(const Event& event, const ev::GcWork& work) {
-    endGcWork(event);
-    if (work.begin) gcWorkers_[event.g] = {work.role, event.t};
-  }
-  GcWorker* gcWorker(GId g) { return gcWorkers_.size() == 0 ? nullptr : gcWorkers_.find(g); }
-  void stopGcClock(GcWorker& worker, Time now) {
-    if (worker.runningSince == kNever) return;
-    Duration& used = summary.gc.cpu[worker.role];
-    used = std::min(used + (now - worker.runningSince), kForever / 2);
-    worker.runningSince = kNever;
-  }
-  void endGcWork(const Event& event) {
-    if (GcWorker* worker = gcWorker(event.g)) {
-      stopGcClock(*worker, event.t);
-      gcWorkers_.erase(event.g);
-    }
+  void addGcWork(const GSpan& span, Time until) {
+    if (span.activity != Activity::GcWork) return;
+    Duration& used = summary.gc.cpu[span.gcRole];
+    used = std::min(used + (until - span.from), kForever / 2);
   }
 
   // The workload.
@@ -322,7 +288,11 @@ class Summarizer::State {
   void on(const Event& event, const ev::SpanBegin& /*span*/) { open_.observe(event); }
   void on(const Event& event, const ev::SpanEnd& span) {
     open_.observe(event);
-    span.complete ? spans_[span.label].add(span.duration) : spans_[span.label].addFailed();
+    if (span.complete) {
+      spans_[span.label].add(span.duration);
+    } else {
+      spans_[span.label].addFailed();
+    }
   }
   void on(const Event& /*event*/, const ev::Conn& conn) {
     ++summary.clients.at(conn.group).connections[conn.phase];
@@ -334,15 +304,18 @@ class Summarizer::State {
   void on(const Event& event, const ev::RequestDone& done) {
     open_.observe(event);
     Durations& latency = summary.clients.at(done.group).latency;
-    done.error == IoError::None ? latency.add(done.latency) : latency.addFailed();
+    if (done.error == IoError::None) {
+      latency.add(done.latency);
+    } else {
+      latency.addFailed();
+    }
   }
 
   const TraceHeader* header_ = nullptr;
   Digest digest_;
   CpuMeter cpu_;
   std::vector<std::optional<MId>> holders_;  // by P, in a Go trace
-  IdMap<Goroutine> goroutines_;
-  IdMap<GcWorker> gcWorkers_;
+  GSpanStream<Notes> goroutines_;
   OpenWork open_;
   std::vector<bool> measuresLateness_;  // by client group
   IdMap<Durations> spans_;              // by label

@@ -1,4 +1,4 @@
-#include "analysis/export/chrome.hpp"
+#include "report/export/chrome.hpp"
 
 #include <fmt/core.h>
 
@@ -6,10 +6,11 @@
 #include <optional>
 #include <utility>
 
-#include "analysis/export/activity.hpp"
-#include "analysis/export/chrome_json.hpp"
 #include "analysis/summary/open_work.hpp"
 #include "core/trace/event_json.hpp"
+#include "report/export/chrome_json.hpp"
+#include "report/export/slice_style.hpp"
+#include "report/message.hpp"
 
 namespace gmpsim {
 namespace {
@@ -36,7 +37,8 @@ struct WakeUp {
 struct Lane {
   ChromeTrack track;
   std::string title;  // until it has been written, with the first slice
-  Activity activity;
+  SliceContent content;
+  std::string caption;  // in place of the content's own words, on the tracks of the runtime
   Time since = 0;
   NameId stack = 0;
   std::optional<WakeUp> wakeUp;                // of a goroutine, until it runs; then of the slice on its P
@@ -49,11 +51,27 @@ class ChromeWriter final : public TraceSink {
 
   void begin(const TraceHeader& header) override {
     header_ = &header;
-    json_.nameGroup(ChromeGroup::Runtime, "Runtime");
-    json_.nameGroup(ChromeGroup::Ps, "Ps");
-    json_.nameGroup(ChromeGroup::Ms, "Ms");
-    json_.nameGroup(ChromeGroup::Gs, "Goroutines");
-    if (!header.clientGroups.empty()) json_.nameGroup(ChromeGroup::Clients, "Clients");
+    json_.nameGroup(ChromeGroup::Runtime, insideOfString(say("export.runtime", "Runtime")));
+    json_.nameGroup(ChromeGroup::Ps, insideOfString(say("export.ps", "Ps")));
+    json_.nameGroup(ChromeGroup::Ms, insideOfString(say("export.ms", "Ms")));
+    json_.nameGroup(ChromeGroup::Gs, insideOfString(say("export.goroutines", "Goroutines")));
+    if (!header.clientGroups.empty())
+      json_.nameGroup(ChromeGroup::Clients, insideOfString(say("export.clients", "Clients")));
+    stops_.title = insideOfString(say("export.stops", "Stops of the world"));
+    cycles_.title = insideOfString(say("export.collector", "Collector"));
+    quota_.title = insideOfString(say("export.quota", "CPU quota"));
+    cycles_.caption = insideOfString(say("export.cycle", "GC cycle"));
+    quota_.caption = insideOfString(say("export.throttled", "throttled"));
+    for (std::size_t i = 0; i < words_.size(); ++i)
+      words_[i] = insideOfString(sliceWord(static_cast<Activity>(i)));
+    counterNames_ = {say("export.runnable_count", "runnable goroutines"),
+                     say("export.live_count", "live goroutines"),
+                     "GOMAXPROCS",
+                     say("export.heap", "heap"),
+                     say("export.heap_goal", "heap goal"),
+                     say("export.global_queue", "global queue"),
+                     say("export.spinning_count", "spinning Ms")};
+    for (std::string& name : counterNames_) name = insideOfString(name);
     for (const std::string& group : header.clientGroups) clientGroups_.push_back(insideOfString(group));
   }
 
@@ -72,8 +90,9 @@ class ChromeWriter final : public TraceSink {
   void end() override {
     counters_ = {};  // a viewer draws a counter only as far as its last value
     if (now_ >= window_.from) writeCounters();
-    for (Slot slot = 0; slot < gs_.slots(); ++slot) {
-      if (gs_.live(slot)) retire(gs_[slot]);
+    for (auto* g : gs_.live()) {
+      g->notes.stack = g->span.stack;
+      retire(g->notes);
     }
     for (const OpenWork::Item& request : open_.requests()) showRequest(request, R"("unfinished":true)");
     for (std::vector<Lane>* lanes : {&ps_, &ms_}) {
@@ -86,17 +105,28 @@ class ChromeWriter final : public TraceSink {
                              jsonString(notes)));
   }
 
+  // As the reader of the goroutines' spans.
+  static void endSpan(const Event& /*event*/, const GSpan& span, Lane& lane) { lane.stack = span.stack; }
+  void beginSpan(const Event& /*event*/, const GSpan& span, Lane& lane) {
+    if (span.activity == Activity::None) return retire(lane);
+    if (lane.track.group != ChromeGroup::Gs)
+      lane = {{ChromeGroup::Gs, span.g}, fmt::format("G{} {}", span.g, text(span.name))};
+    show(lane, contentOf(span));
+  }
+
  private:
+  Lane* laneOf(GId g) {
+    auto* goroutine = gs_.find(g);
+    return goroutine == nullptr ? nullptr : &goroutine->notes;
+  }
+
   void take(const Event& event) {
-    // An event may take a P or a goroutine away from an M that it does not name.
-    const PInfo* p = state_.p(event.p);
-    const MId holder = p != nullptr ? p->m : kNoM;
     state_.apply(event);
     open_.observe(event);
-    updateG(event.g);
-    updateP(event.p);
-    updateM(event.m);
-    if (holder != event.m) updateM(holder);
+    gs_.take(event, *this);
+    const Affected affected = affectedBy(event);
+    updateP(affected.p);
+    updateM(affected.m);
     takeDetails(event);
   }
 
@@ -107,25 +137,15 @@ class ChromeWriter final : public TraceSink {
       case Kind::GReady:
         return noteWakeUp(event, nameOf(event.as<ev::GReady>().cause));
       case Kind::GRun:
-        if (Lane* lane = gs_.find(event.g); lane != nullptr && state_.p(event.p) != nullptr)
-          ps_[event.p].wakeUp = std::exchange(lane->wakeUp, std::nullopt);
+        if (Lane* lane = laneOf(event.g); lane != nullptr && state_.p(event.p) != nullptr)
+          laneOf(ps_, ChromeGroup::Ps, event.p).wakeUp = std::exchange(lane->wakeUp, std::nullopt);
         return;
-      case Kind::GStack:
-        if (Lane* lane = gs_.find(event.g)) lane->stack = event.as<ev::GStack>().stack;
-        return;
-      case Kind::MStart:
-        return updateM(event.as<ev::MStart>().target);
-      case Kind::Descheduled:
-        return updateM(event.as<ev::Descheduled>().thread);
       case Kind::Stw:
         return showStop(event);
       case Kind::Gc:
-        return show(cycles_, state_.gc().phase <= GcPhase::Marking
-                                 ? Activity{"GC cycle", "", chrome_colour::kCollector}
-                                 : Activity{});
+        return show(cycles_, {state_.gc().phase <= GcPhase::Marking ? Activity::GcWork : Activity::None});
       case Kind::Throttle:
-        return show(quota_,
-                    state_.throttled() ? Activity{"throttled", "", chrome_colour::kHalted} : Activity{});
+        return show(quota_, {state_.throttled() ? Activity::OffCpu : Activity::None});
       case Kind::Mark:
       case Kind::SpanBegin:
       case Kind::SpanEnd:
@@ -141,29 +161,15 @@ class ChromeWriter final : public TraceSink {
     }
   }
 
-  void updateG(GId id) {
-    const GInfo* g = state_.g(id);
-    Lane* lane = gs_.find(id);
-    if (g == nullptr) {
-      if (lane != nullptr) retire(*lane);
-      return gs_.erase(id);
-    }
-    if (lane == nullptr) {
-      lane = &gs_.obtain(id);
-      *lane = {{ChromeGroup::Gs, id}, fmt::format("G{} {}", id, text(g->name))};
-    }
-    show(*lane, activityOf(*g));
-  }
-
   void updateP(PId id) {
     const PInfo* p = state_.p(id);
-    if (p != nullptr) show(laneOf(ps_, ChromeGroup::Ps, id), activityOf(*p, state_));
+    if (p != nullptr) show(laneOf(ps_, ChromeGroup::Ps, id), contentOf(*p, state_));
   }
 
   void updateM(MId id) {
     const MInfo* m = state_.m(id);
     if (m == nullptr) return;
-    show(laneOf(ms_, ChromeGroup::Ms, id), activityOf(*m, state_));
+    show(laneOf(ms_, ChromeGroup::Ms, id), contentOf(*m, state_));
     updateP(m->p);
   }
 
@@ -175,60 +181,64 @@ class ChromeWriter final : public TraceSink {
     return lanes[id];
   }
 
-  void show(Lane& lane, const Activity& activity) {
-    if (activity == lane.activity) return;
+  void show(Lane& lane, const SliceContent& content) {
+    if (content == lane.content) return;
     const bool onP = lane.track.group == ChromeGroup::Ps;
-    if (!lane.activity.idle() && now_ > lane.since && json_.shows(lane.since, now_)) {
+    if (!lane.content.blank() && now_ > lane.since && json_.shows(lane.since, now_)) {
       writeSlice(lane);
       if (onP && lane.wakeUp) writeArrow(*lane.wakeUp, lane);
       if (onP) lane.wakeUp.reset();
-    } else if (onP && activity.g != lane.activity.g) {
+    } else if (onP && content.g != lane.content.g) {
       lane.wakeUp.reset();
     }
-    lane.activity = activity;
+    lane.content = content;
     lane.since = now_;
     lane.stack = 0;
   }
 
   ChromeTrack titled(Lane& lane) {
-    if (!lane.title.empty()) json_.nameTrack(lane.track, std::exchange(lane.title, {}));
+    if (!lane.title.empty()) json_.nameTrack(lane.track, lane.title);
+    lane.title.clear();
     return lane.track;
   }
 
   void writeSlice(Lane& lane) {
     constexpr Duration kWorthAStack = kMillisecond;  // a stack is as large as ten slices
-    const Activity& activity = lane.activity;
+    const SliceContent& content = lane.content;
     name_.clear();
     const auto add = [this](std::string_view word) {
       if (!word.empty()) name_.append(name_.empty() ? "" : " ").append(word);
     };
-    if (activity.g != kNoG) add("G" + std::to_string(activity.g));
-    add(activity.what);
-    add(activity.detail);
-    if (activity.g == kNoG || activity.what.empty()) add(text(activity.name));
+    // A P or thread that simply runs a goroutine shows that goroutine's name.
+    const bool plain = content.g != kNoG && content.activity == Activity::Running;
+    if (content.g != kNoG) add("G" + std::to_string(content.g));
+    if (!plain) add(lane.caption.empty() ? words_[static_cast<std::size_t>(content.activity)] : lane.caption);
+    add(content.detail);
+    if (content.g == kNoG || plain) add(text(content.name));
 
-    std::string args = activity.inferred ? R"("inferred":true)" : "";
+    std::string args = content.inferred ? R"("inferred":true)" : "";
     if (lane.stack != 0 && now_ - lane.since >= kWorthAStack)
       args += fmt::format(R"({}"stack":"{}")", args.empty() ? "" : ",", text(lane.stack));
-    json_.slice(titled(lane), lane.since, now_, name_, activity.colour, args);
+    json_.slice(titled(lane), lane.since, now_, name_, chromeColour(content.activity), args);
   }
 
   void noteWakeUp(const Event& event, std::string_view cause) {
-    Lane* woken = gs_.find(event.g);
+    Lane* woken = laneOf(event.g);
     if (woken == nullptr || event.m == kNoM) return;
-    const bool onP = event.p < ps_.size() && !ps_[event.p].activity.idle();
+    const bool onP = event.p < ps_.size() && !ps_[event.p].content.blank();
     const Lane& waker = onP ? ps_[event.p] : laneOf(ms_, ChromeGroup::Ms, event.m);
-    woken->wakeUp = {waker.track, now_, cause, waker.activity.idle(), event.inferred()};
+    woken->wakeUp = {waker.track, now_, cause, waker.content.blank(), event.inferred()};
   }
 
   void writeArrow(const WakeUp& wakeUp, const Lane& to) {
     if (wakeUp.at < window_.from) return;
     if (wakeUp.needsSlice) {
       json_.slice(titled(ms_[wakeUp.track.id]), wakeUp.at, wakeUp.at + 1,
-                  fmt::format("wakes G{}", to.activity.g), "", "");
+                  insideOfString(say("export.wakes", "wakes G{}", to.content.g)), "", "");
     }
     json_.arrow(wakeUp.track, wakeUp.at, to.track, to.since,
-                std::string(wakeUp.cause) + (wakeUp.inferred ? " (inferred)" : ""));
+                wakeUp.inferred ? insideOfString(say("export.inferred", "{} (inferred)", wakeUp.cause))
+                                : std::string(wakeUp.cause));
   }
 
   void showStop(const Event& event) {
@@ -236,23 +246,25 @@ class ChromeWriter final : public TraceSink {
     if (world.running()) return show(stops_, {});
     const bool stopped = world.phase == StwPhase::Stopped;
     show(stops_,
-         {stopped ? "stopped:" : "stopping:", world.name == 0 ? nameOf(world.reason) : std::string_view(),
-          stopped ? chrome_colour::kHalted : chrome_colour::kWasted, kNoG, world.name, event.inferred()});
+         {stopped ? Activity::Stopped : Activity::Spinning,
+          world.name == 0 ? nameOf(world.reason) : std::string_view(), kNoG, world.name, event.inferred()});
+    stops_.caption =
+        insideOfString(stopped ? say("export.stopped", "stopped:") : say("export.stopping", "stopping:"));
   }
 
   void annotate(const Event& event) {
-    Lane* lane = gs_.find(event.g);
+    Lane* lane = laneOf(event.g);
     if (lane == nullptr) return;
     if (event.is<ev::SpanBegin>()) {
       lane->spans.emplace_back(event.as<ev::SpanBegin>().label, now_);
     } else if (event.is<ev::Mark>()) {
       if (json_.shows(now_, now_)) json_.instant(titled(*lane), now_, text(event.as<ev::Mark>().label));
     } else if (!lane->spans.empty()) {
-      endSpan(*lane, event.as<ev::SpanEnd>().complete);
+      endLabelledSpan(*lane, event.as<ev::SpanEnd>().complete);
     }
   }
 
-  void endSpan(Lane& lane, bool complete) {
+  void endLabelledSpan(Lane& lane, bool complete) {
     const auto [label, begin] = lane.spans.back();
     lane.spans.pop_back();
     if (!json_.shows(begin, now_)) return;
@@ -268,32 +280,31 @@ class ChromeWriter final : public TraceSink {
   }
 
   void writeRange(ChromeTrack track, Time begin, std::string_view name, std::string_view args) {
-    json_.overlapping(track, ++ranges_, begin, true, name, args);
+    ++ranges_;
+    json_.overlapping(track, ranges_, begin, true, name, args);
     json_.overlapping(track, ranges_, now_, false, name);
   }
 
   void retire(Lane& lane) {
     show(lane, {});
-    while (!lane.spans.empty()) endSpan(lane, false);
+    while (!lane.spans.empty()) endLabelledSpan(lane, false);
   }
 
   // With the values that hold once all the events of one instant are in.
   void writeCounters() {
     const bool known = header_->source != Source::Go;
-    const std::array<std::pair<std::string_view, std::uint64_t>, kCounters> values{{
-        {"runnable goroutines", state_.count(GStatus::Runnable)},
-        {"live goroutines", state_.gs().size()},
-        {"GOMAXPROCS", state_.procs()},
-        {"heap", state_.gc().heap},
-        {"heap goal", state_.gc().goal},
-        {"global queue", known ? state_.global().size : 0},
-        {"spinning Ms", known ? state_.spinning() : 0},
-    }};
+    const std::array<std::uint64_t, kCounters> values{state_.count(GStatus::Runnable),
+                                                      state_.gs().size(),
+                                                      state_.procs(),
+                                                      state_.gc().heap,
+                                                      state_.gc().goal,
+                                                      known ? state_.global().size : 0,
+                                                      known ? state_.spinning() : 0};
     for (std::size_t i = 0; i < kCounters; ++i) {
-      const auto& [name, value] = values[i];
-      if (value != std::exchange(counters_[i], value))
-        json_.counter(now_, name, R"("value":)" + std::to_string(value));
+      if (values[i] != counters_[i])
+        json_.counter(now_, counterNames_[i], R"("value":)" + std::to_string(values[i]));
     }
+    counters_ = values;
   }
 
   std::string_view text(NameId id) {
@@ -310,10 +321,11 @@ class ChromeWriter final : public TraceSink {
   State state_;
   OpenWork open_;
   Time now_ = 0;
-  Table<Lane> gs_;
+  GSpanStream<Lane> gs_;
   std::vector<Lane> ps_, ms_;
-  Lane stops_{kStopTrack, "Stops of the world"}, cycles_{kCycleTrack, "Collector"},
-      quota_{kQuotaTrack, "CPU quota"};
+  Lane stops_{kStopTrack}, cycles_{kCycleTrack}, quota_{kQuotaTrack};
+  std::array<std::string, enumeratorCount<Activity>()> words_;
+  std::array<std::string, kCounters> counterNames_;
   std::array<std::uint64_t, kCounters> counters_{};
   std::uint64_t ranges_ = 0;
   std::vector<std::string> texts_, clientGroups_;  // escaped

@@ -1,4 +1,4 @@
-#include "analysis/export/chrome_json.hpp"
+#include "report/export/chrome_json.hpp"
 
 #include <algorithm>
 #include <array>
@@ -34,7 +34,8 @@ void ChromeJson::microseconds(Time time) {
 }
 
 void ChromeJson::open(char phase, ChromeTrack track, std::string_view name) {
-  text_ += std::exchange(first_, false) ? "\n{\"ph\":\"" : ",\n{\"ph\":\"";
+  text_ += first_ ? "\n{\"ph\":\"" : ",\n{\"ph\":\"";
+  first_ = false;
   text_ += phase;
   text_.append(R"(","name":")").append(name).append(R"(","pid":)");
   number(static_cast<std::uint64_t>(track.group));
@@ -97,7 +98,8 @@ void ChromeJson::overlapping(ChromeTrack track, std::uint64_t id, Time at, bool 
 void ChromeJson::arrow(ChromeTrack from, Time begin, ChromeTrack to, Time end, std::string_view name) {
   openAt('s', from, name, begin);
   text_ += R"(,"cat":"wake","id":)";
-  number(++arrows_);
+  ++arrows_;
+  number(arrows_);
   close("");
   openAt('f', to, name, end);
   text_ += R"(,"bp":"e","cat":"wake","id":)";

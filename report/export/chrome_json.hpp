@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/export/chrome.hpp"
+#include "report/export/chrome.hpp"
 
 namespace gmpsim {
 

@@ -3,11 +3,12 @@
 
 #include <map>
 
-#include "analysis/explain/blame.hpp"
 #include "analysis/explain/explanation.hpp"
 #include "analysis/explain/path.hpp"
 #include "analysis/explain/recorder.hpp"
 #include "analysis/open.hpp"
+#include "report/blame_text.hpp"
+#include "report/explain_text.hpp"
 #include "tests/support/checkout.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/random_scenario.hpp"
@@ -16,10 +17,16 @@
 namespace gmpsim::test {
 namespace {
 
+struct Slowest : Explained {
+  std::string why;
+};
+
 // The slowest request, or else the slowest span.
-Explained slowestIn(const std::string& scenario, const std::vector<std::string>& overrides = {}) {
-  const Explanation explanation = explain(historyOf(traceOf(scenario, overrides)), 1);
-  return explanation.requests.empty() ? explanation.spans.at(0) : explanation.requests[0];
+Slowest slowestIn(const std::string& scenario, const std::vector<std::string>& overrides = {}) {
+  const History history = historyOf(traceOf(scenario, overrides));
+  const Explanation explanation = explain(history, 1);
+  const Explained& slowest = explanation.requests.empty() ? explanation.spans.at(0) : explanation.requests[0];
+  return {slowest, blameText(history.header.names, slowest.reasons)};
 }
 
 // One request to a server that does `steps` between its read and its write.
@@ -68,8 +75,10 @@ TEST_CASE("the parts still add up on a scrambled trace") {
     for (const auto* list : {&explanation.requests, &explanation.spans}) {
       for (const Explained& each : *list) CHECK(each.parts.total() == each.subject.latency);
     }
-    for (const SchedulerWait& wait : history.longestWaits) CHECK(!blame(history, wait).empty());
-    for (const WorldStop& stop : longestStops(history, 50)) CHECK(!blame(history, stop).empty());
+    for (const SchedulerWait& wait : history.longestWaits)
+      CHECK(!blameText(history.header.names, blame(history, wait)).empty());
+    for (const WorldStop& stop : longestStops(history, 50))
+      CHECK(!blameText(history.header.names, blame(history, stop)).empty());
   });
 }
 
@@ -95,7 +104,7 @@ TEST_CASE("a path does not go round in circles if goroutines end their own waits
 }
 
 TEST_CASE("a handler's own steps each get their cause") {
-  const Explained request = slowestIn(
+  const Slowest request = slowestIn(
       serverThatDoes(
           R"({"cpu": "2ms"}, {"sleep": "3ms"}, {"syscall": "5ms"}, {"dial": "db", "do": [{"write": 64}, {"read": 64}]})"),
       {"clients.users.delay=500us"});
@@ -108,7 +117,7 @@ TEST_CASE("a handler's own steps each get their cause") {
 }
 
 TEST_CASE("a socket that no P polls is unpolled until sysmon does") {
-  const Explained request =
+  const Slowest request =
       slowestIn(serverThatDoes(R"({"cpu": "1us"})"),
                 {"runtime.gomaxprocs=1", "clients.users.requests=3", "duration=100ms",
                  R"(programs.busy=[{"repeat": "forever", "do": [{"cpu": "100us"}, "yield"]}])",
@@ -118,7 +127,7 @@ TEST_CASE("a socket that no P polls is unpolled until sysmon does") {
 }
 
 TEST_CASE("a wait for a P names who held it") {
-  const Explained span = slowestIn(R"({"runtime": {"gomaxprocs": 1},
+  const Slowest span = slowestIn(R"({"runtime": {"gomaxprocs": 1},
       "programs": {"main": [{"go": "hog"}, {"span": "turn", "do": ["yield"]}], "hog": [{"cpu": "4ms"}]}})");
   CHECK(isAbout(span.parts[Cause::Runnable], 4));
   CHECK(contains(span.why, "behind G2 `hog`"));
@@ -136,30 +145,31 @@ TEST_CASE("a scheduler wait through several stops of the world names the longest
   add(99, 1, ev::Stw{StwPhase::Restarted});
   add(100, 2, ev::GRun{});
   const History history = historyOf(trace);
-  CHECK(blame(history, history.longestWaits.at(0)) == "the world was stopped for GC mark termination");
+  CHECK(blameText(history.header.names, blame(history, history.longestWaits.at(0))) ==
+        "the world was stopped for GC mark termination");
 }
 
 TEST_CASE("a stop of the world and the quota lie over what they delay") {
   // The sleep lasts from 2 to 5 ms, and the stop from 4 to 10 ms.
-  const Explained stopped =
+  const Slowest stopped =
       slowestIn(serverThatDoes(R"({"sleep": "3ms"})"), {R"(events=[{"at": "4ms", "stw": "6ms"}])"});
   CHECK(isAbout(stopped.parts[Cause::Sleep], 3));
   CHECK(isAbout(stopped.parts[Cause::Stw], 5.2));
-  const Explained frozen =
+  const Slowest frozen =
       slowestIn(serverThatDoes(R"({"cpu": "10ms"})"), {"machine.quota=0.4", "machine.quota_period=20ms"});
   CHECK(frozen.parts[Cause::Throttled] > 9 * kMillisecond);
   CHECK(isAbout(frozen.parts[Cause::Running], 10));
 }
 
 TEST_CASE("threads that outnumber the CPUs are descheduled") {
-  const Explained span = slowestIn(R"({"runtime": {"gomaxprocs": 3}, "machine": {"cpus": 1},
+  const Slowest span = slowestIn(R"({"runtime": {"gomaxprocs": 3}, "machine": {"cpus": 1},
       "programs": {"main": [{"go": "hog", "count": 2}, {"span": "work", "do": [{"cpu": "8ms"}]}], "hog": [{"cpu": "50ms"}]}})");
   CHECK(isAbout(span.parts[Cause::Running], 8));
   CHECK(span.parts[Cause::Descheduled] > 8 * kMillisecond);
 }
 
 TEST_CASE("a WaitGroup leads to the child that ended last") {
-  const Explained span =
+  const Slowest span =
       slowestIn(R"({"programs": {"main": [{"span": "all", "do": [{"go": "quick"}, {"go": "slow"}, "wait"]}],
       "quick": [{"cpu": "1ms"}], "slow": [{"syscall": "6ms"}]}})");
   CHECK(isAbout(span.parts[Cause::Syscall], 6));
@@ -170,7 +180,7 @@ TEST_CASE("a WaitGroup leads to the child that ended last") {
 TEST_CASE("waiting for a mutex is sync, through every holder, but a stop that held the holder up is stw") {
   const std::string scenario = R"({"programs": {"main": [{"go": "user", "count": 4}, "wait"],
       "user": [{"span": "query", "do": [{"lock": "db", "do": [{"cpu": "2ms"}]}]}]}})";
-  const Explained span = slowestIn(scenario);
+  const Slowest span = slowestIn(scenario);
   CHECK(isAbout(span.parts[Cause::Sync], 6));
   CHECK(isAbout(span.parts[Cause::Running], 2));
   CHECK(contains(span.why, "waiting for mutex `db` while"));
@@ -178,7 +188,7 @@ TEST_CASE("waiting for a mutex is sync, through every holder, but a stop that he
 }
 
 TEST_CASE("in a worker pool, the job's own work is running and the jobs ahead of it are sync") {
-  const Explained span = slowestIn(R"({"channels": {"jobs": 8, "done": 0},
+  const Slowest span = slowestIn(R"({"channels": {"jobs": 8, "done": 0},
       "programs": {"main": [{"go": "worker"}, {"go": "user", "count": 3}, {"sleep": "20ms"}],
                    "user": [{"span": "job", "do": [{"send": "jobs"}, {"recv": "done"}]}],
                    "worker": [{"repeat": "forever", "do": [{"recv": "jobs"}, {"cpu": "3ms"}, {"send": "done"}]}]}})");
@@ -188,8 +198,8 @@ TEST_CASE("in a worker pool, the job's own work is running and the jobs ahead of
 }
 
 TEST_CASE("a request behind others on its connection takes on what they waited for") {
-  const Explained request = slowestIn(serverThatDoes(R"({"syscall": "2ms"})"),
-                                      {R"(clients.users={"to": "api", "requests": 5, "rate": 1000000})"});
+  const Slowest request = slowestIn(serverThatDoes(R"({"syscall": "2ms"})"),
+                                    {R"(clients.users={"to": "api", "requests": 5, "rate": 1000000})"});
   CHECK(isAbout(request.parts[Cause::Syscall], 10));
   CHECK(contains(request.why, "for earlier requests on its connection"));
 }
@@ -202,7 +212,7 @@ TEST_CASE("without the kernel's ready list, a socket counts as ready from the cl
   const Explanation real = explain(historyOf(trace), 1);
   CHECK(simulated.largest() == Cause::Unpolled);
   CHECK(real.requests.at(0).parts.byCause == simulated.byCause);
-  CHECK(contains(real.notes.at(0), "client's send time"));
+  CHECK(contains(explanationNotes(historyOf(trace)).at(0), "client's send time"));
 }
 
 TEST_CASE("goroutines that are parked at the end are grouped by what they wait for") {
@@ -210,7 +220,8 @@ TEST_CASE("goroutines that are parked at the end are grouped by what they wait f
       "programs": {"main": [{"go": "leak", "count": 7}, "wait"], "leak": [{"recv": "never"}]}})"));
   REQUIRE(history.parked.size() == 2);
   CHECK(history.parked[0].count == 7);
-  CHECK(waitText(history, history.parked[0].reason, history.parked[0].object) == "a value on `never`");
+  CHECK(awaitedText(history.header.names, history.parked[0].reason, history.parked[0].object) ==
+        "a value on `never`");
 }
 
 TEST_CASE("the tail of each known case is mostly the cause that the case is about") {
@@ -244,7 +255,7 @@ TEST_CASE("a Go trace gets its longest waits and stops, with who held the Ps") {
   readTrace(GMPSIM_SOURCE_DIR "/tests/gotrace/mixed.trace", sink);
   const std::vector<SchedulerWait>& waits = sink.history.longestWaits;
   CHECK(std::is_sorted(waits.begin(), waits.end(), [](auto a, auto b) { return a.duration > b.duration; }));
-  CHECK(contains(printed.out, blame(sink.history, waits.at(0))));
+  CHECK(contains(printed.out, blameText(sink.history.header.names, blame(sink.history, waits.at(0)))));
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 // The export to Chrome trace JSON, read back as a viewer would.
-#include "analysis/export/chrome.hpp"
+#include "report/export/chrome.hpp"
 
 #include <doctest/doctest.h>
 

@@ -9,7 +9,6 @@
 
 #include "analysis/explain/explanation.hpp"
 #include "analysis/explain/recorder.hpp"
-#include "analysis/export/chrome.hpp"
 #include "analysis/open.hpp"
 #include "analysis/state/seeker.hpp"
 #include "analysis/summary/summary_json.hpp"
@@ -17,6 +16,7 @@
 #include "core/base/text.hpp"
 #include "core/trace/event_codec.hpp"
 #include "core/trace/formats.hpp"
+#include "report/export/chrome.hpp"
 #include "report/narration/sentence.hpp"
 #include "report/summary_text.hpp"
 #include "sim/simulate.hpp"

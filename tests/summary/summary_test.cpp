@@ -105,10 +105,12 @@ TEST_CASE("a pause is the time to stop and the time stopped, and the slowest sto
 
 TEST_CASE("an assist uses no CPU while it is parked") {
   HandMadeRun run;
+  run.at(0, 1, ev::GRun{});
   run.at(0, 1, ev::GcWork{GcRole::Assist, true});
   run.at(10, 1, ev::GPark{WaitReason::GcAssist});
   run.at(100, 1, ev::GRun{});
   run.at(105, 1, ev::GcWork{GcRole::Assist, false});
+  run.at(110, 2, ev::GRun{});
   run.at(110, 2, ev::GcWork{GcRole::Idle, true});
   run.at(130, kNoG, ev::RunEnd{});
   CHECK(run["gc.cpu_ns.assist"] == "15");

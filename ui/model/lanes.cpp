@@ -27,9 +27,10 @@ std::uint64_t valueOf(Count count, const State& state) {
                         [&state](const MInfo& m) { return toneOf(m, state) != Tone::None; }));
     case Count::Goroutines:
       return state.gs().size();
-    default:
-      return state.gc().heap;
+    case Count::Heap:
+      break;
   }
+  return state.gc().heap;
 }
 
 std::size_t countUpTo(const EventList& list, std::size_t event) {
@@ -39,7 +40,12 @@ std::size_t countUpTo(const EventList& list, std::size_t event) {
 void Lanes::observe(const State& state, const Event& event) {
   now_ = event.t;
   index_ = static_cast<std::uint32_t>(state.applied() - 1);
-  if (auto& first = firstOfKind[static_cast<std::size_t>(event.kind())]; !first) first = index_;
+  std::optional<std::uint32_t>& first = firstOfKind[static_cast<std::size_t>(event.kind())];
+  if (!first) first = index_;
+  goroutines_.take(event, *this);
+  const Affected affected = affectedBy(event);
+  updateP(state, affected.p);
+  updateM(state, affected.m);
   switch (event.kind()) {
     case Kind::GCreate:
     case Kind::GExisting:
@@ -52,23 +58,8 @@ void Lanes::observe(const State& state, const Event& event) {
     case Kind::GReady:
     case Kind::GSyscall:
     case Kind::GSysret:
-    case Kind::GcWork:
-      updateG(state, event.g);
       count(Count::Running, state);
-      count(Count::Runnable, state);
-      [[fallthrough]];
-    case Kind::MState:
-    case Kind::MSpin:
-    case Kind::PollBlock:
-    case Kind::Poll:
-      return updateM(state, event.m);
-    case Kind::PState:
-      updateP(state, event.p);
-      return updateM(state, event.m);
-    case Kind::MStart:
-      return updateM(state, event.as<ev::MStart>().target);
-    case Kind::Descheduled:
-      return updateM(state, event.as<ev::Descheduled>().thread);
+      return count(Count::Runnable, state);
     case Kind::QueueMove:
       return count(Count::Global, state);
     case Kind::Find:
@@ -100,6 +91,7 @@ void Lanes::observe(const State& state, const Event& event) {
 
 void Lanes::finish() {
   places_ = {};
+  goroutines_ = {};
   const auto byId = [](const Lane& a, const Lane& b) { return a.ref.id < b.ref.id; };
   for (std::vector<Lane>& lanes : lanes_) {
     if (!std::is_sorted(lanes.begin(), lanes.end(), byId)) std::sort(lanes.begin(), lanes.end(), byId);
@@ -129,12 +121,15 @@ void Lanes::set(Track& track, Tone tone, GId g) const {
   if (last.tone() != tone || last.g != g) track.append(now_, index_, tone, g);
 }
 
-void Lanes::updateG(const State& state, GId id) {
-  if (id == kNoG) return;
-  const GInfo* g = state.g(id);
-  Lane& lane = obtain(Ref::g(id));
-  if (g != nullptr) lane.name = g->name;
-  const Tone tone = g == nullptr ? Tone::None : toneOf(*g);
+void Lanes::beginSpan(const Event& /*event*/, const GSpan& span, LaneNumber& number) {
+  std::vector<Lane>& lanes = lanes_[static_cast<std::size_t>(Section::Gs)];
+  if (!number) {
+    const Lane& obtained = obtain(Ref::g(span.g));
+    number = static_cast<std::uint32_t>(&obtained - lanes.data());
+  }
+  Lane& lane = lanes[*number];
+  lane.name = span.name;
+  const Tone tone = toneOf(span.activity);
   hasSyncWaits |= tone == Tone::Sync || tone == Tone::Idle;
   set(lane.track, tone);
 }
@@ -145,7 +140,8 @@ void Lanes::updateM(const State& state, MId id) {
   Lane& lane = obtain(Ref::m(id));
   const Tone tone = toneOf(*m, state);
   if ((tone == Tone::None) != (lane.track.last().tone() == Tone::None)) {
-    count(Count::Threads, tone == Tone::None ? --threads_ : ++threads_);
+    threads_ = tone == Tone::None ? threads_ - 1 : threads_ + 1;
+    count(Count::Threads, threads_);
   }
   lane.sysmon = m->sysmon;
   set(lane.track, tone, m->g);

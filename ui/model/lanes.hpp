@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/state/state.hpp"
+#include "analysis/activity/g_spans.hpp"
 #include "core/base/id_map.hpp"
 #include "ui/model/ref.hpp"
 #include "ui/model/track.hpp"
@@ -71,9 +71,13 @@ class Lanes {
   bool hasSyncWaits = false;
 
  private:
+  using LaneNumber = std::optional<std::uint32_t>;
+  friend class GSpanStream<LaneNumber>;
+
+  void beginSpan(const Event& event, const GSpan& span, LaneNumber& number);
+  void endSpan(const Event& /*event*/, const GSpan& /*span*/, LaneNumber& /*number*/) {}
   Lane& obtain(Ref ref);
   void set(Track& track, Tone tone, GId g = kNoG) const;
-  void updateG(const State& state, GId id);
   void updateM(const State& state, MId id);
   void updateP(const State& state, PId id);
   void updateFd(const State& state, Fd fd);
@@ -83,6 +87,7 @@ class Lanes {
 
   std::array<std::vector<Lane>, kSections> lanes_;
   std::array<IdMap<std::uint32_t>, kSections> places_;  // one more than the index; only until finish()
+  GSpanStream<LaneNumber> goroutines_;                  // only until finish()
   std::array<Counter, kCounts> counters_;
   std::uint64_t threads_ = 0;
   Time now_ = 0;

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/explain/blame.hpp"
 #include "analysis/explain/path.hpp"
 #include "core/base/text.hpp"
+#include "report/blame_text.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -76,9 +76,9 @@ Split splitWait(const History& history, const Run& run, const Sample& sample) {
   split.path.push_back(
       {.from = sample.start(), .to = sample.end, .cause = Cause::Runnable, .g = sample.owner, .p = p});
   for (const SchedulerWait& wait : history.longestWaits) {
-    const Stretch& stretch = history.stretches[wait.stretch];
-    if (stretch.g == sample.owner && stretch.from == sample.start())
-      split.why = printable(blame(history, wait));
+    const LinkedSpan& span = history.gSpans[wait.gSpan];
+    if (span.g == sample.owner && span.from == sample.start())
+      split.why = printable(blameText(history.header.names, blame(history, wait)));
   }
   return split;
 }
@@ -139,7 +139,7 @@ Split splitSample(const History& history, const Run& run, const Series& series, 
   if (found == subjects.end() || found->endEvent != sample.event)
     return {sample, {}, {}, "its start is not in the trace"};
   Split split{sample, partsOf(history, *found), pathOf(history, *found)};
-  split.why = printable(blame(history, split.path));
+  split.why = printable(blameText(history.header.names, blame(history, split.path)));
   return split;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/text.hpp"
+#include "report/activity_text.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -18,50 +19,46 @@ std::string placeText(const GInfo& g) {
 
 }  // namespace
 
-Tone toneOf(WaitReason reason) {
-  switch (reason) {
-    case WaitReason::NetRead:
-    case WaitReason::NetWrite:
-    case WaitReason::Network:
+Tone toneOf(Activity activity) {
+  switch (activity) {
+    case Activity::Running:
+      return Tone::Running;
+    case Activity::GcWork:
+      return Tone::Gc;
+    case Activity::Runnable:
+      return Tone::Runnable;
+    case Activity::Syscall:
+      return Tone::Syscall;
+    case Activity::NetworkWait:
+    case Activity::Polling:
       return Tone::Network;
-    case WaitReason::Sleep:
+    case Activity::Sleep:
       return Tone::Timer;
-    case WaitReason::GcWorkerIdle:
-    case WaitReason::System:
-    case WaitReason::Unknown:
-      return Tone::Idle;
-    default:
+    case Activity::SyncWait:
+    case Activity::GcWait:
       return Tone::Sync;
+    case Activity::OtherWait:
+    case Activity::Idle:
+      return Tone::Idle;
+    case Activity::Starting:
+    case Activity::Scheduling:
+      return Tone::Scheduling;
+    case Activity::Spinning:
+      return Tone::Spinning;
+    case Activity::OffCpu:
+      return Tone::OffCpu;
+    case Activity::Stopped:
+      return Tone::Stopped;
+    case Activity::None:
+      break;
   }
+  return Tone::None;
 }
 
 Tone toneOf(Word word) {
   if (word == Word::Parked) return Tone::Network;
   if (word == Word::Wait) return Tone::Scheduling;
   return word == Word::Ready ? Tone::Runnable : Tone::Idle;
-}
-
-Tone toneOf(const GInfo& g) {
-  if (g.status == GStatus::Running) return g.working || g.role == GRole::GcWorker ? Tone::Gc : Tone::Running;
-  if (g.status == GStatus::Waiting) return toneOf(g.reason);
-  if (g.status == GStatus::Runnable) return Tone::Runnable;
-  return g.status == GStatus::Syscall ? Tone::Syscall : Tone::None;
-}
-
-Tone toneOf(const MInfo& m, const State& state) {
-  if (m.offCpu) return Tone::OffCpu;
-  if (const GInfo* g = m.g == kNoG ? nullptr : state.g(m.g)) return toneOf(*g);
-  if (m.polling) return Tone::Network;
-  if (m.sysmon || m.status == MStatus::Parked || m.status == MStatus::LockedWait) return Tone::Idle;
-  if (m.status == MStatus::Exited) return m.p == kNoP ? Tone::None : Tone::Scheduling;
-  return m.spinning && m.status == MStatus::Active ? Tone::Spinning : Tone::Scheduling;
-}
-
-Tone toneOf(const PInfo& p, const State& state) {
-  if (p.status == PStatus::Dead) return Tone::None;
-  if (p.status == PStatus::Stopped) return Tone::Stopped;
-  const MInfo* m = state.m(p.m);
-  return m == nullptr ? Tone::Idle : toneOf(*m, state);
 }
 
 Tone toneOf(const PdInfo& pd, const State& state) {
@@ -74,17 +71,16 @@ Tone toneOf(const PdInfo& pd, const State& state) {
   return toneOf(holds(Word::Wait) ? Word::Wait : pd.rg().word);
 }
 
-std::string activityOf(const MInfo& m, const State& state) {
-  const Tone tone = toneOf(m, state);
-  if (tone == Tone::None) return "gone";
-  if (tone == Tone::Network) return "epoll_wait";
-  if (tone == Tone::Idle) return m.sysmon ? "sysmon" : m.status == MStatus::Parked ? "parked" : "locked";
-  if (tone == Tone::Scheduling && m.status == MStatus::Starting) return "waking";
-  return std::string(styleOf(tone).name);
+std::string activityText(const MInfo& m, const State& state) {
+  const Activity activity = activityOf(m, state);
+  if (activity == Activity::None) return "gone";
+  if (activity != Activity::Idle) return gmpsim::activityText(activity);
+  if (m.sysmon) return "sysmon";
+  return m.status == MStatus::Parked ? "parked" : "locked";
 }
 
-std::string activityOf(const PInfo& p, const State& state) {
-  if (const MInfo* m = state.m(p.m)) return activityOf(*m, state);
+std::string activityText(const PInfo& p, const State& state) {
+  if (const MInfo* m = state.m(p.m)) return activityText(*m, state);
   return p.status == PStatus::Loose ? "hand-off" : wordsOf(p.status);
 }
 

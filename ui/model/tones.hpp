@@ -3,22 +3,23 @@
 
 #include <string>
 
-#include "analysis/state/state.hpp"
+#include "analysis/activity/activity.hpp"
 #include "core/trace/names.hpp"
 #include "ui/model/palette.hpp"
 
 namespace gmpsim::ui {
 
-Tone toneOf(WaitReason reason);
+Tone toneOf(Activity activity);
+inline Tone toneOf(WaitReason reason) { return toneOf(activityOf(reason)); }
+inline Tone toneOf(const GInfo& g) { return toneOf(activityOf(g)); }
+inline Tone toneOf(const MInfo& m, const State& state) { return toneOf(activityOf(m, state)); }
+inline Tone toneOf(const PInfo& p, const State& state) { return toneOf(activityOf(p, state)); }
 Tone toneOf(Word word);
-Tone toneOf(const GInfo& g);
-Tone toneOf(const MInfo& m, const State& state);
-Tone toneOf(const PInfo& p, const State& state);
 Tone toneOf(const PdInfo& pd, const State& state);
 
 // A word or two: "spinning", "epoll_wait".
-std::string activityOf(const MInfo& m, const State& state);
-std::string activityOf(const PInfo& p, const State& state);
+std::string activityText(const MInfo& m, const State& state);
+std::string activityText(const PInfo& p, const State& state);
 // What a goroutine parks for: "net read", "chan receive".
 std::string waitText(WaitReason reason);
 // "runnable, in the local queue of P1".

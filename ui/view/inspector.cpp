@@ -49,7 +49,7 @@ void inspectG(Column& column, const Player& player, const GInfo& g) {
 void inspectM(Column& column, const Player& player, const MInfo& m) {
   const bool unknown = player.run().fromGo() && toneOf(m, player.state()) == Tone::None;
   column.fact("State", unknown ? "unknown: Go does not record parked or polling threads"
-                               : activityOf(m, player.state()));
+                               : activityText(m, player.state()));
   column.fact("Holds", m.p == kNoP ? "no P" : fmt::format("P{}", m.p));
   if (m.g != kNoG) column.fact("Runs", player.run().title(Ref::g(m.g)));
   if (m.lockedTo != kNoG) column.fact("Locked to", fmt::format("G{}", m.lockedTo));
@@ -57,7 +57,7 @@ void inspectM(Column& column, const Player& player, const MInfo& m) {
 }
 
 void inspectP(Column& column, const Player& player, const PInfo& p) {
-  column.fact("State", activityOf(p, player.state()) + (p.m == kNoM ? "" : fmt::format(", on M{}", p.m)));
+  column.fact("State", activityText(p, player.state()) + (p.m == kNoM ? "" : fmt::format(", on M{}", p.m)));
   if (player.run().fromGo()) return column.fact("Queues, timers", "unknown: Go does not record them");
   column.fact("runnext", idList(player.state(), p.runnext));
   column.fact("Local queue", idList(player.state(), p.ring));

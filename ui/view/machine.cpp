@@ -130,7 +130,7 @@ void MachineView::mToken(Rect rect, const MInfo& m) {
   const Ref ref = Ref::m(m.id);
   const ToneStyle& style = styleOf(toneOf(m, state_));
   scene_.token(rect, refText(ref), style.fill, style.label, 2, places_.contains(ref) ? Ref{} : ref);
-  place(ref, rect, run_.title(ref) + ", an OS thread\n" + activityOf(m, state_));
+  place(ref, rect, run_.title(ref) + ", an OS thread\n" + activityText(m, state_));
 }
 
 void MachineView::emptySlot(Rect rect) { scene_.outline(rect, color::kLine, rect.h / 2); }

@@ -103,7 +103,7 @@ void MachineView::drawProcHeading(Rect row, bool columns) {
 }
 
 std::string MachineView::procTip(const PInfo& p) const {
-  std::string tip = fmt::format("P{}: {}", p.id, activityOf(p, state_));
+  std::string tip = fmt::format("P{}: {}", p.id, activityText(p, state_));
   if (p.m != kNoM) tip += fmt::format(", on M{}", p.m);
   if (run_.fromGo()) return tip;
   return tip + fmt::format("\n{} queued, {} timers, tick {}", p.ring.size + p.runnext.size, p.timers, p.tick);
@@ -117,7 +117,7 @@ void MachineView::drawProcRow(Rect row, const PInfo& p) {
   place(Ref::p(p.id), parts.name, procTip(p));
   const MInfo* m = threadOf(p, state_);
   if (m != nullptr) mToken(parts.thread.takeLeft(tokenWidth(Ref::m(m->id)), 6), *m);
-  const std::string activity = m != nullptr ? activityOf(*m, state_) : activityOf(p, state_);
+  const std::string activity = m != nullptr ? activityText(*m, state_) : activityText(p, state_);
   const bool asked = p.preemptRequested && m != nullptr && m->g != kNoG;
   const Color ink = m != nullptr ? color::kText : color::kFaint;
   const float said = scene_.text(parts.thread, asked ? "preempting" : activity,
@@ -161,7 +161,7 @@ void MachineView::drawProcCell(Rect cell, const PInfo& p) {
   scene_.box(cell, color::kControl, cell.h / 2);
   scene_.text(cell.takeLeft(label), refText(ref), {Font::SmallBold, color::kText, Align::Center});
   if (m != nullptr && m->g != kNoG) return drawRunning(cell, m, cell.w > 100);
-  const std::string activity = m != nullptr ? activityOf(*m, state_) : activityOf(p, state_);
+  const std::string activity = m != nullptr ? activityText(*m, state_) : activityText(p, state_);
   const bool fits = scene_.width(activity, Font::SmallBold) <= cell.w - 2;
   scene_.chip(cell, fits ? activity : activity.substr(0, 4),
               m != nullptr ? toneOf(*m, state_) : toneOf(p, state_));

@@ -1,0 +1,1 @@
+gmpsim_suite(activity gmpsim_report)
