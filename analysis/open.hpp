@@ -1,16 +1,12 @@
 // Opens a trace of any format, which is told by the file's content and not by its name.
 #pragma once
 
-#include <functional>
 #include <string>
 
 #include "core/base/progress.hpp"
 #include "core/trace/trace.hpp"
 
 namespace gmpsim {
-
-// Sends a whole trace to the sink that it is given.
-using TraceSource = std::function<void(TraceSink&)>;
 
 // Sends a .gmpt, .jsonl or Go execution trace to `sink`. Kinds, enumerators, names and client groups are in
 // range, and times never fall. A file that was cut short, or a read that is cancelled, ends without a RunEnd

@@ -4,7 +4,7 @@
 #include "analysis/open.hpp"
 #include "cli/command_list.hpp"
 #include "cli/print_summary.hpp"
-#include "core/base/text.hpp"
+#include "report/replay_text.hpp"
 #include "sim/replay.hpp"
 
 namespace gmpsim::cli {
@@ -22,25 +22,23 @@ class ReplayCommand final : public Command {
   Status run(Console& console) override {
     Summarizer summarizer;
     Progress* progress = console.progress("replaying");
-    const auto parting =
+    const auto divergence =
         sim::replay([&](TraceSink& sink) { readTrace(path_, sink, progress); }, path_, summarizer);
-    if (parting) return printParting(console, *parting);
+    if (divergence) return printDivergence(console, *divergence);
     console.stopIfCancelled();
-    console.note("gmpsim: the replay agrees with every event of the trace");
+    console.note(replayAgreesText());
     return printSummary(console, summarizer.summary());
   }
 
  private:
-  Status printParting(Console& console, const sim::Parting& parting) const {
+  Status printDivergence(Console& console, const sim::Divergence& divergence) const {
     if (console.json()) {
-      console.printJson(
-          {{"parted",
-            {{"event", parting.event}, {"recorded", parting.recorded}, {"replayed", parting.replayed}}}});
+      console.printJson({{"parted",
+                          {{"event", divergence.place},
+                           {"recorded", recordedText(divergence)},
+                           {"replayed", replayedText(divergence)}}}});
     } else {
-      console.print(printable(path_) + ": the replay parts from the trace at event " +
-                    std::to_string(parting.event) + "\n  recorded: " + parting.recorded +
-                    "\n  replayed: " + parting.replayed +
-                    "\nThe trace has been changed, or was recorded by a runtime that behaves differently.\n");
+      console.print(divergenceText(divergence, path_));
     }
     return Status::Finding;
   }

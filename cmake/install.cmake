@@ -6,7 +6,7 @@ include(CMakePackageConfigHelpers)
 set(internal ${CMAKE_INSTALL_INCLUDEDIR}/gmpsim/internal)
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/gmpsim)
 set_target_properties(gmpsim_library PROPERTIES EXPORT_NAME gmpsim)
-install(TARGETS gmpsim_library gmpsim_real gmpsim_workload gmpsim_runtime gmpsim_formats EXPORT gmpsim
+install(TARGETS gmpsim_library gmpsim_linux gmpsim_runtime gmpsim_formats EXPORT gmpsim
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${internal})
 install(DIRECTORY real/library/include/gmpsim TYPE INCLUDE)
 install(DIRECTORY core DESTINATION ${internal} FILES_MATCHING PATTERN *.hpp)

@@ -88,8 +88,11 @@ WakeCosts timeFutexWakes(int wakerCpu, int sleeperCpu) {
     ++word;
     futexWakeAll(word);
   };
-  return timeWakes(
-      wakerCpu, sleeperCpu, [&] { futexWait(word, seen++, kForever); }, wake);
+  const auto wait = [&] {
+    futexWait(word, seen, kForever);
+    ++seen;
+  };
+  return timeWakes(wakerCpu, sleeperCpu, wait, wake);
 }
 
 void awaitEvent(const Epoll& epoll) {
@@ -99,7 +102,7 @@ void awaitEvent(const Epoll& epoll) {
 }
 
 WakeCosts timeEpollWakes(int wakerCpu, int sleeperCpu) {
-  const Flag flag;
+  const EventFd flag;
   const Epoll epoll;
   epoll.add(flag.fd(), EPOLLIN | EPOLLET, 0);
   return timeWakes(
@@ -130,8 +133,9 @@ WakeCosts timeSignals(int senderCpu, int targetCpu) {
     sigemptyset(&urgent);
     sigaddset(&urgent, SIGURG);
     pthread_sigmask(SIG_UNBLOCK, &urgent, nullptr);
-    while (!landed.exchange(false)) {
+    while (!landed) {
     }
+    landed = false;
   };
   const WakeCosts costs =
       timeWakes(senderCpu, targetCpu, compute, [](pthread_t target) { pthread_kill(target, SIGURG); });
@@ -167,8 +171,10 @@ void probeSlice(Calibration& calibration, int cpu) {
     }
   });
   runOnCpu(cpu, [&] {
-    for (Time last = readClock(), now = last; now < end; last = std::exchange(now, readClock())) {
-      if (now - last > 200 * kMicrosecond) gaps.push_back(now - last);
+    for (Time last = readClock(); last < end;) {
+      const Time now = readClock();
+      if (now < end && now - last > 200 * kMicrosecond) gaps.push_back(now - last);
+      last = now;
     }
   }).wait();
   if (!gaps.empty()) calibration.measured(&Costs::osSlice, medianOf(gaps));

@@ -96,11 +96,11 @@ OwnedFd::~OwnedFd() {
   if (fd_ != kNoFd) ::close(fd_);
 }
 
-Flag::Flag() : fd_(orFail(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), "create an eventfd")) {}
+EventFd::EventFd() : fd_(orFail(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), "create an eventfd")) {}
 
-void Flag::raise() const { eventfd_write(fd(), 1); }
+void EventFd::raise() const { eventfd_write(fd(), 1); }
 
-void Flag::clear() const {
+void EventFd::clear() const {
   eventfd_t count = 0;
   eventfd_read(fd(), &count);
 }
@@ -113,7 +113,8 @@ int Epoll::tryAdd(Fd fd, std::uint32_t events, std::uint64_t data) const {
 }
 
 void Epoll::add(Fd fd, std::uint32_t events, std::uint64_t data) const {
-  if (const int number = tryAdd(fd, events, data)) failSystem("add a descriptor to epoll", number);
+  const int number = tryAdd(fd, events, data);
+  if (number != 0) failSystem("add a descriptor to epoll", number);
 }
 
 void Epoll::remove(Fd fd) const { epoll_ctl(fd_.get(), EPOLL_CTL_DEL, fd, nullptr); }

@@ -57,16 +57,20 @@ class OwnedFd {
   ~OwnedFd();
 
   [[nodiscard]] Fd get() const { return fd_; }
-  Fd release() { return std::exchange(fd_, kNoFd); }
+  Fd release() {
+    const Fd fd = fd_;
+    fd_ = kNoFd;
+    return fd;
+  }
 
  private:
   Fd fd_;
 };
 
 // An eventfd: readable from raise() until clear().
-class Flag {
+class EventFd {
  public:
-  Flag();
+  EventFd();
 
   [[nodiscard]] Fd fd() const { return fd_.get(); }
   void raise() const;

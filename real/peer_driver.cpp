@@ -7,6 +7,7 @@
 #include <array>
 #include <cerrno>
 #include <fstream>
+#include <span>
 
 #include "real/tcp.hpp"
 
@@ -39,17 +40,17 @@ std::int64_t machineBacklog() {
 
 }  // namespace
 
-PeerDriver::PeerDriver(const Scenario& scenario, Report report)
-    : scenario_(scenario),
+PeerDriver::PeerDriver(const rt::Workload& workload, Report report)
+    : spec_(workload.spec()),
       report_(std::move(report)),
-      peers_(scenario, *this),
+      peers_(workload.makePeers(*this)),
       timer_(openTimer()),
-      listeners_(scenario.listeners.size()),
+      listeners_(spec_.listeners),
       backlog_(machineBacklog()) {
   epoll_.add(timer_.get(), EPOLLIN | EPOLLET, tagged(Watched::Timer));
   epoll_.add(nudge_.fd(), EPOLLIN, tagged(Watched::Nudge));
   const sockaddr_in anyPort = tcp::ipv4(INADDR_LOOPBACK, 0);
-  for (std::uint32_t index = 0; index < scenario.backends.size(); ++index) {
+  for (std::uint32_t index = 0; index < spec_.backends; ++index) {
     const rt::IoResult opened = tcp::listen(&anyPort);
     if (opened.error != IoError::None) failSystem("open a backend on 127.0.0.1", errno);
     const auto fd = static_cast<Fd>(opened.value);
@@ -58,26 +59,28 @@ PeerDriver::PeerDriver(const Scenario& scenario, Report report)
   }
 }
 
-std::optional<EndReason> PeerDriver::run(const Clock& clock, const Look& look, Fd stop) {
+std::optional<EndReason> PeerDriver::run(const Clock& clock, const Check& check, Fd stop) {
   const ShortSlice punctual;
   clock_ = clock;
   if (stop != kNoFd) epoll_.add(stop, EPOLLIN, tagged(Watched::Stop));
-  const auto clientsDone = [&] { return scenario_.duration == kForever && peers_.finished(); };
-  for (Time nextLook = kLookEvery; !clientsDone();) {
+  const auto clientsDone = [&] { return spec_.duration == kForever && peers_->finished(); };
+  for (Time nextCheck = kCheckEvery; !clientsDone();) {
     takeReports();
     const Time now = clock_.now();
-    if (now >= scenario_.duration) {
-      peers_.startOverdue(scenario_.duration, now);
+    if (now >= spec_.duration) {
+      peers_->startOverdue(spec_.duration, now);
       return EndReason::Duration;
     }
-    if (now >= nextLook) {
-      if (!look(now)) return std::nullopt;
-      nextLook = now + kLookEvery;
+    if (now >= nextCheck) {
+      if (!check(now)) return std::nullopt;
+      nextCheck = now + kCheckEvery;
     }
     runAlarms();
     const bool moreToAdmit = admitClients();
-    const Time due = std::min({peers_.nextDue(), nextLook, scenario_.duration});
-    if (!clientsDone() && !waitAndServe(moreToAdmit || !putOff_.empty() ? 0 : due)) return std::nullopt;
+    const Time due = std::min({peers_->nextDue(), nextCheck, spec_.duration});
+    if (clientsDone()) break;
+    const bool goesOn = waitAndServe(moreToAdmit || !putOff_.empty() ? 0 : due);
+    if (!goesOn) return std::nullopt;
   }
   return EndReason::ClientsDone;
 }
@@ -86,8 +89,8 @@ std::optional<EndReason> PeerDriver::run(const Clock& clock, const Look& look, F
 // which merely join a queue, would hold back every request that falls due behind them.
 void PeerDriver::runAlarms() {
   const std::uint64_t enough = calls_ + kBurst;
-  const Time due = std::min(clock_.now(), scenario_.duration - 1);
-  while (calls_ < enough && peers_.nextDue() <= due) peers_.runDue(clock_.now());
+  const Time due = std::min(clock_.now(), spec_.duration - 1);
+  while (calls_ < enough && peers_->nextDue() <= due) peers_->runDue(clock_.now());
 }
 
 void PeerDriver::observe(rt::M& /*m*/, const rt::ServerReport& report, bool quiet) {
@@ -107,15 +110,17 @@ void PeerDriver::takeReports() {
     anyReports_ = false;
   }
   const Time now = clock_.now();
-  for (const rt::ServerReport& report : takenReports_) peers_.take(report, now);
+  for (const rt::ServerReport& report : takenReports_) peers_->take(report, now);
   takenReports_.clear();
-  for (const rt::PeerId peer : std::exchange(putOff_, {})) peers_.ready(peer, clock_.now());
+  const std::vector<rt::PeerId> putOff = std::exchange(putOff_, {});
+  for (const rt::PeerId peer : putOff) peers_->ready(peer, clock_.now());
 }
 
 // False if it is to stop. A timerfd has neither the rounding nor the slack of epoll's own timeout.
 bool PeerDriver::waitAndServe(Time until) {
   const bool waits = until > clock_.now();
-  if (waits && std::exchange(timerSetFor_, until) != until) {
+  if (waits && timerSetFor_ != until) {
+    timerSetFor_ = until;
     const itimerspec once{{}, toTimespec(clock_.epoch + until)};
     orFail(timerfd_settime(timer_.get(), TFD_TIMER_ABSTIME, &once, nullptr), "set a timer");
   }
@@ -152,12 +157,13 @@ bool PeerDriver::waitAndServe(Time until) {
 void PeerDriver::socketWoken(rt::PeerId peer, std::uint32_t mask) {
   Link& link = links_[peer];
   if (link.fd.get() == kNoFd) return;
-  if (std::exchange(link.connecting, false)) {
+  if (link.connecting) {
+    link.connecting = false;
     const IoError error = (mask & EPOLLERR) != 0 ? tcp::connectResult(link.fd.get()) : IoError::None;
     if (error != IoError::None) link.fd = OwnedFd();
-    peers_.connected(peer, clock_.now(), error);
+    peers_->connected(peer, clock_.now(), error);
   }
-  if (links_[peer].fd.get() != kNoFd) peers_.ready(peer, clock_.now());
+  if (links_[peer].fd.get() != kNoFd) peers_->ready(peer, clock_.now());
 }
 
 void PeerDriver::attach(rt::PeerId peer, Fd fd, bool connecting) {
@@ -190,7 +196,7 @@ bool PeerDriver::admitClients() {
 void PeerDriver::dial(rt::PeerId peer, std::uint16_t port) {
   const sockaddr_in server = tcp::ipv4(INADDR_LOOPBACK, port);
   const rt::IoResult begun = tcp::connect(&server, kFirstClientAddress + peer);
-  if (begun.error == IoError::Refused) return peers_.connected(peer, clock_.now(), begun.error);
+  if (begun.error == IoError::Refused) return peers_->connected(peer, clock_.now(), begun.error);
   if (begun.error != IoError::None && begun.error != IoError::InProgress)
     failSystem("connect a client", errno);
   attach(peer, static_cast<Fd>(begun.value), true);
@@ -206,14 +212,16 @@ bool PeerDriver::listenerOpened(std::uint32_t listener, std::uint16_t port, bool
 
 std::optional<std::uint32_t> PeerDriver::accepted(std::uint32_t listener, std::uint32_t from) {
   const std::uint32_t connection = from - kFirstClientAddress;
-  if (connection >= rt::connectionCount(scenario_)) return std::nullopt;
-  if (listeners_[listener].room++ == 0) nudge_.raise();
+  if (connection >= spec_.clientConnections) return std::nullopt;
+  const std::int64_t roomBefore = listeners_[listener].room.fetch_add(1);
+  if (roomBefore == 0) nudge_.raise();
   return connection;
 }
 
 std::uint32_t PeerDriver::addressForDial(std::uint64_t seed) {
   const std::lock_guard<std::mutex> locked(dialsMutex_);
-  const std::uint32_t address = kFirstDialAddress + dials_++ % kDialAddresses;
+  const std::uint32_t address = kFirstDialAddress + dials_ % kDialAddresses;
+  ++dials_;
   dialSeeds_[address] = seed;
   return address;
 }
@@ -227,8 +235,9 @@ void PeerDriver::acceptAtBackend(std::uint32_t backend) {
     std::unique_lock<std::mutex> locked(dialsMutex_);
     const auto known = dialSeeds_.extract(result.peer);
     locked.unlock();
-    const std::uint64_t seed = known ? known.mapped() : Random::derive(scenario_.seed, strangeDials_++);
-    attach(peers_.addBackendEnd(backend, seed), static_cast<Fd>(result.value), false);
+    const std::uint64_t seed = known ? known.mapped() : Random::derive(spec_.seed, strangeDials_);
+    if (!known) ++strangeDials_;
+    attach(peers_->addBackendEnd(backend, seed), static_cast<Fd>(result.value), false);
   }
 }
 

@@ -1,7 +1,7 @@
-// Runs a scenario's clients and backends over real loopback sockets, on the calling thread. The server may be
+// Runs a workload's clients and backends over real loopback sockets, on the calling thread. The server may be
 // this process or another:
 //
-//   PeerDriver driver(scenario, [&](const Event& event) { log.append(event); });
+//   PeerDriver driver(workload, [&](const Event& event) { log.append(event); });
 //   ...start the server, telling it driver.backendPort(i)...
 //   driver.listenerOpened(0, port);
 //   const auto reason = driver.run(Clock(), [&](Time) { return serverIsAlive(); });
@@ -17,23 +17,25 @@
 #include <unordered_map>
 
 #include "real/os.hpp"
-#include "workload/run/peers.hpp"
+#include "workload/run/replies.hpp"
+#include "workload/workload.hpp"
 
 namespace gmpsim::real {
 
 class PeerDriver final : public rt::ServerObserver, rt::PeerNetwork {
  public:
   using Report = std::function<void(const Event&)>;
-  using Look = std::function<bool(Time now)>;
-  static constexpr Duration kLookEvery = 5 * kMillisecond;
+  using Check = std::function<bool(Time now)>;
+  static constexpr Duration kCheckEvery = 5 * kMillisecond;
 
-  // Opens the backends, on 127.0.0.1. `report` gets the clients' events, with times that never fall.
-  PeerDriver(const Scenario& scenario, Report report);
+  // Opens the backends, on 127.0.0.1. The workload must outlive it. `report` gets the clients' events, with
+  // times that never fall.
+  PeerDriver(const rt::Workload& workload, Report report);
 
-  // Until Duration or ClientsDone; or, with no result, until `stop` is readable or `look`, which is called
-  // every kLookEvery, gives false. Throws Error if descriptors run out.
-  std::optional<EndReason> run(const Clock& clock, const Look& look, Fd stop = kNoFd);
-  [[nodiscard]] const rt::Peers& peers() const { return peers_; }
+  // Until Duration or ClientsDone; or, with no result, until `stop` is readable or `check`, which is called
+  // every kCheckEvery, gives false. Throws Error if descriptors run out.
+  std::optional<EndReason> run(const Clock& clock, const Check& check, Fd stop = kNoFd);
+  [[nodiscard]] const rt::PeerModel& peers() const { return *peers_; }
 
   // The rest may be called from any thread.
   [[nodiscard]] std::uint16_t backendPort(std::uint32_t backend) const { return backends_[backend].port; }
@@ -79,12 +81,12 @@ class PeerDriver final : public rt::ServerObserver, rt::PeerNetwork {
   void socketWoken(rt::PeerId peer, std::uint32_t mask);
   bool waitAndServe(Time until);
 
-  const Scenario& scenario_;
+  const rt::WorkloadSpec& spec_;
   const Report report_;
-  rt::Peers peers_;
+  const std::unique_ptr<rt::PeerModel> peers_;
   Clock clock_;
   const Epoll epoll_;
-  const Flag nudge_;  // a listener has room, or the server has made a report that no write follows
+  const EventFd nudge_;  // a listener has room, or the server has made a report that no write follows
   const OwnedFd timer_;
   Time timerSetFor_ = kForever;
   std::vector<Link> links_;  // by peer

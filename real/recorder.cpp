@@ -25,11 +25,11 @@ thread_local bool standingBack = false;
 
 }  // namespace
 
-Recorder::Recorder(LinuxWorld& machine, TraceHeader header, TraceSink& sink)
-    : TapeWorld(machine), machine_(machine), sink_(sink), log_(std::move(header), sink_) {}
+Recorder::Recorder(LinuxThreads& threads, TraceHeader header, TraceSink& sink)
+    : Turns(threads), threads_(threads), sink_(sink), log_(std::move(header), sink_) {}
 
 void Recorder::start(rt::M& first) {
-  machine_.start(first, [this](rt::M& m) { runThread(m); });
+  threads_.start(first, [this](rt::M& m) { runThread(m); });
 }
 
 void Recorder::report(const Event& event) {
@@ -53,26 +53,26 @@ void Recorder::appendReports() {
 
 Time Recorder::catchUpWithOutside() {
   if (anyReports_) appendReports();
-  return latest_ = std::max(latest_, machine_.now());
+  latest_ = std::max(latest_, threads_.now());
+  return latest_;
 }
 
-bool Recorder::flush() {
-  if (lock_.tryLock()) {
-    const std::lock_guard<TurnLock> locked(lock_, std::adopt_lock);
-    catchUpWithOutside();
-    log_.flush();
-  }
-  return !sink_.failed();
+void Recorder::flush() {
+  const std::unique_lock<TurnLock> locked(lock_, std::try_to_lock);
+  if (!locked.owns_lock()) return;
+  catchUpWithOutside();
+  log_.flush();
 }
 
 void Recorder::stop(rt::Runtime& runtime, Outcome why, EndReason reason) {
   const std::lock_guard<TurnLock> locked(lock_);
   runtime.stop(catchUpWithOutside(), why, reason);
-  machine_.finish();
+  threads_.finish();
 }
 
 Time Recorder::regain(rt::M& /*m*/) {
-  if (std::exchange(standingBack, false)) {
+  if (standingBack) {
+    standingBack = false;
     lock_.lockAfterOthers();
   } else {
     lock_.lock();
@@ -83,17 +83,14 @@ Time Recorder::regain(rt::M& /*m*/) {
 // Stretches differ in length, so that a loop is not always interrupted at the same place.
 void Recorder::offerSwitch(rt::M& m) {
   constexpr std::int64_t kShortestStretch = 128;
-  if (--opsLeft_ > 0) return countSharedOp();
+  --opsLeft_;
+  if (opsLeft_ > 0) return countSharedOp();
   opsLeft_ = kShortestStretch + latest_ % 251;
-  standingBack = true;
+  standBack();
   letGo(m);
   resume(m, TapeOp::SharedOp);
 }
 
-// The thread that m waits for may itself be waiting for a turn.
-void Recorder::relax(rt::M& m) {
-  standingBack = true;
-  TapeWorld::relax(m);
-}
+void Recorder::standBack() { standingBack = true; }
 
 }  // namespace gmpsim::real

@@ -1,5 +1,11 @@
-// Traces a run on real threads. They take turns at the runtime's code under one lock, which gives events a
-// true order, and let go of it for system calls, sleeps and user work. Stage sets one up.
+// Traces a run on real threads.
+//
+// A trace needs one order of events, and a tape needs that to be the order in which the shared operations
+// really happened. Timestamps cannot give it: two threads may read the clock in one order and act in the
+// other. So the threads take turns at the runtime's code under one lock, and let go of it for system calls,
+// sleeps and user work, which still run in parallel. A thread that stays in the runtime stands back now and
+// then, so that those who spin for each other cannot starve. The peers never wait for a turn: their events
+// are queued, and the next M to take the lock appends them before its own. Runner sets one up.
 //
 // Round work of its own that may take long, a goroutine calls letGo(m) and then resume(m, TapeOp::Compute),
 // or TapeOp::Block, on the same thread.
@@ -8,30 +14,31 @@
 #include "core/sched/runtime.hpp"
 #include "core/tape/tape_world.hpp"
 #include "real/background_sink.hpp"
-#include "real/linux_world.hpp"
+#include "real/linux_threads.hpp"
 #include "real/turn_lock.hpp"
 
 namespace gmpsim::real {
 
-class Recorder final : public tape::TapeWorld {
+class Recorder final : public tape::Turns {
  public:
   // Begins the trace. The sink's write() is called on a thread of its own.
-  Recorder(LinuxWorld& machine, TraceHeader header, TraceSink& sink);
+  Recorder(LinuxThreads& threads, TraceHeader header, TraceSink& sink);
 
   EventLog& log() { return log_; }
   void start(rt::M& first);
 
-  // The next three are for threads outside the runtime.
+  // The next four are for threads outside the runtime.
   // Never waits for a turn. The event comes before anything that an M does afterwards.
   void report(const Event& event);
-  // Sends on what has gathered, unless an M is busy adding to it. False if the sink has failed.
-  bool flush();
+  // Sends on what has gathered, unless an M is busy adding to it.
+  void flush();
+  [[nodiscard]] bool sinkFailed() { return sink_.failed(); }
   // Ends the run.
   void stop(rt::Runtime& runtime, Outcome why, EndReason reason);
 
   void letGo(rt::M& /*m*/) override { lock_.unlock(); }
   void offerSwitch(rt::M& m) override;
-  void relax(rt::M& m) override;
+  void standBack() override;
 
  private:
   Time regain(rt::M& m) override;
@@ -39,7 +46,7 @@ class Recorder final : public tape::TapeWorld {
   // With the lock newly taken: the time.
   Time catchUpWithOutside();
 
-  LinuxWorld& machine_;
+  LinuxThreads& threads_;
   BackgroundSink sink_;
   TurnLock lock_;  // for the next four
   EventLog log_;

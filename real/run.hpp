@@ -3,6 +3,7 @@
 
 #include "core/base/progress.hpp"
 #include "core/trace/trace.hpp"
+#include "real/request_counts.hpp"
 #include "workload/scenario/scenario.hpp"
 
 namespace gmpsim::real {
@@ -12,13 +13,7 @@ namespace gmpsim::real {
 // threads, or the sink fails. No thread or socket outlives the call.
 void run(const Scenario& scenario, TraceSink& sink, Progress* progress = nullptr);
 
-struct Tally {
-  Outcome outcome = Outcome::Finished;
-  std::uint64_t answered = 0;  // requests, over all clients
-  std::uint64_t failed = 0;
-};
-
 // The same with no trace, and so with threads that take no turns.
-Tally runUnrecorded(const Scenario& scenario, Progress* progress = nullptr);
+RequestCounts runUnrecorded(const Scenario& scenario, Progress* progress = nullptr);
 
 }  // namespace gmpsim::real

@@ -138,7 +138,10 @@ IoError connectResult(Fd fd) {
   int number = 0;
   socklen_t size = sizeof number;
   if (getsockopt(fd, SOL_SOCKET, SO_ERROR, &number, &size) != 0) return classify(errno);
-  if (number != 0) return classify(errno = number);
+  if (number != 0) {
+    errno = number;
+    return classify(number);
+  }
   return remoteAddress(fd) ? IoError::None : IoError::InProgress;  // the wake-up may have been spurious
 }
 

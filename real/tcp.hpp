@@ -5,7 +5,8 @@
 
 #include <optional>
 
-#include "core/sched/world.hpp"
+#include "core/config/policy.hpp"
+#include "core/poll/io_result.hpp"
 
 namespace gmpsim::real::tcp {
 

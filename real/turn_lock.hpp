@@ -14,7 +14,7 @@ class TurnLock {
   void lock() {
     if (!turn_.try_lock()) lockAfterOthers();
   }
-  [[nodiscard]] bool tryLock() { return turn_.try_lock(); }
+  [[nodiscard]] bool try_lock() { return turn_.try_lock(); }
   void unlock() { turn_.unlock(); }
 
   // The thread that is next in line holds `line_`, so it has its turn before we can ask for ours.

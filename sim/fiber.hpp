@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstddef>
-#include <exception>
 
 namespace gmpsim::sim {
 
@@ -34,36 +33,6 @@ class Fiber {
   Entry entry_ = nullptr;
   void* argument_ = nullptr;
   Fiber* previous_ = nullptr;  // the one that switched to this
-};
-
-// The thread that starts a run and is returned to at its end. In between, fibers switch straight to each
-// other.
-class Driver {
- public:
-  // Suspends `self` for the fiber that `choose()` gives; null ends the run. So does an exception, which is
-  // not for the thread whose stack this happens to be.
-  template <class Choose>
-  void dispatch(Fiber& self, const Choose& choose) {
-    Fiber* next = nullptr;
-    try {
-      next = choose();
-    } catch (const std::exception&) {
-      failure_ = std::current_exception();
-    }
-    if (next == nullptr) next = &fiber_;
-    if (next != &self) self.switchTo(*next);
-  }
-  // Returns when the run has ended, or throws what a choice threw.
-  template <class Choose>
-  void run(const Choose& chooseFirst) {
-    dispatch(fiber_, chooseFirst);
-    if (failure_) std::rethrow_exception(failure_);
-  }
-  void end(Fiber& self) { self.switchTo(fiber_); }
-
- private:
-  Fiber fiber_;
-  std::exception_ptr failure_;
 };
 
 }  // namespace gmpsim::sim

@@ -1,8 +1,16 @@
 // The fake kernel: TCP-like connections with finite buffers, listeners with a backlog, and one epoll
 // instance. It knows nothing of time, and never blocks.
 //
-// As in Linux, a wake-up only puts an fd on the ready list, and its mask is worked out from the socket's
-// state when it is harvested.
+// Go registers each socket once, edge-triggered, and so relies on exactly when Linux reports an edge. The
+// rules here are Linux's, and tests/real holds both kernels to the same cases:
+//   - A wake-up only puts an fd on the ready list, once. Its mask is worked out from the socket's state when
+//   it
+//     is harvested, so several arrivals make one event, and data that has been read meanwhile makes none.
+//   - Every arrival is a wake-up, even if older data is unread. Room to write is one only after a write has
+//     run out of it.
+//   - A new descriptor gets the lowest free number. So numbers are reused at once, while an event for the
+//   last
+//     owner may still be in some thread's hands.
 #pragma once
 
 #include <array>
@@ -11,8 +19,8 @@
 #include <span>
 #include <vector>
 
-#include "core/sched/world.hpp"
-#include "workload/scenario/scenario.hpp"
+#include "core/config/machine.hpp"
+#include "core/poll/poll_backend.hpp"
 
 namespace gmpsim::sim {
 
@@ -26,13 +34,19 @@ class KernelObserver {
   virtual void readyListChanged(Fd fd, ReadyListOp op) = 0;
   // A wake-up on the fd, whether or not epoll watches it. The break eventfd is kNoFd.
   virtual void fdWoken(Fd fd) = 0;
+};
+
+// Hears of the outside ends, each by the tag that it was given.
+class OutsideObserver {
+ public:
+  virtual ~OutsideObserver() = default;
   virtual void outsideWoken(std::uint32_t tag) = 0;
   virtual void outsideConnected(std::uint32_t tag, LinkId link) = 0;
 };
 
 class Kernel {
  public:
-  Kernel(const Machine& machine, std::size_t listeners, KernelObserver& observer);
+  Kernel(const Machine& machine, std::size_t listeners, KernelObserver& observer, OutsideObserver& outside);
 
   rt::IoResult listen(std::uint32_t listener);
   // The peer is the tag of the outside end.
@@ -61,7 +75,7 @@ class Kernel {
   void pollAdd(Fd fd, std::uint64_t data, Trigger trigger);
   void pollRemove(Fd fd);
   void setBreak(bool pending);
-  std::size_t harvest(std::span<rt::KernelEvent> events);
+  std::size_t harvest(std::span<rt::Readiness> events);
   [[nodiscard]] bool anyReady() const { return firstReady_ != kNoFd; }
   // What epoll would report of it now.
   [[nodiscard]] std::uint32_t maskOf(Fd fd) const;
@@ -91,6 +105,13 @@ class Kernel {
     bool closed = false;
     bool wantsRoom = false;  // a write has given EAGAIN
     IoError pendingError = IoError::None;
+
+    // Like SO_ERROR, it is reported once.
+    IoError takeError() {
+      const IoError error = pendingError;
+      pendingError = IoError::None;
+      return error;
+    }
   };
   struct Link {
     std::array<End, 2> ends;
@@ -122,6 +143,7 @@ class Kernel {
   const std::int64_t receiveBuffer_;
   const std::size_t backlog_;
   KernelObserver& observer_;
+  OutsideObserver& outside_;
   std::vector<File> files_;
   std::priority_queue<Fd, std::vector<Fd>, std::greater<>> freeFds_;
   std::vector<Link> links_;

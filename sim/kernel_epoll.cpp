@@ -17,7 +17,7 @@ std::uint32_t Kernel::maskOf(Fd fd) const {
 void Kernel::pollInit() {
   openFile(Type::Other, 0);
   breakFd_ = openFile(Type::Break, 0);
-  pollAdd(breakFd_, rt::KernelEvent::kBreak, Trigger::Level);
+  pollAdd(breakFd_, rt::Readiness::kBreak, Trigger::Level);
 }
 
 void Kernel::pollAdd(Fd fd, std::uint64_t data, Trigger trigger) {
@@ -61,7 +61,7 @@ void Kernel::dequeue(Fd fd, ReadyListOp why) {
   if (fd != breakFd_) observer_.readyListChanged(fd, why);
 }
 
-std::size_t Kernel::harvest(std::span<rt::KernelEvent> events) {
+std::size_t Kernel::harvest(std::span<rt::Readiness> events) {
   const Fd last = lastReady_;  // level-triggered fds go round to the back, for the next call
   std::size_t count = 0;
   for (Fd fd = kNoFd; fd != last && count < events.size();) {
@@ -69,7 +69,8 @@ std::size_t Kernel::harvest(std::span<rt::KernelEvent> events) {
     const std::uint32_t bits = maskOf(fd);
     dequeue(fd, bits != 0 ? ReadyListOp::Harvested : ReadyListOp::Dropped);
     if (bits == 0) continue;
-    events[count++] = {file(fd).data, bits};
+    events[count] = {file(fd).data, bits};
+    ++count;
     if (file(fd).level) enqueue(fd);
   }
   return count;

@@ -1,9 +1,10 @@
 // The fake kernel's descriptors and connections. A direction's bytes are one count, which may fill the
 // receiver's buffer and then the sender's.
 #include <algorithm>
+#include <utility>
 
 #include "core/base/error.hpp"
-#include "core/base/text.hpp"
+#include "core/base/text.hpp"  // for errors
 #include "sim/kernel.hpp"
 
 namespace gmpsim::sim {
@@ -13,11 +14,13 @@ Side opposite(Side side) { return side == Side::Inside ? Side::Outside : Side::I
 
 }  // namespace
 
-Kernel::Kernel(const Machine& machine, std::size_t listeners, KernelObserver& observer)
+Kernel::Kernel(const Machine& machine, std::size_t listeners, KernelObserver& observer,
+               OutsideObserver& outside)
     : sendBuffer_(machine.sendBuffer),
       receiveBuffer_(machine.receiveBuffer),
       backlog_(machine.backlog),
       observer_(observer),
+      outside_(outside),
       files_(3, {.type = Type::Other}),
       listeners_(listeners) {}
 
@@ -65,7 +68,7 @@ void Kernel::admit(Listener& listener) {
     const std::uint32_t tag = listener.waiting.front();
     listener.waiting.pop_front();
     listener.backlog.push_back(newLink(tag));
-    observer_.outsideConnected(tag, listener.backlog.back());
+    outside_.outsideConnected(tag, listener.backlog.back());
     wake(listener.fd);
   }
 }
@@ -93,7 +96,8 @@ void Kernel::close(Fd fd) {
   if (closed.type == Type::Socket) return close(closed.target, Side::Inside, false);
   Listener& address = listeners_[closed.target];
   address.fd = kNoFd;
-  for (const LinkId link : std::exchange(address.backlog, {})) close(link, Side::Inside, true);
+  const std::deque<LinkId> unaccepted = std::exchange(address.backlog, {});
+  for (const LinkId link : unaccepted) close(link, Side::Inside, true);
 }
 
 // A full socket is writable again once a third of its send buffer is free.
@@ -106,7 +110,7 @@ rt::IoResult Kernel::read(LinkId link, Side side, std::int64_t size) {
   Link& connection = links_[link];
   End& own = connection.own(side);
   if (own.unread == 0) {
-    if (own.pendingError == IoError::Reset) return {0, std::exchange(own.pendingError, IoError::None)};
+    if (own.pendingError == IoError::Reset) return {0, own.takeError()};
     return {0, own.endOfStream ? IoError::Eof : IoError::Again};
   }
   const std::int64_t moved = std::min(size, own.unread);
@@ -122,7 +126,7 @@ rt::IoResult Kernel::write(LinkId link, Side side, std::int64_t size) {
   Link& connection = links_[link];
   End& own = connection.own(side);
   End& other = connection.other(side);
-  if (own.pendingError != IoError::None) return {0, std::exchange(own.pendingError, IoError::None)};
+  if (own.pendingError != IoError::None) return {0, own.takeError()};
   if (own.shutDown) return {0, IoError::BrokenPipe};
   const std::int64_t moved = std::min(size, sendBuffer_ + receiveBuffer_ - other.unread);
   own.wantsRoom |= moved < size;
@@ -139,7 +143,8 @@ rt::IoResult Kernel::write(LinkId link, Side side, std::int64_t size) {
 IoError Kernel::shutdown(LinkId link, Side side) {
   Link& connection = links_[link];
   if (connection.own(side).reset) return IoError::Other;  // ENOTCONN
-  connection.own(side).shutDown = connection.other(side).endOfStream = true;
+  connection.own(side).shutDown = true;
+  connection.other(side).endOfStream = true;
   wake(connection, side);
   wake(connection, opposite(side));
   return IoError::None;
@@ -147,9 +152,11 @@ IoError Kernel::shutdown(LinkId link, Side side) {
 
 void Kernel::resetEnd(Link& link, Side side) {
   End& end = link.own(side);
-  if (std::exchange(end.reset, true)) return;
+  if (end.reset) return;
+  end.reset = true;
   end.pendingError = end.endOfStream ? IoError::BrokenPipe : IoError::Reset;
-  end.endOfStream = end.shutDown = true;
+  end.endOfStream = true;
+  end.shutDown = true;
   wake(link, side);
 }
 
@@ -160,16 +167,19 @@ void Kernel::breakLink(LinkId link) {
 void Kernel::close(LinkId link, Side side, bool reset) {
   Link& connection = links_[link];
   End& own = connection.own(side);
-  const bool unread = std::exchange(own.unread, 0) > 0;
+  const bool unread = own.unread > 0;
+  own.unread = 0;
   own.closed = true;
   if (connection.other(side).closed) return freeLinks_.push_back(link);
   if (reset || unread) return resetEnd(connection, opposite(side));
-  if (!std::exchange(connection.other(side).endOfStream, true)) wake(connection, opposite(side));
+  if (connection.other(side).endOfStream) return;
+  connection.other(side).endOfStream = true;
+  wake(connection, opposite(side));
 }
 
 void Kernel::wake(Link& link, Side side) {
   if (link.own(side).closed) return;
-  if (side == Side::Outside) return observer_.outsideWoken(link.tag);
+  if (side == Side::Outside) return outside_.outsideWoken(link.tag);
   if (link.fd != kNoFd) wake(link.fd);
 }
 

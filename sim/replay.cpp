@@ -1,8 +1,9 @@
 #include "sim/replay.hpp"
 
-#include "core/base/text.hpp"
+#include "core/base/text.hpp"  // for errors
 #include "sim/replay_world.hpp"
 #include "sim/simulate.hpp"
+#include "workload/run/scenario_workload.hpp"
 #include "workload/scenario/loader.hpp"
 
 namespace gmpsim::sim {
@@ -26,9 +27,16 @@ Scenario scenarioOfTrace(const TraceHeader& header, const std::string& origin) {
   return scenario;
 }
 
+void replayTape(const Scenario& scenario, TracePuller& recorded, Matcher& matcher) {
+  EventLog log(rt::headerFor(scenario, recorded.header().source), matcher, 1);
+  const rt::ScenarioWorkload workload(scenario);
+  ReplayWorld(scenario.machine, workload, recorded, matcher, log).run();
+  if (!matcher.over()) log.finish();  // throws what the matcher's own sink threw
+}
+
 }  // namespace
 
-std::optional<Parting> replay(const TraceSource& source, const std::string& origin, TraceSink& sink) {
+std::optional<Divergence> replay(const TraceSource& source, const std::string& origin, TraceSink& sink) {
   TracePuller recorded(source);
   recorded.rethrowFailure();
   const Scenario scenario = scenarioOfTrace(recorded.header(), origin);
@@ -39,15 +47,15 @@ std::optional<Parting> replay(const TraceSource& source, const std::string& orig
     if (recorded.header().source == Source::Simulated) {
       simulate(scenario, matcher);
     } else {
-      ReplayWorld(scenario, recorded, matcher).run();
+      replayTape(scenario, recorded, matcher);
     }
   } catch (...) {
     // Matcher::Over, or the limit that the recorded run passed as well.
     if (!matcher.over()) throw;
   }
-  if (!matcher.parting()) recorded.rethrowFailure();
+  if (!matcher.divergence()) recorded.rethrowFailure();
   sink.end();
-  return matcher.parting();
+  return matcher.divergence();
 }
 
 }  // namespace gmpsim::sim

@@ -5,20 +5,33 @@
 #include <optional>
 #include <string>
 
-#include "analysis/open.hpp"
+#include "core/trace/trace.hpp"
 
 namespace gmpsim::sim {
 
 // Where a replay ceases to be the recorded run.
-struct Parting {
-  std::uint64_t event = 0;  // its place in the trace, from 0
-  std::string recorded;     // in words: what the trace has there
-  std::string replayed;     // and what the runtime did
+struct Divergence {
+  enum class Kind : std::uint8_t {
+    OtherEvent,    // the runtime wrote `replayed` instead
+    OtherName,     // the events agree, but `name` stands for another text
+    RunOver,       // the trace goes on after the run's end
+    NoSuchThread,  // the tape gives a turn to an M that has not been created
+    TurnOver,      // the trace has more of a turn that the runtime has ended
+  };
+
+  Kind kind = Kind::OtherEvent;
+  std::uint64_t place = 0;  // in the trace, from 0
+  Event recorded{};         // what the trace has there, unless it is OtherName
+  Event replayed{};
+  NameId name = 0;
+  // For each side's names. The replay's is set only with the first two kinds.
+  TraceHeader recordedHeader;
+  TraceHeader replayedHeader;
 };
 
 // `sink` gets the replay as far as it agrees with the trace; if that is all the way, the digests are the
 // same. A partial trace is replayed as far as it goes. Memory does not grow with the trace's length. Throws
 // Error if the trace cannot be read or has no scenario; `origin` names it.
-std::optional<Parting> replay(const TraceSource& source, const std::string& origin, TraceSink& sink);
+std::optional<Divergence> replay(const TraceSource& source, const std::string& origin, TraceSink& sink);
 
 }  // namespace gmpsim::sim

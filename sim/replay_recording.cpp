@@ -1,19 +1,8 @@
 #include "sim/replay_recording.hpp"
 
-#include "core/base/text.hpp"
-#include "core/trace/event_json.hpp"
-#include "report/narration/sentence.hpp"
+#include <algorithm>
 
 namespace gmpsim::sim {
-namespace {
-
-std::string inWords(const Event& event, const TraceHeader& header) {
-  std::string fields;
-  EventJsonWriter().appendOpen(fields, event, header.names);
-  return sentence(event, header) + "  " + printable(fields) + '}';
-}
-
-}  // namespace
 
 TracePuller::TracePuller(const TraceSource& source)
     : source_(source), reader_([](void* self) { static_cast<TracePuller*>(self)->runSource(); }, this) {
@@ -78,10 +67,10 @@ void Matcher::write(std::span<const Event> events) {
       accept(event);
       checkForEnd();
     } else {
-      partAt(event);
+      diverge(Divergence::Kind::OtherEvent, event);
     }
   }
-  if (!parting_) compareNames();
+  if (!divergence_) compareNames();
   if (over_) throw Over();
 }
 
@@ -90,7 +79,7 @@ void Matcher::accept(const Event& event) {
   agreed_.write({&event, 1});
   recorded_.pop();
   ++matched_;
-  if (last && recorded_.peek() != nullptr) part("the run is over");
+  if (last && recorded_.peek() != nullptr) diverge(Divergence::Kind::RunOver);
 }
 
 void Matcher::checkForEnd() {
@@ -108,20 +97,18 @@ void Matcher::checkForEnd() {
 void Matcher::compareNames() {
   const Names& recorded = recorded_.header().names;
   for (; namesCompared_ < std::min(recorded.size(), replayed_->names.size()); ++namesCompared_) {
-    const std::string& name = replayed_->names[namesCompared_];
-    if (name == recorded[namesCompared_]) continue;
-    parting_ = {matched_ - std::min<std::uint64_t>(matched_, 1),
-                "the name \"" + printable(recorded[namesCompared_]) + '"',
-                "the name \"" + printable(name) + '"'};
+    if (replayed_->names[namesCompared_] == recorded[namesCompared_]) continue;
+    const std::uint64_t lastMatched = matched_ - std::min<std::uint64_t>(matched_, 1);
+    divergence_ = {Divergence::Kind::OtherName, lastMatched, {}, {}, namesCompared_,
+                   recorded_.header(),          *replayed_};
     over_ = true;
     return;
   }
 }
 
-void Matcher::partAt(const Event& replayed) { part(inWords(replayed, *replayed_)); }
-
-void Matcher::part(const std::string& replayed) {
-  parting_ = {matched_, inWords(*recorded_.peek(), recorded_.header()), replayed};
+void Matcher::diverge(Divergence::Kind kind, const Event& replayed) {
+  divergence_ = {kind, matched_, *recorded_.peek(), replayed, 0, recorded_.header()};
+  if (kind == Divergence::Kind::OtherEvent) divergence_->replayedHeader = *replayed_;
   over_ = true;
 }
 

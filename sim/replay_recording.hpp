@@ -59,17 +59,16 @@ class Matcher final : public TraceSink {
   void write(std::span<const Event> events) override;
 
   [[nodiscard]] bool over() const { return over_; }
-  // The replay cannot produce the trace's next event, and does this instead.
-  void part(const std::string& replayed);
+  // The replay cannot produce the trace's next event.
+  void diverge(Divergence::Kind kind, const Event& replayed = {});
   // Takes the trace's next event on trust if it ends the run in a way that no replay can. Also notices the
   // end of a partial trace.
   void checkForEnd();
-  [[nodiscard]] const std::optional<Parting>& parting() const { return parting_; }
+  [[nodiscard]] const std::optional<Divergence>& divergence() const { return divergence_; }
 
  private:
   void accept(const Event& event);
   void compareNames();
-  void partAt(const Event& replayed);
 
   TracePuller& recorded_;
   TraceSink& agreed_;
@@ -77,7 +76,7 @@ class Matcher final : public TraceSink {
   std::uint64_t matched_ = 0;
   NameId namesCompared_ = 0;
   bool over_ = false;
-  std::optional<Parting> parting_;
+  std::optional<Divergence> divergence_;
 };
 
 }  // namespace gmpsim::sim

@@ -3,64 +3,58 @@
 #include <algorithm>
 #include <numbers>
 
-#include "core/base/text.hpp"
-#include "sim/simulate.hpp"
+#include "core/base/text.hpp"  // for errors
 
 namespace gmpsim::sim {
 
 using rt::M;
 
-void simulate(const Scenario& scenario, TraceSink& sink, Progress* progress) {
-  EventLog log(rt::headerFor(scenario, Source::Simulated), sink);
-  TimedWorld(scenario, log, progress).run();
-  log.finish();
-}
-
-TimedWorld::Host::Host(M& itsM)
+TimedWorld::OsThread::OsThread(M& itsM)
     : m(itsM), fiber([](void* thread) { rt::runThread(*static_cast<M*>(thread)); }, &itsM) {
-  id = m.id;
-  m.host = this;
+  tracedAs = m.id;
+  m.osThread = this;
 }
 
-TimedWorld::TimedWorld(const Scenario& scenario, EventLog& log, Progress* progress)
-    : KernelWorld(scenario, log),
+TimedWorld::TimedWorld(const Machine& machine, const rt::Workload& workload, EventLog& log,
+                       Progress* progress)
+    : spec_(workload.spec()),
+      costs_(machine.costs),
+      log_(log),
       progress_(progress),
-      cpus_(scenario.machine, log),
-      jitter_(Random::derive(scenario.seed, "jitter")),
-      nextLook_(std::min(scenario.duration, kMillisecond)),
-      stallWatch_(scenario),
-      interpreter_(scenario, *this, &log, rt::simulatedHardware(scenario), this) {}
+      os_(machine, workload, *this, log),
+      cpus_(machine, log),
+      jitter_(Random::derive(spec_.seed, "jitter")),
+      nextCheck_(std::min(spec_.duration, kMillisecond)),
+      stallWatch_(machine, spec_),
+      process_(workload, rt::simulatedHardware(machine, spec_.policy), {*this, poller_, sockets_}, &log,
+               &os_.network) {}
 
 void TimedWorld::run() {
-  addThread(interpreter_.runtime().firstThread(), 0);
-  driver_.run([this] { return nextToAct(); });
-  interpreter_.runtime().rethrowFailure();
+  addThread(process_.runtime().firstThread(), 0);
+  runFrom(nextToAct());
+  process_.runtime().rethrowFailure();
 }
 
-void TimedWorld::addThread(M& m, Time when) {
-  cpus_.add(hosts_.emplace_back(m));
-  cpus_.wake(hosts_.back(), when);
-}
-
-void TimedWorld::dispatch(M& m) {
-  driver_.dispatch(hostOf(m).fiber, [this] { return nextToAct(); });
-}
+void TimedWorld::addThread(M& m, Time when) { cpus_.wake(threads_.emplace_back(m), when); }
 
 Fiber* TimedWorld::nextToAct() {
-  rt::Runtime& runtime = interpreter_.runtime();
+  rt::Runtime& runtime = process_.runtime();
   while (!runtime.ended.load(std::memory_order_relaxed)) {
     const Time inside = cpus_.nextDue();
     const Time outside = peers_.nextDue();
     if (clientsEndTheRun()) {
-      runtime.stop(time_, Outcome::Finished, EndReason::ClientsDone);
-    } else if (nextLook_ <= std::min(inside, outside)) {
-      time_ = nextLook_;
-      lookAround();
+      runtime.stop(os_.clock.now, Outcome::Finished, EndReason::ClientsDone);
+    } else if (nextCheck_ <= std::min(inside, outside)) {
+      os_.clock.now = nextCheck_;
+      checkForEnd();
     } else if (outside <= inside) {
-      runOutside(outside);
-    } else if (Thread* thread = cpus_.step()) {
-      current_ = static_cast<Host*>(thread);
-      time_ = current_->m.clock = inside;
+      os_.network.runDue(outside);
+    } else {
+      Thread* thread = cpus_.step();
+      if (thread == nullptr) continue;
+      current_ = static_cast<OsThread*>(thread);
+      os_.clock.now = inside;
+      current_->m.clock = inside;
       current_->m.horizon = horizon();
       return &current_->fiber;
     }
@@ -68,41 +62,48 @@ Fiber* TimedWorld::nextToAct() {
   return nullptr;
 }
 
-// Now and then, whatever the threads are doing: should the run end? Looks change nothing else, and their
+// Now and then, whatever the threads are doing: should the run end? Checks change nothing else, and their
 // times follow from the run alone, so that a stall is always found at the same moment.
-void TimedWorld::lookAround() {
-  constexpr std::uint64_t kEventsPerLook = 20'000;
-  rt::Runtime& runtime = interpreter_.runtime();
-  if (time_ >= scenario_.duration) return runtime.stop(time_, Outcome::Finished, EndReason::Duration);
-  if (time_ >= limits::kDuration)
+void TimedWorld::checkForEnd() {
+  rt::Runtime& runtime = process_.runtime();
+  if (os_.clock.now >= spec_.duration)
+    return runtime.stop(os_.clock.now, Outcome::Finished, EndReason::Duration);
+  if (os_.clock.now >= limits::kDuration)
     throw Error("the run has not ended after a year of virtual time; give it a duration");
-  if (scenario_.endsOnlyByMishap && log_.count() >= limits::kEndlessEvents)
+  if (spec_.endsOnlyByMishap && log_.count() >= limits::kEndlessEvents)
     rt::failEndlessRun(formatCount(limits::kEndlessEvents) + " events");
   if (log_.failed() || (progress_ != nullptr && progress_->cancel)) {
-    return runtime.stop(time_, Outcome::Interrupted, EndReason::Cancelled);
+    return runtime.stop(os_.clock.now, Outcome::Interrupted, EndReason::Cancelled);
   }
-  if (progress_ != nullptr) progress_->fraction = peers_.progress(time_);
-  if (scenario_.duration == kForever && stallWatch_.stalled(runtime, peers_, time_)) {
-    return runtime.stop(time_, Outcome::Stalled, EndReason::NoProgress);
-  }
-  const bool quiet = log_.count() - std::exchange(eventsAtLook_, log_.count()) < kEventsPerLook;
-  lookEvery_ = std::clamp(quiet ? 2 * lookEvery_ : lookEvery_ / 2, kMillisecond, kSecond);
-  nextLook_ = std::min(time_ + lookEvery_, scenario_.duration);
+  if (progress_ != nullptr) progress_->fraction = peers_.progress(os_.clock.now);
+  if (spec_.duration == kForever) stallWatch_.observe(runtime, peers_, os_.clock.now);
+  if (stallWatch_.stalled(os_.clock.now))
+    return runtime.stop(os_.clock.now, Outcome::Stalled, EndReason::NoProgress);
+  planNextCheck();
 }
 
-void TimedWorld::outsideChanged(M& m) {
+// Checks grow rarer while little happens, so that an idle hour costs little and a busy run still stops soon.
+void TimedWorld::planNextCheck() {
+  constexpr std::uint64_t kEventsPerCheck = 20'000;
+  const bool quiet = log_.count() - eventsAtCheck_ < kEventsPerCheck;
+  eventsAtCheck_ = log_.count();
+  checkEvery_ = std::clamp(quiet ? 2 * checkEvery_ : checkEvery_ / 2, kMillisecond, kSecond);
+  nextCheck_ = std::min(os_.clock.now + checkEvery_, spec_.duration);
+}
+
+void TimedWorld::peersChanged(M& m) {
   m.horizon = std::min(m.horizon, peers_.nextDue());
-  if (clientsEndTheRun()) dispatch(m);
+  if (clientsEndTheRun()) dispatch();
 }
 
 void TimedWorld::catchUp(M& m) {
-  cpus_.runUntil(hostOf(m), m.clock);
-  dispatch(m);
+  cpus_.runUntil(osThreadOf(m), m.clock);
+  dispatch();
 }
 
 void TimedWorld::blockFor(M& m, Duration duration) {
-  cpus_.block(hostOf(m), m.clock, after(m.clock, duration));
-  dispatch(m);
+  cpus_.block(osThreadOf(m), m.clock, after(m.clock, duration));
+  dispatch();
 }
 
 // A longer sleep ends later still, as the CPU has gone into a deeper idle state.
@@ -123,7 +124,7 @@ Duration TimedWorld::wakeDelay(Duration median) {
 }
 
 void TimedWorld::resumeFromKernel(M& m) {
-  cpus_.wake(hostOf(m), time_ + wakeDelay(costs_.epollWakeDelay));
+  cpus_.wake(osThreadOf(m), os_.clock.now + wakeDelay(costs_.epollWakeDelay));
   if (current_ != nullptr) current_->m.horizon = std::min(current_->m.horizon, cpus_.nextDue());
 }
 
@@ -133,19 +134,23 @@ void TimedWorld::startThread(M& m, M& thread) {
 }
 
 bool TimedWorld::sleep(M& m, Duration timeout) {
-  Host& host = hostOf(m);
-  if (!host.woken) {
-    host.sleeping = true;
+  OsThread& osThread = osThreadOf(m);
+  if (!osThread.woken) {
+    osThread.sleeping = true;
     blockFor(m, withSlack(timeout));
-    host.sleeping = false;
+    osThread.sleeping = false;
   }
-  return std::exchange(host.woken, false);
+  const bool woken = osThread.woken;
+  osThread.woken = false;
+  return woken;
 }
 
 void TimedWorld::wake(M& m, M& sleeper) {
-  Host& host = hostOf(sleeper);
-  if (std::exchange(host.woken, true) || !host.sleeping) return;
-  cpus_.wake(host, m.clock + wakeDelay(costs_.futexWakeDelay));
+  OsThread& osThread = osThreadOf(sleeper);
+  const bool needsWaking = osThread.sleeping && !osThread.woken;
+  osThread.woken = true;
+  if (!needsWaking) return;
+  cpus_.wake(osThread, m.clock + wakeDelay(costs_.futexWakeDelay));
   m.horizon = std::min(m.horizon, cpus_.nextDue());
   m.charge(cpus_.anyIdle() ? costs_.futexWakeCall : costs_.threadSwitch);
 }
@@ -158,22 +163,23 @@ void TimedWorld::block(M& m, Duration duration) {
 }
 
 Duration TimedWorld::compute(M& m, Duration duration, bool interruptible) {
-  Host& host = hostOf(m);
-  host.interruptible = interruptible;
+  OsThread& osThread = osThreadOf(m);
+  osThread.interruptible = interruptible;
   m.charge(std::min(duration, kForever - m.clock));
-  host.interruptible = false;
-  return std::exchange(host.unspent, 0);
+  osThread.interruptible = false;
+  const Duration unspent = osThread.unspent;
+  osThread.unspent = 0;
+  return unspent;
 }
 
 void TimedWorld::signal(M& m, M& target) {
-  Host& host = hostOf(target);
-  if (std::exchange(host.interruptible, false)) {
-    host.unspent = cpus_.interrupt(host, m.clock + costs_.signalDelay);
+  OsThread& osThread = osThreadOf(target);
+  if (osThread.interruptible) {
+    osThread.interruptible = false;
+    osThread.unspent = cpus_.interrupt(osThread, m.clock + costs_.signalDelay);
     m.horizon = std::min(m.horizon, cpus_.nextDue());
   }
   m.charge(costs_.signalCall);
 }
-
-void TimedWorld::end(M& m) { driver_.end(hostOf(m).fiber); }
 
 }  // namespace gmpsim::sim

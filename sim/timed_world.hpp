@@ -1,27 +1,33 @@
-// The virtual world of an ordinary run. Whichever thread or peer is earliest acts next, and a thread
-// keeps running, with no switch, for as long as it is still the earliest.
+// The virtual world of an ordinary run: a discrete-event simulation in which whichever thread or peer is
+// earliest acts next.
+//
+// A switch at every cost would be most of the work. So each M has a clock of its own and a horizon, the time
+// at which anything else is next due. It runs on, with no switch, until a cost carries its clock to the
+// horizon. Whatever it does that makes something due sooner, such as waking a thread, pulls the horizon in.
 #pragma once
 
 #include <deque>
 
 #include "core/base/progress.hpp"
-#include "sim/cpus.hpp"
-#include "sim/fiber.hpp"
-#include "sim/kernel_world.hpp"
-#include "workload/run/interpreter.hpp"
+#include "sim/cpu_scheduler.hpp"
+#include "sim/fiber_threads.hpp"
+#include "sim/simulated_epoll.hpp"
+#include "sim/simulated_sockets.hpp"
+#include "workload/run/process.hpp"
 #include "workload/run/stall_watch.hpp"
 
 namespace gmpsim::sim {
 
-class TimedWorld final : public KernelWorld {
+class TimedWorld final : public FiberThreads, private KernelHooks {
  public:
-  TimedWorld(const Scenario& scenario, EventLog& log, Progress* progress);
+  // The machine and the workload must outlive it.
+  TimedWorld(const Machine& machine, const rt::Workload& workload, EventLog& log, Progress* progress);
 
-  // Runs the scenario to its end.
+  // Runs the workload to its end.
   void run();
 
   [[nodiscard]] rt::Mode mode() const override { return rt::Mode::Timed; }
-  Time now() override { return time_; }
+  Time now() override { return os_.clock.now; }
   Duration cpuUsed(Time now) override { return cpus_.usedUntil(now); }
   void catchUp(rt::M& m) override;
   void startThread(rt::M& m, rt::M& thread) override;
@@ -32,11 +38,10 @@ class TimedWorld final : public KernelWorld {
   Duration compute(rt::M& m, Duration duration, bool interruptible) override;
   void signal(rt::M& m, rt::M& target) override;
   void block(rt::M& m, Duration duration) override;
-  void end(rt::M& m) override;
 
  private:
-  struct Host : Thread {
-    explicit Host(rt::M& itsM);
+  struct OsThread : Thread {
+    explicit OsThread(rt::M& itsM);
 
     rt::M& m;
     Fiber fiber;
@@ -45,36 +50,40 @@ class TimedWorld final : public KernelWorld {
     bool interruptible = false;
     Duration unspent = 0;
   };
-  static Host& hostOf(rt::M& m) { return *static_cast<Host*>(m.host); }
+  static OsThread& osThreadOf(rt::M& m) { return *static_cast<OsThread*>(m.osThread); }
 
   void waitInKernel(rt::M& m, Duration timeout) override { blockFor(m, withSlack(timeout)); }
   void resumeFromKernel(rt::M& m) override;
-  void outsideChanged(rt::M& m) override;
+  void peersChanged(rt::M& m) override;
+  Fiber* nextToAct() override;
 
   void addThread(rt::M& m, Time when);
   void blockFor(rt::M& m, Duration duration);
   [[nodiscard]] Duration withSlack(Duration timeout) const;
   // Until a thread that is woken now runs. `median` is for an idle CPU, which has to be woken too.
   Duration wakeDelay(Duration median);
-  // Lets everything that is earlier happen, and returns when it is m's turn again.
-  void dispatch(rt::M& m);
-  // Null once the run is over.
-  Fiber* nextToAct();
-  void lookAround();
-  [[nodiscard]] bool clientsEndTheRun() const { return peers_.finished() && scenario_.duration == kForever; }
-  [[nodiscard]] Time horizon() const { return std::min({cpus_.nextDue(), peers_.nextDue(), nextLook_}); }
+  void checkForEnd();
+  void planNextCheck();
+  [[nodiscard]] bool clientsEndTheRun() const { return peers_.finished() && spec_.duration == kForever; }
+  [[nodiscard]] Time horizon() const { return std::min({cpus_.nextDue(), peers_.nextDue(), nextCheck_}); }
 
+  const rt::WorkloadSpec& spec_;
+  const Costs& costs_;
+  EventLog& log_;
   Progress* const progress_;
-  Cpus cpus_;
+  SimulatedOs os_;
+  SimulatedEpoll poller_{os_};
+  SimulatedSockets sockets_{os_};
+  const rt::PeerModel& peers_ = os_.network.peers();
+  CpuScheduler cpus_;
   Random jitter_;
-  std::deque<Host> hosts_;
-  Host* current_ = nullptr;
-  Driver driver_;
-  Time nextLook_ = 0;
-  Duration lookEvery_ = kMillisecond;
-  std::uint64_t eventsAtLook_ = 0;
+  std::deque<OsThread> threads_;
+  OsThread* current_ = nullptr;
+  Time nextCheck_ = 0;
+  Duration checkEvery_ = kMillisecond;
+  std::uint64_t eventsAtCheck_ = 0;
   rt::StallWatch stallWatch_;
-  rt::Interpreter interpreter_;
+  rt::Process process_;
 };
 
 }  // namespace gmpsim::sim

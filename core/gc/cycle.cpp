@@ -69,7 +69,7 @@ Task<> Collector::start(G& g, GcTrigger why, std::uint32_t cycle) {
 
   M& m = *g.m;
   stopTheWorld(m, StwReason::SweepTermination);
-  m.world.compute(m, rt.costs.sweepTermination, false);
+  m.world.threads.compute(m, rt.costs.sweepTermination, false);
   beginMarking(m, why);
   startTheWorld(m, StwReason::SweepTermination);
   rt.worldLock.release(m, ReadyCause::Gc);
@@ -108,7 +108,7 @@ Task<> Collector::finishMarking(G& g) {
   M& m = *g.m;
   forEachP(m);  // where Go flushes each P's buffers
   stopTheWorld(m, StwReason::MarkTermination);
-  m.world.compute(m, rt.costs.markTermination, false);
+  m.world.threads.compute(m, rt.costs.markTermination, false);
 
   lock_.lock(m);
   marking_.store(m, false);

@@ -143,7 +143,7 @@ Collector::Marked Collector::mark(M& m, std::int64_t most, GcRole role) {
   const double perByte = static_cast<double>(m.rt.costs.markPerMib) *
                          static_cast<double>(m.rt.policy.markCostPercent) / (100.0 * (1 << 20));
   const auto cost = static_cast<Duration>(std::min(static_cast<double>(claimed) * perByte, 0x1p60)) + 1;
-  const Duration left = m.world.compute(m, cost, true);
+  const Duration left = m.world.threads.compute(m, cost, true);
   const auto undone = static_cast<std::int64_t>(static_cast<double>(claimed) *
                                                 (static_cast<double>(left) / static_cast<double>(cost)));
 

@@ -11,7 +11,7 @@ bool Collector::sweep(M& m, std::int64_t spans) {
   unswept_ -= spans;
   if (spans > 0 && unswept_ == 0) m.emit(m.curg->id, ev::Gc{GcPhase::Swept, trigger_, cycles_});
   lock_.unlock(m);
-  if (spans > 0) m.world.compute(m, spans * m.rt.costs.sweepSpan, false);
+  if (spans > 0) m.world.threads.compute(m, spans * m.rt.costs.sweepSpan, false);
   return spans > 0;
 }
 

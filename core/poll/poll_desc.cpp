@@ -142,21 +142,21 @@ void PollDesc::unlockAndWake(M& m, bool reader, bool writer, WordCause cause) {
   m.rt.poller.adjustWaiters(m, -woken);
 }
 
-void PollDesc::deliver(M& m, const KernelEvent& event, GList& woken) {
-  const auto tag = static_cast<std::uint32_t>(event.data >> 32);
+void PollDesc::deliver(M& m, const Readiness& event, GList& woken) {
+  const auto tag = static_cast<std::uint32_t>(event.token >> 32);
   const bool accepted = sequence_.load(m) == tag || !m.rt.policy.fdSequence;
-  m.emit(kNoG, ev::PollEvent{fd_.peek(), index_, event.mask, tag, accepted});
+  m.emit(kNoG, ev::PollEvent{fd_.peek(), index_, event.flags, tag, accepted});
   if (!accepted) return;
-  const std::uint32_t errorBit = event.mask == mask::kErr ? kEventError : 0;
+  const std::uint32_t errorBit = event.failed ? kEventError : 0;
   for (std::uint32_t info = info_.peek(); (info & kEventError) != errorBit; info = info_.peek()) {
     info_.compareAndSwap(m, info, info ^ kEventError);
   }
-  const auto wake = [&](Direction direction, std::uint32_t bits) {
-    if ((event.mask & (bits | mask::kHup | mask::kErr)) == 0) return;
-    if (G* g = unblock(m, direction, WordCause::Io)) woken.pushFront(*g);
+  const auto wake = [&](Direction direction) {
+    G* g = unblock(m, direction, WordCause::Io);
+    if (g != nullptr) woken.pushFront(*g);
   };
-  wake(Direction::Read, mask::kIn | mask::kReadHup);
-  wake(Direction::Write, mask::kOut);
+  if (event.readable) wake(Direction::Read);
+  if (event.writable) wake(Direction::Write);
 }
 
 // A timer that has fired still counts as armed.

@@ -21,9 +21,9 @@ class PollDesc {
  public:
   explicit PollDesc(std::uint32_t index);
 
-  // Returns the data to register with epoll.
+  // Returns the token to register with the back end: its index, tagged with its fdseq.
   std::uint64_t open(M& m, Fd fd, SocketRole role);
-  static std::uint32_t indexIn(std::uint64_t data) { return static_cast<std::uint32_t>(data); }
+  static std::uint32_t indexIn(std::uint64_t token) { return static_cast<std::uint32_t>(token); }
   // Fails and wakes the present and future waiters.
   void evict(M& m);
   // After evict, with no user left: events that are still on their way become stale.
@@ -44,7 +44,7 @@ class PollDesc {
   bool resume(M& m, Direction direction);
 
   // Applies one harvested event, putting the goroutines that it wakes at the front of `woken`.
-  void deliver(M& m, const KernelEvent& event, GList& woken);
+  void deliver(M& m, const Readiness& event, GList& woken);
 
   // `delay` counts from now; kForever clears the deadline.
   void setDeadline(M& m, Duration delay, Direction direction);

@@ -6,43 +6,37 @@
 
 namespace gmpsim::rt {
 
-int epollTimeout(Duration delay) {
-  constexpr Duration kLongestMs = 1'000'000'000;
-  if (delay >= kForever) return -1;
-  return delay == 0 ? 0 : static_cast<int>(std::clamp<Duration>(delay / kMillisecond, 1, kLongestMs));
-}
-
 void Poller::init(M& m) {
   if (exists(m)) return;
   const Locked locked(m, lock_);
   if (exists_.peek()) return;
-  m.world.pollInit(m);
+  m.world.poller.init(m);
   exists_.store(m, true);
   m.emit(kNoG, ev::PollInit{});
 }
 
 Harvest Poller::poll(M& m, Duration delay, PollSite site) {
-  m.harvest.resize(static_cast<std::size_t>(m.rt.policy.pollBatch));
-  const int timeout = epollTimeout(delay);
+  m.polled.resize(static_cast<std::size_t>(m.rt.policy.pollBatch));
+  const bool timed = delay != 0 && delay < kForever;
   const Time began = m.clock;
   IoResult result;
   do {  // after an interrupted timed wait, the caller works out the delay afresh
-    result = m.world.pollWait(m, m.harvest, timeout);
-  } while (result.error == IoError::Interrupted && timeout <= 0);
+    result = m.world.poller.wait(m, m.polled, delay);
+  } while (result.error == IoError::Interrupted && !timed);
 
   const bool interrupted = result.error != IoError::None;
-  const std::span<const KernelEvent> events(m.harvest.data(),
-                                            interrupted ? 0 : static_cast<std::size_t>(result.value));
-  const auto isBreak = [](const KernelEvent& event) { return event.data == KernelEvent::kBreak; };
+  const std::span<const Readiness> events(m.polled.data(),
+                                          interrupted ? 0 : static_cast<std::size_t>(result.value));
+  const auto isBreak = [](const Readiness& event) { return event.token == Readiness::kBreak; };
   const bool sawBreak = std::any_of(events.begin(), events.end(), isBreak);
   m.emit(kNoG, ev::Poll{site, events.size() - (sawBreak ? 1 : 0), sawBreak, interrupted, m.clock - began});
   if (!events.empty()) reach(m, Point::AfterHarvest);
   Harvest harvest{{}, site};
-  for (const KernelEvent& event : events) {
+  for (const Readiness& event : events) {
     if (!isBreak(event)) {
-      descriptors_[PollDesc::indexIn(event.data)].deliver(m, event, harvest.list);
+      descriptors_[PollDesc::indexIn(event.token)].deliver(m, event, harvest.list);
     } else if (delay != 0) {  // a poll that does not block leaves the break for the one that does
-      m.world.drainBreak(m);
+      m.world.poller.drainBreak(m);
       breakSent_.store(m, false);
     }
   }
@@ -71,7 +65,7 @@ G* Poller::runFirstInjectRest(M& m, Harvest& harvest) {
 void Poller::sendBreak(M& m) {
   const bool first = breakSent_.compareAndSwap(m, false, true);
   m.emit(kNoG, ev::PollBreak{first});
-  if (first) m.world.sendBreak(m);
+  if (first) m.world.poller.sendBreak(m);
 }
 
 PollDesc* Poller::open(M& m, Fd fd, SocketRole role) {
@@ -85,16 +79,16 @@ PollDesc* Poller::open(M& m, Fd fd, SocketRole role) {
   }
   PollDesc& taken = *std::exchange(free_, free_->nextFree);
   lock_.unlock(m);
-  const std::uint64_t data = taken.open(m, fd, role);
+  const std::uint64_t token = taken.open(m, fd, role);
   if (m.rt.policy.ioModel != IoModel::Netpoll) return &taken;  // it serves only for deadlines and Close
-  if (m.world.pollAdd(m, fd, data, m.rt.policy.trigger) == IoError::None) return &taken;
+  if (m.world.poller.add(m, fd, token, m.rt.policy.trigger) == IoError::None) return &taken;
   taken.evict(m);
   close(m, taken, fd);
   return nullptr;
 }
 
 void Poller::close(M& m, PollDesc& descriptor, Fd fd) {
-  if (m.rt.policy.ioModel == IoModel::Netpoll) m.world.pollRemove(m, fd);
+  if (m.rt.policy.ioModel == IoModel::Netpoll) m.world.poller.remove(m, fd);
   const Locked locked(m, lock_);
   descriptor.retire(m);
   descriptor.nextFree = std::exchange(free_, &descriptor);

@@ -12,9 +12,6 @@ struct Harvest {
   PollSite site = PollSite::None;
 };
 
-// In milliseconds, or -1 for kForever. Under 1 ms becomes 1 ms, as 0 would be a busy loop.
-int epollTimeout(Duration delay);
-
 class Poller {
  public:
   // The first pollable fd or timer creates the epoll instance.

@@ -69,9 +69,9 @@ Suspension Socket::systemCall(G& g, char* buffer, std::size_t size, IoResult& to
   enterSyscall(g, Which, fd_);
   char* const rest = buffer != nullptr ? buffer + total.value : nullptr;
   const std::size_t part = std::min(size - static_cast<std::size_t>(total.value), kLargestTransfer);
-  const IoResult result = Which == Call::Accept ? m.world.accept(m, fd_)
-                          : Which == Call::Read ? m.world.read(m, fd_, rest, part)
-                                                : m.world.write(m, fd_, rest, part);
+  const IoResult result = Which == Call::Accept ? m.world.sockets.accept(m, fd_)
+                          : Which == Call::Read ? m.world.sockets.read(m, fd_, rest, part)
+                                                : m.world.sockets.write(m, fd_, rest, part);
   total = {total.value + (result.error == IoError::None ? result.value : 0), result.error, result.peer};
   return exitSyscall(g, Which, fd_, result.error, result.value);
 }
@@ -135,7 +135,7 @@ Task<IoResult> Socket::adopt(G& g, Fd fd, SocketRole role) {
 
 Task<IoResult> Socket::listen(G& g, Address address) {
   enterSyscall(g, Call::Listen);
-  const IoResult result = g.m->world.listen(*g.m, address);
+  const IoResult result = g.m->world.sockets.listen(*g.m, address);
   co_await exitSyscall(g, Call::Listen, kNoFd, result.error, result.value);
   if (result.error != IoError::None) co_return result;
   const auto opened = co_await adopt(g, static_cast<Fd>(result.value), SocketRole::Listener);
@@ -151,7 +151,7 @@ Task<IoResult> Socket::connect(G& g, Address address) {
 
 Task<IoResult> Socket::beginConnect(G& g, Address address) {
   enterSyscall(g, Call::Connect);
-  const IoResult begun = g.m->world.connect(*g.m, address);
+  const IoResult begun = g.m->world.sockets.connect(*g.m, address);
   co_await exitSyscall(g, Call::Connect, kNoFd, begun.error, begun.value);
   if (begun.error != IoError::None && begun.error != IoError::InProgress) co_return begun;
   const auto opened = co_await adopt(g, static_cast<Fd>(begun.value), SocketRole::Dialed);
@@ -169,7 +169,7 @@ Task<IoResult> Socket::finishConnect(G& g, IoError begun) {
     }
     if (error != IoError::None) continue;
     enterSyscall(g, Call::Connect, fd_);
-    error = g.m->world.connectResult(*g.m, fd_);
+    error = g.m->world.sockets.connectResult(*g.m, fd_);
     co_await exitSyscall(g, Call::Connect, fd_, error);
   }
   if (error != IoError::None) {
@@ -197,7 +197,7 @@ Task<> Socket::waitWithoutPoller(G& g, Direction direction, IoError& error) {
     const IoError published = descriptor_->check(m, direction);
     if (published != IoError::None || left <= 0) {
       error = published != IoError::None ? published : IoError::Deadline;
-    } else if (m.world.waitFd(m, fd_, direction, std::min(left, kLookUp))) {
+    } else if (m.world.sockets.waitFd(m, fd_, direction, std::min(left, kLookUp))) {
       error = IoError::None;
     }
   }
@@ -216,7 +216,7 @@ Task<IoResult> Socket::setDeadline(G& g, Duration delay, Direction direction) {
 Task<IoResult> Socket::shutdown(G& g) {
   if (!mutex_.reference(*g.m)) co_return failure(IoError::Closed);
   enterSyscall(g, Call::Shutdown, fd_);
-  const IoError error = g.m->world.shutdown(*g.m, fd_);
+  const IoError error = g.m->world.sockets.shutdown(*g.m, fd_);
   co_await exitSyscall(g, Call::Shutdown, fd_, error);
   if (mutex_.release(*g.m)) {
     co_await destroy(g);
@@ -243,14 +243,14 @@ void Socket::closeUnused(M& m) {
 void Socket::destroyOnP(M& m) {
   m.rt.poller.close(m, *descriptor_, fd_);
   m.emit(m.curg->id, ev::GSyscall{Call::Close, fd_});
-  m.world.close(m, fd_);
+  m.world.sockets.close(m, fd_);
   m.emit(m.curg->id, ev::GSysret{Call::Close, fd_});
   destroyed_.release(m, ReadyCause::FdLock);
 }
 
 Task<> Socket::closeFd(G& g) {
   enterSyscall(g, Call::Close, fd_);
-  g.m->world.close(*g.m, fd_);
+  g.m->world.sockets.close(*g.m, fd_);
   co_await exitSyscall(g, Call::Close, fd_);
 }
 

@@ -116,10 +116,11 @@ class SearchPass {
       becomeSpinning(m_, {SpinCause::Search, seen_.spinning, seen_.idle});
     }
     seen_.searched = true;
-    const Loot loot = stealWork(m_, now_);
-    pollUntil_ = std::min(pollUntil_, loot.earliestTimer);
-    pick_.inherit = loot.inherit;
-    return concludeIf(FindOutcome::Stolen, loot.g) || (loot.restart && conclude(FindOutcome::StealRestart));
+    const StealOutcome outcome = stealWork(m_, now_);
+    pollUntil_ = std::min(pollUntil_, outcome.earliestTimer);
+    pick_.inherit = outcome.inherit;
+    return concludeIf(FindOutcome::Stolen, outcome.g) ||
+           (outcome.restart && conclude(FindOutcome::StealRestart));
   }
 
   bool takeIdleGcWorker() {  // 12
@@ -196,7 +197,8 @@ class SearchPass {
     conclude(FindOutcome::BlockInPoller);
     if (pollUntil_ != kForever && now_ == 0) now_ = m_.now();
     const Duration delay = pollUntil_ == kForever ? kForever : std::max<Duration>(0, pollUntil_ - now_);
-    m_.emit(kNoG, ev::PollBlock{epollTimeout(delay), pollUntil_ == kForever ? 0 : pollUntil_});
+    m_.emit(kNoG,
+            ev::PollBlock{m_.world.poller.tracedTimeout(delay), pollUntil_ == kForever ? 0 : pollUntil_});
     Harvest harvest = rt_.poller.poll(m_, delay, PollSite::Blocking);
     sched_.pollUntil.store(m_, kForever, std::memory_order_release);
     sched_.lastPoll.store(m_, std::max<Time>(1, m_.now()));

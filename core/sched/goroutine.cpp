@@ -141,7 +141,7 @@ Task<> compute(G& g, Duration duration, bool preemptible) {
       g.endless.poke(true);
       if (!interruptible) ++g.m->rt.psHeldForEver;
     }
-    duration = g.m->world.compute(*g.m, duration, interruptible);
+    duration = g.m->world.threads.compute(*g.m, duration, interruptible);
   }
 }
 

@@ -42,7 +42,7 @@ void inject(M& m, GList list, ReadyCause cause, PollSite site = PollSite::None);
 class [[nodiscard]] Suspension {
  public:
   explicit Suspension(G& g) : g_(g) {}
-  [[nodiscard]] bool await_ready() const { return g_.m->request.kind == Request::Kind::None; }
+  [[nodiscard]] bool await_ready() const { return g_.m->mcall.kind == Mcall::Kind::None; }
   void await_suspend(std::coroutine_handle<> frame) const { g_.leaf = frame; }
   void await_resume() const {}
 
@@ -51,17 +51,17 @@ class [[nodiscard]] Suspension {
 };
 
 // Go's gopark. `commit` publishes the goroutine to its wakers; from then on another M may run it.
-inline Suspension park(G& g, WaitReason reason, Request::Commit commit, void* argument, NameId name = 0,
+inline Suspension park(G& g, WaitReason reason, Mcall::Commit commit, void* argument, NameId name = 0,
                        Fd fd = kNoFd) {
-  g.m->request = {Request::Kind::Park, {}, {reason, fd, name}, commit, argument};
+  g.m->mcall = {Mcall::Kind::Park, {}, {reason, fd, name}, commit, argument};
   return Suspension(g);
 }
 // Parks, and then releases a lock that the goroutine holds.
 Suspension parkAndUnlock(G& g, WaitReason reason, Lock& lock, NameId name = 0, Fd fd = kNoFd);
 
 inline Suspension yield(G& g, YieldCause cause = YieldCause::Gosched) {
-  g.m->request.kind = Request::Kind::Yield;
-  g.m->request.cause = cause;
+  g.m->mcall.kind = Mcall::Kind::Yield;
+  g.m->mcall.cause = cause;
   return Suspension(g);
 }
 // A safe point: yields if preemption has been asked for.

@@ -4,8 +4,8 @@
 
 namespace gmpsim::rt {
 
-void ThreadContext::offerSwitch() { world.offerSwitch(static_cast<M&>(*this)); }
-void ThreadContext::catchUp() { world.catchUp(static_cast<M&>(*this)); }
+void ThreadContext::offerSwitch() { world.threads.offerSwitch(static_cast<M&>(*this)); }
+void ThreadContext::catchUp() { world.threads.catchUp(static_cast<M&>(*this)); }
 
 void Lock::wait(ThreadContext& thread) {
   constexpr int kSpins = 4;
@@ -15,7 +15,7 @@ void Lock::wait(ThreadContext& thread) {
     if ((word & kHeld) == 0) {
       if (word_.compareAndSwap(m, word, word | kHeld)) return;
     } else if (spins < kSpins) {
-      m.world.relax(m);
+      m.world.threads.relax(m);
     } else {
       m.nextWaiter = word & ~kHeld;
       if (!word_.compareAndSwap(m, word, (m.id + 1U) << 1 | kHeld)) continue;
@@ -40,7 +40,7 @@ bool Note::sleep(M& m, Duration timeout) {
   while (!set_.load(m)) {
     const Duration left = deadline == kForever ? kForever : deadline - m.now();
     if (left <= 0) return false;
-    m.world.sleep(m, left);
+    m.world.threads.sleep(m, left);
   }
   clear();
   return true;
@@ -48,7 +48,7 @@ bool Note::sleep(M& m, Duration timeout) {
 
 void Note::wake(M& m, M& sleeper) {
   set_.store(m, true);
-  m.world.wake(m, sleeper);
+  m.world.threads.wake(m, sleeper);
 }
 
 }  // namespace gmpsim::rt

@@ -14,7 +14,7 @@ namespace gmpsim::rt {
 struct Runtime;
 
 // What a goroutine asks of its M as it suspends: Go's mcall.
-struct Request {
+struct Mcall {
   // End: the run is over, and the G has frames that RunEnded should not pass through.
   enum class Kind : std::uint8_t { None, Park, Yield, End };
   // Runs once the G is waiting and off its M. False refuses the park.
@@ -31,7 +31,7 @@ struct Request {
 struct alignas(64) M : ThreadContext {
   M(Runtime& runtime, MId itsId);
 
-  [[nodiscard]] Time now() { return mode == Mode::Threads ? world.now() : clock; }
+  [[nodiscard]] Time now() { return mode == Mode::Threads ? world.threads.now() : clock; }
 
   template <class Fields>
   void emit(GId g, const Fields& fields) {
@@ -54,7 +54,7 @@ struct alignas(64) M : ThreadContext {
   bool spinning = false;  // also written by the waker, while the M is parked
   bool isSysmon = false;
   Shared<bool> preempt;  // curg is asked to stop
-  Request request;
+  Mcall mcall;
   Random random;
 
   MStatus status = MStatus::Exited;  // sched lock, except for the step from Starting to Active
@@ -63,7 +63,7 @@ struct alignas(64) M : ThreadContext {
   Note lockReleased;
   std::uint32_t nextWaiter = 0;  // see Lock
 
-  std::vector<KernelEvent> harvest;
+  std::vector<Readiness> polled;  // the buffer of its polls
   FrameCache frames;
 };
 

@@ -114,7 +114,7 @@ G* RunQueue::stealFrom(M& m, P& victim, bool lastRound, ev::Steal search) {
 G* RunQueue::stealNext(M& m, P& victim, G& next, ev::Steal search) {
   // A goroutine that readies another often blocks at once: leave its P the time to run that one itself.
   if (victim.status.load(m) == PStatus::Running && victim.inSyscall.peek() == nullptr) {
-    m.world.nap(m, 3 * kMicrosecond);
+    m.world.threads.nap(m, 3 * kMicrosecond);
   }
   if (!victim.queue.next_.compareAndSwap(m, &next, nullptr)) return nullptr;
   search.result = StealResult::Runnext;

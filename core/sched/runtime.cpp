@@ -26,7 +26,7 @@ void recordEnd(Runtime& rt, Event last, const std::exception_ptr& failure = null
 Event endEvent(M& m, Outcome outcome, EndReason reason, std::string_view message) {
   const GId g = m.curg != nullptr ? m.curg->id : kNoG;
   return Event::make(m.clock, m.id, m.pid, g,
-                     ev::RunEnd{outcome, reason, internName(m, message), m.world.cpuUsed(m.clock)});
+                     ev::RunEnd{outcome, reason, internName(m, message), m.world.threads.cpuUsed(m.clock)});
 }
 
 void boot(M& m) {
@@ -48,7 +48,7 @@ void boot(M& m) {
 }  // namespace
 
 M::M(Runtime& runtime, MId itsId)
-    : ThreadContext(runtime.world, runtime.world.mode()),
+    : ThreadContext(runtime.world, runtime.world.threads.mode()),
       rt(runtime),
       log(runtime.log),
       id(itsId),
@@ -60,7 +60,7 @@ std::uint32_t defaultProcs(const Policy& policy, std::uint32_t cpus, double quot
   return static_cast<std::uint32_t>(std::min<double>(cpus, std::max(2.0, std::ceil(quota))));
 }
 
-Runtime::Runtime(World& itsWorld, const Config& config, EventLog* itsLog, NameId itsMainName, Main itsMain)
+Runtime::Runtime(World itsWorld, const Config& config, EventLog* itsLog, NameId itsMainName, Main itsMain)
     : world(itsWorld),
       policy(config.policy),
       costs(config.costs),
@@ -76,7 +76,7 @@ Runtime::Runtime(World& itsWorld, const Config& config, EventLog* itsLog, NameId
 }
 
 void Runtime::stop(Time now, Outcome why, EndReason reason) {
-  recordEnd(*this, Event::outside(now, ev::RunEnd{why, reason, 0, world.cpuUsed(now)}));
+  recordEnd(*this, Event::outside(now, ev::RunEnd{why, reason, 0, world.threads.cpuUsed(now)}));
 }
 
 void Runtime::destroyGoroutines() {
@@ -120,12 +120,12 @@ void failRun(M& m, const std::exception_ptr& failure) {
   } catch (...) {
     recordEnd(m.rt, endEvent(m, Outcome::Panic, EndReason::Exception, {}), failure);
   }
-  m.world.end(m);
+  m.world.threads.end(m);
 }
 
 void endRun(M& m, Outcome outcome, EndReason reason, std::string_view message) {
   recordEnd(m.rt, endEvent(m, outcome, reason, message));
-  m.world.end(m);
+  m.world.threads.end(m);
   throw RunEnded();
 }
 
@@ -140,7 +140,7 @@ void holdIfAsked(M& m, Point point) {
   }
   if (duration == 0) return;
   m.emit(kNoG, ev::Hold{point, duration});
-  m.world.compute(m, duration, false);
+  m.world.threads.compute(m, duration, false);
 }
 
 }  // namespace gmpsim::rt

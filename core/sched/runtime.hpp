@@ -79,7 +79,7 @@ struct Runtime {
   using Main = std::function<Task<>(G&)>;
 
   // Does nothing until its world calls runThread(firstThread()). `log` may be null only with Mode::Threads.
-  Runtime(World& itsWorld, const Config& config, EventLog* itsLog, NameId itsMainName, Main itsMain);
+  Runtime(World itsWorld, const Config& config, EventLog* itsLog, NameId itsMainName, Main itsMain);
 
   M& firstThread() { return ms[0]; }
 
@@ -92,7 +92,7 @@ struct Runtime {
   // Throws what ended the run, if it was an exception.
   void rethrowFailure() const;
 
-  World& world;
+  const World world;
   const Policy policy;
   const Costs costs;
   const std::uint32_t cpus;

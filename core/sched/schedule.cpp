@@ -67,7 +67,7 @@ bool endsUnaided(const G& g, WaitReason reason) {
 
 // Each of the next three returns the goroutine to run at once, if there is one.
 Pick afterPark(M& m, G& g) {
-  const Request request = m.request;
+  const Mcall request = m.mcall;
   g.mayWakeItself.poke(endsUnaided(g, request.wait.reason));
   detach(m, g, GStatus::Waiting);
   m.emit(g.id, request.wait);
@@ -77,7 +77,7 @@ Pick afterPark(M& m, G& g) {
 }
 
 Pick afterYield(M& m, G& g) {
-  const YieldCause cause = m.request.cause;
+  const YieldCause cause = m.mcall.cause;
   Runtime& rt = m.rt;
   detach(m, g, GStatus::Runnable);
   m.emit(g.id, ev::GYield{cause});
@@ -113,13 +113,13 @@ Pick afterReturn(M& m, G& g) {
 Pick execute(M& m, G& g, bool inherit) {
   m.charge(m.rt.costs.gosched - costBeforePick(m));
   attach(m, g, inherit);
-  m.request.kind = Request::Kind::None;
+  m.mcall.kind = Mcall::Kind::None;
   do {
     g.leaf.resume();
-  } while (m.request.kind == Request::Kind::None && g.leaf);
-  if (m.request.kind == Request::Kind::Park) return afterPark(m, g);
-  if (m.request.kind == Request::Kind::End) throw RunEnded();
-  return m.request.kind == Request::Kind::Yield ? afterYield(m, g) : afterReturn(m, g);
+  } while (m.mcall.kind == Mcall::Kind::None && g.leaf);
+  if (m.mcall.kind == Mcall::Kind::Park) return afterPark(m, g);
+  if (m.mcall.kind == Mcall::Kind::End) throw RunEnded();
+  return m.mcall.kind == Mcall::Kind::Yield ? afterYield(m, g) : afterReturn(m, g);
 }
 
 }  // namespace

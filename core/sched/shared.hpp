@@ -6,21 +6,13 @@
 #include <cstdint>
 #include <utility>
 
-#include "core/base/time.hpp"
+#include "core/sched/world.hpp"
 
 namespace gmpsim::rt {
 
-class World;
-
-enum class Mode : std::uint8_t {
-  Timed,    // one M runs at a time, and is switched only where it is charged a cost
-  Threads,  // Ms run in parallel; costs are real, and are not charged
-  Hooked,   // one M runs at a time, and may be switched before any shared operation; costs are not charged
-};
-
 // The part of an M that its world manages.
 struct ThreadContext {
-  ThreadContext(World& itsWorld, Mode itsMode) : world(itsWorld), mode(itsMode) {}
+  ThreadContext(World itsWorld, Mode itsMode) : world(itsWorld), mode(itsMode) {}
 
   void beforeSharedOp() {
     if (mode == Mode::Hooked) [[unlikely]]
@@ -32,11 +24,11 @@ struct ThreadContext {
     if (clock >= horizon) catchUp();
   }
 
-  World& world;
+  const World world;
   const Mode mode;
-  Time clock = 0;           // the time of this M's events; unused with Threads
-  Time horizon = kForever;  // with Timed: when something else is next due
-  void* host = nullptr;     // the world's own record of this thread
+  Time clock = 0;            // the time of this M's events; unused with Threads
+  Time horizon = kForever;   // with Timed: when something else is next due
+  void* osThread = nullptr;  // the world's own record of this thread
 
  private:
   void offerSwitch();

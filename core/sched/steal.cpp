@@ -6,32 +6,32 @@ namespace gmpsim::rt {
 namespace {
 
 // Runs the victim's due timers on m. True if that gave m something to run.
-bool stealTimers(M& m, P& victim, Time& now, Loot& loot) {
+bool stealTimers(M& m, P& victim, Time& now, StealOutcome& outcome) {
   if (!mayStealTimers(m, victim)) return false;
   const bool fired = runTimers(m, victim, now, kStealRounds);
-  loot.earliestTimer = std::min(loot.earliestTimer, victim.timers.earliest.peek());
+  outcome.earliestTimer = std::min(outcome.earliestTimer, victim.timers.earliest.peek());
   if (!fired) return false;
-  loot.restart = true;
-  loot.g = m.p->queue.takeNext(m, MoveCause::Pick);
-  loot.inherit = loot.g != nullptr;
-  if (loot.g == nullptr) loot.g = m.p->queue.takeOldest(m, MoveCause::Pick);
-  return loot.g != nullptr;
+  outcome.restart = true;
+  outcome.g = m.p->queue.takeNext(m, MoveCause::Pick);
+  outcome.inherit = outcome.g != nullptr;
+  if (outcome.g == nullptr) outcome.g = m.p->queue.takeOldest(m, MoveCause::Pick);
+  return outcome.g != nullptr;
 }
 
 }  // namespace
 
-Loot stealWork(M& m, Time& now) {
+StealOutcome stealWork(M& m, Time& now) {
   reach(m, Point::BeforeSteal);
   Runtime& rt = m.rt;
   const std::uint32_t count = rt.sched.procs.peek();
   const std::vector<std::uint32_t>& strides = rt.sched.coprimes;
-  Loot loot;
+  StealOutcome outcome;
   ev::Steal search{StealResult::Nothing, kStealRounds, kNoP};
   const auto report = [&](StealResult result, PId victim) {
     search.result = result;
     search.victim = victim;
     m.emit(kNoG, search);
-    return loot;
+    return outcome;
   };
   Duration owed = 0;
   for (int round = 1; round <= kStealRounds && count > 1; ++round) {
@@ -43,25 +43,25 @@ Loot stealWork(M& m, Time& now) {
     for (std::uint32_t left = count; left > 0;
          --left, id = id + stride < count ? id + stride : id + stride - count) {
       if (rt.sched.stopRequested.load(m)) {
-        loot.restart = true;
+        outcome.restart = true;
         return report(StealResult::WorldStop, kNoP);
       }
       P& victim = rt.ps[id];
       if (&victim == m.p) continue;
       ++search.visits;
-      if (round == kStealRounds && stealTimers(m, victim, now, loot))
+      if (round == kStealRounds && stealTimers(m, victim, now, outcome))
         return report(StealResult::Timer, victim.id);
       if (victim.status.load(m) == PStatus::Idle) continue;
       owed += rt.costs.stealVisit;
-      loot.g = m.p->queue.stealFrom(m, victim, round == kStealRounds, search);
-      if (loot.g != nullptr) {
+      outcome.g = m.p->queue.stealFrom(m, victim, round == kStealRounds, search);
+      if (outcome.g != nullptr) {
         m.charge(owed);
-        return loot;
+        return outcome;
       }
     }
   }
   m.charge(owed + rt.costs.stealVisit);
-  return report(loot.restart ? StealResult::Timer : StealResult::Nothing, kNoP);
+  return report(outcome.restart ? StealResult::Timer : StealResult::Nothing, kNoP);
 }
 
 }  // namespace gmpsim::rt

@@ -5,7 +5,7 @@
 
 namespace gmpsim::rt {
 
-struct Loot {
+struct StealOutcome {
   G* g = nullptr;
   bool inherit = false;
   bool restart = false;  // it ran a timer or saw a world stop, so there may be other work
@@ -13,6 +13,6 @@ struct Loot {
 };
 
 // `now` is read from the clock if it is 0 and needed.
-Loot stealWork(M& m, Time& now);
+StealOutcome stealWork(M& m, Time& now);
 
 }  // namespace gmpsim::rt

@@ -119,7 +119,7 @@ Task<> pauseWorld(G& g, Duration duration) {
   co_await rt.worldLock.acquire(g, WaitReason::WorldLock);
   M& m = *g.m;
   stopTheWorld(m, StwReason::Event);
-  m.world.compute(m, duration, false);
+  m.world.threads.compute(m, duration, false);
   startTheWorld(m, StwReason::Event);
   rt.worldLock.release(m, ReadyCause::System);
 }

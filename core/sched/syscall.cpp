@@ -66,7 +66,7 @@ Suspension exitSyscall(G& g, Call call, Fd fd, IoError error, std::int64_t value
 
 Task<> blockingCall(G& g, Duration duration) {
   enterSyscall(g, Call::Blocking);
-  g.m->world.block(*g.m, duration);
+  g.m->world.threads.block(*g.m, duration);
   co_await exitSyscall(g, Call::Blocking);
 }
 

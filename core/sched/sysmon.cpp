@@ -88,7 +88,7 @@ void startSysmon(M& m) {
   sched.sysmon = wakeup.thread;
   sched.sysmon->isSysmon = true;
   sched.lock.unlock(m);
-  m.world.startThread(m, *sched.sysmon);  // part of Go's start-up, which costs the program nothing
+  m.world.threads.startThread(m, *sched.sysmon);  // part of Go's start-up, which costs the program nothing
 }
 
 void runSysmon(M& m) {
@@ -101,7 +101,7 @@ void runSysmon(M& m) {
     if (idleRounds == 0) delay = kShortestDelay;
     if (idleRounds > kRoundsBeforeBackoff) delay = std::min(2 * delay, kLongestDelay);
     if (delay != before || deepSleep != DeepSleep::None) m.emit(kNoG, ev::Sysmon{false, delay});
-    m.world.nap(m, delay);
+    m.world.threads.nap(m, delay);
     deepSleep = sleepIfAllQuiet(m);
     if (deepSleep == DeepSleep::Woken) {
       idleRounds = 0;
@@ -131,7 +131,7 @@ bool requestPreemption(M& m, P& p, Requester by, Duration age) {
   if (target == &m || g == kNoG || p.inSyscall.peek() != nullptr) return false;
   target->preempt.store(m, true);
   m.emitFor(p.id, g, ev::Preempt{by, age});
-  if (m.rt.policy.asyncPreemption) m.world.signal(m, *target);
+  if (m.rt.policy.asyncPreemption) m.world.threads.signal(m, *target);
   return true;
 }
 

@@ -119,7 +119,7 @@ Wakeup reserveM(M& m, P* p, StartCause cause, bool spinning, M* preferred) {
 
 void signalM(M& m, Wakeup wakeup) {
   if (wakeup.created) m.charge(m.rt.costs.threadCreate);
-  if (wakeup.needsThread) return m.world.startThread(m, *wakeup.thread);
+  if (wakeup.needsThread) return m.world.threads.startThread(m, *wakeup.thread);
   wakeup.thread->wakeUp.wake(m, *wakeup.thread);
 }
 

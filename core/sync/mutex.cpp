@@ -34,7 +34,7 @@ Task<> Mutex::lockContended(G& g) {
       if (!awake && (old & kWoken) == 0 && old >= kWaiter)
         awake = state_.compareAndSwap(m, old, old | kWoken);
       if (spins++ == 0) report(g, MutexOp::Spin);
-      m.world.compute(m, m.rt.costs.mutexSpin, false);
+      m.world.threads.compute(m, m.rt.costs.mutexSpin, false);
       continue;
     }
     const bool available = (old & (kLocked | kStarving)) == 0;

@@ -60,7 +60,7 @@ Task<std::int32_t> Select::run(G& g, std::span<ChannelOp> cases, ChannelOp** scr
     op.channel->waitersFor(op).add(op);
   }
   g.wakeAt = after(g.m->now(), timeout);
-  const Request::Commit commit = [](M& m, G& parked, void* argument) {
+  const Mcall::Commit commit = [](M& m, G& parked, void* argument) {
     const Order locked = *static_cast<Order*>(argument);
     if (parked.wakeAt != kForever)
       armTimer(m, parked.timer, TimerKind::Select, parked.wakeAt, parked.selectCount);

@@ -1,4 +1,9 @@
-// How the inputs of a run are written as Tape events. Recording and replay both go by this.
+// The tape: the inputs of a run, written as Tape events. Recording and replay both go by this.
+//
+// A run on real threads cannot be repeated by running it again. But the runtime is deterministic apart from
+// two things: what its calls through the seams return, and the order in which its Ms make shared operations.
+// The tape holds just those. A replay runs the same code, feeds it the tape, and must arrive at the same
+// events; so every decision in the trace is checked, and none is merely copied.
 //
 // A turn is a stretch in which one M runs runtime code and nothing else happens. It begins with a Tape event,
 // which names the M, the time, and what the M had been doing, with the result. It ends at the M's next call
@@ -11,11 +16,11 @@
 //   Compute                                       the time not yet spent
 //   PollControl            IoError
 //   PollWait               IoError                the number of PollEvents, which follow in the same turn
-//   PollEvent              the mask               epoll's data
-//   Socket                 Call * 256 + IoError   the client connection * 2^32 + the bytes or the fd
+//   PollEvent              the back end's flags   the token
+//   Socket                 Call * 256 + IoError   an accept's peer * 2^32 + the bytes or the fd
 #pragma once
 
-#include "core/sched/world.hpp"
+#include "core/poll/io_result.hpp"
 #include "core/trace/event.hpp"
 
 namespace gmpsim::tape {

@@ -1,78 +1,82 @@
-// A world that wraps another and writes down all that the runtime learns from it, so that the run can be
-// replayed (tape.hpp). Give the runtime this world and a log, and have the inner world begin each thread
-// with TapeWorld::runThread.
-//
-// As it stands it suits an inner world of fibers, which switches inside its own calls, offerSwitch()
-// among them, keeps now() from falling, and may add outside events to the log during any call. Real threads
-// need a lock as well: see real/recorder.hpp.
+// Wraps each seam of a world, and writes down all that the runtime learns through it, so that the run can be
+// replayed (tape.hpp). Give the runtime TapeWorld::seams() and a log, and have the inner world begin each
+// thread with Turns::runThread.
 #pragma once
 
-#include "core/sched/m.hpp"
-#include "core/tape/tape.hpp"
+#include "core/sched/world.hpp"
+#include "core/tape/turns.hpp"
 
 namespace gmpsim::tape {
 
-class TapeWorld : public rt::World {
+class TapedThreads final : public rt::ThreadApi {
  public:
-  explicit TapeWorld(rt::World& inner) : inner_(inner) {}
+  TapedThreads(Turns& turns, rt::ThreadApi& inner) : turns_(turns), inner_(inner) {}
 
-  // In place of rt::runThread.
-  void runThread(rt::M& m);
-
-  // Ends m's turn. Until resume(), m must touch neither the runtime nor the log.
-  virtual void letGo(rt::M& /*m*/) {}
-  // Begins m's next turn.
-  void resume(rt::M& m, TapeOp op, Input input = {});
-
-  [[nodiscard]] rt::Mode mode() const final { return rt::Mode::Hooked; }
-  Time now() final { return inner_.now(); }
-  void offerSwitch(rt::M& m) override;
-
-  void startThread(rt::M& m, rt::M& thread) final;
-  bool sleep(rt::M& m, Duration timeout) final;
-  void wake(rt::M& m, rt::M& sleeper) final;
-  void nap(rt::M& m, Duration duration) final;
+  [[nodiscard]] rt::Mode mode() const override { return rt::Mode::Hooked; }
+  Time now() override { return inner_.now(); }
+  void offerSwitch(rt::M& m) override { turns_.offerSwitch(m); }
+  void startThread(rt::M& m, rt::M& thread) override;
+  bool sleep(rt::M& m, Duration timeout) override;
+  void wake(rt::M& m, rt::M& sleeper) override;
+  void nap(rt::M& m, Duration duration) override;
   void relax(rt::M& m) override;
-  Duration compute(rt::M& m, Duration duration, bool interruptible) final;
-  void signal(rt::M& m, rt::M& target) final;
-  void block(rt::M& m, Duration duration) final;
-  void end(rt::M& m) final { inner_.end(m); }
-
-  void pollInit(rt::M& m) final;
-  IoError pollAdd(rt::M& m, Fd fd, std::uint64_t data, Trigger trigger) final;
-  void pollRemove(rt::M& m, Fd fd) final;
-  rt::IoResult pollWait(rt::M& m, std::span<rt::KernelEvent> events, int timeoutMs) final;
-  void sendBreak(rt::M& m) final;
-  void drainBreak(rt::M& m) final;
-
-  rt::IoResult listen(rt::M& m, const rt::Address& address) final;
-  rt::IoResult accept(rt::M& m, Fd listener) final;
-  rt::IoResult connect(rt::M& m, const rt::Address& address) final;
-  IoError connectResult(rt::M& m, Fd fd) final;
-  rt::IoResult read(rt::M& m, Fd fd, void* buffer, std::size_t size) final;
-  rt::IoResult write(rt::M& m, Fd fd, const void* buffer, std::size_t size) final;
-  IoError shutdown(rt::M& m, Fd fd) final;
-  void close(rt::M& m, Fd fd) final;
-  bool waitFd(rt::M& m, Fd fd, Direction direction, Duration timeout) final;
-
- protected:
-  // Returns once m has the runtime and the log to itself, with the time of its turn.
-  virtual Time regain(rt::M& /*m*/) { return inner_.now(); }
-  [[nodiscard]] std::uint64_t sharedOps() const { return sharedOps_; }
-  // The turn goes on through one more shared operation.
-  void countSharedOp() { ++sharedOps_; }
+  Duration compute(rt::M& m, Duration duration, bool interruptible) override;
+  void signal(rt::M& m, rt::M& target) override;
+  void block(rt::M& m, Duration duration) override;
+  void end(rt::M& m) override { inner_.end(m); }
 
  private:
-  template <class Action>
-  auto betweenTurns(rt::M& m, Action action);
-  template <class Action>
-  void plainCall(rt::M& m, TapeOp op, Action action);
-  template <class Action>
-  rt::IoResult ioCall(rt::M& m, TapeOp op, Call call, Action action);
-  void append(rt::M& m, TapeOp op, Input input);
+  Turns& turns_;
+  rt::ThreadApi& inner_;
+};
 
-  rt::World& inner_;
-  std::uint64_t sharedOps_ = 0;  // of the turn in progress
+class TapedPoller final : public rt::PollBackend {
+ public:
+  TapedPoller(Turns& turns, rt::PollBackend& inner) : turns_(turns), inner_(inner) {}
+
+  void init(rt::M& m) override;
+  IoError add(rt::M& m, Fd fd, std::uint64_t token, Trigger trigger) override;
+  void remove(rt::M& m, Fd fd) override;
+  rt::IoResult wait(rt::M& m, std::span<rt::Readiness> events, Duration timeout) override;
+  void sendBreak(rt::M& m) override;
+  void drainBreak(rt::M& m) override;
+  [[nodiscard]] int tracedTimeout(Duration timeout) const override { return inner_.tracedTimeout(timeout); }
+
+ private:
+  Turns& turns_;
+  rt::PollBackend& inner_;
+};
+
+class TapedSockets final : public rt::SocketApi {
+ public:
+  TapedSockets(Turns& turns, rt::SocketApi& inner) : turns_(turns), inner_(inner) {}
+
+  rt::IoResult listen(rt::M& m, rt::Address address) override;
+  rt::IoResult accept(rt::M& m, Fd listener) override;
+  rt::IoResult connect(rt::M& m, rt::Address address) override;
+  IoError connectResult(rt::M& m, Fd fd) override;
+  rt::IoResult read(rt::M& m, Fd fd, void* buffer, std::size_t size) override;
+  rt::IoResult write(rt::M& m, Fd fd, const void* buffer, std::size_t size) override;
+  IoError shutdown(rt::M& m, Fd fd) override;
+  void close(rt::M& m, Fd fd) override;
+  bool waitFd(rt::M& m, Fd fd, Direction direction, Duration timeout) override;
+
+ private:
+  Turns& turns_;
+  rt::SocketApi& inner_;
+};
+
+class TapeWorld {
+ public:
+  TapeWorld(Turns& turns, rt::World inner)
+      : threads_(turns, inner.threads), poller_(turns, inner.poller), sockets_(turns, inner.sockets) {}
+
+  rt::World seams() { return {threads_, poller_, sockets_}; }
+
+ private:
+  TapedThreads threads_;
+  TapedPoller poller_;
+  TapedSockets sockets_;
 };
 
 }  // namespace gmpsim::tape

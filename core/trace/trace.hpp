@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <utility>
@@ -39,6 +40,9 @@ class TraceSink {
   // Not called if the producer fails.
   virtual void end() {}
 };
+
+// Sends a whole trace to the sink that it is given.
+using TraceSource = std::function<void(TraceSink&)>;
 
 // Passes a trace on to several sinks.
 class TeeSink final : public TraceSink {

@@ -6,6 +6,7 @@
 
 namespace {
 
+constexpr std::string_view kEndOfHead = "\r\n\r\n";
 constexpr std::size_t kLongestHead = 8192;
 constexpr std::chrono::seconds kPatience(60);
 
@@ -39,11 +40,12 @@ gmpsim::Task<> converse(const gmpsim::Conn& conn) {
   std::string pending;
   for (Reply reply{.last = false}; !reply.last;) {
     conn.setDeadline(kPatience);
-    std::size_t end = 0;
-    while ((end = pending.find("\r\n\r\n")) == std::string::npos && pending.size() <= kLongestHead) {
+    std::size_t end = pending.find(kEndOfHead);
+    while (end == std::string::npos && pending.size() <= kLongestHead) {
       const auto got = co_await conn.read(buffer);
       if (!got) co_return;
       pending.append(buffer.data(), got.value);
+      end = pending.find(kEndOfHead);
     }
     const gmpsim::Span span("request");
     reply = end > kLongestHead ? Reply{"431 Request Header Fields Too Large", ""}

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "core/sync/select.hpp"
-#include "real/library/session.hpp"
+#include "real/library/library_runtime.hpp"
 
 namespace gmpsim {
 inline namespace library {
@@ -65,7 +65,8 @@ class Selecting {
     for (Case& each : cases) {
       const bool sends = each.kind_ == Case::Kind::Send;
       if (each.kind_ == Case::Kind::Otherwise) {
-        if (std::exchange(otherwise_, &each) != nullptr) throw Error("gmpsim: a select has two otherwise()");
+        if (otherwise_ != nullptr) throw Error("gmpsim: a select has two otherwise()");
+        otherwise_ = &each;
       } else if (each.kind_ == Case::Kind::Timeout) {
         if (timeout_ == nullptr || each.delay_.nanoseconds() < timeout_->delay_.nanoseconds())
           timeout_ = &each;
@@ -93,7 +94,9 @@ class Selecting {
     Case* chosen = outcome == rt::Select::kTimedOut ? timeout_ : otherwise_;
     std::int32_t index = 0;
     for (Case& each : cases_) {
-      if (each.channel_ != nullptr && index++ == outcome) chosen = &each;
+      if (each.channel_ == nullptr) continue;
+      if (index == outcome) chosen = &each;
+      ++index;
     }
     takeValuesBack();
     const bool refused = chosen->kind_ == Case::Kind::Send && chosen->word_;

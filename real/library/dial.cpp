@@ -60,7 +60,7 @@ Attempt failedAttempt(const SocketHandle& fresh, IoError error) {
 
 Task<Attempt> connectOnce(const SocketAddress& address, Time deadline, Cancellation& cancellation) {
   SocketHandle fresh;
-  const auto begin = [&](rt::G& g, rt::Socket& socket) { return socket.beginConnect(g, {0, 0, &address}); };
+  const auto begin = [&](rt::G& g, rt::Socket& socket) { return socket.beginConnect(g, {&address}); };
   const auto begun = co_await opening(fresh, begin);
   if (begun.error != IoError::None && begun.error != IoError::InProgress)
     co_return failedAttempt(fresh, begun.error);

@@ -1,7 +1,7 @@
 // go, sleep and yield, and a program's own marks and spans.
 #include <algorithm>
 
-#include "real/library/session.hpp"
+#include "real/library/library_runtime.hpp"
 
 namespace gmpsim {
 inline namespace library {
@@ -23,10 +23,10 @@ void startBody(std::string_view name, MakeBody makeBody) {
 
 // The run may have ended already, through what the goroutine's destructors have done. It still counts.
 void reportEscape(rt::G& g) {
-  Session& session = sessionOf(*g.m);
+  LibraryRuntime& runtime = runtimeOf(*g.m);
   {
-    const std::lock_guard<std::mutex> locked(session.endMutex);
-    if (session.escaped == nullptr) session.escaped = std::current_exception();
+    const std::lock_guard<std::mutex> locked(runtime.endMutex);
+    if (runtime.escaped == nullptr) runtime.escaped = std::current_exception();
   }
   tryInRuntime([](rt::M& m) { rt::failRun(m, std::current_exception()); });
 }

@@ -40,7 +40,7 @@ const NetCategory kNetCategory;
 // Null for an empty handle, and for one from another run.
 rt::Socket* socketFor(rt::M& m, const SocketHandle& handle) {
   SocketState* state = handle.get();
-  return state != nullptr && state->run == sessionOf(m).number ? &state->socket : nullptr;
+  return state != nullptr && state->run == runtimeOf(m).number ? &state->socket : nullptr;
 }
 
 Task<rt::IoResult> failAsClosed(rt::G& /*g*/) { co_return rt::IoResult{0, IoError::Closed}; }
@@ -78,7 +78,7 @@ Task<Result<Conn>> acceptFrom(SocketHandle listener) {
   const auto result = co_await opening(fresh, open);
   if (result.error != IoError::None) co_return failedToOpen<Conn>(fresh, result.error);
   SocketState& state = *fresh.get();
-  establish(state, sessionOf(*currentM()).machine.takeAcceptedPeer(state.socket.fd()));
+  establish(state, runtimeOf(*currentM()).sockets.takeAcceptedPeer(state.socket.fd()));
   co_return Result<Conn>{Conn(std::move(fresh)), {}};
 }
 
@@ -104,7 +104,7 @@ Task<Result<Conn>> acceptWithRetryFrom(SocketHandle listener) {
 
 Task<Result<Listener>> listenOn(const SocketAddress& address) {
   SocketHandle fresh;
-  const auto open = [&](rt::G& g, rt::Socket& socket) { return socket.listen(g, {0, 0, &address}); };
+  const auto open = [&](rt::G& g, rt::Socket& socket) { return socket.listen(g, {&address}); };
   const auto result = co_await opening(fresh, open);
   if (result.error != IoError::None) co_return failedToOpen<Listener>(fresh, result.error);
   SocketState& state = *fresh.get();
@@ -168,11 +168,11 @@ void SocketHandle::release() noexcept {
   if (state_->handles.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
   std::unique_ptr<SocketState> last(state_);
   tryInRuntime([&](rt::M& m) {
-    if (last->run != sessionOf(m).number) return;
+    if (last->run != runtimeOf(m).number) return;
     last->closed = true;
     last->socket.closeUnused(m);
   });
-  Session::orphan(std::move(last));
+  LibraryRuntime::orphan(std::move(last));
 }
 
 Transfer::Transfer(SocketHandle socket, Kind kind, const void* bytes, std::size_t size)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "real/library/address.hpp"
-#include "real/library/session.hpp"
+#include "real/library/library_runtime.hpp"
 
 namespace gmpsim {
 inline namespace library {
@@ -16,8 +16,8 @@ template <class Open>
 auto opening(SocketHandle& fresh, Open open) {
   fresh = SocketHandle(new SocketState);
   return RuntimeCall([state = fresh.get(), open](rt::G& g) {
-    sessionOf(*g.m).closeOrphans(*g.m);
-    state->run = sessionOf(*g.m).number;
+    runtimeOf(*g.m).closeOrphans(*g.m);
+    state->run = runtimeOf(*g.m).number;
     return open(g, state->socket);
   });
 }

@@ -7,9 +7,10 @@
 #include "core/base/text.hpp"
 #include "core/config/policy_json.hpp"
 #include "core/trace/files.hpp"
-#include "real/library/session.hpp"
+#include "real/library/library_runtime.hpp"
+#include "real/linux_world.hpp"
 #include "real/machine.hpp"
-#include "real/stage.hpp"
+#include "real/runner.hpp"
 
 namespace gmpsim {
 inline namespace library {
@@ -22,7 +23,8 @@ class SignalWatch {
  public:
   SignalWatch() {
     const std::lock_guard<std::mutex> locked(mutex);
-    if (watches++ > 0) return;
+    ++watches;
+    if (watches > 1) return;
     struct sigaction counting {};
     counting.sa_handler = [](int) { ++received; };
     counting.sa_flags = SA_RESTART | SA_RESETHAND;
@@ -31,7 +33,8 @@ class SignalWatch {
   SignalWatch(const SignalWatch&) = delete;
   ~SignalWatch() {
     const std::lock_guard<std::mutex> locked(mutex);
-    if (--watches > 0) return;
+    --watches;
+    if (watches > 0) return;
     for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &previous[i], nullptr);
   }
   [[nodiscard]] bool fired() const { return received != before_; }
@@ -78,17 +81,17 @@ rt::Config configFrom(const Options& options) {
 }
 
 // What the run is to throw, if anything. Its goroutines are still there.
-std::exception_ptr verdictOn(Session& session) {
-  if (session.escaped != nullptr) return session.escaped;
-  if (session.failure != nullptr) return session.failure;
-  if (session.outcome == Outcome::Panic) {
-    return std::make_exception_ptr(Error("gmpsim: more than " + formatCount(session.policy.threadLimit) +
+std::exception_ptr verdictOn(LibraryRuntime& runtime) {
+  if (runtime.escaped != nullptr) return runtime.escaped;
+  if (runtime.failure != nullptr) return runtime.failure;
+  if (runtime.outcome == Outcome::Panic) {
+    return std::make_exception_ptr(Error("gmpsim: more than " + formatCount(runtime.policy.threadLimit) +
                                          " threads are in blocking calls"));
   }
-  if (session.outcome != Outcome::Deadlock) return nullptr;
+  if (runtime.outcome != Outcome::Deadlock) return nullptr;
   std::int64_t waiting = 0;
-  for (std::uint32_t slot = 0; slot < session.gs.size(); ++slot) {
-    waiting += session.gs[slot].status.peek() == GStatus::Waiting ? 1 : 0;
+  for (std::uint32_t slot = 0; slot < runtime.gs.size(); ++slot) {
+    waiting += runtime.gs[slot].status.peek() == GStatus::Waiting ? 1 : 0;
   }
   return std::make_exception_ptr(Deadlock("gmpsim: deadlock: all goroutines are asleep (" +
                                           formatCount(waiting) +
@@ -104,25 +107,26 @@ class LibraryRun {
       TraceHeader header{Source::Library, {}, config_.seed, config_.policy};
       header.cpus = config_.cpus;
       mainName = header.names.intern("main");
-      stage_.record(std::move(header), file_.emplace(options.trace));
+      runner_.record(std::move(header), file_.emplace(options.trace));
     }
-    session_.emplace(machine_, stage_.world(), config_, stage_.log(), mainName, makeBody);
+    runtime_.emplace(runner_, world_.sockets, config_, mainName, makeBody);
   }
 
   void run() {
-    stage_.start(*session_);
-    while ((file_ || signals_) && !machine_.waitUntilFinished(20 * kMillisecond)) {
-      if (!stage_.flush() || (signals_ && signals_->fired()))
-        stage_.stop(*session_, Outcome::Interrupted, EndReason::Cancelled);
+    runner_.start(*runtime_);
+    while ((file_ || signals_) && !world_.threads.waitUntilFinished(20 * kMillisecond)) {
+      runner_.flush();
+      if (runner_.traceFailed() || (signals_ && signals_->fired()))
+        runner_.stop(*runtime_, Outcome::Interrupted, EndReason::Cancelled);
     }
-    machine_.join();
-    const std::exception_ptr verdict = verdictOn(*session_);
+    world_.threads.join();
+    const std::exception_ptr verdict = verdictOn(*runtime_);
     {
       const ClosingDown closing;
-      session_->destroyGoroutines();
+      runtime_->destroyGoroutines();
     }
     try {
-      stage_.finishTrace();
+      runner_.finishTrace();
     } catch (const Error&) {
       if (verdict == nullptr) throw;
     }
@@ -132,10 +136,10 @@ class LibraryRun {
  private:
   const rt::Config config_;
   std::optional<SignalWatch> signals_;
-  real::LinuxWorld machine_;
+  real::LinuxWorld world_;
   std::optional<TraceFile> file_;
-  real::Stage stage_{machine_};
-  std::optional<Session> session_;
+  real::Runner runner_{world_.threads, world_.poller, world_.sockets};
+  std::optional<LibraryRuntime> runtime_;
 };
 
 }  // namespace

@@ -3,8 +3,7 @@
 #include <string>
 
 #include "core/sched/syscall.hpp"
-#include "core/tape/tape_world.hpp"
-#include "real/library/session.hpp"
+#include "real/library/library_runtime.hpp"
 
 namespace gmpsim {
 inline namespace library {
@@ -21,15 +20,17 @@ struct ThisThread {
 // So every function that reaches it from outside this namespace is noinline.
 thread_local ThisThread thisThread;
 
-tape::TapeWorld& tapeOf(rt::M& m) { return static_cast<tape::TapeWorld&>(m.world); }
-
 void giveUpTurn(rt::M& m) {
-  if (m.log != nullptr && !std::exchange(thisThread.withoutTurn, true)) tapeOf(m).letGo(m);
+  if (m.log == nullptr || thisThread.withoutTurn) return;
+  thisThread.withoutTurn = true;
+  runtimeOf(m).turns->letGo(m);
 }
 
+// True if the thread was without one.
 bool takeTurn(rt::M& m, TapeOp why = TapeOp::Compute) {
-  if (m.log == nullptr || !std::exchange(thisThread.withoutTurn, false)) return false;
-  tapeOf(m).resume(m, why);
+  if (m.log == nullptr || !thisThread.withoutTurn) return false;
+  thisThread.withoutTurn = false;
+  runtimeOf(m).turns->resume(m, why);
   return true;
 }
 
@@ -52,8 +53,9 @@ void enterProgram(rt::M& m) {
 [[gnu::noinline]] ClosingDown::ClosingDown() { thisThread = {nullptr, false, true}; }
 [[gnu::noinline]] ClosingDown::~ClosingDown() { thisThread = {}; }
 
-[[gnu::noinline]] Visit::Visit() noexcept : m(thisThread.m), tookTurn_(m != nullptr && takeTurn(*m)) {}
-[[gnu::noinline]] Visit::~Visit() {
+[[gnu::noinline]] RuntimeScope::RuntimeScope() noexcept
+    : m(thisThread.m), tookTurn_(m != nullptr && takeTurn(*m)) {}
+[[gnu::noinline]] RuntimeScope::~RuntimeScope() {
   if (tookTurn_) giveUpTurn(*m);
 }
 
@@ -70,11 +72,11 @@ void enterProgram(rt::M& m) {
   g.leaf = frame;
   try {
     start(g);
-    if (m.request.kind != rt::Request::Kind::None) return true;
+    if (m.mcall.kind != rt::Mcall::Kind::None) return true;
     return !rt::obeyPreemption(g).await_ready();
   } catch (...) {
     rt::failRun(m, std::current_exception());
-    m.request.kind = rt::Request::Kind::End;
+    m.mcall.kind = rt::Mcall::Kind::End;
     return true;
   }
 }

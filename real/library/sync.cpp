@@ -3,7 +3,7 @@
 
 #include "core/sync/mutex.hpp"
 #include "core/sync/wait_group.hpp"
-#include "real/library/session.hpp"
+#include "real/library/library_runtime.hpp"
 
 namespace gmpsim {
 inline namespace library {

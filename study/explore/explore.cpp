@@ -18,11 +18,11 @@ struct Part {
   // False if the run has broken a rule.
   bool attempt(Trial& trial, Strategy& strategy) {
     const bool broken = trial.run(strategy).has_value();
-    const Course& course = trial.course();
+    const RunRecord& record = trial.record();
     ++coverage.schedules;
-    coverage.choicePoints += course.steps;
-    ++(course.cutOff ? coverage.cutOff : coverage.outcomes[course.outcome]);
-    if (broken) failing = course.switches;
+    coverage.choicePoints += record.steps;
+    ++(record.cutOff ? coverage.cutOff : coverage.outcomes[record.outcome]);
+    if (broken) failing = record.switches;
     return !broken;
   }
   void join(const Part& next) {
@@ -134,7 +134,7 @@ Exploration explore(const Scenario& scenario, const Search& search, Progress* pr
     if (search.preemptions) {
       searchAll(scenario, search, roots, progress, whole);
     } else {
-      searchAtRandom(scenario, search, trial.course().steps + 1, progress, whole);
+      searchAtRandom(scenario, search, trial.record().steps + 1, progress, whole);
     }
   }
   // What a schedule would have done past its cut, and the switches to be made there, have not been tried.

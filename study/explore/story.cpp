@@ -53,7 +53,7 @@ int weightOf(const Event& event) {
 
 }  // namespace
 
-std::vector<std::string> tellStory(const Trace& trace, const Finding& finding, const Course& course) {
+std::vector<std::string> tellStory(const Trace& trace, const Finding& finding, const RunRecord& record) {
   constexpr std::size_t kLines = 12;
   const std::vector<Event>& events = trace.events;
   const auto end = static_cast<std::size_t>(finding.at.index);
@@ -67,10 +67,10 @@ std::vector<std::string> tellStory(const Trace& trace, const Finding& finding, c
   // Each hold-up, between what that thread did just before it and just after.
   std::size_t first = end;
   std::size_t last = 0;
-  for (std::size_t i = course.switches.size(); i-- > 0 && lines.size() + 3 <= kLines / 2;) {
-    const Switch& change = course.switches[i];
-    const auto at = static_cast<std::size_t>(course.switchEvents[i]);
-    if (!course.preempts[i] || change.to == kFault || at > end) continue;
+  for (std::size_t i = record.switches.size(); i-- > 0 && lines.size() + 3 <= kLines / 2;) {
+    const Switch& change = record.switches[i];
+    const auto at = static_cast<std::size_t>(record.switchEvents[i]);
+    if (!record.preempts[i] || change.to == kFault || at > end) continue;
     const MId thread = threadOf(change.from);
     const auto own = [&](std::size_t index) {
       return events[index].m == thread && weightOf(events[index]) > 0;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/random.hpp"
-#include "study/explore/schedule.hpp"
+#include "sim/schedule.hpp"
 
 namespace gmpsim::sim {
 

@@ -7,11 +7,11 @@
 namespace gmpsim::sim {
 
 Trial::Trial(const Scenario& scenario)
-    : scenario_(scenario), header_(rt::headerFor(scenario, Source::Explored)) {}
+    : scenario_(scenario), workload_(scenario), header_(rt::headerFor(scenario, Source::Explored)) {}
 
 std::optional<Rule> Trial::run(Strategy& strategy) {
   EventLog log(header_, validator_);
-  ChoiceWorld(scenario_, log, strategy, course_).run();
+  ChoiceWorld(scenario_.machine, workload_, log, strategy, record_).run();
   log.finish();
   if (validator_.valid()) return std::nullopt;
   return validator_.findings().front().rule;
@@ -19,7 +19,7 @@ std::optional<Rule> Trial::run(Strategy& strategy) {
 
 bool Trial::breaks(Strategy& strategy, Rule rule) {
   const bool broken = run(strategy) == rule;
-  stepsLeft_ -= static_cast<std::int64_t>(course_.steps) + 1;
+  stepsLeft_ -= static_cast<std::int64_t>(record_.steps) + 1;
   return broken;
 }
 
@@ -33,7 +33,7 @@ Schedule Trial::dropSwitches(Schedule schedule, Rule rule) {
       const auto last = shorter.begin() + static_cast<std::ptrdiff_t>(end);
       shorter.erase(last - static_cast<std::ptrdiff_t>(length), last);
       FixedSchedule strategy(shorter);
-      if (breaks(strategy, rule)) schedule = course_.switches;  // less those that no longer apply
+      if (breaks(strategy, rule)) schedule = record_.switches;  // less those that no longer apply
     }
     length = schedule.size() < before ? schedule.size() : (length > 4 ? length / 2 : length - 1);
   }
@@ -46,7 +46,7 @@ Schedule Trial::shrink(Schedule schedule) {
   FixedSchedule again(schedule);
   const std::optional<Rule> rule = run(again);
   GMPSIM_CHECK(rule.has_value(), "a schedule that broke a rule does not do so again");
-  const std::uint64_t steps = course_.steps;
+  const std::uint64_t steps = record_.steps;
   stepsLeft_ = kStepsToDrop;
   schedule = dropSwitches(schedule, *rule);
   stepsLeft_ = kStepsToSearch;
@@ -54,7 +54,7 @@ Schedule Trial::shrink(Schedule schedule) {
   for (std::uint64_t attempt = 0; schedule.size() > 2 && stepsLeft_ > 0; ++attempt) {
     strategy.restart(Random::derive(scenario_.seed, attempt), steps, true);
     if (!breaks(strategy, *rule)) continue;
-    Schedule other = dropSwitches(course_.switches, *rule);
+    Schedule other = dropSwitches(record_.switches, *rule);
     if (other.size() < schedule.size()) schedule = std::move(other);
   }
   return schedule;
@@ -66,12 +66,14 @@ Race Trial::makeRace(Schedule schedule) {
   TeeSink sinks({&race.trace, &validator_});
   EventLog log(header_, sinks, 1);
   FixedSchedule strategy(schedule);
-  ChoiceWorld(scenario_, log, strategy, course_, true, [&] { return !validator_.valid(); }).run();
+  ChoiceWorld(scenario_.machine, workload_, log, strategy, record_, true, [&] {
+    return !validator_.valid();
+  }).run();
   log.finish();
   GMPSIM_CHECK(!validator_.valid(), "a schedule that broke a rule does not do so when it is recorded");
-  race.switches = course_.switches.size();
+  race.switches = record_.switches.size();
   race.finding = validator_.findings().front();
-  race.story = tellStory(race.trace, race.finding, course_);
+  race.story = tellStory(race.trace, race.finding, record_);
   return race;
 }
 

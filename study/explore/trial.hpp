@@ -2,8 +2,9 @@
 #pragma once
 
 #include "analysis/validate/validator.hpp"
-#include "study/explore/choice_world.hpp"
+#include "sim/choice_world.hpp"
 #include "study/explore/explore.hpp"
+#include "workload/run/scenario_workload.hpp"
 
 namespace gmpsim::sim {
 
@@ -13,7 +14,7 @@ class Trial {
 
   // The rule that the run breaks, if any.
   std::optional<Rule> run(Strategy& strategy);
-  [[nodiscard]] const Course& course() const { return course_; }
+  [[nodiscard]] const RunRecord& record() const { return record_; }
 
   // From the switches of a run that broke a rule.
   Race makeRace(Schedule schedule);
@@ -24,13 +25,14 @@ class Trial {
   bool breaks(Strategy& strategy, Rule rule);
 
   const Scenario& scenario_;
+  const rt::ScenarioWorkload workload_;
   const TraceHeader header_;
   Validator validator_;
-  Course course_;
+  RunRecord record_;
   std::int64_t stepsLeft_ = 0;  // for shrinking
 };
 
 // About a dozen lines: what led up to the finding, and where threads were held up.
-std::vector<std::string> tellStory(const Trace& trace, const Finding& finding, const Course& course);
+std::vector<std::string> tellStory(const Trace& trace, const Finding& finding, const RunRecord& record);
 
 }  // namespace gmpsim::sim

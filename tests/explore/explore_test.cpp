@@ -6,10 +6,11 @@
 #include <ostream>
 
 #include "analysis/validate/validator.hpp"
+#include "sim/choice_world.hpp"
 #include "sim/replay.hpp"
-#include "study/explore/choice_world.hpp"
 #include "study/explore/strategies.hpp"
 #include "tests/support/random_scenario.hpp"
+#include "workload/run/scenario_workload.hpp"
 #include "workload/scenario/loader.hpp"
 
 namespace gmpsim::sim {
@@ -152,7 +153,8 @@ TEST_CASE("the looks after spinning find work that appears in their narrow windo
     "programs": {"main": [{"go": "w", "count": 2}, "yield", "wait"], "w": [{"syscall": "2ms"}]}})",
                                           "test");
   Tally<FindOutcome> finds;
-  Course course;
+  const rt::ScenarioWorkload workload(scenario);
+  RunRecord record;
   RandomPriorities strategy;
   const auto missing = [&] {
     return finds[FindOutcome::NeedSpinning] == 0 || finds[FindOutcome::RecheckGlobal] == 0;
@@ -160,8 +162,8 @@ TEST_CASE("the looks after spinning find work that appears in their narrow windo
   for (std::uint64_t seed = 0; seed < 20'000 && missing(); ++seed) {
     Trace trace;
     EventLog log(rt::headerFor(scenario, Source::Explored), trace);
-    strategy.restart(seed, course.steps);
-    ChoiceWorld(scenario, log, strategy, course).run();
+    strategy.restart(seed, record.steps);
+    ChoiceWorld(scenario.machine, workload, log, strategy, record).run();
     for (const Event& event : trace.events) {
       if (event.is<ev::Find>() &&
           (event.g != kNoG || event.as<ev::Find>().outcome == FindOutcome::NeedSpinning)) {

@@ -41,20 +41,20 @@ struct Rig : Kernel {
     REQUIRE(masks() == "OUT");
     return added;
   }
-  std::vector<rt::KernelEvent> events(std::size_t most = 8) {
-    std::vector<rt::KernelEvent> found(most);
+  std::vector<rt::Readiness> events(std::size_t most = 8) {
+    std::vector<rt::Readiness> found(most);
     found.resize(this->harvest(found));
     return found;
   }
   std::string masks() {
     std::string text;
-    for (const rt::KernelEvent& event : events()) text += (text.empty() ? "" : ", ") + maskText(event.mask);
+    for (const rt::Readiness& event : events()) text += (text.empty() ? "" : ", ") + maskText(event.flags);
     return text;
   }
   // The break eventfd is kNoFd.
   std::vector<Fd> order(std::size_t most = 8) {
     std::vector<Fd> fds;
-    for (const rt::KernelEvent& event : events(most)) fds.push_back(static_cast<Fd>(event.data));
+    for (const rt::Readiness& event : events(most)) fds.push_back(static_cast<Fd>(event.token));
     return fds;
   }
   // Gives the bytes that it took.

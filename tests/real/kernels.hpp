@@ -22,9 +22,9 @@ inline constexpr int kReceiveBuffer = 128 << 10;
 
 using Peer = std::uint32_t;
 
-class FakeKernel : sim::KernelObserver {
+class FakeKernel : sim::KernelObserver, sim::OutsideObserver {
  public:
-  FakeKernel() : kernel_(machine(), 1, *this) { kernel_.pollInit(); }
+  FakeKernel() : kernel_(machine(), 1, *this, *this) { kernel_.pollInit(); }
 
   Fd listen() { return static_cast<Fd>(kernel_.listen(0).value); }
   Peer connectFromOutside() {
@@ -57,7 +57,7 @@ class FakeKernel : sim::KernelObserver {
   }
   void unwatch(Fd fd) { kernel_.pollRemove(fd); }
   void setBreak(bool pending) { kernel_.setBreak(pending); }
-  std::size_t harvest(std::span<rt::KernelEvent> events) { return kernel_.harvest(events); }
+  std::size_t harvest(std::span<rt::Readiness> events) { return kernel_.harvest(events); }
 
  private:
   static Machine machine() { return {.sendBuffer = kSendBuffer, .receiveBuffer = kReceiveBuffer}; }
@@ -74,7 +74,7 @@ class FakeKernel : sim::KernelObserver {
 class LinuxKernel {
  public:
   LinuxKernel() {
-    epoll_.add(break_.fd(), EPOLLIN, rt::KernelEvent::kBreak);
+    epoll_.add(break_.fd(), EPOLLIN, rt::Readiness::kBreak);
     backend_ = listen();
     ping_ = keep(connectTo(backend_));
     awaitInput(backend_);
@@ -114,7 +114,7 @@ class LinuxKernel {
   }
   void unwatch(Fd fd) { epoll_.remove(fd); }
   void setBreak(bool pending) { pending ? break_.raise() : break_.clear(); }
-  std::size_t harvest(std::span<rt::KernelEvent> events) {
+  std::size_t harvest(std::span<rt::Readiness> events) {
     std::vector<epoll_event> raw(events.size());
     const auto count =
         static_cast<std::size_t>(epoll_wait(epoll_.fd(), raw.data(), static_cast<int>(raw.size()), 0));
@@ -159,7 +159,7 @@ class LinuxKernel {
   }
 
   real::Epoll epoll_;
-  real::Flag break_;
+  real::EventFd break_;
   std::map<Fd, real::OwnedFd> open_;
   Fd listener_ = kNoFd;
   Fd backend_ = kNoFd;

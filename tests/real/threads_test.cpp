@@ -27,9 +27,9 @@ Scenario onProcs(std::string_view text, int procs, std::vector<std::string> over
   return parseScenario(text, "test", overrides);
 }
 
-real::Tally runAndTidy(const Scenario& scenario) {
+real::RequestCounts runAndTidy(const Scenario& scenario) {
   const std::ptrdiff_t before = openDescriptors();
-  const real::Tally tally = real::runUnrecorded(scenario);
+  const real::RequestCounts tally = real::runUnrecorded(scenario);
   CHECK(openDescriptors() == before);
   return tally;
 }
@@ -44,7 +44,7 @@ constexpr std::string_view kChurn = R"({
 
 TEST_CASE("connections that come and go are all served") {
   for (const int procs : {1, 2, 8}) {
-    const real::Tally tally = runAndTidy(onProcs(kChurn, procs));
+    const real::RequestCounts tally = runAndTidy(onProcs(kChurn, procs));
     CHECK(tally.outcome == Outcome::Finished);
     CHECK(tally.answered == 400);
     CHECK(tally.failed == 0);
@@ -68,7 +68,7 @@ TEST_CASE("Close and deadlines race with reads, and every request gets an answer
     "clients": {"users": {"to": "api", "connections": 100, "requests": 20, "rate": 50000, "send": 1, "receive": 1,
                           "start": 0}}})";
   for (const int procs : {2, 8}) {
-    const real::Tally tally = runAndTidy(onProcs(kRace, procs));
+    const real::RequestCounts tally = runAndTidy(onProcs(kRace, procs));
     CHECK(tally.outcome == Outcome::Finished);
     CHECK(tally.answered + tally.failed >= 100);
     CHECK(tally.failed > 0);
@@ -155,9 +155,9 @@ rt::Task<> askForAThreadInVain(rt::G& g) {
 
 TEST_CASE("a thread that cannot be had ends the run with an error") {
   real::LinuxWorld world;
-  rt::Runtime runtime(world, {.procs = 2}, nullptr, 0, askForAThreadInVain);
-  world.start(runtime.firstThread());
-  world.join();
+  rt::Runtime runtime(world.seams(), {.procs = 2}, nullptr, 0, askForAThreadInVain);
+  world.threads.start(runtime.firstThread());
+  world.threads.join();
   setDefaultStack(8 << 20);
   CHECK_THROWS_WITH_AS(runtime.rethrowFailure(), doctest::Contains("cannot start a thread"), Error);
 }

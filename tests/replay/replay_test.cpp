@@ -67,7 +67,7 @@ TEST_CASE("a changed, dropped or added event is where the replay parts") {
     const auto partsAt = [&](auto damage) {
       Trace trace = whole;
       damage(trace.events, trace.events.begin() + static_cast<std::ptrdiff_t>(mark));
-      return Replayed(trace).parting.value_or(sim::Parting()).event;
+      return Replayed(trace).divergence.value_or(sim::Divergence()).place;
     };
     CHECK(partsAt([](auto& /*events*/, auto at) { ++at->g; }) == mark);
     CHECK(partsAt([](auto& events, auto at) { events.erase(at); }) == mark);
@@ -80,7 +80,7 @@ TEST_CASE("a tape does not fit a runtime that decides otherwise, nor a program w
   Trace trace = proxyTrace(Source::Real);
   SUBCASE("policy") { trace.header.policy.pollCacheBlock += 1; }
   SUBCASE("name") { trace.header.scenario.replace(trace.header.scenario.find("served"), 6, "server"); }
-  CHECK(Replayed(trace).parting.has_value());
+  CHECK(Replayed(trace).divergence.has_value());
 }
 
 TEST_CASE("a tape with any input at all ends in an answer, and what agrees is a prefix") {
@@ -96,7 +96,7 @@ TEST_CASE("a tape with any input at all ends in an answer, and what agrees is a 
     *std::array{&input.value, &input.extra, &input.sharedOps}[round % 3] = value;
     event = Event::make(event.t, round % 7 == 0 ? static_cast<MId>(value) : event.m, event.p, event.g, input);
     const Replayed replayed(trace);
-    parted += replayed.parting ? 1 : 0;
+    parted += replayed.divergence ? 1 : 0;
     CHECK(std::equal(replayed.trace.events.begin(), replayed.trace.events.end(), trace.events.begin()));
   }
   CHECK(parted > 200);

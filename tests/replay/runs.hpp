@@ -2,6 +2,7 @@
 #pragma once
 
 #include "real/run.hpp"
+#include "report/replay_text.hpp"
 #include "sim/replay.hpp"
 #include "sim/simulate.hpp"
 #include "tests/support/checkout.hpp"
@@ -23,16 +24,15 @@ inline Trace simulatedRun(const Scenario& scenario) {
 
 struct Replayed {
   explicit Replayed(const Trace& recorded)
-      : parting(sim::replay([&](TraceSink& sink) { recorded.sendTo(sink); }, "trace", trace)) {}
+      : divergence(sim::replay([&](TraceSink& sink) { recorded.sendTo(sink); }, "trace", trace)) {}
 
   // Empty if it agrees.
   [[nodiscard]] std::string complaint() const {
-    return parting ? std::to_string(parting->event) + ": " + parting->recorded + " / " + parting->replayed
-                   : "";
+    return divergence ? divergenceText(*divergence, "trace") : "";
   }
 
   Trace trace;
-  std::optional<sim::Parting> parting;
+  std::optional<sim::Divergence> divergence;
 };
 
 // The paths of scenarios/*.json.

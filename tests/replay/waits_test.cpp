@@ -51,18 +51,18 @@ TEST_CASE("K22: on Linux a handled signal ends the wait with EINTR, even with SA
   sigaction(SIGURG, &handling, nullptr);
 
   real::LinuxWorld world;
-  rt::Runtime runtime(world, {}, nullptr, 0, {});
+  rt::Runtime runtime(world.seams(), {}, nullptr, 0, {});
   rt::IoResult result;
-  world.start(runtime.firstThread(), [&](rt::M& m) {
+  world.threads.start(runtime.firstThread(), [&](rt::M& m) {
     std::thread signaller([&world, waiter = pthread_self()] {
-      while (!world.waitUntilFinished(kMillisecond)) pthread_kill(waiter, SIGURG);
+      while (!world.threads.waitUntilFinished(kMillisecond)) pthread_kill(waiter, SIGURG);
     });
-    rt::KernelEvent event;
-    result = world.pollWait(m, {&event, 1}, 60'000);
-    world.finish();
+    rt::Readiness event;
+    result = world.poller.wait(m, {&event, 1}, 60 * kSecond);
+    world.threads.finish();
     signaller.join();
   });
-  world.join();
+  world.threads.join();
   CHECK(result.error == IoError::Interrupted);
 }
 

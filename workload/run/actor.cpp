@@ -315,7 +315,8 @@ Task<IoResult> Actor::select(G& g, const Instruction& step) {
 
 Task<IoResult> Actor::serve(G& g, const Instruction& step) {
   Socket listener;
-  const Address address{step.listener};
+  const PeerAddress own{step.listener};
+  const Address address{&own};
   const auto listening = co_await listener.listen(g, address);
   if (listening.error != IoError::None) co_return listening;
   for (std::uint32_t index = 0;; ++index) {
@@ -346,7 +347,8 @@ void Actor::startServing(M& m, const Instruction& step, std::uint32_t index, std
 
 Task<IoResult> Actor::dial(G& g, const Instruction& step) {
   Counted<Connection>* connection = Counted<Connection>::create(*g.m);
-  const Address address{step.target, random_.next()};
+  const PeerAddress backend{step.target, random_.next()};
+  const Address address{&backend};
   const auto result = co_await connection->value.socket.connect(g, address);
   if (result.error != IoError::None) {
     connection->release(*g.m);

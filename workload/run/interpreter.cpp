@@ -5,36 +5,9 @@
 #include "workload/run/peers.hpp"
 
 namespace gmpsim::rt {
-namespace {
 
-Config configFor(const Scenario& scenario, Hardware hardware) {
-  const std::uint32_t procs = scenario.gomaxprocs != 0 ? scenario.gomaxprocs : hardware.defaultProcs;
-  return {scenario.policy, scenario.machine.costs, scenario.gc,  scenario.holds,
-          procs,           hardware.cpus,          scenario.seed};
-}
-
-}  // namespace
-
-TraceHeader headerFor(const Scenario& scenario, Source source) {
-  TraceHeader header{source, scenario.json,  scenario.seed,        scenario.policy, {},
-                     {},     scenario.names, scenario.machine.cpus};
-  header.notes = scenario.warnings;
-  for (const ClientGroup& group : scenario.clients) header.clientGroups.push_back(group.name);
-  return header;
-}
-
-Hardware simulatedHardware(const Scenario& scenario) {
-  const Machine& machine = scenario.machine;
-  return {machine.cpus, defaultProcs(scenario.policy, machine.cpusAtStart, machine.quota)};
-}
-
-Interpreter::Interpreter(const Scenario& scenario, World& world, EventLog* log, Hardware hardware,
-                         ServerObserver* clients)
-    : scenario_(scenario),
-      clients_(clients),
-      visits_(connectionCount(scenario)),
-      runtime_(world, configFor(scenario, hardware), log, scenario.programs[scenario.main].name,
-               [this](G& g) { return runMain(g); }) {
+Interpreter::Interpreter(const Scenario& scenario, ServerObserver* clients)
+    : scenario_(scenario), clients_(clients), visits_(connectionCount(scenario)) {
   for (const ChannelSpec& channel : scenario.channels) {
     channels_.emplace_back(static_cast<std::uint32_t>(channels_.size()), channel.name, channel.capacity);
   }
@@ -51,6 +24,18 @@ Task<> Interpreter::runMain(G& g) {
   co_await Actor::run(g, *this, origin);
 }
 
+Task<> Interpreter::carryOut(G& g, const TimedEvent& event) {
+  switch (event.action) {
+    case TimedEvent::Action::Gc:
+      return g.m->rt.gc.trigger(g);
+    case TimedEvent::Action::StopTheWorld:
+      return pauseWorld(g, event.amount);
+    case TimedEvent::Action::Gomaxprocs:
+      return setGomaxprocs(g, static_cast<std::uint32_t>(event.amount));
+  }
+  throw InternalError("an event has an unknown action");
+}
+
 // Events that fall due while an earlier one is being carried out wait for it; missed repeats are dropped.
 Task<> Interpreter::runEvents(G& g) {
   while (!agenda_.empty()) {
@@ -59,14 +44,8 @@ Task<> Interpreter::runEvents(G& g) {
     agenda_.pop();
     const TimedEvent& event = scenario_.events[index];
     co_await sleep(g, at - g.m->now());
-    if (event.action == TimedEvent::Action::Gc) {
-      co_await runtime_.gc.trigger(g);
-    } else if (event.action == TimedEvent::Action::StopTheWorld) {
-      co_await pauseWorld(g, event.amount);
-    } else {
-      co_await setGomaxprocs(g, static_cast<std::uint32_t>(event.amount));
-    }
-    g.m->charge(runtime_.costs.step);
+    co_await carryOut(g, event);
+    g.m->charge(g.m->rt.costs.step);
     if (event.every > 0) agenda_.emplace(at + ((g.m->now() - at) / event.every + 1) * event.every, index);
   }
 }

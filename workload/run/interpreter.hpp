@@ -9,33 +9,22 @@
 #include "core/sync/mutex.hpp"
 #include "workload/run/replies.hpp"
 #include "workload/scenario/scenario.hpp"
+#include "workload/workload.hpp"
 
 namespace gmpsim::rt {
 
-// The header of a trace of this scenario.
-TraceHeader headerFor(const Scenario& scenario, Source source);
-
-// The machine as a Go program sees it.
-struct Hardware {
-  std::uint32_t cpus = 1;
-  std::uint32_t defaultProcs = 1;
-};
-
-Hardware simulatedHardware(const Scenario& scenario);
-
-class Interpreter {
+class Interpreter final : public Application {
  public:
-  // The run begins with runThread(runtime().firstThread()). A replay has no `clients` to report to.
-  Interpreter(const Scenario& scenario, World& world, EventLog* log, Hardware hardware,
-              ServerObserver* clients);
+  // A replay has no `clients` to report to.
+  Interpreter(const Scenario& scenario, ServerObserver* clients);
 
-  Runtime& runtime() { return runtime_; }
+  Task<> runMain(G& g) override;
 
  private:
   friend class Actor;
 
-  Task<> runMain(G& g);
   Task<> runEvents(G& g);
+  static Task<> carryOut(G& g, const TimedEvent& event);
 
   void report(M& m, const ServerReport& report, bool quiet) {
     if (clients_ != nullptr) clients_->observe(m, report, quiet);
@@ -49,7 +38,6 @@ class Interpreter {
   std::deque<Mutex> mutexes_;
   using Due = std::pair<Time, std::size_t>;  // and the index of the event
   std::priority_queue<Due, std::vector<Due>, std::greater<>> agenda_;
-  Runtime runtime_;
 };
 
 }  // namespace gmpsim::rt

@@ -6,15 +6,11 @@
 #include <vector>
 
 #include "core/base/quad_heap.hpp"
-#include "core/sched/world.hpp"
-#include "core/trace/event.hpp"
+#include "workload/peer_model.hpp"
 #include "workload/run/replies.hpp"
 #include "workload/scenario/scenario.hpp"
 
 namespace gmpsim::rt {
-
-// A client connection's number, or, above those, a backend's end of a dialled connection.
-using PeerId = std::uint32_t;
 
 // Over all client groups.
 inline std::uint32_t connectionCount(const Scenario& scenario) {
@@ -30,22 +26,6 @@ std::uint64_t connectionActor(const ClientGroup& group, std::uint32_t connection
 inline std::uint64_t visitActor(std::uint64_t firstVisit, std::uint32_t visit) {
   return visit == 0 ? firstVisit : Random::derive(firstVisit, ~std::uint64_t{visit});
 }
-
-// What Peers needs from its world. No call blocks, or calls Peers back.
-class PeerNetwork {
- public:
-  virtual ~PeerNetwork() = default;
-
-  // The time is that of the call into Peers, which the world may replace with a later one.
-  virtual void report(const Event& event) = 0;
-  // The world calls Peers::connected() once the listener exists and its backlog has room.
-  virtual void connect(PeerId peer, std::uint32_t listener) = 0;
-  // After Again, the world calls Peers::ready() when it is worth another try. It may call it at other times.
-  virtual IoResult send(PeerId peer, std::int64_t bytes) = 0;
-  virtual IoResult receive(PeerId peer, std::int64_t bytes) = 0;
-  virtual void shutdown(PeerId peer) = 0;
-  virtual void close(PeerId peer, bool reset) = 0;
-};
 
 class Peers {
  public:

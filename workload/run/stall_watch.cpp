@@ -27,25 +27,22 @@ std::optional<std::uint64_t> runsIfStuck(const Runtime& runtime) {
 
 // A wake-up may be on its way from the kernel to a goroutine, or a deadlock about to be noticed. So a stall
 // is what stays the same for longer than anything in the run can hold a wake-up back.
-bool StallWatch::stalled(const Runtime& runtime, const Peers& peers, Time now) {
+void StallWatch::observe(const Runtime& runtime, const PeerModel& peers, Time now) {
   const auto runs = peers.nextDue() == kForever ? runsIfStuck(runtime) : std::nullopt;
   if (!runs) {
     since_ = kForever;
-    return false;
+    return;
   }
-  if (std::exchange(runs_, *runs) != *runs || since_ == kForever) since_ = now;
-  return now - since_ >= patience_;
+  if (*runs != runs_ || since_ == kForever) since_ = now;
+  runs_ = *runs;
 }
 
-StallWatch::StallWatch(const Scenario& scenario) {
-  const Machine& machine = scenario.machine;
+StallWatch::StallWatch(const Machine& machine, const WorkloadSpec& spec) {
   constexpr Duration kMostJitters = 40;  // no exponential draw is that large
-  patience_ = kSecond + 2 * (scenario.policy.sysmonPollAge + machine.quotaPeriod) +
-              machine.costs.epollWakeDelay + kMostJitters * machine.costs.wakeJitter;
-  for (const Hold& hold : scenario.holds) patience_ = after(patience_, hold.duration);
-  for (const TimedEvent& event : scenario.events) {
-    if (event.action == TimedEvent::Action::StopTheWorld) patience_ = after(patience_, event.amount);
-  }
+  patience_ = kSecond + 2 * (spec.policy.sysmonPollAge + machine.quotaPeriod) + machine.costs.epollWakeDelay +
+              kMostJitters * machine.costs.wakeJitter;
+  for (const Hold& hold : spec.holds) patience_ = after(patience_, hold.duration);
+  patience_ = after(patience_, spec.pauses);
 }
 
 void failEndlessRun(const std::string& limit) {

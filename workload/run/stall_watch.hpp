@@ -3,17 +3,19 @@
 // endless computations are left.
 #pragma once
 
+#include "core/config/machine.hpp"
 #include "core/sched/runtime.hpp"
-#include "workload/run/peers.hpp"
+#include "workload/workload.hpp"
 
 namespace gmpsim::rt {
 
 class StallWatch {
  public:
-  explicit StallWatch(const Scenario& scenario);
+  StallWatch(const Machine& machine, const WorkloadSpec& spec);
 
   // Called now and then, from the thread that drives the peers.
-  bool stalled(const Runtime& runtime, const Peers& peers, Time now);
+  void observe(const Runtime& runtime, const PeerModel& peers, Time now);
+  [[nodiscard]] bool stalled(Time now) const { return since_ != kForever && now - since_ >= patience_; }
 
  private:
   std::uint64_t runs_ = 0;

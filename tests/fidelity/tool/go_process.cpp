@@ -19,7 +19,7 @@
 #include "real/tcp.hpp"
 #include "tests/fidelity/tool/plan.hpp"
 #include "tests/fidelity/tool/punctual.hpp"
-#include "workload/run/interpreter.hpp"
+#include "workload/run/scenario_workload.hpp"
 
 namespace gmpsim::fidelity {
 namespace {
@@ -97,7 +97,7 @@ class Child {
 class GoRun {
  public:
   explicit GoRun(const Scenario& scenario)
-      : scenario_(scenario), driver_(scenario, [this](const Event& event) {
+      : scenario_(scenario), workload_(scenario), driver_(workload_, [this](const Event& event) {
           summarizer_.write({&event, 1});
         }) {}
 
@@ -205,6 +205,7 @@ class GoRun {
   }
 
   const Scenario& scenario_;
+  const rt::ScenarioWorkload workload_;
   PunctualSummarizer summarizer_{scenario_};
   real::PeerDriver driver_;
   const OwnedFd records_ = memoryFile();

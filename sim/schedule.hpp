@@ -35,9 +35,9 @@ struct Choice {
   std::uint64_t step = 0;        // choice points so far, of all parties
   bool running = false;          // `from` could go on, and is ready[0]
   std::span<const Party> ready;  // can go at once
-  std::span<const Party>
-      later;               // can go once the clock has moved, making all that is earlier late; earliest first
-  double faultChance = 0;  // if `ready` holds kFault
+  // These can go once the clock has moved, making all that is earlier late. The earliest is first.
+  std::span<const Party> later;
+  double faultChance = 0;   // if `ready` holds kFault
   bool overstayed = false;  // `from` could go on, but has run for long and should let the others
 
   [[nodiscard]] Party usual() const { return ready.empty() ? later[0] : ready[0]; }

@@ -6,7 +6,8 @@
 
 #include "core/poll/socket.hpp"
 #include "gmpsim/goroutine.hpp"
-#include "real/linux_world.hpp"
+#include "real/linux_sockets.hpp"
+#include "real/runner.hpp"
 
 namespace gmpsim {
 inline namespace library {
@@ -16,7 +17,7 @@ namespace detail {
 struct SocketState {
   [[no_unique_address]] rt::Socket socket;
   std::atomic<std::uint32_t> handles{1};
-  std::uint32_t run = 0;  // the Session's number
+  std::uint32_t run = 0;  // the LibraryRuntime's number
   std::atomic<bool> closed{false};
   // Set before the program has a handle, and constant from then on.
   real::tcp::SocketAddress local{};
@@ -24,31 +25,32 @@ struct SocketState {
 };
 
 // The runtime, with what the library keeps beside it.
-struct Session : rt::Runtime {
-  Session(real::LinuxWorld& itsMachine, rt::World& itsWorld, const rt::Config& config, EventLog* itsLog,
-          NameId itsMainName, Main itsMain);
-  ~Session();
+struct LibraryRuntime : rt::Runtime {
+  LibraryRuntime(real::Runner& runner, real::LinuxSockets& itsSockets, const rt::Config& config,
+                 NameId itsMainName, Main itsMain);
+  ~LibraryRuntime();
 
   // From any thread, for a socket whose last handle has gone outside its run's goroutines. The peer sees the
   // end of the stream at once, and the descriptor is freed by closeOrphans() or at the end of the run.
   static void orphan(std::unique_ptr<SocketState> socket);
   void closeOrphans(rt::M& m);
 
-  real::LinuxWorld& machine;   // the world itself, or what a recording world passes its calls to
-  const std::uint32_t number;  // unique in the process
-  std::exception_ptr escaped;  // the first to leave a goroutine; needs endMutex
+  real::LinuxSockets& sockets;  // behind the tape, if there is one
+  tape::Turns* const turns;     // null unless the run is traced
+  const std::uint32_t number;   // unique in the process
+  std::exception_ptr escaped;   // the first to leave a goroutine; needs endMutex
 
  private:
   std::vector<std::unique_ptr<SocketState>> orphans_;
 };
 
-inline Session& sessionOf(rt::M& m) { return static_cast<Session&>(m.rt); }
+inline LibraryRuntime& runtimeOf(rt::M& m) { return static_cast<LibraryRuntime&>(m.rt); }
 
 // Ties a channel, mutex or wait group to the first run that uses it: its waiters are that run's.
 class RunBinding {
  public:
   void check(rt::M& m) {
-    if (run_.load(std::memory_order_relaxed) != sessionOf(m).number) [[unlikely]]
+    if (run_.load(std::memory_order_relaxed) != runtimeOf(m).number) [[unlikely]]
       bind(m);
   }
 
@@ -77,11 +79,11 @@ class ClosingDown {
 };
 
 // The scope of a call that does not suspend.
-class Visit {
+class RuntimeScope {
  public:
-  Visit() noexcept;
-  Visit(const Visit&) = delete;
-  ~Visit();
+  RuntimeScope() noexcept;
+  RuntimeScope(const RuntimeScope&) = delete;
+  ~RuntimeScope();
 
   rt::M* const m;
 
@@ -93,12 +95,12 @@ class Visit {
 // program, which may be in a destructor. False if the caller is not a goroutine.
 template <class Work>
 bool tryInRuntime(const Work& work) noexcept {
-  const Visit visit;
-  if (visit.m == nullptr) return false;
+  const RuntimeScope scope;
+  if (scope.m == nullptr) return false;
   try {
-    work(*visit.m);
+    work(*scope.m);
   } catch (...) {
-    rt::failRun(*visit.m, std::current_exception());
+    rt::failRun(*scope.m, std::current_exception());
   }
   return true;
 }

@@ -1,0 +1,66 @@
+// The simulated network beyond the process: it joins a workload's peers to the outside ends of the fake
+// kernel's connections.
+//
+// The kernel reports a peer's wake-up in the middle of its own work, when it must not be entered again. So
+// wake-ups are queued, and delivered once the call that caused them is over.
+#pragma once
+
+#include <vector>
+
+#include "sim/kernel.hpp"
+#include "sim/kernel_hooks.hpp"
+#include "workload/run/replies.hpp"
+#include "workload/workload.hpp"
+
+namespace gmpsim::sim {
+
+class PeerLinks final : public OutsideObserver, public rt::ServerObserver, private rt::PeerNetwork {
+ public:
+  PeerLinks(const rt::Workload& workload, Kernel& kernel, KernelClock& clock, KernelHooks& hooks,
+            EventLog& log)
+      : kernel_(kernel), clock_(clock), hooks_(hooks), log_(log), peers_(workload.makePeers(*this)) {}
+
+  [[nodiscard]] const rt::PeerModel& peers() const { return *peers_; }
+  // Sets off the peers' earliest alarm, which is due at `now`.
+  void runDue(Time now);
+  // Connects the program to a backend.
+  rt::IoResult dial(const rt::PeerAddress& backend);
+  // Lets the peers react to the system call that m has just made.
+  void afterCall(rt::M& m) {
+    if (wakeUps_.empty()) return;
+    deliverWakeUps();
+    hooks_.peersChanged(m);
+  }
+
+  void observe(rt::M& m, const rt::ServerReport& report, bool quiet) override;
+  void outsideWoken(std::uint32_t tag) override { wakeUps_.push_back({tag, false}); }
+  void outsideConnected(std::uint32_t tag, LinkId link) override;
+
+ private:
+  struct WakeUp {
+    rt::PeerId peer;
+    bool connected;
+  };
+
+  void report(const Event& event) override { log_.append(event); }
+  void connect(rt::PeerId peer, std::uint32_t listener) override {
+    kernel_.connectFromOutside(listener, peer);
+  }
+  rt::IoResult send(rt::PeerId peer, std::int64_t bytes) override;
+  rt::IoResult receive(rt::PeerId peer, std::int64_t bytes) override;
+  void shutdown(rt::PeerId peer) override { kernel_.shutdown(links_[peer], Side::Outside); }
+  void close(rt::PeerId peer, bool reset) override { kernel_.close(links_[peer], Side::Outside, reset); }
+
+  void setLink(rt::PeerId peer, LinkId link);
+  void deliverWakeUps();
+
+  Kernel& kernel_;
+  KernelClock& clock_;
+  KernelHooks& hooks_;
+  EventLog& log_;
+  std::vector<WakeUp> wakeUps_;
+  std::vector<LinkId> links_;  // by peer
+  const std::unique_ptr<rt::PeerModel> peers_;
+};
+
+}  // namespace gmpsim::sim

@@ -1,0 +1,43 @@
+// What each system call on a socket costs the thread that makes it, worked out from the machine's table.
+#pragma once
+
+#include "core/config/costs.hpp"
+
+namespace gmpsim::sim {
+
+class SocketCosts {
+ public:
+  explicit SocketCosts(const Costs& costs) : costs_(costs) {}
+
+  [[nodiscard]] Duration listen() const { return call(costs_.accept); }
+  [[nodiscard]] Duration accept(bool pending) const {
+    return call(pending ? costs_.accept : costs_.readAgain);
+  }
+  [[nodiscard]] Duration connect() const { return call(costs_.connect); }
+  // getsockopt and getpeername.
+  [[nodiscard]] Duration connectResult() const { return call(2 * costs_.syscall); }
+  [[nodiscard]] Duration shutdown() const { return call(costs_.write); }
+  [[nodiscard]] Duration close() const { return call(costs_.close); }
+  [[nodiscard]] Duration waitFd() const { return costs_.syscall; }
+
+  [[nodiscard]] Duration read(std::int64_t bytes) const {
+    return call(bytes > 0 ? costs_.read + copy(bytes) : costs_.readAgain);
+  }
+  // The peers are like one thread, which sleeps unless a write has just woken it.
+  [[nodiscard]] Duration write(Time now, std::int64_t bytes) const {
+    if (bytes <= 0) return call(costs_.readAgain);
+    return call(costs_.write + copy(bytes) + (now >= peersAwakeUntil_ ? costs_.writeWake : 0));
+  }
+  void notePeersWoken(Time now) { peersAwakeUntil_ = now + costs_.epollWakeDelay; }
+
+ private:
+  [[nodiscard]] Duration call(Duration inKernel) const { return costs_.syscallEntry + inKernel; }
+  [[nodiscard]] Duration copy(std::int64_t bytes) const {
+    return static_cast<Duration>(static_cast<__int128_t>(bytes) * costs_.copyPerMib >> 20);
+  }
+
+  const Costs& costs_;
+  Time peersAwakeUntil_ = 0;
+};
+
+}  // namespace gmpsim::sim
