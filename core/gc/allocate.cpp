@@ -26,7 +26,8 @@ Task<> Collector::allocate(G& g, std::int64_t bytes) {
     const std::int64_t owedSpans =
         unswept_ - static_cast<std::int64_t>(static_cast<double>(spans_) * (1 - sweptShare));
     const bool due = cycles_ == cyclesMarked_ && pacer_.due();
-    if (std::exchange(g.gcCycle, cycles_) != cycles_) g.assistCredit = 0;
+    if (g.gcCycle != cycles_) g.assistCredit = 0;
+    g.gcCycle = cycles_;
     if (marking_.peek()) g.assistCredit -= piece;
     lock_.unlock(m);
 
@@ -42,9 +43,10 @@ Task<> Collector::allocate(G& g, std::int64_t bytes) {
   }
 }
 
-// Assists are skipped once the collector has had over half of the CPU for long enough. Needs the lock.
-bool Collector::limiterOn(M& m) {
-  if (m.rt.policy.pacer != Pacer::Runway) return false;
+// A bucket fills while the collector has over half of the CPU, and assists are skipped while it is full.
+// Needs the lock.
+void Collector::updateLimiter(M& m) {
+  if (m.rt.policy.pacer != Pacer::Runway) return;
   const Duration procs = m.rt.sched.procs.peek();
   const Duration capacity = procs * kSecond;
   const Time now = m.now();
@@ -54,7 +56,7 @@ bool Collector::limiterOn(M& m) {
   if (all >= 10 * kMillisecond * procs) {
     limiter_ = {std::clamp<Duration>(limiter_.fill + 2 * collector - all, 0, capacity), now, 0};
   }
-  return limiter_.fill == capacity;
+  limiter_.on = limiter_.fill == capacity;
 }
 
 Task<> Collector::assist(G& g) {
@@ -65,7 +67,9 @@ Task<> Collector::assist(G& g) {
     M& m = *g.m;
     lock_.lock(m);
     const double workPerByte = pacer_.workPerByte(unfinished_);
-    if (!marking_.peek() || g.gcCycle != cycles_ || workPerByte == 0 || limiterOn(m)) {
+    const bool owes = marking_.peek() && g.gcCycle == cycles_ && workPerByte != 0;
+    if (owes) updateLimiter(m);
+    if (!owes || limiter_.on) {
       lock_.unlock(m);
       break;
     }
@@ -81,7 +85,8 @@ Task<> Collector::assist(G& g) {
       lock_.unlock(m);
       continue;
     }
-    if (!std::exchange(begun, true)) m.emit(g.id, ev::GcWork{GcRole::Assist, true});
+    if (!begun) m.emit(g.id, ev::GcWork{GcRole::Assist, true});
+    begun = true;
     if (unclaimed_ == 0 && g.assistCredit < 0) {
       assists_.pushBack(g);
       co_await parkAndUnlock(g, WaitReason::GcAssist, lock_);

@@ -1,5 +1,18 @@
-// The garbage collector as the scheduler sees it: two stops of the world, and between them an amount of
-// marking that workers and assists spend CPU on. Nothing is really traced.
+// The garbage collector as the scheduler sees it. Nothing is really traced: marking is an amount of CPU time,
+// and what matters is whose CPU it takes, and when. A cycle goes as follows.
+//   1. An allocation takes the heap past the pacer's trigger. That goroutine finishes the last cycle's
+//      sweeping, and stops the world to turn marking on.
+//   2. Marking runs beside the program. Dedicated and fractional workers get a quarter of the Ps, and idle
+//      workers any P that has nothing else to do.
+//   3. A goroutine that allocates meanwhile runs up a debt, so that marking ends before the heap passes its
+//      goal. It pays from the workers' credit, or by marking (an assist), or else parks until they have
+//      earned enough.
+//   4. Whoever does the last of the marking stops the world again, to turn it off and plan the next cycle.
+//   5. Sweeping follows, in the background and in step with allocation.
+//
+// Many goroutines may pass the trigger at once, so each asks again under startLock_ whether a cycle is still
+// due. Work is claimed before it is done and counted as finished afterwards, so exactly one marker finds that
+// it was the last.
 #pragma once
 
 #include "core/gc/pacer.hpp"
@@ -30,8 +43,8 @@ class Collector {
   G* takeWorker(M& m);
   G* takeIdleWorker(M& m);
   [[nodiscard]] bool wantsIdleWorker(M& m);
-  // As the world starts: sets a due worker aside for p.
-  bool assignWorker(M& m, P& p);
+  // As the world starts: sets a due worker aside in P::nextGcWorker.
+  void assignWorker(M& m, P& p);
 
  private:
   Task<> start(G& g, GcTrigger why, std::uint32_t cycle);
@@ -54,7 +67,7 @@ class Collector {
   void creditAssists(M& m, std::int64_t bytes);
   void enlistWorker(M& m);
   Task<> assist(G& g);
-  bool limiterOn(M& m);
+  void updateLimiter(M& m);
 
   // sweep.cpp
   Task<> runSweeper(G& g);
@@ -64,8 +77,8 @@ class Collector {
 
   Shared<bool> marking_;  // gcBlackenEnabled
   Shared<bool> hasWork_;  // unclaimed_ > 0
-  Shared<Time> lastCycleEnd_{
-      kForever};  // kForever before the first, and while the periodic one is on its way
+  // kForever before the first, and while the periodic one is on its way.
+  Shared<Time> lastCycleEnd_{kForever};
   Semaphore startLock_{1};
   Semaphore cycleLock_{1};
   Semaphore workerStarted_;
@@ -94,6 +107,7 @@ class Collector {
     Duration fill = 0;
     Time updated = 0;
     Duration assistTime = 0;  // since then
+    bool on = false;
   } limiter_;
 
   std::int64_t spans_ = 0;

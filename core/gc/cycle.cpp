@@ -1,4 +1,4 @@
-// The course of a GC cycle: its trigger, and its two stops of the world.
+// A GC cycle: its trigger, and its two stops of the world.
 #include <algorithm>
 
 #include "core/sched/goroutine.hpp"
@@ -25,7 +25,9 @@ Task<> Collector::collect(G& g) {
   co_await awaitMarked(g, cycle - 1);
   co_await start(g, GcTrigger::Forced, cycle);
   co_await awaitMarked(g, cycle);
-  while (begun() == cycle && sweep(*g.m, 1)) {
+  while (begun() == cycle) {
+    const bool sweptAny = sweep(*g.m, 1);
+    if (!sweptAny) break;
     co_await yield(g);
   }
 }
@@ -45,12 +47,15 @@ void Collector::startPeriodicCycleIfDue(M& m, Time now) {
 bool Collector::stillDue(M& m, GcTrigger why, std::uint32_t cycle) {
   const Locked locked(m, lock_);
   if (cycles_ != cyclesMarked_) return false;
-  return why == GcTrigger::Forced ? cycles_ < cycle : (why != GcTrigger::Heap || pacer_.due());
+  if (why == GcTrigger::Forced) return cycles_ < cycle;
+  return why != GcTrigger::Heap || pacer_.due();
 }
 
 Task<> Collector::start(G& g, GcTrigger why, std::uint32_t cycle) {
   Runtime& rt = g.m->rt;
-  while (stillDue(*g.m, why, cycle) && sweep(*g.m, 64)) {
+  while (stillDue(*g.m, why, cycle)) {
+    const bool sweptAny = sweep(*g.m, 64);
+    if (!sweptAny) break;
     co_await obeyPreemption(g);
   }
   co_await startLock_.acquire(g, WaitReason::WorldLock);
@@ -82,8 +87,11 @@ void Collector::beginMarking(M& m, GcTrigger why) {
   ++cycles_;
   trigger_ = why;
   markStart_ = m.now();
-  unclaimed_ = unfinished_ = std::max<std::int64_t>(1, pacer_.scanWork());
-  credit_ = assistTime_ = idleTime_ = 0;
+  unfinished_ = std::max<std::int64_t>(1, pacer_.scanWork());
+  unclaimed_ = unfinished_;
+  credit_ = 0;
+  assistTime_ = 0;
+  idleTime_ = 0;
   pacer_.beginCycle();
   quota_ = workerQuota(procs);
   dedicatedPlaces_ = quota_.dedicated;
@@ -115,7 +123,8 @@ Task<> Collector::finishMarking(G& g) {
   for (std::uint32_t id = 0; id < rt.sched.procs.peek(); ++id) releaseWorker(rt.ps[id]);
   const auto available =
       static_cast<double>(std::max<Duration>(1, m.now() - markStart_)) * rt.sched.procs.peek();
-  spans_ = unswept_ = pacer_.heap() / kSpanBytes + 1;
+  spans_ = pacer_.heap() / kSpanBytes + 1;
+  unswept_ = spans_;
   pacer_.endCycle(static_cast<double>(assistTime_) / available, static_cast<double>(idleTime_) / available,
                   trigger_ == GcTrigger::Forced);
   cyclesMarked_ = cycles_;

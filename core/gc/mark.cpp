@@ -11,7 +11,7 @@ namespace {
 constexpr std::int64_t kMarkChunk = 100'000;  // bytes between a worker's looks at whether it should stop
 
 // Go's pollWork.
-bool otherWorkIsWaiting(M& m) {
+bool pollForOtherWork(M& m) {
   Runtime& rt = m.rt;
   if (rt.sched.global.size(m) != 0 || !m.p->queue.empty(m)) return true;
   if (!rt.policy.pollWork || !rt.poller.exists(m) || rt.poller.waiters(m) == 0 ||
@@ -50,13 +50,13 @@ G* Collector::chooseWorker(M& m, P& p) {
   return &pool_.popFront();
 }
 
-bool Collector::assignWorker(M& m, P& p) {
+void Collector::assignWorker(M& m, P& p) {
   if (p.nextGcWorker == nullptr) p.nextGcWorker = chooseWorker(m, p);
-  return p.nextGcWorker != nullptr;
 }
 
 G* Collector::takeWorker(M& m) {
-  if (!assignWorker(m, *m.p)) return nullptr;
+  assignWorker(m, *m.p);
+  if (m.p->nextGcWorker == nullptr) return nullptr;
   G* worker = std::exchange(m.p->nextGcWorker, nullptr);
   markRunnable(m, *worker, ReadyCause::Gc);
   return worker;
@@ -81,7 +81,8 @@ G* Collector::takeIdleWorker(M& m) {
 void Collector::releaseWorker(P& p) {
   if (p.nextGcWorker == nullptr) return;
   if (p.gcRole == GcRole::Dedicated) ++dedicatedPlaces_;
-  pool_.pushFront(*std::exchange(p.nextGcWorker, nullptr));
+  pool_.pushFront(*p.nextGcWorker);
+  p.nextGcWorker = nullptr;
 }
 
 Task<> Collector::runWorker(G& g) {
@@ -90,7 +91,8 @@ Task<> Collector::runWorker(G& g) {
     lock_.lock(*g.m);
     pool_.pushFront(g);
     co_await parkAndUnlock(g, WaitReason::GcWorkerIdle, lock_);
-    if (drain(*g.m, g.m->p->gcRole)) {
+    const bool last = drain(*g.m, g.m->p->gcRole);
+    if (last) {
       co_await finishMarking(g);
     }
   }
@@ -106,8 +108,10 @@ bool Collector::drain(M& m, GcRole role) {
     marked = mark(m, kMarkChunk, role);
     creditAssists(m, marked.bytes);
     enlistWorker(m);
-    if (role == GcRole::Dedicated && m.preempt.exchange(m, false) && !std::exchange(dumped, true))
-      dumpQueue(m);
+    if (role != GcRole::Dedicated) continue;
+    const bool askedToStop = m.preempt.exchange(m, false);
+    if (askedToStop && !dumped) dumpQueue(m);
+    dumped = dumped || askedToStop;
   } while (hasMarkWork(m) && !shouldStopMarking(m, role, began));
 
   const Duration spent = m.now() - began;
@@ -125,7 +129,7 @@ bool Collector::drain(M& m, GcRole role) {
 bool Collector::shouldStopMarking(M& m, GcRole role, Time began) {
   if (role == GcRole::Dedicated) return m.rt.sched.stopRequested.load(m) || m.p->callbackPending.load(m);
   if (m.preempt.load(m)) return true;
-  if (role == GcRole::Idle) return otherWorkIsWaiting(m);
+  if (role == GcRole::Idle) return pollForOtherWork(m);
   constexpr double kOvershoot = 1.2;
   const Time now = m.now();
   return static_cast<double>(m.p->fractionalMarkTime + now - began) >
@@ -174,7 +178,8 @@ void Collector::enlistWorker(M& m) {
   }
   for (int tries = 0; dedicated && tries < kTries; ++tries) {
     const auto other = static_cast<std::uint32_t>(m.random.below(procs - 1));
-    if (requestPreemption(m, m.rt.ps[other < m.pid ? other : other + 1], Requester::GcWorker)) return;
+    const bool asked = requestPreemption(m, m.rt.ps[other < m.pid ? other : other + 1], Requester::GcWorker);
+    if (asked) return;
   }
 }
 

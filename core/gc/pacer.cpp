@@ -55,8 +55,8 @@ double HeapPacer::progress() const {
 
 double HeapPacer::workPerByte(std::int64_t workLeft) const {
   if (!enabled()) return 0;
-  const std::int64_t goal =
-      heap_ > goal_ ? goal_ + goal_ / 10 : goal_;  // past the goal, a tenth more is allowed
+  // Past the goal, a tenth more is allowed.
+  const std::int64_t goal = heap_ > goal_ ? goal_ + goal_ / 10 : goal_;
   return static_cast<double>(std::max<std::int64_t>(workLeft, 1000)) /
          static_cast<double>(std::max<std::int64_t>(1, goal - heap_));
 }
@@ -76,7 +76,8 @@ void HeapPacer::endCycle(double assistShare, double idleShare, bool forced) {
     triggerRatio_ +=
         0.5 * (growthTo(goal_) - triggerRatio_ - share / kGoalShare * (growthTo(heap_) - triggerRatio_));
   }
-  heap_ = marked_ = live_ + allocated;
+  marked_ = live_ + allocated;
+  heap_ = marked_;
   plan();
 }
 

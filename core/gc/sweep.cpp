@@ -20,7 +20,9 @@ Task<> Collector::runSweeper(G& g) {
   const bool alwaysYields = rt.policy.sweepBatch == 1;
   for (;;) {
     g.m->emit(g.id, ev::GcWork{GcRole::Sweep, true});
-    while (sweep(*g.m, rt.policy.sweepBatch)) {
+    for (;;) {
+      const bool sweptAny = sweep(*g.m, rt.policy.sweepBatch);
+      if (!sweptAny) break;
       if (alwaysYields || g.m->preempt.load(*g.m) || rt.sched.idleCount.load(*g.m) == 0) {
         co_await yield(g);
       }
@@ -35,8 +37,10 @@ Task<> Collector::runSweeper(G& g) {
 
 // The world is stopped.
 void Collector::wakeSweeper(M& m) {
-  if (parkedSweeper_ != nullptr) return ready(m, *std::exchange(parkedSweeper_, nullptr), ReadyCause::Gc);
-  if (std::exchange(sweeperExists_, true)) return;
+  G* parked = std::exchange(parkedSweeper_, nullptr);
+  if (parked != nullptr) return ready(m, *parked, ReadyCause::Gc);
+  if (sweeperExists_) return;
+  sweeperExists_ = true;
   go(m, {GRole::System, internName(m, "GC sweeper")}, [&](G& g) { return runSweeper(g); });
 }
 

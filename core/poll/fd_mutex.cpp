@@ -33,11 +33,12 @@ FdMutex::Attempt FdMutex::tryLock(M& m, Direction direction) {
 
 bool FdMutex::close(M& m) {
   std::uint64_t old = 0;
-  do {
+  for (;;) {
     old = state_.load(m);
     if ((old & kClosed) != 0) return false;
-  } while (
-      !state_.compareAndSwap(m, old, increment(old | kClosed, kReference) & (waiter(Direction::Read) - 1)));
+    const std::uint64_t withoutWaiters = increment(old | kClosed, kReference) & (waiter(Direction::Read) - 1);
+    if (state_.compareAndSwap(m, old, withoutWaiters)) break;
+  }
   for (const Direction direction : {Direction::Read, Direction::Write}) {
     for (std::uint64_t left = count(old, waiter(direction)); left > 0; --left) {
       queue(direction).release(m, ReadyCause::FdLock);
@@ -46,7 +47,10 @@ bool FdMutex::close(M& m) {
   return true;
 }
 
-bool FdMutex::release(M& m) { return lastUserGone(state_.add(m, -kReference)); }
+bool FdMutex::release(M& m) {
+  const std::uint64_t state = state_.add(m, -kReference);
+  return lastUserGone(state);
+}
 
 bool FdMutex::unlock(M& m, Direction direction) {
   for (;;) {

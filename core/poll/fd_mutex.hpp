@@ -1,5 +1,10 @@
-// Go's fdMutex: lets one reader and one writer into a socket at a time, and counts its users so that the
-// last of them closes it. Further readers and writers sleep on a semaphore, where no deadline reaches them.
+// Go's fdMutex: lets one reader and one writer into a socket at a time, and counts its users so that the last
+// of them closes it.
+//
+// A pollDesc has room for one waiter in each direction, and two writes must not be interleaved: hence the
+// locks. They share one word with the count and the closed flag, so that a single compare-and-swap both finds
+// the socket open and becomes its user, and no Close can come between. Further readers and writers sleep on a
+// semaphore, where no deadline reaches them, and compete again when they wake.
 #pragma once
 
 #include <array>

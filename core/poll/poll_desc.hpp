@@ -1,5 +1,12 @@
 // Go's pollDesc: where the goroutines that use one socket meet the poller, the deadline timers and Close.
 //
+// An edge is reported once. It may come at any moment between a goroutine's EAGAIN and its being parked, and
+// if it were lost the goroutine would sleep for ever beside its data. So an event that finds no waiter is
+// stored, and a waiter announces itself before it parks and commits by compare-and-swap afterwards: an event
+// in between spoils the commit. Close and deadlines are not stored in that way. They publish their state and
+// then look for a waiter, while a waiter announces itself and then looks at their state, so one sees the
+// other.
+//
 // Each direction has a word (rg, wg). A value above kWait is the slot of the parked G.
 //   from           event                  to      effect
 //   Ready          G asks to wait         Nil     G retries its I/O without parking

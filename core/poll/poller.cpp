@@ -74,14 +74,17 @@ PollDesc* Poller::open(M& m, Fd fd, SocketRole role) {
   if (free_ == nullptr) {
     for (std::int64_t i = 0; i < m.rt.policy.pollCacheBlock; ++i) {
       PollDesc& fresh = descriptors_.append(descriptors_.size());
-      fresh.nextFree = std::exchange(free_, &fresh);
+      fresh.nextFree = free_;
+      free_ = &fresh;
     }
   }
-  PollDesc& taken = *std::exchange(free_, free_->nextFree);
+  PollDesc& taken = *free_;
+  free_ = taken.nextFree;
   lock_.unlock(m);
   const std::uint64_t token = taken.open(m, fd, role);
   if (m.rt.policy.ioModel != IoModel::Netpoll) return &taken;  // it serves only for deadlines and Close
-  if (m.world.poller.add(m, fd, token, m.rt.policy.trigger) == IoError::None) return &taken;
+  const IoError error = m.world.poller.add(m, fd, token, m.rt.policy.trigger);
+  if (error == IoError::None) return &taken;
   taken.evict(m);
   close(m, taken, fd);
   return nullptr;
@@ -91,7 +94,8 @@ void Poller::close(M& m, PollDesc& descriptor, Fd fd) {
   if (m.rt.policy.ioModel == IoModel::Netpoll) m.world.poller.remove(m, fd);
   const Locked locked(m, lock_);
   descriptor.retire(m);
-  descriptor.nextFree = std::exchange(free_, &descriptor);
+  descriptor.nextFree = free_;
+  free_ = &descriptor;
 }
 
 bool Poller::hasDeadlines() const {

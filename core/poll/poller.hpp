@@ -1,4 +1,16 @@
-// Go's netpoll: the epoll instance, its break, and the cache of pollDescs.
+// Go's netpoll, as far as it is the same on every system: who polls, the break, and the cache of pollDescs.
+// The system's own part is behind PollBackend.
+//
+// No thread is set aside for polling. An M polls when it runs out of work, at most one blocks there, and
+// sysmon polls if nobody has. A socket is registered once, for both directions, so waiting on it costs no
+// system call. A poll returns its goroutines as a list, and the caller decides where they run.
+//
+//   - An event may be in one thread's hands while another closes the socket and reuses its pollDesc. So
+//     pollDescs are never freed, and the token carries a sequence number, by which the late event is dropped.
+//   - The break interrupts the blocked M for an earlier timer. Only one is in flight at a time. A poll that
+//     does not block leaves it pending, or it would swallow the wake-up that was meant for the one that does.
+//   - The count of waiters lets the scheduler skip the poll. It falls only after the woken are queued, so
+//     that no M sees neither waiters nor work and goes to sleep.
 #pragma once
 
 #include "core/base/stable_table.hpp"
@@ -14,7 +26,7 @@ struct Harvest {
 
 class Poller {
  public:
-  // The first pollable fd or timer creates the epoll instance.
+  // The first pollable fd or timer sets the back end up.
   void init(M& m);
   [[nodiscard]] bool exists(ThreadContext& m) const { return exists_.load(m); }
 
@@ -24,7 +36,7 @@ class Poller {
     if (delta != 0) waiters_.add(m, static_cast<std::uint32_t>(delta));
   }
 
-  // One epoll_wait.
+  // One wait of the back end, for at most about `delay`.
   Harvest poll(M& m, Duration delay, PollSite site);
   void injectAll(M& m, Harvest& harvest);
   // Returns the first, runnable, or null if there is none.
@@ -46,7 +58,7 @@ class Poller {
   Shared<std::uint32_t> waiters_;
   Shared<bool> breakSent_;  // netpollWakeSig
 
-  Lock lock_;  // for creating the instance, and for the pollCache
+  Lock lock_;  // for setting the back end up, and for the pollCache
   PollDesc* free_ = nullptr;
   // Never freed, so that a late event always finds its pollDesc.
   StableTable<PollDesc> descriptors_;

@@ -35,7 +35,9 @@ class PollWait {
         .await_suspend(frame);
   }
   IoError await_resume() {
-    if (!announced_ || descriptor_.resume(*g_.m, direction_)) return result_;
+    if (!announced_) return result_;
+    const bool reportedReady = descriptor_.resume(*g_.m, direction_);
+    if (reportedReady) return IoError::None;
     const IoError error = descriptor_.check(*g_.m, direction_);
     return error != IoError::None ? error : IoError::Again;  // the deadline has been extended meanwhile
   }
@@ -54,12 +56,55 @@ class PollWait {
   bool announced_ = false;
 };
 
+// What a transfer does next, while it holds its lock.
+enum class TransferStep : std::uint8_t { SystemCall, WaitInPoller, WaitWithoutPoller, Done };
+
+// Before the first system call, and after each wait. A wait that gives Again is to be repeated.
+TransferStep stepAfterCheck(const IoResult& total, std::size_t size) {
+  if (total.error == IoError::Again) return TransferStep::WaitInPoller;
+  const bool moreWanted = total.error == IoError::None && std::cmp_less(total.value, size);
+  return moreWanted ? TransferStep::SystemCall : TransferStep::Done;
+}
+
+template <Call Which>
+TransferStep stepAfterCall(const IoResult& total, std::size_t size, IoModel model) {
+  if (total.error == IoError::Again) {
+    return model == IoModel::Netpoll ? TransferStep::WaitInPoller : TransferStep::WaitWithoutPoller;
+  }
+  // A signal, or a connection that was reset while it waited to be accepted, is no news to the caller.
+  const bool passing =
+      total.error == IoError::Interrupted || (Which == Call::Accept && total.error == IoError::Aborted);
+  // A read returns what there is, but a write goes on until all has been taken.
+  const bool partial =
+      Which == Call::Write && total.error == IoError::None && std::cmp_less(total.value, size);
+  return passing || partial ? TransferStep::SystemCall : TransferStep::Done;
+}
+
 }  // namespace
 
-IoError Socket::tryLock(M& m, Direction direction) {
-  const FdMutex::Attempt attempt = mutex_.tryLock(m, direction);
-  if (attempt == FdMutex::Attempt::Locked) return IoError::None;
-  return attempt == FdMutex::Attempt::Closed ? IoError::Closed : IoError::Again;
+// A lock that is free costs no frame, since the Task is then empty.
+Task<> Socket::lock(G& g, Direction direction, IoError& error) {
+  const FdMutex::Attempt attempt = mutex_.tryLock(*g.m, direction);
+  if (attempt == FdMutex::Attempt::Locked) return {};
+  return lockSlowly(g, direction, attempt, error);
+}
+
+Task<> Socket::lockSlowly(G& g, Direction direction, FdMutex::Attempt attempt, IoError& error) {
+  while (attempt == FdMutex::Attempt::MustWait) {
+    co_await mutex_.queue(direction).acquire(g, WaitReason::FdLock, 0, fd_);
+    attempt = mutex_.tryLock(*g.m, direction);
+  }
+  if (attempt == FdMutex::Attempt::Closed) error = IoError::Closed;
+}
+
+Task<> Socket::unlock(G& g, Direction direction) {
+  const bool lastUser = mutex_.unlock(*g.m, direction);
+  return lastUser ? destroy(g) : Task<>();
+}
+
+Task<> Socket::release(G& g) {
+  const bool lastUser = mutex_.release(*g.m);
+  return lastUser ? destroy(g) : Task<>();
 }
 
 // `total` gathers the bytes moved, or becomes the accepted socket.
@@ -76,38 +121,36 @@ Suspension Socket::systemCall(G& g, char* buffer, std::size_t size, IoResult& to
   return exitSyscall(g, Which, fd_, result.error, result.value);
 }
 
-// Every idle connection holds one of these frames, so it has few variables.
+// The steps at the top of socket.hpp. Every idle connection holds one of these frames, so it has few
+// variables, and awaits the poller itself.
 template <Call Which>
 Task<IoResult> Socket::transfer(G& g, char* buffer, std::size_t size, bool whole) {
-  constexpr Direction kDirection = Which == Call::Write ? Direction::Write : Direction::Read;
-  IoResult result;
+  static constexpr Direction kDirection = Which == Call::Write ? Direction::Write : Direction::Read;
+  TransferStep next{};
+  IoResult total;
   do {  // io.ReadFull makes a whole Read for each part
-    while ((result.error = tryLock(*g.m, kDirection)) == IoError::Again) {
-      co_await mutex_.queue(kDirection).acquire(g, WaitReason::FdLock, 0, fd_);
-    }
-    if (result.error != IoError::None) break;
-    if (size > 0 || Which == Call::Write) result.error = descriptor_->reset(*g.m, kDirection);
-    for (;;) {
-      while (result.error == IoError::Again) {
-        const auto error = co_await PollWait(g, *descriptor_, kDirection, fd_);
-        result.error = error;
-      }
-      if (result.error != IoError::None || std::cmp_greater_equal(result.value, size)) break;
-      co_await systemCall<Which>(g, buffer, size, result);
-      if (result.error == IoError::None) {
-        if (Which != Call::Write) break;
-      } else if (result.error == IoError::Interrupted ||
-                 (Which == Call::Accept && result.error == IoError::Aborted)) {
-        result.error = IoError::None;
-      } else if (result.error == IoError::Again && g.m->rt.policy.ioModel != IoModel::Netpoll) {
-        co_await waitWithoutPoller(g, kDirection, result.error);
+    co_await lock(g, kDirection, total.error);
+    if (total.error != IoError::None) break;
+    // As in Go, a read of no bytes succeeds even after its deadline.
+    if (size > 0 || Which == Call::Write) total.error = descriptor_->reset(*g.m, kDirection);
+
+    next = stepAfterCheck(total, size);
+    while (next != TransferStep::Done) {
+      if (next == TransferStep::SystemCall) {
+        co_await systemCall<Which>(g, buffer, size, total);
+        next = stepAfterCall<Which>(total, size, g.m->rt.policy.ioModel);
+      } else if (next == TransferStep::WaitInPoller) {
+        const auto waited = co_await PollWait(g, *descriptor_, kDirection, fd_);
+        total.error = waited;
+        next = stepAfterCheck(total, size);
+      } else {
+        co_await waitWithoutPoller(g, kDirection, total.error);
+        next = stepAfterCheck(total, size);
       }
     }
-    if (mutex_.unlock(*g.m, kDirection)) {
-      co_await destroy(g);
-    }
-  } while (whole && result.error == IoError::None && std::cmp_less(result.value, size));
-  co_return result;
+    co_await unlock(g, kDirection);
+  } while (whole && total.error == IoError::None && std::cmp_less(total.value, size));
+  co_return total;
 }
 
 Task<IoResult> Socket::read(G& g, void* buffer, std::size_t size, bool whole) {
@@ -186,8 +229,8 @@ Task<> Socket::waitWithoutPoller(G& g, Direction direction, IoError& error) {
     error = descriptor_->check(*g.m, direction);
     co_return;
   }
-  // A blocked thread does not notice Close, so it looks up now and then.
-  constexpr Duration kLookUp = 100 * kMillisecond;
+  // A blocked thread does not notice Close, so it checks now and then.
+  constexpr Duration kCheckEvery = 100 * kMillisecond;
   const Time deadline = descriptor_->deadline(*g.m, direction);
   error = IoError::Again;
   enterSyscall(g, Call::WaitFd, fd_);
@@ -197,7 +240,7 @@ Task<> Socket::waitWithoutPoller(G& g, Direction direction, IoError& error) {
     const IoError published = descriptor_->check(m, direction);
     if (published != IoError::None || left <= 0) {
       error = published != IoError::None ? published : IoError::Deadline;
-    } else if (m.world.sockets.waitFd(m, fd_, direction, std::min(left, kLookUp))) {
+    } else if (m.world.sockets.waitFd(m, fd_, direction, std::min(left, kCheckEvery))) {
       error = IoError::None;
     }
   }
@@ -205,37 +248,36 @@ Task<> Socket::waitWithoutPoller(G& g, Direction direction, IoError& error) {
 }
 
 Task<IoResult> Socket::setDeadline(G& g, Duration delay, Direction direction) {
-  if (!mutex_.reference(*g.m)) co_return failure(IoError::Closed);
+  const bool open = mutex_.reference(*g.m);
+  if (!open) co_return failure(IoError::Closed);
   descriptor_->setDeadline(*g.m, delay, direction);
-  if (mutex_.release(*g.m)) {
-    co_await destroy(g);
-  }
+  co_await release(g);
   co_return failure(IoError::None);
 }
 
 Task<IoResult> Socket::shutdown(G& g) {
-  if (!mutex_.reference(*g.m)) co_return failure(IoError::Closed);
+  const bool open = mutex_.reference(*g.m);
+  if (!open) co_return failure(IoError::Closed);
   enterSyscall(g, Call::Shutdown, fd_);
   const IoError error = g.m->world.sockets.shutdown(*g.m, fd_);
   co_await exitSyscall(g, Call::Shutdown, fd_, error);
-  if (mutex_.release(*g.m)) {
-    co_await destroy(g);
-  }
+  co_await release(g);
   co_return failure(error);
 }
 
 Task<IoResult> Socket::close(G& g) {
-  if (!mutex_.close(*g.m)) co_return failure(IoError::Closed);
+  const bool wasOpen = mutex_.close(*g.m);
+  if (!wasOpen) co_return failure(IoError::Closed);
   descriptor_->evict(*g.m);
-  if (mutex_.release(*g.m)) {
-    co_await destroy(g);
-  }
+  co_await release(g);
   co_await destroyed_.acquire(g, WaitReason::FdClose, 0, fd_);
   co_return failure(IoError::None);
 }
 
 void Socket::closeUnused(M& m) {
-  if (descriptor_ == nullptr || !mutex_.close(m)) return;
+  if (descriptor_ == nullptr) return;
+  const bool wasOpen = mutex_.close(m);
+  if (!wasOpen) return;
   descriptor_->evict(m);
   destroyOnP(m);
 }

@@ -1,5 +1,14 @@
-// Go's poll.FD: a socket whose calls block the goroutine and not the thread. Each tries the system call
-// first, and waits on the pollDesc only after EAGAIN.
+// Go's poll.FD: a socket whose calls block the goroutine and not the thread.
+//
+// A read, write or accept goes through these steps:
+//   1. Take that direction's lock in the fdMutex, which also keeps the fd from being closed.
+//   2. Fail on close or deadline, and discard any stored readiness. That is safe only because the system call
+//      comes next, and will see whatever the readiness stood for.
+//   3. Make the system call. Data is often there, and then the poller plays no part.
+//   4. After EAGAIN, wait on the pollDesc and go back to 3. Readiness is a hint: it may be stale.
+//
+// Close marks the fdMutex and evicts the waiters, but the last user closes the fd. Otherwise a goroutine that
+// was about to make its call could read from a new connection that had been given the same number.
 #pragma once
 
 #include "core/poll/fd_mutex.hpp"
@@ -34,9 +43,11 @@ class Socket {
   // Calls `use(pollDesc)` with the fd held open, and cannot suspend either. False if the socket is closed.
   template <class Use>
   bool control(M& m, const Use& use) {
-    if (!mutex_.reference(m)) return false;
+    const bool open = mutex_.reference(m);
+    if (!open) return false;
     use(*descriptor_);
-    if (mutex_.release(m)) destroyOnP(m);
+    const bool lastUser = mutex_.release(m);
+    if (lastUser) destroyOnP(m);
     return true;
   }
 
@@ -49,8 +60,12 @@ class Socket {
   template <Call Which>
   Suspension systemCall(G& g, char* buffer, std::size_t size, IoResult& total);
   Task<IoResult> adopt(G& g, Fd fd, SocketRole role);
-  // Again if it must queue for the lock.
-  IoError tryLock(M& m, Direction direction);
+  // Sets `error` if the socket is closed, and so cannot be locked.
+  Task<> lock(G& g, Direction direction, IoError& error);
+  Task<> lockSlowly(G& g, Direction direction, FdMutex::Attempt attempt, IoError& error);
+  // Each drops a reference, and closes the fd if that was the last of a closed socket.
+  Task<> unlock(G& g, Direction direction);
+  Task<> release(G& g);
   Task<> waitWithoutPoller(G& g, Direction direction, IoError& error);
   Task<> closeFd(G& g);
   Task<> destroy(G& g);

@@ -1,5 +1,13 @@
-// Go's findRunnable. The step numbers are those of docs/model.md.
+// Go's findRunnable: how an M with a P finds a goroutine, or goes to sleep without leaving one stranded.
+//
+// The steps run from the cheapest source of work to the dearest: the P's own queue needs no lock, the global
+// queue one lock, the poller a system call, and stealing disturbs other Ps' caches. Ahead of them all come
+// the few things that would starve if they had to wait for the P to run dry. The second half is the way to
+// sleep, and each of its steps closes a window in which new work could have been missed (see threads.hpp).
+//
+// The step numbers are those of docs/model.md and of the `find` event, which records what each pass saw.
 #include <algorithm>
+#include <optional>
 
 #include "core/sched/goroutine.hpp"
 #include "core/sched/schedule.hpp"
@@ -10,230 +18,303 @@
 namespace gmpsim::rt {
 namespace {
 
-// One pass through the steps. A step returns true if it ends the pass: with a pick, or for a restart.
+// One pass through the steps.
 class SearchPass {
  public:
   SearchPass(M& m, bool fromTop) : m_(m), rt_(m.rt), sched_(m.rt.sched) { seen_.skippedTop = !fromTop; }
 
-  // Most passes end by step 9. That far the pass stays in registers, as the later steps work on a copy.
+  // A pick with no goroutine asks for another pass. Most passes end by step 9. That far the pass stays in
+  // registers, as the later steps work on a copy.
   Pick run() {
-    if (obeyWorldStop()) return {};
+    if (const Verdict verdict = obeyWorldStop()) return *verdict;
     runOwnTimers();
-    if (!seen_.skippedTop && (takeGcWorker() || takeGlobalForFairness())) return pick_;
-    if (takeLocal() || takeGlobalBatch()) return pick_;
+    if (!seen_.skippedTop) {
+      if (const Verdict verdict = takeGcWorker()) return *verdict;
+      if (const Verdict verdict = takeGlobalForFairness()) return *verdict;
+    }
+    if (const Verdict verdict = takeLocal()) return *verdict;
+    if (const Verdict verdict = takeGlobalBatch()) return *verdict;
     return SearchPass(*this).searchElsewhere();
   }
   [[nodiscard]] bool sawWorldStop() const { return seen_.outcome == FindOutcome::WorldStop; }
 
  private:
+  // What a step gives: the pick that ends the pass, or kGoOn.
+  using Verdict = std::optional<Pick>;
+  static constexpr std::nullopt_t kGoOn = std::nullopt;
+
   [[gnu::noinline]] Pick searchElsewhere() {
-    if (pollWithoutBlocking() || steal() || takeIdleGcWorker()) return pick_;
-    if (keepPIfNeeded() || stopSpinningAndRecheck() || blockInPoller()) return pick_;
+    if (const Verdict verdict = pollWithoutBlocking()) return *verdict;
+    if (const Verdict verdict = steal()) return *verdict;
+    if (const Verdict verdict = takeIdleGcWorker()) return *verdict;
+    if (const Verdict verdict = releasePUnlessNeeded()) return *verdict;
+    if (const Verdict verdict = stopSpinningAndRecheck()) return *verdict;
+    if (const Verdict verdict = blockInPoller()) return *verdict;
     park();
     return {};
   }
 
-  bool conclude(FindOutcome outcome, G* g = nullptr) {
-    pick_.g = g;
-    seen_.outcome = outcome;
-    seen_.timerPending = pollUntil_ != kForever;
-    m_.emit(g != nullptr ? g->id : kNoG, seen_);
-    return true;
-  }
-  bool concludeIf(FindOutcome outcome, G* g) { return g != nullptr && conclude(outcome, g); }
-
-  static std::uint64_t capped(std::uint32_t count) { return std::min(count, (1U << 22) - 1); }
-  bool globalHasWork() {
-    seen_.global = capped(sched_.global.size(m_));
-    return seen_.global != 0;
-  }
-  bool anyWaiters() {
-    seen_.waiters = capped(rt_.poller.waiters(m_));
-    return seen_.waiters != 0;
-  }
-  bool pollerExists() { return seen_.pollerExists = rt_.poller.exists(m_); }
-
-  bool obeyWorldStop() {  // 1, 2
+  // 1, 2. These come first, since every other P is standing idle until this one answers.
+  Verdict obeyWorldStop() {
     seen_.tick = m_.p->schedTick.peek();
     if (sched_.stopRequested.load(m_)) {
-      conclude(FindOutcome::WorldStop);
+      report(FindOutcome::WorldStop);
       stopForWorld(m_);
-      return true;
+      return Pick();
     }
     acknowledgeCallback(m_);
-    return false;
+    return kGoOn;
   }
 
-  void runOwnTimers() {  // 3
-    Time now = 0;        // the address of a member would put the pass in memory
+  // 3. No thread exists to fire timers, so each P fires its own. That comes before the queues, so that a
+  // sleeper which is due is in runnext by step 8.
+  void runOwnTimers() {
+    Time now = 0;  // the address of a member would put the pass in memory
     seen_.ranTimers = runTimers(m_, *m_.p, now, 0);
     now_ = now;
     pollUntil_ = m_.p->timers.earliest.peek();
     seen_.marking = rt_.gc.marking(m_);
   }
 
-  bool takeGcWorker() {  // 5
-    if (!seen_.marking) return false;
-    return pick_.wakeAnother = concludeIf(FindOutcome::GcWorker, rt_.gc.takeWorker(m_));
+  // 5. The collector is owed its quarter of the CPU however busy the program is, or the heap would outgrow
+  // its goal. The worker displaces whatever is queued here, so another P is woken for that.
+  Verdict takeGcWorker() {
+    if (!seen_.marking) return kGoOn;
+    G* worker = rt_.gc.takeWorker(m_);
+    if (worker == nullptr) return kGoOn;
+    return conclude(FindOutcome::GcWorker, {.g = worker, .wakeAnother = true});
   }
 
-  bool takeGlobalForFairness() {  // 6
+  // 6. Goroutines that keep readying each other would never let the local queue run dry, and step 9 would
+  // never be reached. So now and then the global queue goes first.
+  Verdict takeGlobalForFairness() {
     const auto period = static_cast<std::uint32_t>(rt_.policy.fairnessPeriod);
-    if (period == 0 || static_cast<std::uint32_t>(seen_.tick) % period != 0 || !globalHasWork()) return false;
+    if (period == 0 || static_cast<std::uint32_t>(seen_.tick) % period != 0) return kGoOn;
+    noteGlobalSize();
+    if (seen_.global == 0) return kGoOn;
     const Locked locked(m_, sched_.lock);
-    return concludeIf(FindOutcome::Fairness, sched_.global.takeOne(m_));
+    return concludeIfFound(FindOutcome::Fairness, {sched_.global.takeOne(m_)});
   }
 
-  bool takeLocal() {  // 8
+  // 8. The usual case. The goroutine in runnext was readied by the one that has just run, and probably wants
+  // its data while that is in the cache. It inherits the time slice, so that such a pair cannot keep the ring
+  // waiting for longer than one goroutine could.
+  Verdict takeLocal() {
     RunQueue& queue = m_.p->queue;
-    pick_.inherit = concludeIf(FindOutcome::Runnext, queue.takeNext(m_, MoveCause::Pick));
-    return pick_.inherit || concludeIf(FindOutcome::Ring, queue.takeOldest(m_, MoveCause::Pick));
+    G* next = queue.takeNext(m_, MoveCause::Pick);
+    if (next != nullptr) return conclude(FindOutcome::Runnext, {.g = next, .inherit = true});
+    return concludeIfFound(FindOutcome::Ring, {queue.takeOldest(m_, MoveCause::Pick)});
   }
 
-  bool takeGlobalBatch() {  // 9
-    if (!globalHasWork()) return false;
+  // 9. The size is read first, since the lock is shared by all Ps and the queue is mostly empty. A batch pays
+  // for the lock once.
+  Verdict takeGlobalBatch() {
+    noteGlobalSize();
+    if (seen_.global == 0) return kGoOn;
     const Locked locked(m_, sched_.lock);
-    return concludeIf(FindOutcome::Global, sched_.global.takeBatch(m_));
+    return concludeIfFound(FindOutcome::Global, {sched_.global.takeBatch(m_)});
   }
 
-  bool pollWithoutBlocking() {  // 10
-    if (!pollerExists() || !anyWaiters()) return false;
+  // 10. Goroutines whose sockets are ready belong to no P, so taking them robs nobody: hence before stealing.
+  // It is only a short cut, and is skipped if another M is polling and will see the same events.
+  Verdict pollWithoutBlocking() {
+    seen_.pollerExists = rt_.poller.exists(m_);
+    if (!seen_.pollerExists) return kGoOn;
+    noteWaiters();
+    if (seen_.waiters == 0) return kGoOn;
     seen_.pollerBlocked = sched_.lastPoll.load(m_) == 0;
-    const bool alone = rt_.policy.oneNonblockingPoller;
-    if (seen_.pollerBlocked || (alone && sched_.pollingNet.exchange(m_, true))) return false;
+    if (seen_.pollerBlocked) return kGoOn;
+    const bool oneAtATime = rt_.policy.oneNonblockingPoller;
+    if (oneAtATime) {
+      const bool anotherPolls = sched_.pollingNet.exchange(m_, true);
+      if (anotherPolls) return kGoOn;
+    }
     seen_.polled = true;
     Harvest harvest = rt_.poller.poll(m_, 0, PollSite::FindRunnable);
-    if (alone) sched_.pollingNet.store(m_, false, std::memory_order_release);
-    return concludeIf(FindOutcome::Netpoll, rt_.poller.runFirstInjectRest(m_, harvest));
+    if (oneAtATime) sched_.pollingNet.store(m_, false, std::memory_order_release);
+    return concludeIfFound(FindOutcome::Netpoll, {rt_.poller.runFirstInjectRest(m_, harvest)});
   }
 
-  bool steal() {  // 11
+  // 11. Only busy Ps have anything to steal, so spinners are kept to half their number. Otherwise a program
+  // with many Ps and little to do would burn them all on searching.
+  Verdict steal() {
     seen_.wasSpinning = m_.spinning;
     seen_.spinning = static_cast<std::uint32_t>(sched_.spinning.load(m_));
     seen_.idle = sched_.idleCount.load(m_);
     if (!m_.spinning) {
-      if (2 * seen_.spinning + seen_.idle >= sched_.procs.peek()) return false;
+      if (2 * seen_.spinning + seen_.idle >= sched_.procs.peek()) return kGoOn;
       becomeSpinning(m_, {SpinCause::Search, seen_.spinning, seen_.idle});
     }
     seen_.searched = true;
-    const StealOutcome outcome = stealWork(m_, now_);
-    pollUntil_ = std::min(pollUntil_, outcome.earliestTimer);
-    pick_.inherit = outcome.inherit;
-    return concludeIf(FindOutcome::Stolen, outcome.g) ||
-           (outcome.restart && conclude(FindOutcome::StealRestart));
+    const StealOutcome stolen = stealWork(m_, now_);
+    pollUntil_ = std::min(pollUntil_, stolen.earliestTimer);
+    if (stolen.g != nullptr) return conclude(FindOutcome::Stolen, {stolen.g, stolen.inherit});
+    if (stolen.restart) return conclude(FindOutcome::StealRestart);
+    return kGoOn;
   }
 
-  bool takeIdleGcWorker() {  // 12
-    return rt_.gc.hasMarkWork(m_) && concludeIf(FindOutcome::IdleGcWorker, rt_.gc.takeIdleWorker(m_));
+  // 12. The program has no use for this P, so marking on it is free. It is the last choice that keeps the P.
+  Verdict takeIdleGcWorker() {
+    if (!rt_.gc.hasMarkWork(m_)) return kGoOn;
+    return concludeIfFound(FindOutcome::IdleGcWorker, {rt_.gc.takeIdleWorker(m_)});
   }
 
-  bool keepPIfNeeded() {  // 13 to 16
+  // 13 to 16. Others decide what to do about this P under the sched lock, by whether it is on the idle list.
+  // So whatever they may have asked for while it was not must be looked at under the lock that puts it there.
+  Verdict releasePUnlessNeeded() {
     reach(m_, Point::BeforeReleaseP);
     const Locked locked(m_, sched_.lock);
+    // 13. A stopper has dealt with the idle Ps already, and would wait for this one for ever.
     if (sched_.stopRequested.peek() || m_.p->callbackPending.peek())
       return conclude(FindOutcome::StopPending);
-    if (globalHasWork()) return conclude(FindOutcome::GlobalLocked, sched_.global.takeBatch(m_));
+    // 14. Whoever queued this since step 9 saw no idle P to start.
+    noteGlobalSize();
+    if (seen_.global != 0) return conclude(FindOutcome::GlobalLocked, {sched_.global.takeBatch(m_)});
+    // 15. Likewise, somebody knows of work and found no P to search with. This M searches in its place.
     if (!m_.spinning && sched_.needSpinning.load(m_)) {
       becomeSpinning(m_, {SpinCause::NeedSpinning});
       return conclude(FindOutcome::NeedSpinning);
     }
     putIdleP(m_, detachP(m_), PCause::NoWork);
-    return false;
+    return kGoOn;
   }
 
-  // Work that was queued while we spun has woken nobody.
-  bool stopSpinningAndRecheck() {  // 17 to 21
+  // 17 to 21. Work that was queued while this M spun has woken nobody, as its producer counted on the
+  // spinner. The M must stop counting as one first and look afterwards: in the other order, work could come
+  // between the last look and the count.
+  Verdict stopSpinningAndRecheck() {
     spunToTheEnd_ = m_.spinning;
-    if (!m_.spinning) return false;
+    if (!m_.spinning) return kGoOn;
     stopSpinning(m_, SpinCause::GaveUp);
-    if (!rt_.policy.recheckAfterSpinning) return false;
-    if (recheckGlobal() || recheckLocal() || recheckGc()) return true;
+    if (!rt_.policy.recheckAfterSpinning) return kGoOn;
+    if (const Verdict verdict = recheckGlobal()) return verdict;
+    if (const Verdict verdict = recheckLocal()) return verdict;
+    if (const Verdict verdict = recheckGc()) return verdict;
+    // 21. A new timer is such work too. It need not be run now, but must bound the sleep that follows.
     pollUntil_ = std::min(pollUntil_, earliestTimer(m_, true));
-    return false;
+    return kGoOn;
   }
 
-  // Needs the sched lock.
-  bool resumeSpinning() {
+  // Takes an idle P to spin on, if there is one. If not, the next M to reach step 15 takes over. Needs the
+  // sched lock.
+  void resumeSpinning() {
     P* p = takeIdlePForSpinner(m_);
-    if (p == nullptr) return false;
+    if (p == nullptr) return;
     acquireP(m_, *p);
     becomeSpinning(m_, {SpinCause::Recheck});
-    return true;
   }
 
-  bool recheckGlobal() {  // 18
-    if (!rt_.policy.recheckGlobal) return false;
+  // 18. Step 14 is not enough, since the M still counted as a spinner after it.
+  Verdict recheckGlobal() {
+    if (!rt_.policy.recheckGlobal) return kGoOn;
     const Locked locked(m_, sched_.lock);
-    return globalHasWork() && resumeSpinning() &&
-           conclude(FindOutcome::RecheckGlobal, sched_.global.takeBatch(m_));
+    noteGlobalSize();
+    if (seen_.global == 0) return kGoOn;
+    resumeSpinning();
+    if (!m_.spinning) return kGoOn;
+    return conclude(FindOutcome::RecheckGlobal, {sched_.global.takeBatch(m_)});
   }
 
-  bool recheckLocal() {  // 19
+  // 19. With no P the M has nowhere to steal to, so it only looks, and leaves the stealing to the next pass.
+  Verdict recheckLocal() {
     for (std::uint32_t id = 0, count = sched_.procs.peek(); id < count; ++id) {
       const P& p = rt_.ps[id];
       if (p.status.load(m_) == PStatus::Idle || p.queue.empty(m_)) continue;
       const Locked locked(m_, sched_.lock);
-      return resumeSpinning() && conclude(FindOutcome::RecheckLocal);
+      resumeSpinning();
+      if (!m_.spinning) return kGoOn;
+      return conclude(FindOutcome::RecheckLocal);
     }
-    return false;
+    return kGoOn;
   }
 
-  bool recheckGc() {  // 20
-    if (!rt_.gc.wantsIdleWorker(m_)) return false;
-    {
-      const Locked locked(m_, sched_.lock);
-      if (!resumeSpinning()) return false;
-    }
-    return conclude(FindOutcome::RecheckGc,
-                    rt_.gc.takeIdleWorker(m_));  // a restart, if another M was quicker
+  // 20. A marker that finds more to mark also wakes nobody while an M spins.
+  Verdict recheckGc() {
+    if (!rt_.gc.wantsIdleWorker(m_)) return kGoOn;
+    sched_.lock.lock(m_);
+    resumeSpinning();
+    sched_.lock.unlock(m_);
+    if (!m_.spinning) return kGoOn;
+    // There is no worker, and so another pass, if another M was quicker.
+    return conclude(FindOutcome::RecheckGc, {rt_.gc.takeIdleWorker(m_)});
   }
 
-  bool blockInPoller() {  // 22
-    if (!pollerExists() || (!anyWaiters() && pollUntil_ == kForever)) return false;
+  // 22. Somebody must be there to notice sockets and timers. One sleeping M is enough for both, with the
+  // earliest timer as its timeout; whoever swaps lastPoll to 0 is that M. It has no P, so it holds nothing
+  // up.
+  Verdict blockInPoller() {
+    seen_.pollerExists = rt_.poller.exists(m_);
+    if (!seen_.pollerExists) return kGoOn;
+    noteWaiters();
+    const bool timed = pollUntil_ != kForever;
+    if (seen_.waiters == 0 && !timed) return kGoOn;
     reach(m_, Point::BeforeBlockingPoll);
-    seen_.pollerBlocked = sched_.lastPoll.exchange(m_, 0) == 0;
-    if (seen_.pollerBlocked) return false;
+    const Time lastPoll = sched_.lastPoll.exchange(m_, 0);
+    seen_.pollerBlocked = lastPoll == 0;
+    if (seen_.pollerBlocked) return kGoOn;
     sched_.pollUntil.store(m_, pollUntil_);
-    conclude(FindOutcome::BlockInPoller);
-    if (pollUntil_ != kForever && now_ == 0) now_ = m_.now();
-    const Duration delay = pollUntil_ == kForever ? kForever : std::max<Duration>(0, pollUntil_ - now_);
-    m_.emit(kNoG,
-            ev::PollBlock{m_.world.poller.tracedTimeout(delay), pollUntil_ == kForever ? 0 : pollUntil_});
+    report(FindOutcome::BlockInPoller);
+    if (timed && now_ == 0) now_ = m_.now();
+    const Duration delay = timed ? std::max<Duration>(0, pollUntil_ - now_) : kForever;
+    m_.emit(kNoG, ev::PollBlock{m_.world.poller.tracedTimeout(delay), timed ? pollUntil_ : 0});
     Harvest harvest = rt_.poller.poll(m_, delay, PollSite::Blocking);
     sched_.pollUntil.store(m_, kForever, std::memory_order_release);
     sched_.lastPoll.store(m_, std::max<Time>(1, m_.now()));
     return resumeAfterPoll(harvest);
   }
 
-  bool resumeAfterPoll(Harvest& harvest) {
+  // This M is awake already, so it runs the first goroutine itself if it can get a P. With none it was woken
+  // for a timer, which may be another P's: the next pass finds that by stealing.
+  Pick resumeAfterPoll(Harvest& harvest) {
     sched_.lock.lock(m_);
     P* p = takeIdleP(m_);
     sched_.lock.unlock(m_);
     if (p == nullptr) {
       rt_.poller.injectAll(m_, harvest);
-      conclude(FindOutcome::PolledNoP);
+      report(FindOutcome::PolledNoP);
       stopM(m_);
-      return true;
+      return {};
     }
     acquireP(m_, *p);
-    if (concludeIf(FindOutcome::Polled, rt_.poller.runFirstInjectRest(m_, harvest))) return true;
+    G* first = rt_.poller.runFirstInjectRest(m_, harvest);
+    if (first != nullptr) return conclude(FindOutcome::Polled, {first});
     if (spunToTheEnd_) becomeSpinning(m_, {SpinCause::AfterPoll});
     return conclude(FindOutcome::PolledNothing);
   }
 
-  void park() {  // 23, 24
+  // 23, 24. Another M is the poller. This one may know of an earlier timer than that one did, and must pass
+  // the knowledge on before it sleeps.
+  void park() {
     if (pollUntil_ != kForever) seen_.brokePoller = breakPollerFor(m_, pollUntil_);
-    conclude(FindOutcome::Park);
+    report(FindOutcome::Park);
     stopM(m_);
+  }
+
+  // A count must fit its field of the event.
+  static std::uint64_t capped(std::uint32_t count) { return std::min(count, (1U << 22) - 1); }
+  void noteGlobalSize() { seen_.global = capped(sched_.global.size(m_)); }
+  void noteWaiters() { seen_.waiters = capped(rt_.poller.waiters(m_)); }
+
+  void report(FindOutcome outcome, const G* g = nullptr) {
+    seen_.outcome = outcome;
+    seen_.timerPending = pollUntil_ != kForever;
+    m_.emit(g != nullptr ? g->id : kNoG, seen_);
+  }
+  Pick conclude(FindOutcome outcome, Pick pick = {}) {
+    report(outcome, pick.g);
+    return pick;
+  }
+  Verdict concludeIfFound(FindOutcome outcome, Pick pick) {
+    if (pick.g == nullptr) return kGoOn;
+    return conclude(outcome, pick);
   }
 
   M& m_;
   Runtime& rt_;
   Sched& sched_;
   ev::Find seen_;
-  Pick pick_;
-  Time now_ = 0;  // 0 until a step needs the clock
-  Time pollUntil_ = kForever;
+  Time now_ = 0;               // 0 until a step needs the clock
+  Time pollUntil_ = kForever;  // the earliest timer that the pass has seen
   bool spunToTheEnd_ = false;
 };
 
@@ -242,7 +323,8 @@ class SearchPass {
 [[gnu::flatten]] Pick findRunnable(M& m) {
   for (bool fromTop = true;;) {
     SearchPass pass(m, fromTop);
-    if (const Pick pick = pass.run(); pick.g != nullptr) return pick;
+    const Pick pick = pass.run();
+    if (pick.g != nullptr) return pick;
     if (!m.rt.policy.restartFromTop && !pass.sawWorldStop()) fromTop = false;
     m.charge(m.rt.costs.step);
   }

@@ -27,7 +27,9 @@ GId nextGoid(M& m) {
     p.nextGoid = reserveGoids(m, kGoidBatch);
     p.goidLimit = p.nextGoid + kGoidBatch;
   }
-  return p.nextGoid++;
+  const GId id = p.nextGoid;
+  ++p.nextGoid;
+  return id;
 }
 
 G& freeRecord(M& m) {

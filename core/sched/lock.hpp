@@ -1,4 +1,8 @@
 // The runtime's own lock and one-shot event. Both block the thread, not the goroutine.
+//
+// A lock is held only for moments, so a waiter spins a few times before it sleeps. To sleep, it pushes itself
+// on a list that is kept in the lock's own word, by the compare-and-swap that also confirms that the lock is
+// still held: the unlock cannot miss it. The woken thread competes for the lock afresh.
 #pragma once
 
 #include "core/sched/shared.hpp"

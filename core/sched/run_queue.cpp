@@ -39,7 +39,8 @@ void RunQueue::put(M& m, G& g, MoveCause cause) {
       tail_.store(m, tail + 1);
       return reportPut(m, g, Queue::Ring, cause);
     }
-    if (overflow(m, g, head)) return;
+    const bool moved = overflow(m, g, head);
+    if (moved) return;
   }
 }
 
@@ -64,7 +65,7 @@ void RunQueue::putBatch(M& m, GList& list, Queue from, MoveCause cause) {
   const std::uint32_t head = head_.load(m, std::memory_order_acquire);
   const std::uint32_t first = tail_.peek();
   std::uint32_t tail = first;
-  while (!list.empty() && tail - head < capacity_) slot(tail++).poke(&list.popFront());
+  for (; !list.empty() && tail - head < capacity_; ++tail) slot(tail).poke(&list.popFront());
   tail_.store(m, tail);
   if (m.log == nullptr) return;
   for (std::uint32_t i = first; i != tail; ++i) {
@@ -74,9 +75,13 @@ void RunQueue::putBatch(M& m, GList& list, Queue from, MoveCause cause) {
 
 GList RunQueue::takeAll(M& m, PId owner, MoveCause cause) {
   GList all;
-  if (G* g = takeNextOf(m, owner, cause)) all.pushBack(*g);
-  while (G* g = takeOldestOf(m, owner, cause)) all.pushBack(*g);
-  return all;
+  G* next = takeNextOf(m, owner, cause);
+  if (next != nullptr) all.pushBack(*next);
+  for (;;) {
+    G* oldest = takeOldestOf(m, owner, cause);
+    if (oldest == nullptr) return all;
+    all.pushBack(*oldest);
+  }
 }
 
 G* RunQueue::stealFrom(M& m, P& victim, bool lastRound, ev::Steal search) {
@@ -90,7 +95,8 @@ G* RunQueue::stealFrom(M& m, P& victim, bool lastRound, ev::Steal search) {
     if (seen == 0) {
       G* next = lastRound ? from.next_.load(m) : nullptr;
       if (next == nullptr) return nullptr;
-      if (G* g = stealNext(m, victim, *next, search)) return g;
+      G* stolen = stealNext(m, victim, *next, search);
+      if (stolen != nullptr) return stolen;
       continue;
     }
     if (seen > capacity_) continue;  // head and tail are of different moments

@@ -1,4 +1,15 @@
 // The queues of runnable goroutines: each P's ring and runnext, and the global queue.
+//
+// A P must be able to queue and take goroutines without a lock, while idle Ps take some from under it. So the
+// ring has one producer and many consumers. Only the owner writes the slots and the tail. Any consumer reads
+// the slots that it wants and then claims them, by a compare-and-swap of the head; if that fails somebody
+// else has had them, and what was read is thrown away. Positions only grow, so a stale head does not match.
+//
+// runnext holds the goroutine that was readied last. It runs next, so that two goroutines which hand work to
+// each other behave like one, and do not each wait behind the whole ring.
+//
+// The ring is bounded. When it is full, half of it goes to the global queue at once: the lock is then paid
+// for once in many puts, and other Ps can find the surplus.
 #pragma once
 
 #include <memory>

@@ -17,7 +17,8 @@ namespace {
 // Only the first ending counts.
 void recordEnd(Runtime& rt, Event last, const std::exception_ptr& failure = nullptr) {
   const std::lock_guard<std::mutex> locked(rt.endMutex);
-  if (rt.ended.exchange(true)) return;
+  if (rt.ended) return;
+  rt.ended = true;
   rt.outcome = last.as<ev::RunEnd>().outcome;
   rt.failure = failure;
   if (rt.log != nullptr) rt.log->close(last);
@@ -31,7 +32,8 @@ Event endEvent(M& m, Outcome outcome, EndReason reason, std::string_view message
 
 void boot(M& m) {
   Runtime& rt = m.rt;
-  rt.sched.threads = rt.sched.busyThreads = 1;
+  rt.sched.threads = 1;
+  rt.sched.busyThreads = 1;
   m.emit(kNoG, ev::MStart{m.id, kNoP, StartCause::Boot, false, true});
   m.status = MStatus::Starting;
   setStatus(m, MStatus::Active);
@@ -82,7 +84,8 @@ void Runtime::stop(Time now, Outcome why, EndReason reason) {
 void Runtime::destroyGoroutines() {
   for (std::uint32_t slot = 0; slot < gs.size(); ++slot) gs[slot].m = nullptr;
   for (std::uint32_t slot = 0; slot < gs.size(); ++slot) {
-    if (gs[slot].root) std::exchange(gs[slot].root, nullptr).destroy();
+    const std::coroutine_handle<> root = std::exchange(gs[slot].root, nullptr);
+    if (root) root.destroy();
   }
 }
 

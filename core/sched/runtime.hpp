@@ -1,4 +1,18 @@
-// The state of one run of the runtime. There are no globals: every function reaches this through its M.
+// The scheduler, and the state of one run of it.
+//
+// The problem is to run very many goroutines on a few threads, without a lock that every switch must take,
+// and without a blocked thread idling a CPU. Go's answer has three parts:
+//   - A G is a goroutine (g.hpp). Here it is a coroutine, so it needs no stack of its own.
+//   - An M is a thread (m.hpp). There are as many as blocking calls demand.
+//   - A P is the right to run Go code (p.hpp). There are GOMAXPROCS of them. Run queues and timers belong to
+//     Ps and not to Ms, so they are used without contention, and pass on whole when an M blocks.
+//
+// Each M runs the loop in schedule.hpp, and find_runnable.cpp is its search for work. threads.hpp has the
+// rules by which Ms wake and sleep, syscall.hpp and sysmon.hpp those by which they lose a P, and
+// stop_the_world.hpp how all are halted. What must be agreed among Ps is in Sched, under one lock that the
+// usual switch does not take.
+//
+// There are no globals: every function reaches this state through its M, so many runs can share a process.
 #pragma once
 
 #include <functional>

@@ -60,20 +60,39 @@ bool endsUnaided(const G& g, WaitReason reason) {
     case WaitReason::WorldLock:
     case WaitReason::System:
       return true;
-    default:
+    case WaitReason::NetRead:
+    case WaitReason::NetWrite:
+    case WaitReason::ChanSend:
+    case WaitReason::ChanRecv:
+    case WaitReason::Mutex:
+    case WaitReason::WaitGroup:
+    case WaitReason::FdLock:
+    case WaitReason::FdClose:
+    case WaitReason::GcWorkerIdle:
+    case WaitReason::Network:
+    case WaitReason::Sync:
+    case WaitReason::Unknown:
       return false;
   }
+  return false;
 }
 
 // Each of the next three returns the goroutine to run at once, if there is one.
 Pick afterPark(M& m, G& g) {
-  const Mcall request = m.mcall;
-  g.mayWakeItself.poke(endsUnaided(g, request.wait.reason));
+  const Mcall mcall = m.mcall;
+  g.mayWakeItself.poke(endsUnaided(g, mcall.wait.reason));
   detach(m, g, GStatus::Waiting);
-  m.emit(g.id, request.wait);
-  if (request.commit(m, g, request.argument)) return {};
+  m.emit(g.id, mcall.wait);
+  const bool parked = mcall.commit(m, g, mcall.argument);
+  if (parked) return {};
   markRunnable(m, g, ReadyCause::ParkRefused);
   return {&g, true};
+}
+
+// A goroutine that yields goes behind everything else that is runnable, which means the global queue.
+void requeueGlobally(M& m, G& g, MoveCause cause) {
+  const Locked locked(m, m.rt.sched.lock);
+  m.rt.sched.global.put(m, g, cause);
 }
 
 Pick afterYield(M& m, G& g) {
@@ -81,27 +100,36 @@ Pick afterYield(M& m, G& g) {
   Runtime& rt = m.rt;
   detach(m, g, GStatus::Runnable);
   m.emit(g.id, ev::GYield{cause});
-  if (cause == YieldCause::SyscallExit) return {findPAfterSyscall(m, g) ? &g : nullptr};
-  if (cause == YieldCause::Handoff) {
-    m.p->queue.put(m, g, MoveCause::Yield);
-    return {};
-  }
-  const bool preempted = cause == YieldCause::Preempted;
-  if (preempted && rt.policy.stoppedKeepsPlace && rt.sched.stopRequested.load(m)) {
-    m.p->queue.putNext(m, g, MoveCause::Preempted);
-  } else {
-    const Locked locked(m, rt.sched.lock);
-    rt.sched.global.put(m, g, preempted ? MoveCause::Preempted : MoveCause::Yield);
+  switch (cause) {
+    case YieldCause::SyscallExit: {
+      const bool hasP = findPAfterSyscall(m, g);
+      return {hasP ? &g : nullptr};
+    }
+    case YieldCause::Handoff:  // it only makes way for the goroutine in runnext
+      m.p->queue.put(m, g, MoveCause::Yield);
+      return {};
+    case YieldCause::Gosched:
+      requeueGlobally(m, g, MoveCause::Yield);
+      break;
+    case YieldCause::Preempted:
+      if (rt.policy.stoppedKeepsPlace && rt.sched.stopRequested.load(m)) {  // it has not used up its slice
+        m.p->queue.putNext(m, g, MoveCause::Preempted);
+      } else {
+        requeueGlobally(m, g, MoveCause::Preempted);
+      }
+      break;
   }
   if (rt.policy.wakeAfterYield) wakep(m);
   return {};
 }
 
 Pick afterReturn(M& m, G& g) {
-  std::exchange(g.root, nullptr).destroy();
-  if (g.exception) std::rethrow_exception(std::exchange(g.exception, nullptr));
+  const std::coroutine_handle<> root = std::exchange(g.root, nullptr);
+  root.destroy();
+  if (g.exception) g.rethrow();
   if (g.id == kMainGoid) endRun(m, Outcome::Finished, EndReason::MainReturned);
-  const bool locked = std::exchange(g.lockedTo, nullptr) != nullptr;
+  const bool locked = g.lockedTo != nullptr;
+  g.lockedTo = nullptr;
   m.lockedG = nullptr;
   detach(m, g, GStatus::Dead);
   m.emit(g.id, ev::GExit{});
@@ -117,9 +145,17 @@ Pick execute(M& m, G& g, bool inherit) {
   do {
     g.leaf.resume();
   } while (m.mcall.kind == Mcall::Kind::None && g.leaf);
-  if (m.mcall.kind == Mcall::Kind::Park) return afterPark(m, g);
-  if (m.mcall.kind == Mcall::Kind::End) throw RunEnded();
-  return m.mcall.kind == Mcall::Kind::Yield ? afterYield(m, g) : afterReturn(m, g);
+  switch (m.mcall.kind) {
+    case Mcall::Kind::Park:
+      return afterPark(m, g);
+    case Mcall::Kind::Yield:
+      return afterYield(m, g);
+    case Mcall::Kind::None:
+      return afterReturn(m, g);
+    case Mcall::Kind::End:
+      break;
+  }
+  throw RunEnded();
 }
 
 }  // namespace

@@ -5,17 +5,22 @@
 namespace gmpsim::rt {
 namespace {
 
-// Runs the victim's due timers on m. True if that gave m something to run.
-bool stealTimers(M& m, P& victim, Time& now, StealOutcome& outcome) {
-  if (!mayStealTimers(m, victim)) return false;
+// Runs the victim's due timers on m. What they ready lands in m's own queue, and the first of it in
+// `outcome`.
+void stealTimers(M& m, P& victim, Time& now, StealOutcome& outcome) {
+  if (!mayStealTimers(m, victim)) return;
   const bool fired = runTimers(m, victim, now, kStealRounds);
   outcome.earliestTimer = std::min(outcome.earliestTimer, victim.timers.earliest.peek());
-  if (!fired) return false;
+  if (!fired) return;
   outcome.restart = true;
   outcome.g = m.p->queue.takeNext(m, MoveCause::Pick);
   outcome.inherit = outcome.g != nullptr;
   if (outcome.g == nullptr) outcome.g = m.p->queue.takeOldest(m, MoveCause::Pick);
-  return outcome.g != nullptr;
+}
+
+// (id + stride) % count, without the division.
+std::uint32_t nextVictim(std::uint32_t id, std::uint32_t stride, std::uint32_t count) {
+  return id + stride < count ? id + stride : id + stride - count;
 }
 
 }  // namespace
@@ -40,8 +45,7 @@ StealOutcome stealWork(M& m, Time& now) {
     const std::uint32_t stride = strides[(rt.policy.independentStride ? draw / count : draw) %
                                          static_cast<std::uint32_t>(strides.size())];
     std::uint32_t id = draw % count;
-    for (std::uint32_t left = count; left > 0;
-         --left, id = id + stride < count ? id + stride : id + stride - count) {
+    for (std::uint32_t left = count; left > 0; --left, id = nextVictim(id, stride, count)) {
       if (rt.sched.stopRequested.load(m)) {
         outcome.restart = true;
         return report(StealResult::WorldStop, kNoP);
@@ -49,8 +53,10 @@ StealOutcome stealWork(M& m, Time& now) {
       P& victim = rt.ps[id];
       if (&victim == m.p) continue;
       ++search.visits;
-      if (round == kStealRounds && stealTimers(m, victim, now, outcome))
-        return report(StealResult::Timer, victim.id);
+      if (round == kStealRounds) {
+        stealTimers(m, victim, now, outcome);
+        if (outcome.g != nullptr) return report(StealResult::Timer, victim.id);
+      }
       if (victim.status.load(m) == PStatus::Idle) continue;
       owed += rt.costs.stealVisit;
       outcome.g = m.p->queue.stealFrom(m, victim, round == kStealRounds, search);

@@ -24,12 +24,15 @@ void preemptAll(M& m, Requester by) {
 // Needs the sched lock.
 void countArrival(M& m) {
   Sched& sched = m.rt.sched;
-  if (--sched.awaitedPs == 0) sched.allPsArrived.wake(m, *sched.stopper);
+  --sched.awaitedPs;
+  if (sched.awaitedPs == 0) sched.allPsArrived.wake(m, *sched.stopper);
 }
 
 void handOffPsInSyscalls(M& m) {
   visitPs(m, [&](P& p) {
-    if (p.callbackPending.load(m) && takePFromSyscall(m, p, {Requester::ForEachP})) handoffP(m, p);
+    if (!p.callbackPending.load(m)) return;
+    const bool taken = takePFromSyscall(m, p, {Requester::ForEachP});
+    if (taken) handoffP(m, p);
   });
 }
 
@@ -72,9 +75,10 @@ void stopTheWorld(M& m, StwReason reason) {
   preemptAll(m, Requester::StopTheWorld);
   surrenderP(m, *m.p, kNoG);
   visitPs(m, [&](P& p) {
-    if (takePFromSyscall(m, p, {Requester::StopTheWorld})) surrenderP(m, p, kNoG);
+    const bool taken = takePFromSyscall(m, p, {Requester::StopTheWorld});
+    if (taken) surrenderP(m, p, kNoG);
   });
-  while (P* p = takeIdleP(m)) surrenderP(m, *p, kNoG);
+  while (!sched.idlePs.empty()) surrenderP(m, *takeIdleP(m), kNoG);
   sched.lock.unlock(m);
   while (!sched.allPsArrived.sleep(m, kRepeatRequests)) preemptAll(m, Requester::StopTheWorld);
   m.emit(g, ev::Stw{StwPhase::Stopped, reason, sched.straggler});
@@ -152,7 +156,8 @@ void surrenderP(M& m, P& p, GId g) {
 }
 
 void acknowledgeCallbackLocked(M& m, P& p) {
-  if (p.callbackPending.exchange(m, false)) countArrival(m);
+  const bool wasPending = p.callbackPending.exchange(m, false);
+  if (wasPending) countArrival(m);
 }
 
 void resizeProcs(M& m, std::uint32_t procs) {
@@ -167,7 +172,9 @@ void resizeProcs(M& m, std::uint32_t procs) {
   for (std::uint32_t i = 0; i < procs; ++i) {
     P& p = rt.ps[modern ? i : procs - 1 - i];
     if (&p == m.p) continue;
-    if (p.queue.empty(m) && !(modern && rt.gc.assignWorker(m, p))) {
+    const bool queued = !p.queue.empty(m);
+    if (!queued && modern) rt.gc.assignWorker(m, p);
+    if (!queued && p.nextGcWorker == nullptr) {
       putIdleP(m, p, PCause::StartTheWorld);
       continue;
     }

@@ -1,4 +1,17 @@
 // Stopping and starting the world, changing GOMAXPROCS, and forEachP.
+//
+// To stop the world is to own every P. The stopper raises a flag under the sched lock, and counts the Ps
+// down:
+//   - It takes idle Ps, and those in system calls, itself.
+//   - It asks each running goroutine to yield. Its M then finds the flag in step 1 of findRunnable.
+//   - Whoever gives up the last P wakes the stopper.
+//
+// A P may be changing between those states as the stopper looks, so each change looks at the flag in its
+// turn: on the way to the idle list under the same lock, and on the way into a system call after offering the
+// P. A request to yield can also be lost, as an M clears its flag when it picks a goroutine; the stopper
+// therefore repeats it every 100 us. The pause is as long as the slowest goroutine takes to obey.
+//
+// forEachP goes through the same steps with a flag on each P, but a P only answers, and carries on.
 #pragma once
 
 #include "core/sched/runtime.hpp"

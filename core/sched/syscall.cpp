@@ -17,7 +17,8 @@ P* takeIdlePAndWakeSysmon(M& m) {
 }
 
 P* findAnotherP(M& m, P& old) {
-  if (takePFromSyscall(m, old, {Requester::SyscallExit})) return &old;
+  const bool regained = takePFromSyscall(m, old, {Requester::SyscallExit});
+  if (regained) return &old;
   if (m.rt.sched.idleCount.load(m) == 0) return nullptr;
   const Locked locked(m, m.rt.sched.lock);
   return takeIdlePAndWakeSysmon(m);
@@ -37,9 +38,9 @@ void enterSyscall(G& g, Call call, Fd fd) {
   // A stopper raises its request and then looks for system calls, so one of us sees the other.
   if (sched.stopRequested.load(m)) {
     const Locked locked(m, sched.lock);
-    if (sched.awaitedPs > 0 && sched.stopRequested.peek() &&
-        takePFromSyscall(m, p, {Requester::StopTheWorld})) {
-      surrenderP(m, p, g.id);
+    if (sched.awaitedPs > 0 && sched.stopRequested.peek()) {
+      const bool taken = takePFromSyscall(m, p, {Requester::StopTheWorld});
+      if (taken) surrenderP(m, p, g.id);
     }
   }
   if (sched.sysmonAsleep.load(m)) {

@@ -1,5 +1,13 @@
-// System calls. The P stays with the M during one, but sysmon, a stop of the world or a returning M may take
-// it.
+// System calls. A thread that blocks in one must not keep its P from other work, but most calls return in
+// microseconds, and handing the P over each time would cost more than they do.
+//
+// So the P stays with the M, and is merely offered: the M stores itself in P::inSyscall. Whoever swaps that
+// back to null has the P. Usually it is the M itself, on its return. If the call lasts, it is sysmon or a
+// stop of the world. The one compare-and-swap settles a return that comes just as the P is taken.
+//
+// An M that has lost its P tries for it again, in case its new M is in a call too, and then for an idle one.
+// Failing both, it puts its goroutine on the global queue and parks. It does those two under one lock, so
+// that a P which becomes idle at that moment is either found or finds the goroutine.
 #pragma once
 
 #include "core/sched/goroutine.hpp"

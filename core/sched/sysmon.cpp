@@ -74,9 +74,9 @@ bool retake(M& m, P& p, Time now) {
   // if the slice is overdue, or if this is the P's first call, whose tick is the one that sysmon starts with.
   const Duration age = now - p.seen.syscallWhen;
   if (!queued && spare > 0 && age < kSyscallGrace) return false;
-  if (!takePFromSyscall(m, p, {Requester::Sysmon, queued, overdue, spare, age})) return false;
-  handoffP(m, p);
-  return true;
+  const bool taken = takePFromSyscall(m, p, {Requester::Sysmon, queued, overdue, spare, age});
+  if (taken) handoffP(m, p);
+  return taken;
 }
 
 }  // namespace

@@ -19,6 +19,11 @@ struct G;
 
 // The part of a G that its frames use.
 struct Frames {
+  [[noreturn]] void rethrow() {
+    const std::exception_ptr taken = std::exchange(exception, nullptr);
+    std::rethrow_exception(taken);
+  }
+
   std::coroutine_handle<> leaf;  // the frame to resume; null once the root has returned
   std::coroutine_handle<> root;
   std::exception_ptr exception;  // on its way from a frame to the one that awaits it
@@ -109,9 +114,9 @@ class [[nodiscard]] Task {
     if constexpr (std::is_void_v<T> || std::is_default_constructible_v<T>) {
       if (!frame_) return T();
     }
-    std::exception_ptr& exception = frame_.promise().g->exception;
-    if (exception) [[unlikely]]
-      std::rethrow_exception(std::exchange(exception, nullptr));
+    Frames& g = *frame_.promise().g;
+    if (g.exception) [[unlikely]]
+      g.rethrow();
     return frame_.promise().take();
   }
 
@@ -125,7 +130,8 @@ class [[nodiscard]] Task {
   // Makes this the outermost frame of g, which then owns it.
   void becomeRootOf(Frames& g) && {
     frame_.promise().g = &g;
-    g.leaf = g.root = std::exchange(frame_, nullptr);
+    g.root = std::exchange(frame_, nullptr);
+    g.leaf = g.root;
   }
 
  private:

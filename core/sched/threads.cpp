@@ -12,7 +12,8 @@ namespace {
 void leaveBusy(M& m, MStatus status) {
   Runtime& rt = m.rt;
   setStatus(m, status);
-  if (--rt.sched.busyThreads > 0 || earliestTimer(m) != kForever) return;
+  --rt.sched.busyThreads;
+  if (rt.sched.busyThreads > 0 || earliestTimer(m) != kForever) return;
   for (std::uint32_t slot = 0; slot < rt.gs.size(); ++slot) {
     const GStatus seen = rt.gs[slot].status.peek();
     if (seen != GStatus::Dead && seen != GStatus::Waiting) return;  // sysmon is about to start an M for it
@@ -70,8 +71,10 @@ void acquireP(M& m, P& p, PCause cause) {
 }
 
 P& detachP(M& m) {
+  P& p = *m.p;
+  m.p = nullptr;
   m.pid = kNoP;
-  return *std::exchange(m.p, nullptr);
+  return p;
 }
 
 void putIdleP(M& m, P& p, PCause cause) {
@@ -102,7 +105,8 @@ Wakeup reserveM(M& m, P* p, StartCause cause, bool spinning, M* preferred) {
   Runtime& rt = m.rt;
   Wakeup wakeup{takeIdleM(rt.sched, preferred)};
   if (wakeup.thread == nullptr) {
-    if (++rt.sched.threads > rt.policy.threadLimit) endRun(m, Outcome::Panic, EndReason::ThreadLimit);
+    ++rt.sched.threads;
+    if (rt.sched.threads > rt.policy.threadLimit) endRun(m, Outcome::Panic, EndReason::ThreadLimit);
     wakeup.created = true;
     wakeup.needsThread = rt.sched.exitedMs.empty();
     if (wakeup.needsThread) {
@@ -198,7 +202,8 @@ void stopM(M& m) {
 
 void beginThread(M& m) {
   setStatus(m, MStatus::Active);
-  if (m.nextp != nullptr) acquireP(m, *std::exchange(m.nextp, nullptr));
+  P* given = std::exchange(m.nextp, nullptr);
+  if (given != nullptr) acquireP(m, *given);
 }
 
 void waitForLockedG(M& m) {

@@ -1,7 +1,19 @@
 // How Ps pass between Ms, and how Ms are woken and parked.
 //
-// No wake-up is lost because the two sides act in opposite order: a producer queues work and then reads
-// nmspinning; a spinner lowers nmspinning and then looks at the queues again.
+// Runnable work should not wait while a P is idle. But waking a thread for each readied goroutine costs far
+// more than the goroutine's own switch, and often the work is gone by the time that the thread arrives. The
+// way out is the spinning M: one that has a P and is searching, and is counted in nmspinning.
+//   - Whoever makes work calls wakep(). That starts one M, as a spinner, only if none spins already.
+//   - A spinner that finds work stops spinning and calls wakep() in its turn. So Ms join one by one for as
+//     long as there is work to find, and a burst wakes no herd.
+//   - A spinner that finds none gives up its P and parks.
+//
+// The danger is a producer that counts on a spinner which is just giving up. No wake-up is lost because the
+// two sides act in opposite order: a producer queues work and then reads nmspinning; a spinner lowers
+// nmspinning and then looks at the queues again. At least one sees the other.
+//
+// That leaves the case in which the one that sees finds no idle P, because an M that is not spinning is about
+// to give one up. It then sets needspinning under the sched lock, and that M spins instead of parking.
 #pragma once
 
 #include "core/sched/runtime.hpp"

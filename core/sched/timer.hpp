@@ -1,4 +1,15 @@
-// Timers, kept in one heap on each P. A stopped timer leaves its heap at once, where Go's lingers.
+// Timers, kept in one heap on each P, so that arming one contends with nobody.
+//
+// No thread waits for them. A P fires its own whenever it schedules, and a spinning M fires those of others.
+// When all are idle, the M that blocks in the poller has the earliest as its timeout. Each heap publishes its
+// earliest time, so that all of these can look without its lock.
+//
+// Two races follow. A new timer may be earlier than the time until which the poller sleeps: wakeNetPoller()
+// interrupts the poller, or starts an M if there is none. And a timer fires after its heap's lock has been
+// released, so it may have been stopped or set again meanwhile: it carries a sequence number, by which its
+// subject knows a stale firing.
+//
+// A stopped timer leaves its heap at once, where Go's lingers.
 #pragma once
 
 #include "core/base/quad_heap.hpp"

@@ -17,13 +17,18 @@ void Channel::Waiters::remove(ChannelOp& op) {
 }
 
 ChannelOp* Channel::Waiters::claim(M& m) {
-  while (ChannelOp* op = first_) {
+  while (first_ != nullptr) {
+    ChannelOp* op = first_;
     remove(*op);
     if (op->select != 0 && !op->g->selecting.compareAndSwap(m, op->select, 0)) continue;
     op->g->wokenBy = op->selectCase;
     return op;
   }
   return nullptr;
+}
+
+void Channel::Waiters::claimAll(M& m, GList& claimed) {
+  for (ChannelOp* op = claim(m); op != nullptr; op = claim(m)) claimed.pushFront(*op->g);
 }
 
 bool Channel::attempt(G& g, ChannelOp& op, G*& partner) {
@@ -65,7 +70,8 @@ Suspension Channel::perform(G& g, ChannelOp& op) {
   op.g = &g;
   G* partner = nullptr;
   lock_.lock(m);
-  if (!attempt(g, op, partner)) {
+  const bool over = attempt(g, op, partner);
+  if (!over) {
     waitersFor(op).add(op);
     return parkAndUnlock(g, op.sends ? WaitReason::ChanSend : WaitReason::ChanRecv, lock_, name_);
   }
@@ -78,10 +84,11 @@ bool Channel::close(M& m) {
   GList woken;
   {
     const Locked locked(m, lock_);
-    if (std::exchange(closed_, true)) return false;
+    if (closed_) return false;
+    closed_ = true;
     report(m, *m.curg, ChanOp::Close);
-    while (ChannelOp* op = receivers_.claim(m)) woken.pushFront(*op->g);
-    while (ChannelOp* op = senders_.claim(m)) woken.pushFront(*op->g);
+    receivers_.claimAll(m, woken);
+    senders_.claimAll(m, woken);
   }
   while (!woken.empty()) ready(m, woken.popFront(), ReadyCause::Channel);
   return true;

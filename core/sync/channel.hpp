@@ -1,4 +1,13 @@
-// Go's channels. A value is one word; the library boxes larger ones.
+// Go's channels: a buffer and two queues of waiters, under one lock. A value is one word; the library boxes
+// larger ones.
+//
+// Whoever comes second does the work of both. A sender that finds a receiver waiting gives it the value
+// directly; a receiver that makes room moves the oldest waiting sender's value into the buffer. So a woken
+// goroutine has nothing left to try, no newcomer can overtake it, and values keep their order.
+//
+// A goroutine that must wait joins the queue under the lock, and its M releases the lock only once it is
+// parked, so a partner cannot ready it too soon. The partner readies it after unlocking, since that may wake
+// a thread.
 #pragma once
 
 #include <deque>
@@ -29,6 +38,8 @@ class Channel {
     void remove(ChannelOp& op);
     // The oldest that is still waiting: a select may have been claimed through another of its cases.
     ChannelOp* claim(M& m);
+    // Puts each at the front of the list.
+    void claimAll(M& m, GList& claimed);
 
    private:
     ChannelOp* first_ = nullptr;

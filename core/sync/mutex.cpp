@@ -33,7 +33,8 @@ Task<> Mutex::lockContended(G& g) {
       // With the flag set, Unlock wakes nobody: we are about to take the mutex.
       if (!awake && (old & kWoken) == 0 && old >= kWaiter)
         awake = state_.compareAndSwap(m, old, old | kWoken);
-      if (spins++ == 0) report(g, MutexOp::Spin);
+      if (spins == 0) report(g, MutexOp::Spin);
+      ++spins;
       m.world.threads.compute(m, m.rt.costs.mutexSpin, false);
       continue;
     }

@@ -12,7 +12,8 @@ void Select::lockAll(M& m, Order byChannel) {
 
 // After a park, the goroutine may run again as soon as the last lock is free: nothing of it is read then.
 void Select::unlockAll(M& m, Order byChannel) {
-  for (std::size_t i = byChannel.size(); i-- > 0;) {
+  for (std::size_t left = byChannel.size(); left > 0; --left) {
+    const std::size_t i = left - 1;
     if (i == 0 || byChannel[i]->channel != byChannel[i - 1]->channel) byChannel[i]->channel->lock_.unlock(m);
   }
 }
@@ -24,7 +25,8 @@ std::int32_t Select::attemptAny(G& g, std::span<ChannelOp> cases, bool expired, 
     if (drawn == left) break;
     const std::int32_t index = std::exchange(cases[drawn].selectCase, cases[left - 1].selectCase);
     ChannelOp& op = cases[static_cast<std::size_t>(index)];
-    if (op.channel->attempt(g, op, partner)) return index;
+    const bool wentAhead = op.channel->attempt(g, op, partner);
+    if (wentAhead) return index;
   }
   return expired ? kTimedOut : kDefault;
 }
@@ -53,7 +55,8 @@ Task<std::int32_t> Select::run(G& g, std::span<ChannelOp> cases, ChannelOp** scr
   }
 
   numberCases();
-  if (++g.selectCount == 0) ++g.selectCount;
+  ++g.selectCount;
+  if (g.selectCount == 0) g.selectCount = 1;  // 0 stands for no select
   g.selecting.store(*g.m, g.selectCount);
   for (ChannelOp& op : cases) {
     op.select = g.selectCount;

@@ -1,4 +1,13 @@
-// Go's select statement.
+// Go's select statement: waits on several channels, and lets exactly one case go ahead.
+//
+//   1. Lock all the channels, in the order of their ids, so that two selects cannot deadlock.
+//   2. Try the cases in a random order, so that none starves. The first that can go ahead does.
+//   3. Otherwise join every channel's queue, and park. The locks are held since 2, so nothing has been
+//      missed.
+//   4. On waking, lock them all again and leave the other queues.
+//
+// Between a wake-up and step 4 the goroutine is still in the other queues. So each waker, and the timeout,
+// must first claim it by a compare-and-swap of G::selecting, and those that lose pass it over.
 #pragma once
 
 #include <span>

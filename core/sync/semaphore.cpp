@@ -4,6 +4,26 @@
 
 namespace gmpsim::rt {
 
+// The first waiter follows the last, so the front and the back of the ring are one place.
+void Semaphore::enqueue(G& g, bool atFront) {
+  if (last_ == nullptr) {
+    g.next = &g;
+    last_ = &g;
+    return;
+  }
+  g.next = last_->next;
+  last_->next = &g;
+  if (!atFront) last_ = &g;
+}
+
+G* Semaphore::dequeue() {
+  if (last_ == nullptr) return nullptr;
+  G* first = last_->next;
+  last_->next = first->next;
+  if (first == last_) last_ = nullptr;
+  return first;
+}
+
 Task<> Semaphore::acquire(G& g, WaitReason reason, NameId name, Fd fd, bool atFront) {
   for (;;) {
     lock_.lock(*g.m);
@@ -12,8 +32,7 @@ Task<> Semaphore::acquire(G& g, WaitReason reason, NameId name, Fd fd, bool atFr
       lock_.unlock(*g.m);
       co_return;
     }
-    g.next = last_ != nullptr ? std::exchange(last_->next, &g) : &g;
-    if (last_ == nullptr || !atFront) last_ = &g;
+    enqueue(g, atFront);
     co_await parkAndUnlock(g, reason, lock_, name, fd);
     if (g.wokenBy != 0) co_return;
   }
@@ -21,8 +40,7 @@ Task<> Semaphore::acquire(G& g, WaitReason reason, NameId name, Fd fd, bool atFr
 
 bool Semaphore::release(M& m, ReadyCause cause, bool handoff) {
   lock_.lock(m);
-  G* waiter = last_ != nullptr ? std::exchange(last_->next, last_->next->next) : nullptr;
-  if (waiter == last_) last_ = nullptr;
+  G* waiter = dequeue();
   const bool handedOver = handoff && waiter != nullptr;
   if (!handedOver) ++tokens_;
   lock_.unlock(m);

@@ -16,6 +16,9 @@ class Semaphore {
   bool release(M& m, ReadyCause cause, bool handoff = false);
 
  private:
+  void enqueue(G& g, bool atFront);
+  G* dequeue();
+
   Lock lock_;
   std::uint32_t tokens_;
   G* last_ = nullptr;  // of a ring of waiters: smaller than a GList, and every socket has three

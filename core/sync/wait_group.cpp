@@ -4,8 +4,10 @@ namespace gmpsim::rt {
 
 void WaitGroup::add(M& m, std::int64_t delta) {
   lock_.lock(m);
-  const std::int64_t count = count_ += delta;
-  GList woken = count == 0 ? std::exchange(waiters_, {}) : GList();
+  count_ += delta;
+  const std::int64_t count = count_;
+  GList woken;
+  if (count == 0) std::swap(woken, waiters_);
   lock_.unlock(m);
   if (count < 0) throw Error("a WaitGroup's counter has fallen below zero");
   while (!woken.empty()) ready(m, woken.popFront(), ReadyCause::WaitGroup);

@@ -78,7 +78,8 @@ class [[nodiscard]] Exchange final : public ChannelStep {
     if constexpr (Sends) {
       if (!op_.done) failSend();
     } else {
-      if (!std::exchange(op_.done, false)) return std::nullopt;
+      if (!op_.done) return std::nullopt;
+      op_.done = false;
       return Parcel<T>::unpack(op_.value);
     }
   }
@@ -165,7 +166,10 @@ class Channel {
   Case sendCase(std::uint64_t packed, T* origin) const {
     Case made = makeCase(Case::Kind::Send, origin, [](void* place, const std::uint64_t* word) {
       if constexpr (std::is_move_assignable_v<T>) {
-        if (place != nullptr) return void(*static_cast<T*>(place) = Parcel::unpack(*word));
+        if (place != nullptr) {
+          *static_cast<T*>(place) = Parcel::unpack(*word);
+          return;
+        }
       }
       Parcel::drop(*word);
     });
