@@ -17,7 +17,6 @@
 #include <unordered_map>
 
 #include "real/os.hpp"
-#include "workload/run/replies.hpp"
 #include "workload/workload.hpp"
 
 namespace gmpsim::real {

@@ -9,7 +9,6 @@
 
 #include "sim/kernel.hpp"
 #include "sim/kernel_hooks.hpp"
-#include "workload/run/replies.hpp"
 #include "workload/workload.hpp"
 
 namespace gmpsim::sim {

@@ -7,8 +7,6 @@
 
 namespace gmpsim::rt {
 
-struct ServerReport;
-
 // A client connection's number, or, above those, a backend's end of a dialled connection. An accept gives the
 // former as IoResult::peer.
 using PeerId = std::uint32_t;
@@ -19,6 +17,29 @@ struct PeerAddress {
 
   std::uint32_t index = 0;  // the listener to open, or the backend to dial
   std::uint64_t seed = 0;   // of a dial: the random stream of the backend's end
+};
+
+// A workload's bytes have no content, so a server tells its client beside the socket where its replies end.
+// See run/replies.hpp.
+struct ServerReport {
+  enum class Kind : std::uint8_t { Accepted, Writes, EndsReply, ReadsAgain };
+
+  Kind kind = Kind::Accepted;
+  // One goroutine does all the reading and writing, so it reads no further than it answers.
+  bool alone = false;
+  std::uint32_t connection = 0;
+  std::uint32_t visit = 0;  // how often that client had been accepted before
+  std::int64_t read = 0;    // in all, on this visit
+  std::int64_t written = 0;
+  bool readFailed = false;  // at any time on this visit
+};
+
+// How a world passes the server's reports on to the clients.
+class ServerObserver {
+ public:
+  virtual ~ServerObserver() = default;
+  // `quiet`: no write follows that would wake the client.
+  virtual void observe(M& m, const ServerReport& report, bool quiet) = 0;
 };
 
 // What the peers need from their world. No call blocks, or calls them back.

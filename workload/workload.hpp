@@ -16,8 +16,6 @@
 
 namespace gmpsim::rt {
 
-class ServerObserver;
-
 struct WorkloadSpec {
   // What a Go program takes from its toolchain and its environment.
   Policy policy;

@@ -125,6 +125,7 @@ Suspension Socket::systemCall(G& g, char* buffer, std::size_t size, IoResult& to
 // variables, and awaits the poller itself.
 template <Call Which>
 Task<IoResult> Socket::transfer(G& g, char* buffer, std::size_t size, bool whole) {
+  // It is static because g++ would give even a constant a place in the frame.
   static constexpr Direction kDirection = Which == Call::Write ? Direction::Write : Direction::Read;
   TransferStep next{};
   IoResult total;

@@ -11,32 +11,10 @@
 #include <string>
 #include <vector>
 
+#include "workload/peer_model.hpp"
 #include "workload/scenario/scenario.hpp"
 
 namespace gmpsim::rt {
-
-struct M;
-
-struct ServerReport {
-  enum class Kind : std::uint8_t { Accepted, Writes, EndsReply, ReadsAgain };
-
-  Kind kind = Kind::Accepted;
-  // One goroutine does all the reading and writing, so it reads no further than it answers.
-  bool alone = false;
-  std::uint32_t connection = 0;
-  std::uint32_t visit = 0;  // how often that client had been accepted before
-  std::int64_t read = 0;    // in all, on this visit
-  std::int64_t written = 0;
-  bool readFailed = false;  // at any time on this visit
-};
-
-// How a world passes the server's reports on to the clients.
-class ServerObserver {
- public:
-  virtual ~ServerObserver() = default;
-  // `quiet`: no write follows that would wake the client.
-  virtual void observe(M& m, const ServerReport& report, bool quiet) = 0;
-};
 
 // A client's view of one visit. Its replies are taken in order; "the request" is the oldest without one.
 class ReplyMatcher {
