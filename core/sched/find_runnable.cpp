@@ -7,7 +7,6 @@
 //
 // The step numbers are those of docs/model.md and of the `find` event, which records what each pass saw.
 #include <algorithm>
-#include <optional>
 
 #include "core/sched/goroutine.hpp"
 #include "core/sched/schedule.hpp"
@@ -26,30 +25,30 @@ class SearchPass {
   // A pick with no goroutine asks for another pass. Most passes end by step 9. That far the pass stays in
   // registers, as the later steps work on a copy.
   Pick run() {
-    if (const Verdict verdict = obeyWorldStop()) return *verdict;
+    if (obeyWorldStop() == kEnd) return pick_;
     runOwnTimers();
     if (!seen_.skippedTop) {
-      if (const Verdict verdict = takeGcWorker()) return *verdict;
-      if (const Verdict verdict = takeGlobalForFairness()) return *verdict;
+      if (takeGcWorker() == kEnd) return pick_;
+      if (takeGlobalForFairness() == kEnd) return pick_;
     }
-    if (const Verdict verdict = takeLocal()) return *verdict;
-    if (const Verdict verdict = takeGlobalBatch()) return *verdict;
+    if (takeLocal() == kEnd) return pick_;
+    if (takeGlobalBatch() == kEnd) return pick_;
     return SearchPass(*this).searchElsewhere();
   }
   [[nodiscard]] bool sawWorldStop() const { return seen_.outcome == FindOutcome::WorldStop; }
 
  private:
-  // What a step gives: the pick that ends the pass, or kGoOn.
-  using Verdict = std::optional<Pick>;
-  static constexpr std::nullopt_t kGoOn = std::nullopt;
+  // What a step gives: kGoOn, or the end of the pass, whose pick is then in pick_. An optional Pick would
+  // be plainer, but g++ builds that in memory and stalls on reading it back, at every switch.
+  enum Verdict : bool { kGoOn, kEnd };
 
   [[gnu::noinline]] Pick searchElsewhere() {
-    if (const Verdict verdict = pollWithoutBlocking()) return *verdict;
-    if (const Verdict verdict = steal()) return *verdict;
-    if (const Verdict verdict = takeIdleGcWorker()) return *verdict;
-    if (const Verdict verdict = releasePUnlessNeeded()) return *verdict;
-    if (const Verdict verdict = stopSpinningAndRecheck()) return *verdict;
-    if (const Verdict verdict = blockInPoller()) return *verdict;
+    if (pollWithoutBlocking() == kEnd) return pick_;
+    if (steal() == kEnd) return pick_;
+    if (takeIdleGcWorker() == kEnd) return pick_;
+    if (releasePUnlessNeeded() == kEnd) return pick_;
+    if (stopSpinningAndRecheck() == kEnd) return pick_;
+    if (blockInPoller() == kEnd) return pick_;
     park();
     return {};
   }
@@ -60,7 +59,7 @@ class SearchPass {
     if (sched_.stopRequested.load(m_)) {
       report(FindOutcome::WorldStop);
       stopForWorld(m_);
-      return Pick();
+      return kEnd;
     }
     acknowledgeCallback(m_);
     return kGoOn;
@@ -187,9 +186,9 @@ class SearchPass {
     if (!m_.spinning) return kGoOn;
     stopSpinning(m_, SpinCause::GaveUp);
     if (!rt_.policy.recheckAfterSpinning) return kGoOn;
-    if (const Verdict verdict = recheckGlobal()) return verdict;
-    if (const Verdict verdict = recheckLocal()) return verdict;
-    if (const Verdict verdict = recheckGc()) return verdict;
+    if (recheckGlobal() == kEnd) return kEnd;
+    if (recheckLocal() == kEnd) return kEnd;
+    if (recheckGc() == kEnd) return kEnd;
     // 21. A new timer is such work too. It need not be run now, but must bound the sleep that follows.
     pollUntil_ = std::min(pollUntil_, earliestTimer(m_, true));
     return kGoOn;
@@ -265,7 +264,7 @@ class SearchPass {
 
   // This M is awake already, so it runs the first goroutine itself if it can get a P. With none it was woken
   // for a timer, which may be another P's: the next pass finds that by stealing.
-  Pick resumeAfterPoll(Harvest& harvest) {
+  Verdict resumeAfterPoll(Harvest& harvest) {
     sched_.lock.lock(m_);
     P* p = takeIdleP(m_);
     sched_.lock.unlock(m_);
@@ -273,7 +272,7 @@ class SearchPass {
       rt_.poller.injectAll(m_, harvest);
       report(FindOutcome::PolledNoP);
       stopM(m_);
-      return {};
+      return kEnd;
     }
     acquireP(m_, *p);
     G* first = rt_.poller.runFirstInjectRest(m_, harvest);
@@ -300,9 +299,12 @@ class SearchPass {
     seen_.timerPending = pollUntil_ != kForever;
     m_.emit(g != nullptr ? g->id : kNoG, seen_);
   }
-  Pick conclude(FindOutcome outcome, Pick pick = {}) {
+  Verdict conclude(FindOutcome outcome, Pick pick = {}) {
     report(outcome, pick.g);
-    return pick;
+    pick_.g = pick.g;
+    pick_.inherit = pick.inherit;
+    pick_.wakeAnother = pick.wakeAnother;
+    return kEnd;
   }
   Verdict concludeIfFound(FindOutcome outcome, Pick pick) {
     if (pick.g == nullptr) return kGoOn;
@@ -313,6 +315,7 @@ class SearchPass {
   Runtime& rt_;
   Sched& sched_;
   ev::Find seen_;
+  Pick pick_;
   Time now_ = 0;               // 0 until a step needs the clock
   Time pollUntil_ = kForever;  // the earliest timer that the pass has seen
   bool spunToTheEnd_ = false;

@@ -89,15 +89,21 @@ Pick afterPark(M& m, G& g) {
   return {&g, true};
 }
 
-// A goroutine that yields goes behind everything else that is runnable, which means the global queue.
-void requeueGlobally(M& m, G& g, MoveCause cause) {
-  const Locked locked(m, m.rt.sched.lock);
-  m.rt.sched.global.put(m, g, cause);
+// A goroutine that yields goes behind everything else that is runnable, which means the global queue. One
+// that was only stopped for the world has not used up its slice, and may keep its place.
+void requeue(M& m, G& g, bool preempted) {
+  Runtime& rt = m.rt;
+  if (preempted && rt.policy.stoppedKeepsPlace && rt.sched.stopRequested.load(m)) {
+    m.p->queue.putNext(m, g, MoveCause::Preempted);
+  } else {
+    const Locked locked(m, rt.sched.lock);
+    rt.sched.global.put(m, g, preempted ? MoveCause::Preempted : MoveCause::Yield);
+  }
+  if (rt.policy.wakeAfterYield) wakep(m);
 }
 
 Pick afterYield(M& m, G& g) {
   const YieldCause cause = m.mcall.cause;
-  Runtime& rt = m.rt;
   detach(m, g, GStatus::Runnable);
   m.emit(g.id, ev::GYield{cause});
   switch (cause) {
@@ -107,19 +113,12 @@ Pick afterYield(M& m, G& g) {
     }
     case YieldCause::Handoff:  // it only makes way for the goroutine in runnext
       m.p->queue.put(m, g, MoveCause::Yield);
-      return {};
-    case YieldCause::Gosched:
-      requeueGlobally(m, g, MoveCause::Yield);
       break;
+    case YieldCause::Gosched:
     case YieldCause::Preempted:
-      if (rt.policy.stoppedKeepsPlace && rt.sched.stopRequested.load(m)) {  // it has not used up its slice
-        m.p->queue.putNext(m, g, MoveCause::Preempted);
-      } else {
-        requeueGlobally(m, g, MoveCause::Preempted);
-      }
+      requeue(m, g, cause == YieldCause::Preempted);
       break;
   }
-  if (rt.policy.wakeAfterYield) wakep(m);
   return {};
 }
 

@@ -31,6 +31,11 @@ void releaseFrame(void* frame, std::size_t size) {
   if (trailer.g->m != nullptr) trailer.g->m->frames.release(frame, size + sizeof trailer);
 }
 
+void Frames::rethrow() {
+  const std::exception_ptr taken = std::exchange(exception, nullptr);
+  std::rethrow_exception(taken);
+}
+
 void keepException(Frames& g) {
   try {
     throw;

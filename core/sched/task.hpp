@@ -19,10 +19,8 @@ struct G;
 
 // The part of a G that its frames use.
 struct Frames {
-  [[noreturn]] void rethrow() {
-    const std::exception_ptr taken = std::exchange(exception, nullptr);
-    std::rethrow_exception(taken);
-  }
+  // Throws `exception`, and clears it.
+  [[noreturn]] void rethrow();
 
   std::coroutine_handle<> leaf;  // the frame to resume; null once the root has returned
   std::coroutine_handle<> root;
