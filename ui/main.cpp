@@ -9,12 +9,12 @@
 namespace gmpsim::ui {
 namespace {
 
-void runProgram(const Options& options) {
+void runProgram(const WindowOptions& options) {
   if (options.help || options.version) {
     std::fputs(options.help ? usageText() : "gmpsim-ui " GMPSIM_VERSION "\n", stdout);
     return;
   }
-  Session session(bundledScenarios());
+  Session session(threadedExecutor(), bundledScenarios());
   const bool picture = !options.screenshot.empty();
   if (picture) {
     prepare(session, options);
@@ -24,7 +24,11 @@ void runProgram(const Options& options) {
   Window window(options.size ? std::optional(Size{options.size->first, options.size->second}) : std::nullopt,
                 picture);
   App app(window, session, options.scale);
-  picture ? app.screenshot(options.screenshot) : app.run(options.status);
+  if (picture) {
+    app.screenshot(options.screenshot);
+  } else {
+    app.run(options.status);
+  }
 }
 
 }  // namespace

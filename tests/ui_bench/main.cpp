@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstdio>
+#include <thread>
 
 #include "core/base/random.hpp"
 #include "ui/model/options.hpp"
@@ -19,7 +20,7 @@ double millisecondsFor(const std::function<void()>& work) {
 
 // Jumps anywhere, and steps back from there.
 double slowestSeek(Session& session) {
-  Player& player = *session.player();
+  Player& player = *session.changeView().player();
   Random random(1);
   double slowest = 0;
   const auto time = [&](const std::function<void()>& move) {
@@ -37,31 +38,31 @@ double slowestSeek(Session& session) {
 
 void measure(const std::string& path) {
   Window window(Size{1920, 1080}, true);
-  Session session("");
+  Session session(threadedExecutor(), "");
   App app(window, session, std::nullopt);
   const double open = millisecondsFor([&] {
     session.open(path);
-    while (session.busy() != nullptr) {
+    while (session.jobs().foreground() != nullptr) {
       std::this_thread::sleep_for(std::chrono::milliseconds(2));
       session.tick(0);
     }
     app.compose({});
   });
   prepare(session, {});
-  Player& player = *session.player();
+  Player& player = *session.changeView().player();
   const double seek = slowestSeek(session);
 
   // Each frame follows a change, so every view is rebuilt. The best of three leaves out other processes.
   double compose = 0, draw = 0;
   int triangles = 0;
   player.seekTime(player.run().end() / 2);
-  for (const Layout layout : {Layout::Both, Layout::Timeline}) {
-    session.layout = layout;
+  for (const PaneLayout layout : {PaneLayout::Both, PaneLayout::Timeline}) {
+    session.changeView().layout = layout;
     for (player.moveView({0, player.run().end()}); player.view().length() > kNarrowestView;
          player.moveView(zoomed(player.view(), player.time(), 0.4))) {
       double composed = 1e9, drawn = 1e9;
       for (int trial = 0; trial < 3; ++trial) {
-        session.touch();
+        session.invalidate();
         composed = std::min(composed, millisecondsFor([&] { app.compose({}); }));
         drawn = std::min(drawn, millisecondsFor([&] {
                            window.draw();

@@ -38,7 +38,7 @@ std::string outcomeShownEarly(const Player& player) {
 
 void checkEveryPass(const std::string& scenario) {
   constexpr int kMostSteps = 1'500;
-  const Opened opened(scenario);
+  Opened opened(scenario);
   Player& player = opened.player();
   player.seekEvent(0);
   std::string fault;
@@ -71,12 +71,12 @@ TEST_CASE("a ready socket stays in the kernel, and its goroutine parked, until t
     opened.press(Command::NextCheck);
     REQUIRE(opened.player().check() == row);
     CHECK(opened.player().state().readyList().size == 1);
-    CHECK(says(opened.scene(viewMachine), "; 2 parked"));
+    CHECK(says(opened.canvas(viewMachine), "; 2 parked"));
   }
   opened.press(Command::NextCheck);
   CHECK(opened.player().state().readyList().size == 0);
-  CHECK(says(opened.scene(viewMachine), "M0 is moving|G2|"));
-  CHECK(says(opened.scene(viewNarration), "M0 picks G2 from netpoll"));
+  CHECK(says(opened.canvas(viewMachine), "M0 is moving|G2|"));
+  CHECK(says(opened.canvas(viewNarration), "M0 picks G2 from netpoll"));
 }
 
 TEST_CASE("Up retraces Down, and a pass that blocks in the poller is not gone through twice") {
@@ -98,7 +98,7 @@ TEST_CASE("Up retraces Down, and a pass that blocks in the poller is not gone th
 
 TEST_CASE("each check is told in whole sentences, with the thread as their subject") {
   const std::regex sentences(R"(M\d+ [a-z][^?]+[a-zA-Z0-9)]\.( [A-Z][^?]+\.)?)");
-  const Opened opened(bundled("tour.json"));
+  Opened opened(bundled("tour.json"));
   Player& player = opened.player();
   std::set<std::string> told;
   for (int step = 0; step < 3'000 && player.stepCheck(1); ++step) {

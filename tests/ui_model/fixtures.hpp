@@ -24,49 +24,53 @@ inline const EvenMetrics kEvenMetrics;
 struct Opened {
   explicit Opened(std::string_view text) : path(scratch.write("case.json", text)) {
     session.open(path);
-    session.settle();
+    session.finishJobs();
   }
 
   explicit Opened(const Trace& trace) : path(scratch.path("case.gmpt")) {
     trace.sendTo(*std::make_unique<TraceFile>(path));
     session.open(path);
-    session.settle();
+    session.finishJobs();
   }
 
-  [[nodiscard]] Player& player() const {
-    REQUIRE_MESSAGE(session.player() != nullptr, session.problem);
+  [[nodiscard]] const Player& player() const {
+    REQUIRE_MESSAGE(session.player() != nullptr, session.view().problem);
     return *session.player();
+  }
+  [[nodiscard]] Player& player() {
+    REQUIRE_MESSAGE(session.player() != nullptr, session.view().problem);
+    return *session.changeView().player();
   }
   void press(Command command) {
     session.apply(Action::run(command));
-    session.settle();
+    session.finishJobs();
   }
   // Moves to the next event that passes the filter.
-  void find(std::string_view words) const {
+  void find(std::string_view words) {
     const auto found = EventFilter(words).firstIn(player().run().events(), player().index() + 1, SIZE_MAX);
     REQUIRE(found.has_value());
     player().seekEvent(found.value_or(0));
   }
-  [[nodiscard]] Scene scene(View view, Rect area = {0, 0, 826, 360}) const {
-    Scene built(kEvenMetrics);
+  [[nodiscard]] Canvas canvas(View view, Rect area = {0, 0, 826, 360}) const {
+    Canvas built(kEvenMetrics);
     view(built, area, session);
     return built;
   }
 
   test::Scratch scratch;
   std::string path;
-  Session session{""};
+  Session session{threadlessExecutor(), ""};
 };
 
 inline std::string bundled(const std::string& name) {
   return test::contentOf(GMPSIM_SOURCE_DIR "/scenarios/" + name);
 }
 
-// All that a scene says. Pieces of a line are joined as they are; other texts have a bar between them.
-inline std::string wordsIn(const Scene& scene) {
+// All that a canvas says. Pieces of a line are joined as they are; other texts have a bar between them.
+inline std::string wordsIn(const Canvas& canvas) {
   std::string words;
   float end = -1;
-  for (const Shape& shape : scene.shapes) {
+  for (const Shape& shape : canvas.shapes) {
     if (shape.text.empty()) continue;
     words += (std::abs(shape.rect.x - end) < 0.01F ? "" : "|") + shape.text;
     end = shape.type == Shape::Type::Text ? shape.rect.right() : -1;
@@ -74,8 +78,8 @@ inline std::string wordsIn(const Scene& scene) {
   return words + "|";
 }
 
-inline bool says(const Scene& scene, std::string_view part) {
-  return wordsIn(scene).find(part) != std::string::npos;
+inline bool says(const Canvas& canvas, std::string_view part) {
+  return wordsIn(canvas).find(part) != std::string::npos;
 }
 
 }  // namespace gmpsim::ui

@@ -14,14 +14,14 @@ namespace gmpsim::ui {
 namespace {
 
 // Of the topmost tip there that belongs to no token.
-const Hit* placeAt(const Scene& scene, Spot at) {
-  const auto found = std::find_if(scene.hits.rbegin(), scene.hits.rend(),
+const Hit* placeAt(const Canvas& canvas, Position at) {
+  const auto found = std::find_if(canvas.hits.rbegin(), canvas.hits.rend(),
                                   [at](const Hit& hit) { return !hit.action && hit.rect.contains(at); });
-  return found == scene.hits.rend() ? nullptr : &*found;
+  return found == canvas.hits.rend() ? nullptr : &*found;
 }
 
-std::string placeNameAt(const Scene& scene, Spot at) {
-  const Hit* place = placeAt(scene, at);
+std::string placeNameAt(const Canvas& canvas, Position at) {
+  const Hit* place = placeAt(canvas, at);
   return place == nullptr ? "nowhere" : place->tip.substr(0, place->tip.find('\n'));
 }
 
@@ -30,15 +30,15 @@ struct Drawn {
   std::map<std::string, std::size_t> counted;      // the "+12" that ends a list, by its place
 };
 
-Drawn drawnIn(const Scene& scene) {
+Drawn drawnIn(const Canvas& canvas) {
   Drawn drawn;
-  for (const Hit& hit : scene.hits) {
+  for (const Hit& hit : canvas.hits) {
     if (hit.action.ref.is(Ref::Type::G) && !hit.inText)
-      drawn.places[hit.action.ref.id].push_back(placeNameAt(scene, hit.rect.center()));
+      drawn.places[hit.action.ref.id].push_back(placeNameAt(canvas, hit.rect.center()));
   }
-  for (const Shape& shape : scene.shapes) {
+  for (const Shape& shape : canvas.shapes) {
     if (shape.text.starts_with('+'))
-      drawn.counted[placeNameAt(scene, shape.rect.center())] += std::stoul(shape.text);
+      drawn.counted[placeNameAt(canvas, shape.rect.center())] += std::stoul(shape.text);
   }
   return drawn;
 }
@@ -72,8 +72,8 @@ std::string placeByFold(const GInfo& g, const State& state, const Run& run) {
 }
 
 // The first thing that is wrong with the goroutines of the machine view; or nothing.
-std::string placingFault(const Scene& scene, const State& state, const Run& run) {
-  Drawn drawn = drawnIn(scene);
+std::string placingFault(const Canvas& canvas, const State& state, const Run& run) {
+  Drawn drawn = drawnIn(canvas);
   std::map<std::string, std::size_t> hidden;  // by place
   std::set<std::string> threads;
   std::vector<std::string> faults;
@@ -108,14 +108,14 @@ std::string placingFault(const Scene& scene, const State& state, const Run& run)
 // By default in the smallest window that the layout is made for.
 void checkEveryEvent(const std::string& scenario, Rect window = {0, 0, 1280, 720},
                      std::size_t most = SIZE_MAX) {
-  const Opened opened(scenario);
+  Opened opened(scenario);
   Player& player = opened.player();
   const Rect area = layOut(window, opened.session, {}, kEvenMetrics).machine.inset(8, 8);
   std::string fault;
   for (std::size_t index = 0; index < std::min(player.run().events().size(), most) && fault.empty();
        ++index) {
     player.seekEvent(index);
-    fault = placingFault(opened.scene(viewMachine, area), player.state(), player.run());
+    fault = placingFault(opened.canvas(viewMachine, area), player.state(), player.run());
   }
   CHECK_MESSAGE(fault == "", "at event ", player.index() + 1);
 }
@@ -154,11 +154,11 @@ std::string readerWith(const std::string& hold) {
 }
 
 std::string placeOf(const Opened& opened, GId g) {
-  return drawnIn(opened.scene(viewMachine)).places.at(g).front();
+  return drawnIn(opened.canvas(viewMachine)).places.at(g).front();
 }
 
 TEST_CASE("a goroutine stays with the thread that is parking it, while another thread changes its word") {
-  const Opened opened(readerWith(R"({"step": "before_park_commit", "after": "2ms", "for": "4ms"})"));
+  Opened opened(readerWith(R"({"step": "before_park_commit", "after": "2ms", "for": "4ms"})"));
   opened.find("hold");
   const MId parker = opened.player().event().m;
   opened.find("pd_word from=wait to=ready");
@@ -167,7 +167,7 @@ TEST_CASE("a goroutine stays with the thread that is parking it, while another t
 }
 
 TEST_CASE("a goroutine that is taken out of its pollDesc is with the thread that took it") {
-  const Opened opened(readerWith(""));
+  Opened opened(readerWith(""));
   opened.find("g_park G2");
   const MId parker = opened.player().event().m;
   opened.find("pd_word from=parked G2");

@@ -42,10 +42,10 @@ TEST_CASE("a real run that misses what its scenario is about says what did not h
   const Review review = run.review();
   CHECK(review.misses() == 2);
   CHECK(review.purpose.at(0).text.starts_with("No read found its socket empty"));
-  const Scene scene = run.real.scene(viewChecks);
-  CHECK(says(scene, "did not go as the scenario intends"));
-  CHECK(says(scene, "|missed|eagains.read is 0; expected 1"));
-  CHECK(says(scene, "|ok|clients.c.requests is 1"));
+  const Canvas canvas = run.real.canvas(viewChecks);
+  CHECK(says(canvas, "did not go as the scenario intends"));
+  CHECK(says(canvas, "|missed|eagains.read is 0; expected 1"));
+  CHECK(says(canvas, "|ok|clients.c.requests is 1"));
 }
 
 TEST_CASE("with no expectations, a real run is held to what the simulation did") {
@@ -56,7 +56,7 @@ TEST_CASE("with no expectations, a real run is held to what the simulation did")
 TEST_CASE("a real run that shows it has no miss, and expect_real goes before expect") {
   const RealRun run("2ms", kExpectsToPark);
   CHECK(run.review().misses() == 0);
-  CHECK(says(run.real.scene(viewChecks), "went as the scenario intends"));
+  CHECK(says(run.real.canvas(viewChecks), "went as the scenario intends"));
   CHECK(RealRun("10us", kExpectsToPark + R"(, "expect_real": {"eagains.read": {"max": 1}})")
             .review()
             .misses() == 0);
@@ -68,12 +68,30 @@ TEST_CASE("the comparison does not count a client among the goroutines") {
   CHECK(run.review().comparison.at(0).text.starts_with("Its 2 goroutines and its clients "));
 }
 
+TEST_CASE("a real run that ends before it can be compared is inconclusive, and no fault") {
+  const auto lasting = [](const std::string& work) {
+    return R"({"duration": "5ms", "programs": {"main": [{"cpu": ")" + work +
+           R"("}, {"repeat": 30, "do": ["yield"]}, {"sleep": "1s"}]}})";
+  };
+  const Opened simulated(lasting("1ms"));
+  Trace slow = Opened(lasting("9ms")).player().run().trace();
+  slow.header.scenario = simulated.player().run().header().scenario;
+  slow.header.source = Source::Real;
+  const Opened real(slow);
+  Progress progress;
+  const Review review = reviewRun(real.player().run(), &simulated.player().run(), progress);
+  CHECK(review.problems() == 0);
+  CHECK(review.comparison.empty());
+  REQUIRE(review.inconclusive.size() == 1);
+  CHECK(review.inconclusive[0].text.starts_with("Too little could be compared"));
+}
+
 TEST_CASE("the checks of a run that was cut short say that they are not the whole") {
   const Opened whole(sendingAfter("3ms", kExpectsToPark));
   Trace part = whole.player().run().trace();
   part.events.resize(part.events.size() / 2);
-  CHECK(says(Opened(part).scene(viewChecks), "only the first part"));
-  CHECK(!says(whole.scene(viewChecks), "only the first part"));
+  CHECK(says(Opened(part).canvas(viewChecks), "only the first part"));
+  CHECK(!says(whole.canvas(viewChecks), "only the first part"));
 }
 
 }  // namespace

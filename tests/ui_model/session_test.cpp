@@ -10,7 +10,7 @@ namespace {
 
 void setProcs(Opened& opened, const char* count) {
   opened.session.edit([count](Draft& draft) { draft.set({"runtime", "gomaxprocs"}, count); });
-  opened.session.settle();
+  opened.session.finishJobs();
 }
 
 TEST_CASE("an edit keeps the comments and the layout round it") {
@@ -32,11 +32,12 @@ TEST_CASE("a what-if runs at once, keeps the cursor, and stands beside the previ
   setProcs(opened, "1");
   CHECK(opened.player().run().figures()->summary.gomaxprocs == 1);
   CHECK(opened.player().time() == 30 * kMillisecond);
-  REQUIRE(opened.session.previous() != nullptr);
-  CHECK(opened.session.previous()->summary.gomaxprocs == 4);
-  CHECK(opened.session.change() == "runtime.gomaxprocs: 4 → 1");
-  CHECK(says(opened.scene(viewSummary), "|previous|"));
-  CHECK(opened.session.plot().previous.total == opened.session.previous()->series[0].samples.size());
+  REQUIRE(opened.session.document().previous() != nullptr);
+  CHECK(opened.session.document().previous()->summary.gomaxprocs == 4);
+  CHECK(opened.session.document().baseline().change == "runtime.gomaxprocs: 4 → 1");
+  CHECK(says(opened.canvas(viewSummary), "|previous|"));
+  CHECK(opened.session.view().plot().previous.total ==
+        opened.session.document().previous()->series[0].samples.size());
 }
 
 TEST_CASE("a GC, a stop and a burst are added at the cursor") {
@@ -51,8 +52,8 @@ TEST_CASE("a GC, a stop and a burst are added at the cursor") {
   CHECK(run.lanes().stops[0].start >= 7'000'001);
   CHECK(run.figures()->summary.clients.at(0).latency.count() == 50);
   // The burst comes first in the alphabet, and still it is the others that are being watched.
-  CHECK(run.figures()->series.at(opened.session.series()).name == "c");
-  CHECK(says(opened.scene(viewComparison), "|Requests of c|"));
+  CHECK(run.figures()->series.at(opened.session.view().series()).name == "c");
+  CHECK(says(opened.canvas(viewComparison), "|Requests of c|"));
 }
 
 TEST_CASE("of many kinds of span, the commonest are shown and the rest are counted") {
@@ -61,8 +62,8 @@ TEST_CASE("of many kinds of span, the commonest are shown and the rest are count
     steps += R"({"span": "s)" + std::to_string(kind) + R"(", "do": ["yield"]},)";
   const Opened opened(R"({"programs": {"main": [)" + steps +
                       R"({"repeat": 2, "do": [{"span": "twice", "do": ["yield"]}]}]}})");
-  CHECK(says(opened.scene(viewLatency), "|Span twice|"));
-  const Scene summary = opened.scene(viewSummary);
+  CHECK(says(opened.canvas(viewLatency), "|Span twice|"));
+  const Canvas summary = opened.canvas(viewSummary);
   CHECK(says(summary, "441 rarer spans"));
   CHECK(summary.shapes.size() < 1'000);
 }
@@ -75,30 +76,30 @@ TEST_CASE("the window shows failed and unfinished requests beside their latency"
   const Durations& latency = opened.player().run().figures()->summary.clients.at(0).latency;
   REQUIRE(latency.failed() > 0);
   REQUIRE(latency.unfinished() > 0);
-  const Scene plot = opened.scene(viewLatency);
+  const Canvas plot = opened.canvas(viewLatency);
   CHECK(says(plot, formatShortfall(latency.failed(), latency.unfinished())));
   CHECK(says(plot, "≥ 9"));
-  const Scene summary = opened.scene(viewSummary);
+  const Canvas summary = opened.canvas(viewSummary);
   CHECK(says(summary, "|" + std::to_string(latency.failed()) + "|failed|"));
   CHECK(says(summary, "|" + std::to_string(latency.unfinished()) + "|unfinished|"));
 }
 
 TEST_CASE("the window does not save a trace over a scenario") {
   Opened opened(bundled("read-deadline.json"));
-  opened.session.dialog = Dialog::SaveTrace;
+  opened.session.changeView().dialog = Dialog::SaveTrace;
   opened.session.choosePath(opened.path);
-  opened.session.settle();
-  CHECK(opened.session.problem.find("scenario") != std::string::npos);
+  opened.session.finishJobs();
+  CHECK(opened.session.view().problem.find("scenario") != std::string::npos);
   CHECK(test::contentOf(opened.path) == bundled("read-deadline.json"));
 }
 
 TEST_CASE("a mistake is shown at its line, and the last good run stays") {
   Opened opened(bundled("read-deadline.json"));
   const Run* good = &opened.player().run();
-  Draft& draft = *opened.session.draft();
-  draft.text.replace(draft.text.find("\"20ms\""), 6, "\"20\"");
+  const Draft& draft = *opened.session.document().draft();
+  opened.session.editorText().replace(draft.text.find("\"20ms\""), 6, "\"20\"");
   opened.session.textChanged();
-  opened.session.settle();
+  opened.session.finishJobs();
   CHECK(draft.problemLine() == 3);
   CHECK(&opened.player().run() == good);
 }
@@ -106,15 +107,15 @@ TEST_CASE("a mistake is shown at its line, and the last good run stays") {
 TEST_CASE("a knob mends the mistake that a knob made, and says so if the text is past mending") {
   Opened opened(bundled("read-deadline.json"));
   setProcs(opened, "0.5");
-  REQUIRE(!opened.session.draft()->scenario());
+  REQUIRE(!opened.session.document().draft()->scenario());
   setProcs(opened, "2");
   CHECK(opened.player().run().figures()->summary.gomaxprocs == 2);
   for (const std::string text : {"{ \"seed\": ", "[1]", ""}) {
-    opened.session.problem.clear();
-    opened.session.draft()->text = text;
+    opened.session.changeView().problem.clear();
+    opened.session.editorText() = text;
     setProcs(opened, "3");
-    CHECK(opened.session.draft()->text == text);
-    CHECK(!opened.session.problem.empty());
+    CHECK(opened.session.document().draft()->text == text);
+    CHECK(!opened.session.view().problem.empty());
   }
 }
 
@@ -133,16 +134,16 @@ TEST_CASE("unsaved edits are never dropped without asking") {
   Opened opened(bundled("read-deadline.json"));
   Session& session = opened.session;
   setProcs(opened, "3");
-  const std::string edited = session.draft()->text;
+  const std::string edited = session.document().draft()->text;
   session.open(GMPSIM_SOURCE_DIR "/scenarios/echo.json");
-  CHECK(session.dialog == Dialog::Unsaved);
+  CHECK(session.view().dialog == Dialog::Unsaved);
   session.closeDialog();
-  CHECK(session.draft()->text == edited);
+  CHECK(session.document().draft()->text == edited);
 
   opened.press(Command::Quit);
   opened.press(Command::SaveScenario);
   session.choosePath(opened.scratch.path("absent/new.json"));
-  CHECK(!session.problem.empty());
+  CHECK(!session.view().problem.empty());
   CHECK(!session.quitting());
 
   opened.press(Command::Quit);
@@ -158,12 +159,12 @@ TEST_CASE("a saved trace opens as the same run, with its scenario to edit") {
   for (const char* name : {"run.gmpt", "run.jsonl"}) {
     opened.press(Command::SaveTrace);
     opened.session.choosePath(opened.scratch.path(name));
-    opened.session.settle();
+    opened.session.finishJobs();
     opened.session.open(opened.scratch.path(name));
-    opened.session.settle();
+    opened.session.finishJobs();
     CHECK(opened.player().run().events() == events);
-    REQUIRE(opened.session.draft() != nullptr);
-    CHECK(opened.session.draft()->scenario()->json == opened.player().run().header().scenario);
+    REQUIRE(opened.session.document().draft() != nullptr);
+    CHECK(opened.session.document().draft()->scenario()->json == opened.player().run().header().scenario);
   }
 }
 
@@ -173,8 +174,8 @@ TEST_CASE("a fault of the program's own is shown, and the edits outlive it") {
     draft.text += "// mine";
     GMPSIM_CHECK(false, "a planted fault");
   });
-  CHECK(opened.session.problem.find("a planted fault") != std::string::npos);
-  CHECK(opened.session.draft()->text.ends_with("// mine"));
+  CHECK(opened.session.view().problem.find("a planted fault") != std::string::npos);
+  CHECK(opened.session.document().draft()->text.ends_with("// mine"));
 }
 
 TEST_CASE("a bad file shows its error, and leaves the open run alone") {
@@ -184,9 +185,9 @@ TEST_CASE("a bad file shows its error, and leaves the open run alone") {
       opened.scratch.write("bad.jsonl", opened.scratch.read("run.jsonl") + "{\"kind\": 1}\n{}\n");
   for (const std::string& path : {damaged, opened.scratch.path("absent"), opened.scratch.folder()}) {
     opened.session.open(path);
-    opened.session.settle();
-    CHECK(opened.session.problem.starts_with(path));
-    CHECK(opened.session.path() == opened.path);
+    opened.session.finishJobs();
+    CHECK(opened.session.view().problem.starts_with(path));
+    CHECK(opened.session.document().path() == opened.path);
   }
 }
 
@@ -194,7 +195,7 @@ TEST_CASE("a run that would not fit is cut off, and says so") {
   const Draft endless(
       "endless", R"({"duration": "1000h", "programs": {"main": [{"repeat": "forever", "do": ["yield"]}]}})");
   REQUIRE(endless.scenario());
-  Control control;
+  JobControl control(threadlessExecutor());
   const Run run(fromSimulator(endless.scenario()), control, 5'000);
   CHECK(run.events().size() == 5'000);
   CHECK(run.figures()->summary.partial);
@@ -204,14 +205,39 @@ TEST_CASE("a run that would not fit is cut off, and says so") {
 TEST_CASE("a picked request is split, lit and sought") {
   Opened opened(bundled("busy-p-starves-poller.json"));
   prepare(opened.session, parseOptions({"--pick", "p90"}));
-  const Split* split = opened.session.split();
+  const Split* split = opened.session.view().split();
   REQUIRE(split != nullptr);
   CHECK(split->parts.total() == split->sample.latency);
   CHECK(split->parts.largest() == Cause::Unpolled);
   CHECK(TimeRange{split->sample.start(), split->sample.end}.contains(opened.player().time()));
   CHECK(opened.player().view().length() < 2 * split->sample.latency);
   CHECK(opened.player().selection().is(Ref::Type::G));
-  CHECK(says(opened.scene(viewLatency), "|unpolled|"));
+  CHECK(says(opened.canvas(viewLatency), "|unpolled|"));
+}
+
+TEST_CASE("a Go trace with no requests says that it shows waits for a P, and one can be picked") {
+  Opened opened(test::contentOf(GMPSIM_SOURCE_DIR "/tests/gotrace/mixed.trace"));
+  Trace trace = opened.player().run().trace();
+  std::erase_if(trace.events,
+                [](const Event& event) { return event.is<ev::SpanBegin>() || event.is<ev::SpanEnd>(); });
+  Opened plain(trace);
+  REQUIRE(plain.player().run().fromGo());
+  prepare(plain.session, parseOptions({"--pick", "p99"}));
+  const Split* split = plain.session.view().split();
+  REQUIRE(split != nullptr);
+  CHECK(split->parts.largest() == Cause::Runnable);
+  const Canvas canvas = plain.canvas(viewLatency);
+  CHECK(says(canvas, "|Waits for a P|"));
+  CHECK(says(canvas, "has no requests or spans"));
+  CHECK(says(canvas, "Waited for a P for " + formatDuration(split->sample.latency)));
+}
+
+TEST_CASE("--pick says why a run has nothing to pick") {
+  Opened opened(
+      R"({"duration": "20ms", "programs": {"main": [{"serve": "api", "with": "h"}], "h": [{"read": 8}, "close"]},
+    "clients": {"c": {"to": "api", "requests": 1, "send": 8, "receive": 8}}})");
+  CHECK_THROWS_WITH_AS(prepare(opened.session, parseOptions({"--pick", "p99"})),
+                       "--pick p99: Requests of c: all failed, so there is no percentile", Error);
 }
 
 TEST_CASE("a trace of the explorer opens at the event that breaks a rule") {
@@ -226,42 +252,42 @@ TEST_CASE("a trace of the explorer opens at the event that breaks a rule") {
   trace.events[wrong] = Event::make(event.t, event.m, event.p, event.g, change);
   trace.sendTo(*std::make_unique<TraceFile>(opened.scratch.path("found.gmpt")));
   opened.session.open(opened.scratch.path("found.gmpt"));
-  opened.session.settle();
+  opened.session.finishJobs();
   CHECK(opened.player().index() == wrong);
-  CHECK(opened.session.tab == Tab::Checks);
-  const Scene scene = opened.scene(viewChecks);
-  CHECK(says(scene, "|fails|Rule "));
-  CHECK(std::any_of(scene.hits.begin(), scene.hits.end(),
+  CHECK(opened.session.view().tab == Tab::Checks);
+  const Canvas canvas = opened.canvas(viewChecks);
+  CHECK(says(canvas, "|fails|Rule "));
+  CHECK(std::any_of(canvas.hits.begin(), canvas.hits.end(),
                     [wrong](const Hit& hit) { return hit.action == Action::seekEvent(wrong); }));
 }
 
 TEST_CASE("each race of the gallery is a pair: clean with its guard, and open at the fault without") {
-  Session session(GMPSIM_SOURCE_DIR "/scenarios");
+  Session session(threadedExecutor(), GMPSIM_SOURCE_DIR "/scenarios");
   std::vector<std::size_t> races;
-  for (std::size_t index = 0; index < session.gallery.size(); ++index) {
-    if (!session.gallery[index].guard.empty()) races.push_back(index);
+  for (std::size_t index = 0; index < session.gallery().size(); ++index) {
+    if (!session.gallery()[index].guard.empty()) races.push_back(index);
   }
   REQUIRE(races.size() >= 7);
   for (const std::size_t index : races) {
-    CAPTURE(session.gallery[index].guard);
+    CAPTURE(session.gallery()[index].guard);
     session.apply(Action::with(Action::Type::OpenUnguarded, index));
-    session.settle();
-    REQUIRE_MESSAGE(session.review() != nullptr, session.problem);
-    CHECK(session.review()->firstFault() == session.player()->index());
-    CHECK(!session.searchResult().at(0).good);
+    session.finishJobs();
+    REQUIRE_MESSAGE(session.document().review() != nullptr, session.view().problem);
+    CHECK(session.document().review()->firstFault() == session.player()->index());
+    CHECK(!session.document().searchResult().at(0).good);
   }
   session.apply(Action::with(Action::Type::OpenEntry, races.back()));
-  session.settle();
-  CHECK(session.searchResult().at(0).good);
-  CHECK(session.review()->problems() == 0);
+  session.finishJobs();
+  CHECK(session.document().searchResult().at(0).good);
+  CHECK(session.document().review()->problems() == 0);
 }
 
 TEST_CASE("a failed expectation is among the checks") {
   const Opened opened(
       R"({"programs": {"main": ["yield"]}, "expect": {"gc.cycles": 2, "outcome": "finished"}})");
-  REQUIRE(opened.session.review() != nullptr);
-  CHECK(opened.session.review()->problems() == 1);
-  CHECK(says(opened.scene(viewChecks), "|fails|gc.cycles is 0"));
+  REQUIRE(opened.session.document().review() != nullptr);
+  CHECK(opened.session.document().review()->problems() == 1);
+  CHECK(says(opened.canvas(viewChecks), "|fails|gc.cycles is 0"));
 }
 
 TEST_CASE("a wrong option is named") {

@@ -10,9 +10,9 @@ namespace {
 std::string shownAt(const Opened& opened) {
   std::string shown;
   for (const View view : {viewMachine, viewFindRunnable, viewPollDesc, viewNarration}) {
-    const Scene scene = opened.scene(view);
-    shown += wordsIn(scene);
-    for (const Shape& shape : scene.shapes) {
+    const Canvas canvas = opened.canvas(view);
+    shown += wordsIn(canvas);
+    for (const Shape& shape : canvas.shapes) {
       if (shape.ref)
         shown += refText(shape.ref) + "@" + std::to_string(shape.rect.x) + "," +
                  std::to_string(shape.rect.y) + std::to_string(shape.color);
@@ -52,7 +52,7 @@ TEST_CASE("each kind of step lands on its own events, and a step back undoes it"
   const Ref g = Ref::g(player.event().g);
   player.select(g);
   for (const StepBy by : {StepBy::Event, StepBy::Decision, StepBy::Word, StepBy::Selection}) {
-    opened.session.habits.step = by;
+    opened.session.changeView().playback.step = by;
     for (int step = 0; step < 30; ++step) {
       REQUIRE(player.step(1));
       const std::size_t here = player.index();
@@ -77,12 +77,12 @@ TEST_CASE("a pass of findRunnable is revealed one check at a time") {
   CHECK(opened.player().check() == lastCheckOf(FindOutcome::BlockInPoller));
   while (opened.player().check() > 4) opened.press(Command::PreviousCheck);
   CHECK(opened.player().shownPass() == pass);
-  CHECK(says(opened.scene(viewFindRunnable), "runnext and ring are empty"));
-  CHECK(!says(opened.scene(viewFindRunnable), "none ready"));
+  CHECK(says(opened.canvas(viewFindRunnable), "runnext and ring are empty"));
+  CHECK(!says(opened.canvas(viewFindRunnable), "none ready"));
   opened.press(Command::NextCheck);
   opened.press(Command::NextCheck);
-  CHECK(says(opened.scene(viewFindRunnable), "1 waiting, none ready"));
-  CHECK(says(opened.scene(viewNarration), "polls the network, and finds no goroutine to wake."));
+  CHECK(says(opened.canvas(viewFindRunnable), "1 waiting, none ready"));
+  CHECK(says(opened.canvas(viewNarration), "polls the network, and finds no goroutine to wake."));
 }
 
 TEST_CASE("a pass says on what values a check was skipped") {
@@ -91,10 +91,10 @@ TEST_CASE("a pass says on what values a check was skipped") {
   for (const std::uint32_t index : opened.player().run().lanes().finds) {
     const auto find = opened.player().run().events()[index].as<ev::Find>();
     const FindPass pass = describePass(opened.player().run(), index, 1);
-    fair |= find.outcome == FindOutcome::Fairness && pass[3].verdict == Verdict::Ended &&
-            pass[4].verdict == Verdict::NotReached;
+    fair |= find.outcome == FindOutcome::Fairness && pass[3].status == CheckStatus::Ended &&
+            pass[4].status == CheckStatus::NotReached;
     skipped |=
-        find.tick == 62 && pass[3].verdict == Verdict::Skipped && pass[3].detail == "tick 62 mod 61 = 1";
+        find.tick == 62 && pass[3].status == CheckStatus::Skipped && pass[3].detail == "tick 62 mod 61 = 1";
   }
   CHECK(fair);
   CHECK(skipped);
@@ -102,9 +102,9 @@ TEST_CASE("a pass says on what values a check was skipped") {
 
 TEST_CASE("playing skips idle gaps, and stops at a breakpoint") {
   Opened opened(R"({"programs": {"main": [{"sleep": "30s"}, {"mark": "up"}, {"sleep": "30s"}]}})");
-  Habits& habits = opened.session.habits;
-  while (allSpeeds()[habits.speed].nanoseconds < 1e6) opened.press(Command::Faster);
-  habits.breakpoint = "mark";
+  PlaybackSettings& playback = opened.session.changeView().playback;
+  while (allSpeeds()[playback.speed].nanoseconds < 1e6) opened.press(Command::Faster);
+  playback.breakpoint = "mark";
   opened.press(Command::Play);
   for (int frame = 0; frame < 600 && opened.player().playing(); ++frame) opened.session.tick(1.0 / 60);
   CHECK(!opened.player().playing());

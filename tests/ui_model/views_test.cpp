@@ -13,15 +13,20 @@
 namespace gmpsim::ui {
 namespace {
 
-// The first label or token that leaves the area, lies on another or is crossed by an arrow; or nothing.
-std::string layoutFault(const Scene& scene, Rect area) {
+// The first label or token that leaves the area, lies on another, is crossed by an arrow or has a raw
+// backtick; or nothing.
+std::string layoutFault(const Canvas& canvas, Rect area) {
+  for (const Hit& hit : canvas.hits) {
+    if (hit.tip.find('`') != std::string::npos) return "the tip \"" + hit.tip + "\" has a backtick";
+  }
   std::vector<const Shape*> solid;
-  for (const Shape& shape : scene.shapes) {
+  for (const Shape& shape : canvas.shapes) {
     if (shape.type != Shape::Type::Text && shape.type != Shape::Type::Token) continue;
+    if (shape.text.find('`') != std::string::npos) return "\"" + shape.text + "\" has a backtick";
     const Rect a = shape.rect.inset(0.6F, 0.6F);
     if (a.w == 0 || a.h == 0) continue;
     if (a.x < area.x || a.y < area.y || a.right() > area.right() ||
-        a.bottom() > std::max(area.bottom(), scene.height)) {
+        a.bottom() > std::max(area.bottom(), canvas.height)) {
       return "\"" + shape.text + "\" leaves the panel";
     }
     for (const Shape* other : solid) {
@@ -29,11 +34,12 @@ std::string layoutFault(const Scene& scene, Rect area) {
     }
     solid.push_back(&shape);
   }
-  for (const Shape& shape : scene.shapes) {
+  for (const Shape& shape : canvas.shapes) {
     if (shape.type != Shape::Type::Arrow || shape.first == shape.last) continue;
     constexpr int kPoints = 50;
     for (int point = 0; point < kPoints; ++point) {
-      const Spot at = shape.along(std::lerp(shape.first, shape.last, static_cast<float>(point) / kPoints));
+      const Position at =
+          shape.along(std::lerp(shape.first, shape.last, static_cast<float>(point) / kPoints));
       for (const Shape* other : solid) {
         if (other->rect.inset(1, 1).contains(at)) return "an arrow crosses \"" + other->text + "\"";
       }
@@ -59,9 +65,9 @@ void checkFit(Opened& opened, int places) {
                                                       {viewLatency, side},
                                                       {viewSummary, side},
                                                       {viewChecks, side}}) {
-      CHECK(layoutFault(opened.scene(view, area), area) == "");
+      CHECK(layoutFault(opened.canvas(view, area), area) == "");
     }
-    Scene lanes(kEvenMetrics);
+    Canvas lanes(kEvenMetrics);
     Timeline(opened.session, panes.timeline, 0).draw(lanes);
     CHECK(layoutFault(lanes, panes.timeline) == "");
   }
@@ -76,7 +82,7 @@ TEST_CASE("every bundled scenario opens, and nothing in it overlaps or leaves it
     CHECK(!entry.description.empty());
     CHECK((entry.folder == "races") == !entry.guard.empty());
     Opened opened(test::contentOf(entry.path));
-    CHECK(opened.session.problem == "");
+    CHECK(opened.session.view().problem == "");
     checkFit(opened, 4);
   }
 }
@@ -128,20 +134,20 @@ TEST_CASE("every view can be drawn of a damaged trace") {
       opened.press(
           std::array{Command::NextCheck, Command::PreviousSpan, Command::FitSelection, Command::FitAll}.at(
               random.below(4)));
-      Scene scene(kEvenMetrics);
+      Canvas canvas(kEvenMetrics);
       constexpr Rect kArea{0, 0, 826, 360};
       for (const View view : {viewMachine, viewNarration, viewFindRunnable, viewPollDesc, viewInspector,
                               viewLatency, viewSummary, viewChecks})
-        view(scene, kArea, opened.session);
-      Timeline(opened.session, kArea, 0).draw(scene);
-      list.draw(scene, kArea, player);
-      CHECK(std::all_of(scene.shapes.begin(), scene.shapes.end(), [](const Shape& shape) {
+        view(canvas, kArea, opened.session);
+      Timeline(opened.session, kArea, 0).draw(canvas);
+      list.draw(canvas, kArea, player);
+      CHECK(std::all_of(canvas.shapes.begin(), canvas.shapes.end(), [](const Shape& shape) {
         return std::abs(shape.rect.x) + std::abs(shape.rect.y) + std::abs(shape.rect.w) +
                    std::abs(shape.rect.h) <
                kEndlessHeight;
       }));
     }
-    CHECK(opened.session.problem == "");
+    CHECK(opened.session.view().problem == "");
   }
 }
 
@@ -152,10 +158,10 @@ TEST_CASE("thousands of goroutines on 64 and 1,024 Ps are grouped") {
       "programs": {"main": [{"go": "w", "count": 3000}, "wait"], "w": [{"recv": "jobs"}]}, "events": [{"at": "1s", "gc": true}]})");
     checkFit(opened, 2);
     opened.press(Command::Last);
-    const Scene scene = opened.scene(viewMachine);
-    CHECK(says(scene, procs + " Ps"));
-    CHECK(says(scene, "|+2,9"));
-    CHECK(scene.shapes.size() < 1'500);
+    const Canvas canvas = opened.canvas(viewMachine);
+    CHECK(says(canvas, procs + " Ps"));
+    CHECK(says(canvas, "|+2,9"));
+    CHECK(canvas.shapes.size() < 1'500);
   }
 }
 
@@ -164,9 +170,9 @@ TEST_CASE("channels, mutexes, the heap and throttling are shown") {
     "main": [{"send": "任务"}, {"alloc": "1MiB"}, "gc", {"go": "w", "count": 2}, "wait"],
     "w": [{"lock": "mu", "do": [{"cpu": "60ms"}]}]}})");
   opened.find("throttle");
-  const Scene scene = opened.scene(viewMachine);
+  const Canvas canvas = opened.canvas(viewMachine);
   for (const std::string part : {"chan 任务: 1 buffered", "mutex mu: G", "holds it", "Heap", "Throttled"})
-    CHECK_MESSAGE(says(scene, part), part);
+    CHECK_MESSAGE(says(canvas, part), part);
 }
 
 TEST_CASE("a Go trace says what is unknown or inferred, and a selected wait has its stack") {
@@ -177,20 +183,20 @@ TEST_CASE("a Go trace says what is unknown or inferred, and a selected wait has 
     opened.find("g_park");
   } while (opened.player().event().as<ev::GPark>().reason != WaitReason::Sleep);
   opened.session.apply(Action::select(Ref::g(opened.player().event().g)));
-  CHECK(says(opened.scene(viewInspector), "time.Sleep"));
-  CHECK(says(opened.scene(viewMachine), "in which queue is unknown"));
+  CHECK(says(opened.canvas(viewInspector), "time.Sleep"));
+  CHECK(says(opened.canvas(viewMachine), "in which queue is unknown"));
   while (!opened.player().event().inferred()) REQUIRE(opened.player().step(1));
-  CHECK(says(opened.scene(viewNarration), "(inferred)"));
+  CHECK(says(opened.canvas(viewNarration), "(inferred)"));
 }
 
 TEST_CASE("the pollDesc lights the edge that was just taken") {
   Opened opened(bundled("read-deadline.json"));
   const auto lit = [&opened] {
-    const Scene scene = opened.scene(viewPollDesc);
-    const auto found = std::find_if(scene.shapes.begin(), scene.shapes.end(), [](const Shape& shape) {
+    const Canvas canvas = opened.canvas(viewPollDesc);
+    const auto found = std::find_if(canvas.shapes.begin(), canvas.shapes.end(), [](const Shape& shape) {
       return shape.type == Shape::Type::Arrow && shape.color == color::kWhite;
     });
-    return found == scene.shapes.end() ? Rect{} : found->rect;
+    return found == canvas.shapes.end() ? Rect{} : found->rect;
   };
   opened.find("pd_word");
   REQUIRE(opened.player().event().as<ev::PdWord>().to == Word::Wait);
@@ -202,11 +208,11 @@ TEST_CASE("the pollDesc lights the edge that was just taken") {
 }
 
 TEST_CASE("an arrow breaks off at a word, and goes on behind it to its head") {
-  Scene scene(kEvenMetrics);
-  const float width = scene.text({100, 0, 100, 20}, "in the way");
-  scene.arrowBehindWords({0, 10}, {400, 10}, color::kWhite, 1);
-  REQUIRE(scene.shapes.size() == 3);
-  const Shape &before = scene.shapes[1], &after = scene.shapes[2];
+  Canvas canvas(kEvenMetrics);
+  const float width = canvas.text({100, 0, 100, 20}, "in the way");
+  canvas.arrowBehindWords({0, 10}, {400, 10}, color::kWhite, 1);
+  REQUIRE(canvas.shapes.size() == 3);
+  const Shape &before = canvas.shapes[1], &after = canvas.shapes[2];
   CHECK((before.first == 0 && after.last == 1));
   CHECK(std::abs(before.along(before.last).x - 97) < 2);
   CHECK(std::abs(after.along(after.first).x - (103 + width)) < 2);
@@ -216,8 +222,8 @@ TEST_CASE("no arrow crosses a word at any step of a steal") {
   Opened opened(
       R"({"runtime": {"gomaxprocs": 3}, "programs": {"main": [{"go": "w", "count": 12}, "wait"], "w": [{"cpu": "500us"}]}})");
   opened.find("queue_move cause=steal");
-  const Scene scene = opened.scene(viewMachine);
-  CHECK(std::any_of(scene.shapes.begin(), scene.shapes.end(),
+  const Canvas canvas = opened.canvas(viewMachine);
+  CHECK(std::any_of(canvas.shapes.begin(), canvas.shapes.end(),
                     [](const Shape& shape) { return shape.type == Shape::Type::Arrow; }));
   checkFit(opened, static_cast<int>(opened.player().run().events().size()));
 }
@@ -246,15 +252,15 @@ TEST_CASE("a path of many short steps has few outlines, and its row has no holes
   Opened opened(R"({"runtime": {"gomaxprocs": 1}, "programs": {"main": [{"go": "w"},
     {"span": "s", "do": [{"repeat": 2000, "do": [{"cpu": "1us"}, "yield"]}]}], "w": [{"repeat": 3000, "do": ["yield"]}]}})");
   opened.session.apply(Action::with(Action::Type::PickSample, 0));
-  opened.session.settle();
-  REQUIRE(opened.session.split()->path.size() > 2'000);
+  opened.session.finishJobs();
+  REQUIRE(opened.session.view().split()->path.size() > 2'000);
   const Timeline timeline(opened.session, {0, 0, 800, 300}, 0);
-  Scene scene(kEvenMetrics);
-  timeline.draw(scene);
+  Canvas canvas(kEvenMetrics);
+  timeline.draw(canvas);
   const float pathRow = timeline.plot().y + Timeline::kRulerHeight + 1;
   float filled = 0;
   std::size_t outlines = 0;
-  for (const Shape& shape : scene.shapes) {
+  for (const Shape& shape : canvas.shapes) {
     if (shape.type == Shape::Type::Box && shape.rect.y == pathRow) filled += shape.rect.w;
     outlines += shape.type == Shape::Type::Outline ? 1 : 0;
   }
@@ -268,10 +274,10 @@ TEST_CASE("the event list follows the cursor and its filter") {
   opened.find("stw");
   EventListView list;
   list.words = "stw";
-  Scene scene(kEvenMetrics);
-  list.draw(scene, {0, 0, 400, 600}, opened.player());
+  Canvas canvas(kEvenMetrics);
+  list.draw(canvas, {0, 0, 400, 600}, opened.player());
   std::vector<std::size_t> rows;
-  for (const Hit& hit : scene.hits) {
+  for (const Hit& hit : canvas.hits) {
     if (hit.action.type == Action::Type::SeekEvent)
       rows.push_back(static_cast<std::size_t>(hit.action.value));
   }
@@ -290,22 +296,22 @@ TEST_CASE("the event list has the whole sentence of the current event, at every 
   for (const int direction : {1, -1}) {
     while (player.step(direction)) {
       constexpr Rect kArea{0, 0, 400, 110};
-      Scene scene(kEvenMetrics);
-      list.draw(scene, kArea, player);
+      Canvas canvas(kEvenMetrics);
+      list.draw(canvas, kArea, player);
       const std::string whole = sentence(player.event(), player.run().header());
-      CHECK_MESSAGE(bare(wordsIn(scene)).find(bare(whole)) != std::string::npos, whole);
-      CHECK(layoutFault(scene, kArea) == "");
+      CHECK_MESSAGE(bare(wordsIn(canvas)).find(bare(whole)) != std::string::npos, whole);
+      CHECK(layoutFault(canvas, kArea) == "");
     }
   }
 }
 
 TEST_CASE("ids in text are links, unless an ellipsis has cut them") {
-  Scene scene(kEvenMetrics);
-  scene.linkedText({0, 0, 1000, 20}, "G12 woke on M3, not BIG7 or fd_4: fd45");
+  Canvas canvas(kEvenMetrics);
+  canvas.linkedText({0, 0, 1000, 20}, "G12 woke on M3, not BIG7 or fd_4: fd45");
   std::string linked;
-  for (const Hit& hit : scene.hits) linked += refText(hit.action.ref) + " ";
+  for (const Hit& hit : canvas.hits) linked += refText(hit.action.ref) + " ";
   CHECK(linked == "G12 M3 fd45 ");
-  Scene cut(kEvenMetrics);
+  Canvas cut(kEvenMetrics);
   cut.linkedText({0, 0, kEvenMetrics.width("on G12…", Font::Body), 20}, "on G12345");
   CHECK(wordsIn(cut) == "|on G12…|");
   CHECK(!cut.hits.at(0).action);

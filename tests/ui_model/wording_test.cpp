@@ -13,7 +13,7 @@ namespace {
 
 TEST_CASE("a retake does not give sysmon's old note as the length of the call") {
   // The P's first call: sysmon has noted none, so the age is that of the whole run.
-  const Opened opened(R"({"runtime": {"gomaxprocs": 1}, "programs": {
+  Opened opened(R"({"runtime": {"gomaxprocs": 1}, "programs": {
     "main": [{"cpu": "700us"}, {"go": "other"}, {"syscall": "5ms"}], "other": ["yield"]}})");
   opened.find("retake");
   const Player& player = opened.player();
@@ -41,10 +41,10 @@ class NarrowOnes final : public TextMetrics {
 TEST_CASE("no time in the event list is cut, however narrow the last one is") {
   const Opened opened(R"({"duration": "11111111ns", "programs": {"main": [{"sleep": "1s"}]}})");
   const NarrowOnes metrics;
-  Scene scene(metrics);
-  EventListView().draw(scene, {0, 0, 400, 600}, opened.player());
-  CHECK(says(scene, "|" + formatInstant(opened.player().time()) + "|"));
-  CHECK(!says(scene, "…"));
+  Canvas canvas(metrics);
+  EventListView().draw(canvas, {0, 0, 400, 600}, opened.player());
+  CHECK(says(canvas, "|" + formatInstant(opened.player().time()) + "|"));
+  CHECK(!says(canvas, "…"));
 }
 
 TEST_CASE("backticks round a name become quotation marks, but not in the user's own text") {
@@ -54,9 +54,9 @@ TEST_CASE("backticks round a name become quotation marks, but not in the user's 
 
   Opened opened(R"({"programs": {"main": ["yield"]}})");
   opened.press(Command::AddBurst);
-  Scene scene(kEvenMetrics);
-  scene.paragraph({0, 0, 900, 100}, opened.session.problem);
-  CHECK(says(scene, "no “serve” step"));
+  Canvas canvas(kEvenMetrics);
+  canvas.paragraph({0, 0, 900, 100}, opened.session.view().problem);
+  CHECK(says(canvas, "no “serve” step"));
 }
 
 TEST_CASE("the note of a save goes with the next edit or file") {
@@ -65,17 +65,17 @@ TEST_CASE("the note of a save goes with the next edit or file") {
   const std::vector<std::function<void()>> changes{
       [&] { session.edit([](Draft& draft) { draft.set({"seed"}, "7"); }); },
       [&] {
-        session.draft()->text += " ";
+        session.editorText() += " ";
         session.textChanged();
       },
       [&] { session.open(opened.path); }};
   for (const auto& change : changes) {
     opened.press(Command::SaveScenario);
     session.choosePath(opened.scratch.path("kept.json"));
-    REQUIRE(session.notice.starts_with("Saved "));
+    REQUIRE(session.view().notice.starts_with("Saved "));
     change();
-    session.settle();
-    CHECK(session.notice == "");
+    session.finishJobs();
+    CHECK(session.view().notice == "");
   }
 }
 
@@ -84,9 +84,9 @@ TEST_CASE("a range is marked on the timeline, and leaves the colours of the lane
   Player& player = opened.player();
   const auto drawn = [&opened](Shape::Type type) {
     const Timeline timeline(opened.session, {0, 0, 800, 300}, 0);
-    Scene scene(kEvenMetrics);
-    timeline.draw(scene);
-    return std::count_if(scene.shapes.begin(), scene.shapes.end(), [&](const Shape& shape) {
+    Canvas canvas(kEvenMetrics);
+    timeline.draw(canvas);
+    return std::count_if(canvas.shapes.begin(), canvas.shapes.end(), [&](const Shape& shape) {
       return shape.type == type && shape.rect.bottom() > timeline.plot().y + Timeline::kRulerHeight;
     });
   };
@@ -109,16 +109,16 @@ void runOptions(Session& session, std::vector<std::string> arguments) {
 }
 
 TEST_CASE("options act with no file, in their order, or say why they cannot") {
-  Session session(GMPSIM_SOURCE_DIR "/scenarios");
+  Session session(threadedExecutor(), GMPSIM_SOURCE_DIR "/scenarios");
   runOptions(session, {"--at", "1ms"});
-  CHECK(session.problem == "--at 1ms: it needs a FILE");
-  session.problem.clear();
+  CHECK(session.view().problem == "--at 1ms: it needs a FILE");
+  session.changeView().problem.clear();
   runOptions(session, {"--race", "no_such_guard"});
-  CHECK(session.problem.find("fd_sequence") != std::string::npos);
-  session.problem.clear();
+  CHECK(session.view().problem.find("fd_sequence") != std::string::npos);
+  session.changeView().problem.clear();
   runOptions(session, {"--race", "ready_without_waiter", "--event", "3"});
-  REQUIRE_MESSAGE(session.review() != nullptr, session.problem);
-  CHECK(session.review()->firstFault().has_value());
+  REQUIRE_MESSAGE(session.document().review() != nullptr, session.view().problem);
+  CHECK(session.document().review()->firstFault().has_value());
   CHECK(session.player()->index() == 2);
 }
 

@@ -13,7 +13,7 @@ namespace {
 const std::string kOneYield = R"({"programs": {"main": ["yield"]}})";
 
 // Places in a window of 1280x720, with the What if tab open.
-constexpr Spot kEditorFoot{1100, 600}, kEditorTopLeft{905, 272};
+constexpr Position kEditorFoot{1100, 600}, kEditorTopLeft{905, 272};
 
 class Desk {
  public:
@@ -37,11 +37,11 @@ class Desk {
     SDL_Event event{.type = SDL_DROPFILE};
     event.drop.file = SDL_strdup(path.c_str());
     send(event);
-    session.settle();
+    session.finishJobs();
     frames();
   }
 
-  void click(Spot at) {
+  void click(Position at) {
     pointer_ = {at.x, at.y};
     frames();
     for (const Uint32 type : {SDL_MOUSEBUTTONDOWN, SDL_MOUSEBUTTONUP}) {
@@ -93,7 +93,7 @@ class Desk {
   }
 
   test::Scratch scratch;
-  Session session{""};
+  Session session{threadedExecutor(), ""};
 
  private:
   static Uint32 windowId() { return SDL_GetWindowID(SDL_GL_GetCurrentWindow()); }
@@ -115,11 +115,11 @@ TEST_CASE("a dropped scenario or trace opens, and a dropped folder is refused") 
   const std::string scenario = desk.scratch.write("100%s ##é.json", kOneYield);
   desk.drop(scenario);
   REQUIRE(desk.session.player() != nullptr);
-  CHECK(!desk.session.showGallery);
+  CHECK(!desk.session.view().showGallery);
   CHECK(std::string(SDL_GetWindowTitle(SDL_GL_GetCurrentWindow())) == "100%s ##é.json - gmpsim");
   desk.drop(desk.scratch.folder());
-  CHECK(desk.session.problem.starts_with(desk.scratch.folder()));
-  CHECK(desk.session.path() == scenario);
+  CHECK(desk.session.view().problem.starts_with(desk.scratch.folder()));
+  CHECK(desk.session.document().path() == scenario);
   desk.drop(GMPSIM_SOURCE_DIR "/tests/gotrace/mixed.trace");
   CHECK(desk.session.player()->run().fromGo());
 }
@@ -129,10 +129,10 @@ TEST_CASE("a file that is dropped while the editor has the keyboard keeps its ow
   desk.edit(kOneYield);
   const std::string other = R"({"programs": {"main": ["gc"]}})";
   desk.type("x");
-  REQUIRE(desk.session.draft()->unsaved());
+  REQUIRE(desk.session.document().draft()->unsaved());
   desk.press(SDL_SCANCODE_BACKSPACE);
   desk.drop(desk.scratch.write("other.json", other));
-  CHECK(desk.session.draft()->text == other);
+  CHECK(desk.session.document().draft()->text == other);
 }
 
 TEST_CASE("neither Esc nor a drop loses what has been typed") {
@@ -140,12 +140,12 @@ TEST_CASE("neither Esc nor a drop loses what has been typed") {
   desk.edit(kOneYield);
   desk.type("//1");
   desk.press(SDL_SCANCODE_ESCAPE);
-  CHECK(desk.session.draft()->text == kOneYield + "//1");
+  CHECK(desk.session.document().draft()->text == kOneYield + "//1");
   desk.press(SDL_SCANCODE_2);
-  CHECK(desk.session.tab == Tab::Latency);
+  CHECK(desk.session.view().tab == Tab::Latency);
   desk.drop(desk.scratch.write("other.json", kOneYield));
-  CHECK(desk.session.dialog == Dialog::Unsaved);
-  CHECK(desk.session.draft()->text == kOneYield + "//1");
+  CHECK(desk.session.view().dialog == Dialog::Unsaved);
+  CHECK(desk.session.document().draft()->text == kOneYield + "//1");
 }
 
 TEST_CASE("the wheel scrolls the editor sideways") {
@@ -154,7 +154,7 @@ TEST_CASE("the wheel scrolls the editor sideways") {
   desk.turnWheelSideways(10);
   desk.click(kEditorTopLeft);
   desk.type("@");
-  const std::size_t at = desk.session.draft()->text.find('@');
+  const std::size_t at = desk.session.document().draft()->text.find('@');
   CHECK(at > 30);
   CHECK(at < 200);
 }
@@ -170,7 +170,7 @@ TEST_CASE("the editor scrolls both ways to follow the caret") {
   // What is now at the top left is far down the text, and far along its line.
   desk.click(kEditorTopLeft);
   desk.type("@");
-  const std::string& edited = desk.session.draft()->text;
+  const std::string& edited = desk.session.document().draft()->text;
   const std::size_t at = edited.find('@');
   REQUIRE(at != std::string::npos);
   CHECK(at / comment.size() > 25);

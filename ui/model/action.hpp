@@ -17,9 +17,9 @@ struct Action {
     Run,            // value: a Command
     ShowCheck,      // value: a row of findRunnable, in the pass that is shown
     PickSample,     // value: its index in the series that is shown
-    PickSeries,     // value: its index in Figures::series
+    PickSeries,     // value: its index in RunFigures::series
     ToggleSection,  // value: a Section of the timeline
-    ShowShelf,      // value: the index in the gallery of an entry in that folder; negative for all
+    ShowFolder,     // value: the index in the gallery of an entry in that folder; negative for all
     OpenEntry,      // value: its index in the gallery
     OpenUnguarded   // the same, for a race with its guard off
   };

@@ -4,7 +4,8 @@
 
 namespace gmpsim::ui {
 namespace {
-#define GMPSIM_UI_ROW(Name, group, keys, title) CommandInfo{Command::Name, group, keys, title},
+#define GMPSIM_UI_ROW(Name, needs, group, keys, title) \
+  CommandInfo{Command::Name, Needs::needs, group, keys, title},
 constexpr std::array kCommandTable{GMPSIM_UI_COMMANDS(GMPSIM_UI_ROW)};
 #undef GMPSIM_UI_ROW
 }  // namespace

@@ -31,8 +31,8 @@ GalleryEntry galleryEntry(const std::string& folder, const std::string& path) {
 }
 
 std::ptrdiff_t shelfRank(const GalleryEntry& entry) {
-  constexpr std::array<std::string_view, 4> kShelves{"", "lessons", "cases", "races"};
-  return std::find(kShelves.begin(), kShelves.end(), entry.folder) - kShelves.begin();
+  constexpr std::array<std::string_view, 4> kFolderOrder{"", "lessons", "cases", "races"};
+  return std::find(kFolderOrder.begin(), kFolderOrder.end(), entry.folder) - kFolderOrder.begin();
 }
 
 }  // namespace

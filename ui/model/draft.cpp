@@ -17,10 +17,10 @@ constexpr int kBurstConnections = 50;
 
 Draft::Draft(std::string origin, std::string content)
     : text(std::move(content)), origin_(std::move(origin)), saved_(text) {
-  check();
+  parse();
 }
 
-bool Draft::check() {
+void Draft::parse() {
   scenario_.reset();
   problem_.clear();
   problemLine_ = 0;
@@ -32,7 +32,6 @@ bool Draft::check() {
   } catch (const Error& error) {
     problem_ = error.what();
   }
-  return scenario_ != nullptr;
 }
 
 void Draft::saveAs(const std::string& path) {
@@ -43,7 +42,9 @@ void Draft::saveAs(const std::string& path) {
 }
 
 void Draft::requireObject() {
-  if (!isJsonObject(text) && !check()) throw Error(problem_);
+  if (isJsonObject(text)) return;
+  parse();
+  if (!scenario_) throw Error(problem_);
 }
 
 void Draft::set(const KeyPath& path, const std::string& json) {
@@ -61,7 +62,8 @@ void Draft::addGc(Time at) { addEvent(at, "\"gc\": true"); }
 void Draft::addStop(Time at) { addEvent(at, R"("stw": "1ms")"); }
 
 void Draft::addBurst(Time at) {
-  if (!check()) throw Error(problem_);
+  parse();
+  if (!scenario_) throw Error(problem_);
   if (scenario_->listeners.empty())
     throw Error("a burst needs a listener, and this scenario has no `serve` step");
   // It speaks the protocol of the clients that are there.

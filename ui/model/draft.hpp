@@ -14,10 +14,10 @@ class Draft {
   // `origin` is the file that the text is from, or a name for it.
   Draft(std::string origin, std::string content);
 
-  std::string text;  // call check() after changing it
+  std::string text;  // call parse() after changing it
 
-  // Reads the text, and says whether it is a scenario.
-  bool check();
+  // Brings scenario() and problem() up to date with the text.
+  void parse();
   // Null while the text has a mistake, which the next two describe.
   [[nodiscard]] const std::shared_ptr<const Scenario>& scenario() const { return scenario_; }
   [[nodiscard]] const std::string& problem() const { return problem_; }

@@ -25,24 +25,7 @@ enum CheckRow : std::uint8_t {
   kParkRow
 };
 
-constexpr std::array<CheckInfo, kChecks> kCheckTable{{
-    {"1", "world stop?", "gcstopm", "A pending stop of the world comes before any work."},
-    {"3", "timers", "timers.check", "A P's own timers come next, since they may wake goroutines."},
-    {"5", "GC worker", "findRunnableGCWorker", "While the GC marks, its workers get a quarter of the Ps."},
-    {"6", "fairness", "globrunqget", "Now and then the global queue goes first, so that it cannot starve."},
-    {"8", "local queue", "runqget", "A P runs its runnext first, and then the head of its ring."},
-    {"9", "global queue", "globrunqgetbatch", "A P with no work takes its share of the global queue."},
-    {"10", "netpoll(0)", "netpoll", "This poll asks epoll for ready sockets without blocking."},
-    {"11", "steal", "stealWork", "A thief visits the other Ps up to four times, to take half of a queue."},
-    {"12", "idle GC work", "gcController.addIdleMarkWorker",
-     "A P with nothing else to do helps the GC to mark."},
-    {"13-16", "give up the P", "pidleput",
-     "After one more look under the lock, the P goes on the idle list."},
-    {"17-21", "look again", "checkRunqsNoP",
-     "An M that stops spinning looks again, so that no wake-up is lost."},
-    {"22", "blocking netpoll", "netpoll", "One M sleeps in epoll_wait until a socket or the next timer."},
-    {"23-24", "park", "stopm", "The thread sleeps until another hands it a P."},
-}};
+static_assert(kParkRow + 1 == kChecks);
 
 constexpr std::size_t kReach = 100'000;  // how many events back a pass is followed
 
@@ -109,7 +92,7 @@ std::size_t startOfPoll(const Run& run, std::size_t poll) {
 }
 
 CheckResult skipped(std::string_view what, const std::string& reason) {
-  return {Verdict::Skipped, reason, fmt::format("does not {}, because {}", what, reason)};
+  return {CheckStatus::Skipped, reason, fmt::format("does not {}, because {}", what, reason)};
 }
 
 CheckResult passedFairness(const ev::Find& find, std::int64_t period) {
@@ -117,17 +100,17 @@ CheckResult passedFairness(const ev::Find& find, std::int64_t period) {
   if (period == 0) return skipped(kWhat, "that is switched off");
   const std::uint64_t rest = find.tick % static_cast<std::uint64_t>(period);
   if (rest != 0) {
-    return {Verdict::Skipped, fmt::format("tick {} mod {} = {}", find.tick, period, rest),
+    return {CheckStatus::Skipped, fmt::format("tick {} mod {} = {}", find.tick, period, rest),
             fmt::format("does not {}, because tick {} is not a multiple of {}", kWhat, find.tick, period)};
   }
-  return {Verdict::Nothing, fmt::format("tick {}, but global is empty", find.tick),
+  return {CheckStatus::Nothing, fmt::format("tick {}, but global is empty", find.tick),
           fmt::format("would {} at tick {}, but finds it empty", kWhat, find.tick)};
 }
 
 CheckResult passedNetpoll(const ev::Find& find) {
   constexpr std::string_view kWhat = "poll the network";
   if (find.polled) {
-    return {Verdict::Nothing, fmt::format("{} waiting, none ready", find.waiters),
+    return {CheckStatus::Nothing, fmt::format("{} waiting, none ready", find.waiters),
             "polls the network, and finds no goroutine to wake"};
   }
   if (!find.pollerExists) return skipped(kWhat, "there is no epoll instance yet");
@@ -137,14 +120,14 @@ CheckResult passedNetpoll(const ev::Find& find) {
 
 CheckResult passedSteal(const ev::Find& find, std::uint32_t procs) {
   if (find.searched && procs == 1)
-    return {Verdict::Nothing, "there is no other P", "has no other P to steal from"};
+    return {CheckStatus::Nothing, "there is no other P", "has no other P to steal from"};
   if (find.searched) {
-    return {Verdict::Nothing, fmt::format("nothing to take in {} rounds", kStealRounds),
+    return {CheckStatus::Nothing, fmt::format("nothing to take in {} rounds", kStealRounds),
             "finds nothing to steal from the other Ps"};
   }
   const std::uint64_t busy = procs - std::min<std::uint64_t>(find.idle, procs);
   return {
-      Verdict::Skipped, fmt::format("2 × {} spinning ≥ {} busy Ps", find.spinning, busy),
+      CheckStatus::Skipped, fmt::format("2 × {} spinning ≥ {} busy Ps", find.spinning, busy),
       fmt::format("does not steal, because enough Ms spin already: {} for {} busy Ps", find.spinning, busy)};
 }
 
@@ -152,7 +135,7 @@ CheckResult passedRecheck(const ev::Find& find, const Policy& policy) {
   constexpr std::string_view kWhat = "look again";
   if (!find.searched && !find.wasSpinning) return skipped(kWhat, "it was not spinning");
   if (!policy.recheckAfterSpinning) return skipped(kWhat, "this guard is switched off");
-  return {Verdict::Nothing, "no new work", "stops spinning, looks again, and sees no new work"};
+  return {CheckStatus::Nothing, "no new work", "stops spinning, looks again, and sees no new work"};
 }
 
 CheckResult passedBlock(const ev::Find& find) {
@@ -168,27 +151,28 @@ CheckResult passedCheck(std::size_t row, const ev::Find& find, const Policy& pol
     return skipped("repeat this check", "the search has restarted");
   switch (row) {
     case kStopRow:
-      return {Verdict::Nothing, "none pending", "finds that no stop of the world is pending"};
+      return {CheckStatus::Nothing, "none pending", "finds that no stop of the world is pending"};
     case kTimersRow:
-      if (find.ranTimers) return {Verdict::Acted, "ran those that were due", "runs the timers that are due"};
-      return {Verdict::Nothing, "none due", "finds that no timer is due"};
+      if (find.ranTimers)
+        return {CheckStatus::Acted, "ran those that were due", "runs the timers that are due"};
+      return {CheckStatus::Nothing, "none due", "finds that no timer is due"};
     case kGcRow:
     case kIdleGcRow:
       if (!find.marking) return skipped("look for GC work", "the GC is not marking");
-      return {Verdict::Nothing, "marking, but none is needed",
+      return {CheckStatus::Nothing, "marking, but none is needed",
               "finds that the GC is marking, but needs no further worker"};
     case kFairnessRow:
       return passedFairness(find, policy.fairnessPeriod);
     case kLocalRow:
-      return {Verdict::Nothing, "runnext and ring are empty", "finds runnext and its local queue empty"};
+      return {CheckStatus::Nothing, "runnext and ring are empty", "finds runnext and its local queue empty"};
     case kGlobalRow:
-      return {Verdict::Nothing, "empty", "finds the global queue empty"};
+      return {CheckStatus::Nothing, "empty", "finds the global queue empty"};
     case kNetpollRow:
       return passedNetpoll(find);
     case kStealRow:
       return passedSteal(find, procs);
     case kReleaseRow:
-      return {Verdict::Acted, "the P goes on the idle list", "gives up its P"};
+      return {CheckStatus::Acted, "the P goes on the idle list", "gives up its P"};
     case kRecheckRow:
       return passedRecheck(find, policy);
     default:
@@ -253,15 +237,83 @@ std::string endingText(const Run& run, std::size_t index) {
 
 }  // namespace
 
-const CheckInfo& checkInfo(std::size_t row) { return kCheckTable.at(row); }
+CheckInfo checkInfo(std::size_t row) {
+  switch (static_cast<CheckRow>(row)) {
+    case kStopRow:
+      return {"1", "world stop?", "gcstopm", "A pending stop of the world comes before any work."};
+    case kTimersRow:
+      return {"3", "timers", "timers.check", "A P's own timers come next, since they may wake goroutines."};
+    case kGcRow:
+      return {"5", "GC worker", "findRunnableGCWorker",
+              "While the GC marks, its workers get a quarter of the Ps."};
+    case kFairnessRow:
+      return {"6", "fairness", "globrunqget",
+              "Now and then the global queue goes first, so that it cannot starve."};
+    case kLocalRow:
+      return {"8", "local queue", "runqget", "A P runs its runnext first, and then the head of its ring."};
+    case kGlobalRow:
+      return {"9", "global queue", "globrunqgetbatch",
+              "A P with no work takes its share of the global queue."};
+    case kNetpollRow:
+      return {"10", "netpoll(0)", "netpoll", "This poll asks epoll for ready sockets without blocking."};
+    case kStealRow:
+      return {"11", "steal", "stealWork",
+              "A thief visits the other Ps up to four times, to take half of a queue."};
+    case kIdleGcRow:
+      return {"12", "idle GC work", "gcController.addIdleMarkWorker",
+              "A P with nothing else to do helps the GC to mark."};
+    case kReleaseRow:
+      return {"13-16", "give up the P", "pidleput",
+              "After one more look under the lock, the P goes on the idle list."};
+    case kRecheckRow:
+      return {"17-21", "look again", "checkRunqsNoP",
+              "An M that stops spinning looks again, so that no wake-up is lost."};
+    case kBlockRow:
+      return {"22", "blocking netpoll", "netpoll",
+              "One M sleeps in epoll_wait until a socket or the next timer."};
+    case kParkRow:
+      return {"23-24", "park", "stopm", "The thread sleeps until another hands it a P."};
+  }
+  return {};
+}
 
 std::size_t lastCheckOf(FindOutcome outcome) {
-  constexpr std::array kRows{kStopRow,    kGcRow,      kFairnessRow, kLocalRow,   kLocalRow,   kGlobalRow,
-                             kNetpollRow, kStealRow,   kStealRow,    kIdleGcRow,  kReleaseRow, kReleaseRow,
-                             kReleaseRow, kRecheckRow, kRecheckRow,  kRecheckRow, kBlockRow,   kBlockRow,
-                             kBlockRow,   kBlockRow,   kParkRow};
-  static_assert(kRows.size() == static_cast<std::size_t>(FindOutcome::Park) + 1);
-  return kRows.at(static_cast<std::size_t>(outcome));
+  switch (outcome) {
+    case FindOutcome::WorldStop:
+      return kStopRow;
+    case FindOutcome::GcWorker:
+      return kGcRow;
+    case FindOutcome::Fairness:
+      return kFairnessRow;
+    case FindOutcome::Runnext:
+    case FindOutcome::Ring:
+      return kLocalRow;
+    case FindOutcome::Global:
+      return kGlobalRow;
+    case FindOutcome::Netpoll:
+      return kNetpollRow;
+    case FindOutcome::Stolen:
+    case FindOutcome::StealRestart:
+      return kStealRow;
+    case FindOutcome::IdleGcWorker:
+      return kIdleGcRow;
+    case FindOutcome::StopPending:
+    case FindOutcome::GlobalLocked:
+    case FindOutcome::NeedSpinning:
+      return kReleaseRow;
+    case FindOutcome::RecheckGlobal:
+    case FindOutcome::RecheckLocal:
+    case FindOutcome::RecheckGc:
+      return kRecheckRow;
+    case FindOutcome::BlockInPoller:
+    case FindOutcome::Polled:
+    case FindOutcome::PolledNothing:
+    case FindOutcome::PolledNoP:
+      return kBlockRow;
+    case FindOutcome::Park:
+      return kParkRow;
+  }
+  return kParkRow;
 }
 
 FindPass describePass(const Run& run, std::size_t index, std::uint32_t procs) {
@@ -272,14 +324,14 @@ FindPass describePass(const Run& run, std::size_t index, std::uint32_t procs) {
   for (std::size_t row = 0; row < last; ++row)
     pass[row] = passedCheck(row, values, run.header().policy, procs);
   const std::string ending = endingText(run, index);
-  pass[last] = {Verdict::Ended, event.g == kNoG ? ending : fmt::format("G{}: {}", event.g, ending)};
+  pass[last] = {CheckStatus::Ended, event.g == kNoG ? ending : fmt::format("G{}: {}", event.g, ending)};
   return pass;
 }
 
 std::string narrateCheck(const Run& run, std::size_t index, std::uint32_t procs, std::size_t row) {
   const Event& find = run.events()[index];
   const CheckResult result = describePass(run, index, procs).at(row);
-  if (result.verdict == Verdict::Ended) return sentence(find, run.header()) + ".";
+  if (result.status == CheckStatus::Ended) return sentence(find, run.header()) + ".";
   return fmt::format("M{} {}. {}", find.m, result.predicate, checkInfo(row).purpose);
 }
 

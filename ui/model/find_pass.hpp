@@ -9,7 +9,7 @@
 
 namespace gmpsim::ui {
 
-enum class Verdict : std::uint8_t {
+enum class CheckStatus : std::uint8_t {
   NotReached,
   Skipped,  // its guard was false
   Nothing,  // it looked, and found nothing
@@ -25,12 +25,12 @@ struct CheckInfo {
 };
 
 inline constexpr std::size_t kChecks = 13;
-const CheckInfo& checkInfo(std::size_t row);
+CheckInfo checkInfo(std::size_t row);
 // The row in which such a pass ends.
 std::size_t lastCheckOf(FindOutcome outcome);
 
 struct CheckResult {
-  Verdict verdict = Verdict::NotReached;
+  CheckStatus status = CheckStatus::NotReached;
   std::string detail;     // a few words, for the list
   std::string predicate;  // the same as what the thread does: "finds that no timer is due". Empty if Ended
 };

@@ -15,22 +15,39 @@ struct CauseStyle {
   std::string_view meaning;
 };
 
-constexpr std::array<CauseStyle, kCauses> kCauseStyles{{
-    {Tone::Unpolled, "Ready in the kernel, and not yet polled."},
-    {Tone::Runnable, "In a run queue, waiting for a P."},
-    {Tone::Running, "Running its own code."},
-    {Tone::Stopped, "The world was stopped."},
-    {Tone::Gc, "Marking, to pay for its allocations."},
-    {Tone::OffCpu, "Frozen by the CPU quota."},
-    {Tone::Syscall, "In system calls."},
-    {Tone::Sync, "On a channel, mutex or WaitGroup."},
-    {Tone::Timer, "Sleeping."},
-    {Tone::Network, "On the wire, or waiting for a peer."},
-    {Tone::Spinning, "Its timer was due, and not yet run."},
-    {Tone::Gc, "Waiting for the garbage collector."},
-    {Tone::OffCpu, "Its thread could run, but had no CPU."},
-    {Tone::Idle, "In the client."},
-}};
+CauseStyle causeStyle(Cause cause) {
+  switch (cause) {
+    case Cause::Unpolled:
+      return {Tone::Unpolled, "Ready in the kernel, and not yet polled."};
+    case Cause::Runnable:
+      return {Tone::Runnable, "In a run queue, waiting for a P."};
+    case Cause::Running:
+      return {Tone::Running, "Running its own code."};
+    case Cause::Stw:
+      return {Tone::Stopped, "The world was stopped."};
+    case Cause::Assist:
+      return {Tone::Gc, "Marking, to pay for its allocations."};
+    case Cause::Throttled:
+      return {Tone::OffCpu, "Frozen by the CPU quota."};
+    case Cause::Syscall:
+      return {Tone::Syscall, "In system calls."};
+    case Cause::Sync:
+      return {Tone::Sync, "On a channel, mutex or WaitGroup."};
+    case Cause::Sleep:
+      return {Tone::Timer, "Sleeping."};
+    case Cause::Network:
+      return {Tone::Network, "On the wire, or waiting for a peer."};
+    case Cause::TimerLate:
+      return {Tone::Spinning, "Its timer was due, and not yet run."};
+    case Cause::Gc:
+      return {Tone::Gc, "Waiting for the garbage collector."};
+    case Cause::Descheduled:
+      return {Tone::OffCpu, "Its thread could run, but had no CPU."};
+    case Cause::Client:
+      return {Tone::Idle, "In the client."};
+  }
+  return {};
+}
 
 std::size_t bucketAt(double share, std::size_t buckets) {
   return std::min(static_cast<std::size_t>(std::max(share, 0.0) * static_cast<double>(buckets)), buckets - 1);
@@ -46,7 +63,8 @@ LatencyPlot::Layer plotLayer(const LatencyPlot& plot, const std::vector<Sample>&
         bucketAt(static_cast<double>(sample.start()) / static_cast<double>(plot.end), LatencyPlot::kColumns);
     for (auto* cell :
          {&layer.cells[row * LatencyPlot::kColumns + column], &layer.bins[row / LatencyPlot::kRowsInBin]}) {
-      if (cell->count++ == 0 || sample.latency > samples[cell->slowest].latency) cell->slowest = index;
+      if (cell->count == 0 || sample.latency > samples[cell->slowest].latency) cell->slowest = index;
+      ++cell->count;
       cell->failed |= sample.ending == Ending::Failed;
       cell->unfinished |= sample.ending == Ending::Unfinished;
     }
@@ -90,7 +108,7 @@ double LatencyPlot::heightOf(Duration latency) const {
   return std::log(ratio(std::clamp(latency, low, high))) / std::log(ratio(high));
 }
 
-const Series* counterpartOf(const Series& series, const Figures* other) {
+const Series* counterpartOf(const Series& series, const RunFigures* other) {
   if (other == nullptr) return nullptr;
   const auto found = std::find_if(other->series.begin(), other->series.end(), [&](const Series& that) {
     return that.of == series.of && that.name == series.name;
@@ -98,7 +116,7 @@ const Series* counterpartOf(const Series& series, const Figures* other) {
   return found == other->series.end() ? nullptr : &*found;
 }
 
-LatencyPlot plotLatency(const Figures& figures, std::size_t series, const Figures* previous) {
+LatencyPlot plotLatency(const RunFigures& figures, std::size_t series, const RunFigures* previous) {
   const Series& current = figures.series.at(series);
   const Series* before = counterpartOf(current, previous);
   Duration least = kForever, most = 1;
@@ -115,7 +133,7 @@ LatencyPlot plotLatency(const Figures& figures, std::size_t series, const Figure
   plot.high = std::max(most + most / 2, plot.low + 1);
   plot.current = plotLayer(plot, current.samples);
   for (std::size_t i = 0; i < kPercentiles.size(); ++i)
-    plot.landmarks[i] = sampleAt(current, kPercentiles[i].second);
+    plot.percentileSamples[i] = sampleAt(current, kPercentiles[i].second);
   if (before != nullptr) plot.previous = plotLayer(plot, before->samples);
   return plot;
 }
@@ -143,8 +161,8 @@ Split splitSample(const History& history, const Run& run, const Series& series, 
   return split;
 }
 
-Tone toneOf(Cause cause) { return kCauseStyles.at(static_cast<std::size_t>(cause)).tone; }
+Tone toneOf(Cause cause) { return causeStyle(cause).tone; }
 
-std::string_view meaningOf(Cause cause) { return kCauseStyles.at(static_cast<std::size_t>(cause)).meaning; }
+std::string_view meaningOf(Cause cause) { return causeStyle(cause).meaning; }
 
 }  // namespace gmpsim::ui

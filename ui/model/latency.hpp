@@ -37,14 +37,15 @@ struct LatencyPlot {
   Duration low = 1, high = 10;
   Time end = 1;
   Layer current, previous;
-  std::array<std::optional<std::size_t>, kPercentiles.size()> landmarks;  // the samples nearest to them
+  std::array<std::optional<std::size_t>, kPercentiles.size()>
+      percentileSamples;  // the samples nearest to them
 
   // From 0 to 1.
   [[nodiscard]] double heightOf(Duration latency) const;
 };
 
-const Series* counterpartOf(const Series& series, const Figures* other);
-LatencyPlot plotLatency(const Figures& figures, std::size_t series, const Figures* previous);
+const Series* counterpartOf(const Series& series, const RunFigures* other);
+LatencyPlot plotLatency(const RunFigures& figures, std::size_t series, const RunFigures* previous);
 // `share` is from 0 to 1.
 std::string percentileText(const Series& series, double share);
 

@@ -16,8 +16,6 @@ namespace {
 // getopt_long gives a long option the code that we choose; those below this are letters.
 constexpr int kFirstLongCode = 256;
 
-using Move = std::function<void(Session&)>;
-
 template <class Number>
 Number numberIn(std::string_view text, Number least, Number most, const char* wanted) {
   Number value{};
@@ -36,21 +34,21 @@ std::pair<std::string, std::string> halves(const std::string& text, std::string_
   return {text.substr(0, at), text.substr(at + separator.size())};
 }
 
-Player& playerOf(const Session& session) {
+Player& playerOf(Session& session) {
   if (session.player() == nullptr) throw Error("it needs a FILE");
-  return *session.player();
+  return *session.changeView().player();
 }
 
-Move seekingTime(const std::string& value) {
+StartupAction seekingTime(const std::string& value) {
   return [time = parseTime(value)](Session& session) { playerOf(session).seekTime(time); };
 }
 
-Move seekingEvent(const std::string& value) {
+StartupAction seekingEvent(const std::string& value) {
   return [number = numberIn<std::size_t>(value, 1, SIZE_MAX, "the number of an event, from 1")](
              Session& session) { playerOf(session).seekEvent(number - 1); };
 }
 
-Move finding(const std::string& value) {
+StartupAction finding(const std::string& value) {
   const EventFilter filter(value);
   if (!filter.problem().empty()) throw Error(filter.problem());
   return [filter](Session& session) {
@@ -61,7 +59,7 @@ Move finding(const std::string& value) {
   };
 }
 
-Move selecting(const std::string& value) {
+StartupAction selecting(const std::string& value) {
   const Ref ref = parseRef(value);
   if (!ref) throw Error("write G5, M2, P0 or fd7");
   return [ref](Session& session) {
@@ -70,27 +68,29 @@ Move selecting(const std::string& value) {
   };
 }
 
-Move viewing(const std::string& value) {
+StartupAction viewing(const std::string& value) {
   const auto ends = halves(value, "..", "FROM..TO, such as 1ms..3ms");
   const TimeRange range{parseTime(ends.first), parseTime(ends.second)};
   if (range.length() <= 0) throw Error("it must end after it begins");
   return [range](Session& session) { playerOf(session).moveView(range); };
 }
 
-Move picking(const std::string& value) {
+StartupAction picking(const std::string& value) {
   const auto* found =
       std::find_if(kPercentiles.begin(), kPercentiles.end(), [&](const auto& p) { return value == p.first; });
   if (found == kPercentiles.end()) throw Error("write p50, p90, p99 or max");
   return [index = static_cast<std::size_t>(found - kPercentiles.begin())](Session& session) {
-    const bool any = !playerOf(session).run().figures()->series.empty();
-    const std::optional<std::size_t> sample = any ? session.plot().landmarks.at(index) : std::nullopt;
-    if (!sample) throw Error("the run has no completed request");
-    session.tab = Tab::Latency;
+    const std::vector<Series>& all = playerOf(session).run().figures()->series;
+    if (all.empty()) throw Error("the run has no requests, spans or waits for a P");
+    const std::optional<std::size_t> sample = session.view().plot().percentileSamples.at(index);
+    if (!sample)
+      throw Error(all.at(session.view().series()).title() + ": all failed, so there is no percentile");
+    session.changeView().tab = Tab::Latency;
     session.apply(Action::with(Action::Type::PickSample, *sample));
   };
 }
 
-Move setting(const std::string& value) {
+StartupAction setting(const std::string& value) {
   const auto assignment = halves(value, "=", "PATH=VALUE");
   KeyPath path(1);
   for (const char c : assignment.first) {
@@ -106,38 +106,39 @@ Move setting(const std::string& value) {
   };
 }
 
-Move openingRace(const std::string& value) {
+StartupAction openingRace(const std::string& value) {
   return [value](Session& session) {
-    const auto found = std::find_if(session.gallery.begin(), session.gallery.end(),
+    const auto found = std::find_if(session.gallery().begin(), session.gallery().end(),
                                     [&](const GalleryEntry& entry) { return entry.guard == value; });
-    if (value.empty() || found == session.gallery.end()) {
+    if (value.empty() || found == session.gallery().end()) {
       std::string guards;
-      for (const GalleryEntry& entry : session.gallery) {
+      for (const GalleryEntry& entry : session.gallery()) {
         if (!entry.guard.empty()) guards += (guards.empty() ? "; it has " : ", ") + entry.guard;
       }
       throw Error("the gallery has no race of that name" + guards);
     }
-    session.apply(Action::with(Action::Type::OpenUnguarded, found - session.gallery.begin()));
+    session.apply(Action::with(Action::Type::OpenUnguarded, found - session.gallery().begin()));
   };
 }
 
-Move pressing(const std::string& value) {
+StartupAction pressing(const std::string& value) {
   const std::optional<Command> command = commandForKey(value);
   if (!command) throw Error("write a key as the help spells it, such as Right, W or Ctrl+R");
   return [action = Action::run(*command)](Session& session) { session.apply(action); };
 }
 
-constexpr std::array<std::pair<const char*, Move (*)(const std::string&)>, 9> kMoves{{{"at", seekingTime},
-                                                                                      {"event", seekingEvent},
-                                                                                      {"find", finding},
-                                                                                      {"select", selecting},
-                                                                                      {"view", viewing},
-                                                                                      {"pick", picking},
-                                                                                      {"set", setting},
-                                                                                      {"press", pressing},
-                                                                                      {"race", openingRace}}};
+constexpr std::array<std::pair<const char*, StartupAction (*)(const std::string&)>, 9> kActionOptions{
+    {{"at", seekingTime},
+     {"event", seekingEvent},
+     {"find", finding},
+     {"select", selecting},
+     {"view", viewing},
+     {"pick", picking},
+     {"set", setting},
+     {"press", pressing},
+     {"race", openingRace}}};
 
-void readOption(Options& options, const std::string& name, const std::string& value) {
+void readOption(WindowOptions& options, const std::string& name, const std::string& value) {
   options.help |= name == "help";
   options.version |= name == "version";
   if ((name == "screenshot" || name == "status") && value.empty()) throw Error("write the name of a file");
@@ -151,7 +152,7 @@ void readOption(Options& options, const std::string& name, const std::string& va
   }
 }
 
-void blaming(const std::string& option, const std::function<void()>& work) {
+void namingOption(const std::string& option, const std::function<void()>& work) {
   try {
     work();
   } catch (const Error& error) {
@@ -159,10 +160,11 @@ void blaming(const std::string& option, const std::function<void()>& work) {
   }
 }
 
-void settleOrThrow(Session& session) {
-  session.settle();
-  if (!session.problem.empty()) throw Error(session.problem);
-  if (session.draft() != nullptr && !session.draft()->scenario()) throw Error(session.draft()->problem());
+void finishOrThrow(Session& session) {
+  session.finishJobs();
+  if (!session.view().problem.empty()) throw Error(session.view().problem);
+  if (session.document().draft() != nullptr && !session.document().draft()->scenario())
+    throw Error(session.document().draft()->problem());
 }
 
 }  // namespace
@@ -185,16 +187,16 @@ These act in the order given, once FILE is open:
   --find WORDS       Moves it to the next event that matches, such as "steal P1"
   --select ID        Selects G5, M2, P0 or fd7
   --view FROM..TO    Zooms the timeline
-  --pick PERCENTILE  Explains the request at p50, p90, p99 or max
+  --pick PERCENTILE  Explains the request, span or wait at p50, p90, p99 or max
   --set PATH=VALUE   Makes a what-if edit
   --press KEY        Does what that key does, such as Right or Shift+G
 )";
 }
 
-Options parseOptions(std::vector<std::string> arguments) {
+WindowOptions parseOptions(std::vector<std::string> arguments) {
   std::vector<option> known;
-  known.reserve(kMoves.size());
-  for (const auto& move : kMoves) known.push_back({move.first, required_argument, nullptr, 0});
+  known.reserve(kActionOptions.size());
+  for (const auto& action : kActionOptions) known.push_back({action.first, required_argument, nullptr, 0});
   for (const char* name : {"screenshot", "size", "scale", "status"})
     known.push_back({name, required_argument, nullptr, 0});
   for (const char* name : {"help", "version"}) known.push_back({name, no_argument, nullptr, 0});
@@ -206,10 +208,11 @@ Options parseOptions(std::vector<std::string> arguments) {
   words.reserve(arguments.size());
   for (std::string& argument : arguments) words.push_back(argument.data());
 
-  Options options;
+  WindowOptions options;
   optind = 0;
-  for (int code = 0; (code = getopt_long(static_cast<int>(words.size()), words.data(), ":h", known.data(),
-                                         nullptr)) != -1;) {
+  while (true) {
+    const int code = getopt_long(static_cast<int>(words.size()), words.data(), ":h", known.data(), nullptr);
+    if (code == -1) break;
     if (code == '?' || code == ':') {
       const std::string word = optopt > 0 && optopt < kFirstLongCode
                                    ? std::string{'-', static_cast<char>(optopt)}
@@ -221,10 +224,10 @@ Options parseOptions(std::vector<std::string> arguments) {
     const std::string name = code == 'h' ? "help" : known[index].name,
                       value = optarg == nullptr ? "" : optarg;
     const std::string given = std::string("--").append(name).append(" ").append(value);
-    blaming(given, [&] {
-      if (index >= kMoves.size()) return readOption(options, name, value);
-      options.moves.emplace_back([given, move = kMoves[index].second(value)](Session& session) {
-        blaming(given, [&] { move(session); });
+    namingOption(given, [&] {
+      if (index >= kActionOptions.size()) return readOption(options, name, value);
+      options.actions.emplace_back([given, action = kActionOptions[index].second(value)](Session& session) {
+        namingOption(given, [&] { action(session); });
       });
     });
   }
@@ -238,18 +241,18 @@ Options parseOptions(std::vector<std::string> arguments) {
   return options;
 }
 
-void prepare(Session& session, const Options& options) {
+void prepare(Session& session, const WindowOptions& options) {
   if (!options.file.empty()) session.open(options.file);
-  settleOrThrow(session);
-  for (const Move& move : options.moves) {
-    move(session);
-    settleOrThrow(session);
+  finishOrThrow(session);
+  for (const StartupAction& action : options.actions) {
+    action(session);
+    finishOrThrow(session);
   }
 }
 
-void prepareInBackground(Session& session, const Options& options) {
+void prepareInBackground(Session& session, const WindowOptions& options) {
   if (!options.file.empty()) session.open(options.file);
-  session.whenSettled(options.moves);
+  session.queue(options.actions);
 }
 
 }  // namespace gmpsim::ui

@@ -1,7 +1,7 @@
 // The colours of the window. States take Okabe-Ito hues, which stay apart under colour blindness.
 #pragma once
 
-#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
@@ -46,27 +46,47 @@ struct ToneStyle {
   std::string_view meaning;
 };
 
-inline constexpr std::array<ToneStyle, kTones> kToneStyles{{
-    {color::kPanel, color::kFaint, "none", ""},
-    {0xff009e73, color::kBlack, "running", "A goroutine runs its own code, on a thread (M) that holds a P."},
-    {0xfff0e442, color::kBlack, "runnable", "A goroutine could run, and waits in a queue for a P."},
-    {0xff56b4e9, color::kBlack, "network wait",
-     "A goroutine is parked in a pollDesc, or a thread is blocked in epoll_wait."},
-    {0xff0072b2, color::kWhite, "timer wait", "A goroutine sleeps until its timer fires."},
-    {0xffcc79a7, color::kBlack, "sync wait", "A goroutine is parked on a channel, a mutex or a WaitGroup."},
-    {0xffd55e00, color::kBlack, "syscall", "A goroutine and its thread are inside a system call."},
-    {0xffe69f00, color::kBlack, "spinning", "A thread has no work, and looks for some to steal."},
-    {0xff98a1b0, color::kBlack, "scheduling", "A thread is waking up, or is in the scheduler's own code."},
-    {0xff7b61d9, color::kWhite, "GC work", "A goroutine marks or sweeps for the garbage collector."},
-    {0xff9e2a3f, color::kWhite, "stopped", "The world is stopped: no P runs goroutines."},
-    {0xfff4f1ea, color::kBlack, "unpolled",
-     "A socket is ready in the kernel, and the runtime has not asked yet."},
-    {0xff6b4a2b, color::kWhite, "no CPU",
-     "The kernel keeps a thread off the CPUs, or the quota freezes all."},
-    {0xff4a4f57, color::kWhite, "idle", "Nothing to do: an idle P, a parked thread, a resting GC worker."},
-}};
+constexpr ToneStyle styleOf(Tone tone) {
+  switch (tone) {
+    case Tone::None:
+      return {color::kPanel, color::kFaint, "none", ""};
+    case Tone::Running:
+      return {0xff009e73, color::kBlack, "running",
+              "A goroutine runs its own code, on a thread (M) that holds a P."};
+    case Tone::Runnable:
+      return {0xfff0e442, color::kBlack, "runnable", "A goroutine could run, and waits in a queue for a P."};
+    case Tone::Network:
+      return {0xff56b4e9, color::kBlack, "network wait",
+              "A goroutine is parked in a pollDesc, or a thread is blocked in epoll_wait."};
+    case Tone::Timer:
+      return {0xff0072b2, color::kWhite, "timer wait", "A goroutine sleeps until its timer fires."};
+    case Tone::Sync:
+      return {0xffcc79a7, color::kBlack, "sync wait",
+              "A goroutine is parked on a channel, a mutex or a WaitGroup."};
+    case Tone::Syscall:
+      return {0xffd55e00, color::kBlack, "syscall", "A goroutine and its thread are inside a system call."};
+    case Tone::Spinning:
+      return {0xffe69f00, color::kBlack, "spinning", "A thread has no work, and looks for some to steal."};
+    case Tone::Scheduling:
+      return {0xff98a1b0, color::kBlack, "scheduling",
+              "A thread is waking up, or is in the scheduler's own code."};
+    case Tone::Gc:
+      return {0xff7b61d9, color::kWhite, "GC work", "A goroutine marks or sweeps for the garbage collector."};
+    case Tone::Stopped:
+      return {0xff9e2a3f, color::kWhite, "stopped", "The world is stopped: no P runs goroutines."};
+    case Tone::Unpolled:
+      return {0xfff4f1ea, color::kBlack, "unpolled",
+              "A socket is ready in the kernel, and the runtime has not asked yet."};
+    case Tone::OffCpu:
+      return {0xff6b4a2b, color::kWhite, "no CPU",
+              "The kernel keeps a thread off the CPUs, or the quota freezes all."};
+    case Tone::Idle:
+      return {0xff4a4f57, color::kWhite, "idle",
+              "Nothing to do: an idle P, a parked thread, a resting GC worker."};
+  }
+  return {};
+}
 
-constexpr const ToneStyle& styleOf(Tone tone) { return kToneStyles[static_cast<std::size_t>(tone)]; }
 constexpr Color fillOf(Tone tone) { return styleOf(tone).fill; }
 
 }  // namespace gmpsim::ui

@@ -25,14 +25,25 @@ constexpr double kLongestIdleSeconds = 0.4;  // of playing, with no event
 }  // namespace
 
 std::string stepText(StepBy step) {
-  constexpr std::array kTexts{"event", "decision", "findRunnable check", "rg/wg change", "selected object"};
-  return kTexts.at(static_cast<std::size_t>(step));
+  switch (step) {
+    case StepBy::Event:
+      return "event";
+    case StepBy::Decision:
+      return "decision";
+    case StepBy::Check:
+      return "findRunnable check";
+    case StepBy::Word:
+      return "rg/wg change";
+    case StepBy::Selection:
+      return "selected object";
+  }
+  return "";
 }
 
 std::span<const Speed> allSpeeds() { return kSpeeds; }
 
-Player::Player(std::shared_ptr<Run> run, Habits& habits)
-    : run_(std::move(run)), habits_(&habits), view_(clampView({0, run_->end()}, run_->end())) {
+Player::Player(std::shared_ptr<Run> run, const PlaybackSettings& settings)
+    : run_(std::move(run)), settings_(&settings), view_(clampView({0, run_->end()}, run_->end())) {
   seekEvent(EventFilter{Kind::GRun}.firstIn(run_->events(), 0, run_->events().size()).value_or(0));
 }
 
@@ -61,12 +72,12 @@ void Player::keepInView() {
 EventFilter Player::stepFilter() const {
   // A Go trace has no passes of findRunnable and no pollDescs, only what came of them.
   const bool hasPasses = !run_->lanes().finds.empty();
-  if (habits_->step == StepBy::Decision || habits_->step == StepBy::Check) {
+  if (settings_->step == StepBy::Decision || settings_->step == StepBy::Check) {
     return {hasPasses ? Kind::Find : Kind::GRun, Kind::Preempt, Kind::Retake, Kind::Stw};
   }
-  EventFilter filter = habits_->step == StepBy::Word ? EventFilter{Kind::PdWord} : EventFilter();
-  const bool ofFd = habits_->step == StepBy::Word && selection_.is(Ref::Type::Fd);
-  if (selection_ && (ofFd || habits_->step == StepBy::Selection)) filter.require(selection_);
+  EventFilter filter = settings_->step == StepBy::Word ? EventFilter{Kind::PdWord} : EventFilter();
+  const bool ofFd = settings_->step == StepBy::Word && selection_.is(Ref::Type::Fd);
+  if (selection_ && (ofFd || settings_->step == StepBy::Selection)) filter.require(selection_);
   return filter;
 }
 
@@ -77,7 +88,7 @@ std::optional<std::size_t> Player::neighbour(const EventFilter& filter, int dire
 }
 
 bool Player::step(int direction) {
-  if (habits_->step == StepBy::Check && !run_->lanes().finds.empty()) return stepCheck(direction);
+  if (settings_->step == StepBy::Check && !run_->lanes().finds.empty()) return stepCheck(direction);
   const std::optional<std::size_t> target = neighbour(stepFilter(), direction);
   if (target) seekEvent(*target);
   return target.has_value();
@@ -132,7 +143,7 @@ bool Player::stepSpan(int direction) {
 }
 
 bool Player::runToBreakpoint(int direction) {
-  const std::optional<std::size_t> target = neighbour(EventFilter(habits_->breakpoint), direction);
+  const std::optional<std::size_t> target = neighbour(EventFilter(settings_->breakpoint), direction);
   if (target) seekEvent(*target);
   return target.has_value();
 }
@@ -140,15 +151,15 @@ bool Player::runToBreakpoint(int direction) {
 void Player::setPlaying(bool playing) {
   if (playing && index_ + 1 == run_->events().size()) seekEvent(0);
   playing_ = playing;
-  owed_ = playing ? 1 : 0;
+  remainder_ = playing ? 1 : 0;
 }
 
 bool Player::play(double seconds) {
-  const Speed& speed = kSpeeds.at(habits_->speed);
-  const std::size_t from = speed.steps > 0 && habits_->step == StepBy::Check ? position() : index_;
-  owed_ += seconds * (speed.steps + speed.nanoseconds);
-  const auto due = static_cast<std::int64_t>(owed_);
-  owed_ -= static_cast<double>(due);
+  const Speed& speed = kSpeeds.at(settings_->speed);
+  const std::size_t from = speed.steps > 0 && settings_->step == StepBy::Check ? position() : index_;
+  remainder_ += seconds * (speed.steps + speed.nanoseconds);
+  const auto due = static_cast<std::int64_t>(remainder_);
+  remainder_ -= static_cast<double>(due);
   if (speed.steps > 0) {
     for (std::int64_t i = 0; i < due && playing_; ++i) playing_ = step(1);
   } else if (const std::optional<std::size_t> next = neighbour(EventFilter(), 1)) {
@@ -157,8 +168,8 @@ bool Player::play(double seconds) {
   } else {
     playing_ = false;
   }
-  if (habits_->breakpoint.empty()) return false;
-  const auto stop = EventFilter(habits_->breakpoint).firstIn(run_->events(), from + 1, position() + 1);
+  if (settings_->breakpoint.empty()) return false;
+  const auto stop = EventFilter(settings_->breakpoint).firstIn(run_->events(), from + 1, position() + 1);
   if (!stop) return false;
   seekEvent(*stop);
   playing_ = false;

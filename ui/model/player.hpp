@@ -1,7 +1,6 @@
 // The one cursor and the one selection that all panels read, and every way of moving them through a run.
 #pragma once
 
-#include <bitset>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -24,21 +23,19 @@ struct Speed {
 };
 std::span<const Speed> allSpeeds();
 
-// What outlasts a run.
-struct Habits {
+// How the user likes to step and play. It outlasts a run.
+struct PlaybackSettings {
   StepBy step = StepBy::Event;
-  std::size_t speed = 1;
+  std::size_t speed = 1;   // an index into allSpeeds()
   std::string breakpoint;  // the words of an EventFilter; empty for none
-  std::bitset<kSections> hidden;
 };
 
 class Player {
  public:
-  Player(std::shared_ptr<Run> run, Habits& habits);
+  Player(std::shared_ptr<Run> run, const PlaybackSettings& settings);
 
   [[nodiscard]] const Run& run() const { return *run_; }
   [[nodiscard]] const std::shared_ptr<Run>& sharedRun() const { return run_; }
-  [[nodiscard]] const Habits& habits() const { return *habits_; }
   // The latest event that has happened, and the state after it.
   [[nodiscard]] std::size_t index() const { return index_; }
   [[nodiscard]] const Event& event() const { return run_->events()[index_]; }
@@ -88,7 +85,7 @@ class Player {
   [[nodiscard]] std::size_t position() const { return check_ ? pass_ : index_; }
 
   std::shared_ptr<Run> run_;
-  Habits* habits_;
+  const PlaybackSettings* settings_;
   std::size_t index_ = 0;
   Time time_ = 0;
   std::optional<std::size_t> check_;
@@ -97,7 +94,7 @@ class Player {
   TimeRange view_;
   std::vector<TimeRange> earlierViews_;
   bool playing_ = false;
-  double owed_ = 0;  // the part of a step or of a nanosecond that playing has yet to make
+  double remainder_ = 0;  // the part of a step or of a nanosecond that playing has yet to make
 };
 
 }  // namespace gmpsim::ui

@@ -1,15 +1,30 @@
 #include "ui/model/ref.hpp"
 
-#include <array>
 #include <charconv>
 
 namespace gmpsim::ui {
 namespace {
-constexpr std::array<std::string_view, 5> kRefPrefixes{"none", "G", "M", "P", "fd"};
+
+std::string_view prefixOf(Ref::Type type) {
+  switch (type) {
+    case Ref::Type::None:
+      return "none";
+    case Ref::Type::G:
+      return "G";
+    case Ref::Type::M:
+      return "M";
+    case Ref::Type::P:
+      return "P";
+    case Ref::Type::Fd:
+      return "fd";
+  }
+  return "";
 }
 
+}  // namespace
+
 std::string refText(Ref ref) {
-  const std::string prefix(kRefPrefixes[static_cast<std::size_t>(ref.type)]);
+  const std::string prefix(prefixOf(ref.type));
   return ref ? prefix + std::to_string(ref.id) : prefix;
 }
 
@@ -21,8 +36,8 @@ Ref parseRef(std::string_view text) {
   const auto parsed = std::from_chars(text.data() + digits, end, id);
   if (parsed.ec != std::errc() || parsed.ptr != end) return {};
   const std::string prefix = lowerCase(text.substr(0, digits));
-  for (std::size_t type = 1; type < kRefPrefixes.size(); ++type) {
-    if (prefix == lowerCase(kRefPrefixes[type])) return {static_cast<Ref::Type>(type), id};
+  for (const Ref::Type type : {Ref::Type::G, Ref::Type::M, Ref::Type::P, Ref::Type::Fd}) {
+    if (prefix == lowerCase(prefixOf(type))) return {type, id};
   }
   return {};
 }

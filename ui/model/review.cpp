@@ -32,9 +32,13 @@ std::vector<Remark> reviewInvariants(const Run& run, Progress& progress) {
                              formatCount(std::ssize(run.events())), rulesFor(run.header().source).size())}};
 }
 
-std::vector<Remark> reviewAgainst(const Run& run, const Run* simulated) {
-  if (simulated == nullptr) return {};
-  const StepComparison steps = compareSteps(run.trace(), simulated->trace());
+Remark tooLittleCompared(const StepComparison& steps) {
+  return {false,
+          fmt::format("Too little could be compared to tell whether the two runs agree: {} of {} steps",
+                      formatCount(steps.compared), formatCount(steps.steps))};
+}
+
+std::vector<Remark> reviewAgainst(const Run& run, const StepComparison& steps) {
   if (steps.finding) return {remarkOn(*steps.finding)};
   const Summary& summary = run.figures()->summary;
   const std::int64_t goroutines = summary.goroutines.created;
@@ -123,7 +127,15 @@ std::optional<std::size_t> Review::firstFault() const {
 }
 
 Review reviewRun(const Run& run, const Run* simulated, Progress& progress) {
-  Review review{reviewInvariants(run, progress), reviewAgainst(run, simulated)};
+  Review review{reviewInvariants(run, progress)};
+  if (simulated != nullptr) {
+    const StepComparison steps = compareSteps(run.trace(), simulated->trace());
+    if (steps.finding && steps.finding->rule == Rule::SomethingCompared) {
+      review.inconclusive = {tooLittleCompared(steps)};
+    } else {
+      review.comparison = reviewAgainst(run, steps);
+    }
+  }
   const Source source = run.header().source;
   if (run.figures()->summary.partial || (source != Source::Simulated && source != Source::Real))
     return review;

@@ -22,6 +22,8 @@ struct Review {
   std::vector<Remark> expectations;
   // Whether a real run showed what its scenario is about. Timing decides that, so a miss is no problem.
   std::vector<Remark> purpose;
+  // Why the comparison has no result: too few steps could be compared. Timing decides that as well.
+  std::vector<Remark> inconclusive;
 
   [[nodiscard]] std::size_t problems() const;
   [[nodiscard]] std::size_t misses() const;

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <future>
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
@@ -14,13 +13,16 @@ namespace {
 // Keeps the first events, and asks the producer to stop when it has enough.
 class BoundedSink final : public TraceSink {
  public:
-  BoundedSink(Trace& trace, Control& control, std::size_t limit)
+  BoundedSink(Trace& trace, JobControl& control, std::size_t limit)
       : trace_(trace), control_(control), limit_(limit) {}
 
   void begin(const TraceHeader& header) override { trace_.begin(header); }
   void write(std::span<const Event> events) override {
     const std::size_t room = limit_ - trace_.events.size();
-    if (events.size() > room) control_.progress.cancel = overflowed = true;
+    if (events.size() > room) {
+      overflowed = true;
+      control_.progress.cancel = true;
+    }
     trace_.write(events.first(std::min(events.size(), room)));
     control_.events = trace_.events.size();
   }
@@ -30,7 +32,7 @@ class BoundedSink final : public TraceSink {
 
  private:
   Trace& trace_;
-  Control& control_;
+  JobControl& control_;
   std::size_t limit_;
 };
 
@@ -43,14 +45,14 @@ std::size_t eventLimit() {
   return std::min(kMostEvents, memory / 4 / kBytesPerEvent);
 }
 
-Run::Run(const Producer& produce, Control& control, std::size_t limit) {
+Run::Run(const Producer& produce, JobControl& control, std::size_t limit) {
   gather(produce, control, limit);
   if (trace_.events.empty()) throw Error("the trace has no events");
   control.enter("Indexing");
   index(control);
 }
 
-void Run::gather(const Producer& produce, Control& control, std::size_t limit) {
+void Run::gather(const Producer& produce, JobControl& control, std::size_t limit) {
   // Pages that are never touched cost nothing, while growing would hold the events twice.
   trace_.events.reserve(limit);
   BoundedSink sink(trace_, control, limit);
@@ -62,15 +64,16 @@ void Run::gather(const Producer& produce, Control& control, std::size_t limit) {
                                 " events. `gmpsim run` and `gmpsim stats` take runs of any length.");
 }
 
-void Run::index(Control& control) {
-  auto summarizing = std::async(std::launch::async, [this] {
+void Run::index(JobControl& control) {
+  // The summary and the seeker each take a pass over the events, and neither needs the other.
+  const std::unique_ptr<Execution> summarizing = control.executor().start([this] {
     figures_->summary = summarize(trace_);
     collectSeries();
   });
   seeker_ = std::make_unique<Seeker>(
       trace_, &control.progress, nullptr,
       [this](const State& state, const Event& event) { lanes_.observe(state, event); });
-  summarizing.get();
+  summarizing->wait();
   if (seeker_->size() < trace_.events.size()) throw Error("cancelled");
   lanes_.finish();
   if (!figures_->series.empty()) return;
@@ -81,11 +84,11 @@ void Run::index(Control& control) {
 void Run::collectSeries() {
   std::vector<Series>& all = figures_->series;
   all = workloadSeries(trace_);
-  if (all.size() <= Figures::kMostSeries) return;
+  if (all.size() <= RunFigures::kMostSeries) return;
   std::stable_sort(all.begin(), all.end(),
                    [](const Series& a, const Series& b) { return a.samples.size() > b.samples.size(); });
-  figures_->seriesLeftOut = all.size() - Figures::kMostSeries;
-  all.resize(Figures::kMostSeries);
+  figures_->seriesLeftOut = all.size() - RunFigures::kMostSeries;
+  all.resize(RunFigures::kMostSeries);
 }
 
 void Run::sendTo(TraceSink& sink, Progress& progress) const {

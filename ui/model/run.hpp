@@ -8,14 +8,14 @@
 
 #include "analysis/state/seeker.hpp"
 #include "analysis/summary/summary.hpp"
+#include "ui/model/jobs.hpp"
 #include "ui/model/lanes.hpp"
 #include "ui/model/series.hpp"
-#include "ui/model/task.hpp"
 
 namespace gmpsim::ui {
 
 // What is kept of a run, to stand beside the next.
-struct Figures {
+struct RunFigures {
   // A Go program can give each region a name of its own. Those with the most samples are kept.
   static constexpr std::size_t kMostSeries = 60;
 
@@ -32,7 +32,7 @@ std::size_t eventLimit();
 class Run {
  public:
   // Takes what `produce` sends, up to `limit` events. A longer run is cut off there, with a note.
-  Run(const Producer& produce, Control& control, std::size_t limit = eventLimit());
+  Run(const Producer& produce, JobControl& control, std::size_t limit = eventLimit());
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
 
@@ -42,7 +42,7 @@ class Run {
   [[nodiscard]] const std::vector<Event>& events() const { return trace_.events; }
   [[nodiscard]] Time end() const { return trace_.events.back().t; }
   [[nodiscard]] const Lanes& lanes() const { return lanes_; }
-  [[nodiscard]] const std::shared_ptr<Figures>& figures() const { return figures_; }
+  [[nodiscard]] const std::shared_ptr<RunFigures>& figures() const { return figures_; }
   [[nodiscard]] bool fromGo() const { return trace_.header.source == Source::Go; }
   [[nodiscard]] Seeker& seeker() { return *seeker_; }
   [[nodiscard]] std::size_t countAt(Time time) const { return seeker_->countAt(time); }
@@ -59,14 +59,14 @@ class Run {
   [[nodiscard]] std::vector<Ref> findTracks(std::string_view text, std::size_t most) const;
 
  private:
-  void gather(const Producer& produce, Control& control, std::size_t limit);
-  void index(Control& control);
+  void gather(const Producer& produce, JobControl& control, std::size_t limit);
+  void index(JobControl& control);
   void collectSeries();
 
   Trace trace_;
   Lanes lanes_;
   std::unique_ptr<Seeker> seeker_;
-  std::shared_ptr<Figures> figures_ = std::make_shared<Figures>();
+  std::shared_ptr<RunFigures> figures_ = std::make_shared<RunFigures>();
 };
 
 }  // namespace gmpsim::ui

@@ -1,6 +1,27 @@
-// Everything that the window knows, and the one place where it changes.
+// The model of the window: everything that it knows, with no graphics in it, so that tests can drive it.
+//
+// A user edits a scenario, a job simulates it, and the cursor must survive into the new run. The three
+// concerns in that sentence are kept apart, and none of them calls another:
+//
+//   OpenDocument  what is open: the file, its scenario, its run and the checks made on it   document.hpp
+//   Jobs          the work that is too long for a frame                                     jobs.hpp
+//   ViewState     how it is looked at: the tab, the cursor, the selection                   view_state.hpp
+//
+// The Session owns the three and holds the rules that span them. Each frame goes round one loop:
+//
+//   key or click --Action--> apply() --> the document, the view state, or a new job
+//   ended job ---------------> tick() --> the document and the view state
+//   const Session& --> views --> shapes, and places that carry Actions
+//
+// Invariants:
+// - Every change raises revision(). Panels redraw from their cached shapes until it moves, so an idle frame
+//   builds nothing.
+// - No error escapes. It becomes the view state's `problem`, since unsaved edits would go with the program.
+// - Unsaved edits are never dropped without asking: see whenEditsAreSafe().
+// - Replacing the run abandons the jobs that were about the old one. Only a save goes on.
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -8,137 +29,113 @@
 
 #include "ui/model/action.hpp"
 #include "ui/model/disk.hpp"
-#include "ui/model/draft.hpp"
-#include "ui/model/latency.hpp"
-#include "ui/model/player.hpp"
-#include "ui/model/review.hpp"
+#include "ui/model/document.hpp"
+#include "ui/model/jobs.hpp"
+#include "ui/model/view_state.hpp"
 
 namespace gmpsim::ui {
 
-GMPSIM_ENUM(Tab, Scheduler, Latency, WhatIf, Summary, Checks)
-GMPSIM_ENUM(Layout, Both, Machine, Timeline)
-GMPSIM_ENUM(Dialog, None, Open, SaveScenario, SaveTrace, Unsaved, Help, FindTrack, Breakpoint)
-
-// The run before the latest what-if.
-struct Baseline {
-  std::shared_ptr<const Figures> figures;
-  std::string change;
-};
+class Session;
+// Something that the command line asks for, such as --at. It throws Error.
+using StartupAction = std::function<void(Session&)>;
 
 class Session {
  public:
-  explicit Session(const std::string& scenarioFolder) : gallery(listGallery(scenarioFolder)) {}
+  Session(Executor& executor, const std::string& scenarioFolder)
+      : gallery_(listGallery(scenarioFolder)), jobs_(executor) {}
 
-  // What panels may set themselves.
-  Habits habits;
-  Tab tab = Tab::Scheduler;
-  Layout layout = Layout::Both;
-  Dialog dialog = Dialog::None;
-  bool inspecting = false;  // the inspector is shown in place of the event list
-  bool showGallery = true;
-  std::optional<std::string> shelf;  // the one folder that the gallery shows
-  bool showAbout = true;             // the scenario's description
-  bool wideEditor = false;           // the text of the scenario takes the place of the machine
-  std::optional<Time> pointerTime;   // while the pointer is over the timeline
-  std::string problem;               // stays until it is dismissed
-  std::string notice;                // stays until the next action, edit or file
-  int zoom = 0;                      // steps of text size
-  bool fullScreen = false;
-  const std::vector<GalleryEntry> gallery;
+  [[nodiscard]] const OpenDocument& document() const { return document_; }
+  [[nodiscard]] const ViewState& view() const { return view_; }
+  [[nodiscard]] const Jobs& jobs() const { return jobs_; }
+  [[nodiscard]] const std::vector<GalleryEntry>& gallery() const { return gallery_; }
+  // Null while there is no run.
+  [[nodiscard]] const Player* player() const { return view_.player(); }
 
-  // An error that these meet becomes `problem`.
+  [[nodiscard]] std::uint64_t revision() const { return revision_; }
+  // How many files have been opened. What a panel remembers of one does not hold for the next.
+  [[nodiscard]] int filesOpened() const { return filesOpened_; }
+  [[nodiscard]] bool quitting() const { return quitting_; }
+  // Whether tick() has anything to do.
+  [[nodiscard]] bool active() const;
+
   void apply(const Action& action);
+  // For widgets and gestures, which have no Action. It counts as a change, so call it only to make one.
+  ViewState& changeView();
+  // Has every panel built anew.
+  void invalidate() { ++revision_; }
+  // The time under the pointer, while that is over the timeline. Keys zoom round it, and nothing draws it.
+  void setPointerTime(std::optional<Time> time) { pointerTime_ = time; }
+  void cancelJob() { jobs_.cancelForeground(); }
+
   // Asks first, if there are unsaved edits.
   void open(const std::string& path);
-  // Ends the Open and Save dialogs, and the Unsaved one.
+  // These end the Open and Save dialogs, and the Unsaved one.
   void choosePath(const std::string& path);
   void discardEdits();
   void closeDialog();
+
   // Changes the scenario and runs it again.
   void edit(const std::function<void(Draft&)>& change);
-  // The text has been typed in: it is run once the typing pauses.
+  // The draft's text, which the editor types into in place; there must be a draft. After textChanged() it is
+  // run, once the typing pauses.
+  [[nodiscard]] std::string& editorText() { return document_.draft()->text; }
   void textChanged();
 
-  // Takes in finished jobs, and plays on.
+  // Completes the jobs that have ended, and plays on.
   void tick(double seconds);
-  // Waits for every job.
-  void settle();
-  // Has tick() make these moves one after another, each once no job is running.
-  void whenSettled(const std::vector<std::function<void(Session&)>>& moves) {
-    moves_.assign(moves.rbegin(), moves.rend());
-  }
-  // Whether tick() has anything to do.
-  [[nodiscard]] bool active() const;
-  // The job to show the progress of, or null.
-  [[nodiscard]] Control* busy() const;
-
-  // Rises with every change, so that views know when to rebuild.
-  [[nodiscard]] std::uint64_t revision() const { return revision_; }
-  void touch() { ++revision_; }
-  // How many files have been opened. What a panel remembers of one does not hold for the next.
-  [[nodiscard]] int openings() const { return openings_; }
-  [[nodiscard]] bool quitting() const { return quitting_; }
-  [[nodiscard]] const std::string& path() const { return path_; }
-
-  // Each is null while there is none.
-  [[nodiscard]] Player* player() const { return player_.get(); }
-  [[nodiscard]] Draft* draft() const { return draft_.get(); }
-  [[nodiscard]] const Review* review() const { return review_.get(); }
-  [[nodiscard]] const Split* split() const { return split_.get(); }
-  [[nodiscard]] const Figures* previous() const { return baseline_.figures.get(); }
-  [[nodiscard]] const std::string& change() const { return baseline_.change; }
-  // Whether runs of the scenario are searches of its interleavings; and what the one that is shown found.
-  [[nodiscard]] bool searching() const { return searching_; }
-  [[nodiscard]] const std::vector<Remark>& searchResult() const { return searchResult_; }
-  [[nodiscard]] const std::string& about() const { return about_; }
-  [[nodiscard]] std::size_t series() const { return series_; }
-  // Only if the run has a series.
-  [[nodiscard]] const LatencyPlot& plot() const;
+  // Waits for every job, and completes it.
+  void finishJobs();
+  // Has tick() carry these out one after another, each once no job is running.
+  void queue(const std::vector<StartupAction>& actions) { queued_.assign(actions.begin(), actions.end()); }
 
  private:
   // session.cpp
   void attempt(const std::function<void()>& work);
-  void applyToRun(const Action& action);
-  void command(Command command);
-  void steer(Command command);
-  void moveTimeline(Command command);
+  void runQueued();
+  void play(double seconds);
 
-  // session_runs.cpp
+  // session_commands.cpp
+  void carryOut(const Action& action);
+  [[nodiscard]] bool available(Command command) const;
+  void runCommand(Command command);
+  void dismiss();
+  void toggleGallery();
+  void step(int direction);
+  void stepCheck(int direction);
+  void stepSpan(int direction);
+  void runToBreakpoint(int direction);
+
+  // session_files.cpp
   void whenEditsAreSafe(std::function<void()> next);
   void load(const std::string& path);
-  void openDraft(const std::string& path, std::unique_ptr<Draft> draft, bool search = false);
+  void openScenario(const std::string& path, std::string text, bool searching);
   void openEntry(const GalleryEntry& entry, bool unguarded);
-  void forgetRun();
-  void launch(const char* stage, Producer producer, std::function<void(std::shared_ptr<Run>)> then);
+  void replaceDocument(OpenDocument document);
+  void saveTrace(const std::string& path);
+
+  // session_runs.cpp
+  void produce(const char* stage, Producer producer, std::function<void(const std::shared_ptr<Run>&)> then);
   void rerun();
   void search();
   void runReal();
-  void show(const std::shared_ptr<Run>& run, const std::shared_ptr<const Run>& simulated = nullptr);
-  void showBeside(const std::shared_ptr<Run>& run);
-  void saveTrace(const std::string& path);
+  void showWhatIf(const std::shared_ptr<Run>& run);
+  void showNewRun(const std::shared_ptr<const Run>& simulated = nullptr);
+  void showReview(const Review& review);
   void pickSample(std::size_t index);
-  void showSplit(std::size_t index);
 
-  std::string path_;
-  std::string about_;  // the description of the scenario that was run
-  std::unique_ptr<Draft> draft_;
-  std::unique_ptr<Player> player_;
-  std::unique_ptr<Review> review_;
-  std::shared_ptr<const History> history_;
-  std::unique_ptr<Split> split_;
-  Baseline baseline_;
-  std::size_t series_ = 0;
-  mutable std::optional<LatencyPlot> plot_;
-  std::function<void()> afterEdits_;                  // what the Unsaved dialog holds up
-  std::vector<std::function<void(Session&)>> moves_;  // the next one last
-  std::optional<double> untilRerun_;                  // in seconds
+  const std::vector<GalleryEntry> gallery_;
+  OpenDocument document_;
+  ViewState view_;
+  Jobs jobs_;
+
+  std::function<void()> afterEdits_;  // what the Unsaved dialog holds up
+  std::deque<StartupAction> queued_;
+  std::optional<double> secondsUntilRerun_;
   std::optional<Command> lastCommand_;
+  std::optional<Time> pointerTime_;
   std::uint64_t revision_ = 1;
-  int openings_ = 0;
-  std::vector<Remark> searchResult_;
-  bool searching_ = false;
+  int filesOpened_ = 0;
   bool quitting_ = false;
-  Task making_, reviewing_, explaining_, saving_;
 };
 
 }  // namespace gmpsim::ui

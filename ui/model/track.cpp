@@ -82,8 +82,8 @@ Counter::Range Counter::between(Time from, Time to) const {
   const std::int64_t initial = first == 0 ? 0 : valueOf(first - 1);
   Range range{initial, initial};
   for (std::size_t level = 0; first < last; ++level, first /= kFanOut, last /= kFanOut) {
-    while (first < last && first % kFanOut != 0) range = widened(range, entry(level, first++));
-    while (first < last && last % kFanOut != 0) range = widened(range, entry(level, --last));
+    for (; first < last && first % kFanOut != 0; ++first) range = widened(range, entry(level, first));
+    for (; first < last && last % kFanOut != 0; --last) range = widened(range, entry(level, last - 1));
   }
   return range;
 }

@@ -26,24 +26,28 @@ double App::clock() const {
 void App::run(const std::string& statusPath) {
   if (!statusPath.empty()) targets_.emplace();
   std::string written;
-  int owed = kSettlingFrames;
+  int framesLeft = kSettlingFrames;
   for (double last = clock(); !session_.quitting();) {
-    std::optional<double> patience;
-    if (tipWaits_ && std::isfinite(restsFrom_)) patience = restsFrom_ - clock();
-    if (session_.active()) patience = kProgressSeconds;
+    std::optional<double> timeout;
+    if (tipWaits_ && std::isfinite(restsFrom_)) timeout = restsFrom_ - clock();
+    if (session_.active()) timeout = kProgressSeconds;
     const bool playing = session_.player() != nullptr && session_.player()->playing();
-    if (owed > 0 || animating_ || playing) patience = last + kFrameSeconds - clock();
+    if (framesLeft > 0 || animating_ || playing) timeout = last + kFrameSeconds - clock();
     const bool wasActive = session_.active(), tipWaited = tipWaits_;
-    const Input input = window_.wait(patience);
+    const WindowInput input = window_.wait(timeout);
     const std::uint64_t revision = session_.revision();
-    const double elapsed = clock() - std::exchange(last, clock());
+    const double now = clock(), elapsed = now - last;
+    last = now;
     session_.tick(wasActive ? std::min(elapsed, kLongestTickSeconds) : 0);
     compose(input);
     window_.draw();
     window_.show();
     const bool changed = input.any || revision != session_.revision() || tipWaited != tipWaits_;
-    owed = changed || fonts_.stale() ? kSettlingFrames : std::max(owed - 1, 0);
-    if (targets_ && !outdated_ && status() != written) writeWholeFile(statusPath, written = status());
+    framesLeft = changed || fonts_.stale() ? kSettlingFrames : std::max(framesLeft - 1, 0);
+    if (targets_ && !outdated_ && status() != written) {
+      written = status();
+      writeWholeFile(statusPath, written);
+    }
   }
 }
 
@@ -52,7 +56,7 @@ void App::screenshot(const std::string& path) {
   constexpr int kFadeFrames = 12;
   still_ = true;
   for (int frame = 0; frame < kSettlingFrames || fonts_.stale(); ++frame) compose({});
-  for (int frame = 0; session_.dialog != Dialog::None && frame < kFadeFrames; ++frame) {
+  for (int frame = 0; session_.view().dialog != Dialog::None && frame < kFadeFrames; ++frame) {
     std::this_thread::sleep_for(std::chrono::duration<double>(kFrameSeconds));
     compose({});
   }
@@ -60,7 +64,7 @@ void App::screenshot(const std::string& path) {
   window_.savePng(path);
 }
 
-void App::takeInput(const Input& input) {
+void App::takeInput(const WindowInput& input) {
   if (input.pointerMoved) restsFrom_ = clock() + kTipSeconds;
   if (!input.keys.empty()) restsFrom_ = INFINITY;
   if (input.closing) session_.apply(Action::run(Command::Quit));
@@ -68,8 +72,8 @@ void App::takeInput(const Input& input) {
   for (const std::string& key : input.keys) {
     const std::optional<Command> command = commandForKey(key);
     if (!command) continue;
-    if (session_.dialog != Dialog::None) {
-      if (command == Command::Clear || (command == Command::Help && session_.dialog == Dialog::Help))
+    if (session_.view().dialog != Dialog::None) {
+      if (command == Command::Clear || (command == Command::Help && session_.view().dialog == Dialog::Help))
         session_.closeDialog();
     } else if (!widgetHasKeys_ || infoOf(*command).group == "File") {
       session_.apply(Action::run(*command));
@@ -77,37 +81,42 @@ void App::takeInput(const Input& input) {
   }
 }
 
-void App::compose(const Input& input) {
+void App::compose(const WindowInput& input) {
   takeInput(input);
-  if (std::exchange(openings_, session_.openings()) != session_.openings()) {
+  if (filesOpened_ != session_.filesOpened()) {
+    filesOpened_ = session_.filesOpened();
     timeline_ = {};
     side_ = {};
   }
   const auto width = static_cast<float>(window_.size().width),
              height = static_cast<float>(window_.size().height);
-  const float scale = scaleFor(width, height, wantedScale_, session_.zoom);
+  const float scale = scaleFor(width, height, wantedScale_, session_.view().zoom);
   // Steps past the limits are not stored up.
-  while (session_.zoom > 0 && scaleFor(width, height, wantedScale_, session_.zoom - 1) == scale)
-    --session_.zoom;
-  if (fonts_.update(scale)) {
+  while (session_.view().zoom > 0 && scaleFor(width, height, wantedScale_, session_.view().zoom - 1) == scale)
+    --session_.changeView().zoom;
+  if (fonts_.stale() || fonts_.scale() != scale) {
+    fonts_.rebuild(scale);
     applyTheme(scale);
-    session_.touch();
+    session_.invalidate();
   }
   compat::beginFrame();
   const auto pressed = [&input](const char* key) {
     return std::count(input.keys.begin(), input.keys.end(), key) > 0;
   };
-  Frame frame{session_,
-              fonts_,
-              scale,
-              clock(),
-              still_,
-              clock() >= restsFrom_,
-              pressed("Return") || pressed("Keypad Enter"),
-              pressed("Esc"),
-              hovered_};
-  if (targets_) (frame.targets = &*targets_)->clear();
-  session_.pointerTime.reset();
+  FrameContext frame{session_,
+                     fonts_,
+                     scale,
+                     clock(),
+                     still_,
+                     clock() >= restsFrom_,
+                     pressed("Return") || pressed("Keypad Enter"),
+                     pressed("Esc"),
+                     hovered_};
+  if (targets_) {
+    targets_->clear();
+    frame.targets = &*targets_;
+  }
+  session_.setPointerTime(std::nullopt);
   const Rect window{0, 0, width / scale, height / scale};
   ImGui::SetNextWindowPos({0, 0});
   ImGui::SetNextWindowSize({width, height});
@@ -115,12 +124,12 @@ void App::compose(const Input& input) {
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
                    ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
   ImGui::PushClipRect({0, 0}, {width, height}, false);
-  window_.setGround(session_.showGallery ? color::kWindow : color::kPanel);
-  if (session_.showGallery) {
+  window_.setBackground(session_.view().showGallery ? color::kWindow : color::kPanel);
+  if (session_.view().showGallery) {
     gallery_.show(frame, window.inset(2, 2), viewGallery);
   } else {
     // A field that has the keyboard keeps a text of its own, which it would write over the next file's.
-    ImGui::PushID(session_.openings());
+    ImGui::PushID(session_.filesOpened());
     showWorkspace(frame, window);
     ImGui::PopID();
   }
@@ -137,19 +146,19 @@ void App::compose(const Input& input) {
   animating_ = frame.animating;
   tipWaits_ = frame.tipWaits;
   window_.setTitle(title());
-  window_.setFullScreen(session_.fullScreen);
+  window_.setFullScreen(session_.view().fullScreen);
 }
 
-void App::showWorkspace(Frame& frame, Rect window) {
+void App::showWorkspace(FrameContext& frame, Rect window) {
   const Panes panes = layOut(window, session_, dividers_, fonts_);
   const auto inside = [](Rect pane) { return pane.inset(Panes::kPadding, Panes::kPadding); };
   const Player* player = session_.player();
-  frame.paint([&](Scene& scene) {
-    drawGaps(scene, panes);
-    const bool mistaken = session_.draft() != nullptr && !session_.draft()->scenario();
+  frame.paint([&](Canvas& canvas) {
+    drawGaps(canvas, panes);
+    const bool mistaken = session_.document().draft() != nullptr && !session_.document().draft()->scenario();
     if (player == nullptr && mistaken && panes.machine.h > 0)
-      scene.text(panes.machine, "The scenario has a mistake, which the What if tab shows.",
-                 {Font::Large, color::kFaint, Align::Center});
+      canvas.text(panes.machine, "The scenario has a mistake, which the What if tab shows.",
+                  {Font::Large, color::kFaint, Align::Center});
   });
   showToolbar(frame, panes.toolbar);
   side_.show(frame, panes.side.inset(Panes::kPadding + 2, Panes::kPadding - 2), inside(panes.editor));
@@ -169,7 +178,8 @@ void App::showWorkspace(Frame& frame, Rect window) {
 }
 
 // While it is dragged, `size` becomes `now`.
-void App::showDivider(Frame& frame, const char* name, Rect rect, std::optional<float>& size, float now) {
+void App::showDivider(FrameContext& frame, const char* name, Rect rect, std::optional<float>& size,
+                      float now) {
   ImGui::SetCursorScreenPos(frame.corner(rect));
   ImGui::InvisibleButton(name, frame.extent(rect));
   if (ImGui::IsItemHovered() || ImGui::IsItemActive())
@@ -178,30 +188,32 @@ void App::showDivider(Frame& frame, const char* name, Rect rect, std::optional<f
 }
 
 std::string App::title() const {
-  if (session_.path().empty()) return "gmpsim";
-  const bool unsaved = session_.draft() != nullptr && session_.draft()->unsaved();
-  return printable(fileNameOf(session_.path())) + (unsaved ? " (edited)" : "") + " - gmpsim";
+  if (session_.document().path().empty()) return "gmpsim";
+  const bool unsaved = session_.document().unsaved();
+  return printable(fileNameOf(session_.document().path())) + (unsaved ? " (edited)" : "") + " - gmpsim";
 }
 
 std::string App::status() const {
   std::string text =
       fmt::format("title: {}\nscreen: {}\ntab: {}\ndialog: {}\nbusy: {}\nproblem: {}\nprevious: {}\n",
-                  title(), session_.showGallery ? "gallery" : "run", nameOf(session_.tab),
-                  nameOf(session_.dialog), session_.active(), session_.problem, session_.change());
-  if (const Draft* draft = session_.draft())
+                  title(), session_.view().showGallery ? "gallery" : "run", nameOf(session_.view().tab),
+                  nameOf(session_.view().dialog), session_.active(), session_.view().problem,
+                  session_.document().baseline().change);
+  if (const Draft* draft = session_.document().draft())
     text += fmt::format("mistake in line: {}\n", draft->problemLine());
-  if (const Review* review = session_.review()) {
+  if (const Review* review = session_.document().review()) {
     text +=
         fmt::format("broken rules: {}\n", std::count_if(review->invariants.begin(), review->invariants.end(),
                                                         [](const Remark& remark) { return !remark.good; }));
   }
-  if (const Split* split = session_.split()) text += fmt::format("picked: {}\n", split->sample.latency);
+  if (const Split* split = session_.view().split())
+    text += fmt::format("picked: {}\n", split->sample.latency);
   if (const Player* player = session_.player()) {
     text += fmt::format(
         "event: {}\nkind: {}\ntime: {}\nselection: {}\nplaying: {}\nstep: {}\nview: {}\nrange: {}\nprocs: "
         "{}\nsource: {}\n",
         player->index() + 1, kindInfo(player->event().kind()).name, player->time(),
-        refText(player->selection()), player->playing(), nameOf(session_.habits.step),
+        refText(player->selection()), player->playing(), nameOf(session_.view().playback.step),
         player->view().length(), player->range.value_or(TimeRange{}).length(),
         player->run().figures()->summary.gomaxprocs, nameOf(player->run().header().source));
   }

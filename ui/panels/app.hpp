@@ -1,5 +1,15 @@
-// The whole window: it lays the panels out, hands keys to the session, and draws only while something
-// changes.
+// The panels: the part of the window that speaks to Dear ImGui. They paint what the views made, and turn the
+// pointer and the keys into changes of the session. App lays them out and runs the frames.
+//
+// One frame goes like this:
+//   1. Sleep until there is input, unless a job, the player or an animation needs a frame.
+//   2. Session::tick() completes the jobs that have ended, and the keys become commands.
+//   3. Each panel paints its canvas, which it builds anew only if the session's revision has moved.
+//   4. What was clicked is carried out.
+//
+// Clicks wait until step 4 because an action can replace the run, and the panels of step 3 hold references
+// into it. A widget or a gesture that only adjusts the view state cannot do that, and so acts at once. A
+// panel keeps only what belongs to the widget itself, such as a scroll position or a drag in progress.
 #pragma once
 
 #include <chrono>
@@ -19,12 +29,12 @@ class App {
   void run(const std::string& statusPath);
   void screenshot(const std::string& path);
   // Builds one frame, without drawing it.
-  void compose(const Input& input);
+  void compose(const WindowInput& input);
 
  private:
-  void takeInput(const Input& input);
-  void showWorkspace(Frame& frame, Rect window);
-  void showDivider(Frame& frame, const char* name, Rect rect, std::optional<float>& size, float now);
+  void takeInput(const WindowInput& input);
+  void showWorkspace(FrameContext& frame, Rect window);
+  void showDivider(FrameContext& frame, const char* name, Rect rect, std::optional<float>& size, float now);
   [[nodiscard]] std::string title() const;
   [[nodiscard]] std::string status() const;
   [[nodiscard]] double clock() const;
@@ -35,13 +45,13 @@ class App {
   const std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   Fonts fonts_;
   Dividers dividers_;
-  ScenePanel gallery_{"gallery", true}, about_{"about"}, machine_{"machine"}, narration_{"narration"},
+  CanvasPanel gallery_{"gallery", true}, about_{"about"}, machine_{"machine"}, narration_{"narration"},
       legend_{"legend"};
   TimelinePanel timeline_;
   SidePanel side_;
   Dialogs dialogs_;
 
-  int openings_ = 0;
+  int filesOpened_ = 0;
   Ref hovered_;
   double restsFrom_ = 0;  // when the pointer will have rested long enough for a tip
   bool still_ = false;

@@ -1,4 +1,4 @@
-// The dialogs. One is open at a time, and Session::dialog says which.
+// The dialogs. One is open at a time, and ViewState::dialog says which.
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "report/narration/sentence.hpp"
@@ -11,29 +11,43 @@ struct DialogLook {
   const char* title;
   float width, height;
 };
-// In the order of Dialog.
-constexpr std::array<DialogLook, 8> kDialogLooks{{{"", 0, 0},
-                                                  {"Open a scenario or a trace", 640, 500},
-                                                  {"Save the scenario", 640, 500},
-                                                  {"Save the trace, as .gmpt or .jsonl", 640, 500},
-                                                  {"Save your edits?", 460, 150},
-                                                  {"Keys and words", 1200, 620},
-                                                  {"Find a track", 460, 420},
-                                                  {"Breakpoint", 640, 400}}};
+
+DialogLook lookOf(Dialog dialog) {
+  switch (dialog) {
+    case Dialog::None:
+      return {"", 0, 0};
+    case Dialog::Open:
+      return {"Open a scenario or a trace", 640, 500};
+    case Dialog::SaveScenario:
+      return {"Save the scenario", 640, 500};
+    case Dialog::SaveTrace:
+      return {"Save the trace, as .gmpt or .jsonl", 640, 500};
+    case Dialog::Unsaved:
+      return {"Save your edits?", 460, 150};
+    case Dialog::Help:
+      return {"Keys and words", 1200, 620};
+    case Dialog::FindTrack:
+      return {"Find a track", 460, 420};
+    case Dialog::Breakpoint:
+      return {"Breakpoint", 640, 400};
+  }
+  return {};
+}
 
 bool asksForFile(Dialog dialog) {
   return dialog == Dialog::Open || dialog == Dialog::SaveScenario || dialog == Dialog::SaveTrace;
 }
 
-void closeLater(Frame& frame) {
+void closeLater(FrameContext& frame) {
   frame.deferred.emplace_back([&session = frame.session] { session.closeDialog(); });
 }
 
-void showUnsaved(Frame& frame, Rect area) {
+void showUnsaved(FrameContext& frame, Rect area) {
   Session& session = frame.session;
   Rect buttons = area.takeBottom(kControlHeight);
-  frame.paint([&](Scene& scene) {
-    scene.paragraph(area, printable(fileNameOf(session.path())) + " has changes that are not saved.");
+  frame.paint([&](Canvas& canvas) {
+    canvas.paragraph(area,
+                     printable(fileNameOf(session.document().path())) + " has changes that are not saved.");
   });
   if (frame.button("save", buttons.takeRight(100, 6), "Save…", "", true)) frame.run(Command::SaveScenario);
   if (frame.button("cancel", buttons.takeRight(100, 6), "Cancel")) closeLater(frame);
@@ -43,10 +57,12 @@ void showUnsaved(Frame& frame, Rect area) {
 
 }  // namespace
 
-void Dialogs::show(Frame& frame, Rect window) {
-  const Dialog wanted = frame.session.dialog;
-  if (std::exchange(shown_, wanted) != wanted && wanted != Dialog::None) begin(frame);
-  const DialogLook& look = kDialogLooks.at(static_cast<std::size_t>(wanted));
+void Dialogs::show(FrameContext& frame, Rect window) {
+  const Dialog wanted = frame.session.view().dialog;
+  const bool opening = wanted != shown_ && wanted != Dialog::None;
+  shown_ = wanted;
+  if (opening) begin(frame);
+  const DialogLook look = lookOf(wanted);
   const Rect rect = window.inset((window.w - look.width) / 2, (window.h - look.height) / 2);
   ImGui::SetNextWindowPos(frame.corner(rect));
   ImGui::SetNextWindowSize(frame.extent(rect));
@@ -61,7 +77,7 @@ void Dialogs::show(Frame& frame, Rect window) {
   Rect area = rect.inset(18, 14);
   Rect heading = area.takeTop(kControlHeight, 8);
   if (frame.button("close", heading.takeRight(kControlHeight), "×", "Close (Esc)")) closeLater(frame);
-  frame.paint([&](Scene& scene) { scene.text(heading, look.title, {Font::Large}); });
+  frame.paint([&](Canvas& canvas) { canvas.text(heading, look.title, {Font::Large}); });
   if (wanted == Dialog::Help) help_.show(frame, area, viewHelp);
   if (wanted == Dialog::Unsaved) showUnsaved(frame, area);
   if (wanted == Dialog::FindTrack) showFindTrack(frame, area);
@@ -70,20 +86,20 @@ void Dialogs::show(Frame& frame, Rect window) {
   ImGui::EndPopup();
 }
 
-void Dialogs::begin(Frame& frame) {
+void Dialogs::begin(FrameContext& frame) {
   const Session& session = frame.session;
   if (!ImGui::IsPopupOpen("dialog")) ImGui::OpenPopup("dialog");
   focus_ = true;
   found_.clear();
-  text_ = shown_ == Dialog::Breakpoint ? session.habits.breakpoint : "";
+  text_ = shown_ == Dialog::Breakpoint ? session.view().playback.breakpoint : "";
   if (!asksForFile(shown_)) return;
   // An edited example is saved where the user works, not among the bundled ones.
-  const bool bundled = resolvePath(".", session.path()).starts_with(bundledScenarios() + "/");
-  enterFolder(session.path().empty() || (bundled && shown_ != Dialog::Open)
+  const bool bundled = resolvePath(".", session.document().path()).starts_with(bundledScenarios() + "/");
+  enterFolder(session.document().path().empty() || (bundled && shown_ != Dialog::Open)
                   ? resolvePath(".", ".")
-                  : resolvePath(session.path(), ".."));
+                  : resolvePath(session.document().path(), ".."));
   if (shown_ != Dialog::Open)
-    text_ = stemOf(session.path()) + (shown_ == Dialog::SaveTrace ? ".gmpt" : ".json");
+    text_ = stemOf(session.document().path()) + (shown_ == Dialog::SaveTrace ? ".gmpt" : ".json");
 }
 
 void Dialogs::enterFolder(const std::string& folder) {
@@ -98,14 +114,16 @@ void Dialogs::enterFolder(const std::string& folder) {
   entries_.insert(entries_.begin(), {"..", true});
 }
 
-bool Dialogs::textField(Frame& frame, Rect rect, const char* hint) {
-  if (std::exchange(focus_, false)) ImGui::SetKeyboardFocusHere();
+bool Dialogs::textField(FrameContext& frame, Rect rect, const char* hint) {
+  if (focus_) ImGui::SetKeyboardFocusHere();
+  focus_ = false;
   return frame.field("dialog text", rect, text_, hint);
 }
 
-std::optional<std::size_t> Dialogs::showRows(Frame& frame, Rect area, const std::vector<std::string>& rows) {
+std::optional<std::size_t> Dialogs::showRows(FrameContext& frame, Rect area,
+                                             const std::vector<std::string>& rows) {
   constexpr float kPitch = 22;
-  frame.paint([&](Scene& scene) { scene.box(area, color::kPanel, 5); });
+  frame.paint([&](Canvas& canvas) { canvas.box(area, color::kPanel, 5); });
   ImGui::SetCursorScreenPos(frame.corner(area));
   ImGui::BeginChild("rows", frame.extent(area));
   const float top = ImGui::GetCursorScreenPos().y / frame.scale;
@@ -114,24 +132,24 @@ std::optional<std::size_t> Dialogs::showRows(Frame& frame, Rect area, const std:
   const auto pointed = ImGui::IsItemHovered()
                            ? static_cast<std::size_t>(std::max(frame.pointer().y - top, 0.F) / kPitch)
                            : rows.size();
-  frame.paint([&](Scene& scene) {
+  frame.paint([&](Canvas& canvas) {
     for (auto i = static_cast<std::size_t>(std::max(area.y - top, 0.F) / kPitch); i < rows.size(); ++i) {
       const Rect row{area.x, top + kPitch * static_cast<float>(i), area.w - 12, kPitch};
       if (row.y > area.bottom()) break;
-      if (i == pointed) scene.box(row, color::kHover, 4);
-      scene.text(row.inset(8, 0), rows[i],
-                 {Font::Body, rows[i].ends_with('/') ? color::kAccent : color::kText});
+      if (i == pointed) canvas.box(row, color::kHover, 4);
+      canvas.text(row.inset(8, 0), rows[i],
+                  {Font::Body, rows[i].ends_with('/') ? color::kAccent : color::kText});
     }
   });
   ImGui::EndChild();
   return clicked && pointed < rows.size() ? std::optional(pointed) : std::nullopt;
 }
 
-void Dialogs::showFiles(Frame& frame, Rect area) {
+void Dialogs::showFiles(FrameContext& frame, Rect area) {
   const Rect place = area.takeTop(18, 6);
-  frame.paint([&](Scene& scene) {
-    scene.text(place, folderProblem_.empty() ? printable(folder_) : folderProblem_,
-               {Font::Body, folderProblem_.empty() ? color::kMuted : color::kBad});
+  frame.paint([&](Canvas& canvas) {
+    canvas.text(place, folderProblem_.empty() ? printable(folder_) : withQuotes(folderProblem_),
+                {Font::Body, folderProblem_.empty() ? color::kMuted : color::kBad});
   });
   Rect foot = area.takeBottom(kControlHeight, 8);
   const Rect confirm = foot.takeRight(100, 6);
@@ -149,7 +167,7 @@ void Dialogs::showFiles(Frame& frame, Rect area) {
   const bool replaces = !opening && pathExists(path) && !isFolder(path);
   // Only the button replaces a file, unless it is the scenario's own.
   const bool own = shown_ == Dialog::SaveScenario && path.ends_with(".json") &&
-                   path == resolvePath(".", frame.session.path());
+                   path == resolvePath(".", frame.session.document().path());
   const bool pressed = frame.button("confirm", confirm,
                                     opening    ? "Open"
                                     : replaces ? "Replace"
@@ -163,7 +181,7 @@ void Dialogs::showFiles(Frame& frame, Rect area) {
   text_.clear();
 }
 
-void Dialogs::showFindTrack(Frame& frame, Rect area) {
+void Dialogs::showFindTrack(FrameContext& frame, Rect area) {
   const Run& run = frame.session.player()->run();
   constexpr std::size_t kMostFound = 200;
   const bool opened = focus_;
@@ -180,18 +198,18 @@ void Dialogs::showFindTrack(Frame& frame, Rect area) {
   frame.act(Action::select(found_[row.value_or(0)]));
 }
 
-void Dialogs::showBreakpoint(Frame& frame, Rect area) {
+void Dialogs::showBreakpoint(FrameContext& frame, Rect area) {
   Session& session = frame.session;
   const Rect about = area.takeTop(36, 4);
   textField(frame, area.takeTop(kControlHeight, 4), "steal retake, or g_park G5, or reason=sleep");
   const std::string problem = EventFilter(text_).problem();
-  const Rect verdict = area.takeTop(16, 4);
-  frame.paint([&](Scene& scene) {
-    scene.paragraph(about,
-                    "Playing stops at the next event that is of any of these kinds and speaks of all of "
-                    "these objects. N runs there at once, and Shift+N backwards.",
-                    {Font::Body, color::kMuted});
-    scene.text(verdict, problem, {Font::Small, color::kBad});
+  const Rect problemLine = area.takeTop(16, 4);
+  frame.paint([&](Canvas& canvas) {
+    canvas.paragraph(about,
+                     "Playing stops at the next event that is of any of these kinds and speaks of all of "
+                     "these objects. N runs there at once, and Shift+N backwards.",
+                     {Font::Body, color::kMuted});
+    canvas.text(problemLine, withQuotes(problem), {Font::Small, color::kBad});
   });
   Rect buttons = area.takeBottom(kControlHeight, 8);
   const Run& shown = session.player()->run();
@@ -206,16 +224,16 @@ void Dialogs::showBreakpoint(Frame& frame, Rect area) {
   for (const KindInfo& info : allKinds()) {
     const std::optional<std::uint32_t> first = shown.lanes().firstOfKind[static_cast<std::size_t>(info.kind)];
     if (first && !isBookkeeping(info.kind))
-      offer(info.name, "Such as: " + sentence(shown.events()[*first], shown.header()));
+      offer(info.name, "Such as: " + withQuotes(sentence(shown.events()[*first], shown.header())));
   }
   const bool run = frame.button("run", buttons.takeRight(110, 6), "Run to it", "", true) || frame.entered;
   const bool set = frame.button("set", buttons.takeRight(90), "Set");
   const bool clear = frame.button("clear", buttons.takeLeft(90), "Clear");
   focus_ |= frame.entered;
   if (!clear && (!(run || set) || !problem.empty())) return;
-  session.habits.breakpoint = clear ? "" : text_;
+  session.changeView().playback.breakpoint = clear ? "" : text_;
   closeLater(frame);
-  if (run && !session.habits.breakpoint.empty()) frame.run(Command::RunForward);
+  if (run && !session.view().playback.breakpoint.empty()) frame.run(Command::RunForward);
 }
 
 }  // namespace gmpsim::ui

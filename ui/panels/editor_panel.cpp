@@ -18,8 +18,8 @@ int noteCaret(ImGuiInputTextCallbackData* field) {
 
 }  // namespace
 
-void EditorPanel::show(Frame& frame, Rect rect, Draft& draft) {
-  frame.paint([&](Scene& scene) { scene.box(rect, color::kWindow, 5); });
+void EditorPanel::show(FrameContext& frame, Rect rect, const Draft& draft) {
+  frame.paint([&](Canvas& canvas) { canvas.box(rect, color::kWindow, 5); });
   Rect room = rect;
   room.takeLeft(kGutterWidth, 8);
   frame.target("editor", frame.corner(room), {frame.px(room.right()), frame.px(room.bottom())});
@@ -28,17 +28,18 @@ void EditorPanel::show(Frame& frame, Rect rect, Draft& draft) {
   const float scroll = ImGui::GetScrollY();
   measure(frame, draft);
   showField(frame, draft);
-  if (std::exchange(shownProblemLine_, draft.problemLine()) != draft.problemLine() &&
-      draft.problemLine() > 0 && !frame.typing) {
+  if (shownProblemLine_ != draft.problemLine() && draft.problemLine() > 0 && !frame.typing) {
     ImGui::SetScrollY(frame.fonts.size(Font::Mono) * static_cast<float>(draft.problemLine()) -
                       frame.px(rect.h / 2));
   }
+  shownProblemLine_ = draft.problemLine();
   ImGui::EndChild();
   paintLineNumbers(frame, rect, scroll / frame.scale, draft.problemLine());
 }
 
-void EditorPanel::measure(const Frame& frame, const Draft& draft) {
-  if (std::exchange(measured_, frame.session.revision()) == frame.session.revision()) return;
+void EditorPanel::measure(const FrameContext& frame, const Draft& draft) {
+  if (measured_ == frame.session.revision()) return;
+  measured_ = frame.session.revision();
   lines_ = 0;
   widestLine_ = 0;
   const std::string_view text = draft.text;
@@ -49,7 +50,7 @@ void EditorPanel::measure(const Frame& frame, const Draft& draft) {
   }
 }
 
-void EditorPanel::showField(Frame& frame, Draft& draft) {
+void EditorPanel::showField(FrameContext& frame, const Draft& draft) {
   // With room for what is typed next, so that the field has no cause to scroll by itself.
   const float pitch = frame.fonts.size(Font::Mono), spare = 3 * pitch;
   const ImVec2 visible = ImGui::GetContentRegionAvail();
@@ -64,7 +65,7 @@ void EditorPanel::showField(Frame& frame, Draft& draft) {
   // A padding at its side would be the field's own to scroll, and keep Shift+wheel from the window.
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2{0, ImGui::GetStyle().FramePadding.y});
   const bool typed =
-      ImGui::InputTextMultiline("##text", frame.escaped ? &copy : &draft.text, size,
+      ImGui::InputTextMultiline("##text", frame.escaped ? &copy : &frame.session.editorText(), size,
                                 ImGuiInputTextFlags_CallbackAlways | ImGuiInputTextFlags_NoHorizontalScroll,
                                 noteCaret, &caret_) &&
       !frame.escaped;
@@ -81,7 +82,7 @@ void EditorPanel::showField(Frame& frame, Draft& draft) {
   revealCaret(frame, draft.text);
 }
 
-void EditorPanel::revealCaret(const Frame& frame, std::string_view text) const {
+void EditorPanel::revealCaret(const FrameContext& frame, std::string_view text) const {
   const std::string_view before = text.substr(0, static_cast<std::size_t>(caret_));
   const std::string_view ownLine = before.substr(before.rfind('\n') + 1);
   const float pitch = frame.fonts.size(Font::Mono);
@@ -95,17 +96,17 @@ void EditorPanel::revealCaret(const Frame& frame, std::string_view text) const {
   ImGui::SetScrollY(scrolled(ImGui::GetScrollY(), caret.y, ImGui::GetWindowHeight()));
 }
 
-void EditorPanel::paintLineNumbers(const Frame& frame, Rect rect, float scroll, int wrongLine) const {
+void EditorPanel::paintLineNumbers(const FrameContext& frame, Rect rect, float scroll, int wrongLine) const {
   const float pitch = frame.fonts.size(Font::Mono) / frame.scale;
   const float top = rect.y + ImGui::GetStyle().FramePadding.y / frame.scale - scroll;
-  frame.paint([&](Scene& scene) {
+  frame.paint([&](Canvas& canvas) {
     for (int line = static_cast<int>(scroll / pitch) + 1; line <= lines_; ++line) {
       const Rect row{rect.x, top + pitch * static_cast<float>(line - 1), kGutterWidth, pitch};
       if (row.bottom() > rect.bottom()) break;
       if (row.y < rect.y) continue;
-      if (line == wrongLine) scene.box({row.x, row.y, rect.w, pitch}, withAlpha(color::kBad, 0x50));
-      scene.text(row, std::to_string(line),
-                 {Font::Small, line == wrongLine ? color::kBad : color::kFaint, Align::Right});
+      if (line == wrongLine) canvas.box({row.x, row.y, rect.w, pitch}, withAlpha(color::kBad, 0x50));
+      canvas.text(row, std::to_string(line),
+                  {Font::Small, line == wrongLine ? color::kBad : color::kFaint, Align::Right});
     }
   });
 }

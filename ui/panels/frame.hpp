@@ -13,7 +13,7 @@
 
 namespace gmpsim::ui {
 
-struct Frame {
+struct FrameContext {
   Session& session;
   const Fonts& fonts;
   float scale = 1;
@@ -42,9 +42,9 @@ struct Frame {
   [[nodiscard]] ImVec2 extent(Rect rect) const {
     return {px(rect.right()) - px(rect.x), px(rect.bottom()) - px(rect.y)};
   }
-  [[nodiscard]] Spot pointer() const;
+  [[nodiscard]] Position pointer() const;
   // For the few things that are drawn straight into the current window, anew in each frame.
-  void paint(const std::function<void(Scene&)>& draw) const;
+  void paint(const std::function<void(Canvas&)>& draw) const;
 
   // Widgets. A label here is shown as it is: "##" means nothing in it.
   bool button(const char* name, Rect rect, const std::string& label, const std::string& help = "",

@@ -16,10 +16,10 @@ struct Message {
 };
 
 // Its card has its bottom at that of `area`, and is taken off it. Says whether its button was pressed.
-bool showMessage(Frame& frame, Rect& area, const Message& message) {
+bool showMessage(FrameContext& frame, Rect& area, const Message& message) {
   constexpr float kPadX = 14, kPadY = 12, kButton = 74, kNarrowestJob = 260, kWidest = 700;
   constexpr std::size_t kMostLines = 10;
-  const Scene ruler(frame.fonts);
+  const Canvas ruler(frame.fonts);
   const float room = std::clamp(ruler.width(withQuotes(message.text), Font::Body) + 2,
                                 message.progress ? kNarrowestJob : 0, kWidest);
   const float height = ruler.paragraphHeight(message.text, Font::Body, room, kMostLines) - kLeading;
@@ -29,12 +29,12 @@ bool showMessage(Frame& frame, Rect& area, const Message& message) {
   ImGui::BeginChild(message.name, frame.extent(card), 0,
                     ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
   Rect inner = card.inset(kPadX, kPadY);
-  frame.paint([&](Scene& scene) {
-    scene.box(card, color::kCard, 8);
-    scene.outline(card, message.edge, 8, 1.5F);
-    scene.paragraph({inner.x, inner.y, room, height}, message.text);
+  frame.paint([&](Canvas& canvas) {
+    canvas.box(card, color::kCard, 8);
+    canvas.outline(card, message.edge, 8, 1.5F);
+    canvas.paragraph({inner.x, inner.y, room, height}, message.text);
     if (const auto done = static_cast<float>(message.progress.value_or(0)); done > 0)
-      scene.box({inner.x, card.bottom() - 8, room * done, 3}, message.edge, 1);
+      canvas.box({inner.x, card.bottom() - 8, room * done, 3}, message.edge, 1);
   });
   const bool pressed =
       message.button != nullptr &&
@@ -45,21 +45,21 @@ bool showMessage(Frame& frame, Rect& area, const Message& message) {
 
 }  // namespace
 
-void showMessages(Frame& frame, Rect area) {
+void showMessages(FrameContext& frame, Rect area) {
   Session& session = frame.session;
   area.takeBottom(40);  // the legend stays in sight
-  if (Control* job = session.busy()) {
+  if (const JobControl* job = session.jobs().foreground()) {
     const auto events = static_cast<std::int64_t>(job->events);
     const std::string text =
         std::string(job->stage()) + (events == 0 ? "…" : fmt::format(": {} events", formatCount(events)));
     const double progress = std::clamp(job->progress.fraction.load(), 0.0, 1.0);
-    if (showMessage(frame, area, {"job", text, color::kAccent, "Cancel", progress}))
-      job->progress.cancel = true;
+    if (showMessage(frame, area, {"job", text, color::kAccent, "Cancel", progress})) session.cancelJob();
   }
-  if (!session.problem.empty() &&
-      showMessage(frame, area, {"problem", session.problem, color::kBad, "Dismiss"}))
+  if (!session.view().problem.empty() &&
+      showMessage(frame, area, {"problem", session.view().problem, color::kBad, "Dismiss"}))
     frame.run(Command::Clear);
-  if (!session.notice.empty()) showMessage(frame, area, {"notice", session.notice, color::kFaint});
+  if (!session.view().notice.empty())
+    showMessage(frame, area, {"notice", session.view().notice, color::kFaint});
 }
 
 }  // namespace gmpsim::ui

@@ -6,20 +6,20 @@
 
 namespace gmpsim::ui {
 
-void TimelinePanel::show(Frame& frame, Rect rect) {
+void TimelinePanel::show(FrameContext& frame, Rect rect) {
   Session& session = frame.session;
   const Timeline timeline(session, {0, 0, rect.w, rect.h}, static_cast<std::size_t>(scroll_));
-  const ScenePanel::Touch touch =
-      panel_.show(frame, rect, [&timeline](Scene& scene, Rect /*area*/) { timeline.draw(scene); });
-  const bool inPlot = touch.over && timeline.plot().contains(touch.at);
-  if (inPlot) session.pointerTime = timeline.timeAt(touch.at.x);
-  if (touch.over) wheel(frame, timeline, touch.at);
-  if (touch.held && drag_ == Drag::None && ImGui::IsMouseClicked(ImGuiMouseButton_Left))
-    press(timeline, *session.player(), touch.at);
-  if (touch.held) return drag(frame, timeline, touch.at);
+  const CanvasPanel::PointerState pointer =
+      panel_.show(frame, rect, [&timeline](Canvas& canvas, Rect /*area*/) { timeline.draw(canvas); });
+  const bool inPlot = pointer.over && timeline.plot().contains(pointer.at);
+  if (inPlot) session.setPointerTime(timeline.timeAt(pointer.at.x));
+  if (pointer.over) wheel(frame, timeline, pointer.at);
+  if (pointer.held && drag_ == Drag::None && ImGui::IsMouseClicked(ImGuiMouseButton_Left))
+    press(timeline, *session.player(), pointer.at);
+  if (pointer.held) return drag(frame, timeline, pointer.at);
   if (inPlot) {
-    const Hit hit = timeline.probe(touch.at);
-    if (!touch.onHit) frame.tip(hit.tip);
+    const Hit hit = timeline.probe(pointer.at);
+    if (!pointer.onHit) frame.tip(hit.tip);
     if (drag_ == Drag::Pending) frame.act(hit.action);
   }
   drag_ = Drag::None;
@@ -30,7 +30,7 @@ void TimelinePanel::scrollTo(float row, const Timeline& timeline) {
   if (static_cast<std::size_t>(scroll_) != timeline.scroll()) panel_.invalidate();
 }
 
-void TimelinePanel::wheel(Frame& frame, const Timeline& timeline, Spot at) {
+void TimelinePanel::wheel(FrameContext& frame, const Timeline& timeline, Position at) {
   constexpr double kZoomPerNotch = 1.35, kPanPerNotch = 0.08, kOneGestureSeconds = 0.6;
   const ImGuiIO& io = ImGui::GetIO();
   const float notches = io.MouseWheel + io.MouseWheelH;
@@ -38,15 +38,15 @@ void TimelinePanel::wheel(Frame& frame, const Timeline& timeline, Spot at) {
   if (!io.KeyCtrl && !io.KeyShift && io.MouseWheelH == 0) {
     return scrollTo(std::min(scroll_, static_cast<float>(timeline.mostScroll())) - 2 * notches, timeline);
   }
-  Player& player = *frame.session.player();
+  Player& player = *frame.session.changeView().player();
   const TimeRange view = player.view();
   player.moveView(io.KeyCtrl ? zoomed(view, timeline.timeAt(at.x), std::pow(kZoomPerNotch, -notches))
                              : shifted(view, view.part(-kPanPerNotch * notches)),
-                  frame.now - std::exchange(lastWheel_, frame.now) < kOneGestureSeconds);
-  frame.session.touch();
+                  frame.now - lastWheel_ < kOneGestureSeconds);
+  lastWheel_ = frame.now;
 }
 
-void TimelinePanel::press(const Timeline& timeline, const Player& player, Spot at) {
+void TimelinePanel::press(const Timeline& timeline, const Player& player, Position at) {
   pressedAt_ = at;
   pressedView_ = player.view();
   pressedScroll_ = static_cast<float>(timeline.scroll());
@@ -57,9 +57,9 @@ void TimelinePanel::press(const Timeline& timeline, const Player& player, Spot a
                                                               : Drag::Pending;
 }
 
-void TimelinePanel::drag(Frame& frame, const Timeline& timeline, Spot at) {
+void TimelinePanel::drag(FrameContext& frame, const Timeline& timeline, Position at) {
   constexpr float kLeastDrag = 4;
-  Player& player = *frame.session.player();
+  const Player& player = *frame.session.player();
   const float moved = at.x - pressedAt_.x;
   if (drag_ == Drag::Pending && std::abs(moved) > kLeastDrag) drag_ = Drag::Range;
   if (drag_ == Drag::Scroll) {
@@ -68,14 +68,13 @@ void TimelinePanel::drag(Frame& frame, const Timeline& timeline, Spot at) {
   } else if (drag_ == Drag::Scrub && timeline.timeAt(at.x) != player.time()) {
     frame.act(Action::with(Action::Type::SeekTime, timeline.timeAt(at.x)));
   } else if (drag_ == Drag::Pan) {
-    player.moveView(shifted(pressedView_, pressedView_.part(-moved / timeline.plot().w)),
-                    player.view() != pressedView_);
+    frame.session.changeView().player()->moveView(
+        shifted(pressedView_, pressedView_.part(-moved / timeline.plot().w)), player.view() != pressedView_);
     scrollTo(pressedScroll_ - std::round((at.y - pressedAt_.y) / Timeline::kLanePitch), timeline);
-    frame.session.touch();
   } else if (drag_ == Drag::Range) {
     const Time from = timeline.timeAt(std::min(at.x, pressedAt_.x));
-    player.range = {from, std::max(timeline.timeAt(std::max(at.x, pressedAt_.x)), from + 1)};
-    frame.session.touch();
+    frame.session.changeView().player()->range = {
+        from, std::max(timeline.timeAt(std::max(at.x, pressedAt_.x)), from + 1)};
   }
 }
 

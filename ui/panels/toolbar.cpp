@@ -5,20 +5,21 @@
 namespace gmpsim::ui {
 namespace {
 
-void showMenu(Frame& frame, Rect rect) {
+void showMenu(FrameContext& frame, Rect rect) {
   const Session& session = frame.session;
-  const bool unsaved = session.draft() != nullptr && session.draft()->unsaved();
-  const std::string help = printable(session.path()) + (unsaved ? ", with unsaved edits" : "") +
+  const bool unsaved = session.document().unsaved();
+  const std::string help = printable(session.document().path()) + (unsaved ? ", with unsaved edits" : "") +
                            "\nOpen, save, and every other command";
   if (frame.button("menu", rect, "", help)) ImGui::OpenPopup("commands");
-  frame.paint([&](Scene& scene) {
+  frame.paint([&](Canvas& canvas) {
     Rect room = rect.inset(9, 0);
     const Rect icon = room.takeLeft(13, 8).middle(10);
-    for (const float y : {0.F, 4.F, 8.F}) scene.box({icon.x, icon.y + y, icon.w, 2}, color::kText);
-    if (unsaved) scene.box(room.takeRight(8, 5).middle(8), color::kWarning, 4);
-    const std::string name =
-        session.path().ends_with(".json") ? stemOf(session.path()) : fileNameOf(session.path());
-    scene.text(room, printable(name), kHeadingPen);
+    for (const float y : {0.F, 4.F, 8.F}) canvas.box({icon.x, icon.y + y, icon.w, 2}, color::kText);
+    if (unsaved) canvas.box(room.takeRight(8, 5).middle(8), color::kWarning, 4);
+    const std::string name = session.document().path().ends_with(".json")
+                                 ? stemOf(session.document().path())
+                                 : fileNameOf(session.document().path());
+    canvas.text(room, printable(name), kHeadingPen);
   });
   ImGui::SetNextWindowPos({frame.px(rect.x), frame.px(rect.bottom() + 4)});
   if (!ImGui::BeginPopup("commands")) return;
@@ -40,7 +41,7 @@ void showMenu(Frame& frame, Rect rect) {
 }
 
 // A triangle that points along `way`, with a bar at its tip if asked.
-void paintPointer(const Frame& frame, Spot middle, float way, bool bar) {
+void paintPointer(const FrameContext& frame, Position middle, float way, bool bar) {
   const auto at = [&](float dx, float dy) {
     return ImVec2{frame.px(middle.x + way * dx), frame.px(middle.y + way * dy)};
   };
@@ -50,7 +51,7 @@ void paintPointer(const Frame& frame, Spot middle, float way, bool bar) {
   if (bar) list.AddRectFilled(at(4, -5), at(6, 5), packed(color::kText));
 }
 
-void showTransport(Frame& frame, Rect& bar, const Player& player) {
+void showTransport(FrameContext& frame, Rect& bar, const Player& player) {
   const auto pointer = [&](Command command, float way, bool toEnd) {
     const Rect rect = bar.takeLeft(30, 3);
     frame.commandButton(rect, "", command);
@@ -63,53 +64,53 @@ void showTransport(Frame& frame, Rect& bar, const Player& player) {
   bar.takeLeft(5);
   frame.commandButton(bar.takeLeft(60, 3), player.playing() ? "Pause" : "Play", Command::Play, true);
 
-  Habits& habits = frame.session.habits;
+  const PlaybackSettings& playback = frame.session.view().playback;
   std::vector<std::string> speeds, steps;
   for (const Speed& speed : allSpeeds()) speeds.emplace_back(speed.text);
   for (std::size_t i = 0; i < enumNames<StepBy>().size(); ++i)
     steps.push_back("by " + stepText(static_cast<StepBy>(i)));
-  if (const auto speed = frame.choice("speed", bar.takeLeft(112, 3), speeds[habits.speed], speeds))
-    habits.speed = *speed;
+  if (const auto speed = frame.choice("speed", bar.takeLeft(112, 3), speeds[playback.speed], speeds))
+    frame.session.changeView().playback.speed = *speed;
   if (const auto step =
-          frame.choice("step", bar.takeLeft(178, 3), steps[static_cast<std::size_t>(habits.step)], steps)) {
-    habits.step = static_cast<StepBy>(*step);
+          frame.choice("step", bar.takeLeft(178, 3), steps[static_cast<std::size_t>(playback.step)], steps)) {
+    frame.session.changeView().playback.step = static_cast<StepBy>(*step);
   }
-  const bool set = !habits.breakpoint.empty();
-  frame.commandButton(bar.takeLeft(96, 14), set ? "Break: " + printable(habits.breakpoint) : "Breakpoint",
+  const bool set = !playback.breakpoint.empty();
+  frame.commandButton(bar.takeLeft(96, 14), set ? "Break: " + printable(playback.breakpoint) : "Breakpoint",
                       Command::Breakpoint, set);
 }
 
-void paintPosition(Scene& scene, Rect room, const Player& player) {
+void paintPosition(Canvas& canvas, Rect room, const Player& player) {
   const State& state = player.state();
   const bool stopped = !state.world().running();
   if (state.throttled() || stopped || state.gc().marking()) {
-    scene.chip(room.takeRight(94, 4).middle(22),
-               state.throttled() ? "throttled"
-               : stopped         ? "world stopped"
-                                 : "GC marking",
-               state.throttled() ? Tone::OffCpu
-               : stopped         ? Tone::Stopped
-                                 : Tone::Gc);
+    canvas.chip(room.takeRight(94, 4).middle(22),
+                state.throttled() ? "throttled"
+                : stopped         ? "world stopped"
+                                  : "GC marking",
+                state.throttled() ? Tone::OffCpu
+                : stopped         ? Tone::Stopped
+                                  : Tone::Gc);
   }
   // As wide as the latest time can be, so that what follows it stands still.
-  const float widest = scene.widthWithAnyDigits("t = " + formatInstant(player.run().end()), Font::Bold);
-  scene.text(room.takeLeft(widest + 4, 12), "t = " + formatInstant(player.time()), kHeadingPen);
+  const float widest = canvas.widthWithAnyDigits("t = " + formatInstant(player.run().end()), Font::Bold);
+  canvas.text(room.takeLeft(widest + 4, 12), "t = " + formatInstant(player.time()), kHeadingPen);
   const auto count = [](std::size_t number) { return formatCount(static_cast<std::int64_t>(number)); };
   const std::string number = "event " + count(player.index() + 1);
   const std::string whole = number + " of " + count(player.run().events().size());
-  scene.text(room, scene.width(whole, Font::Small) <= room.w ? whole : number, kNotePen);
+  canvas.text(room, canvas.width(whole, Font::Small) <= room.w ? whole : number, kNotePen);
 }
 
 }  // namespace
 
-void showToolbar(Frame& frame, Rect bar) {
+void showToolbar(FrameContext& frame, Rect bar) {
   bar = bar.middle(kControlHeight);
   showMenu(frame, bar.takeLeft(std::clamp(230 + (bar.w - 1268) * 0.6F, 230.F, 380.F), 10));
   frame.commandButton(bar.takeRight(30, 8), "?", Command::Help);
   const Player* player = frame.session.player();
   if (player == nullptr) return;
   showTransport(frame, bar, *player);
-  frame.paint([&](Scene& scene) { paintPosition(scene, bar, *player); });
+  frame.paint([&](Canvas& canvas) { paintPosition(canvas, bar, *player); });
 }
 
 }  // namespace gmpsim::ui

@@ -9,43 +9,43 @@
 namespace gmpsim::ui {
 namespace {
 
-void setLater(Frame& frame, const KeyPath& path, const std::string& typed) {
+void setLater(FrameContext& frame, const KeyPath& path, const std::string& typed) {
   frame.deferred.emplace_back([&session = frame.session, path, json = typedJson(typed)] {
     session.edit([&](Draft& draft) { draft.set(path, json); });
   });
 }
 
-void paintNote(Frame& frame, Rect rect, std::string_view text, const Pen& pen = kNotePen) {
-  frame.paint([&](Scene& scene) { scene.text(rect, text, pen); });
+void paintNote(FrameContext& frame, Rect rect, std::string_view text, const Pen& pen = kNotePen) {
+  frame.paint([&](Canvas& canvas) { canvas.text(rect, text, pen); });
 }
 
 // Takes a card off the bottom of `area`.
-void showMistake(Frame& frame, Rect& area, const Draft& draft) {
+void showMistake(FrameContext& frame, Rect& area, const Draft& draft) {
   constexpr float kPadX = 8, kPadY = 5;
   constexpr std::size_t kMostLines = 8;
   std::string text = draft.problem();
   // The message begins with the file's path, which beside its text says nothing.
   if (const std::size_t line = text.find(fmt::format(":{}:", draft.problemLine())); line != std::string::npos)
     text.replace(0, line + 1, "Line ");
-  frame.paint([&](Scene& scene) {
-    const float height = scene.paragraphHeight(text, Font::Small, area.w - 2 * kPadX, kMostLines);
+  frame.paint([&](Canvas& canvas) {
+    const float height = canvas.paragraphHeight(text, Font::Small, area.w - 2 * kPadX, kMostLines);
     const Rect card = area.takeBottom(height + 2 * kPadY, 4);
-    scene.box(card, withAlpha(color::kBad, 0x24), 5);
-    scene.paragraph(card.inset(kPadX, kPadY), text, {Font::Small, color::kBad});
+    canvas.box(card, withAlpha(color::kBad, 0x24), 5);
+    canvas.paragraph(card.inset(kPadX, kPadY), text, {Font::Small, color::kBad});
   });
 }
 
 }  // namespace
 
-void WhatIfPanel::show(Frame& frame, Rect area, Rect elsewhere) {
+void WhatIfPanel::show(FrameContext& frame, Rect area, Rect elsewhere) {
   Session& session = frame.session;
-  Draft* draft = session.draft();
+  const Draft* draft = session.document().draft();
   if (draft == nullptr) {
-    return frame.paint([&](Scene& scene) {
-      scene.paragraph(area,
-                      "This trace carries no scenario, so there is nothing to change. From a Go trace, "
-                      "`gmpsim derive TRACE -o SCENARIO` drafts one.",
-                      {Font::Body, color::kMuted});
+    return frame.paint([&](Canvas& canvas) {
+      canvas.paragraph(area,
+                       "This trace carries no scenario, so there is nothing to change. From a Go trace, "
+                       "`gmpsim derive TRACE -o SCENARIO` drafts one.",
+                       {Font::Body, color::kMuted});
     });
   }
   // The knobs stay while the text has a mistake, so that the editor does not jump.
@@ -60,8 +60,8 @@ void WhatIfPanel::show(Frame& frame, Rect area, Rect elsewhere) {
   frame.commandButton(buttons.takeRight(136, 4), "Run on real epoll", Command::RunReal);
   if (session.player() != nullptr) {
     if (frame.button("wide", buttons.takeRight(96), "Wide editor", "Put the text in place of the machine",
-                     session.wideEditor)) {
-      session.wideEditor = !session.wideEditor;
+                     session.view().wideEditor)) {
+      session.changeView().wideEditor = !session.view().wideEditor;
     }
     if (elsewhere.h > 0) {
       summary_.show(frame, area, viewSummary);
@@ -74,13 +74,14 @@ void WhatIfPanel::show(Frame& frame, Rect area, Rect elsewhere) {
   editor_.show(frame, area, *draft);
 }
 
-void WhatIfPanel::valueField(Frame& frame, Rect rect, const KeyPath& path, std::string shown) {
+void WhatIfPanel::valueField(FrameContext& frame, Rect rect, const KeyPath& path, std::string shown) {
   if (frame.field(path.back().c_str(), rect, shown, "default")) typed_ = shown;
-  if (ImGui::IsItemDeactivatedAfterEdit() && !typed_.empty())
-    setLater(frame, path, std::exchange(typed_, ""));
+  if (!ImGui::IsItemDeactivatedAfterEdit() || typed_.empty()) return;
+  setLater(frame, path, typed_);
+  typed_.clear();
 }
 
-void WhatIfPanel::showKnobs(Frame& frame, Rect& area, const Scenario& scenario) {
+void WhatIfPanel::showKnobs(FrameContext& frame, Rect& area, const Scenario& scenario) {
   Rect labels = area.takeTop(16, 1), row = area.takeTop(kControlHeight, 8);
   const float spare = (row.w - 404) / 5;
   const auto knob = [&](float width, std::string_view label) {
@@ -122,7 +123,7 @@ void WhatIfPanel::showKnobs(Frame& frame, Rect& area, const Scenario& scenario) 
   frame.commandButton(row, "a burst", Command::AddBurst);
 }
 
-void WhatIfPanel::showPolicy(Frame& frame, const Scenario& scenario) {
+void WhatIfPanel::showPolicy(FrameContext& frame, const Scenario& scenario) {
   constexpr float kWidth = 820;
   ImGui::SetNextWindowSize({frame.px(kWidth), frame.px(520)});
   if (!ImGui::BeginPopup("knobs")) return;
@@ -138,9 +139,9 @@ void WhatIfPanel::showPolicy(Frame& frame, const Scenario& scenario) {
     } else if (const auto chosen = frame.choice(knob.key.c_str(), control, knob.value, knob.choices)) {
       setLater(frame, path, knob.choices[*chosen]);
     }
-    frame.paint([&](Scene& scene) {
-      const bool oneLine = scene.width(knob.description, Font::Small) <= row.w;
-      scene.paragraph(row.middle(oneLine ? 14 : 30), knob.description, kNotePen);
+    frame.paint([&](Canvas& canvas) {
+      const bool oneLine = canvas.width(knob.description, Font::Small) <= row.w;
+      canvas.paragraph(row.middle(oneLine ? 14 : 30), knob.description, kNotePen);
     });
   }
   if (frame.escaped) ImGui::CloseCurrentPopup();

@@ -6,18 +6,18 @@
 namespace gmpsim::ui {
 namespace {
 
-void drawEventLink(Scene& scene, Column& column, const Player& player, std::size_t index) {
+void drawEventLink(Canvas& canvas, Column& column, const Player& player, std::size_t index) {
   const Event& event = player.run().events().at(index);
   const std::string text = sentence(event, player.run().header());
   constexpr float kGap = 8;
-  const float timeWidth = scene.widthWithAnyDigits(formatInstant(player.run().end()), Font::Small) + kGap;
+  const float timeWidth = canvas.widthWithAnyDigits(formatInstant(player.run().end()), Font::Small) + kGap;
   const float room = column.take(0).w - timeWidth - kGap;
-  Rect row = column.take(scene.paragraphHeight(text, Font::Small, room) + 2, 1);
-  if (index == player.index()) scene.box(row, color::kAccentFill, 3);
-  scene.hit(row, Action::seekEvent(index), "Go to this event");
-  scene.text(row.takeLeft(timeWidth, kGap).takeTop(pitchOf(Font::Small)), formatInstant(event.t),
-             {Font::Small, color::kAccent, Align::Right});
-  scene.paragraph(row.inset(0, 1), text, {Font::Small});
+  Rect row = column.take(canvas.paragraphHeight(text, Font::Small, room) + 2, 1);
+  if (index == player.index()) canvas.box(row, color::kAccentFill, 3);
+  canvas.hit(row, Action::seekEvent(index), "Go to this event");
+  canvas.text(row.takeLeft(timeWidth, kGap).takeTop(pitchOf(Font::Small)), formatInstant(event.t),
+              {Font::Small, color::kAccent, Align::Right});
+  canvas.paragraph(row.inset(0, 1), text, {Font::Small});
 }
 
 struct Badge {
@@ -25,9 +25,9 @@ struct Badge {
   Color fill;
 };
 constexpr Badge kOkBadge{"ok", color::kGood}, kFailsBadge{"fails", color::kBad},
-    kMissedBadge{"missed", color::kWarning};
+    kMissedBadge{"missed", color::kWarning}, kUnsureBadge{"unsure", color::kWarning};
 
-void drawRemarks(Scene& scene, Column& column, const Player& player, std::string_view title,
+void drawRemarks(Canvas& canvas, Column& column, const Player& player, std::string_view title,
                  const std::vector<Remark>& remarks, const Badge& bad = kFailsBadge) {
   if (remarks.empty()) return;
   column.heading(title);
@@ -35,22 +35,22 @@ void drawRemarks(Scene& scene, Column& column, const Player& player, std::string
     Rect row = column.take(0);
     row.h = kEndlessHeight;
     const Badge& badge = remark.good ? kOkBadge : bad;
-    scene.token(row.takeLeft(52, 8).takeTop(16), badge.word, badge.fill, color::kBlack, 8);
+    canvas.token(row.takeLeft(52, 8).takeTop(16), badge.word, badge.fill, color::kBlack, 8);
     const std::string_view text = remark.text;
     const std::size_t lead = std::min(text.find('\n'), text.size());
-    column.take(scene.paragraph(row, text.substr(0, lead), {Font::Body}), 4);
+    column.take(canvas.paragraph(row, text.substr(0, lead), {Font::Body}), 4);
     if (lead < text.size()) column.paragraph(text.substr(lead + 1), {Font::Small});
-    for (const std::size_t index : remark.story) drawEventLink(scene, column, player, index);
-    if (remark.event) drawEventLink(scene, column, player, *remark.event);
+    for (const std::size_t index : remark.story) drawEventLink(canvas, column, player, index);
+    if (remark.event) drawEventLink(canvas, column, player, *remark.event);
   }
 }
 
 }  // namespace
 
-void viewChecks(Scene& scene, Rect area, const Session& session) {
+void viewChecks(Canvas& canvas, Rect area, const Session& session) {
   const Player& player = *session.player();
-  Column column(scene, area);
-  const Review* review = session.review();
+  Column column(canvas, area);
+  const Review* review = session.document().review();
   if (review == nullptr) return column.paragraph("Checking every event…", kNotePen);
   if (player.run().figures()->summary.partial) {
     column.paragraph(
@@ -58,7 +58,7 @@ void viewChecks(Scene& scene, Rect area, const Session& session) {
         {Font::Body, color::kWarning});
   }
   const bool missed = review->misses() > 0;
-  drawRemarks(scene, column, player,
+  drawRemarks(canvas, column, player,
               missed ? "This real run did not go as the scenario intends"
                      : "This real run went as the scenario intends",
               review->purpose, kMissedBadge);
@@ -69,20 +69,31 @@ void viewChecks(Scene& scene, Rect area, const Session& session) {
         "A miss is no fault of the runtime. Run it again, or open the scenario again for the simulation.",
         kNotePen);
   }
-  drawRemarks(scene, column, player, "The runtime's invariants", review->invariants);
-  drawRemarks(scene, column, player, "The search of interleavings", session.searchResult());
-  drawRemarks(scene, column, player, "Against the simulated run", review->comparison);
-  drawRemarks(scene, column, player, "What the scenario expects", review->expectations);
-  if (session.draft() == nullptr) return;
+  drawRemarks(canvas, column, player, "The runtime's invariants", review->invariants);
+  drawRemarks(canvas, column, player, "The search of interleavings", session.document().searchResult());
+  drawRemarks(canvas, column, player, "Against the simulated run", review->comparison);
+  drawRemarks(canvas, column, player, "Against the simulated run", review->inconclusive, kUnsureBadge);
+  if (!review->inconclusive.empty()) {
+    column.paragraph(
+        "This is no fault of the runtime: the steps that were compared agree. On a busy machine a short run "
+        "can "
+        "end, or take another course, before most of its steps are made. Run it again, or give the scenario "
+        "a "
+        "longer `duration`.",
+        kNotePen);
+  }
+  drawRemarks(canvas, column, player, "What the scenario expects", review->expectations);
+  if (session.document().draft() == nullptr) return;
   column.heading("Check it further");
   column.paragraph(
       "The scenario can run on real threads, sockets and epoll, and be validated against the simulation. A "
       "small one can also be run under thousands of interleavings, in search of a lost wake-up.",
       kNotePen);
   Rect row = column.take(26, 4);
-  scene.button(row.takeLeft(150, 6), "Run on real epoll", Action::run(Command::RunReal));
-  scene.button(row.takeLeft(170), session.searching() ? "Back to timed runs" : "Search interleavings",
-               Action::run(Command::Search), session.searching());
+  canvas.button(row.takeLeft(150, 6), "Run on real epoll", Action::run(Command::RunReal));
+  canvas.button(row.takeLeft(170),
+                session.document().searching() ? "Back to timed runs" : "Search interleavings",
+                Action::run(Command::Search), session.document().searching());
 }
 
 }  // namespace gmpsim::ui

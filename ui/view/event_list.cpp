@@ -8,16 +8,16 @@ namespace {
 
 constexpr float kTimeGap = 8;
 
-void drawEventRow(Scene& scene, Rect row, float timeWidth, const Player& player, std::size_t index) {
+void drawEventRow(Canvas& canvas, Rect row, float timeWidth, const Player& player, std::size_t index) {
   const Event& event = player.run().events()[index];
   const std::string text = sentence(event, player.run().header());
-  scene.hit(row, Action::seekEvent(index), kindInfo(event.kind()).name + "\n" + text);
+  canvas.hit(row, Action::seekEvent(index), kindInfo(event.kind()).name + "\n" + text);
   row.takeTop(2);
-  scene.text(row.takeLeft(timeWidth, kTimeGap).takeTop(heightOf(Font::Small)), formatInstant(event.t),
-             {Font::Small, index == player.index() ? color::kText : color::kFaint, Align::Right});
-  scene.paragraph(row, text, {Font::Small, index > player.index() ? color::kMuted : color::kText});
+  canvas.text(row.takeLeft(timeWidth, kTimeGap).takeTop(heightOf(Font::Small)), formatInstant(event.t),
+              {Font::Small, index == player.index() ? color::kText : color::kFaint, Align::Right});
+  canvas.paragraph(row, text, {Font::Small, index > player.index() ? color::kMuted : color::kText});
   // The row's own tip says all, and those of text that was cut would keep clicks from it.
-  std::erase_if(scene.hits, [](const Hit& hit) { return !hit.action; });
+  std::erase_if(canvas.hits, [](const Hit& hit) { return !hit.action; });
 }
 
 }  // namespace
@@ -56,31 +56,33 @@ void EventListView::place(std::int64_t current, bool moved, float room,
                       firstEndingWith(std::min(current + neighbours, end)));
     first_ = std::min(first_, current);
   }
-  first_ = std::clamp<std::int64_t>(first_ + std::exchange(offset_, 0), 0, firstEndingWith(end));
+  first_ = std::clamp<std::int64_t>(first_ + offset_, 0, firstEndingWith(end));
+  offset_ = 0;
 }
 
-void EventListView::draw(Scene& scene, Rect area, const Player& player) {
+void EventListView::draw(Canvas& canvas, Rect area, const Player& player) {
   constexpr std::size_t kMostLines = 4;
   constexpr float kRowPadding = 2;
   refresh(player);
   if (matches_.empty()) {
-    scene.paragraph(area.inset(0, 4), problem_.empty() ? "No event matches." : problem_,
-                    {Font::Small, color::kWarning});
+    canvas.paragraph(area.inset(0, 4), problem_.empty() ? "No event matches." : problem_,
+                     {Font::Small, color::kWarning});
     return;
   }
   const Run& run = player.run();
-  const float timeWidth = scene.widthWithAnyDigits(formatInstant(run.end()), Font::Small) + kTimeGap;
+  const float timeWidth = canvas.widthWithAnyDigits(formatInstant(run.end()), Font::Small) + kTimeGap;
   const auto heightAt = [&](std::int64_t row) {
     const std::string text = sentence(run.events()[matches_[static_cast<std::size_t>(row)]], run.header());
-    return scene.paragraphHeight(text, Font::Small, area.w - timeWidth - kTimeGap, kMostLines) + kRowPadding;
+    return canvas.paragraphHeight(text, Font::Small, area.w - timeWidth - kTimeGap, kMostLines) + kRowPadding;
   };
   const std::int64_t current = static_cast<std::int64_t>(countUpTo(matches_, player.index())) - 1;
-  place(current, std::exchange(cursor_, player.index()) != player.index(), area.h, heightAt);
+  place(current, cursor_ != player.index(), area.h, heightAt);
+  cursor_ = player.index();
   for (std::int64_t row = first_; row < std::ssize(matches_) && area.h >= pitchOf(Font::Small); ++row) {
     const std::size_t index = matches_[static_cast<std::size_t>(row)];
     const Rect rect = area.takeTop(heightAt(row));
-    if (row == current) scene.box(rect, index == player.index() ? color::kAccentFill : color::kControl, 3);
-    drawEventRow(scene, rect, timeWidth, player, index);
+    if (row == current) canvas.box(rect, index == player.index() ? color::kAccentFill : color::kControl, 3);
+    drawEventRow(canvas, rect, timeWidth, player, index);
   }
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "ui/model/session.hpp"
-#include "ui/view/scene.hpp"
+#include "ui/view/canvas.hpp"
 
 namespace gmpsim::ui {
 
@@ -15,7 +15,7 @@ class EventListView {
 
   // Rows away from the cursor. The list comes back to the cursor when that moves.
   void scroll(std::int64_t rows) { offset_ += rows; }
-  void draw(Scene& scene, Rect area, const Player& player);
+  void draw(Canvas& canvas, Rect area, const Player& player);
 
  private:
   void refresh(const Player& player);

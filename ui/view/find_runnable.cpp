@@ -8,34 +8,33 @@
 namespace gmpsim::ui {
 namespace {
 
-std::string_view verdictWord(Verdict verdict, bool picked) {
-  if (verdict == Verdict::Ended) return picked ? "picked" : "ends";
-  if (verdict == Verdict::Acted) return "done";
-  return verdict == Verdict::Skipped ? "skipped" : "nothing";
+std::string_view statusWord(CheckStatus status, bool picked) {
+  if (status == CheckStatus::Ended) return picked ? "picked" : "ends";
+  if (status == CheckStatus::Acted) return "done";
+  return status == CheckStatus::Skipped ? "skipped" : "nothing";
 }
 
-void drawCheck(Scene& scene, Rect row, std::size_t index, const CheckResult& result, bool current,
+void drawCheck(Canvas& canvas, Rect row, std::size_t index, const CheckResult& result, bool current,
                bool picked) {
   const CheckInfo& info = checkInfo(index);
-  const bool ended = result.verdict == Verdict::Ended;
-  if (ended) scene.box(row, picked ? withAlpha(fillOf(Tone::Running), 0x58) : color::kControl, 3);
-  if (current) scene.outline(row, color::kWhite, 3);
-  scene.hit(row, Action::with(Action::Type::ShowCheck, index),
-            fmt::format("Step {}, {}\n{}", info.steps, info.function, info.purpose));
+  const bool ended = result.status == CheckStatus::Ended;
+  if (ended) canvas.box(row, picked ? withAlpha(fillOf(Tone::Running), 0x58) : color::kControl, 3);
+  if (current) canvas.outline(row, color::kWhite, 3);
+  canvas.hit(row, Action::with(Action::Type::ShowCheck, index),
+             fmt::format("Step {}, {}\n{}", info.steps, info.function, info.purpose));
   row = row.inset(4, 0);
   const Font font = ended ? Font::SmallBold : Font::Small;
-  const bool reached = result.verdict != Verdict::NotReached;
-  scene.text(row.takeLeft(112, 2), info.name, {font, reached ? color::kText : color::kFaint});
+  const bool reached = result.status != CheckStatus::NotReached;
+  canvas.text(row.takeLeft(112, 2), info.name, {font, reached ? color::kText : color::kFaint});
   if (!reached) return;
   const Color ending = picked ? color::kGood : color::kText;
-  scene.text(row.takeLeft(54, 2), verdictWord(result.verdict, picked),
-             {font, ended ? ending : color::kFaint});
-  scene.linkedText(row, result.detail, {Font::Small, ended ? color::kText : color::kMuted});
+  canvas.text(row.takeLeft(54, 2), statusWord(result.status, picked), {font, ended ? ending : color::kFaint});
+  canvas.linkedText(row, result.detail, {Font::Small, ended ? color::kText : color::kMuted});
 }
 
 }  // namespace
 
-void viewFindRunnable(Scene& scene, Rect area, const Session& session) {
+void viewFindRunnable(Canvas& canvas, Rect area, const Session& session) {
   const Player& player = *session.player();
   const std::optional<std::size_t> index = player.shownPass();
   Rect heading = area.takeTop(22, 2);
@@ -45,20 +44,20 @@ void viewFindRunnable(Scene& scene, Rect area, const Session& session) {
     const Event& event = player.run().events()[*index];
     pass = describePass(player.run(), *index, player.state().procs());
     picked = event.g != kNoG;
-    scene.put(heading, fmt::format("findRunnable on M{}", event.m), kHeadingPen);
+    canvas.put(heading, fmt::format("findRunnable on M{}", event.m), kHeadingPen);
     const bool now = player.check() || *index == player.index();
     std::string when = now ? "now; ↓ ↑ go check by check" : "how this pass will end";
     if (*index < player.index()) when = "its last pass, " + formatDuration(player.time() - event.t) + " ago";
-    scene.text(heading, when, {Font::Small, now ? color::kAccent : color::kFaint, Align::Right});
-    scene.hit(heading, Action::seekEvent(*index), "Go to the end of this pass");
+    canvas.text(heading, when, {Font::Small, now ? color::kAccent : color::kFaint, Align::Right});
+    canvas.hit(heading, Action::seekEvent(*index), "Go to the end of this pass");
   } else {
-    scene.put(heading, "findRunnable", kHeadingPen);
-    scene.text(heading, "no pass yet", {Font::Small, color::kFaint, Align::Right});
+    canvas.put(heading, "findRunnable", kHeadingPen);
+    canvas.text(heading, "no pass yet", {Font::Small, color::kFaint, Align::Right});
   }
   const float pitch = area.h / kChecks;
   for (std::size_t row = 0; row < kChecks; ++row) {
     const bool hidden = player.check() && row > *player.check();
-    drawCheck(scene, area.takeTop(pitch), row, hidden ? CheckResult{} : pass[row], player.check() == row,
+    drawCheck(canvas, area.takeTop(pitch), row, hidden ? CheckResult{} : pass[row], player.check() == row,
               picked);
   }
 }

@@ -7,7 +7,7 @@
 namespace gmpsim::ui {
 namespace {
 
-std::pair<std::string, std::string_view> shelfText(const std::string& folder) {
+std::pair<std::string, std::string_view> folderText(const std::string& folder) {
   if (folder.empty()) return {"Start here", "Small servers that show a little of everything."};
   if (folder == "lessons")
     return {"Lessons", "A course of tiny runs, one mechanism each. Step through them with the arrow keys."};
@@ -22,86 +22,87 @@ std::pair<std::string, std::string_view> shelfText(const std::string& folder) {
 
 constexpr float kCardPadX = 14, kCardPadY = 10, kCardTitle = 24, kCardButtons = 26, kCardButtonsGap = 6;
 
-float entryHeight(const Scene& scene, const GalleryEntry& entry, float width) {
+float entryHeight(const Canvas& canvas, const GalleryEntry& entry, float width) {
   return 2 * kCardPadY + kCardTitle +
-         scene.paragraphHeight(entry.description, Font::Body, width - 2 * kCardPadX) +
+         canvas.paragraphHeight(entry.description, Font::Body, width - 2 * kCardPadX) +
          (entry.guard.empty() ? 0 : kCardButtons + kCardButtonsGap);
 }
 
-void drawEntry(Scene& scene, Rect card, const GalleryEntry& entry, std::size_t index) {
+void drawEntry(Canvas& canvas, Rect card, const GalleryEntry& entry, std::size_t index) {
   const Action open = Action::with(Action::Type::OpenEntry, index);
-  scene.box(card, color::kCard, 8);
+  canvas.box(card, color::kCard, 8);
   Rect room = card.inset(kCardPadX, kCardPadY);
-  scene.text(room.takeTop(kCardTitle - 4, 4), entry.title, {Font::Bold, color::kAccent});
-  const std::size_t links = scene.hits.size();
-  scene.paragraph(room, entry.description, {Font::Body, color::kMuted});
-  scene.hits.resize(links);  // a description speaks of a run that is not open yet
-  if (entry.guard.empty()) return scene.hit(card, open);
+  canvas.text(room.takeTop(kCardTitle - 4, 4), entry.title, {Font::Bold, color::kAccent});
+  const std::size_t links = canvas.hits.size();
+  canvas.paragraph(room, entry.description, {Font::Body, color::kMuted});
+  canvas.hits.resize(links);  // a description speaks of a run that is not open yet
+  if (entry.guard.empty()) return canvas.hit(card, open);
   Rect pair = room.takeBottom(kCardButtons);
-  scene.button(pair.takeLeft(pair.w / 2 - 4, 8), "With the guard", open);
-  scene.button(pair, "Without it", Action::with(Action::Type::OpenUnguarded, index), true);
+  canvas.button(pair.takeLeft(pair.w / 2 - 4, 8), "With the guard", open);
+  canvas.button(pair, "Without it", Action::with(Action::Type::OpenUnguarded, index), true);
 }
 
 // The entries from `first` up to `last`, which are those of one folder.
-void drawShelf(Scene& scene, Column& column, const std::vector<GalleryEntry>& entries, std::size_t first,
-               std::size_t last) {
+void drawFolder(Canvas& canvas, Column& column, const std::vector<GalleryEntry>& entries, std::size_t first,
+                std::size_t last) {
   constexpr float kGutter = 12, kNarrowestCard = 290;
-  const auto [name, about] = shelfText(entries[first].folder);
+  const auto [name, about] = folderText(entries[first].folder);
   column.take(10);
   Rect heading = column.take(24, 6);
   const float columns = std::max(std::floor((heading.w + kGutter) / (kNarrowestCard + kGutter)), 1.F);
   const float width = std::floor((heading.w + kGutter) / columns - kGutter);
-  scene.put(heading, name, {Font::Large}, 14);
-  scene.text(heading, about, {Font::Body, color::kFaint});
+  canvas.put(heading, name, {Font::Large}, 14);
+  canvas.text(heading, about, {Font::Body, color::kFaint});
   while (first < last) {
     const std::size_t end = std::min(first + static_cast<std::size_t>(columns), last);
     float height = 0;
     for (std::size_t index = first; index < end; ++index)
-      height = std::max(height, entryHeight(scene, entries[index], width));
+      height = std::max(height, entryHeight(canvas, entries[index], width));
     Rect row = column.take(height, kGutter);
-    for (; first < end; ++first) drawEntry(scene, row.takeLeft(width, kGutter), entries[first], first);
+    for (; first < end; ++first) drawEntry(canvas, row.takeLeft(width, kGutter), entries[first], first);
   }
 }
 
-void drawShelfChoice(Scene& scene, Rect row, const Session& session) {
+void drawFolderChoice(Canvas& canvas, Rect row, const Session& session) {
   const auto choice = [&](const std::string& label, std::int64_t entry, bool chosen) {
-    scene.button(row.takeLeft(scene.width(label, Font::SmallBold) + 28, 6), label,
-                 Action::with(Action::Type::ShowShelf, entry), chosen);
+    canvas.button(row.takeLeft(canvas.width(label, Font::SmallBold) + 28, 6), label,
+                  Action::with(Action::Type::ShowFolder, entry), chosen);
   };
-  choice("All", -1, !session.shelf);
-  for (std::size_t index = 0; index < session.gallery.size(); ++index) {
-    const std::string& folder = session.gallery[index].folder;
-    if (index > 0 && session.gallery[index - 1].folder == folder) continue;
-    choice(shelfText(folder).first, static_cast<std::int64_t>(index), session.shelf == folder);
+  choice("All", -1, !session.view().galleryFolder);
+  for (std::size_t index = 0; index < session.gallery().size(); ++index) {
+    const std::string& folder = session.gallery()[index].folder;
+    if (index > 0 && session.gallery()[index - 1].folder == folder) continue;
+    choice(folderText(folder).first, static_cast<std::int64_t>(index),
+           session.view().galleryFolder == folder);
   }
 }
 
 }  // namespace
 
-void viewGallery(Scene& scene, Rect area, const Session& session) {
+void viewGallery(Canvas& canvas, Rect area, const Session& session) {
   constexpr float kWidest = 1500, kLeastMargin = 28;
   area = area.inset(std::max((area.w - kWidest) / 2, kLeastMargin), 0);
-  Column column(scene, area);
+  Column column(canvas, area);
   column.take(22);
   Rect title = column.take(40, 6);
-  scene.button(title.takeRight(210, 8).middle(30), "Open a scenario or a trace…", Action::run(Command::Open),
-               true);
-  if (session.player() != nullptr || session.draft() != nullptr)
-    scene.button(title.takeRight(130).middle(30), "Back to the run", Action::run(Command::Gallery));
-  scene.text(title, "Why did this goroutine run when it did?", {Font::Title});
+  canvas.button(title.takeRight(210, 8).middle(30), "Open a scenario or a trace…", Action::run(Command::Open),
+                true);
+  if (session.player() != nullptr || session.document().draft() != nullptr)
+    canvas.button(title.takeRight(130).middle(30), "Back to the run", Action::run(Command::Gallery));
+  canvas.text(title, "Why did this goroutine run when it did?", {Font::Title});
   column.paragraph(
       "Watch Go's scheduler and network poller work, one event at a time, forwards and backwards. Pick a "
       "scenario, or drop one of your own here; a trace from Go's runtime/trace opens too.",
       {Font::Large, color::kMuted}, 14);
-  drawShelfChoice(scene, column.take(28, 2), session);
-  if (session.gallery.empty())
+  drawFolderChoice(canvas, column.take(28, 2), session);
+  if (session.gallery().empty())
     column.paragraph("The bundled scenarios were not found.", {Font::Body, color::kWarning});
 
-  const std::vector<GalleryEntry>& entries = session.gallery;
+  const std::vector<GalleryEntry>& entries = session.gallery();
   for (std::size_t first = 0, last = 0; first < entries.size(); first = last) {
     while (last < entries.size() && entries[last].folder == entries[first].folder) ++last;
-    if (!session.shelf || session.shelf == entries[first].folder)
-      drawShelf(scene, column, entries, first, last);
+    if (!session.view().galleryFolder || session.view().galleryFolder == entries[first].folder)
+      drawFolder(canvas, column, entries, first, last);
   }
   column.take(16);
 }

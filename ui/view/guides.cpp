@@ -23,57 +23,59 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kGestures
     {"Wheel", "Scroll the lanes"},
 }};
 
-void drawHelpRow(Scene& scene, Column& column, std::string_view key, std::string_view text,
+void drawHelpRow(Canvas& canvas, Column& column, std::string_view key, std::string_view text,
                  float keyWidth = 84) {
   Rect row = column.take(18);
-  scene.text(row.takeLeft(keyWidth, 6), key, {Font::SmallBold, color::kAccent});
-  scene.text(row, text, {Font::Small});
+  canvas.text(row.takeLeft(keyWidth, 6), key, {Font::SmallBold, color::kAccent});
+  canvas.text(row, text, {Font::Small});
 }
 
-void drawKeys(Scene& scene, Column& column, std::string_view group) {
+void drawKeys(Canvas& canvas, Column& column, std::string_view group) {
   column.heading(group);
   for (const CommandInfo& info : allCommands()) {
-    if (info.group == group) drawHelpRow(scene, column, info.key(), info.title);
+    if (info.group == group) drawHelpRow(canvas, column, info.key(), info.title);
   }
 }
 
 }  // namespace
 
-void viewAbout(Scene& scene, Rect area, const Session& session) {
+void viewAbout(Canvas& canvas, Rect area, const Session& session) {
   const Rect close = area.takeRight(18, 8).takeTop(16);
-  scene.text(close, "×", {Font::Body, color::kFaint, Align::Center});
-  scene.hit(close, Action::run(Command::About), commandTip(Command::About));
-  scene.paragraph(area, session.about(), {Font::Body, color::kMuted});
+  canvas.text(close, "×", {Font::Body, color::kFaint, Align::Center});
+  canvas.hit(close, Action::run(Command::About), commandTip(Command::About));
+  canvas.paragraph(area, session.document().description(), {Font::Body, color::kMuted});
 }
 
-void viewLegend(Scene& scene, Rect area, const Session& session) {
+void viewLegend(Canvas& canvas, Rect area, const Session& session) {
   for (std::size_t tone = 1; tone < kTones; ++tone) {
-    const ToneStyle& style = kToneStyles[tone];
-    Rect item = area.takeLeft(scene.width(style.name, Font::Small) + 16, 12);
-    scene.tip(item, std::string(style.meaning));
-    scene.box(item.takeLeft(11, 5).middle(11), style.fill, 3);
-    scene.text(item, style.name, kNotePen);
+    const ToneStyle style = styleOf(static_cast<Tone>(tone));
+    Rect item = area.takeLeft(canvas.width(style.name, Font::Small) + 16, 12);
+    canvas.tip(item, std::string(style.meaning));
+    canvas.box(item.takeLeft(11, 5).middle(11), style.fill, 3);
+    canvas.text(item, style.name, kNotePen);
   }
-  scene.text(area, sourceText(session.player()->run()), {Font::Small, color::kFaint, Align::Right});
+  canvas.text(area, sourceText(session.player()->run()), {Font::Small, color::kFaint, Align::Right});
 }
 
-void viewHelp(Scene& scene, Rect area, const Session& /*session*/) {
+void viewHelp(Canvas& canvas, Rect area, const Session& /*session*/) {
   const float width = area.w * 0.29F;
-  Column first(scene, area.takeLeft(width, 12)), second(scene, area.takeLeft(width, 12)), third(scene, area);
-  drawKeys(scene, first, "Step");
-  drawKeys(scene, first, "What if");
-  drawKeys(scene, first, "File");
-  drawKeys(scene, second, "Timeline");
-  for (const auto& [gesture, text] : kGestures) drawHelpRow(scene, second, gesture, text);
-  drawKeys(scene, second, "View");
+  Column first(canvas, area.takeLeft(width, 12)), second(canvas, area.takeLeft(width, 12)),
+      third(canvas, area);
+  drawKeys(canvas, first, "Step");
+  drawKeys(canvas, first, "What if");
+  drawKeys(canvas, first, "File");
+  drawKeys(canvas, second, "Timeline");
+  for (const auto& [gesture, text] : kGestures) drawHelpRow(canvas, second, gesture, text);
+  drawKeys(canvas, second, "View");
   third.heading("Words");
-  for (const auto& [word, text] : kGlossary) drawHelpRow(scene, third, word, text, 60);
+  for (const auto& [word, text] : kGlossary) drawHelpRow(canvas, third, word, text, 60);
   third.heading("Colours");
   for (std::size_t tone = 1; tone < kTones; ++tone) {
     Rect row = third.take(0);
     row.h = 34;
-    scene.chip(row.takeLeft(92, 8).takeTop(16), std::string(kToneStyles[tone].name), static_cast<Tone>(tone));
-    third.take(std::max(scene.paragraph(row, kToneStyles[tone].meaning, kNotePen), 18.F), 1);
+    canvas.chip(row.takeLeft(92, 8).takeTop(16), std::string(styleOf(static_cast<Tone>(tone)).name),
+                static_cast<Tone>(tone));
+    third.take(std::max(canvas.paragraph(row, styleOf(static_cast<Tone>(tone)).meaning, kNotePen), 18.F), 1);
   }
 }
 

@@ -96,7 +96,7 @@ void inspectTimes(Column& column, const Player& player, const Lane& lane) {
   for (std::size_t tone = 1; tone < kTones; ++tone) {
     if (times[tone] == 0) continue;
     const double share = static_cast<double>(times[tone]) / static_cast<double>(range.length());
-    column.fact(kToneStyles[tone].name,
+    column.fact(styleOf(static_cast<Tone>(tone)).name,
                 fmt::format("{} ({:.1f}%)", formatDuration(times[tone]), 100 * share));
   }
 }
@@ -115,9 +115,9 @@ void inspectEvent(Column& column, const Player& player) {
 
 }  // namespace
 
-void viewInspector(Scene& scene, Rect area, const Session& session) {
+void viewInspector(Canvas& canvas, Rect area, const Session& session) {
   const Player& player = *session.player();
-  Column column(scene, area);
+  Column column(canvas, area);
   const Ref ref = player.selection();
   if (!ref) return inspectEvent(column, player);
   column.heading(player.run().title(ref));

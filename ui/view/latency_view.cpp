@@ -36,39 +36,40 @@ void drawCounts(Column& column, const Series& series, const Series* before) {
   column.paragraph(text, {Font::Small, ink}, 4);
 }
 
-void drawSeriesChoice(Scene& scene, Column& column, const Session& session, const std::vector<Series>& all) {
+void drawSeriesChoice(Canvas& canvas, Column& column, const Session& session,
+                      const std::vector<Series>& all) {
   constexpr float kHeight = 22, kGap = 4, kWidest = 220;
   Rect row = column.take(kHeight, kGap);
   for (std::size_t i = 0; i < all.size(); ++i) {
-    const std::string label = scene.shortened(all[i].title(), Font::SmallBold, kWidest);
-    const float width = scene.width(label, Font::SmallBold) + 16;
+    const std::string label = canvas.shortened(all[i].title(), Font::SmallBold, kWidest);
+    const float width = canvas.width(label, Font::SmallBold) + 16;
     if (width > row.w) row = column.take(kHeight, kGap);
-    scene.button(row.takeLeft(width, kGap), label, Action::with(Action::Type::PickSeries, i),
-                 i == session.series());
+    canvas.button(row.takeLeft(width, kGap), label, Action::with(Action::Type::PickSeries, i),
+                  i == session.view().series());
   }
 }
 
-void drawPercentiles(Scene& scene, Column& column, const Session& session, const Series& series) {
-  const Series* before = counterpartOf(series, session.previous());
+void drawPercentiles(Canvas& canvas, Column& column, const Session& session, const Series& series) {
+  const Series* before = counterpartOf(series, session.document().previous());
   Rect row = column.take(before != nullptr ? 58 : 42, 6);
   const float width = (row.w + 4) / kPercentiles.size() - 4;
   for (std::size_t i = 0; i < kPercentiles.size(); ++i) {
     const auto& [name, share] = kPercentiles[i];
     const Rect card = row.takeLeft(width, 4);
-    scene.box(card, color::kCard, 6);
+    canvas.box(card, color::kCard, 6);
     Rect room = card.inset(8, 3);
-    scene.text(room.takeTop(15), name, kNotePen);
-    scene.text(room.takeTop(20), percentileText(series, share), kHeadingPen);
+    canvas.text(room.takeTop(15), name, kNotePen);
+    canvas.text(room.takeTop(20), percentileText(series, share), kHeadingPen);
     if (before != nullptr)
-      scene.text(room, "was " + percentileText(*before, share), {Font::Small, kPreviousRun});
-    if (const auto sample = session.plot().landmarks.at(i)) {
-      scene.hit(card, Action::with(Action::Type::PickSample, *sample), "Explain the one at this percentile");
+      canvas.text(room, "was " + percentileText(*before, share), {Font::Small, kPreviousRun});
+    if (const auto sample = session.view().plot().percentileSamples.at(i)) {
+      canvas.hit(card, Action::with(Action::Type::PickSample, *sample), "Explain the one at this percentile");
     }
   }
   drawCounts(column, series, before);
 }
 
-void drawLatencyAxes(Scene& scene, Rect labels, Rect scatter, float right, const LatencyPlot& plot) {
+void drawLatencyAxes(Canvas& canvas, Rect labels, Rect scatter, float right, const LatencyPlot& plot) {
   float lastY = scatter.bottom() + 20;
   const bool wide = plot.high / plot.low > 300, narrow = plot.high / plot.low < 6;
   for (Duration power = 1; power <= plot.high && power < kForever / 10; power *= 10) {
@@ -77,9 +78,9 @@ void drawLatencyAxes(Scene& scene, Rect labels, Rect scatter, float right, const
       const bool round = narrow || factor == 1 || (!wide && (factor == 2 || factor == 5));
       const float y = yOf(scatter, plot.heightOf(tick));
       if (!round || tick < plot.low || tick > plot.high || lastY - y < 18) continue;
-      scene.line({scatter.x, y}, {right, y}, color::kControl);
-      scene.text({labels.x, y - 7, labels.w, 14}, tickText(tick, power),
-                 {Font::Small, color::kMuted, Align::Right});
+      canvas.line({scatter.x, y}, {right, y}, color::kControl);
+      canvas.text({labels.x, y - 7, labels.w, 14}, tickText(tick, power),
+                  {Font::Small, color::kMuted, Align::Right});
       lastY = y;
     }
   }
@@ -87,21 +88,21 @@ void drawLatencyAxes(Scene& scene, Rect labels, Rect scatter, float right, const
   for (Time tick = 0; tick <= plot.end; tick += step) {
     const float x = scatter.x + scatter.w * static_cast<float>(tick) / static_cast<float>(plot.end);
     const std::string text = tickText(tick, step);
-    scene.line({x, scatter.bottom()}, {x, scatter.bottom() + 4}, color::kFaint);
-    scene.text({x - 36, scatter.bottom() + 4, 72, 14}, text, {Font::Small, color::kMuted, Align::Center});
+    canvas.line({x, scatter.bottom()}, {x, scatter.bottom() + 4}, color::kFaint);
+    canvas.text({x - 36, scatter.bottom() + 4, 72, 14}, text, {Font::Small, color::kMuted, Align::Center});
   }
 }
 
 // `series` is null for the previous run, which cannot be clicked.
-void drawLayer(Scene& scene, Rect scatter, Rect bars, const LatencyPlot::Layer& layer, const Series* series,
+void drawLayer(Canvas& canvas, Rect scatter, Rect bars, const LatencyPlot::Layer& layer, const Series* series,
                double fullShare) {
   const auto answer = [&](Rect rect, const LatencyPlot::Cell& cell) {
     if (series == nullptr) return;
     const std::string slowest = formatEstimate(series->samples[cell.slowest].estimate());
-    scene.hit(rect, Action::with(Action::Type::PickSample, cell.slowest),
-              cell.count == 1
-                  ? slowest
-                  : fmt::format("{} here; the slowest took {}", formatCount(cell.count), slowest));
+    canvas.hit(rect, Action::with(Action::Type::PickSample, cell.slowest),
+               cell.count == 1
+                   ? slowest
+                   : fmt::format("{} here; the slowest took {}", formatCount(cell.count), slowest));
   };
   for (std::size_t index = 0; index < layer.cells.size(); ++index) {
     const LatencyPlot::Cell& cell = layer.cells[index];
@@ -112,7 +113,7 @@ void drawLayer(Scene& scene, Rect scatter, Rect bars, const LatencyPlot::Layer& 
     const float y = yOf(scatter, (static_cast<double>(row) + 0.5) / LatencyPlot::kRows),
                 size = layer.total < 200 ? 5 : 3;
     const Color ink = series == nullptr ? withAlpha(kPreviousRun, 0x70) : inkOf(cell);
-    scene.box({x - size / 2, y - size / 2, size, size}, ink, size > 3 ? size / 2 : 0);
+    canvas.box({x - size / 2, y - size / 2, size, size}, ink, size > 3 ? size / 2 : 0);
     answer({x - 4, y - 4, 8, 8}, cell);
   }
   const float pitch = bars.h / LatencyPlot::kBins;
@@ -122,44 +123,44 @@ void drawLayer(Scene& scene, Rect scatter, Rect bars, const LatencyPlot::Layer& 
     const Rect row{bars.x, bars.bottom() - pitch * static_cast<float>(bin + 1), bars.w, pitch};
     const auto share = static_cast<float>(cell.count / static_cast<double>(layer.total) / fullShare);
     const Rect bar{row.x, row.y, std::max(row.w * share, 2.F), row.h - 1};
-    series == nullptr ? scene.box(bar, withAlpha(kPreviousRun, 0x90))
-                      : scene.box(bar.inset(0, 0.5F), withAlpha(inkOf(cell), 0xd8));
+    series == nullptr ? canvas.box(bar, withAlpha(kPreviousRun, 0x90))
+                      : canvas.box(bar.inset(0, 0.5F), withAlpha(inkOf(cell), 0xd8));
     answer(row, cell);
   }
 }
 
-void drawPlots(Scene& scene, Rect area, const Session& session, const Series& series) {
-  const LatencyPlot& plot = session.plot();
+void drawPlots(Canvas& canvas, Rect area, const Session& session, const Series& series) {
+  const LatencyPlot& plot = session.view().plot();
   Rect captions = area.takeTop(16, 6);
   area.takeBottom(18);
   const Rect labels = area.takeLeft(46, 5), bars = area.takeRight(area.w / 5, 10);
   captions.takeLeft(labels.w, 5);
-  scene.text(captions.takeRight(bars.w), "histogram", kCaptionPen);
-  scene.put(captions, series.of == Series::Of::Waits ? "waits over time" : "latency over time", kCaptionPen,
-            12);
+  canvas.text(captions.takeRight(bars.w), "histogram", kCaptionPen);
+  canvas.put(captions, series.of == Series::Of::Waits ? "waits over time" : "latency over time", kCaptionPen,
+             12);
   const auto key = [&](const char* text, Color ink) {
-    scene.box(captions.takeLeft(7, 4).middle(7), ink, 3);
-    scene.put(captions, text, kNotePen);
+    canvas.box(captions.takeLeft(7, 4).middle(7), ink, 3);
+    canvas.put(captions, text, kNotePen);
   };
   if (series.durations.failed() > 0) key("failed", color::kBad);
   if (series.durations.unfinished() > 0) key("unfinished", kUnfinishedInk);
   if (!plot.previous.cells.empty()) key("previous run", kPreviousRun);
-  drawLatencyAxes(scene, labels, area, bars.right(), plot);
+  drawLatencyAxes(canvas, labels, area, bars.right(), plot);
   double fullShare = 0;
   for (const LatencyPlot::Layer* layer : {&plot.previous, &plot.current}) {
     for (const LatencyPlot::Cell& bin : layer->bins) {
       fullShare = std::max(fullShare, bin.count / std::max(static_cast<double>(layer->total), 1.0));
     }
   }
-  drawLayer(scene, area, bars, plot.previous, nullptr, fullShare);
-  drawLayer(scene, area, bars, plot.current, &series, fullShare);
+  drawLayer(canvas, area, bars, plot.previous, nullptr, fullShare);
+  drawLayer(canvas, area, bars, plot.current, &series, fullShare);
   const auto xOf = [&](Time time) {
     return area.x + area.w * static_cast<float>(std::max<Time>(time, 0)) / static_cast<float>(plot.end);
   };
-  scene.line({xOf(session.player()->time()), area.y}, {xOf(session.player()->time()), area.bottom()},
-             withAlpha(color::kWhite, 0x70));
-  if (const Split* split = session.split()) {
-    scene.outline(
+  canvas.line({xOf(session.player()->time()), area.y}, {xOf(session.player()->time()), area.bottom()},
+              withAlpha(color::kWhite, 0x70));
+  if (const Split* split = session.view().split()) {
+    canvas.outline(
         {xOf(split->sample.start()) - 6, yOf(area, plot.heightOf(split->sample.latency)) - 6, 12, 12},
         color::kWhite, 6, 2);
   }
@@ -172,7 +173,7 @@ const char* verbFor(const Series& series, Ending ending) {
   return ending == Ending::Failed ? "Failed after" : "Still unfinished after";
 }
 
-void drawSplit(Scene& scene, Column& column, const Series& series, const Split& split) {
+void drawSplit(Canvas& canvas, Column& column, const Series& series, const Split& split) {
   column.heading(fmt::format("{} {}, from {}", verbFor(series, split.sample.ending),
                              formatDuration(split.sample.latency), formatInstant(split.sample.start())));
   const auto ranked = split.parts.ranked();
@@ -182,45 +183,46 @@ void drawSplit(Scene& scene, Column& column, const Series& series, const Split& 
   Rect bar = column.take(22, 6);
   const float whole = bar.w;
   for (const auto& [cause, part] : ranked) {
-    const ToneStyle& style = styleOf(toneOf(cause));
+    const ToneStyle style = styleOf(toneOf(cause));
     Rect piece = bar.takeLeft(whole * shareOf(part));
     if (piece.w > 2) piece.w -= 1;  // two causes can have the same colour
-    scene.token(piece, wordsOf(cause), style.fill, style.label, 0);
+    canvas.token(piece, wordsOf(cause), style.fill, style.label, 0);
   }
   column.paragraph(split.why, {Font::Body});
   for (const auto& [cause, part] : ranked) {
     Rect row = column.take(17);
-    scene.box(row.takeLeft(10, 6).middle(10), fillOf(toneOf(cause)), 2);
-    scene.text(row.takeLeft(76), wordsOf(cause), {Font::Small});
-    scene.text(row.takeLeft(52, 10), formatDuration(part), {Font::SmallBold, color::kText, Align::Right});
-    scene.text(row, meaningOf(cause), kFaintPen);
+    canvas.box(row.takeLeft(10, 6).middle(10), fillOf(toneOf(cause)), 2);
+    canvas.text(row.takeLeft(76), wordsOf(cause), {Font::Small});
+    canvas.text(row.takeLeft(52, 10), formatDuration(part), {Font::SmallBold, color::kText, Align::Right});
+    canvas.text(row, meaningOf(cause), kFaintPen);
   }
 }
 
 }  // namespace
 
-void viewLatency(Scene& scene, Rect area, const Session& session) {
+void viewLatency(Canvas& canvas, Rect area, const Session& session) {
   const Run& run = session.player()->run();
   const std::vector<Series>& all = run.figures()->series;
-  Column column(scene, area);
+  Column column(canvas, area);
   if (all.empty()) return column.paragraph("This run has no requests, spans or waits.", kNotePen);
-  drawSeriesChoice(scene, column, session, all);
-  if (all[session.series()].of == Series::Of::Waits) {
+  drawSeriesChoice(canvas, column, session, all);
+  if (all[session.view().series()].of == Series::Of::Waits) {
     column.paragraph(
         "This run has no requests or spans, so it has no latency to show. These are the times "
         "for which goroutines could have run, but had no P.",
         kNotePen, 4);
   }
-  if (session.previous() != nullptr)
-    column.paragraph("Since the previous run: " + session.change(), kNotePen, 4);
-  drawPercentiles(scene, column, session, all[session.series()]);
-  drawPlots(scene, column.take(std::clamp(area.h * 0.42F, 200.F, 420.F), 4), session, all[session.series()]);
-  if (session.split() == nullptr) {
+  if (session.document().previous() != nullptr)
+    column.paragraph("Since the previous run: " + session.document().baseline().change, kNotePen, 4);
+  drawPercentiles(canvas, column, session, all[session.view().series()]);
+  drawPlots(canvas, column.take(std::clamp(area.h * 0.42F, 200.F, 420.F), 4), session,
+            all[session.view().series()]);
+  if (session.view().split() == nullptr) {
     return column.paragraph(
         "Click a dot, a bar or a percentile to see where its time went, and its path on the timeline.",
         {Font::Body, color::kMuted});
   }
-  drawSplit(scene, column, all[session.series()], *session.split());
+  drawSplit(canvas, column, all[session.view().series()], *session.view().split());
   if (run.header().source == Source::Real)
     column.paragraph("In a real run, a request counts as having arrived when the client sent it.", kFaintPen);
 }

@@ -30,14 +30,14 @@ Panes layOut(Rect window, const Session& session, const Dividers& dividers, cons
   panes.legend = room.takeBottom(24);
   const float side = dividers.sideWidth.value_or(std::floor(room.w / 3));
   panes.side = room.takeRight(std::max(std::min(side, room.w - kLeastMain), kLeastSide), Panes::kGap);
-  const bool editing = session.tab == Tab::WhatIf && session.draft() != nullptr;
+  const bool editing = session.view().tab == Tab::WhatIf && session.document().draft() != nullptr;
   if (session.player() == nullptr) {
     (editing ? panes.editor : panes.machine) = room;
     return panes;
   }
-  if (session.showAbout && !session.about().empty()) {
-    const float text =
-        Scene(metrics).paragraphHeight(session.about(), Font::Body, room.w - kAboutMargins, kMostAboutLines);
+  if (session.view().showAbout && !session.document().description().empty()) {
+    const float text = Canvas(metrics).paragraphHeight(session.document().description(), Font::Body,
+                                                       room.w - kAboutMargins, kMostAboutLines);
     panes.about = room.takeTop(text + 10, Panes::kGap);
   }
   const float shared = room.h - kNarration - 2 * Panes::kGap;
@@ -46,31 +46,32 @@ Panes layOut(Rect window, const Session& session, const Dividers& dividers, cons
   const float least = std::min(wanted, kLeastMachine);
   float machine =
       std::max(std::min(dividers.machineHeight.value_or(natural), shared - kLeastTimeline), least);
-  if (session.layout == Layout::Machine) machine = shared + Panes::kGap;
-  if (editing && session.wideEditor) {
+  if (session.view().layout == PaneLayout::Machine) machine = shared + Panes::kGap;
+  if (editing && session.view().wideEditor) {
     panes.editor = room.takeTop(
-        session.layout == Layout::Machine ? machine : std::floor(shared * kEditorShare), Panes::kGap);
-  } else if (session.layout != Layout::Timeline) {
+        session.view().layout == PaneLayout::Machine ? machine : std::floor(shared * kEditorShare),
+        Panes::kGap);
+  } else if (session.view().layout != PaneLayout::Timeline) {
     panes.machine = room.takeTop(std::floor(machine), Panes::kGap);
   }
   panes.narration = room.takeTop(kNarration, Panes::kGap);
-  if (session.layout != Layout::Machine) panes.timeline = room;
+  if (session.view().layout != PaneLayout::Machine) panes.timeline = room;
   return panes;
 }
 
-void drawGaps(Scene& scene, const Panes& panes) {
+void drawGaps(Canvas& canvas, const Panes& panes) {
   constexpr float kGap = Panes::kGap, kRound = 8;
-  for (const Rect& bar : {panes.toolbar, panes.legend}) scene.box(bar.inset(-kGap, 0), color::kWindow);
+  for (const Rect& bar : {panes.toolbar, panes.legend}) canvas.box(bar.inset(-kGap, 0), color::kWindow);
   for (const Rect& pane :
        {panes.about, panes.machine, panes.editor, panes.narration, panes.timeline, panes.side}) {
     if (pane.h == 0) continue;
     Rect ring = pane.inset(-kGap, -kGap);
     for (const Rect& edge : {ring.takeTop(kGap + kRound), ring.takeBottom(kGap + kRound), ring.takeLeft(kGap),
                              ring.takeRight(kGap)})
-      scene.box(edge, color::kWindow);
+      canvas.box(edge, color::kWindow);
     // The top and the bottom reach into the pane, and its rounded ends are put back over them.
     for (const float y : {pane.y, pane.bottom() - 2 * kRound})
-      scene.box({pane.x, y, pane.w, 2 * kRound}, color::kPanel, kRound);
+      canvas.box({pane.x, y, pane.w, 2 * kRound}, color::kPanel, kRound);
   }
 }
 

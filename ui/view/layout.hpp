@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "ui/model/session.hpp"
-#include "ui/view/scene.hpp"
+#include "ui/view/canvas.hpp"
 
 namespace gmpsim::ui {
 
@@ -29,8 +29,8 @@ struct Panes {
 
 Panes layOut(Rect window, const Session& session, const Dividers& dividers, const TextMetrics& metrics);
 
-// Paints all but the panes, on a ground that has their colour. To fill the panes instead would take software
-// OpenGL most of a frame's time.
-void drawGaps(Scene& scene, const Panes& panes);
+// Paints all but the panes, on a background that has their colour. To fill the panes instead would take
+// software OpenGL most of a frame's time.
+void drawGaps(Canvas& canvas, const Panes& panes);
 
 }  // namespace gmpsim::ui

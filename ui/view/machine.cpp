@@ -47,15 +47,15 @@ float machineHeightFor(const Run& run) {
          withGap(pollerHeight(run));
 }
 
-void viewMachine(Scene& scene, Rect area, const Session& session) {
-  MachineView(scene, *session.player()).draw(area);
+void viewMachine(Canvas& canvas, Rect area, const Session& session) {
+  MachineView(canvas, *session.player()).draw(area);
 }
 
-MachineView::MachineView(Scene& scene, const Player& player)
-    : scene_(scene), player_(player), run_(player.run()), state_(player.state()) {
+MachineView::MachineView(Canvas& canvas, const Player& player)
+    : canvas_(canvas), player_(player), run_(player.run()), state_(player.state()) {
   const std::vector<Lane>& gs = run_.lanes().of(Section::Gs);
   const std::string widest(std::to_string(gs.empty() ? 0 : gs.back().ref.id).size(), '0');
-  gWidth_ = std::max(34.F, std::ceil(scene_.width("G" + widest, Font::SmallBold)) + 10);
+  gWidth_ = std::max(34.F, std::ceil(canvas_.width("G" + widest, Font::SmallBold)) + 10);
 }
 
 void MachineView::draw(Rect area) {
@@ -75,12 +75,12 @@ void MachineView::sortGoroutines() {
   const bool knowsPlaces = run_.lanes().has(Kind::QueueMove);
   state_.gs().forEach([&](const GInfo& g) {
     if (g.status == GStatus::Runnable && g.queue == Queue::None)
-      (knowsPlaces && g.m != kNoM ? inTransit_[{g.m, Errand::Moving}] : unplaced_).add(g.id);
+      (knowsPlaces && g.m != kNoM ? inTransit_[{g.m, Transit::Moving}] : unplaced_).add(g.id);
     if (g.status != GStatus::Waiting || g.pd != kNoPd) return;
     const bool sleeps = knowsPlaces && g.reason == WaitReason::Sleep;
     if (sleeps && state_.timer(TimerKind::Sleep, g.id, kNoPd) != nullptr) return;
     if (g.carrier != kNoM && (sleeps || (knowsPlaces && toneOf(g.reason) == Tone::Network)))
-      return inTransit_[{g.carrier, g.released ? Errand::Waking : Errand::Parking}].add(g.id);
+      return inTransit_[{g.carrier, g.released ? Transit::Waking : Transit::Parking}].add(g.id);
     waiting_[{g.reason, g.object}].add(g.id);
   });
   constexpr std::size_t kTimersKept = 6;
@@ -94,22 +94,22 @@ void MachineView::sortGoroutines() {
 }
 
 Rect MachineView::card(Rect rect, const std::string& caption, const std::string& tip) {
-  scene_.box(rect, color::kCard, 6);
+  canvas_.box(rect, color::kCard, 6);
   Rect inner = rect.inset(8, 2);
   const Rect heading = inner.takeTop(kCaption - 2, 1);
-  scene_.tip(rect, tip.empty() ? caption : caption + "\n" + tip);
-  scene_.linkedText(heading, caption, kCaptionPen);
+  canvas_.tip(rect, tip.empty() ? caption : caption + "\n" + tip);
+  canvas_.linkedText(heading, caption, kCaptionPen);
   return inner;
 }
 
 float MachineView::tokenWidth(Ref ref) const {
   if (ref.is(Ref::Type::G)) return gWidth_;
-  return std::max(32.F, std::ceil(scene_.width(refText(ref), Font::SmallBold)) + 8);
+  return std::max(32.F, std::ceil(canvas_.width(refText(ref), Font::SmallBold)) + 8);
 }
 
 void MachineView::place(Ref ref, Rect rect, std::string tip) {
   places_.emplace(ref, rect);
-  scene_.hit(rect, Action::select(ref), std::move(tip));
+  canvas_.hit(rect, Action::select(ref), std::move(tip));
 }
 
 void MachineView::gToken(Rect rect, GId id, bool named) {
@@ -118,9 +118,9 @@ void MachineView::gToken(Rect rect, GId id, bool named) {
   const Ref ref = Ref::g(id);
   const ToneStyle& style = styleOf(toneOf(*g));
   const std::string title = run_.title(ref);
-  const std::string label = named ? scene_.shortened(title, Font::SmallBold, rect.w - 12) : refText(ref);
-  scene_.token(rect, label, style.fill, style.label, rect.h / 2, places_.contains(ref) ? Ref{} : ref);
-  if (g->inferred) scene_.hatch(rect.inset(rect.h / 4, 1), withAlpha(color::kWhite, 0x70));
+  const std::string label = named ? canvas_.shortened(title, Font::SmallBold, rect.w - 12) : refText(ref);
+  canvas_.token(rect, label, style.fill, style.label, rect.h / 2, places_.contains(ref) ? Ref{} : ref);
+  if (g->inferred) canvas_.hatch(rect.inset(rect.h / 4, 1), withAlpha(color::kWhite, 0x70));
   place(ref, rect,
         title + (g->index == 0 ? "" : fmt::format(", number {}", g->index)) + "\n" +
             statusText(*g, run_.header().names) + ", for " + formatDuration(player_.time() - g->since));
@@ -129,38 +129,38 @@ void MachineView::gToken(Rect rect, GId id, bool named) {
 void MachineView::mToken(Rect rect, const MInfo& m) {
   const Ref ref = Ref::m(m.id);
   const ToneStyle& style = styleOf(toneOf(m, state_));
-  scene_.token(rect, refText(ref), style.fill, style.label, 2, places_.contains(ref) ? Ref{} : ref);
+  canvas_.token(rect, refText(ref), style.fill, style.label, 2, places_.contains(ref) ? Ref{} : ref);
   place(ref, rect, run_.title(ref) + ", an OS thread\n" + activityText(m, state_));
 }
 
-void MachineView::emptySlot(Rect rect) { scene_.outline(rect, color::kLine, rect.h / 2); }
+void MachineView::emptySlot(Rect rect) { canvas_.outline(rect, color::kLine, rect.h / 2); }
 
-MachineView::Few MachineView::queued(const Chain& queue) const {
-  return {state_.gIds(queue, Few::kKept), queue.size};
+MachineView::IdList MachineView::queued(const Chain& queue) const {
+  return {state_.gIds(queue, IdList::kKept), queue.size};
 }
 
-void MachineView::tokens(Rect room, const Few& few, Ref::Type type, std::string_view whenEmpty) {
+void MachineView::tokens(Rect room, const IdList& list, Ref::Type type, std::string_view whenEmpty) {
   Rect row = room.takeTop(kToken, kTokenGap);
-  if (few.size == 0) scene_.text(row, whenEmpty, kFaintPen);
-  const auto more = [&few](std::size_t shown) {
-    return "+" + formatCount(static_cast<std::int64_t>(few.size - shown));
+  if (list.size == 0) canvas_.text(row, whenEmpty, kFaintPen);
+  const auto more = [&list](std::size_t shown) {
+    return "+" + formatCount(static_cast<std::int64_t>(list.size - shown));
   };
-  const float reserve = scene_.width(more(0), Font::SmallBold) + kTokenGap;
+  const float reserve = canvas_.width(more(0), Font::SmallBold) + kTokenGap;
   std::size_t shown = 0;
-  for (; shown < few.ids.size(); ++shown) {
-    const Ref ref{type, few.ids[shown]};
+  for (; shown < list.ids.size(); ++shown) {
+    const Ref ref{type, list.ids[shown]};
     const float width = tokenWidth(ref);
     if (row.w < width + reserve && room.h >= kToken) row = room.takeTop(kToken, kTokenGap);
-    if (row.w < width + (shown + 1 < few.size ? reserve : 0)) break;
+    if (row.w < width + (shown + 1 < list.size ? reserve : 0)) break;
     const Rect rect = row.takeLeft(width, kTokenGap);
     if (type == Ref::Type::G) gToken(rect, ref.id);
     if (type == Ref::Type::M) mToken(rect, *state_.m(static_cast<MId>(ref.id)));
     if (type != Ref::Type::Fd) continue;
-    scene_.chip(rect, refText(ref), Tone::Unpolled);
+    canvas_.chip(rect, refText(ref), Tone::Unpolled);
     const Duration age = player_.time() - state_.fd(static_cast<Fd>(ref.id))->listedSince;
-    scene_.hit(rect, Action::select(ref), refText(ref) + " has been ready for " + formatDuration(age));
+    canvas_.hit(rect, Action::select(ref), refText(ref) + " has been ready for " + formatDuration(age));
   }
-  if (shown < few.size) scene_.text(row, more(shown), kCaptionPen);
+  if (shown < list.size) canvas_.text(row, more(shown), kCaptionPen);
 }
 
 void MachineView::drawTop(Rect row) {
@@ -178,14 +178,14 @@ void MachineView::drawTop(Rect row) {
   const auto watcher =
       std::find_if(state_.ms().begin(), state_.ms().end(), [](const MInfo& m) { return m.sysmon; });
   if (watcher == state_.ms().end()) {
-    scene_.text(sysmon, "not started", kFaintPen);
+    canvas_.text(sysmon, "not started", kFaintPen);
   } else {
     mToken(sysmon.takeLeft(tokenWidth(Ref::m(watcher->id)), 6), *watcher);
     const std::string rhythm = watcher->delay == 0 ? "starting" : "every " + formatDuration(watcher->delay);
-    scene_.text(sysmon, watcher->deepSleep ? "deep sleep" : rhythm, kNotePen);
+    canvas_.text(sysmon, watcher->deepSleep ? "deep sleep" : rhythm, kNotePen);
   }
-  Few idle{{}, state_.idleMs().size};
-  for (const MId id : state_.idleMIds(Few::kKept)) idle.ids.push_back(id);
+  IdList idle{{}, state_.idleMs().size};
+  for (const MId id : state_.idleMIds(IdList::kKept)) idle.ids.push_back(id);
   tokens(card(row.takeRight(18 * unit, kGap), "Idle Ms", "Parked threads. The leftmost is woken first."),
          idle, Ref::Type::M, "none");
   // What the global queue never needs in this run goes to the threads, of which blocking calls make many.
@@ -212,7 +212,7 @@ void MachineView::drawLooseThreads(Rect rect) {
                    "Threads in a long system call, whose P was handed to another; and threads that have just "
                    "given their P up.");
   Rect row = room.takeTop(kToken, kTokenGap);
-  if (loose.empty()) scene_.text(row, "none", kFaintPen);
+  if (loose.empty()) canvas_.text(row, "none", kFaintPen);
   for (std::size_t i = 0; i < loose.size(); ++i) {
     const MInfo& m = *loose[i];
     const bool carries = m.g != kNoG;
@@ -220,7 +220,7 @@ void MachineView::drawLooseThreads(Rect rect) {
                 needed = width + (carries ? gWidth_ : 0) + (i + 1 < loose.size() ? 36.F : 0.F);
     if (row.w < needed && room.h >= kToken) row = room.takeTop(kToken, kTokenGap);
     if (row.w < needed) {
-      scene_.text(row, fmt::format("+{}", loose.size() - i), kCaptionPen);
+      canvas_.text(row, fmt::format("+{}", loose.size() - i), kCaptionPen);
       return;
     }
     mToken(row.takeLeft(width, carries ? 1 : 6), m);

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "ui/model/player.hpp"
-#include "ui/view/scene.hpp"
+#include "ui/view/canvas.hpp"
 
 namespace gmpsim::ui {
 
@@ -15,26 +15,27 @@ class MachineView {
  public:
   static constexpr float kGap = 6, kToken = 22, kTokenGap = 3, kCard = 48, kCaption = 20, kTransitRow = 26;
 
-  MachineView(Scene& scene, const Player& player);
+  MachineView(Canvas& canvas, const Player& player);
   void draw(Rect area);
 
  private:
   // The first few of a list, and its whole size.
-  struct Few {
+  struct IdList {
     static constexpr std::size_t kKept = 96;
     std::vector<std::uint32_t> ids;
     std::size_t size = 0;
 
     void add(std::uint32_t id) {
-      if (size++ < kKept) ids.push_back(id);
+      if (size < kKept) ids.push_back(id);
+      ++size;
     }
   };
   // What a thread is doing with a goroutine that is between two places.
-  enum class Errand : std::uint8_t { Parking, Waking, Moving };
-  struct WaitGroup {
+  enum class Transit : std::uint8_t { Parking, Waking, Moving };
+  struct WaitList {
     std::string title;
     std::string tip;
-    Few gs;
+    IdList gs;
   };
 
   // machine.cpp
@@ -46,12 +47,13 @@ class MachineView {
   void emptySlot(Rect rect);
   void place(Ref ref, Rect rect, std::string tip);
   // As many as fit, then a count of the rest.
-  void tokens(Rect room, const Few& few, Ref::Type type, std::string_view whenEmpty);
-  [[nodiscard]] Few queued(const Chain& queue) const;
+  void tokens(Rect room, const IdList& list, Ref::Type type, std::string_view whenEmpty);
+  [[nodiscard]] IdList queued(const Chain& queue) const;
   void drawTop(Rect row);
   void drawLooseThreads(Rect rect);
 
   // machine_move.cpp
+  static const char* verbOf(Transit transit);
   void drawTransit(Rect row);
   void drawMove();
 
@@ -65,7 +67,7 @@ class MachineView {
   [[nodiscard]] std::string procTip(const PInfo& p) const;
 
   // machine_waits.cpp
-  [[nodiscard]] std::vector<WaitGroup> waitGroups() const;
+  [[nodiscard]] std::vector<WaitList> waitLists() const;
   void drawWaits(Rect area);
   void drawHeap(Rect rect);
   void drawPoller(Rect area);
@@ -74,15 +76,15 @@ class MachineView {
   void drawPollDesc(Rect cell, const PdInfo& pd, bool both);
   void drawWord(Rect slot, const PdInfo& pd, Direction direction);
 
-  Scene& scene_;
+  Canvas& canvas_;
   const Player& player_;
   const Run& run_;
   const State& state_;
   float gWidth_;
 
-  Few unplaced_;  // runnable, in a trace that does not say where
-  std::map<std::pair<MId, Errand>, Few> inTransit_;
-  std::map<std::pair<WaitReason, NameId>, Few> waiting_;
+  IdList unplaced_;  // runnable, in a trace that does not say where
+  std::map<std::pair<MId, Transit>, IdList> inTransit_;
+  std::map<std::pair<WaitReason, NameId>, IdList> waiting_;
   std::map<PId, std::vector<TimerInfo>> timers_;  // the earliest few
 
   // Where things were put, for the arrow of the current event.

@@ -16,10 +16,10 @@ Rect endNearest(Rect rect, Rect other) {
 }
 
 // Where a line from the middle of the rectangle towards `to` leaves it.
-Spot edgeTowards(Rect rect, Spot to) {
+Position edgeTowards(Rect rect, Position to) {
   constexpr float kMargin = 3;
   constexpr float kLeastParts = 2.2F;  // it goes less than half way, so that neighbours still get an arrow
-  const Spot from = rect.center();
+  const Position from = rect.center();
   const float dx = to.x - from.x, dy = to.y - from.y;
   const float share = 1 / std::max({std::abs(dx) / (rect.w / 2 + kMargin),
                                     std::abs(dy) / (rect.h / 2 + kMargin), kLeastParts});
@@ -42,26 +42,37 @@ std::optional<Rect> rectIn(const Map& map, const Key& key) {
 
 }  // namespace
 
+const char* MachineView::verbOf(Transit transit) {
+  switch (transit) {
+    case Transit::Parking:
+      return "is parking";
+    case Transit::Waking:
+      return "is waking";
+    case Transit::Moving:
+      return "is moving";
+  }
+  return "";
+}
+
 void MachineView::drawTransit(Rect row) {
-  constexpr std::array kVerbs{"is parking", "is waking", "is moving"};
   constexpr float kCountWidth = 36, kGroupGap = 12;  // the first is of "+12", for those that do not fit
-  scene_.line({row.x, row.y}, {row.right(), row.y}, color::kLine);
+  canvas_.line({row.x, row.y}, {row.right(), row.y}, color::kLine);
   row = row.takeBottom(kToken + 1).takeTop(kToken);
-  scene_.tip(row,
-             "In transit\nGoroutines that a thread has taken from one place and has yet to put in the next. "
-             "They do not run, and no queue, pollDesc or timer holds them.");
-  scene_.put(row, "In transit", kCaptionPen, 2 * kGroupGap);
-  if (inTransit_.empty()) scene_.text(row.takeLeft(2 * kCountWidth), "none", kFaintPen);
+  canvas_.tip(row,
+              "In transit\nGoroutines that a thread has taken from one place and has yet to put in the next. "
+              "They do not run, and no queue, pollDesc or timer holds them.");
+  canvas_.put(row, "In transit", kCaptionPen, 2 * kGroupGap);
+  if (inTransit_.empty()) canvas_.text(row.takeLeft(2 * kCountWidth), "none", kFaintPen);
 
   // With many threads there is no room for the verbs, which the tips still have.
   std::size_t groupsLeft = inTransit_.size(), unshown = 0;
-  const float roomy = scene_.width("M00 is parking", Font::Small) + gWidth_ + kCountWidth + kGroupGap;
+  const float roomy = canvas_.width("M00 is parking", Font::Small) + gWidth_ + kCountWidth + kGroupGap;
   const bool terse = roomy * static_cast<float>(groupsLeft) > row.w;
   for (const auto& [key, gs] : inTransit_) {
     const std::string thread = refText(Ref::m(key.first));
-    const std::string errand = thread + " " + kVerbs.at(static_cast<std::size_t>(key.second));
-    const std::string& label = terse ? thread : errand;
-    const float labelWidth = std::ceil(scene_.width(label, Font::Small)) + kGap;
+    const std::string activity = thread + " " + verbOf(key.second);
+    const std::string& label = terse ? thread : activity;
+    const float labelWidth = std::ceil(canvas_.width(label, Font::Small)) + kGap;
     const float whole = labelWidth + (gWidth_ + kTokenGap) * static_cast<float>(gs.size);
     const float least = std::min(whole, labelWidth + gWidth_ + kCountWidth);
     const float room = row.w - kCountWidth, share = room / static_cast<float>(groupsLeft) - kGroupGap;
@@ -71,11 +82,11 @@ void MachineView::drawTransit(Rect row) {
       continue;
     }
     Rect group = row.takeLeft(std::clamp(share, least, whole), kGroupGap);
-    scene_.tip(group, "In transit: " + errand + " these");
-    scene_.linkedText(group.takeLeft(labelWidth), label, {Font::Small});
+    canvas_.tip(group, "In transit: " + activity + " these");
+    canvas_.linkedText(group.takeLeft(labelWidth), label, {Font::Small});
     tokens(group, gs, Ref::Type::G, "");
   }
-  if (unshown > 0) scene_.text(row, "+" + formatCount(static_cast<std::int64_t>(unshown)), kCaptionPen);
+  if (unshown > 0) canvas_.text(row, "+" + formatCount(static_cast<std::int64_t>(unshown)), kCaptionPen);
   transitExit_ = row.takeLeft(gWidth_);
 }
 
@@ -113,16 +124,16 @@ void MachineView::drawMove() {
   }
   if (!from || !to || from->contains(to->center())) return;
   const Rect source = endNearest(*from, *to), target = endNearest(*to, source);
-  const Spot start = edgeTowards(source, target.center()), end = edgeTowards(target, source.center());
+  const Position start = edgeTowards(source, target.center()), end = edgeTowards(target, source.center());
   constexpr float kLengthPerBow = 7, kMostBow = 22;
   const float bow = std::min(std::hypot(end.x - start.x, end.y - start.y) / kLengthPerBow, kMostBow);
   // It bows to the side on which less of it is hidden.
   const auto seen = [&](float side) {
     float share = 0;
-    for (const Shape& part : scene_.arrowParts(start, end, side)) share += part.last - part.first;
+    for (const Shape& part : canvas_.arrowParts(start, end, side)) share += part.last - part.first;
     return share;
   };
-  scene_.arrowBehindWords(start, end, color::kWhite, 2, seen(-bow) > seen(bow) ? -bow : bow);
+  canvas_.arrowBehindWords(start, end, color::kWhite, 2, seen(-bow) > seen(bow) ? -bow : bow);
 }
 
 }  // namespace gmpsim::ui

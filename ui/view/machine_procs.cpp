@@ -34,7 +34,7 @@ const MInfo* threadOf(const PInfo& p, const State& state) {
 }  // namespace
 
 void MachineView::drawProcs(Rect area) {
-  scene_.box(area, color::kCard, 6);
+  canvas_.box(area, color::kCard, 6);
   Rect room = area.inset(8, 2);
   const Rect heading = room.takeTop(kCaption - 2, 1);
   if (!run_.fromGo()) drawTransit(room.takeBottom(kTransitRow));
@@ -44,8 +44,8 @@ void MachineView::drawProcs(Rect area) {
   const float pitch = std::min(std::floor(room.h / static_cast<float>(count)), 52.F);
   const bool rows = pitch >= kToken + 1;
   drawProcHeading(heading, rows);
-  if (!state_.world().running()) scene_.outline(area, color::kBad, 6, 2);
-  if (state_.throttled()) scene_.outline(area, color::kWarning, 6, 2);
+  if (!state_.world().running()) canvas_.outline(area, color::kBad, 6, 2);
+  if (state_.throttled()) canvas_.outline(area, color::kWarning, 6, 2);
 
   std::size_t columns = 1;
   const auto cellHeight = [&] {
@@ -60,7 +60,7 @@ void MachineView::drawProcs(Rect area) {
     const Rect cell{room.x + cellWidth() * static_cast<float>(p.id % columns),
                     room.y + (rows ? pitch : cellHeight()) * static_cast<float>(line), cellWidth(),
                     rows ? pitch : cellHeight()};
-    if (rows && p.id > 0) scene_.line({cell.x, cell.y}, {cell.right(), cell.y}, color::kControl);
+    if (rows && p.id > 0) canvas_.line({cell.x, cell.y}, {cell.right(), cell.y}, color::kControl);
     rows ? drawProcRow(cell.middle(kToken), p) : drawProcCell(cell, p);
   }
 }
@@ -76,21 +76,21 @@ void MachineView::drawProcHeading(Rect row, bool columns) {
                         formatDuration(player_.time() - world.since));
   }
   const ProcColumns parts(row, gWidth_, run_);
-  const Rect banner = row.takeRight(std::min(scene_.width(alarm, Font::SmallBold) + 1, row.w));
-  scene_.linkedText(banner, alarm, {Font::SmallBold, state_.throttled() ? color::kWarning : color::kBad});
+  const Rect banner = row.takeRight(std::min(canvas_.width(alarm, Font::SmallBold) + 1, row.w));
+  canvas_.linkedText(banner, alarm, {Font::SmallBold, state_.throttled() ? color::kWarning : color::kBad});
   if (!columns) {
-    scene_.put(
+    canvas_.put(
         row,
         fmt::format("{} Ps: {} idle, {} spinning", state_.procs(), state_.idlePs().size, state_.spinning()),
         kCaptionPen);
     if (alarm.empty())
-      scene_.text(row, "coloured by what each does; a yellow bar is its local queue", kFaintPen);
+      canvas_.text(row, "coloured by what each does; a yellow bar is its local queue", kFaintPen);
     return;
   }
   const auto caption = [&](Rect rect, std::string_view text, const char* tip) {
-    if (rect.w == 0 || rect.x + scene_.width(text, Font::SmallBold) + 8 > banner.x) return;
-    rect.w = scene_.text(rect, text, kCaptionPen);
-    scene_.tip(rect, tip);
+    if (rect.w == 0 || rect.x + canvas_.width(text, Font::SmallBold) + 8 > banner.x) return;
+    rect.w = canvas_.text(rect, text, kCaptionPen);
+    canvas_.tip(rect, tip);
   };
   caption(parts.name, "P", "A processor: the right to run Go code. There are GOMAXPROCS of them.");
   caption(parts.thread, "Its thread (M)", "The OS thread that holds this P.");
@@ -112,16 +112,16 @@ std::string MachineView::procTip(const PInfo& p) const {
 void MachineView::drawProcRow(Rect row, const PInfo& p) {
   ProcColumns parts(row, gWidth_, run_);
   const Tone tone = toneOf(p, state_);
-  scene_.token(parts.name, refText(Ref::p(p.id)), tone == Tone::Stopped ? fillOf(tone) : color::kControl,
-               tone == Tone::Idle ? color::kMuted : color::kText, 4);
+  canvas_.token(parts.name, refText(Ref::p(p.id)), tone == Tone::Stopped ? fillOf(tone) : color::kControl,
+                tone == Tone::Idle ? color::kMuted : color::kText, 4);
   place(Ref::p(p.id), parts.name, procTip(p));
   const MInfo* m = threadOf(p, state_);
   if (m != nullptr) mToken(parts.thread.takeLeft(tokenWidth(Ref::m(m->id)), 6), *m);
   const std::string activity = m != nullptr ? activityText(*m, state_) : activityText(p, state_);
   const bool asked = p.preemptRequested && m != nullptr && m->g != kNoG;
   const Color ink = m != nullptr ? color::kText : color::kFaint;
-  const float said = scene_.text(parts.thread, asked ? "preempting" : activity,
-                                 {Font::Small, asked ? color::kWarning : ink});
+  const float said = canvas_.text(parts.thread, asked ? "preempting" : activity,
+                                  {Font::Small, asked ? color::kWarning : ink});
   // An arrow to the thread stops short of those words.
   if (m != nullptr) {
     Rect& thread = places_.at(Ref::m(m->id));
@@ -133,8 +133,8 @@ void MachineView::drawProcRow(Rect row, const PInfo& p) {
   parts.runnext.w = gWidth_;
   queues_[{Queue::Runnext, p.id}] = parts.runnext;
   queues_[{Queue::Ring, p.id}] = {parts.ring.x, parts.ring.y, gWidth_, kToken};
-  scene_.tip(parts.runnext, fmt::format("runnext of P{}", p.id));
-  scene_.tip(parts.ring, fmt::format("Local run queue of P{}", p.id));
+  canvas_.tip(parts.runnext, fmt::format("runnext of P{}", p.id));
+  canvas_.tip(parts.ring, fmt::format("Local run queue of P{}", p.id));
   emptySlot(parts.runnext);
   gToken(parts.runnext, state_.head(p.runnext));
   tokens(parts.ring, queued(p.ring), Ref::Type::G, "empty");
@@ -149,39 +149,39 @@ void MachineView::drawProcCell(Rect cell, const PInfo& p) {
   const std::uint32_t queue = p.ring.size + p.runnext.size;
   // A bar doubles its count with each eighth of its length.
   bar.w *= std::min(std::log2(static_cast<float>(queue) + 1) / 8, 1.F);
-  if (queue > 0) scene_.box(bar, fillOf(Tone::Runnable));
+  if (queue > 0) canvas_.box(bar, fillOf(Tone::Runnable));
   queues_[{Queue::Runnext, p.id}] = queues_[{Queue::Ring, p.id}] = cell;
 
-  const float label = scene_.width(refText(Ref::p(state_.procs() < 100 ? 88 : 888)), Font::SmallBold) + 6;
+  const float label = canvas_.width(refText(Ref::p(state_.procs() < 100 ? 88 : 888)), Font::SmallBold) + 6;
   const MInfo* m = threadOf(p, state_);
   if (m != nullptr) slots_[m->id] = cell;
   place(ref, cell, procTip(p));
   if (cell.w < label + gWidth_ - 7 || cell.h < heightOf(Font::Small))
-    return scene_.chip(cell, refText(ref), toneOf(p, state_));
-  scene_.box(cell, color::kControl, cell.h / 2);
-  scene_.text(cell.takeLeft(label), refText(ref), {Font::SmallBold, color::kText, Align::Center});
+    return canvas_.chip(cell, refText(ref), toneOf(p, state_));
+  canvas_.box(cell, color::kControl, cell.h / 2);
+  canvas_.text(cell.takeLeft(label), refText(ref), {Font::SmallBold, color::kText, Align::Center});
   if (m != nullptr && m->g != kNoG) return drawRunning(cell, m, cell.w > 100);
   const std::string activity = m != nullptr ? activityText(*m, state_) : activityText(p, state_);
-  const bool fits = scene_.width(activity, Font::SmallBold) <= cell.w - 2;
-  scene_.chip(cell, fits ? activity : activity.substr(0, 4),
-              m != nullptr ? toneOf(*m, state_) : toneOf(p, state_));
+  const bool fits = canvas_.width(activity, Font::SmallBold) <= cell.w - 2;
+  canvas_.chip(cell, fits ? activity : activity.substr(0, 4),
+               m != nullptr ? toneOf(*m, state_) : toneOf(p, state_));
 }
 
 void MachineView::drawRunning(Rect slot, const MInfo* m, bool named) {
   if (named) emptySlot(slot);
   if (m == nullptr) return;
   slots_[m->id] = slot;
-  scene_.tip(slot, fmt::format("What M{} runs", m->id));
+  canvas_.tip(slot, fmt::format("What M{} runs", m->id));
   gToken(slot, m->g, named);
 }
 
 void MachineView::drawTimers(Rect room, const PInfo& p) {
   const auto found = timers_.find(p.id);
   if (found == timers_.end()) return;
-  scene_.tip(room, fmt::format("Timers of P{}", p.id));
+  canvas_.tip(room, fmt::format("Timers of P{}", p.id));
   const Duration left = found->second.front().when - player_.time();
   const std::string due = left <= 0 ? "due" : "in " + formatDuration(left);
-  scene_.text(room.takeLeft(68, 2), due, {Font::Small, left <= 0 ? color::kWarning : color::kMuted});
+  canvas_.text(room.takeLeft(68, 2), due, {Font::Small, left <= 0 ? color::kWarning : color::kMuted});
   std::uint32_t shown = 0;
   for (const TimerInfo& timer : found->second) {
     const PdInfo* pd = state_.pd(timer.pd);
@@ -189,7 +189,7 @@ void MachineView::drawTimers(Rect room, const PInfo& p) {
     // A goroutine in a select is drawn where it is parked, so its timer does not bear its name.
     const bool ofSelect = timer.kind == TimerKind::Select;
     const std::string label = ofSelect ? "select" : refText(ref);
-    const float width = ofSelect ? std::ceil(scene_.width(label, Font::SmallBold)) + 8 : tokenWidth(ref);
+    const float width = ofSelect ? std::ceil(canvas_.width(label, Font::SmallBold)) + 8 : tokenWidth(ref);
     if (room.w < width + (shown + 1 < p.timers ? 32.F : 0.F)) break;
     const Rect rect = room.takeLeft(width, kTokenGap);
     ++shown;
@@ -197,11 +197,11 @@ void MachineView::drawTimers(Rect room, const PInfo& p) {
       gToken(rect, timer.g);
       continue;
     }
-    scene_.chip(rect, label, Tone::Timer);
-    scene_.hit(rect, ofSelect ? Action{} : Action::select(ref),
-               fmt::format("{} of {}, at {}", wordsOf(timer.kind), refText(ref), formatInstant(timer.when)));
+    canvas_.chip(rect, label, Tone::Timer);
+    canvas_.hit(rect, ofSelect ? Action{} : Action::select(ref),
+                fmt::format("{} of {}, at {}", wordsOf(timer.kind), refText(ref), formatInstant(timer.when)));
   }
-  if (shown < p.timers) scene_.text(room, "+" + formatCount(p.timers - shown), kCaptionPen);
+  if (shown < p.timers) canvas_.text(room, "+" + formatCount(p.timers - shown), kCaptionPen);
 }
 
 }  // namespace gmpsim::ui

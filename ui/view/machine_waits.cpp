@@ -9,15 +9,15 @@
 
 namespace gmpsim::ui {
 
-std::vector<MachineView::WaitGroup> MachineView::waitGroups() const {
+std::vector<MachineView::WaitList> MachineView::waitLists() const {
   auto rest = waiting_;
   const auto claim = [&rest](WaitReason reason, NameId name) {
     auto node = rest.extract({reason, name});
-    return node.empty() ? Few{} : std::move(node.mapped());
+    return node.empty() ? IdList{} : std::move(node.mapped());
   };
-  std::vector<WaitGroup> groups;
+  std::vector<WaitList> groups;
   state_.channels().forEach([&](const ChannelInfo& channel) {
-    if (groups.size() >= Few::kKept) return;
+    if (groups.size() >= IdList::kKept) return;
     const bool senders = rest.contains({WaitReason::ChanSend, channel.name});
     groups.push_back({fmt::format("chan {}: {}", run_.name(channel.name),
                                   channel.closed ? "closed" : fmt::format("{} buffered", channel.length)),
@@ -26,15 +26,15 @@ std::vector<MachineView::WaitGroup> MachineView::waitGroups() const {
                       claim(senders ? WaitReason::ChanSend : WaitReason::ChanRecv, channel.name)});
   });
   state_.mutexes().forEach([&](const MutexInfo& mutex) {
-    if (groups.size() >= Few::kKept) return;
+    if (groups.size() >= IdList::kKept) return;
     groups.push_back({fmt::format("mutex {}: {}{}", run_.name(mutex.name),
                                   mutex.locked ? fmt::format("G{} holds it", mutex.holder) : "free",
                                   mutex.starving ? ", starving" : ""),
                       "A sync.Mutex, and the goroutines that wait for it.",
                       claim(WaitReason::Mutex, mutex.name)});
   });
-  Few own = claim(WaitReason::System, 0);
-  const Few workers = claim(WaitReason::GcWorkerIdle, 0);
+  IdList own = claim(WaitReason::System, 0);
+  const IdList workers = claim(WaitReason::GcWorkerIdle, 0);
   own.ids.insert(own.ids.end(), workers.ids.begin(), workers.ids.end());
   own.size += workers.size;
   for (auto& [key, gs] : rest) {
@@ -49,7 +49,7 @@ std::vector<MachineView::WaitGroup> MachineView::waitGroups() const {
 
 void MachineView::drawWaits(Rect area) {
   if (run_.lanes().counter(Count::Heap).peak() > 0) drawHeap(area.takeRight(176, kGap));
-  std::vector<WaitGroup> groups = waitGroups();
+  std::vector<WaitList> groups = waitLists();
   if (groups.empty()) groups.push_back({"Parked on channels, mutexes and the like", "", {}});
   constexpr float kNarrowest = 146;
   const auto perRow =
@@ -57,8 +57,8 @@ void MachineView::drawWaits(Rect area) {
   const auto mostRows = std::max<std::size_t>(static_cast<std::size_t>((area.h + kGap) / (kCard + kGap)), 1);
   if (const std::size_t room = perRow * mostRows; groups.size() > room) {
     std::stable_partition(groups.begin(), groups.end(),
-                          [](const WaitGroup& group) { return group.gs.size > 0; });
-    WaitGroup others{fmt::format("{} more places", groups.size() - room + 1), "", {}};
+                          [](const WaitList& group) { return group.gs.size > 0; });
+    WaitList others{fmt::format("{} more places", groups.size() - room + 1), "", {}};
     for (std::size_t i = room - 1; i < groups.size(); ++i) {
       others.tip += (others.tip.empty() ? "" : "\n") + groups[i].title;
       others.gs.ids.insert(others.gs.ids.end(), groups[i].gs.ids.begin(), groups[i].gs.ids.end());
@@ -87,14 +87,14 @@ void MachineView::drawHeap(Rect rect) {
   Rect bar = room.takeBottom(5, 1);
   const auto bytes = [](std::uint64_t value) { return formatBytes(static_cast<std::int64_t>(value)); };
   if (gc.heap == 0 && gc.goal == 0) {
-    scene_.text(room, "not measured yet", kFaintPen);
+    canvas_.text(room, "not measured yet", kFaintPen);
     return;
   }
-  scene_.text(room, gc.goal == 0 ? bytes(gc.heap) : bytes(gc.heap) + ", goal " + bytes(gc.goal),
-              {Font::Small});
-  scene_.box(bar, color::kControl, 2);
+  canvas_.text(room, gc.goal == 0 ? bytes(gc.heap) : bytes(gc.heap) + ", goal " + bytes(gc.goal),
+               {Font::Small});
+  canvas_.box(bar, color::kControl, 2);
   bar.w *= gc.goal == 0 ? 0 : std::min(static_cast<float>(gc.heap) / static_cast<float>(gc.goal), 1.F);
-  scene_.box(bar, fillOf(gc.marking() ? Tone::Gc : Tone::Scheduling), 2);
+  canvas_.box(bar, fillOf(gc.marking() ? Tone::Gc : Tone::Scheduling), 2);
 }
 
 void MachineView::drawPoller(Rect area) {
@@ -114,8 +114,8 @@ void MachineView::drawKernel(Rect room) {
   const auto line = [&](std::string_view label, const char* tip) {
     Rect row = room.takeTop(kToken, kTokenGap);
     const Rect name = row.takeLeft(68);
-    scene_.text(name, label, kNotePen);
-    scene_.tip(name, tip);
+    canvas_.text(name, label, kNotePen);
+    canvas_.tip(name, tip);
     return row;
   };
   const PollerInfo& poller = state_.poller();
@@ -124,14 +124,14 @@ void MachineView::drawKernel(Rect room) {
     mToken(waiter.takeLeft(tokenWidth(Ref::m(m->id)), 6), *m);
     const std::string limit =
         poller.timeoutMs < 0 ? "with no timeout" : fmt::format("for up to {} ms", poller.timeoutMs);
-    scene_.text(waiter, poller.breakPending ? "being interrupted" : limit, {Font::Small});
+    canvas_.text(waiter, poller.breakPending ? "being interrupted" : limit, {Font::Small});
   } else {
-    scene_.text(waiter, poller.exists ? "no M is blocked in it" : "no epoll instance yet", kFaintPen);
+    canvas_.text(waiter, poller.exists ? "no M is blocked in it" : "no epoll instance yet", kFaintPen);
   }
   if (run_.lanes().of(Section::Fds).empty()) return;
 
-  Few ready{{}, state_.readyList().size};
-  for (const Fd fd : state_.readyFds(Few::kKept)) ready.ids.push_back(static_cast<std::uint32_t>(fd));
+  IdList ready{{}, state_.readyList().size};
+  for (const Fd fd : state_.readyFds(IdList::kKept)) ready.ids.push_back(static_cast<std::uint32_t>(fd));
   const bool known = run_.lanes().has(Kind::ReadyList) || run_.header().source == Source::Simulated;
   tokens(line("ready list", "Sockets with an event that no epoll_wait has returned yet."), ready,
          Ref::Type::Fd, known ? "empty" : "unknown on a real kernel");
@@ -140,13 +140,13 @@ void MachineView::drawKernel(Rect room) {
   std::string ids;
   for (const PdId id : state_.pollCacheIds(4)) ids += fmt::format("pd{}  ", id);
   if (state_.pollCache().size > 4) ids += "+" + formatCount(state_.pollCache().size - 4);
-  scene_.text(cache, ids.empty() ? "no used pollDesc" : ids, ids.empty() ? kFaintPen : Pen{Font::Small});
+  canvas_.text(cache, ids.empty() ? "no used pollDesc" : ids, ids.empty() ? kFaintPen : Pen{Font::Small});
 }
 
 void MachineView::drawPollDescs(Rect room) {
   const std::vector<Lane>& lanes = run_.lanes().of(Section::Fds);
   const auto peak = static_cast<std::size_t>(run_.lanes().counter(Count::OpenFds).peak());
-  const float label = std::ceil(scene_.width(refText(lanes.back().ref), Font::SmallBold)) + 8;
+  const float label = std::ceil(canvas_.width(refText(lanes.back().ref), Font::SmallBold)) + 8;
   const float slot = std::max(gWidth_, 42.F);
   const auto rows =
       std::max<std::size_t>(static_cast<std::size_t>((room.h + kTokenGap) / (kToken + kTokenGap)), 1);
@@ -156,8 +156,8 @@ void MachineView::drawPollDescs(Rect room) {
   const float wide = label + 2 * (slot + 27) + 8;
   const bool both = peak <= columnsFor(wide) * rows;
   if (!both)
-    scene_.text({room.right() - 170, room.y - kCaption + 1, 170, kCaption - 2}, "rg, or wg if it has the G",
-                {Font::Small, color::kFaint, Align::Right});
+    canvas_.text({room.right() - 170, room.y - kCaption + 1, 170, kCaption - 2}, "rg, or wg if it has the G",
+                 {Font::Small, color::kFaint, Align::Right});
   const std::size_t columns = columnsFor(both ? wide : label + gWidth_ + 4);
   const std::size_t open = state_.pds().size() - state_.pollCache().size;
   const std::size_t shown = open <= columns * rows ? open : columns * rows - 1;
@@ -177,24 +177,24 @@ void MachineView::drawPollDescs(Rect room) {
     return Rect{room.x + width * static_cast<float>(index % columns),
                 room.y + (kToken + kTokenGap) * static_cast<float>(row), width - (both ? 8.F : 4.F), kToken};
   };
-  if (open == 0) scene_.text(room.takeTop(kToken), "no socket is open", kFaintPen);
+  if (open == 0) canvas_.text(room.takeTop(kToken), "no socket is open", kFaintPen);
   for (std::size_t i = 0; i < pds.size(); ++i) {
     Rect cell = cellAt(i);
     const PdInfo& pd = *pds[i];
-    scene_.box(cell, color::kControl, both ? 4 : cell.h / 2);
+    canvas_.box(cell, color::kControl, both ? 4 : cell.h / 2);
     const Rect name = cell.takeLeft(label);
     const Color ink = pd.closing                             ? color::kBad
                       : toneOf(pd, state_) == Tone::Unpolled ? color::kWhite
                                                              : color::kAccent;
-    scene_.text(name, refText(Ref::fd(pd.fd)), {Font::SmallBold, ink, Align::Center});
+    canvas_.text(name, refText(Ref::fd(pd.fd)), {Font::SmallBold, ink, Align::Center});
     place(Ref::fd(pd.fd), name,
           fmt::format("fd{}: {}{}\nrg {}, wg {}", pd.fd, wordsOf(pd.role), pd.closing ? ", closing" : "",
                       wordText(pd.rg().word, pd.rg().g), wordText(pd.wg().word, pd.wg().g)));
     drawPollDesc(cell, pd, both);
   }
   if (open > pds.size())
-    scene_.text(cellAt(pds.size()), "+" + formatCount(static_cast<std::int64_t>(open - pds.size())),
-                kCaptionPen);
+    canvas_.text(cellAt(pds.size()), "+" + formatCount(static_cast<std::int64_t>(open - pds.size())),
+                 kCaptionPen);
 }
 
 void MachineView::drawPollDesc(Rect cell, const PdInfo& pd, bool both) {
@@ -203,19 +203,19 @@ void MachineView::drawPollDesc(Rect cell, const PdInfo& pd, bool both) {
   const float half = cell.w / 2;
   for (const Direction direction : {Direction::Read, Direction::Write}) {
     Rect slot = cell.takeLeft(half);
-    scene_.text(slot.takeLeft(24, 3), direction == Direction::Read ? "rg" : "wg",
-                {Font::Small, color::kMuted, Align::Right});
+    canvas_.text(slot.takeLeft(24, 3), direction == Direction::Read ? "rg" : "wg",
+                 {Font::Small, color::kMuted, Align::Right});
     drawWord(slot, pd, direction);
   }
 }
 
 void MachineView::drawWord(Rect slot, const PdInfo& pd, Direction direction) {
   const WordInfo& word = pd.word(direction);
-  scene_.tip(slot, fmt::format("{} of fd{} is {}", direction == Direction::Read ? "rg" : "wg", pd.fd,
-                               wordText(word.word, word.g)));
+  canvas_.tip(slot, fmt::format("{} of fd{} is {}", direction == Direction::Read ? "rg" : "wg", pd.fd,
+                                wordText(word.word, word.g)));
   if (word.word == Word::Parked) return gToken(slot, word.g);
-  const bool cramped = scene_.width(nameOf(word.word), Font::SmallBold) > slot.w - 2;
-  scene_.chip(slot, word.word == Word::Ready && cramped ? "rdy" : nameOf(word.word), toneOf(word.word));
+  const bool cramped = canvas_.width(nameOf(word.word), Font::SmallBold) > slot.w - 2;
+  canvas_.chip(slot, word.word == Word::Ready && cramped ? "rdy" : nameOf(word.word), toneOf(word.word));
 }
 
 }  // namespace gmpsim::ui

@@ -8,20 +8,20 @@ namespace gmpsim::ui {
 namespace {
 
 // On the right: the function of Go, and above it how long ago the event was.
-void drawOrigin(Scene& scene, Rect side, const Player& player, std::string_view function) {
+void drawOrigin(Canvas& canvas, Rect side, const Player& player, std::string_view function) {
   const Event& event = player.event();
   std::string when = function.empty() ? "" : event.inferred() ? "inferred" : "in Go";
   if (player.time() > event.t) when = formatDuration(player.time() - event.t) + " ago";
-  scene.text(side.takeTop(pitchOf(Font::Small)), when, {Font::Small, color::kFaint, Align::Right});
+  canvas.text(side.takeTop(pitchOf(Font::Small)), when, {Font::Small, color::kFaint, Align::Right});
   const bool outside =
       function.empty() && event.m == kNoM && !event.is<ev::RunEnd>() && !event.is<ev::Quiescent>();
-  scene.text(side, outside ? "outside Go" : function,
-             {outside ? Font::Small : Font::Mono, color::kMuted, Align::Right});
+  canvas.text(side, outside ? "outside Go" : function,
+              {outside ? Font::Small : Font::Mono, color::kMuted, Align::Right});
 }
 
 }  // namespace
 
-void viewNarration(Scene& scene, Rect area, const Session& session) {
+void viewNarration(Canvas& canvas, Rect area, const Session& session) {
   constexpr float kNarrowestOrigin = 96;
   const Player& player = *session.player();
   const Event& event = player.event();
@@ -33,17 +33,18 @@ void viewNarration(Scene& scene, Rect area, const Session& session) {
   }
   Color mark = event.inferred() ? color::kWarning : color::kAccent;
   const bool ownEvent = !player.check() || player.shownPass() == player.index();
-  if (ownEvent && session.review() != nullptr && session.review()->firstFault() == player.index()) {
-    text = session.review()->invariants.front().text;
+  if (ownEvent && session.document().review() != nullptr &&
+      session.document().review()->firstFault() == player.index()) {
+    text = session.document().review()->invariants.front().text;
     mark = color::kBad;
   }
-  scene.box(area.takeLeft(3, 10), mark, 1);
-  const float origin = std::min(std::max(scene.width(function, Font::Mono), kNarrowestOrigin), area.w / 3);
-  drawOrigin(scene, area.takeRight(origin, 14).middle(2 * pitchOf(Font::Small)), player, function);
+  canvas.box(area.takeLeft(3, 10), mark, 1);
+  const float origin = std::min(std::max(canvas.width(function, Font::Mono), kNarrowestOrigin), area.w / 3);
+  drawOrigin(canvas, area.takeRight(origin, 14).middle(2 * pitchOf(Font::Small)), player, function);
 
-  const auto heightIn = [&](Font font) { return scene.paragraphHeight(text, font, area.w) - kLeading; };
+  const auto heightIn = [&](Font font) { return canvas.paragraphHeight(text, font, area.w) - kLeading; };
   const Font font = heightIn(Font::Large) <= area.h ? Font::Large : Font::Body;
-  scene.paragraph(area.middle(std::min(heightIn(font), area.h)), text, {font});
+  canvas.paragraph(area.middle(std::min(heightIn(font), area.h)), text, {font});
 }
 
 }  // namespace gmpsim::ui

@@ -11,8 +11,22 @@
 namespace gmpsim::ui {
 namespace {
 
+const char* wordMeaning(Word word) {
+  switch (word) {
+    case Word::Nil:
+      return "nil: no event is stored, and nobody waits";
+    case Word::Ready:
+      return "ready: an event came, and nobody has used it yet";
+    case Word::Wait:
+      return "wait: a goroutine is about to park here";
+    case Word::Parked:
+      return "G: this goroutine is parked until the socket is ready";
+  }
+  return "";
+}
+
 // The four states of a word lie on the corners of a square, in the order in which a wait goes round them.
-void drawWordDiagram(Scene& scene, Rect area, const WordInfo& word, const Event* last, bool fresh) {
+void drawWordDiagram(Canvas& canvas, Rect area, const WordInfo& word, const Event* last, bool fresh) {
   constexpr float kNodeWidth = 48, kNodeHeight = 20;
   const auto nodeOf = [&area](Word which) {
     const bool right = which == Word::Wait || which == Word::Parked,
@@ -21,7 +35,7 @@ void drawWordDiagram(Scene& scene, Rect area, const WordInfo& word, const Event*
                 kNodeWidth, kNodeHeight};
   };
   const auto edge = [&](Word from, Word to, Color stroke, float thickness) {
-    const Spot a = nodeOf(from).center(), b = nodeOf(to).center();
+    const Position a = nodeOf(from).center(), b = nodeOf(to).center();
     const float dx = b.x - a.x, dy = b.y - a.y;
     const float share =
         1 / std::max(std::abs(dx) / (kNodeWidth / 2 + 3), std::abs(dy) / (kNodeHeight / 2 + 2));
@@ -29,8 +43,8 @@ void drawWordDiagram(Scene& scene, Rect area, const WordInfo& word, const Event*
     const bool paired = (from == Word::Nil || to == Word::Nil) && from != Word::Parked;
     const float sideX = paired && dx == 0 ? std::copysign(7.F, dy) : 0,
                 sideY = paired && dy == 0 ? std::copysign(4.F, -dx) : 0;
-    scene.arrow({a.x + dx * share + sideX, a.y + dy * share + sideY},
-                {b.x - dx * share + sideX, b.y - dy * share + sideY}, stroke, thickness);
+    canvas.arrow({a.x + dx * share + sideX, a.y + dy * share + sideY},
+                 {b.x - dx * share + sideX, b.y - dy * share + sideY}, stroke, thickness);
   };
   constexpr std::array<std::pair<Word, Word>, 8> kEdges{{{Word::Nil, Word::Wait},
                                                          {Word::Wait, Word::Parked},
@@ -44,35 +58,43 @@ void drawWordDiagram(Scene& scene, Rect area, const WordInfo& word, const Event*
   if (last != nullptr && last->as<ev::PdWord>().from != word.word) {
     edge(last->as<ev::PdWord>().from, word.word, fresh ? color::kWhite : color::kAccent, fresh ? 2.6F : 1.8F);
   }
-  constexpr std::array kMeanings{
-      "nil: no event is stored, and nobody waits", "ready: an event came, and nobody has used it yet",
-      "wait: a goroutine is about to park here", "G: this goroutine is parked until the socket is ready"};
   for (const Word which : {Word::Nil, Word::Ready, Word::Wait, Word::Parked}) {
     const bool current = which == word.word;
     const Rect node = nodeOf(which);
     const std::string label = current ? wordText(which, word.g) : which == Word::Parked ? "G" : nameOf(which);
     if (current) {
-      scene.chip(node, label, toneOf(which));
-      scene.outline(node, color::kText, 4);
+      canvas.chip(node, label, toneOf(which));
+      canvas.outline(node, color::kText, 4);
     } else {
-      scene.token(node, label, color::kControl, color::kFaint, 4);
+      canvas.token(node, label, color::kControl, color::kFaint, 4);
     }
-    scene.hit(node, current && which == Word::Parked ? Action::select(Ref::g(word.g)) : Action{},
-              kMeanings.at(static_cast<std::size_t>(which)));
+    canvas.hit(node, current && which == Word::Parked ? Action::select(Ref::g(word.g)) : Action{},
+               wordMeaning(which));
   }
 }
 
 std::string_view wordCauseText(WordCause cause) {
-  constexpr std::array<std::string_view, 9> kTexts{"opened",
-                                                   "reset for a new call",
-                                                   "stored event used",
-                                                   "EAGAIN: about to park",
-                                                   "gopark committed",
-                                                   "the G resumed",
-                                                   "epoll event",
-                                                   "deadline",
-                                                   "closed"};
-  return kTexts.at(static_cast<std::size_t>(cause));
+  switch (cause) {
+    case WordCause::Open:
+      return "opened";
+    case WordCause::Reset:
+      return "reset for a new call";
+    case WordCause::Consume:
+      return "stored event used";
+    case WordCause::Announce:
+      return "EAGAIN: about to park";
+    case WordCause::Commit:
+      return "gopark committed";
+    case WordCause::Resume:
+      return "the G resumed";
+    case WordCause::Io:
+      return "epoll event";
+    case WordCause::Deadline:
+      return "deadline";
+    case WordCause::Close:
+      return "closed";
+  }
+  return "";
 }
 
 std::pair<std::string, Color> deadlineNote(const WordInfo& word, Time now) {
@@ -81,20 +103,20 @@ std::pair<std::string, Color> deadlineNote(const WordInfo& word, Time now) {
   return {"deadline in " + formatDuration(word.deadline > now ? word.deadline - now : 0), color::kWarning};
 }
 
-void drawWordCard(Scene& scene, Rect card, const Player& player, const PdInfo& pd, Direction direction) {
+void drawWordCard(Canvas& canvas, Rect card, const Player& player, const PdInfo& pd, Direction direction) {
   const WordInfo& word = pd.word(direction);
   const Event* last = word.sinceEvent == kNoEvent ? nullptr : &player.run().events()[word.sinceEvent];
   if (last != nullptr && !last->is<ev::PdWord>()) last = nullptr;
-  scene.box(card, color::kCard, 6);
+  canvas.box(card, color::kCard, 6);
   Rect room = card.inset(8, 3);
   Rect heading = room.takeTop(16, 4);
-  scene.put(heading, direction == Direction::Read ? "rg" : "wg", {Font::SmallBold}, 6);
+  canvas.put(heading, direction == Direction::Read ? "rg" : "wg", {Font::SmallBold}, 6);
   const std::string_view slot = direction == Direction::Read ? "the reader's slot" : "the writer's slot";
-  scene.text(heading, last != nullptr ? wordCauseText(last->as<ev::PdWord>().cause) : slot,
-             {Font::Small, last != nullptr ? color::kAccent : color::kFaint, Align::Right});
+  canvas.text(heading, last != nullptr ? wordCauseText(last->as<ev::PdWord>().cause) : slot,
+              {Font::Small, last != nullptr ? color::kAccent : color::kFaint, Align::Right});
   const auto [deadline, ink] = deadlineNote(word, player.time());
-  scene.text(room.takeBottom(15, 3), deadline, {Font::Small, ink, Align::Center});
-  drawWordDiagram(scene, room.inset(std::max((room.w - 170) / 2, 0.F), 0), word, last,
+  canvas.text(room.takeBottom(15, 3), deadline, {Font::Small, ink, Align::Center});
+  drawWordDiagram(canvas, room.inset(std::max((room.w - 170) / 2, 0.F), 0), word, last,
                   word.sinceEvent == player.index());
 }
 
@@ -110,11 +132,11 @@ std::pair<std::string, Tone> historyChip(const Event& event) {
 }
 
 // The latest changes, ending with the last one.
-void drawFdHistory(Scene& scene, Rect row, const Player& player, const EventList& history) {
-  scene.put(row, "history", kNotePen);
+void drawFdHistory(Canvas& canvas, Rect row, const Player& player, const EventList& history) {
+  canvas.put(row, "history", kNotePen);
   const std::vector<Event>& events = player.run().events();
   const auto widthOf = [&](std::size_t place) {
-    return scene.width(historyChip(events[history[place]]).first, Font::SmallBold) + 10;
+    return canvas.width(historyChip(events[history[place]]).first, Font::SmallBold) + 10;
   };
   const std::size_t count = countUpTo(history, player.index());
   std::size_t first = count;
@@ -123,31 +145,31 @@ void drawFdHistory(Scene& scene, Rect row, const Player& player, const EventList
   for (std::size_t place = first; place < count; ++place) {
     const Event& event = events[history[place]];
     const Rect rect = row.takeLeft(widthOf(place), 2);
-    scene.chip(rect, historyChip(event).first, historyChip(event).second);
-    scene.hit(rect, Action::seekEvent(history[place]),
-              formatInstant(event.t) + "\n" + sentence(event, player.run().header()));
+    canvas.chip(rect, historyChip(event).first, historyChip(event).second);
+    canvas.hit(rect, Action::seekEvent(history[place]),
+               formatInstant(event.t) + "\n" + withQuotes(sentence(event, player.run().header())));
   }
 }
 
 }  // namespace
 
-void viewPollDesc(Scene& scene, Rect area, const Session& session) {
+void viewPollDesc(Canvas& canvas, Rect area, const Session& session) {
   const Player& player = *session.player();
   const Lane* lane = player.run().lanes().find(player.shownFd());
   const PdInfo* pd = lane == nullptr ? nullptr : player.state().pdOf(static_cast<Fd>(lane->ref.id));
   Rect heading = area.takeTop(22, 2);
-  scene.put(heading, lane == nullptr ? "pollDesc" : "pollDesc of " + refText(lane->ref), kHeadingPen);
+  canvas.put(heading, lane == nullptr ? "pollDesc" : "pollDesc of " + refText(lane->ref), kHeadingPen);
   std::string facts = lane == nullptr ? "no socket has been opened yet" : "not open now";
   if (pd != nullptr)
     facts = fmt::format("{}, pd{}, fdseq {}{}", wordsOf(pd->role), pd->id, pd->seq,
                         pd->closing ? ", closing" : "");
-  scene.text(heading, facts, {Font::Small, color::kFaint, Align::Right});
+  canvas.text(heading, facts, {Font::Small, color::kFaint, Align::Right});
   const Rect history = area.takeBottom(19, 5);
-  if (lane != nullptr) drawFdHistory(scene, history, player, lane->history);
+  if (lane != nullptr) drawFdHistory(canvas, history, player, lane->history);
   const PdInfo closed;
-  drawWordCard(scene, area.takeLeft(area.w / 2 - 3, 6), player, pd != nullptr ? *pd : closed,
+  drawWordCard(canvas, area.takeLeft(area.w / 2 - 3, 6), player, pd != nullptr ? *pd : closed,
                Direction::Read);
-  drawWordCard(scene, area, player, pd != nullptr ? *pd : closed, Direction::Write);
+  drawWordCard(canvas, area, player, pd != nullptr ? *pd : closed, Direction::Write);
 }
 
 }  // namespace gmpsim::ui

@@ -9,7 +9,7 @@
 namespace gmpsim::ui {
 namespace {
 
-struct Figure {
+struct SummaryRow {
   std::string group, name;
   std::int64_t value = 0;
   bool isTime = false;
@@ -21,9 +21,9 @@ struct Figure {
 };
 
 // The headlines are those of the series with that title.
-std::vector<Figure> figuresOf(const Figures& figures, std::string_view headlined = "") {
+std::vector<SummaryRow> summaryRows(const RunFigures& figures, std::string_view headlined = "") {
   const Summary& summary = figures.summary;
-  std::vector<Figure> list;
+  std::vector<SummaryRow> list;
   std::string group;
   const auto count = [&](std::string name, std::int64_t value, bool headline = false) {
     list.push_back({group, std::move(name), value, false, headline});
@@ -85,55 +85,71 @@ std::vector<Figure> figuresOf(const Figures& figures, std::string_view headlined
   return list;
 }
 
-void drawFigures(Scene& scene, Column& column, const Session& session, bool headlinesOnly) {
+void drawFigures(Canvas& canvas, Column& column, const Session& session, bool headlinesOnly) {
   constexpr float kValueWidth = 78, kChangeWidth = 62;
-  const bool beside = session.previous() != nullptr;
-  const std::vector<Figure> before = beside ? figuresOf(*session.previous()) : std::vector<Figure>();
+  const bool beside = session.document().previous() != nullptr;
+  const std::vector<SummaryRow> before =
+      beside ? summaryRows(*session.document().previous()) : std::vector<SummaryRow>();
   const auto cells = [&](Rect& row, std::string_view old, std::string_view now, std::string_view change,
                          Font font) {
-    if (beside) scene.text(row.takeRight(kChangeWidth), change, {Font::Small, color::kAccent, Align::Right});
-    scene.text(row.takeRight(kValueWidth), now,
-               {font, font == Font::Small ? color::kFaint : color::kText, Align::Right});
+    if (beside) canvas.text(row.takeRight(kChangeWidth), change, {Font::Small, color::kAccent, Align::Right});
+    canvas.text(row.takeRight(kValueWidth), now,
+                {font, font == Font::Small ? color::kFaint : color::kText, Align::Right});
     if (beside)
-      scene.text(row.takeRight(kValueWidth), old,
-                 {Font::Small, font == Font::Small ? color::kFaint : color::kMuted, Align::Right});
+      canvas.text(row.takeRight(kValueWidth), old,
+                  {Font::Small, font == Font::Small ? color::kFaint : color::kMuted, Align::Right});
   };
   std::string group;
-  const Figures& figures = *session.player()->run().figures();
-  for (const Figure& figure :
-       figuresOf(figures, headlinesOnly ? figures.series.at(session.series()).title() : "")) {
+  const RunFigures& figures = *session.player()->run().figures();
+  for (const SummaryRow& figure :
+       summaryRows(figures, headlinesOnly ? figures.series.at(session.view().series()).title() : "")) {
     if (headlinesOnly && !figure.headline) continue;
     if (figure.group != group) {
       if (!group.empty()) column.take(6);
       Rect row = column.take(20, 2);
-      scene.line({row.x, row.bottom()}, {row.right(), row.bottom()}, color::kLine);
+      canvas.line({row.x, row.bottom()}, {row.right(), row.bottom()}, color::kLine);
       if (beside && group.empty()) cells(row, "previous", "this run", "", Font::Small);
-      scene.text(row, figure.group, {Font::SmallBold});
+      canvas.text(row, figure.group, {Font::SmallBold});
       group = figure.group;
     }
-    const auto old = std::find_if(before.begin(), before.end(),
-                                  [&](const Figure& f) { return f.group == group && f.name == figure.name; });
+    const auto old = std::find_if(before.begin(), before.end(), [&](const SummaryRow& f) {
+      return f.group == group && f.name == figure.name;
+    });
     Rect row = column.take(17);
     cells(row, old == before.end() ? "" : old->text(), figure.text(),
           old == before.end() ? "" : changeText(old->estimate(), figure.estimate()), Font::SmallBold);
-    scene.text(row, figure.name, kNotePen);
+    canvas.text(row, figure.name, kNotePen);
   }
+}
+
+const char* sourceName(Source source) {
+  switch (source) {
+    case Source::Simulated:
+      return "simulated";
+    case Source::Real:
+      return "real epoll and threads";
+    case Source::Explored:
+      return "explored";
+    case Source::Library:
+      return "a program on the library";
+    case Source::Go:
+      return "a Go execution trace";
+  }
+  return "";
 }
 
 }  // namespace
 
 std::string sourceText(const Run& run) {
-  constexpr std::array kSources{"simulated", "real epoll and threads", "explored", "a program on the library",
-                                "a Go execution trace"};
-  const std::string source = kSources.at(static_cast<std::size_t>(run.header().source));
+  const std::string source = sourceName(run.header().source);
   return run.header().scenario.empty() ? source : fmt::format("{}, seed {}", source, run.header().seed);
 }
 
-void viewSummary(Scene& scene, Rect area, const Session& session) {
+void viewSummary(Canvas& canvas, Rect area, const Session& session) {
   const Run& run = session.player()->run();
   const Summary& summary = run.figures()->summary;
-  Column column(scene, area);
-  column.paragraph(session.about());
+  Column column(canvas, area);
+  column.paragraph(session.document().description());
   column.fact("Source", sourceText(run));
   column.fact("Outcome", summary.partial
                              ? "cut short"
@@ -143,14 +159,15 @@ void viewSummary(Scene& scene, Rect area, const Session& session) {
   if (const std::size_t more = run.figures()->seriesLeftOut; more > 0)
     column.fact("Left out", formatCount(static_cast<std::int64_t>(more)) +
                                 " rarer spans or client groups; `gmpsim stats` has them");
-  if (session.previous() != nullptr) column.fact("What changed", session.change());
+  if (session.document().previous() != nullptr)
+    column.fact("What changed", session.document().baseline().change);
   column.take(4);
-  drawFigures(scene, column, session, false);
+  drawFigures(canvas, column, session, false);
 }
 
-void viewComparison(Scene& scene, Rect area, const Session& session) {
-  Column column(scene, area);
-  drawFigures(scene, column, session, true);
+void viewComparison(Canvas& canvas, Rect area, const Session& session) {
+  Column column(canvas, area);
+  drawFigures(canvas, column, session, true);
 }
 
 }  // namespace gmpsim::ui

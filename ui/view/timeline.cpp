@@ -19,34 +19,49 @@ struct CounterStyle {
   std::string_view name;
   Tone tone;
 };
-constexpr std::array<CounterStyle, kCounts> kCounterStyles{{{"Gs on a thread", Tone::Running},
-                                                            {"runnable Gs", Tone::Runnable},
-                                                            {"global queue", Tone::Runnable},
-                                                            {"I/O waiters", Tone::Network},
-                                                            {"ready list", Tone::Unpolled},
-                                                            {"open fds", Tone::Scheduling},
-                                                            {"threads", Tone::Scheduling},
-                                                            {"goroutines", Tone::Scheduling},
-                                                            {"heap", Tone::Gc}}};
+
+CounterStyle counterStyle(Count count) {
+  switch (count) {
+    case Count::Running:
+      return {"Gs on a thread", Tone::Running};
+    case Count::Runnable:
+      return {"runnable Gs", Tone::Runnable};
+    case Count::Global:
+      return {"global queue", Tone::Runnable};
+    case Count::Waiters:
+      return {"I/O waiters", Tone::Network};
+    case Count::Unpolled:
+      return {"ready list", Tone::Unpolled};
+    case Count::OpenFds:
+      return {"open fds", Tone::Scheduling};
+    case Count::Threads:
+      return {"threads", Tone::Scheduling};
+    case Count::Goroutines:
+      return {"goroutines", Tone::Scheduling};
+    case Count::Heap:
+      return {"heap", Tone::Gc};
+  }
+  return {};
+}
 
 // A span, with as much of its label as fits.
-void drawSpan(Scene& scene, Rect rect, Tone tone, const std::function<std::string()>& label) {
+void drawSpan(Canvas& canvas, Rect rect, Tone tone, const std::function<std::string()>& label) {
   rect.w = std::max(rect.w - (rect.w > 6 ? 1.F : 0.F), 1.F);
-  scene.box(rect, tone == Tone::Idle ? withAlpha(fillOf(tone), 0x90) : fillOf(tone));
+  canvas.box(rect, tone == Tone::Idle ? withAlpha(fillOf(tone), 0x90) : fillOf(tone));
   if (rect.w < kNarrowestLabel) return;
   const Rect room = rect.inset(3, 0);
   std::string text = label();
-  while (!text.empty() && scene.width(text, Font::Small) > room.w) {
+  while (!text.empty() && canvas.width(text, Font::Small) > room.w) {
     const std::size_t cut = text.find_last_of(", ");
     text.erase(cut == std::string::npos ? 0 : cut);
   }
   if (text.ends_with(',')) text.pop_back();
-  scene.text(room, text, {Font::Small, tone == Tone::Idle ? color::kMuted : styleOf(tone).label});
+  canvas.text(room, text, {Font::Small, tone == Tone::Idle ? color::kMuted : styleOf(tone).label});
 }
 
 // Short spans, as a stack of each state's share of the time.
 // A box that continues one of the fold before widens that, which `latest` has the index of for each tone.
-void drawFold(Scene& scene, Rect rect, const Piece& piece, std::array<std::size_t, kTones>& latest) {
+void drawFold(Canvas& canvas, Rect rect, const Piece& piece, std::array<std::size_t, kTones>& latest) {
   Duration sum = 0;
   float top = rect.bottom();
   for (std::size_t tone = 1; tone < kTones; ++tone) {
@@ -55,16 +70,18 @@ void drawFold(Scene& scene, Rect rect, const Piece& piece, std::array<std::size_
     const float next =
         rect.bottom() -
         std::ceil(rect.h * static_cast<float>(sum) / static_cast<float>(piece.range.length()) - 0.01F);
-    const Color fill = withAlpha(kToneStyles[tone].fill, static_cast<Tone>(tone) == Tone::Idle ? 0x90 : 0xff);
-    const Rect layer{rect.x, next, std::max(rect.w, 1.F), std::exchange(top, next) - next};
+    const Color fill =
+        withAlpha(styleOf(static_cast<Tone>(tone)).fill, static_cast<Tone>(tone) == Tone::Idle ? 0x90 : 0xff);
+    const Rect layer{rect.x, next, std::max(rect.w, 1.F), top - next};
+    top = next;
     if (layer.h <= 0) continue;
-    Rect* before = latest[tone] == 0 ? nullptr : &scene.shapes[latest[tone]].rect;
+    Rect* before = latest[tone] == 0 ? nullptr : &canvas.shapes[latest[tone]].rect;
     if (before != nullptr && before->y == layer.y && before->h == layer.h &&
         layer.x - before->right() < 0.1F) {
       before->w = layer.right() - before->x;
     } else {
-      latest[tone] = scene.shapes.size();
-      scene.box(layer, fill);
+      latest[tone] = canvas.shapes.size();
+      canvas.box(layer, fill);
     }
   }
 }
@@ -92,25 +109,25 @@ std::vector<Segment> visiblePath(const std::vector<Segment>& path, TimeRange vie
 
 }  // namespace
 
-void Timeline::draw(Scene& scene) const {
-  drawHeading(scene);
-  drawRuler(scene);
-  for (const Row& row : shown_) row.lane != nullptr ? drawLane(scene, row) : drawCounter(scene, row);
-  drawBands(scene);
-  drawPath(scene);
-  drawWakes(scene);
-  drawRange(scene);
-  drawCursor(scene);
+void Timeline::draw(Canvas& canvas) const {
+  drawHeading(canvas);
+  drawRuler(canvas);
+  for (const Row& row : shown_) row.lane != nullptr ? drawLane(canvas, row) : drawCounter(canvas, row);
+  drawBands(canvas);
+  drawPath(canvas);
+  drawWakes(canvas);
+  drawRange(canvas);
+  drawCursor(canvas);
   if (mostScroll() == 0) return;
   const float thumb = std::max(bar_.h * static_cast<float>(visible_) / static_cast<float>(rows_), 16.F);
   const float top = (bar_.h - thumb) * static_cast<float>(scroll_) / static_cast<float>(mostScroll());
-  scene.box(bar_, color::kCard, 3);
-  scene.box({bar_.x, bar_.y + top, bar_.w, thumb}, color::kFaint, 3);
+  canvas.box(bar_, color::kCard, 3);
+  canvas.box({bar_.x, bar_.y + top, bar_.w, thumb}, color::kFaint, 3);
 }
 
-void Timeline::drawHeading(Scene& scene) const {
+void Timeline::drawHeading(Canvas& canvas) const {
   Rect row = heading_;
-  scene.text(row.takeLeft(labels_.w, 4), "Timeline", kHeadingPen);
+  canvas.text(row.takeLeft(labels_.w, 4), "Timeline", kHeadingPen);
   constexpr std::array<std::pair<Section, const char*>, kSections> kToggles{{{Section::Ps, "P"},
                                                                              {Section::Gs, "G"},
                                                                              {Section::Fds, "fd"},
@@ -120,76 +137,76 @@ void Timeline::drawHeading(Scene& scene) const {
     if (rowsIn(section) == 0) continue;
     const std::string label = formatCount(static_cast<std::int64_t>(rowsIn(section))) + " " + name +
                               (rowsIn(section) == 1 ? "" : "s");
-    const Rect rect = row.takeLeft(scene.width(label, Font::SmallBold) + 14, 4).middle(20);
-    const bool on = !session_.habits.hidden[static_cast<std::size_t>(section)];
-    scene.token(rect, label, on ? color::kControl : color::kPanel, on ? color::kText : color::kFaint, 10);
-    scene.hit(rect, Action::with(Action::Type::ToggleSection, section),
-              on ? "Hide these lanes" : "Show these lanes");
+    const Rect rect = row.takeLeft(canvas.width(label, Font::SmallBold) + 14, 4).middle(20);
+    const bool on = !session_.view().hiddenSections[static_cast<std::size_t>(section)];
+    canvas.token(rect, label, on ? color::kControl : color::kPanel, on ? color::kText : color::kFaint, 10);
+    canvas.hit(rect, Action::with(Action::Type::ToggleSection, section),
+               on ? "Hide these lanes" : "Show these lanes");
   }
   for (const auto& [label, command] :
        {std::pair("all", Command::FitAll), std::pair("fit", Command::FitSelection),
         std::pair("+", Command::ZoomIn), std::pair("−", Command::ZoomOut)}) {
-    scene.button(row.takeRight(28, 3).middle(20), label, Action::run(command));
-    scene.hits.back().tip = commandTip(command);
+    canvas.button(row.takeRight(28, 3).middle(20), label, Action::run(command));
+    canvas.hits.back().tip = commandTip(command);
   }
   row.takeRight(6);
   const std::string extent = player_.range ? formatDuration(player_.range->length()) + " selected"
                                            : formatDuration(view_.length()) + " in view";
-  scene.text(row, extent, {Font::Small, player_.range ? color::kAccent : color::kMuted, Align::Right});
+  canvas.text(row, extent, {Font::Small, player_.range ? color::kAccent : color::kMuted, Align::Right});
 }
 
-void Timeline::drawRuler(Scene& scene) const {
+void Timeline::drawRuler(Canvas& canvas) const {
   const auto stepFor = [this](float pixels) {
     return roundStep(view_.part(pixels / std::max(plot_.w, 1.F)));
   };
   const Duration step =
-      stepFor(std::max(scene.width(tickText(view_.to, stepFor(70)), Font::Small) + 20, 70.F));
+      stepFor(std::max(canvas.width(tickText(view_.to, stepFor(70)), Font::Small) + 20, 70.F));
   for (Time tick = (view_.from + step - 1) / step * step; tick <= view_.to; tick += step) {
     const float x = xAt(tick);
-    scene.line({x, ruler_.y + 3}, {x, plot_.bottom()}, color::kControl);
+    canvas.line({x, ruler_.y + 3}, {x, plot_.bottom()}, color::kControl);
     const std::string text = tickText(tick, step);
     const Rect room{x + 4, ruler_.y, plot_.right() - x - 4, heightOf(Font::Small)};
-    if (scene.width(text, Font::Small) <= room.w) scene.text(room, text, kNotePen);
+    if (canvas.width(text, Font::Small) <= room.w) canvas.text(room, text, kNotePen);
   }
 }
 
-void Timeline::drawBands(Scene& scene) const {
-  if (band_.h > 0) scene.text({labels_.x, band_.y, labels_.w, band_.h}, "GC, world stops", kNotePen);
-  if (quota_.h > 0) scene.text({labels_.x, quota_.y, labels_.w, quota_.h}, "CPU quota", kNotePen);
-  drawBand(scene, run_.lanes().marking, band_, Tone::Gc);
-  drawBand(scene, run_.lanes().stops, band_, Tone::Stopped);
-  drawBand(scene, run_.lanes().throttles, quota_, Tone::OffCpu);
+void Timeline::drawBands(Canvas& canvas) const {
+  if (band_.h > 0) canvas.text({labels_.x, band_.y, labels_.w, band_.h}, "GC, world stops", kNotePen);
+  if (quota_.h > 0) canvas.text({labels_.x, quota_.y, labels_.w, quota_.h}, "CPU quota", kNotePen);
+  drawBand(canvas, run_.lanes().marking, band_, Tone::Gc);
+  drawBand(canvas, run_.lanes().stops, band_, Tone::Stopped);
+  drawBand(canvas, run_.lanes().throttles, quota_, Tone::OffCpu);
 }
 
 // Even the shortest stop stays visible. Stops and throttling also shade the lanes that they hold up.
-void Timeline::drawBand(Scene& scene, const Track& track, Rect row, Tone tone) const {
+void Timeline::drawBand(Canvas& canvas, const Track& track, Rect row, Tone tone) const {
   for (const Piece& piece : piecesOf(track, view_, grain())) {
     const Tone own = track[piece.first].tone();
     if (piece.count == 1 && own == Tone::None) continue;
     Rect rect = across(piece.range, row.inset(0, 1));
     rect.w = std::max(rect.w, 2.F);
-    drawSpan(scene, rect, tone, [own] { return bandText(own); });
+    drawSpan(canvas, rect, tone, [own] { return bandText(own); });
     if (tone == Tone::Gc || piece.count > 1) continue;
-    if (own != tone) scene.box(rect, withAlpha(color::kPanel, 0x58));
-    scene.box({rect.x, lanes_.y, rect.w, lanes_.h},
-              withAlpha(fillOf(tone), tone == Tone::OffCpu ? 0xb0 : 0x28));
+    if (own != tone) canvas.box(rect, withAlpha(color::kPanel, 0x58));
+    canvas.box({rect.x, lanes_.y, rect.w, lanes_.h},
+               withAlpha(fillOf(tone), tone == Tone::OffCpu ? 0xb0 : 0x28));
   }
 }
 
-void Timeline::drawLane(Scene& scene, const Row& row) const {
+void Timeline::drawLane(Canvas& canvas, const Row& row) const {
   const Lane& lane = *row.lane;
   Rect label{labels_.x, row.rect.y, labels_.w, row.rect.h};
   const std::string title = run_.title(lane.ref), id = refText(lane.ref);
   const Rect whole = label;
   label.takeLeft(3);
-  label.takeLeft(scene.text(label, id, {Font::SmallBold, color::kAccent}));
-  scene.text(label, std::string_view(title).substr(id.size()), kNotePen);
-  scene.hit(whole, Action::select(lane.ref), title);
+  label.takeLeft(canvas.text(label, id, {Font::SmallBold, color::kAccent}));
+  canvas.text(label, std::string_view(title).substr(id.size()), kNotePen);
+  canvas.hit(whole, Action::select(lane.ref), title);
 
   std::array<std::size_t, kTones> layers{};
   std::optional<Rect> fold;
   const auto endFold = [&] {
-    if (fold && fold->w >= 12) scene.hatch(*fold, withAlpha(color::kPanel, 0x48));
+    if (fold && fold->w >= 12) canvas.hatch(*fold, withAlpha(color::kPanel, 0x48));
     fold.reset();
   };
   for (const Piece& piece : piecesOf(lane.track, view_, grain())) {
@@ -197,32 +214,32 @@ void Timeline::drawLane(Scene& scene, const Row& row) const {
     if (rect.w <= 0) continue;
     const Track::Span& span = lane.track[piece.first];
     if (piece.count > 1) {
-      drawFold(scene, rect, piece, layers);
+      drawFold(canvas, rect, piece, layers);
       if (!fold) fold = rect;
       fold->w = rect.right() - fold->x;
       continue;
     }
     if (rect.w >= 4) endFold();
     if (span.tone() != Tone::None)
-      drawSpan(scene, rect, span.tone(), [&] { return labelOf(lane.ref, span); });
+      drawSpan(canvas, rect, span.tone(), [&] { return labelOf(lane.ref, span); });
   }
   endFold();
 }
 
-void Timeline::drawCounter(Scene& scene, const Row& row) const {
+void Timeline::drawCounter(Canvas& canvas, const Row& row) const {
   const Counter& counter = run_.lanes().counter(row.count);
-  const CounterStyle& style = kCounterStyles[static_cast<std::size_t>(row.count)];
+  const CounterStyle style = counterStyle(row.count);
   const auto shown = [&row](std::int64_t value) {
     return row.count == Count::Heap ? formatBytes(value) : formatCount(value);
   };
   Rect label{labels_.x + 3, row.rect.y, labels_.w - 3, row.rect.h};
-  label.takeRight(scene.text(label, shown(static_cast<std::int64_t>(valueOf(row.count, player_.state()))),
-                             {Font::SmallBold, color::kText, Align::Right}),
+  label.takeRight(canvas.text(label, shown(static_cast<std::int64_t>(valueOf(row.count, player_.state()))),
+                              {Font::SmallBold, color::kText, Align::Right}),
                   3);
-  scene.text(label, style.name, kNotePen);
-  scene.tip(label, fmt::format("{}: the value at the cursor. The lane's top is {}.", style.name,
-                               shown(counter.peak())));
-  scene.line({plot_.x, row.rect.bottom()}, {plot_.right(), row.rect.bottom()}, color::kLine);
+  canvas.text(label, style.name, kNotePen);
+  canvas.tip(label, fmt::format("{}: the value at the cursor. The lane's top is {}.", style.name,
+                                shown(counter.peak())));
+  canvas.line({plot_.x, row.rect.bottom()}, {plot_.right(), row.rect.bottom()}, color::kLine);
 
   const auto heightFor = [&](std::int64_t value) {
     return std::ceil(row.rect.h * static_cast<float>(value) / static_cast<float>(counter.peak()));
@@ -231,8 +248,8 @@ void Timeline::drawCounter(Scene& scene, const Row& row) const {
   const auto flush = [&](TimeRange range, float low, float high) {
     const Rect rect = across(range, row.rect);
     if (high > low)
-      scene.box({rect.x, rect.bottom() - high, rect.w, high - low}, withAlpha(fillOf(style.tone), 0x80));
-    if (low > 0) scene.box({rect.x, rect.bottom() - low, rect.w, low}, withAlpha(fillOf(style.tone), 0xd0));
+      canvas.box({rect.x, rect.bottom() - high, rect.w, high - low}, withAlpha(fillOf(style.tone), 0x80));
+    if (low > 0) canvas.box({rect.x, rect.bottom() - low, rect.w, low}, withAlpha(fillOf(style.tone), 0xd0));
   };
   Time from = view_.from;
   float low = 0, high = 0;
@@ -248,7 +265,7 @@ void Timeline::drawCounter(Scene& scene, const Row& row) const {
 }
 
 // From whoever made a goroutine runnable to where it then ran. With many in view, only the selected one's.
-void Timeline::drawWakes(Scene& scene) const {
+void Timeline::drawWakes(Canvas& canvas) const {
   constexpr std::size_t kMostEvents = 20'000, kMostArrows = 24, kMostBright = 6;
   const std::size_t first = run_.countAt(view_.from - 1), last = run_.countAt(view_.to);
   if (last - first > kMostEvents) return;
@@ -274,22 +291,22 @@ void Timeline::drawWakes(Scene& scene) const {
     if (!from || !to) continue;
     // With several in view, the selected goroutine's stand out.
     const bool faint = wakes.size() > kMostBright && unselected(index);
-    scene.arrowBehindWords({xAt(wake.t), from->center().y}, {xAt(run.t), to->center().y},
-                           withAlpha(color::kWhite, faint ? 0x90 : 0xe0), faint ? 1.F : 1.3F);
+    canvas.arrowBehindWords({xAt(wake.t), from->center().y}, {xAt(run.t), to->center().y},
+                            withAlpha(color::kWhite, faint ? 0x90 : 0xe0), faint ? 1.F : 1.3F);
   }
 }
 
 // The picked request: its causes in a row of their own, and an outline round each lane while it is there.
-void Timeline::drawPath(Scene& scene) const {
+void Timeline::drawPath(Canvas& canvas) const {
   constexpr float kNarrowestBreak = 6;  // outlines that come closer than this are joined
-  const Split* split = session_.split();
+  const Split* split = session_.view().split();
   if (split == nullptr) return;
-  scene.text({labels_.x, path_.y, labels_.w, path_.h}, "picked: " + formatDuration(split->sample.latency),
-             {Font::SmallBold, color::kText});
+  canvas.text({labels_.x, path_.y, labels_.w, path_.h}, "picked: " + formatDuration(split->sample.latency),
+              {Font::SmallBold, color::kText});
   std::map<Ref, std::vector<Rect>> visits;
   for (const Segment& segment : visiblePath(split->path, view_, grain())) {
     const Rect rect = across({segment.from, segment.to}, path_.inset(0, 1));
-    drawSpan(scene, rect, toneOf(segment.cause), [&] { return wordsOf(segment.cause); });
+    drawSpan(canvas, rect, toneOf(segment.cause), [&] { return wordsOf(segment.cause); });
     const bool onP =
         segment.doing == Cause::Running || segment.doing == Cause::Syscall || segment.doing == Cause::Assist;
     for (const Ref ref : {Ref::g(segment.g), onP ? Ref::p(segment.p) : Ref{}}) {
@@ -302,27 +319,27 @@ void Timeline::drawPath(Scene& scene) const {
     }
   }
   for (const auto& visit : visits) {
-    for (const Rect& outline : visit.second) scene.outline(outline, color::kWhite, 0, 1.5F);
+    for (const Rect& outline : visit.second) canvas.outline(outline, color::kWhite, 0, 1.5F);
   }
 }
 
 // Only the ruler is tinted. A range often fills the view, and the colours of the lanes are what is read
 // there.
-void Timeline::drawRange(Scene& scene) const {
+void Timeline::drawRange(Canvas& canvas) const {
   if (!player_.range) return;
-  scene.box(across(*player_.range, ruler_), withAlpha(color::kAccent, 0x48));
+  canvas.box(across(*player_.range, ruler_), withAlpha(color::kAccent, 0x48));
   for (const Time end : {player_.range->from, player_.range->to}) {
     if (view_.contains(end))
-      scene.line({xAt(end), ruler_.y}, {xAt(end), plot_.bottom()}, color::kAccent, 1.5F);
+      canvas.line({xAt(end), ruler_.y}, {xAt(end), plot_.bottom()}, color::kAccent, 1.5F);
   }
 }
 
-void Timeline::drawCursor(Scene& scene) const {
+void Timeline::drawCursor(Canvas& canvas) const {
   if (!view_.contains(player_.time())) return;
   const float x = xAt(player_.time());
-  scene.line({x, ruler_.bottom() - 2}, {x, plot_.bottom()}, withAlpha(color::kBlack, 0xa0), 3.5F);
-  scene.line({x, ruler_.bottom() - 2}, {x, plot_.bottom()}, color::kWhite, 1.5F);
-  scene.arrow({x, ruler_.bottom() - 6}, {x, ruler_.bottom() + 2}, color::kWhite, 2);
+  canvas.line({x, ruler_.bottom() - 2}, {x, plot_.bottom()}, withAlpha(color::kBlack, 0xa0), 3.5F);
+  canvas.line({x, ruler_.bottom() - 2}, {x, plot_.bottom()}, color::kWhite, 1.5F);
+  canvas.arrow({x, ruler_.bottom() - 6}, {x, ruler_.bottom() + 2}, color::kWhite, 2);
 }
 
 }  // namespace gmpsim::ui

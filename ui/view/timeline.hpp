@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "ui/model/session.hpp"
-#include "ui/view/scene.hpp"
+#include "ui/view/canvas.hpp"
 
 namespace gmpsim::ui {
 
@@ -28,7 +28,7 @@ class Timeline {
   // `scroll` is the first row that is shown.
   Timeline(const Session& session, Rect area, std::size_t scroll);
 
-  void draw(Scene& scene) const;
+  void draw(Canvas& canvas) const;
 
   [[nodiscard]] Rect plot() const { return plot_; }  // where time runs, from the ruler down
   [[nodiscard]] Rect scrollBar() const { return bar_; }
@@ -36,7 +36,7 @@ class Timeline {
   [[nodiscard]] std::size_t scroll() const { return scroll_; }
   [[nodiscard]] std::size_t mostScroll() const { return rows_ - std::min(rows_, visible_); }
   // What a click there does, and what the pointer is told.
-  [[nodiscard]] Hit probe(Spot at) const;
+  [[nodiscard]] Hit probe(Position at) const;
 
  private:
   // A lane, or else a counter.
@@ -57,16 +57,16 @@ class Timeline {
   [[nodiscard]] std::string describeBand(const Track& band, Time time) const;
   [[nodiscard]] std::string describe(const Lane& lane, const Piece& piece) const;
 
-  void drawHeading(Scene& scene) const;
-  void drawRuler(Scene& scene) const;
-  void drawBands(Scene& scene) const;
-  void drawBand(Scene& scene, const Track& track, Rect row, Tone tone) const;
-  void drawLane(Scene& scene, const Row& row) const;
-  void drawCounter(Scene& scene, const Row& row) const;
-  void drawWakes(Scene& scene) const;
-  void drawPath(Scene& scene) const;
-  void drawRange(Scene& scene) const;
-  void drawCursor(Scene& scene) const;
+  void drawHeading(Canvas& canvas) const;
+  void drawRuler(Canvas& canvas) const;
+  void drawBands(Canvas& canvas) const;
+  void drawBand(Canvas& canvas, const Track& track, Rect row, Tone tone) const;
+  void drawLane(Canvas& canvas, const Row& row) const;
+  void drawCounter(Canvas& canvas, const Row& row) const;
+  void drawWakes(Canvas& canvas) const;
+  void drawPath(Canvas& canvas) const;
+  void drawRange(Canvas& canvas) const;
+  void drawCursor(Canvas& canvas) const;
 
   const Session& session_;
   const Player& player_;

@@ -14,7 +14,8 @@ constexpr std::size_t kLongSection = 12;  // rows: such a section goes last, not
 std::string timesText(const ToneTimes& times) {
   std::string text;
   for (std::size_t tone = 1; tone < kTones; ++tone) {
-    if (times[tone] > 0) text += fmt::format("\n{}: {}", kToneStyles[tone].name, formatDuration(times[tone]));
+    if (times[tone] > 0)
+      text += fmt::format("\n{}: {}", styleOf(static_cast<Tone>(tone)).name, formatDuration(times[tone]));
   }
   return text;
 }
@@ -82,7 +83,7 @@ Timeline::Timeline(const Session& session, Rect area, std::size_t scroll)
   const Lanes& lanes = run_.lanes();
   band_ = area.takeTop(lanes.marking.size() + lanes.stops.size() > 0 ? kLanePitch : 0);
   quota_ = area.takeTop(lanes.throttles.size() > 0 ? kLanePitch : 0);
-  path_ = area.takeTop(session.split() != nullptr ? kLanePitch : 0);
+  path_ = area.takeTop(session.view().split() != nullptr ? kLanePitch : 0);
   lanes_ = area;
   bar_ = {bar_.x, area.y, bar_.w, area.h};
 
@@ -94,7 +95,8 @@ Timeline::Timeline(const Session& session, Rect area, std::size_t scroll)
     std::rotate(sections_.begin(), sections_.end() - 1, sections_.end());
   std::stable_partition(sections_.begin() + 1, sections_.end(),
                         [this](Section s) { return rowsIn(s) <= kLongSection; });
-  std::erase_if(sections_, [&](Section s) { return session.habits.hidden[static_cast<std::size_t>(s)]; });
+  std::erase_if(sections_,
+                [&](Section s) { return session.view().hiddenSections[static_cast<std::size_t>(s)]; });
   for (const Section section : sections_) rows_ += rowsIn(section);
 
   // A few rows spread out over the room that there is.
@@ -210,7 +212,7 @@ std::string Timeline::describeBand(const Track& band, Time time) const {
   return text;
 }
 
-Hit Timeline::probe(Spot at) const {
+Hit Timeline::probe(Position at) const {
   const Time time = timeAt(at.x);
   Hit hit{plot_, Action::with(Action::Type::SeekTime, time), ""};
   if (band_.contains(at))

@@ -1,31 +1,39 @@
-// The views. Each turns the session into the scene of one panel, within `area`.
+// The views: what each panel shows, worked out with no window.
+//
+// Drawing straight into a GUI library would leave nothing to test but pixels, and would lay every panel out
+// again sixty times a second. So a view is a function from the session and a rectangle to a Canvas, which is
+// a list of plain shapes and of places that carry an Action or a tip. A test reads that list to see what is
+// said, and that nothing overlaps. A panel keeps it until the session's revision changes.
+//
+// A view only reads the session, and its cost follows the size of `area`, never the length of the run: it
+// searches the run's indexes for what is visible, and ends a list that does not fit with a count.
 #pragma once
 
 #include "ui/model/session.hpp"
-#include "ui/view/scene.hpp"
+#include "ui/view/canvas.hpp"
 
 namespace gmpsim::ui {
 
-using View = void (*)(Scene& scene, Rect area, const Session& session);
+using View = void (*)(Canvas& canvas, Rect area, const Session& session);
 
 // These need a run.
-void viewMachine(Scene& scene, Rect area, const Session& session);
-void viewAbout(Scene& scene, Rect area, const Session& session);
-void viewLegend(Scene& scene, Rect area, const Session& session);
-void viewNarration(Scene& scene, Rect area, const Session& session);
-void viewFindRunnable(Scene& scene, Rect area, const Session& session);
-void viewPollDesc(Scene& scene, Rect area, const Session& session);
+void viewMachine(Canvas& canvas, Rect area, const Session& session);
+void viewAbout(Canvas& canvas, Rect area, const Session& session);
+void viewLegend(Canvas& canvas, Rect area, const Session& session);
+void viewNarration(Canvas& canvas, Rect area, const Session& session);
+void viewFindRunnable(Canvas& canvas, Rect area, const Session& session);
+void viewPollDesc(Canvas& canvas, Rect area, const Session& session);
 // These too, and they scroll: they may be higher than `area`.
-void viewInspector(Scene& scene, Rect area, const Session& session);
-void viewLatency(Scene& scene, Rect area, const Session& session);
-void viewSummary(Scene& scene, Rect area, const Session& session);
-void viewChecks(Scene& scene, Rect area, const Session& session);
+void viewInspector(Canvas& canvas, Rect area, const Session& session);
+void viewLatency(Canvas& canvas, Rect area, const Session& session);
+void viewSummary(Canvas& canvas, Rect area, const Session& session);
+void viewChecks(Canvas& canvas, Rect area, const Session& session);
 // The chief figures of the series that the Latency tab shows; the run must have one.
-void viewComparison(Scene& scene, Rect area, const Session& session);
+void viewComparison(Canvas& canvas, Rect area, const Session& session);
 
 // These need none, and scroll.
-void viewGallery(Scene& scene, Rect area, const Session& session);
-void viewHelp(Scene& scene, Rect area, const Session& session);
+void viewGallery(Canvas& canvas, Rect area, const Session& session);
+void viewHelp(Canvas& canvas, Rect area, const Session& session);
 
 // The height at which the machine view shows all that this run has.
 float machineHeightFor(const Run& run);

@@ -100,7 +100,9 @@ void Fonts::need(std::string_view text, Font font) const {
     unsigned code = lead & (0x7fU >> length);
     for (std::size_t i = 1; i < length; ++i)
       code = code << 6 | (static_cast<unsigned char>(text[at + i]) & 0x3fU);
-    if (code > '~') stale_ |= characters.insert(static_cast<ImWchar>(code)).second;
+    if (code <= '~') continue;
+    const bool isNew = characters.insert(static_cast<ImWchar>(code)).second;
+    if (isNew) stale_ = true;
   }
 }
 
@@ -114,20 +116,19 @@ float Fonts::width(std::string_view text, Font font) const {
   return face(font)->CalcTextSizeA(size(font), FLT_MAX, 0, text.data(), text.data() + text.size()).x / scale_;
 }
 
-bool Fonts::update(float scale) {
-  if (!stale_ && scale == scale_) return false;
+void Fonts::rebuild(float scale) {
   scale_ = scale;
   stale_ = false;
   ImGui::GetIO().Fonts->Clear();
   ranges_.clear();
   for (std::size_t font = 0; font < kFonts; ++font) addFace(static_cast<Font>(font));
   compat::uploadFonts();
-  return true;
 }
 
 void Fonts::addFace(Font font) {
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-  ImFont*& face = faces_[static_cast<std::size_t>(font)] = nullptr;
+  ImFont*& face = faces_[static_cast<std::size_t>(font)];
+  face = nullptr;
   ImFontConfig config;
   config.SizePixels = size(font);
   for (FaceShare& share : shareOut(patternFor(font), characters_[static_cast<std::size_t>(font)])) {

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "ui/view/scene.hpp"
+#include "ui/view/canvas.hpp"
 
 namespace gmpsim::ui {
 
@@ -24,8 +24,9 @@ class Fonts final : public TextMetrics {
   void need(std::string_view text, Font font = Font::Body) const;
 
   [[nodiscard]] bool stale() const { return stale_; }
-  // Between frames: builds the atlas again if the scale or the characters have changed, and says so.
-  bool update(float scale);
+  [[nodiscard]] float scale() const { return scale_; }
+  // Builds the atlas again, which takes in the characters that made it stale. Call it only between frames.
+  void rebuild(float scale);
 
   [[nodiscard]] ImFont* face(Font font) const { return faces_[static_cast<std::size_t>(font)]; }
   [[nodiscard]] float size(Font font) const;  // in pixels

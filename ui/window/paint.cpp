@@ -5,13 +5,17 @@
 namespace gmpsim::ui {
 
 void applyTheme(float scale) {
-  ImGuiStyle& style = ImGui::GetStyle() = ImGuiStyle();
+  ImGuiStyle& style = ImGui::GetStyle();
+  style = ImGuiStyle();
   ImGui::StyleColorsDark();
   style.WindowPadding = {12, 10};
   style.FramePadding = {8, 4};
   style.ItemSpacing = {6, 6};
-  style.WindowRounding = style.PopupRounding = 8;
-  style.FrameRounding = style.GrabRounding = style.ScrollbarRounding = 5;
+  style.WindowRounding = 8;
+  style.PopupRounding = 8;
+  style.FrameRounding = 5;
+  style.GrabRounding = 5;
+  style.ScrollbarRounding = 5;
   style.ScrollbarSize = 10;
   style.ChildBorderSize = 0;
   style.ScaleAllSizes(scale);
@@ -97,7 +101,7 @@ void Painter::arrow(const Shape& shape) const {
   // Not rounded as a whole, which would make a curve ragged; it moves as its start does.
   const ImVec2 start = pixel(shape.rect.x, shape.rect.y);
   const auto point = [&](float share) {
-    const Spot at = shape.along(share);
+    const Position at = shape.along(share);
     return ImVec2{start.x + (at.x - shape.rect.x) * scale_, start.y + (at.y - shape.rect.y) * scale_};
   };
   const float head = 4 + 2 * shape.thickness, neck = std::max(1 - head / length, 0.F);

@@ -3,7 +3,7 @@
 
 #include <imgui.h>
 
-#include "ui/view/scene.hpp"
+#include "ui/view/canvas.hpp"
 #include "ui/window/fonts.hpp"
 
 namespace gmpsim::ui {
@@ -16,7 +16,7 @@ void applyTheme(float scale);
 
 class Painter {
  public:
-  // `origin` is where the scene's (0, 0) lies, in pixels.
+  // `origin` is where the canvas's (0, 0) lies, in pixels.
   Painter(ImDrawList& list, const Fonts& fonts, ImVec2 origin, float scale)
       : list_(list), fonts_(fonts), origin_(origin), scale_(scale) {}
 

@@ -75,8 +75,8 @@ Window::~Window() {
   SDL_Quit();
 }
 
-Input Window::wait(std::optional<double> seconds) {
-  Input input;
+WindowInput Window::wait(std::optional<double> seconds) {
+  WindowInput input;
   SDL_Event event;
   int got = SDL_WaitEventTimeout(&event,
                                  seconds ? static_cast<int>(std::ceil(std::max(*seconds, 0.0) * 1000)) : -1);
@@ -89,7 +89,7 @@ Input Window::wait(std::optional<double> seconds) {
   return input;
 }
 
-void Window::take(SDL_Event& event, Input& input) {
+void Window::take(SDL_Event& event, WindowInput& input) {
   compat::processEvent(event);
   input.any = true;
   input.closing |= event.type == SDL_QUIT;
@@ -107,7 +107,8 @@ Size Window::size() const {
 }
 
 void Window::setTitle(const std::string& title) {
-  if (title != title_) SDL_SetWindowTitle(window_, (title_ = title).c_str());
+  if (title != title_) SDL_SetWindowTitle(window_, title.c_str());
+  title_ = title;
 }
 
 void Window::setFullScreen(bool on) {
@@ -117,8 +118,8 @@ void Window::setFullScreen(bool on) {
 
 void Window::draw() {
   glViewport(0, 0, size().width, size().height);
-  const ImVec4 ground = ImGui::ColorConvertU32ToFloat4(packed(ground_));
-  glClearColor(ground.x, ground.y, ground.z, 1);
+  const ImVec4 background = ImGui::ColorConvertU32ToFloat4(packed(background_));
+  glClearColor(background.x, background.y, background.z, 1);
   glClear(GL_COLOR_BUFFER_BIT);
   compat::render();
 }

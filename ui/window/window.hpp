@@ -1,4 +1,11 @@
-// The SDL window with its OpenGL and Dear ImGui contexts, and what comes in through it.
+// The platform under the panels: a window, its input, fonts, and the painting of shapes.
+//
+// SDL, OpenGL and fontconfig are used in this folder and nowhere else, so a port replaces parts of it and
+// leaves the rest alone. Input comes in as a WindowInput, whose keys are spelled as the command table spells
+// them. Shapes go out through the Painter, which turns the views' units into whole pixels. A screenshot takes
+// the same path on SDL's offscreen driver, so that it shows exactly what a user would see.
+//
+// This file is the window itself, with its OpenGL and Dear ImGui contexts.
 #pragma once
 
 #include <optional>
@@ -16,7 +23,7 @@ struct Size {
   int width = 0, height = 0;
 };
 
-struct Input {
+struct WindowInput {
   std::vector<std::string> keys;  // spelled as in the command table
   std::optional<std::string> droppedFile;
   bool closing = false;
@@ -33,12 +40,12 @@ class Window {
   ~Window();
 
   // Sleeps until something happens, or for `seconds` if they are given.
-  Input wait(std::optional<double> seconds);
+  WindowInput wait(std::optional<double> seconds);
   [[nodiscard]] Size size() const;
   void setTitle(const std::string& title);
   void setFullScreen(bool on);
   // The colour of whatever is not painted.
-  void setGround(Color color) { ground_ = color; }
+  void setBackground(Color color) { background_ = color; }
 
   // Draws what ImGui::Render() has left; then it can be saved, or shown.
   void draw();
@@ -46,12 +53,12 @@ class Window {
   void show();
 
  private:
-  static void take(SDL_Event& event, Input& input);
+  static void take(SDL_Event& event, WindowInput& input);
 
   SDL_Window* window_ = nullptr;
   void* gl_ = nullptr;
   std::string title_;
-  Color ground_ = color::kWindow;
+  Color background_ = color::kWindow;
   bool fullScreen_ = false;
 };
 

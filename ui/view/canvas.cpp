@@ -1,4 +1,4 @@
-#include "ui/view/scene.hpp"
+#include "ui/view/canvas.hpp"
 
 #include <cctype>
 #include <cmath>
@@ -66,12 +66,12 @@ Rect Rect::takeBottom(float height, float gap) {
 }
 
 // A parabola through both ends.
-Spot Shape::along(float share) const {
+Position Shape::along(float share) const {
   const float aside = 4 * share * (1 - share) * round / std::max(std::hypot(rect.w, rect.h), 1.F);
   return {rect.x + share * rect.w + aside * rect.h, rect.y + share * rect.h - aside * rect.w};
 }
 
-float Scene::widthWithAnyDigits(std::string text, Font font) const {
+float Canvas::widthWithAnyDigits(std::string text, Font font) const {
   constexpr std::string_view kDigits = "0123456789";
   const char widest = *std::max_element(kDigits.begin(), kDigits.end(), [&](char a, char b) {
     return width({&a, 1}, font) < width({&b, 1}, font);
@@ -81,36 +81,36 @@ float Scene::widthWithAnyDigits(std::string text, Font font) const {
   return std::ceil(width(text, font));
 }
 
-const Hit* Scene::hitAt(Spot at) const {
+const Hit* Canvas::hitAt(Position at) const {
   const auto found =
       std::find_if(hits.rbegin(), hits.rend(), [at](const Hit& hit) { return hit.rect.contains(at); });
   return found == hits.rend() ? nullptr : &*found;
 }
 
-void Scene::box(Rect rect, Color fill, float round) {
+void Canvas::box(Rect rect, Color fill, float round) {
   shapes.push_back({.type = Shape::Type::Box, .color = fill, .rect = rect, .round = round});
 }
 
-void Scene::outline(Rect rect, Color stroke, float round, float thickness) {
+void Canvas::outline(Rect rect, Color stroke, float round, float thickness) {
   shapes.push_back(
       {.type = Shape::Type::Outline, .color = stroke, .rect = rect, .round = round, .thickness = thickness});
 }
 
-void Scene::hatch(Rect rect, Color stroke) {
+void Canvas::hatch(Rect rect, Color stroke) {
   shapes.push_back({.type = Shape::Type::Hatch, .color = stroke, .rect = rect});
 }
 
-void Scene::line(Spot from, Spot to, Color stroke, float thickness) {
+void Canvas::line(Position from, Position to, Color stroke, float thickness) {
   const Rect rect{from.x, from.y, to.x - from.x, to.y - from.y};
   shapes.push_back({.type = Shape::Type::Line, .color = stroke, .rect = rect, .thickness = thickness});
 }
 
-void Scene::arrow(Spot from, Spot to, Color stroke, float thickness) {
+void Canvas::arrow(Position from, Position to, Color stroke, float thickness) {
   line(from, to, stroke, thickness);
   shapes.back().type = Shape::Type::Arrow;
 }
 
-void Scene::arrowBehindWords(Spot from, Spot to, Color stroke, float thickness, float bow) {
+void Canvas::arrowBehindWords(Position from, Position to, Color stroke, float thickness, float bow) {
   for (Shape& part : arrowParts(from, to, bow)) {
     part.color = stroke;
     part.thickness = thickness;
@@ -118,7 +118,7 @@ void Scene::arrowBehindWords(Spot from, Spot to, Color stroke, float thickness, 
   }
 }
 
-std::vector<Shape> Scene::arrowParts(Spot from, Spot to, float bow) const {
+std::vector<Shape> Canvas::arrowParts(Position from, Position to, float bow) const {
   constexpr float kClearance = 2, kShortestDash = 6;
   Shape part{
       .type = Shape::Type::Arrow, .rect = {from.x, from.y, to.x - from.x, to.y - from.y}, .round = bow};
@@ -134,7 +134,7 @@ std::vector<Shape> Scene::arrowParts(Spot from, Spot to, float bow) const {
   const int steps = std::max(static_cast<int>(std::hypot(part.rect.w, part.rect.h)), 1);
   const auto shareAt = [steps](int step) { return static_cast<float>(step) / static_cast<float>(steps); };
   const auto clear = [&](int step) {
-    const Spot at = part.along(shareAt(step));
+    const Position at = part.along(shareAt(step));
     return step == steps ||
            std::none_of(words.begin(), words.end(), [at](Rect word) { return word.contains(at); });
   };
@@ -151,9 +151,11 @@ std::vector<Shape> Scene::arrowParts(Spot from, Spot to, float bow) const {
   return parts;
 }
 
-void Scene::hit(Rect rect, Action action, std::string tip) { hits.push_back({rect, action, std::move(tip)}); }
+void Canvas::hit(Rect rect, Action action, std::string tip) {
+  hits.push_back({rect, action, std::move(tip)});
+}
 
-std::size_t Scene::fitting(std::string_view content, Font font, float room) const {
+std::size_t Canvas::fitting(std::string_view content, Font font, float room) const {
   const auto whole = [content](std::size_t size) {
     while (size > 0 && size < content.size() && continuesCharacter(content[size])) --size;
     return size;
@@ -170,13 +172,13 @@ std::size_t Scene::fitting(std::string_view content, Font font, float room) cons
   return whole(low);
 }
 
-std::string Scene::shortened(std::string_view content, Font font, float room) const {
+std::string Canvas::shortened(std::string_view content, Font font, float room) const {
   if (fitting(content, font, room) == content.size()) return std::string(content);
   const std::size_t size = fitting(content, font, room - width(kEllipsis, font));
   return size == 0 ? "" : std::string(content.substr(0, size)).append(kEllipsis);
 }
 
-float Scene::write(Rect rect, std::string content, const Pen& pen) {
+float Canvas::write(Rect rect, std::string content, const Pen& pen) {
   if (content.empty()) return 0;
   Rect place = rect.middle(heightOf(pen.font));
   place.w = width(content, pen.font);
@@ -189,13 +191,13 @@ float Scene::write(Rect rect, std::string content, const Pen& pen) {
   return place.w;
 }
 
-float Scene::text(Rect rect, std::string_view content, const Pen& pen) {
+float Canvas::text(Rect rect, std::string_view content, const Pen& pen) {
   std::string shown = shortened(content, pen.font, rect.w);
   if (shown != content) tip(rect, std::string(content.substr(0, kLongestLine)));
   return write(rect, std::move(shown), pen);
 }
 
-float Scene::linkedText(Rect rect, std::string_view content, const Pen& pen) {
+float Canvas::linkedText(Rect rect, std::string_view content, const Pen& pen) {
   const std::string shown = shortened(content, pen.font, rect.w);
   if (shown != content) tip(rect, std::string(content.substr(0, kLongestLine)));
   Rect rest = rect;
@@ -217,12 +219,12 @@ float Scene::linkedText(Rect rect, std::string_view content, const Pen& pen) {
   return rest.x - rect.x + write(rest, shown.substr(written), pen);
 }
 
-void Scene::put(Rect& row, std::string_view content, const Pen& pen, float gap) {
+void Canvas::put(Rect& row, std::string_view content, const Pen& pen, float gap) {
   row.takeLeft(linkedText(row, content, pen), gap);
 }
 
-std::vector<std::string_view> Scene::wrap(std::string_view content, Font font, float room,
-                                          std::size_t mostLines) const {
+std::vector<std::string_view> Canvas::wrap(std::string_view content, Font font, float room,
+                                           std::size_t mostLines) const {
   std::vector<std::string_view> lines;
   while (!content.empty() && lines.size() < mostLines) {
     const std::string_view rest = content.substr(0, content.substr(0, kLongestLine + 1).find('\n'));
@@ -239,11 +241,11 @@ std::vector<std::string_view> Scene::wrap(std::string_view content, Font font, f
   return lines;
 }
 
-float Scene::paragraphHeight(std::string_view content, Font font, float room, std::size_t mostLines) const {
+float Canvas::paragraphHeight(std::string_view content, Font font, float room, std::size_t mostLines) const {
   return pitchOf(font) * static_cast<float>(wrap(withQuotes(content), font, room, mostLines).size());
 }
 
-float Scene::paragraph(Rect rect, std::string_view content, const Pen& pen) {
+float Canvas::paragraph(Rect rect, std::string_view content, const Pen& pen) {
   const float pitch = pitchOf(pen.font);
   const auto room = static_cast<std::size_t>((rect.h + kLeading) / pitch);
   const std::string prose = withQuotes(content);
@@ -260,7 +262,7 @@ float Scene::paragraph(Rect rect, std::string_view content, const Pen& pen) {
   return pitch * static_cast<float>(count);
 }
 
-void Scene::token(Rect rect, std::string label, Color fill, Color ink, float round, Ref glides) {
+void Canvas::token(Rect rect, std::string label, Color fill, Color ink, float round, Ref glides) {
   if (rect.h < heightOf(Font::SmallBold) - 1 || width(label, Font::SmallBold) > rect.w - 2) label.clear();
   shapes.push_back({.type = Shape::Type::Token,
                     .font = Font::SmallBold,
@@ -272,11 +274,11 @@ void Scene::token(Rect rect, std::string label, Color fill, Color ink, float rou
                     .text = std::move(label)});
 }
 
-void Scene::chip(Rect rect, std::string label, Tone tone) {
+void Canvas::chip(Rect rect, std::string label, Tone tone) {
   token(rect, std::move(label), fillOf(tone), styleOf(tone).label, 4);
 }
 
-void Scene::button(Rect rect, std::string label, Action action, bool primary) {
+void Canvas::button(Rect rect, std::string label, Action action, bool primary) {
   token(rect, std::move(label), primary ? color::kAccentFill : color::kControl, color::kText, 5);
   hit(rect, action);
 }
@@ -284,24 +286,24 @@ void Scene::button(Rect rect, std::string label, Action action, bool primary) {
 Rect Column::take(float height, float gap) {
   const Rect piece{area_.x, area_.y, area_.w, height};
   area_.y += height + gap;
-  scene_.height = std::max(scene_.height, area_.y);
+  canvas_.height = std::max(canvas_.height, area_.y);
   return piece;
 }
 
 void Column::heading(std::string_view title) {
   if (area_.y > 0) take(6);
-  scene_.linkedText(take(20, 2), title, kHeadingPen);
+  canvas_.linkedText(take(20, 2), title, kHeadingPen);
 }
 
 void Column::paragraph(std::string_view content, const Pen& pen, float gap) {
-  take(scene_.paragraph({area_.x, area_.y, area_.w, kEndlessHeight}, content, pen), gap);
+  take(canvas_.paragraph({area_.x, area_.y, area_.w, kEndlessHeight}, content, pen), gap);
 }
 
 void Column::fact(std::string_view label, std::string_view value) {
   constexpr float kLabelWidth = 112;
-  scene_.text({area_.x, area_.y, kLabelWidth - 4, heightOf(Font::Small)}, label, kNotePen);
+  canvas_.text({area_.x, area_.y, kLabelWidth - 4, heightOf(Font::Small)}, label, kNotePen);
   const Rect room{area_.x + kLabelWidth, area_.y, area_.w - kLabelWidth, kEndlessHeight};
-  take(std::max(scene_.paragraph(room, value, {Font::Small}), pitchOf(Font::Small)), 1);
+  take(std::max(canvas_.paragraph(room, value, {Font::Small}), pitchOf(Font::Small)), 1);
 }
 
 }  // namespace gmpsim::ui

@@ -1,5 +1,5 @@
 // What a panel shows, as plain records: shapes to paint, and places that answer to the pointer. Views build
-// scenes with no window, in units that are pixels at a UI scale of 1.
+// canvases with no window, in units that are pixels at a UI scale of 1.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +13,7 @@
 
 namespace gmpsim::ui {
 
-struct Spot {
+struct Position {
   float x = 0, y = 0;
 };
 
@@ -22,8 +22,8 @@ struct Rect {
 
   [[nodiscard]] float right() const { return x + w; }
   [[nodiscard]] float bottom() const { return y + h; }
-  [[nodiscard]] Spot center() const { return {x + w / 2, y + h / 2}; }
-  [[nodiscard]] bool contains(Spot at) const {
+  [[nodiscard]] Position center() const { return {x + w / 2, y + h / 2}; }
+  [[nodiscard]] bool contains(Position at) const {
     return at.x >= x && at.x < right() && at.y >= y && at.y < bottom();
   }
   [[nodiscard]] bool overlaps(Rect other) const {
@@ -93,7 +93,7 @@ struct Shape {
   std::string text;
 
   // The point that far along an Arrow, from 0 to 1.
-  [[nodiscard]] Spot along(float share) const;
+  [[nodiscard]] Position along(float share) const;
 };
 
 struct Hit {
@@ -107,9 +107,9 @@ struct Hit {
 // quotation marks instead. What stands in "double quotes" is the user's own text, and stays as it is.
 std::string withQuotes(std::string_view prose);
 
-class Scene {
+class Canvas {
  public:
-  explicit Scene(const TextMetrics& metrics) : metrics_(&metrics) {}
+  explicit Canvas(const TextMetrics& metrics) : metrics_(&metrics) {}
 
   std::vector<Shape> shapes;  // back to front
   std::vector<Hit> hits;      // later ones lie on top
@@ -118,17 +118,17 @@ class Scene {
   [[nodiscard]] float width(std::string_view text, Font font) const { return metrics_->width(text, font); }
   // The room for any text that differs from this one only in its digits, which are not equally wide.
   [[nodiscard]] float widthWithAnyDigits(std::string text, Font font) const;
-  [[nodiscard]] const Hit* hitAt(Spot at) const;
+  [[nodiscard]] const Hit* hitAt(Position at) const;
 
   void box(Rect rect, Color fill, float round = 0);
   void outline(Rect rect, Color stroke, float round = 0, float thickness = 1);
   void hatch(Rect rect, Color stroke);
-  void line(Spot from, Spot to, Color stroke, float thickness = 1);
-  void arrow(Spot from, Spot to, Color stroke, float thickness = 1);
+  void line(Position from, Position to, Color stroke, float thickness = 1);
+  void arrow(Position from, Position to, Color stroke, float thickness = 1);
   // Its shaft breaks off wherever it would cross a word or a token that is there already.
-  void arrowBehindWords(Spot from, Spot to, Color stroke, float thickness, float bow = 0);
+  void arrowBehindWords(Position from, Position to, Color stroke, float thickness, float bow = 0);
   // What that would leave of it.
-  [[nodiscard]] std::vector<Shape> arrowParts(Spot from, Spot to, float bow) const;
+  [[nodiscard]] std::vector<Shape> arrowParts(Position from, Position to, float bow) const;
   void hit(Rect rect, Action action, std::string tip = "");
   void tip(Rect rect, std::string text) { hit(rect, {}, std::move(text)); }
 
@@ -164,10 +164,10 @@ class Scene {
 // Of a rectangle that holds any paragraph.
 inline constexpr float kEndlessHeight = 1e6F;
 
-// Lays text out downwards, for views that scroll. Keeps the scene's height up to date.
+// Lays text out downwards, for views that scroll. Keeps the canvas's height up to date.
 class Column {
  public:
-  Column(Scene& scene, Rect area) : scene_(scene), area_(area) {}
+  Column(Canvas& canvas, Rect area) : canvas_(canvas), area_(area) {}
 
   Rect take(float height, float gap = 0);
   void heading(std::string_view title);
@@ -176,7 +176,7 @@ class Column {
   void fact(std::string_view label, std::string_view value);
 
  private:
-  Scene& scene_;
+  Canvas& canvas_;
   Rect area_;
 };
 

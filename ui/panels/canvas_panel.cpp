@@ -1,16 +1,16 @@
-#include "ui/panels/scene_panel.hpp"
+#include "ui/panels/canvas_panel.hpp"
 
 #include <cmath>
 
 namespace gmpsim::ui {
 namespace {
 
-constexpr double kGlideSeconds = 0.3;
+constexpr double kAnimationSeconds = 0.3;
 constexpr float kScrollBarRoom = 12;
-constexpr float kOutlineRoom = 2;  // round the scene, for the outline of the selection
+constexpr float kOutlineRoom = 2;  // round the canvas, for the outline of the selection
 
 std::string targetName(const Action& action) {
-  if (action.type == Action::Type::ShowShelf) return "shelf" + std::to_string(action.value);
+  if (action.type == Action::Type::ShowFolder) return "shelf" + std::to_string(action.value);
   if (action.type == Action::Type::Select) return refText(action.ref);
   if (action.type == Action::Type::Run) return std::string(infoOf(static_cast<Command>(action.value)).title);
   return (action.type == Action::Type::PickSample      ? "sample"
@@ -21,18 +21,18 @@ std::string targetName(const Action& action) {
 
 }  // namespace
 
-Rect ScenePanel::Glide::at(double now) const {
-  const auto time = static_cast<float>(std::clamp((now - start) / kGlideSeconds, 0.0, 1.0));
+Rect CanvasPanel::Animation::at(double now) const {
+  const auto time = static_cast<float>(std::clamp((now - start) / kAnimationSeconds, 0.0, 1.0));
   const float eased = time * time * (3 - 2 * time);
   return {std::lerp(from.x, to.x, eased), std::lerp(from.y, to.y, eased), std::lerp(from.w, to.w, eased),
           std::lerp(from.h, to.h, eased)};
 }
 
-ScenePanel::Touch ScenePanel::show(Frame& frame, Rect rect, View view) {
-  return show(frame, rect, [&](Scene& scene, Rect area) { view(scene, area, frame.session); });
+CanvasPanel::PointerState CanvasPanel::show(FrameContext& frame, Rect rect, View view) {
+  return show(frame, rect, [&](Canvas& canvas, Rect area) { view(canvas, area, frame.session); });
 }
 
-ScenePanel::Touch ScenePanel::show(Frame& frame, Rect rect, const Build& build) {
+CanvasPanel::PointerState CanvasPanel::show(FrameContext& frame, Rect rect, const Build& build) {
   const Rect area{0, 0, std::max(rect.w - (scrolls_ ? kScrollBarRoom : 0), 1.F), std::max(rect.h, 1.F)};
   if (revision_ != frame.session.revision() || area != area_) rebuild(frame, area, build);
   const Rect outer = rect.inset(-kOutlineRoom, -kOutlineRoom);
@@ -41,48 +41,48 @@ ScenePanel::Touch ScenePanel::show(Frame& frame, Rect rect, const Build& build) 
                     scrolls_ ? 0 : ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
   const ImVec2 origin{ImGui::GetCursorScreenPos().x + frame.px(kOutlineRoom),
                       ImGui::GetCursorScreenPos().y + frame.px(kOutlineRoom)};
-  const float height = scrolls_ && scene_->height > area.h ? frame.px(scene_->height + 2 * kOutlineRoom)
-                                                           : frame.extent(outer).y;
-  Touch touch;
-  touch.clicked = ImGui::InvisibleButton("scene", {frame.px(area.w + kOutlineRoom), height});
-  touch.over = ImGui::IsItemHovered();
-  touch.held = ImGui::IsItemActive();
-  touch.at = {(ImGui::GetMousePos().x - origin.x) / frame.scale,
-              (ImGui::GetMousePos().y - origin.y) / frame.scale};
+  const float height = scrolls_ && canvas_->height > area.h ? frame.px(canvas_->height + 2 * kOutlineRoom)
+                                                            : frame.extent(outer).y;
+  PointerState pointer;
+  pointer.clicked = ImGui::InvisibleButton("canvas", {frame.px(area.w + kOutlineRoom), height});
+  pointer.over = ImGui::IsItemHovered();
+  pointer.held = ImGui::IsItemActive();
+  pointer.at = {(ImGui::GetMousePos().x - origin.x) / frame.scale,
+                (ImGui::GetMousePos().y - origin.y) / frame.scale};
   frame.target(name_, frame.corner(rect), {frame.px(rect.right()), frame.px(rect.bottom())});
   const Painter painter(*ImGui::GetWindowDrawList(), frame.fonts, origin, frame.scale);
   paint(frame, painter);
-  answer(frame, painter, touch);
+  answer(frame, painter, pointer);
   ImGui::EndChild();
-  return touch;
+  return pointer;
 }
 
-void ScenePanel::rebuild(const Frame& frame, Rect area, const Build& build) {
-  const bool glide = area == area_ && !frame.still;
+void CanvasPanel::rebuild(const FrameContext& frame, Rect area, const Build& build) {
+  const bool animate = area == area_ && !frame.still;
   revision_ = frame.session.revision();
   area_ = area;
-  build(scene_.emplace(frame.fonts), area);
-  std::map<Ref, Glide> glides;
-  for (const Shape& shape : scene_->shapes) {
+  build(canvas_.emplace(frame.fonts), area);
+  std::map<Ref, Animation> animations;
+  for (const Shape& shape : canvas_->shapes) {
     if (!shape.ref) continue;
-    const auto old = glides_.find(shape.ref);
-    if (!glide || old == glides_.end()) {
-      glides[shape.ref] = {shape.rect, shape.rect, -kGlideSeconds};
+    const auto old = animations_.find(shape.ref);
+    if (!animate || old == animations_.end()) {
+      animations[shape.ref] = {shape.rect, shape.rect, -kAnimationSeconds};
     } else {
-      glides[shape.ref] = old->second.to == shape.rect
-                              ? old->second
-                              : Glide{old->second.at(frame.now), shape.rect, frame.now};
+      animations[shape.ref] = old->second.to == shape.rect
+                                  ? old->second
+                                  : Animation{old->second.at(frame.now), shape.rect, frame.now};
     }
   }
-  glides_ = std::move(glides);
+  animations_ = std::move(animations);
 }
 
-void ScenePanel::paint(Frame& frame, const Painter& painter) const {
+void CanvasPanel::paint(FrameContext& frame, const Painter& painter) const {
   std::vector<std::pair<const Shape*, Rect>> moving;
-  for (const Shape& shape : scene_->shapes) {
-    const Glide* glide = shape.ref ? &glides_.at(shape.ref) : nullptr;
-    if (glide != nullptr && frame.now < glide->start + kGlideSeconds) {
-      moving.emplace_back(&shape, glide->at(frame.now));
+  for (const Shape& shape : canvas_->shapes) {
+    const Animation* animation = shape.ref ? &animations_.at(shape.ref) : nullptr;
+    if (animation != nullptr && frame.now < animation->start + kAnimationSeconds) {
+      moving.emplace_back(&shape, animation->at(frame.now));
     } else {
       painter.paint(shape);
     }
@@ -91,9 +91,9 @@ void ScenePanel::paint(Frame& frame, const Painter& painter) const {
   frame.animating |= !moving.empty();
 }
 
-void ScenePanel::answer(Frame& frame, const Painter& painter, Touch& touch) const {
+void CanvasPanel::answer(FrameContext& frame, const Painter& painter, PointerState& pointer) const {
   const Ref selection = frame.session.player() == nullptr ? Ref{} : frame.session.player()->selection();
-  for (const Hit& hit : scene_->hits) {
+  for (const Hit& hit : canvas_->hits) {
     if (!hit.action) continue;
     if (frame.targets != nullptr) {
       frame.target(std::string(name_) + "." + targetName(hit.action), painter.pixel(hit.rect.x, hit.rect.y),
@@ -113,16 +113,16 @@ void ScenePanel::answer(Frame& frame, const Painter& painter, Touch& touch) cons
                    .round = round ? hit.rect.h / 2 + 2 : 4,
                    .thickness = 2});
   }
-  const Hit* hit = touch.over ? scene_->hitAt(touch.at) : nullptr;
+  const Hit* hit = pointer.over ? canvas_->hitAt(pointer.at) : nullptr;
   if (hit == nullptr) return;
-  touch.onHit = true;
+  pointer.onHit = true;
   frame.tip(hit->tip);
   if (!hit->action) return;
   frame.hovered = hit->action.ref;
   ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
   if (!hit->action.ref)
     painter.paint({.color = withAlpha(color::kWhite, 0x16), .rect = hit->rect, .round = 4});
-  if (touch.clicked) frame.act(hit->action);
+  if (pointer.clicked) frame.act(hit->action);
 }
 
 }  // namespace gmpsim::ui

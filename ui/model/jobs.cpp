@@ -1,0 +1,71 @@
+#include "ui/model/jobs.hpp"
+
+#include <utility>
+
+namespace gmpsim::ui {
+
+void JobControl::enter(const char* stage) {
+  stage_ = stage;
+  progress.fraction = -1;
+  // The flag is cleared before `abandoned_` is read, and abandon() writes the two in the other order. However
+  // they interleave, an abandoned job is left cancelled.
+  progress.cancel = false;
+  if (abandoned_) progress.cancel = true;
+}
+
+void JobControl::abandon() {
+  abandoned_ = true;
+  progress.cancel = true;
+}
+
+Jobs::~Jobs() {
+  for (const JobKind kind : kJobKinds) abandon(kind);
+}
+
+void Jobs::start(JobKind kind, Work work) {
+  abandon(kind);
+  auto job = std::make_unique<Job>(executor_);
+  job->execution =
+      executor_.start([&own = *job, perform = std::move(work)] { own.completion = perform(own.control); });
+  jobs_[indexOf(kind)] = std::move(job);
+}
+
+void Jobs::abandon(JobKind kind) {
+  if (!active(kind)) return;
+  std::unique_ptr<Job>& job = jobs_[indexOf(kind)];
+  job->control.abandon();
+  job.reset();
+}
+
+void Jobs::advance() {
+  for (const std::unique_ptr<Job>& job : jobs_) {
+    if (job) job->execution->advance();
+  }
+}
+
+void Jobs::complete(JobKind kind) {
+  if (!active(kind)) return;
+  const std::unique_ptr<Job> job = std::move(jobs_[indexOf(kind)]);
+  job->execution->wait();
+  job->completion();
+}
+
+bool Jobs::ended(JobKind kind) const { return active(kind) && jobs_[indexOf(kind)]->execution->ended(); }
+
+Jobs::Job* Jobs::foregroundJob() const {
+  for (const JobKind kind : kJobKinds) {
+    if (kind != JobKind::Review && active(kind)) return jobs_[indexOf(kind)].get();
+  }
+  return nullptr;
+}
+
+const JobControl* Jobs::foreground() const {
+  const Job* job = foregroundJob();
+  return job == nullptr ? nullptr : &job->control;
+}
+
+void Jobs::cancelForeground() {
+  if (Job* job = foregroundJob()) job->control.progress.cancel = true;
+}
+
+}  // namespace gmpsim::ui

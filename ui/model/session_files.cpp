@@ -1,0 +1,119 @@
+// The part of the session that opens and saves files, and guards unsaved edits while it does.
+#include "analysis/file_kind.hpp"
+#include "analysis/open.hpp"
+#include "core/base/text.hpp"
+#include "core/trace/files.hpp"
+#include "ui/model/producers.hpp"
+#include "ui/model/session.hpp"
+
+namespace gmpsim::ui {
+
+// With unsaved edits, `next` waits behind the Unsaved dialog. It runs if they are then saved or discarded,
+// and is dropped if the dialog is closed.
+void Session::whenEditsAreSafe(std::function<void()> next) {
+  if (document_.unsaved()) {
+    afterEdits_ = std::move(next);
+    view_.dialog = Dialog::Unsaved;
+  } else {
+    next();
+  }
+}
+
+void Session::discardEdits() {
+  const std::function<void()> next = afterEdits_;
+  closeDialog();
+  if (next) attempt(next);
+}
+
+void Session::closeDialog() {
+  changeView().dialog = Dialog::None;
+  afterEdits_ = nullptr;
+}
+
+void Session::choosePath(const std::string& path) {
+  const Dialog asked = view_.dialog;
+  const std::function<void()> next = afterEdits_;
+  closeDialog();
+  attempt([&] {
+    if (asked == Dialog::Open) {
+      open(path);
+    } else if (asked == Dialog::SaveTrace) {
+      saveTrace(path);
+    } else {
+      document_.saveDraftAs(path);
+      view_.notice = "Saved " + printable(path);
+      if (next) next();
+    }
+  });
+}
+
+void Session::open(const std::string& path) {
+  attempt([&] { whenEditsAreSafe([this, path] { load(path); }); });
+}
+
+void Session::load(const std::string& path) {
+  view_.problem.clear();
+  view_.notice.clear();
+  if (!isTraceFile(path)) {
+    openScenario(path, readScenarioText(path), false);
+    return;
+  }
+  // What is open stays until the trace has been read, and so may have been edited again by then.
+  const std::string agreed = document_.draft() != nullptr ? document_.draft()->text : "";
+  produce("Reading", fromFile(path), [this, path, agreed](const std::shared_ptr<Run>& run) {
+    const auto show = [this, path, run] {
+      replaceDocument({path, draftInTrace(path, run->header())});
+      document_.setRun(run);
+      showNewRun();
+    };
+    if (document_.draft() != nullptr && document_.draft()->text != agreed) {
+      whenEditsAreSafe(show);
+    } else {
+      show();
+    }
+  });
+}
+
+void Session::openScenario(const std::string& path, std::string text, bool searching) {
+  replaceDocument({path, std::make_unique<Draft>(path, std::move(text))});
+  document_.setSearching(searching);
+  if (document_.draft()->scenario()) {
+    rerun();
+  } else {
+    view_.tab = Tab::WhatIf;
+  }
+}
+
+void Session::openEntry(const GalleryEntry& entry, bool unguarded) {
+  view_.problem.clear();
+  Draft bundled(entry.path, readScenarioText(entry.path));
+  if (unguarded) bundled.set({"runtime", "policy", entry.guard}, "false");
+  const std::string path = unguarded ? resolvePath(".", entry.guard + "-off.json") : entry.path;
+  const bool isRace = !entry.guard.empty();
+  openScenario(path, bundled.text, isRace);
+  if (!isRace) view_.notice = "Space plays, ← and → step, and ? lists the keys";
+}
+
+void Session::replaceDocument(OpenDocument document) {
+  for (const JobKind kind : {JobKind::Produce, JobKind::Review, JobKind::Explain}) jobs_.abandon(kind);
+  secondsUntilRerun_.reset();
+  document_ = std::move(document);
+  ++filesOpened_;
+  view_.showNewFile();
+  closeDialog();
+}
+
+void Session::saveTrace(const std::string& path) {
+  // To start a save would abandon the one before.
+  attempt([this] { jobs_.complete(JobKind::Save); });
+  jobs_.start(JobKind::Save, [this, path, run = document_.run()](JobControl& control) -> Jobs::Completion {
+    control.enter("Saving");
+    refuseToReplaceOtherKind(path, FileKind::Trace);
+    OutputFile out(path);
+    run->sendTo(*makeTraceWriter(out, formatByEnding(path)), control.progress);
+    out.commit();
+    return [this, path] { view_.notice = "Saved " + printable(path); };
+  });
+}
+
+}  // namespace gmpsim::ui
