@@ -84,6 +84,25 @@ TEST_CASE("the window shows failed and unfinished requests beside their latency"
   CHECK(says(summary, "|" + std::to_string(latency.unfinished()) + "|unfinished|"));
 }
 
+TEST_CASE("lower bounds, failures and the previous run are shown whole in a narrow tab") {
+  Opened opened(R"({"duration": "300ms",
+    "programs": {"main": [{"serve": "api", "with": "h"}],
+                 "h": [{"read": 8}, {"choose": [{"do": [{"write": 8}]}, {"do": ["close"]}, {"do": [{"sleep": "1h"}]}]}]},
+    "clients": {"c": {"to": "api", "connections": 60, "requests": 1, "send": 8, "receive": 8}}})");
+  setProcs(opened, "1");
+  constexpr Rect kTab{0, 0, 360, 640};
+  for (const View view : {viewLatency, viewSummary, viewComparison}) {
+    const Canvas canvas = opened.canvas(view, kTab);
+    CAPTURE(wordsIn(canvas));
+    CHECK(says(canvas, "≥ "));
+    CHECK(!says(canvas, "…"));
+  }
+  CHECK(says(opened.canvas(viewLatency, kTab), "|failed|unfinished|previous run|"));
+  const Canvas comparison = opened.canvas(viewComparison, kTab);
+  CHECK(says(comparison, "|max|"));
+  CHECK(comparison.height <= kComparisonHeight);
+}
+
 TEST_CASE("the window does not save a trace over a scenario") {
   Opened opened(bundled("read-deadline.json"));
   opened.session.changeView().dialog = Dialog::SaveTrace;

@@ -65,8 +65,8 @@ LatencyPlot::Layer plotLayer(const LatencyPlot& plot, const std::vector<Sample>&
          {&layer.cells[row * LatencyPlot::kColumns + column], &layer.bins[row / LatencyPlot::kRowsInBin]}) {
       if (cell->count == 0 || sample.latency > samples[cell->slowest].latency) cell->slowest = index;
       ++cell->count;
-      cell->failed |= sample.ending == Ending::Failed;
-      cell->unfinished |= sample.ending == Ending::Unfinished;
+      if (sample.ending == Ending::Failed) ++cell->failed;
+      if (sample.ending == Ending::Unfinished) ++cell->unfinished;
     }
   }
   return layer;

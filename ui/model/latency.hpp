@@ -24,9 +24,8 @@ struct LatencyPlot {
 
   struct Cell {
     std::uint32_t count = 0;
-    std::uint32_t slowest = 0;  // an index into the samples
-    bool failed = false;
-    bool unfinished = false;
+    std::uint32_t slowest = 0;                 // an index into the samples
+    std::uint32_t failed = 0, unfinished = 0;  // of `count`
   };
   struct Layer {
     std::vector<Cell> cells;  // a row at a time, from the fastest; empty if there is no such run

@@ -66,7 +66,7 @@ void WhatIfPanel::show(FrameContext& frame, Rect area, Rect elsewhere) {
     if (elsewhere.h > 0) {
       summary_.show(frame, area, viewSummary);
     } else if (!session.player()->run().figures()->series.empty()) {
-      comparison_.show(frame, area.takeTop(92, 6), viewComparison);
+      comparison_.show(frame, area.takeTop(kComparisonHeight, 6), viewComparison);
     }
   }
   if (elsewhere.h > 0) area = elsewhere;

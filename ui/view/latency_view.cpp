@@ -17,8 +17,8 @@ constexpr Color kUnfinishedInk = color::kWarning;
 float yOf(Rect plot, double height) { return plot.bottom() - plot.h * static_cast<float>(height); }
 
 Color inkOf(const LatencyPlot::Cell& cell) {
-  if (cell.failed) return color::kBad;
-  return cell.unfinished ? kUnfinishedInk : color::kAccent;
+  if (cell.failed > 0) return color::kBad;
+  return cell.unfinished > 0 ? kUnfinishedInk : color::kAccent;
 }
 
 std::string countsText(const Series& series) {
@@ -30,10 +30,12 @@ std::string countsText(const Series& series) {
 // The percentiles leave out what failed, and are only bounds where too much is unfinished.
 void drawCounts(Column& column, const Series& series, const Series* before) {
   const Durations& all = series.durations;
-  std::string text = countsText(series) + (before != nullptr ? "; was " + countsText(*before) + "." : ".");
-  if (all.max().lowerBound) text += fmt::format(" {}", kLowerBoundLegend);
   const Color ink = all.failed() > 0 ? color::kBad : all.max().lowerBound ? kUnfinishedInk : color::kMuted;
-  column.paragraph(text, {Font::Small, ink}, 4);
+  column.paragraph(countsText(series) + ".", {Font::Small, ink}, 0);
+  if (before != nullptr) column.paragraph("Was " + countsText(*before) + ".", {Font::Small, kPreviousRun}, 0);
+  if (all.max().lowerBound || (before != nullptr && before->durations.max().lowerBound))
+    column.paragraph(kLowerBoundLegend, kNotePen, 0);
+  column.take(4);
 }
 
 void drawSeriesChoice(Canvas& canvas, Column& column, const Session& session,
@@ -51,17 +53,28 @@ void drawSeriesChoice(Canvas& canvas, Column& column, const Session& session,
 
 void drawPercentiles(Canvas& canvas, Column& column, const Session& session, const Series& series) {
   const Series* before = counterpartOf(series, session.document().previous());
-  Rect row = column.take(before != nullptr ? 58 : 42, 6);
-  const float width = (row.w + 4) / kPercentiles.size() - 4;
+  constexpr float kPadding = 8, kGap = 4;
+  const float width = (column.take(0).w + kGap) / kPercentiles.size() - kGap;
+  // A lower bound is longer than a plain figure. Where one would not fit after "was", each goes beneath it.
+  const bool stacked =
+      before != nullptr && std::any_of(kPercentiles.begin(), kPercentiles.end(), [&](const auto& percentile) {
+        return canvas.width("was " + percentileText(*before, percentile.second), Font::Small) >
+               width - 2 * kPadding;
+      });
+  const float previousLines = before == nullptr ? 0 : stacked ? 2 : 1;
+  Rect row = column.take(42 + previousLines * pitchOf(Font::Small), 6);
   for (std::size_t i = 0; i < kPercentiles.size(); ++i) {
     const auto& [name, share] = kPercentiles[i];
-    const Rect card = row.takeLeft(width, 4);
+    const Rect card = row.takeLeft(width, kGap);
     canvas.box(card, color::kCard, 6);
-    Rect room = card.inset(8, 3);
+    Rect room = card.inset(kPadding, 3);
     canvas.text(room.takeTop(15), name, kNotePen);
     canvas.text(room.takeTop(20), percentileText(series, share), kHeadingPen);
-    if (before != nullptr)
-      canvas.text(room, "was " + percentileText(*before, share), {Font::Small, kPreviousRun});
+    if (before != nullptr) {
+      const Pen pen{Font::Small, kPreviousRun};
+      if (stacked) canvas.text(room.takeTop(pitchOf(Font::Small)), "was", pen);
+      canvas.text(room, (stacked ? "" : "was ") + percentileText(*before, share), pen);
+    }
     if (const auto sample = session.view().plot().percentileSamples.at(i)) {
       canvas.hit(card, Action::with(Action::Type::PickSample, *sample), "Explain the one at this percentile");
     }
@@ -91,6 +104,21 @@ void drawLatencyAxes(Canvas& canvas, Rect labels, Rect scatter, float right, con
     canvas.line({x, scatter.bottom()}, {x, scatter.bottom() + 4}, color::kFaint);
     canvas.text({x - 36, scatter.bottom() + 4, 72, 14}, text, {Font::Small, color::kMuted, Align::Center});
   }
+}
+
+// The failed and the unfinished take their shares of its length, but never too little to be seen.
+void drawBar(Canvas& canvas, Rect bar, const LatencyPlot::Cell& bin) {
+  constexpr float kLeastPart = 2;
+  constexpr std::uint32_t kAlpha = 0xd8;
+  const float perSample = bar.w / static_cast<float>(bin.count);
+  const auto part = [&](std::uint32_t count, Color ink) {
+    if (count > 0)
+      canvas.box(bar.takeRight(std::max(perSample * static_cast<float>(count), kLeastPart)),
+                 withAlpha(ink, kAlpha));
+  };
+  part(bin.failed, color::kBad);
+  part(bin.unfinished, kUnfinishedInk);
+  if (bin.failed + bin.unfinished < bin.count) canvas.box(bar, withAlpha(color::kAccent, kAlpha));
 }
 
 // `series` is null for the previous run, which cannot be clicked.
@@ -123,8 +151,11 @@ void drawLayer(Canvas& canvas, Rect scatter, Rect bars, const LatencyPlot::Layer
     const Rect row{bars.x, bars.bottom() - pitch * static_cast<float>(bin + 1), bars.w, pitch};
     const auto share = static_cast<float>(cell.count / static_cast<double>(layer.total) / fullShare);
     const Rect bar{row.x, row.y, std::max(row.w * share, 2.F), row.h - 1};
-    series == nullptr ? canvas.box(bar, withAlpha(kPreviousRun, 0x90))
-                      : canvas.box(bar.inset(0, 0.5F), withAlpha(inkOf(cell), 0xd8));
+    if (series == nullptr) {
+      canvas.box(bar, withAlpha(kPreviousRun, 0x90));
+    } else {
+      drawBar(canvas, bar.inset(0, 0.5F), cell);
+    }
     answer(row, cell);
   }
 }
@@ -132,19 +163,22 @@ void drawLayer(Canvas& canvas, Rect scatter, Rect bars, const LatencyPlot::Layer
 void drawPlots(Canvas& canvas, Rect area, const Session& session, const Series& series) {
   const LatencyPlot& plot = session.view().plot();
   Rect captions = area.takeTop(16, 6);
+  std::vector<std::pair<const char*, Color>> keys;
+  if (series.durations.failed() > 0) keys.emplace_back("failed", color::kBad);
+  if (series.durations.unfinished() > 0) keys.emplace_back("unfinished", kUnfinishedInk);
+  if (!plot.previous.cells.empty()) keys.emplace_back("previous run", kPreviousRun);
+  Rect legend = area.takeBottom(keys.empty() ? 0 : 18);
   area.takeBottom(18);
   const Rect labels = area.takeLeft(46, 5), bars = area.takeRight(area.w / 5, 10);
   captions.takeLeft(labels.w, 5);
   canvas.text(captions.takeRight(bars.w), "histogram", kCaptionPen);
-  canvas.put(captions, series.of == Series::Of::Waits ? "waits over time" : "latency over time", kCaptionPen,
-             12);
-  const auto key = [&](const char* text, Color ink) {
-    canvas.box(captions.takeLeft(7, 4).middle(7), ink, 3);
-    canvas.put(captions, text, kNotePen);
-  };
-  if (series.durations.failed() > 0) key("failed", color::kBad);
-  if (series.durations.unfinished() > 0) key("unfinished", kUnfinishedInk);
-  if (!plot.previous.cells.empty()) key("previous run", kPreviousRun);
+  canvas.text(captions, series.of == Series::Of::Waits ? "waits over time" : "latency over time",
+              kCaptionPen);
+  legend.takeLeft(labels.w, 5);
+  for (const auto& [text, ink] : keys) {
+    canvas.box(legend.takeLeft(7, 4).middle(7), ink, 3);
+    canvas.put(legend, text, kNotePen, 12);
+  }
   drawLatencyAxes(canvas, labels, area, bars.right(), plot);
   double fullShare = 0;
   for (const LatencyPlot::Layer* layer : {&plot.previous, &plot.current}) {

@@ -86,10 +86,12 @@ std::vector<SummaryRow> summaryRows(const RunFigures& figures, std::string_view 
 }
 
 void drawFigures(Canvas& canvas, Column& column, const Session& session, bool headlinesOnly) {
-  constexpr float kValueWidth = 78, kChangeWidth = 62;
+  constexpr float kValueWidth = 78, kChangeWidth = 70;
   const bool beside = session.document().previous() != nullptr;
+  const RunFigures& figures = *session.player()->run().figures();
+  const std::string headlined = headlinesOnly ? figures.series.at(session.view().series()).title() : "";
   const std::vector<SummaryRow> before =
-      beside ? summaryRows(*session.document().previous()) : std::vector<SummaryRow>();
+      beside ? summaryRows(*session.document().previous(), headlined) : std::vector<SummaryRow>();
   const auto cells = [&](Rect& row, std::string_view old, std::string_view now, std::string_view change,
                          Font font) {
     if (beside) canvas.text(row.takeRight(kChangeWidth), change, {Font::Small, color::kAccent, Align::Right});
@@ -100,9 +102,7 @@ void drawFigures(Canvas& canvas, Column& column, const Session& session, bool he
                   {Font::Small, font == Font::Small ? color::kFaint : color::kMuted, Align::Right});
   };
   std::string group;
-  const RunFigures& figures = *session.player()->run().figures();
-  for (const SummaryRow& figure :
-       summaryRows(figures, headlinesOnly ? figures.series.at(session.view().series()).title() : "")) {
+  for (const SummaryRow& figure : summaryRows(figures, headlined)) {
     if (headlinesOnly && !figure.headline) continue;
     if (figure.group != group) {
       if (!group.empty()) column.take(6);

@@ -40,6 +40,6 @@ float machineHeightFor(const Run& run);
 // What a run is: "simulated, seed 1".
 std::string sourceText(const Run& run);
 
-inline constexpr float kFindRunnableHeight = 232, kPollDescHeight = 168;
+inline constexpr float kFindRunnableHeight = 232, kPollDescHeight = 168, kComparisonHeight = 126;
 
 }  // namespace gmpsim::ui
