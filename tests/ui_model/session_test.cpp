@@ -294,6 +294,9 @@ TEST_CASE("each race of the gallery is a pair: clean with its guard, and open at
     REQUIRE_MESSAGE(session.document().review() != nullptr, session.view().problem);
     CHECK(session.document().review()->firstFault() == session.player()->index());
     CHECK(!session.document().searchResult().at(0).good);
+    Canvas checks(kEvenMetrics);
+    viewChecks(checks, {0, 0, 400, 600}, session);
+    CHECK(!says(checks, "only the first part"));
   }
   session.apply(Action::with(Action::Type::OpenEntry, races.back()));
   session.finishJobs();

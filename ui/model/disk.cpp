@@ -30,7 +30,7 @@ GalleryEntry galleryEntry(const std::string& folder, const std::string& path) {
   return entry;
 }
 
-std::ptrdiff_t shelfRank(const GalleryEntry& entry) {
+std::ptrdiff_t folderRank(const GalleryEntry& entry) {
   constexpr std::array<std::string_view, 4> kFolderOrder{"", "lessons", "cases", "races"};
   return std::find(kFolderOrder.begin(), kFolderOrder.end(), entry.folder) - kFolderOrder.begin();
 }
@@ -40,17 +40,18 @@ std::ptrdiff_t shelfRank(const GalleryEntry& entry) {
 std::vector<GalleryEntry> listGallery(const std::string& folder) {
   std::vector<GalleryEntry> entries;
   if (!isFolder(folder)) return entries;
-  std::vector<std::string> shelves{""};
-  for (std::size_t i = 0; i < shelves.size(); ++i) {
-    const std::string shelf = resolvePath(folder, shelves[i]);
-    for (const FolderEntry& item : listFolder(shelf)) {
-      if (item.isFolder && i == 0) shelves.push_back(item.name);
+  std::vector<std::string> subfolders{""};
+  for (std::size_t i = 0; i < subfolders.size(); ++i) {
+    const std::string subfolder = resolvePath(folder, subfolders[i]);
+    for (const FolderEntry& item : listFolder(subfolder)) {
+      if (item.isFolder && i == 0) subfolders.push_back(item.name);
       if (!item.name.ends_with(".json") || item.name.ends_with("schema.json")) continue;
-      entries.push_back(galleryEntry(shelves[i], resolvePath(shelf, item.name)));
+      entries.push_back(galleryEntry(subfolders[i], resolvePath(subfolder, item.name)));
     }
   }
-  std::stable_sort(entries.begin(), entries.end(),
-                   [](const GalleryEntry& a, const GalleryEntry& b) { return shelfRank(a) < shelfRank(b); });
+  std::stable_sort(entries.begin(), entries.end(), [](const GalleryEntry& a, const GalleryEntry& b) {
+    return folderRank(a) < folderRank(b);
+  });
   return entries;
 }
 

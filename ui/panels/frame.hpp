@@ -18,7 +18,7 @@ struct FrameContext {
   const Fonts& fonts;
   float scale = 1;
   double now = 0;      // in seconds
-  bool still = false;  // a screenshot: nothing glides
+  bool still = false;  // a screenshot: nothing is animated
   bool pointerRests = false;
   bool entered = false, escaped = false;  // those keys were pressed
   Ref previewed;                          // what the pointer was over in the frame before

@@ -262,7 +262,7 @@ float Canvas::paragraph(Rect rect, std::string_view content, const Pen& pen) {
   return pitch * static_cast<float>(count);
 }
 
-void Canvas::token(Rect rect, std::string label, Color fill, Color ink, float round, Ref glides) {
+void Canvas::token(Rect rect, std::string label, Color fill, Color ink, float round, Ref animated) {
   if (rect.h < heightOf(Font::SmallBold) - 1 || width(label, Font::SmallBold) > rect.w - 2) label.clear();
   shapes.push_back({.type = Shape::Type::Token,
                     .font = Font::SmallBold,
@@ -270,7 +270,7 @@ void Canvas::token(Rect rect, std::string label, Color fill, Color ink, float ro
                     .textColor = ink,
                     .rect = rect,
                     .round = round,
-                    .ref = glides,
+                    .ref = animated,
                     .text = std::move(label)});
 }
 

@@ -147,7 +147,7 @@ class Canvas {
   [[nodiscard]] std::string shortened(std::string_view content, Font font, float room) const;
 
   // A filled box with a label, which is left out if it does not fit.
-  void token(Rect rect, std::string label, Color fill, Color ink, float round, Ref glides = {});
+  void token(Rect rect, std::string label, Color fill, Color ink, float round, Ref animated = {});
   void chip(Rect rect, std::string label, Tone tone);
   void button(Rect rect, std::string label, Action action, bool primary = false);
 

@@ -52,7 +52,8 @@ void viewChecks(Canvas& canvas, Rect area, const Session& session) {
   Column column(canvas, area);
   const Review* review = session.document().review();
   if (review == nullptr) return column.paragraph("Checking every event…", kNotePen);
-  if (player.run().figures()->summary.partial) {
+  // A schedule that a search found stops at its fault, and has no rest to be missed.
+  if (player.run().figures()->summary.partial && player.run().header().source != Source::Explored) {
     column.paragraph(
         "This is only the first part of the run. The rest is not checked, nor is what the scenario expects.",
         {Font::Body, color::kWarning});
