@@ -80,8 +80,8 @@ TEST_CASE("without threads a job runs on the window's own, after a frame that ca
 
 TEST_CASE("frames alone take a session through a run, a what-if, its review and an explanation") {
   Session session(eitherExecutor(), "");
-  prepareInBackground(session, parseOptions({GMPSIM_SOURCE_DIR "/scenarios/read-deadline.json", "--set",
-                                             "runtime.gomaxprocs=3", "--pick", "max"}));
+  const std::string file = GMPSIM_SOURCE_DIR "/scenarios/read-deadline.json";
+  prepareInBackground(session, parseOptions({file, "--set", "runtime.gomaxprocs=3", "--pick", "max"}));
   while (session.active()) {
     session.tick(0);
     std::this_thread::yield();
