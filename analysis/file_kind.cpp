@@ -1,6 +1,6 @@
 #include "analysis/file_kind.hpp"
 
-#include <fmt/core.h>
+#include <fmt/core.h>  // for errors
 
 #include <algorithm>
 #include <filesystem>
@@ -8,7 +8,7 @@
 
 #include "analysis/gotrace/import.hpp"
 #include "core/base/error.hpp"
-#include "core/base/text.hpp"
+#include "core/base/text.hpp"  // for errors
 #include "core/config/costs.hpp"
 #include "core/trace/files.hpp"
 

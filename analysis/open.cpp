@@ -2,7 +2,7 @@
 
 #include "analysis/gotrace/import.hpp"
 #include "core/base/error.hpp"
-#include "core/base/text.hpp"
+#include "core/base/text.hpp"  // for errors
 #include "core/trace/files.hpp"
 
 namespace gmpsim {

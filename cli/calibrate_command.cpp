@@ -4,10 +4,10 @@
 
 #include "cli/command_list.hpp"
 #include "core/base/output_file.hpp"
-#include "core/base/text.hpp"
 #include "core/config/costs_json.hpp"
 #include "real/calibrate.hpp"
-#include "report/table.hpp"
+#include "report/calibration_text.hpp"
+#include "report/message.hpp"
 
 namespace gmpsim::cli {
 namespace {
@@ -15,9 +15,8 @@ namespace {
 struct CostEntry {
   const char* key;
   real::Calibration::Entry entry;
-  const char* description;
 };
-#define GMPSIM_COST(member, key, value, description) {key, &Costs::member, description},
+#define GMPSIM_COST(member, key, value, description) {key, &Costs::member},
 constexpr CostEntry kCostEntries[] = {GMPSIM_COSTS(GMPSIM_COST)};
 #undef GMPSIM_COST
 
@@ -29,18 +28,6 @@ nlohmann::ordered_json calibrationJson(const real::Calibration& calibration) {
                        {"basis", nameOf(calibration.basisOf(cost.entry))}};
   }
   return {{"costs", costs}};
-}
-
-std::string calibrationText(const real::Calibration& calibration) {
-  TextTable table("lrrl");
-  table.add({"key", "here", "default", "basis", "the cost of"});
-  for (const CostEntry& cost : kCostEntries) {
-    table.add({cost.key, formatDuration(calibration.costs().*cost.entry), formatDuration(Costs().*cost.entry),
-               nameOf(calibration.basisOf(cost.entry)), cost.description});
-  }
-  return table.text() +
-         "\nscaled: Go's own code, so the default times how long a stand-in takes here.\n"
-         "kept: the default; waking another CPU can be measured only with two.\n";
 }
 
 class CalibrateCommand final : public Command {
@@ -59,7 +46,7 @@ class CalibrateCommand final : public Command {
   Status run(Console& console) override {
     std::optional<OutputFile> file;
     if (!output_.empty()) file.emplace(output_);
-    console.progress("measuring");
+    console.progress(say("progress.measuring", "measuring"));
     const real::Calibration calibration = real::calibrate();
     console.stopIfCancelled();
     if (file) {
@@ -69,7 +56,8 @@ class CalibrateCommand final : public Command {
     if (console.json()) {
       console.printJson(calibrationJson(calibration));
     } else {
-      console.print(calibrationText(calibration));
+      const auto basisOf = [&](real::Calibration::Entry entry) { return nameOf(calibration.basisOf(entry)); };
+      console.print(calibrationText(calibration.costs(), basisOf));
     }
     return Status::Fine;
   }

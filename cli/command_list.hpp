@@ -1,4 +1,5 @@
-// Every command, in the order of --help. COMMAND(name) is made by nameCommand(), in name_command.cpp.
+// Every command, in the order of --help. COMMAND(name) is made by nameCommand(), in name_command.cpp, which
+// the build finds by itself.
 #pragma once
 
 #include "cli/command.hpp"

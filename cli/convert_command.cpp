@@ -4,12 +4,15 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/open.hpp"
+#include "analysis/trace_facts.hpp"
 #include "cli/command_list.hpp"
-#include "cli/trace_facts.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/trace/files.hpp"
 #include "report/export/chrome.hpp"
+#include "report/message.hpp"
+#include "report/phrases.hpp"
+#include "report/status_text.hpp"
 
 namespace gmpsim::cli {
 namespace {
@@ -40,8 +43,12 @@ class ConvertCommand final : public Command {
     const std::unique_ptr<TraceSink> writer = makeWriter(out);
     TraceFacts facts;
     TeeSink sinks({writer.get(), &facts});
-    readTrace(input_, sinks, console.progress("converting"));
+    readTrace(input_, sinks, console.progress(say("progress.converting", "converting")));
     console.stopIfCancelled();
+    if (window_.from > facts.lastTime) {
+      throw Error(fmt::format("{}: --from {} is past the end of the trace, which is at {}", printable(input_),
+                              formatInstant(window_.from), formatInstant(facts.lastTime)));
+    }
     out.commit();
     report(console, facts);
     return Status::Fine;
@@ -72,10 +79,9 @@ class ConvertCommand final : public Command {
       document["notes"] = facts.header.notes;
       return console.printJson(document);
     }
-    console.print(
-        fmt::format("wrote {} events to {} as {}\n", formatCount(facts.events), printable(output_), format_));
+    console.print(convertedText(facts.events, output_, format_) + '\n');
     if (!facts.partial()) return;
-    for (const std::string& note : facts.header.notes) console.note("note: " + printable(note));
+    for (const std::string& note : facts.header.notes) console.note(noteText(note));
   }
 
   std::string input_, output_, format_;

@@ -9,9 +9,12 @@
 #include "cli/command_list.hpp"
 #include "core/base/error.hpp"
 #include "core/base/spelling.hpp"
-#include "core/base/text.hpp"
 #include "core/trace/event_json.hpp"
+#include "report/dump_text.hpp"
+#include "report/message.hpp"
 #include "report/narration/sentence.hpp"
+#include "report/phrases.hpp"
+#include "report/status_text.hpp"
 
 namespace gmpsim::cli {
 namespace {
@@ -61,7 +64,11 @@ class DumpPrinter final : public TraceSink {
     for (const Event& event : events) {
       if (event.t > filter_.to || shown_ == filter_.limit) throw DumpComplete();
       if (filter_.passes(event)) {
-        console_.json() ? appendJson(event) : appendLine(event);
+        if (console_.json()) {
+          appendJson(event);
+        } else {
+          out_ += dumpLine(event, *header_, functions_);
+        }
         ++shown_;
       }
       ++index_;
@@ -81,20 +88,11 @@ class DumpPrinter final : public TraceSink {
     }
     flush();
     if (console_.json()) return;
-    for (const std::string& note : notes_) console_.note("note: " + printable(note));
-    if (shown_ == 0 && error.empty()) console_.note("no event matches");
+    for (const std::string& note : notes_) console_.note(noteText(note));
+    if (shown_ == 0 && error.empty()) console_.note(noEventMatchesText());
   }
 
  private:
-  void appendLine(const Event& event) {
-    out_ += fmt::format("{:>15}  {:<3} {:<3}  {:<14}  {}", formatInstant(event.t),
-                        event.m == kNoM ? "" : 'M' + std::to_string(event.m),
-                        event.p == kNoP ? "" : 'P' + std::to_string(event.p), nameOf(event.kind()),
-                        sentence(event, *header_));
-    if (functions_ && !goFunction(event).empty()) out_ += fmt::format("  [{}]", goFunction(event));
-    out_ += '\n';
-  }
-
   void appendJson(const Event& event) {
     out_ += shown_ == 0 ? "\n" : ",\n";
     json_.appendOpen(out_, event, header_->names);
@@ -188,7 +186,7 @@ class DumpCommand final : public Command {
  private:
   void read(DumpPrinter& printer, Console& console) const {
     try {
-      readTrace(path_, printer, console.progress("reading"));
+      readTrace(path_, printer, console.progress(say("progress.reading", "reading")));
     } catch (const DumpComplete&) {
       return;
     } catch (const Error& error) {

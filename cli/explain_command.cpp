@@ -6,6 +6,7 @@
 #include "cli/command_list.hpp"
 #include "cli/explain_json.hpp"
 #include "report/explain_text.hpp"
+#include "report/message.hpp"
 
 namespace gmpsim::cli {
 namespace {
@@ -25,7 +26,7 @@ class ExplainCommand final : public Command {
 
   Status run(Console& console) override {
     HistorySink sink;
-    readTrace(path_, sink, console.progress("reading"));
+    readTrace(path_, sink, console.progress(say("progress.reading", "reading")));
     console.stopIfCancelled();
     const Explanation explanation = explain(sink.history, static_cast<std::size_t>(slowest_));
     if (console.json()) {

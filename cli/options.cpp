@@ -108,11 +108,26 @@ Option& Options::time(const std::string& names, Duration& into, const std::strin
 }
 
 void Options::overrides(std::vector<std::string>& into) {
-  list("--set", "PATH=VALUE", into, "Change a value of the scenario; VALUE is JSON, or else a string");
-  const auto take = [&into](const std::string& value) {
+  // Both options add to one list, in which the last setting of a path would silently win.
+  enum class SeedFrom : std::uint8_t { Scenario, Set, Seed };
+  const auto seedFrom = std::make_shared<SeedFrom>(SeedFrom::Scenario);
+  const auto noteSeed = [seedFrom](SeedFrom option) {
+    if (*seedFrom != SeedFrom::Scenario && *seedFrom != option)
+      throw Error("the seed is given both by --seed and by --set seed=; give only one of them");
+    *seedFrom = option;
+  };
+  const auto takeSetting = [&into, noteSeed](const std::string& setting) {
+    if (setting.starts_with("seed=")) noteSeed(SeedFrom::Set);
+    into.push_back(setting);
+  };
+  custom("--set", "PATH=VALUE", takeSetting,
+         "Change a value of the scenario; VALUE is JSON, or else a string")
+      .repeats = true;
+  const auto takeSeed = [&into, noteSeed](const std::string& value) {
+    noteSeed(SeedFrom::Seed);
     into.push_back(fmt::format("seed={}", parseBetween<std::uint64_t>(value, 0, UINT64_MAX)));
   };
-  custom("--seed", "N", take, "The seed, in place of the scenario's");
+  custom("--seed", "N", takeSeed, "The seed, in place of the scenario's");
 }
 
 }  // namespace gmpsim::cli

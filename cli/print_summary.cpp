@@ -1,10 +1,10 @@
 #include "cli/print_summary.hpp"
-#include "report/summary_text.hpp"
 
 #include <nlohmann/json.hpp>
 
 #include "analysis/summary/summary_json.hpp"
-#include "core/base/text.hpp"
+#include "report/expectation_text.hpp"
+#include "report/summary_text.hpp"
 #include "study/expectations.hpp"
 
 namespace gmpsim::cli {
@@ -18,10 +18,7 @@ Status printSummary(Console& console, const Summary& summary, const std::vector<
     std::erase_if(results, [](const ExpectationResult& result) { return result.met; });
     if (!met) document["failed_expectations"] = expectationsJson(results);
     console.printJson(document);
-    for (const ExpectationResult& result : results) {
-      console.note(
-          printable("gmpsim: " + result.path + " is " + result.found + " (expected " + result.wanted + ")"));
-    }
+    for (const ExpectationResult& result : results) console.note("gmpsim: " + expectationSentence(result));
   } else {
     console.print(summaryText(summary) + (results.empty() ? "" : '\n' + expectationsText(results)));
   }

@@ -1,5 +1,4 @@
 // gmpsim run: runs a scenario, prints its summary and checks its expectations.
-#include <fmt/core.h>
 
 #include <optional>
 
@@ -11,19 +10,14 @@
 #include "core/trace/files.hpp"
 #include "real/machine.hpp"
 #include "real/run.hpp"
+#include "report/message.hpp"
+#include "report/status_text.hpp"
 #include "sim/simulate.hpp"
+#include "study/expectations.hpp"
 #include "workload/scenario/loader.hpp"
 
 namespace gmpsim::cli {
 namespace {
-
-std::string actualMachine() {
-  const std::uint32_t cpus = usableCpus();
-  const double quota = real::cpuQuota();
-  return fmt::format(
-      "gmpsim: running on the actual machine ({} CPU{}{}); `machine` and `expect` do not apply", cpus,
-      cpus == 1 ? "" : "s", quota > 0 ? fmt::format(", a quota of {:g}", quota) : "");
-}
 
 class RunCommand final : public Command {
  public:
@@ -43,18 +37,25 @@ class RunCommand final : public Command {
   }
 
   Status run(Console& console) override {
+    if (!format_.empty() && output_.empty())
+      throw Error("--to gives the format of the trace, but none is written; give -o TRACE too");
     const Scenario scenario = loadScenario(path_, overrides_);
     console.warn(scenario.warnings);
     refuseToOverwrite(scenario.costFile, output_);
+    if (real_) {
+      refuseImpossiblePaths(scenario.expect, scenario, printable(path_) + ": expect");
+    } else {
+      refuseImpossiblePaths(scenario.expectReal, scenario, printable(path_) + ": expect_real");
+    }
     Summarizer summarizer;
     TeeSink sinks({&summarizer});
     std::optional<TraceFile> file;
     if (!output_.empty()) sinks.add(file.emplace(output_, format()));
     if (real_) {
-      console.note(actualMachine());
-      real::run(scenario, sinks, console.progress("running"));
+      console.note("gmpsim: " + actualMachineText(usableCpus(), real::cpuQuota()));
+      real::run(scenario, sinks, console.progress(say("progress.running", "running")));
     } else {
-      sim::simulate(scenario, sinks, console.progress("simulating"));
+      sim::simulate(scenario, sinks, console.progress(say("progress.simulating", "simulating")));
     }
     return printSummary(console, summarizer.summary(), real_ ? scenario.expectReal : scenario.expect);
   }

@@ -2,6 +2,7 @@
 #include "analysis/open.hpp"
 #include "cli/command_list.hpp"
 #include "cli/print_summary.hpp"
+#include "report/message.hpp"
 
 namespace gmpsim::cli {
 namespace {
@@ -18,7 +19,7 @@ class StatsCommand final : public Command {
 
   Status run(Console& console) override {
     Summarizer summarizer;
-    readTrace(path_, summarizer, console.progress("reading"));
+    readTrace(path_, summarizer, console.progress(say("progress.reading", "reading")));
     return printSummary(console, summarizer.summary());
   }
 

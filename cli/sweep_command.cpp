@@ -9,21 +9,22 @@
 #include "core/base/cpus.hpp"
 #include "core/base/error.hpp"
 #include "core/base/output_file.hpp"
-#include "core/base/text.hpp"
 #include "core/json/document.hpp"
 #include "core/trace/vocabulary.hpp"
+#include "report/message.hpp"
 #include "report/sweep_report.hpp"
+#include "study/sweep/sweep_json.hpp"
 
 namespace gmpsim::cli {
 namespace {
 
-std::string sweepJsonText(const sim::Sweep& sweep) { return jsonText(sim::sweepJson(sweep)); }
+std::string sweepJsonText(const study::Sweep& sweep) { return jsonText(study::sweepJson(sweep)); }
 
-Status statusOf(const sim::Sweep& sweep) {
+Status statusOf(const study::Sweep& sweep) {
   Status status = Status::Fine;
   for (const auto& [number, run] : sweep.runs) {
-    if (run.outcome == sim::SweepRun::kFailed) return Status::Failed;
-    if (run.outcome != nameOf(Outcome::Finished)) status = Status::Finding;
+    if (!run.outcome) return Status::Failed;
+    if (run.outcome != Outcome::Finished) status = Status::Finding;
   }
   return status;
 }
@@ -41,17 +42,17 @@ class SweepCommand final : public Command {
   void declare(Options& options) override {
     options.inputs("SCENARIO", paths_, "The scenario file; with --merge, the JSON of the shards");
     const auto takeAxis = [this](const std::string& text) {
-      request_.axes.push_back(sim::SweepAxis::parse(text));
+      request_.axes.push_back(study::SweepAxis::parse(text));
     };
     options.custom("--vary", "PATH=A,B,C", takeAxis, "A setting and its values; several make a grid")
         .repeats = true;
-    options.integer("--seeds", seeds_, 1, sim::kMostSweepRuns,
+    options.integer("--seeds", seeds_, 1, study::kMostSweepRuns,
                     "Seeds for each cell, from the scenario's upwards (3)");
     options.overrides(request_.overrides);
     options.list("--metric", "PATH", request_.metrics,
                  "A number of the summary to report, in place of the usual ones");
     options.integer("-j,--jobs", request_.threads, 1, kMostJobs, "Runs at a time (one for each CPU)");
-    const auto takeShard = [this](const std::string& text) { request_.shard = sim::Shard::parse(text); };
+    const auto takeShard = [this](const std::string& text) { request_.shard = study::Shard::parse(text); };
     options.custom("--shard", "I/N", takeShard, "Make only the I-th of N parts of the runs");
     options.flag("--merge", merge_, "Join the results of all shards");
     const auto kind = [this] {
@@ -69,14 +70,14 @@ class SweepCommand final : public Command {
     // Opened first: a wrong path should not cost a long sweep.
     std::list<Output> outputs;
     if (!output_.empty()) {
-      outputs.emplace_back(output_, output_.ends_with(".csv")   ? sim::sweepCsv
-                                    : output_.ends_with(".svg") ? sim::sweepSvg
+      outputs.emplace_back(output_, output_.ends_with(".csv")   ? sweepCsv
+                                    : output_.ends_with(".svg") ? sweepSvg
                                                                 : sweepJsonText);
     }
-    if (!csv_.empty()) outputs.emplace_back(csv_, sim::sweepCsv);
-    if (!svg_.empty()) outputs.emplace_back(svg_, sim::sweepSvg);
-    Progress* progress = console.progress("sweeping");
-    const sim::Sweep sweep = merge_ ? sim::mergeSweeps(paths_) : runCells(progress);
+    if (!csv_.empty()) outputs.emplace_back(csv_, sweepCsv);
+    if (!svg_.empty()) outputs.emplace_back(svg_, sweepSvg);
+    Progress* progress = console.progress(say("progress.sweeping", "sweeping"));
+    const study::Sweep sweep = merge_ ? study::mergeSweeps(paths_) : runCells(progress);
     for (Output& output : outputs) {
       if (progress->cancel) {
         keepFinishedRuns(console, sweep, output);
@@ -85,7 +86,7 @@ class SweepCommand final : public Command {
       output.file.write(output.render(sweep));
       output.file.commit();
     }
-    console.print(console.json() ? sweepJsonText(sweep) : sim::sweepText(sweep));
+    console.print(console.json() ? sweepJsonText(sweep) : sweepText(sweep));
     return statusOf(sweep);
   }
 
@@ -94,7 +95,7 @@ class SweepCommand final : public Command {
   static constexpr std::int64_t kUsualSeeds = 3;
 
   struct Output {
-    using Render = std::string (*)(const sim::Sweep&);
+    using Render = std::string (*)(const study::Sweep&);
 
     Output(const std::string& path, Render how) : file(path), render(how) {}
 
@@ -103,7 +104,7 @@ class SweepCommand final : public Command {
   };
 
   // Part of a sweep must not take the place of a whole one, so it goes beside a file that is there.
-  static void keepFinishedRuns(Console& console, const sim::Sweep& sweep, Output& output) {
+  static void keepFinishedRuns(Console& console, const study::Sweep& sweep, Output& output) {
     if (sweep.runs.empty()) return;
     const std::filesystem::path asked = output.file.path();
     std::filesystem::path path = asked;
@@ -119,8 +120,7 @@ class SweepCommand final : public Command {
     } else {
       writeWholeFile(path, output.render(sweep));
     }
-    console.note(printable(fmt::format("gmpsim: the {} of {} runs that had finished are in {}",
-                                       sweep.runs.size(), sweep.grid.runs(), path.string())));
+    console.note("gmpsim: " + keptRunsText(sweep, path.string()));
   }
 
   void checkUsage() const {
@@ -138,16 +138,16 @@ class SweepCommand final : public Command {
     }
   }
 
-  sim::Sweep runCells(Progress* progress) {
+  study::Sweep runCells(Progress* progress) {
     request_.origin = paths_.front();
     request_.outputs = {output_, csv_, svg_};
     request_.scenario = readScenarioFile(request_.origin);
     request_.seeds = static_cast<std::uint64_t>(seeds_ == 0 ? kUsualSeeds : seeds_);
-    return sim::runSweep(request_, progress);
+    return study::runSweep(request_, progress);
   }
 
   std::vector<std::string> paths_;
-  sim::SweepRequest request_{.threads = usableCpus()};
+  study::SweepRequest request_{.threads = usableCpus()};
   std::int64_t seeds_ = 0;
   bool merge_ = false;
   std::string output_, csv_, svg_;

@@ -12,6 +12,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/output_file.hpp"
+#include "report/status_text.hpp"
 
 namespace gmpsim::cli {
 namespace {
@@ -42,7 +43,8 @@ void onInterrupt(int signal) {
   const Time now = clock.tv_sec * kSecond + clock.tv_nsec;
   processProgress.cancel = true;
   Time earlier = 0;
-  if (first.compare_exchange_strong(earlier, now) || now - earlier < kSecond) return;
+  const bool isFirst = first.compare_exchange_strong(earlier, now);
+  if (isFirst || now - earlier < kSecond) return;
   endAtOnce(signal);
 }
 
@@ -81,7 +83,7 @@ void Terminal::warn(const std::vector<std::string>& warnings) {
     const bool isNew = warned_.insert(warning).second;
     // A sweep warns while its progress is shown, and the progress is to go on.
     const std::string_view clear = painter_.joinable() ? kClearLine : "";
-    if (isNew) writeAll(STDERR_FILENO, fmt::format("{}gmpsim: warning: {}\n", clear, warning));
+    if (isNew) writeAll(STDERR_FILENO, fmt::format("{}gmpsim: {}\n", clear, warningText(warning)));
   }
 }
 
@@ -119,12 +121,8 @@ void Terminal::showProgress(const std::string& doing) {
   std::unique_lock lock(mutex_);
   while (!hidden_.wait_for(lock, kPeriod, [this] { return hide_; })) {
     const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    const double done = processProgress.fraction;
-    std::string state = fmt::format("for {:.0f} s", seconds);
-    if (done >= 0) state = fmt::format("{:.0f}%", done * 100);
-    if (done > 0 && seconds >= 2) state += fmt::format(", about {:.0f} s left", seconds * (1 - done) / done);
-    writeAll(STDERR_FILENO,
-             fmt::format("{}{} {}{}", kClearLine, doing, state, processProgress.cancel ? ", stopping" : ""));
+    const std::string line = progressText(doing, seconds, processProgress.fraction, processProgress.cancel);
+    writeAll(STDERR_FILENO, fmt::format("{}{}", kClearLine, line));
     shown = true;
   }
   if (shown) writeAll(STDERR_FILENO, kClearLine);

@@ -8,6 +8,8 @@ function(gmpsim_configure target)
   target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra
                          $<IF:$<CXX_COMPILER_ID:GNU>,-Wshadow=local,-Wshadow>
                          -Wno-missing-field-initializers $<$<BOOL:${GMPSIM_WERROR}>:-Werror>)
+  # A switch with no default is how the build finds each place that a new enumerator must reach.
+  target_compile_options(${target} PRIVATE -Werror=switch)
   # In a unity build, g++ takes the file-local types in a coroutine's frame for a leak from a header.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   # g++ 12 wrongly sees an overlap in "text" + std::string (its bug 105329).

@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "report/blame_text.hpp"
+#include "report/estimate_text.hpp"
 #include "report/message.hpp"
 #include "report/table.hpp"
 
@@ -178,7 +179,7 @@ std::string explanationText(const History& history, const Explanation& explanati
                 "The run has no request or span; `clients` and `span` steps in a scenario give them."));
   const auto isBound = [](const Population& population) { return population.max.lowerBound; };
   if (std::any_of(explanation.populations.begin(), explanation.populations.end(), isBound))
-    addNote(std::string(kLowerBoundLegend));
+    addNote(std::string(lowerBoundLegend()));
   for (const std::string& note : explanationNotes(history)) addNote(note);
   if (out.ends_with("\n\n")) out.pop_back();
   return out;

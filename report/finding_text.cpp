@@ -1,22 +1,26 @@
 #include "report/finding_text.hpp"
 
-#include <fmt/core.h>
-
 #include "core/base/text.hpp"
+#include "report/message.hpp"
 #include "report/narration/sentence.hpp"
 #include "report/table.hpp"
 
 namespace gmpsim {
 
 std::string findingLine(const Finding& finding) {
-  const std::string where = finding.at.index == kNoEvent ? "" : fmt::format(" at event {}", finding.at.index);
-  return fmt::format("rule {} ({}) is broken{}: {}\n", numberOf(finding.rule), nameOf(finding.rule), where,
-                     printable(finding.message));
+  const int number = numberOf(finding.rule);
+  const std::string& name = nameOf(finding.rule);
+  const std::string message = printable(findingMessage(finding));
+  if (finding.at.index == kNoEvent)
+    return say("finding.broken", "rule {} ({}) is broken: {}", number, name, message) + '\n';
+  return say("finding.broken_at", "rule {} ({}) is broken at event {}: {}", number, name, finding.at.index,
+             message) +
+         '\n';
 }
 
 std::string eventText(const IndexedEvent& event, const TraceHeader& header) {
-  return fmt::format("event {} at {}: {}", event.index, formatInstant(event.event.t),
-                     sentence(event.event, header));
+  return say("finding.event", "event {} at {}: {}", event.index, formatInstant(event.event.t),
+             sentence(event.event, header));
 }
 
 std::string findingsText(const std::vector<Finding>& findings, const TraceHeader& header) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <atomic>
+#include <stdexcept>
 
 namespace gmpsim {
 namespace {
@@ -24,5 +25,7 @@ std::string formatMessage(std::string_view id, fmt::string_view english, fmt::fo
     return fmt::vformat(english, values);
   }
 }
+
+void unknownEnumerator() { throw std::logic_error("a value lies outside its enumeration"); }
 
 }  // namespace gmpsim

@@ -4,7 +4,9 @@
 //
 // The id names the message for a catalogue, and the English text stands where it is used. A message is a
 // whole sentence or a whole label: a language that orders its words differently cannot be built from pieces.
-// A translation may reorder the values, as {1} and {0}.
+// So a value is a number, a name, a noun phrase ("3 goroutines") or a clause that could stand alone, and
+// never half of one. Singular and plural are two messages. A translation may reorder the values, as {1} and
+// {0}. The id and the English must both be literals in the call, where tools/list-messages finds them.
 #pragma once
 
 #include <fmt/core.h>
@@ -29,5 +31,9 @@ template <class... Values>
 std::string say(std::string_view id, fmt::format_string<const Values&...> english, const Values&... values) {
   return formatMessage(id, english, fmt::make_format_args(values...));
 }
+
+// For after a switch that returns for every enumerator. Such a switch has no default, so that a new
+// enumerator stops the build until it has its words.
+[[noreturn]] void unknownEnumerator();
 
 }  // namespace gmpsim

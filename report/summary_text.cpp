@@ -1,14 +1,16 @@
 // The summary for people: how the run ended, its distributions, and a line for each part of the runtime.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
-#include "analysis/summary/summary_json.hpp"
 #include "core/base/text.hpp"
+#include "report/estimate_text.hpp"
+#include "report/message.hpp"
 #include "report/narration/sentence.hpp"
+#include "report/phrases.hpp"
 #include "report/summary_text.hpp"
 #include "report/table.hpp"
+#include "report/terms.hpp"
 
 namespace gmpsim {
 namespace {
@@ -19,39 +21,39 @@ constexpr std::size_t kMostListedMarks = 6;
 // "12 steals, 3 retakes": a list that leaves out what is zero.
 class CountList {
  public:
-  CountList& add(const std::string& item) {
-    text_ += (text_.empty() ? "" : ", ") + item;
+  // `item` is the amount in words.
+  CountList& add(std::int64_t amount, std::string item) {
+    if (amount != 0) items_.push_back(std::move(item));
     return *this;
   }
-  // `what` is the same for one and for many, unless `one` is given.
-  CountList& add(std::int64_t count, std::string_view what, std::string_view one = "") {
-    return count == 0
-               ? *this
-               : add(fmt::format("{} {}", formatCount(count), count == 1 && !one.empty() ? one : what));
-  }
-  CountList& addTime(Duration time, std::string_view what) {
-    return time == 0 ? *this : add(fmt::format("{} {}", formatDuration(time), what));
+  CountList& add(std::int64_t count, const std::string& one, const std::string& many) {
+    return add(count, count == 1 ? one : many);
   }
   void addTo(TextTable& table, const std::string& title) const {
-    if (!text_.empty()) table.add({title, text_});
+    if (!items_.empty()) table.add({title, listText(items_)});
   }
 
  private:
-  std::string text_;
+  std::vector<std::string> items_;
 };
 
 std::string headline(const Summary& summary) {
-  constexpr std::array kSources{"simulated", "real", "explored", "library", "Go trace"};
-  const bool hasSeed = summary.source != Source::Go && summary.source != Source::Library;
-  std::string text =
-      fmt::format("{} after {}: {}\n", nameOf(summary.outcome), formatDuration(summary.elapsed),
-                  endingText(summary.reason, summary.message));
-  text += fmt::format("{}, GOMAXPROCS {}{}{}, {} events, digest {}\n",
-                      kSources.at(static_cast<std::size_t>(summary.source)), summary.gomaxprocs,
-                      cpusText(summary), hasSeed ? fmt::format(", seed {}", summary.seed) : "",
-                      formatCount(summary.events), summary.digest);
-  for (const std::string& note : summary.notes) text += "note: " + printable(note) + '\n';
-  if (summary.partial && summary.reason != EndReason::EndOfTrace) text += "note: these figures are partial\n";
+  std::string text = say("summary.ending", "{} after {}: {}", termFor(summary.outcome),
+                         formatDuration(summary.elapsed), endingText(summary.reason, summary.message)) +
+                     '\n';
+  const std::string source = sourceText(summary.source);
+  const std::string events = formatCount(summary.events);
+  if (summary.source == Source::Go || summary.source == Source::Library) {
+    text += say("summary.run", "{}, {}, {} events, digest {}", source, procsText(summary), events,
+                summary.digest);
+  } else {
+    text += say("summary.seeded_run", "{}, {}, seed {}, {} events, digest {}", source, procsText(summary),
+                summary.seed, events, summary.digest);
+  }
+  text += '\n';
+  for (const std::string& note : summary.notes) text += noteText(note) + '\n';
+  if (summary.partial && summary.reason != EndReason::EndOfTrace)
+    text += noteText(say("summary.partial", "these figures are partial")) + '\n';
   return text;
 }
 
@@ -64,10 +66,11 @@ std::string distributionsTable(const std::vector<Row>& rows) {
   const bool anyFailed = any([](const Durations& values) { return values.failed() > 0; });
   const bool anyUnfinished = any([](const Durations& values) { return values.unfinished() > 0; });
   TextTable table("lr");
-  std::vector<std::string> cells{"", "count"};
-  if (anyFailed) cells.emplace_back("failed");
-  if (anyUnfinished) cells.emplace_back("unfinished");
-  cells.insert(cells.end(), {"mean", "p50", "p90", "p99", "p99.9", "max"});
+  std::vector<std::string> cells{"", say("heading.count", "count")};
+  if (anyFailed) cells.push_back(say("heading.failed", "failed"));
+  if (anyUnfinished) cells.push_back(say("heading.unfinished", "unfinished"));
+  cells.insert(cells.end(),
+               {say("heading.mean", "mean"), "p50", "p90", "p99", "p99.9", say("heading.max", "max")});
   table.add(cells);
   for (const auto& [title, values] : rows) {
     cells = {title, formatCount(values->count())};
@@ -81,25 +84,30 @@ std::string distributionsTable(const std::vector<Row>& rows) {
     table.add(cells);
   }
   const bool anyBound = any([](const Durations& values) { return values.max().lowerBound; });
-  return table.text() + (anyBound ? fmt::format("{}\n", kLowerBoundLegend) : "");
+  return table.text() + (anyBound ? lowerBoundLegend() + '\n' : "");
 }
 
 std::string distributionsText(const Summary& summary) {
   std::vector<Row> rows;
   std::size_t subjects = 0;
   for (const Summary::Client& client : summary.clients) {
-    if (++subjects > kMostListedRows) continue;
-    rows.emplace_back("client " + client.name, &client.latency);
-    if (!client.late.empty()) rows.emplace_back("  of it, sent late", &client.late);
+    ++subjects;
+    if (subjects > kMostListedRows) continue;
+    rows.emplace_back(say("summary.client", "client {}", client.name), &client.latency);
+    if (!client.late.empty())
+      rows.emplace_back("  " + say("summary.sent_late", "of it, sent late"), &client.late);
   }
   for (const auto& [label, durations] : summary.spans) {
-    if (++subjects <= kMostListedRows) rows.emplace_back("span " + label, &durations);
+    ++subjects;
+    if (subjects <= kMostListedRows) rows.emplace_back(say("summary.span", "span {}", label), &durations);
   }
-  rows.emplace_back("runnable wait", &summary.goroutines.runnableWait);
-  if (!summary.gc.pause.empty()) rows.emplace_back("world stopped", &summary.gc.pause);
+  rows.emplace_back(say("summary.runnable_wait", "runnable wait"), &summary.goroutines.runnableWait);
+  if (!summary.gc.pause.empty())
+    rows.emplace_back(say("summary.world_stopped", "world stopped"), &summary.gc.pause);
   if (subjects <= kMostListedRows) return distributionsTable(rows);
   return distributionsTable(rows) +
-         fmt::format("({} more clients and spans are in --json)\n", subjects - kMostListedRows);
+         say("summary.more_rows", "({} more clients and spans are in --json)", subjects - kMostListedRows) +
+         '\n';
 }
 
 // Round limits (1, 2, 5, 10...) that enclose the values: finer for a narrow range, coarser for a wide one.
@@ -131,8 +139,8 @@ std::string histogramText(const Histogram& values) {
   TextTable table("rlrrl");
   for (std::size_t i = 0; i < counts.size(); ++i) {
     const auto columns = static_cast<std::size_t>((counts[i] * kBarColumns + most - 1) / most);
-    table.add({formatDuration(limits[i]), "to", formatDuration(limits[i + 1]), formatCount(counts[i]),
-               std::string(columns, '#')});
+    table.add({formatDuration(limits[i]), say("summary.histogram_to", "to"), formatDuration(limits[i + 1]),
+               formatCount(counts[i]), std::string(columns, '#')});
   }
   return table.text("  ");
 }
@@ -140,9 +148,11 @@ std::string histogramText(const Histogram& values) {
 std::string latencyText(const Summary& summary) {
   Histogram all;
   for (const Summary::Client& client : summary.clients) all.merge(client.latency.completed());
-  if (all.count() > 0) return "\nlatency of completed requests\n" + histogramText(all);
+  if (all.count() > 0)
+    return '\n' + say("summary.latency", "latency of completed requests") + '\n' + histogramText(all);
   if (summary.goroutines.runnableWait.count() == 0 || summary.source != Source::Go) return "";
-  return "\nrunnable wait\n" + histogramText(summary.goroutines.runnableWait.completed());
+  return '\n' + say("summary.runnable_wait", "runnable wait") + '\n' +
+         histogramText(summary.goroutines.runnableWait.completed());
 }
 
 CountList requestsLine(const Summary& summary) {
@@ -152,84 +162,143 @@ CountList requestsLine(const Summary& summary) {
     errors += client.latency.failed();
     unfinished += client.latency.unfinished();
   }
-  CountList list;
-  list.add(done + errors + unfinished, "planned")
-      .add(done, "completed")
-      .add(errors, "failed")
-      .add(unfinished, "unfinished");
-  if (summary.elapsed > 0)
-    list.add(static_cast<std::int64_t>(__int128_t{done} * kSecond / summary.elapsed), "a second");
-  return list;
+  const std::int64_t planned = done + errors + unfinished;
+  const auto rate =
+      summary.elapsed > 0 ? static_cast<std::int64_t>(__int128_t{done} * kSecond / summary.elapsed) : 0;
+  return CountList()
+      .add(planned, say("count.planned", "{} planned", formatCount(planned)))
+      .add(done, say("count.completed", "{} completed", formatCount(done)))
+      .add(errors, say("count.failed", "{} failed", formatCount(errors)))
+      .add(unfinished, say("count.unfinished", "{} unfinished", formatCount(unfinished)))
+      .add(rate, say("count.a_second", "{} a second", formatCount(rate)));
 }
 
 CountList marksLine(const Summary& summary) {
   CountList list;
   std::int64_t unlisted = 0;
   for (const auto& [label, count] : summary.markCounts) unlisted += count;
-  for (std::size_t i = 0; i < std::min(summary.marks.size(), kMostListedMarks); ++i, --unlisted) {
-    const Summary::Mark& mark = summary.marks[i];
-    list.add(fmt::format("{}[{}] at {}", mark.label, mark.index, formatDuration(mark.at)));
+  for (const Summary::Mark& mark :
+       std::span(summary.marks).first(std::min(summary.marks.size(), kMostListedMarks))) {
+    list.add(1, say("summary.mark", "{}[{}] at {}", mark.label, mark.index, formatDuration(mark.at)));
+    --unlisted;
   }
-  return list.add(unlisted, "more");
+  return list.add(unlisted, say("count.more", "{} more", formatCount(unlisted)));
+}
+
+std::string wokenText(PollSite site, const std::string& count) {
+  switch (site) {
+    case PollSite::FindRunnable:
+      return say("summary.woken.find_runnable", "{} by findRunnable", count);
+    case PollSite::Blocking:
+      return say("summary.woken.blocking", "{} by the blocking poll", count);
+    case PollSite::GcIdle:
+      return say("summary.woken.gc_idle", "{} by idle GC workers", count);
+    case PollSite::StartTheWorld:
+      return say("summary.woken.start_the_world", "{} by startTheWorld", count);
+    case PollSite::Sysmon:
+      return say("summary.woken.sysmon", "{} by sysmon", count);
+    case PollSite::None:
+      return say("summary.woken.none", "{} by an unknown caller", count);
+  }
+  unknownEnumerator();
 }
 
 CountList wokenLine(const Summary::Netpoll& netpoll) {
-  const auto& woken = netpoll.wokenBy;
+  CountList list;
+  const auto add = [&](PollSite site) {
+    list.add(netpoll.wokenBy[site], wokenText(site, formatCount(netpoll.wokenBy[site])));
+  };
+  for (std::size_t site = 1; site < enumeratorCount<PollSite>(); ++site) add(static_cast<PollSite>(site));
+  add(PollSite::None);
+  return list;
+}
+
+CountList threadsLine(const Summary& summary) {
+  const Summary::Threads& threads = summary.threads;
   return CountList()
-      .add(woken[PollSite::FindRunnable], "by findRunnable")
-      .add(woken[PollSite::Blocking], "by the blocking poll")
-      .add(woken[PollSite::GcIdle], "by idle GC workers")
-      .add(woken[PollSite::StartTheWorld], "by startTheWorld")
-      .add(woken[PollSite::Sysmon], "by sysmon")
-      .add(woken[PollSite::None], "by an unknown caller");
+      .add(threads.created, say("count.created", "{} created", formatCount(threads.created)))
+      .add(threads.wakeups, say("count.wakeups.one", "1 wake-up"),
+           say("count.wakeups.many", "{} wake-ups", formatCount(threads.wakeups)))
+      .add(summary.cpu, say("summary.cpu", "{} of CPU", formatDuration(summary.cpu)))
+      .add(summary.throttled, say("summary.throttled", "{} throttled", formatDuration(summary.throttled)));
+}
+
+CountList schedulerLine(const Summary::Scheduler& scheduler) {
+  return CountList()
+      .add(scheduler.switches, counted::switches(static_cast<std::uint64_t>(scheduler.switches)))
+      .add(scheduler.steals, say("count.steals.one", "1 steal"),
+           say("count.steals.many", "{} steals", formatCount(scheduler.steals)))
+      .add(scheduler.preemptions, counted::preemptions(static_cast<std::uint64_t>(scheduler.preemptions)))
+      .add(scheduler.retakes, say("count.retakes.one", "1 retake"),
+           say("count.retakes.many", "{} retakes", formatCount(scheduler.retakes)))
+      .add(scheduler.overflows, say("count.overflows.one", "1 overflow"),
+           say("count.overflows.many", "{} overflows", formatCount(scheduler.overflows)));
+}
+
+CountList systemCallsLine(const Summary& summary) {
+  const std::int64_t made = summary.syscalls.total();
+  const std::int64_t again = summary.eagains.total();
+  return CountList()
+      .add(made, say("count.calls_made", "{} made", formatCount(made)))
+      .add(again, say("count.eagains", "{} gave EAGAIN", formatCount(again)));
+}
+
+CountList collectorLine(const Summary::Gc& gc) {
+  const Duration assists = gc.cpu[GcRole::Assist];
+  return CountList()
+      .add(gc.cycles, say("count.cycles.one", "1 cycle"),
+           say("count.cycles.many", "{} cycles", formatCount(gc.cycles)))
+      .add(gc.workerCpu(), say("summary.gc_workers", "{} of CPU in workers", formatDuration(gc.workerCpu())))
+      .add(assists, say("summary.gc_assists", "{} in assists", formatDuration(assists)));
 }
 
 std::string countersText(const Summary& summary) {
-  const Summary::Scheduler& scheduler = summary.scheduler;
-  const Summary::Gc& gc = summary.gc;
   TextTable table("l");
-  requestsLine(summary).addTo(table, "requests");
-  marksLine(summary).addTo(table, "marks");
+  requestsLine(summary).addTo(table, say("heading.requests", "requests"));
+  marksLine(summary).addTo(table, say("heading.marks", "marks"));
   const Summary::Goroutines& goroutines = summary.goroutines;
-  table.add({"goroutines",
-             fmt::format("{} created, {} at most, {} alive at the end", formatCount(goroutines.created),
-                         formatCount(goroutines.peak), formatCount(goroutines.alive))});
-  CountList()
-      .add(summary.threads.created, "created")
-      .add(summary.threads.wakeups, "wake-ups", "wake-up")
-      .addTime(summary.cpu, "of CPU")
-      .addTime(summary.throttled, "throttled")
-      .addTo(table, "threads");
-  CountList()
-      .add(scheduler.switches, "switches", "switch")
-      .add(scheduler.steals, "steals", "steal")
-      .add(scheduler.preemptions, "preemptions", "preemption")
-      .add(scheduler.retakes, "retakes", "retake")
-      .add(scheduler.overflows, "overflows", "overflow")
-      .addTo(table, "scheduler");
+  table.add(
+      {say("heading.goroutines", "goroutines"),
+       say("summary.goroutines", "{} created, {} at most, {} alive at the end",
+           formatCount(goroutines.created), formatCount(goroutines.peak), formatCount(goroutines.alive))});
+  threadsLine(summary).addTo(table, say("heading.threads", "threads"));
+  schedulerLine(summary.scheduler).addTo(table, say("heading.scheduler", "scheduler"));
   wokenLine(summary.netpoll)
-      .addTo(table, summary.source == Source::Go ? "netpoll woke (inferred)" : "netpoll woke");
-  CountList()
-      .add(summary.syscalls.total(), "made")
-      .add(summary.eagains.total(), "gave EAGAIN")
-      .addTo(table, "system calls");
-  CountList()
-      .add(gc.cycles, "cycles", "cycle")
-      .addTime(gc.workerCpu(), "of CPU in workers")
-      .addTime(gc.cpu[GcRole::Assist], "in assists")
-      .addTo(table, "gc");
+      .addTo(table, summary.source == Source::Go ? say("heading.netpoll_inferred", "netpoll woke (inferred)")
+                                                 : say("heading.netpoll", "netpoll woke"));
+  systemCallsLine(summary).addTo(table, say("heading.system_calls", "system calls"));
+  const Summary::Gc& gc = summary.gc;
+  collectorLine(gc).addTo(table, say("heading.gc", "gc"));
   if (gc.straggler != kNoG) {
-    table.add(
-        {"slowest stop", fmt::format("waited {} for G{} {}", formatDuration(gc.stopping.completed().max()),
-                                     gc.straggler, gc.stragglerName)});
+    table.add({say("heading.slowest_stop", "slowest stop"),
+               say("summary.straggler", "waited {} for G{} {}", formatDuration(gc.stopping.completed().max()),
+                   gc.straggler, gc.stragglerName)});
   }
   return table.text();
 }
 
 }  // namespace
 
-std::string cpusText(const Summary& summary) {
-  return summary.cpus == 0 ? "" : fmt::format(" on {} CPU{}", summary.cpus, summary.cpus == 1 ? "" : "s");
+std::string sourceText(Source source) {
+  switch (source) {
+    case Source::Simulated:
+      return say("source.simulated", "simulated");
+    case Source::Real:
+      return say("source.real", "real");
+    case Source::Explored:
+      return say("source.explored", "explored");
+    case Source::Library:
+      return say("source.library", "library");
+    case Source::Go:
+      return say("source.go", "Go trace");
+  }
+  unknownEnumerator();
+}
+
+std::string procsText(const Summary& summary) {
+  if (summary.cpus == 0) return say("summary.procs", "GOMAXPROCS {}", summary.gomaxprocs);
+  return say("summary.procs_on_cpus", "GOMAXPROCS {} on {}", summary.gomaxprocs,
+             counted::cpus(static_cast<std::uint64_t>(summary.cpus)));
 }
 
 std::string summaryText(const Summary& summary) {

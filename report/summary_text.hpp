@@ -7,8 +7,10 @@
 
 namespace gmpsim {
 
-// " on 4 CPUs", or nothing if they are not known.
-std::string cpusText(const Summary& summary);
+// "simulated", "Go trace".
+std::string sourceText(Source source);
+// "GOMAXPROCS 2 on 4 CPUs", without the CPUs if they are not known.
+std::string procsText(const Summary& summary);
 // Aligned lines, with a histogram of request latency.
 std::string summaryText(const Summary& summary);
 

@@ -6,10 +6,11 @@
 #include <cmath>
 
 #include "core/base/text.hpp"
+#include "report/message.hpp"
 #include "report/sweep_report.hpp"
 #include "report/table.hpp"
 
-namespace gmpsim::sim {
+namespace gmpsim {
 namespace {
 
 // Okabe and Ito's colours, without the yellow, which is faint on white.
@@ -90,9 +91,9 @@ class ValueScale {
 
 class SweepPlot {
  public:
-  explicit SweepPlot(const Sweep& sweep)
+  explicit SweepPlot(const study::Sweep& sweep)
       : sweep_(sweep),
-        along_(sweep.grid.axes.empty() ? SweepAxis{"", {""}} : sweep.grid.axes.front()),
+        along_(sweep.grid.axes.empty() ? study::SweepAxis{"", {""}} : sweep.grid.axes.front()),
         allSeries_(sweep.grid.cells() / along_.values.size()),
         series_(std::min(allSeries_, kMostSeries)) {}
 
@@ -126,17 +127,17 @@ class SweepPlot {
   [[nodiscard]] double x(std::size_t place) const {
     return kPlotLeft + slotWidth() * (static_cast<double>(place) + 0.5);
   }
-  [[nodiscard]] std::optional<Spread> spreadAt(std::size_t place, std::uint64_t series,
-                                               std::size_t metric) const {
-    return sweep_.spread(place * allSeries_ + series, metric);
+  [[nodiscard]] std::optional<study::SeedRange> rangeAt(std::size_t place, std::uint64_t series,
+                                                        std::size_t metric) const {
+    return sweep_.range(place * allSeries_ + series, metric);
   }
 
   [[nodiscard]] ValueScale scaleFor(std::size_t metric) const {
     double least = HUGE_VAL, most = 0;
     for (std::uint64_t i = 0; i < along_.values.size() * series_; ++i) {
-      if (const auto spread = spreadAt(i / series_, i % series_, metric)) {
-        least = std::min(least, spread->min);
-        most = std::max(most, spread->max);
+      if (const auto range = rangeAt(i / series_, i % series_, metric)) {
+        least = std::min(least, range->min);
+        most = std::max(most, range->max);
       }
     }
     return {least, most};
@@ -145,8 +146,10 @@ class SweepPlot {
   void drawPanel(std::size_t metric) {
     const std::string& path = sweep_.grid.metrics[metric];
     const ValueScale scale = scaleFor(metric);
-    out_ += svgLabel(kPlotLeft, kPlotTop - 14, R"(font-weight="bold" font-size="13")",
-                     metricTitle(path) + (scale.logarithmic() ? " (log scale)" : ""), kPlotRight - kPlotLeft);
+    out_ += svgLabel(
+        kPlotLeft, kPlotTop - 14, R"(font-weight="bold" font-size="13")",
+        scale.logarithmic() ? say("plot.log_scale", "{} (log scale)", metricTitle(path)) : metricTitle(path),
+        kPlotRight - kPlotLeft);
     for (const double tick : scale.ticks()) {
       out_ += fmt::format("<path d=\"M{} {:.1f}H{}\" stroke=\"#dddddd\"/>\n", kPlotLeft, scale.y(tick),
                           kPlotRight);
@@ -178,14 +181,14 @@ class SweepPlot {
     std::string line;
     bool joined = false;
     for (std::size_t place = 0; place < along_.values.size(); ++place) {
-      const auto spread = spreadAt(place, series, metric);
-      if (spread) {
-        line += fmt::format("{}{:.1f} {:.1f}", joined ? 'L' : 'M', x(place), scale.y(spread->median));
+      const auto range = rangeAt(place, series, metric);
+      if (range) {
+        line += fmt::format("{}{:.1f} {:.1f}", joined ? 'L' : 'M', x(place), scale.y(range->median));
         out_ += fmt::format(R"(<path d="M{:.1f} {:.1f}h8m-4 0V{:.1f}m-4 0h8" stroke="{}" fill="none"/>)",
-                            x(place) - 4, scale.y(spread->min), scale.y(spread->max), colour);
-        out_ += svgPoint(x(place), scale.y(spread->median), colour, spread->lowerBound);
+                            x(place) - 4, scale.y(range->min), scale.y(range->max), colour);
+        out_ += svgPoint(x(place), scale.y(range->median), colour, range->lowerBound);
       }
-      joined = spread.has_value();
+      joined = range.has_value();
     }
     if (!line.empty()) out_ += fmt::format("<path d=\"{}\" {}/>\n", line, seriesStroke(series));
   }
@@ -193,7 +196,7 @@ class SweepPlot {
   // Gives the height of the whole picture.
   double drawLegend(double y, double width) {
     constexpr double kSampleWidth = 32;
-    const SweepGrid& grid = sweep_.grid;
+    const study::SweepGrid& grid = sweep_.grid;
     for (std::uint64_t series = 0; grid.axes.size() > 1 && series < series_; ++series) {
       const std::vector<std::string> settings = grid.settings(series);
       std::string label;
@@ -205,22 +208,25 @@ class SweepPlot {
       out_ += svgLabel(kMargin + kSampleWidth, y, "", label, width - kSampleWidth - kMargin);
     }
     const auto remark = [&](const std::string& text) {
-      out_ += svgLabel(kMargin, y += kLineHeight, R"(fill="#666666")", text, width);
+      y += kLineHeight;
+      out_ += svgLabel(kMargin, y, R"(fill="#666666")", text, width);
     };
-    if (series_ < allSeries_) remark(fmt::format("The first {} of {} lines.", series_, allSeries_));
-    if (grid.seeds > 1) remark(fmt::format("Medians of {} seeds, with their range.", grid.seeds));
-    if (sweep_.hasLowerBounds()) remark("▲ At least that much: the figure falls among the unfinished.");
+    if (series_ < allSeries_)
+      remark(say("plot.first_lines", "The first {} of {} lines.", series_, allSeries_));
+    if (grid.seeds > 1) remark(say("plot.medians", "Medians of {} seeds, with their range.", grid.seeds));
+    if (sweep_.hasLowerBounds())
+      remark(say("plot.lower_bound", "▲ At least that much: the figure falls among the unfinished."));
     return y + kMargin;
   }
 
-  const Sweep& sweep_;
-  SweepAxis along_;
+  const study::Sweep& sweep_;
+  study::SweepAxis along_;
   std::uint64_t allSeries_, series_;
   std::string out_;
 };
 
 }  // namespace
 
-std::string sweepSvg(const Sweep& sweep) { return SweepPlot(sweep).draw(); }
+std::string sweepSvg(const study::Sweep& sweep) { return SweepPlot(sweep).draw(); }
 
-}  // namespace gmpsim::sim
+}  // namespace gmpsim

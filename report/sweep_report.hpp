@@ -1,28 +1,23 @@
-// The results of a sweep as a table, as CSV, as a plot, and as the JSON from which shards are merged.
+// The results of a sweep as a table, as CSV and as a plot.
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
 #include <string>
-#include <vector>
 
 #include "study/sweep/sweep.hpp"
 
-namespace gmpsim::sim {
+namespace gmpsim {
 
-std::string sweepText(const Sweep& sweep);
+std::string sweepText(const study::Sweep& sweep);
+// After Ctrl-C: where the runs that had finished were written.
+std::string keptRunsText(const study::Sweep& sweep, const std::string& path);
 // A row for each cell, with the median, the least and the most of each metric.
-std::string sweepCsv(const Sweep& sweep);
+std::string sweepCsv(const study::Sweep& sweep);
 // A panel for each metric, along the first axis, with a line for each setting of the others.
-std::string sweepSvg(const Sweep& sweep);
-
-nlohmann::ordered_json sweepJson(const Sweep& sweep);
-// Joins what sweepJson() gave for each shard; a file may hold several, one after another. Throws Error unless
-// they are all the parts of one sweep.
-Sweep mergeSweeps(const std::vector<std::string>& paths);
+std::string sweepSvg(const study::Sweep& sweep);
 
 // "clients.users.latency_ns.p99" is "users p99".
 std::string metricTitle(const std::string& path);
 // To three digits or so, with its unit.
 std::string metricText(const std::string& path, double value);
 
-}  // namespace gmpsim::sim
+}  // namespace gmpsim

@@ -6,44 +6,67 @@
 
 #include "analysis/summary/summary_json.hpp"
 #include "core/base/text.hpp"
+#include "report/estimate_text.hpp"
+#include "report/message.hpp"
+#include "report/phrases.hpp"
 #include "report/sweep_report.hpp"
 #include "report/table.hpp"
+#include "report/terms.hpp"
+#include "study/sweep/sweep_json.hpp"
 
-namespace gmpsim::sim {
+namespace gmpsim {
 namespace {
 
-// "2 deadlock, 1 error"; empty if every run finished.
-std::string unusualOutcomes(const std::vector<const SweepRun*>& runs) {
-  std::map<std::string, int> counts;
-  for (const SweepRun* run : runs) {
-    if (run->outcome != nameOf(Outcome::Finished)) ++counts[run->outcome];
+// How many runs ended in each way other than by finishing.
+std::map<std::optional<Outcome>, int> unusualOutcomes(const std::vector<const study::SweepRun*>& runs) {
+  std::map<std::optional<Outcome>, int> counts;
+  for (const study::SweepRun* run : runs) {
+    if (run->outcome != Outcome::Finished) ++counts[run->outcome];
   }
+  return counts;
+}
+
+// "1 error, 2 deadlock"; empty if every run finished.
+std::string outcomesText(const std::vector<const study::SweepRun*>& runs) {
+  std::vector<std::string> items;
+  for (const auto& [outcome, count] : unusualOutcomes(runs))
+    items.push_back(say("sweep.outcome_count", "{} {}", count,
+                        outcome ? termFor(*outcome) : say("sweep.outcome_error", "error")));
+  return listText(items);
+}
+
+// The same for programs to read: in no language, and in the order of the alphabet.
+std::string outcomesCsv(const std::vector<const study::SweepRun*>& runs) {
+  std::map<std::string, int> counts;
+  for (const auto& [outcome, count] : unusualOutcomes(runs)) counts[study::outcomeKey(outcome)] = count;
   std::string text;
-  for (const auto& [outcome, count] : counts)
-    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", count, outcome);
+  for (const auto& [key, count] : counts)
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", count, key);
   return text;
 }
 
-std::string medianText(const std::string& path, const Spread& spread) {
-  return (spread.lowerBound ? "≥ " : "") + metricText(path, spread.median);
+std::string medianText(const std::string& path, const study::SeedRange& range) {
+  return (range.lowerBound ? "≥ " : "") + metricText(path, range.median);
 }
 
-std::string spreadText(const std::string& path, const std::optional<Spread>& spread, bool severalSeeds) {
-  if (!spread) return "-";
-  const std::string median = medianText(path, *spread);
-  if (!severalSeeds || spread->max == 0) return median;
-  const double reach = std::max(spread->max - spread->median, spread->median - spread->min);
-  if (spread->median == 0 && reach > 0) return fmt::format("{} to {}", median, metricText(path, spread->max));
+std::string rangeText(const std::string& path, const std::optional<study::SeedRange>& range,
+                      bool severalSeeds) {
+  if (!range) return "-";
+  const std::string median = medianText(path, *range);
+  if (!severalSeeds || range->max == 0) return median;
+  const double reach = std::max(range->max - range->median, range->median - range->min);
+  if (range->median == 0 && reach > 0)
+    return say("sweep.from_zero_to", "{} to {}", median, metricText(path, range->max));
   return fmt::format("{} {:>4}", median,
-                     fmt::format("±{:.0f}%", reach == 0 ? 0 : 100 * reach / spread->median));
+                     fmt::format("±{:.0f}%", reach == 0 ? 0 : 100 * reach / range->median));
 }
 
-std::string cellsTable(const Sweep& sweep) {
-  const SweepGrid& grid = sweep.grid;
+std::string cellsTable(const study::Sweep& sweep) {
+  const study::SweepGrid& grid = sweep.grid;
   const std::vector<std::size_t> shown = sweep.shownMetrics();
   TextTable table(std::string(grid.axes.size(), 'l') + std::string(shown.size(), 'r') + 'l');
   std::vector<std::string> row;
-  for (const SweepAxis& axis : grid.axes) row.push_back(axis.path);
+  for (const study::SweepAxis& axis : grid.axes) row.push_back(axis.path);
   for (const std::size_t metric : shown) row.push_back(metricTitle(grid.metrics[metric]));
   table.add(row);
   for (std::uint64_t cell = 0; cell < grid.cells(); ++cell) {
@@ -51,45 +74,45 @@ std::string cellsTable(const Sweep& sweep) {
     if (runs.empty()) continue;
     row = grid.settings(cell);
     for (const std::size_t i : shown) {
-      row.push_back(spreadText(grid.metrics[i], sweep.spread(cell, i), grid.seeds > 1));
+      row.push_back(rangeText(grid.metrics[i], sweep.range(cell, i), grid.seeds > 1));
     }
-    row.push_back(unusualOutcomes(runs));
+    row.push_back(outcomesText(runs));
     table.add(row);
   }
   return table.text();
 }
 
-std::string shortfallBeside(const Sweep& sweep, std::uint64_t cell, const std::string& path) {
+std::string shortfallBeside(const study::Sweep& sweep, std::uint64_t cell, const std::string& path) {
   const std::vector<std::string>& metrics = sweep.grid.metrics;
   const auto medianOf = [&](const char* counter) -> std::int64_t {
     const auto found = std::find(metrics.begin(), metrics.end(), subjectOf(path) + counter);
     if (found == metrics.end() || !isDurationPath(path)) return 0;
-    const auto spread = sweep.spread(cell, static_cast<std::size_t>(found - metrics.begin()));
-    return std::llround(std::min(spread.value_or(Spread{}).median, static_cast<double>(kForever)));
+    const auto range = sweep.range(cell, static_cast<std::size_t>(found - metrics.begin()));
+    return std::llround(std::min(range.value_or(study::SeedRange{}).median, static_cast<double>(kForever)));
   };
   return formatShortfall(medianOf(".errors"), medianOf(".unfinished"));
 }
 
 // Of the first p99, or else the first metric.
-std::string barsText(const Sweep& sweep) {
+std::string barsText(const study::Sweep& sweep) {
   constexpr double kBarColumns = 50;
   constexpr std::uint64_t kMostBars = 24;
-  const SweepGrid& grid = sweep.grid;
+  const study::SweepGrid& grid = sweep.grid;
   if (grid.cells() < 2 || grid.cells() > kMostBars) return "";
   const auto tail = std::find_if(grid.metrics.begin(), grid.metrics.end(),
                                  [](const std::string& path) { return path.ends_with(".p99"); });
   const auto metric = static_cast<std::size_t>(tail == grid.metrics.end() ? 0 : tail - grid.metrics.begin());
   double most = 0;
   for (std::uint64_t cell = 0; cell < grid.cells(); ++cell)
-    most = std::max(most, sweep.spread(cell, metric).value_or(Spread{}).median);
+    most = std::max(most, sweep.range(cell, metric).value_or(study::SeedRange{}).median);
   if (most == 0) return "";
   TextTable table(std::string(grid.axes.size(), 'l') + "rll");
   for (std::uint64_t cell = 0; cell < grid.cells(); ++cell) {
-    const auto spread = sweep.spread(cell, metric);
-    if (!spread) continue;
+    const auto range = sweep.range(cell, metric);
+    if (!range) continue;
     std::vector<std::string> row = grid.settings(cell);
-    row.push_back(medianText(grid.metrics[metric], *spread));
-    row.emplace_back(static_cast<std::size_t>(std::ceil(kBarColumns * (spread->median / most))), '#');
+    row.push_back(medianText(grid.metrics[metric], *range));
+    row.emplace_back(static_cast<std::size_t>(std::ceil(kBarColumns * (range->median / most))), '#');
     row.push_back(shortfallBeside(sweep, cell, grid.metrics[metric]));
     table.add(row);
   }
@@ -109,6 +132,16 @@ std::string csvText(const std::string& text) {
 }  // namespace
 
 std::string metricTitle(const std::string& path) {
+  if (path == "cpu_ns") return say("metric.cpu", "cpu");
+  if (path == "elapsed_ns") return say("metric.elapsed", "elapsed");
+  if (path == "throttled_ns") return say("metric.throttled", "throttled");
+  if (const std::string subject = subjectOf(path); !subject.empty()) {
+    const std::string name = subject.substr(subject.find('.') + 1);
+    if (path == subject + ".per_second") return say("metric.per_second", "{} req/s", name);
+    if (path == subject + ".errors") return say("metric.failed", "{} failed", name);
+    if (path == subject + ".unfinished") return say("metric.unfinished", "{} unfinished", name);
+  }
+  // Any other is called by its path, made shorter.
   std::string title = path;
   const auto replace = [&](std::string_view from, std::string_view to) {
     if (const auto at = title.rfind(from); at != std::string::npos)
@@ -118,8 +151,7 @@ std::string metricTitle(const std::string& path) {
     title.erase(0, title.find('.') + 1);
     replace(".latency_ns.", ".");
     replace(".duration_ns.", ".");
-    replace(".per_second", ".req/s");
-    if (path.ends_with(".errors")) replace(".errors", ".failed");
+
   } else if (isDurationPath(path)) {
     replace("_ns", "");
   }
@@ -135,26 +167,34 @@ std::string metricText(const std::string& path, double value) {
   return value >= 100 ? formatCount(std::llround(value)) : fmt::format("{:.3g}", value);
 }
 
-std::string sweepText(const Sweep& sweep) {
-  const SweepGrid& grid = sweep.grid;
+std::string sweepText(const study::Sweep& sweep) {
+  const study::SweepGrid& grid = sweep.grid;
   std::string text = cellsTable(sweep);
   if (grid.seeds > 1)
-    text += fmt::format("Medians of {} seeds; ± reaches the seed that is furthest from each.\n", grid.seeds);
-  if (sweep.hasLowerBounds()) text += fmt::format("{}\n", kLowerBoundLegend);
+    text += say("sweep.medians", "Medians of {} seeds; ± reaches the seed that is furthest from each.",
+                grid.seeds) +
+            '\n';
+  if (sweep.hasLowerBounds()) text += lowerBoundLegend() + '\n';
   text += barsText(sweep);
-  const auto failed = std::find_if(sweep.runs.begin(), sweep.runs.end(), [](const auto& numbered) {
-    return numbered.second.outcome == SweepRun::kFailed;
-  });
-  if (failed != sweep.runs.end()) text += "\nThe first error: " + printable(failed->second.message) + '\n';
+  const auto failed = std::find_if(sweep.runs.begin(), sweep.runs.end(),
+                                   [](const auto& numbered) { return !numbered.second.outcome; });
+  if (failed != sweep.runs.end())
+    text += '\n' + say("sweep.first_error", "The first error: {}", printable(failed->second.message)) + '\n';
   if (sweep.runs.size() < grid.runs())
-    text += fmt::format("\nThis is {} of the sweep's {} runs.\n", sweep.runs.size(), grid.runs());
+    text +=
+        '\n' + say("sweep.part", "This is {} of the sweep's {} runs.", sweep.runs.size(), grid.runs()) + '\n';
   return text;
 }
 
-std::string sweepCsv(const Sweep& sweep) {
-  const SweepGrid& grid = sweep.grid;
+std::string keptRunsText(const study::Sweep& sweep, const std::string& path) {
+  return say("sweep.kept_runs", "the {} of {} runs that had finished are in {}", sweep.runs.size(),
+             sweep.grid.runs(), printable(path));
+}
+
+std::string sweepCsv(const study::Sweep& sweep) {
+  const study::SweepGrid& grid = sweep.grid;
   std::string out;
-  for (const SweepAxis& axis : grid.axes) out += csvText(axis.path) + ',';
+  for (const study::SweepAxis& axis : grid.axes) out += csvText(axis.path) + ',';
   out += "seeds,not_finished";
   for (const std::string& path : grid.metrics) {
     for (const char* ending : {"", ":min", ":max"}) out += ',' + csvText(path + ending);
@@ -165,16 +205,16 @@ std::string sweepCsv(const Sweep& sweep) {
     if (runs.empty()) continue;
     out += '\n';
     for (const std::string& value : grid.settings(cell)) out += csvText(value) + ',';
-    out += fmt::format("{},{}", runs.size(), csvText(unusualOutcomes(runs)));
+    out += fmt::format("{},{}", runs.size(), csvText(outcomesCsv(runs)));
     std::string lowerBounds;
     for (std::size_t i = 0; i < grid.metrics.size(); ++i) {
-      const auto spread = sweep.spread(cell, i);
-      if (spread && spread->lowerBound) lowerBounds += (lowerBounds.empty() ? "" : " ") + grid.metrics[i];
-      out += spread ? fmt::format(",{},{},{}", spread->median, spread->min, spread->max) : ",,,";
+      const auto range = sweep.range(cell, i);
+      if (range && range->lowerBound) lowerBounds += (lowerBounds.empty() ? "" : " ") + grid.metrics[i];
+      out += range ? fmt::format(",{},{},{}", range->median, range->min, range->max) : ",,,";
     }
     out += ',' + csvText(lowerBounds);
   }
   return out + '\n';
 }
 
-}  // namespace gmpsim::sim
+}  // namespace gmpsim

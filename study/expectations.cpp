@@ -1,46 +1,21 @@
 #include "study/expectations.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "analysis/summary/summary_json.hpp"
-#include "core/base/text.hpp"
-#include "report/table.hpp"
+#include "core/base/error.hpp"
+#include "core/base/spelling.hpp"
+#include "study/summary_paths.hpp"
 
 namespace gmpsim {
 namespace {
-
-// `exact` spells out the nanoseconds, for when rounding would hide a difference.
-std::string expectedValueText(const nlohmann::json& value, bool isTime, bool exact) {
-  constexpr std::size_t kLongest = 80;
-  if (value.is_number() && std::abs(value.get<double>()) < static_cast<double>(kForever)) {
-    const auto number = value.get<double>();
-    if (isTime)
-      return exact ? formatCount(std::llround(number)) + " ns" : formatDuration(std::llround(number));
-    if (number == std::floor(number)) return formatCount(std::llround(number));
-  }
-  const std::string text = value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-  return text.size() > kLongest && value.is_structured() ? fmt::format("{} values", value.size()) : text;
-}
-
-// A latency says little without the failures and the unfinished beside it.
-std::string shortfallBeside(const std::string& path, const nlohmann::ordered_json& summary) {
-  const nlohmann::ordered_json* subject = valueAt(summary, subjectOf(path));
-  if (subject == nullptr || !isDurationPath(path)) return "";
-  const std::string shortfall = formatShortfall(subject->at("errors"), subject->at("unfinished"));
-  return shortfall.empty() ? "" : ", with " + shortfall;
-}
 
 ExpectationResult checkExpectation(const Expectation& expectation, const nlohmann::ordered_json& summary) {
   const nlohmann::ordered_json* at = valueAt(summary, expectation.path);
   const nlohmann::json found = at != nullptr ? nlohmann::json(*at) : nlohmann::json();
   const nlohmann::json exact =
       expectation.exact ? nlohmann::json::parse(*expectation.exact) : nlohmann::json();
-  ExpectationResult result;
-  result.path = expectation.path;
+  ExpectationResult result{expectation};
   if (expectation.exact) {
     result.met = at != nullptr && found == exact;
   } else if (found.is_number()) {
@@ -51,25 +26,32 @@ ExpectationResult checkExpectation(const Expectation& expectation, const nlohman
   const Certainty certainty = certaintyAt(summary, expectation.path);
   if (certainty == Certainty::NoValues) result.met = false;
   if (certainty == Certainty::LowerBound && (expectation.exact || expectation.max)) result.met = false;
-  const auto describe = [&](bool precisely) {
-    const auto text = [&](const nlohmann::json& value) {
-      return expectedValueText(value, isDurationPath(expectation.path), precisely);
-    };
-    result.found = at != nullptr ? text(found) : "absent: " + whatIsNear(summary, expectation.path);
-    if (expectation.min && expectation.max) {
-      result.wanted = fmt::format("from {} to {}", text(*expectation.min), text(*expectation.max));
-    } else if (expectation.min) {
-      result.wanted = "at least " + text(*expectation.min);
-    } else {
-      result.wanted = expectation.max ? "at most " + text(*expectation.max) : text(exact);
-    }
-  };
-  describe(false);
-  if (!result.met && result.wanted.find(result.found) != std::string::npos) describe(true);
-  if (at != nullptr && certainty == Certainty::NoValues) result.found = "unknown, as none was completed";
-  if (certainty == Certainty::LowerBound) result.found = "≥ " + result.found;
-  if (at != nullptr) result.found += shortfallBeside(expectation.path, summary);
+  result.certainty = certainty;
+  if (at == nullptr) {
+    result.nearest = nearestValue(summary, expectation.path);
+    return result;
+  }
+  result.found = found.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  const nlohmann::ordered_json* subject = valueAt(summary, subjectOf(expectation.path));
+  if (subject != nullptr && isDurationPath(expectation.path)) {
+    result.failed = subject->at("errors");
+    result.unfinished = subject->at("unfinished");
+  }
   return result;
+}
+
+// How long the lists of a summary are is known only after the run. So any entry of a list counts as its
+// first, or as the list itself if that is empty.
+std::string withoutListIndex(const nlohmann::ordered_json& blank, const std::string& path) {
+  for (std::size_t dot = path.find('.'); dot != std::string::npos; dot = path.find('.', dot + 1)) {
+    const std::string list = path.substr(0, dot);
+    const nlohmann::ordered_json* value = valueAt(blank, list);
+    if (value == nullptr || !value->is_array()) continue;
+    const std::size_t end = std::min(path.find_first_not_of("0123456789", dot + 1), path.size());
+    if (end == dot + 1) return path;
+    return value->empty() ? list : list + ".0" + path.substr(end);
+  }
+  return path;
 }
 
 }  // namespace
@@ -90,25 +72,18 @@ bool allMet(const std::vector<ExpectationResult>& results) {
                      [](const ExpectationResult& result) { return result.met; });
 }
 
-std::string expectationsText(const std::vector<ExpectationResult>& results) {
-  TextTable table("l");
-  for (const ExpectationResult& result : results) {
-    table.add({result.met ? "ok" : "FAILED", result.path,
-               fmt::format("{} (expected {})", result.found, result.wanted)});
+void refuseImpossiblePaths(const std::vector<Expectation>& expectations, const Scenario& scenario,
+                           const std::string& place) {
+  if (expectations.empty()) return;
+  Summary blank = blankSummary(scenario);
+  blank.marks.emplace_back();
+  const nlohmann::ordered_json document = summaryJson(blank);
+  for (const Expectation& expectation : expectations) {
+    const std::string path = withoutListIndex(document, expectation.path);
+    if (valueAt(document, path) != nullptr) continue;
+    throw Error(place + ": no run could give " + inQuotes(expectation.path) + ", because " +
+                whyAbsent(document, path));
   }
-  return table.text();
-}
-
-nlohmann::ordered_json expectationsJson(const std::vector<ExpectationResult>& results) {
-  auto out = nlohmann::ordered_json::array();
-  for (const ExpectationResult& result : results) {
-    auto& each = out.emplace_back();
-    each["path"] = result.path;
-    each["met"] = result.met;
-    each["wanted"] = result.wanted;
-    each["found"] = result.found;
-  }
-  return out;
 }
 
 }  // namespace gmpsim

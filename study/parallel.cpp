@@ -9,7 +9,7 @@
 #include "core/base/error.hpp"
 #include "core/base/spelling.hpp"
 
-namespace gmpsim::sim {
+namespace gmpsim::study {
 namespace {
 
 class JobPool {
@@ -91,4 +91,4 @@ void runInParallel(std::uint64_t count, std::int64_t threads, Progress* progress
   JobPool(count, std::clamp<std::uint64_t>(threads, 1, count), job).run(progress);
 }
 
-}  // namespace gmpsim::sim
+}  // namespace gmpsim::study

@@ -7,7 +7,7 @@
 
 #include "core/base/progress.hpp"
 
-namespace gmpsim::sim {
+namespace gmpsim::study {
 
 // One of `count` equal parts of a numbered list of runs. The parts are numbered from 1 to N, or from 0 to
 // N - 1 as Kubernetes does: 0 and N are the same part.
@@ -35,4 +35,4 @@ using ParallelJob = std::function<bool(std::uint64_t index, Progress& progress)>
 // job throws, the rest are cancelled and the exception is passed on.
 void runInParallel(std::uint64_t count, std::int64_t threads, Progress* progress, const ParallelJob& job);
 
-}  // namespace gmpsim::sim
+}  // namespace gmpsim::study

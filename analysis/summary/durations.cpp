@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/base/text.hpp"
-
 namespace gmpsim {
 
 void Durations::finish() {
@@ -26,16 +24,6 @@ Estimate Durations::percentile(double share) const {
 
 Estimate Durations::mean() const {
   return estimate_.empty() ? Estimate{completed_.mean()} : estimate_.mean();
-}
-
-std::string formatEstimate(Estimate estimate) {
-  return (estimate.lowerBound ? "≥ " : "") + formatDuration(estimate.value);
-}
-
-std::string formatShortfall(std::int64_t failed, std::int64_t unfinished) {
-  std::string text = failed > 0 ? formatCount(failed) + " failed" : "";
-  if (unfinished > 0) text += (text.empty() ? "" : ", ") + formatCount(unfinished) + " unfinished";
-  return text;
 }
 
 }  // namespace gmpsim

@@ -3,8 +3,6 @@
 #pragma once
 
 #include <array>
-#include <string>
-#include <string_view>
 
 #include "analysis/summary/histogram.hpp"
 #include "analysis/summary/kaplan_meier.hpp"
@@ -39,13 +37,5 @@ class Durations {
   std::int64_t failed_ = 0;
   KaplanMeier estimate_;  // empty unless some are unfinished
 };
-
-// "10.4 ms", or "≥ 10.4 ms" for a lower bound.
-std::string formatEstimate(Estimate estimate);
-// "12 failed, 3 unfinished", without what is zero.
-std::string formatShortfall(std::int64_t failed, std::int64_t unfinished);
-
-inline constexpr std::string_view kLowerBoundLegend =
-    "≥ marks a figure that is only known from below, because it falls among those still unfinished.";
 
 }  // namespace gmpsim

@@ -1,5 +1,4 @@
 // The summary's JSON. Scripts and `expect` blocks read these paths, so they are only ever added to.
-#include <fmt/core.h>
 
 #include <charconv>
 #include <nlohmann/json.hpp>
@@ -205,24 +204,19 @@ std::string subjectOf(std::string_view path) {
   return std::string(path.substr(0, path.find('.', path.find('.') + 1)));
 }
 
-std::string whatIsNear(const nlohmann::ordered_json& summary, std::string path) {
-  constexpr std::size_t kMostKeys = 30;
-  const nlohmann::ordered_json* parent = nullptr;
-  while (parent == nullptr && path.find('.') != std::string::npos) {
-    path.erase(path.rfind('.'));
-    parent = valueAt(summary, path);
+NearestValue nearestValue(const nlohmann::ordered_json& summary, const std::string& path) {
+  NearestValue nearest{path};
+  const SummaryJson* value = nullptr;
+  while (value == nullptr) {
+    const std::size_t dot = nearest.path.rfind('.');
+    nearest.path.erase(dot == std::string::npos ? 0 : dot);
+    value = nearest.path.empty() ? &summary : valueAt(summary, nearest.path);
   }
-  if (parent == nullptr) {
-    path = "the summary";
-    parent = &summary;
+  if (value->is_structured()) nearest.entries = value->size();
+  if (value->is_object()) {
+    for (const auto& item : value->items()) nearest.keys.push_back(item.key());
   }
-  if (!parent->is_structured()) return fmt::format("{} is a single value", path);
-  if (parent->is_array() || parent->empty() || parent->size() > kMostKeys) {
-    return fmt::format("{} has {} {}", path, parent->size(), parent->size() == 1 ? "entry" : "entries");
-  }
-  std::string keys;
-  for (const auto& item : parent->items()) keys += ", " + item.key();
-  return fmt::format("{} has {}", path, keys.substr(2));
+  return nearest;
 }
 
 bool isDurationPath(std::string_view path) {

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "analysis/summary/summary.hpp"
 
@@ -19,8 +21,13 @@ enum class Certainty : std::uint8_t { Known, LowerBound, NoValues };
 Certainty certaintyAt(const nlohmann::ordered_json& summary, const std::string& path);
 // "clients.users" or "spans.query" for a path under one of those, and otherwise nothing.
 std::string subjectOf(std::string_view path);
-// For a path that is absent, what the longest part of it that exists has to offer: "gc has cycles, ...".
-std::string whatIsNear(const nlohmann::ordered_json& summary, std::string path);
+// For a path that is absent, what the longest part of it that exists has to offer.
+struct NearestValue {
+  std::string path;                    // empty for the whole summary
+  std::optional<std::size_t> entries;  // none for a single value
+  std::vector<std::string> keys;       // of an object
+};
+NearestValue nearestValue(const nlohmann::ordered_json& summary, const std::string& path);
 // Whether the value at that path of a summary is in nanoseconds.
 bool isDurationPath(std::string_view path);
 

@@ -10,7 +10,7 @@ void Checker::checkQuiescent() {
   for (const MInfo& m : state_.ms()) {
     if (m.inHands == 0 || m.status == MStatus::Starting) continue;
     involved_.everyThread = true;
-    fail(Rule::RunnableIsQueued, "all is quiet, but M{} has left a runnable goroutine in no queue", m.id);
+    fail(Violation::UnqueuedWhenQuiet, m.id);
   }
   checkParkedOnSockets();
   if (state_.count(GStatus::Runnable) == 0) totals_.dumpUnnoticed = false;
@@ -24,7 +24,7 @@ void Checker::checkQuiescent() {
 // A thread that naps in a steal, or that the scenario holds at a step, will still pass through the scheduler.
 bool Checker::somebodyIsScheduling() const {
   return std::any_of(state_.ms().begin(), state_.ms().end(), [&](const MInfo& m) {
-    if (m.sysmon) return m.id < mNotes_.size() && mNotes_[m.id].eventsOwed > 0;
+    if (m.sysmon) return m.id < notesByM_.size() && notesByM_[m.id].eventsOwed > 0;
     return m.status == MStatus::Starting || (m.status == MStatus::Active && m.g == kNoG && !m.polling);
   });
 }
@@ -41,7 +41,7 @@ void Checker::checkQueuedWork() {
   const bool allIdle = state_.idlePs().size == state_.procs();
   const std::vector<PId> idlePs = state_.idlePIds();
   const auto idle =
-      std::find_if(idlePs.begin(), idlePs.end(), [&](PId id) { return allIdle || !pNotes_[id].handedOff; });
+      std::find_if(idlePs.begin(), idlePs.end(), [&](PId id) { return allIdle || !notesByP_[id].handedOff; });
   GId stranded = kNoG;
   state_.gs().forEach([&](const GInfo& g) {
     if (stranded == kNoG && g.queue != Queue::None) stranded = g.id;
@@ -51,8 +51,7 @@ void Checker::checkQueuedWork() {
   if (!allIdle && (totals_.dumpUnnoticed || !policy.wakeAfterYield || !policy.recheckGlobal || isGo117()))
     return;
   involved_ = {stranded, kNoPd, true};
-  fail(Rule::NoLostWakeup, "G{} is queued in {} and P{} is idle, but no thread is spinning or on its way",
-       stranded, state_.g(stranded)->queue, *idle);
+  fail(Violation::WorkBesideIdleP, stranded, state_.g(stranded)->queue, *idle);
 }
 
 void Checker::checkParkedOnSockets() {
@@ -61,13 +60,15 @@ void Checker::checkParkedOnSockets() {
     for (const WordInfo& word : pd.words) {
       if (word.word != Word::Parked || !(pd.closing || word.expired)) continue;
       involved_ = {word.g, pd.id};
-      fail(Rule::NoWaitPastClose,
-           pd.closing ? "G{} stays parked on fd{}, which is closing"
-                      : "G{} stays parked on fd{}, whose deadline has expired",
-           word.g, pd.fd);
+      if (pd.closing) {
+        fail(Violation::StaysParkedPastClose, word.g, pd.fd);
+      } else {
+        fail(Violation::StaysParkedPastDeadline, word.g, pd.fd);
+      }
     }
   });
-  if (std::any_of(mNotes_.begin(), mNotes_.end(), [](const MNotes& m) { return m.eventsOwed > 0; })) return;
+  if (std::any_of(notesByM_.begin(), notesByM_.end(), [](const MNotes& m) { return m.eventsOwed > 0; }))
+    return;
   for (const ev::FdLevel& level : levels_) {
     const PdInfo* pd = state_.pdOf(level.fd);
     if (pd == nullptr || state_.fd(level.fd)->listed) continue;
@@ -75,9 +76,7 @@ void Checker::checkParkedOnSockets() {
       const WordInfo& word = pd->word(direction);
       if (word.word != Word::Parked || !wakes(level.mask, direction)) continue;
       involved_ = {word.g, pd->id};
-      fail(Rule::NoLostEvent,
-           "G{} is parked on fd{}, which is ready to {}, but no event for it is on its way", word.g, pd->fd,
-           direction);
+      fail(Violation::ReadinessLost, word.g, pd->fd, direction);
     }
   }
 }
@@ -92,11 +91,8 @@ void Checker::checkTimerWatched() {
   if (poller.blocked != kNoM && (poller.breakPending || (poller.until != 0 && poller.until <= first.when)))
     return;
   involved_ = {first.g, first.pd, true};
-  fail(Rule::TimerIsWatched,
-       poller.blocked == kNoM
-           ? "every P is idle and a timer of P{} is due at {} ns, but no thread is in the poller"
-           : "every P is idle and a timer of P{} is due at {} ns, but M{} will sleep past it in the poller",
-       first.owner, first.when, poller.blocked);
+  if (poller.blocked == kNoM) return fail(Violation::TimerWithoutPoller, first.owner, first.when);
+  fail(Violation::PollerSleepsPastTimer, first.owner, first.when, poller.blocked);
 }
 
 }  // namespace gmpsim

@@ -1,34 +1,33 @@
-// Sends each event to its checks, and puts a finding together.
+// Sends each event to its checks.
 #include "analysis/validate/checker.hpp"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
-#include "workload/scenario/loader.hpp"
+#include "core/config/policy_json.hpp"
 
 namespace gmpsim {
 namespace {
 
 constexpr std::size_t kRecentEvents = 512;
-constexpr std::size_t kLeadUpEvents = 12;
 
-bool comesFromOutside(Kind kind) { return kind >= Kind::Conn && kind <= Kind::Tape; }
-
-PdId pdNamedBy(const Event& event) {
-  switch (event.kind()) {
-    case Kind::PollEvent:
-      return static_cast<PdId>(event.as<ev::PollEvent>().pd);
-    case Kind::PdOpen:
-      return static_cast<PdId>(event.as<ev::PdOpen>().pd);
-    case Kind::PdWord:
-      return static_cast<PdId>(event.as<ev::PdWord>().pd);
-    case Kind::PdDeadline:
-      return static_cast<PdId>(event.as<ev::PdDeadline>().pd);
-    case Kind::PdEvict:
-      return static_cast<PdId>(event.as<ev::PdEvict>().pd);
-    case Kind::PdFree:
-      return static_cast<PdId>(event.as<ev::PdFree>().pd);
+// Whether a thread of the runtime writes such events, and not a client, the kernel or a recorder.
+bool isWrittenByThread(Kind kind) {
+  switch (kind) {
+    case Kind::RunEnd:
+    case Kind::Conn:
+    case Kind::RequestStart:
+    case Kind::RequestArrive:
+    case Kind::RequestDone:
+    case Kind::ReadyList:
+    case Kind::Descheduled:
+    case Kind::Throttle:
+    case Kind::FdLevel:
+    case Kind::Quiescent:
+    case Kind::Tape:
+      return false;
     default:
-      return kNoPd;
+      return true;
   }
 }
 
@@ -38,10 +37,10 @@ void Checker::begin(const TraceHeader& header) {
   header_ = &header;
   state_.clear();
   totals_ = {};
-  gNotes_.clear();
-  mNotes_.clear();
-  pNotes_.clear();
-  pdNotes_.clear();
+  notesByG_.clear();
+  notesByM_.clear();
+  notesByP_.clear();
+  notesByPd_.clear();
   toClose_.clear();
   openRequests_.clear();
   levels_.clear();
@@ -57,7 +56,7 @@ void Checker::write(std::span<const Event> events) {
     const Slot slot = event.g == kNoG ? kNoSlot : state_.gs().slotOf(event.g);
     event_ = &event;
     g_ = slot == kNoSlot ? nullptr : &state_.gs()[slot];
-    gn_ = slot == kNoSlot ? nullptr : &notesAt(gNotes_, slot);
+    gNotes_ = slot == kNoSlot ? nullptr : &notesAt(notesByG_, slot);
     m_ = state_.m(event.m);
     if (imported) {
       checkImported(event);
@@ -80,41 +79,47 @@ void Checker::write(std::span<const Event> events) {
 }
 
 void Checker::check(const Event& event) {
-  require(!state_.end(), Rule::StatusChanges, "the run has already ended");
-  if (event.is<ev::RunEnd>()) return;
-  if (comesFromOutside(event.kind())) return checkOutside(event);
-  if (!checkThread(event)) return;
+  require(!state_.end(), Violation::EventAfterEnd);
+  if (!isWrittenByThread(event.kind())) return checkByKind(event);
+  const bool threadIsSound = checkThread(event);
+  if (!threadIsSound) return;
   checkByKind(event);
-  mn_->lastEvent = state_.applied();
+  mNotes_->lastEvent = state_.applied();
   // wakep takes its P between its look at nmspinning and the start of the thread.
-  if (!event.is<ev::PState>()) mn_->seen = totals_.changes;
+  if (!event.is<ev::PState>()) mNotes_->seen = totals_.changes;
 }
 
 // Whatever a thread does, it is awake, and it names the P that it holds.
 bool Checker::checkThread(const Event& event) {
   static constexpr MInfo kUnborn{};
-  if (!require(event.m != kNoM, Rule::OneOwner, "no thread is named")) return false;
+  if (event.m == kNoM) {
+    fail(Violation::NoThreadNamed);
+    return false;
+  }
   if (m_ == nullptr) m_ = &kUnborn;
-  mn_ = &notesAt(mNotes_, event.m);
+  mNotes_ = &notesAt(notesByM_, event.m);
   const Kind kind = event.kind();
   if (m_->status != MStatus::Active) [[unlikely]] {
     const bool wakesUp =
         kind == Kind::MState || (kind == Kind::MStart && event.as<ev::MStart>().target == event.m);
-    return require(wakesUp, Rule::StatusChanges, "M{} acts, but it is {}", event.m, m_->status);
+    require(wakesUp, Violation::InactiveThreadActs, event.m, m_->status);
+    return wakesUp;
   }
   if (event.p == heldP() || kind == Kind::PState || kind == Kind::Preempt || kind == Kind::Retake)
     return true;
   const bool addsWork = kind == Kind::QueueMove && event.as<ev::QueueMove>().to != Queue::None;
-  if (addsWork) fail(Rule::QueueOrder, "M{} queues a goroutine for a P that is not its own", event.m);
-  if (heldP() == kNoP) {
-    fail(g_ != nullptr && !addsWork ? Rule::CodeNeedsP : Rule::OneOwner, "M{} acts on P{}, but holds no P",
-         event.m, event.p);
+  if (addsWork) fail(Violation::QueuesForOthersP, event.m);
+  if (heldP() == kNoP && g_ != nullptr && !addsWork) {
+    fail(Violation::GoroutineActsOnUnheldP, event.m, event.p);
+  } else if (heldP() == kNoP) {
+    fail(Violation::ActsOnUnheldP, event.m, event.p);
   } else {
-    fail(Rule::OneOwner, "M{} acts without P{}, which it holds", event.m, heldP());
+    fail(Violation::ActsWithoutOwnP, event.m, heldP());
   }
   return false;
 }
 
+// With no default, so that a new kind of event stops the build until it is decided what it must obey.
 void Checker::checkByKind(const Event& event) {
   switch (event.kind()) {
     case Kind::Procs:
@@ -134,7 +139,7 @@ void Checker::checkByKind(const Event& event) {
     case Kind::GSysret:
       return checkReturn(event);
     case Kind::GExisting:
-      return fail(Rule::StatusChanges, "G{} appears without having been created", event.g);
+      return fail(Violation::GoroutineNeverCreated, event.g);
     case Kind::GLockThread:
     case Kind::Actor:
     case Kind::Step:
@@ -165,7 +170,7 @@ void Checker::checkByKind(const Event& event) {
     case Kind::MSpin:
       return checkSpin(event);
     case Kind::Sysmon:
-      require(m_->sysmon, Rule::Sysmon, "M{} is not sysmon", event.m);
+      require(m_->sysmon, Violation::NotSysmon, event.m);
       requireNothingInHand(0);
       return settleWaiters();
     case Kind::Preempt:
@@ -175,7 +180,7 @@ void Checker::checkByKind(const Event& event) {
     case Kind::Timer:
       return checkTimer(event);
     case Kind::PollInit:
-      require(!state_.poller().exists, Rule::OnePoller, "the poller is created twice");
+      require(!state_.poller().exists, Violation::PollerCreatedTwice);
       return;
     case Kind::PollBlock:
       return checkPollBlock();
@@ -199,127 +204,40 @@ void Checker::checkByKind(const Event& event) {
       return checkGc(event);
     case Kind::GcWork:
       return checkGcWork(event);
-    default:
-      return;
-  }
-}
-
-void Checker::checkOutside(const Event& event) {
-  switch (event.kind()) {
     case Kind::RequestStart:
-      ++openRequests_.obtain(static_cast<ConnectionId>(event.as<ev::RequestStart>().connection));
-      return;
-    case Kind::RequestDone: {
-      const auto connection = static_cast<ConnectionId>(event.as<ev::RequestDone>().connection);
-      require(openRequests_.obtain(connection)-- > 0, Rule::Bookkeeping,
-              "a request ends on connection {}, which has none under way", connection);
-      return;
-    }
-    case Kind::ReadyList: {
-      const auto change = event.as<ev::ReadyList>();
-      const FdInfo* fd = state_.fd(change.fd);
-      const bool listed = fd != nullptr && fd->listed;
-      require(listed != (change.op == ReadyListOp::Queued), Rule::Bookkeeping,
-              listed ? "fd{} is in the ready list already" : "fd{} is not in the ready list", change.fd);
-      return;
-    }
+      return checkRequestStart(event);
+    case Kind::RequestDone:
+      return checkRequestDone(event);
+    case Kind::ReadyList:
+      return checkReadyList(event);
     case Kind::Throttle:
-      require(event.as<ev::Throttle>().on != state_.throttled(), Rule::Bookkeeping,
-              state_.throttled() ? "the process is throttled already" : "the process is not throttled");
-      return;
+      return checkThrottle(event);
     case Kind::FdLevel:
-      return levels_.push_back(event.as<ev::FdLevel>());
+      levels_.push_back(event.as<ev::FdLevel>());
+      return;
     case Kind::Quiescent:
       return checkQuiescent();
-    default:
-      return;
+    case Kind::RunEnd:
+    case Kind::GStack:
+    case Kind::Hold:
+    case Kind::PollBreak:
+    case Kind::Heap:
+    case Kind::Conn:
+    case Kind::RequestArrive:
+    case Kind::Descheduled:
+    case Kind::Tape:
+      return;  // no rule speaks of these
   }
 }
 
-// Go records who runs where, and little of why.
-void Checker::checkImported(const Event& event) {
-  const PId held = m_ != nullptr ? m_->p : kNoP;
-  const GId current = m_ != nullptr ? m_->g : kNoG;
-  switch (event.kind()) {
-    case Kind::GCreate:
-    case Kind::GExisting:
-      require(g_ == nullptr, Rule::StatusChanges, "G{} exists already", event.g);
-      return;
-    case Kind::GRun:
-      requireStatus(GStatus::Runnable);
-      require(current == kNoG, Rule::OneOwner, "M{} is still running G{}", event.m, current);
-      require(held != kNoP && held == event.p, Rule::CodeNeedsP, "M{} runs G{} without holding that P",
-              event.m, event.g);
-      return;
-    case Kind::GYield:
-    case Kind::GPark:
-    case Kind::GExit:
-    case Kind::GSyscall:
-      requireOnThread(GStatus::Running);
-      return;
-    case Kind::GSysret:
-      requireOnThread(GStatus::Syscall);
-      return;
-    case Kind::GReady:
-      requireStatus(GStatus::Waiting);
-      return;
-    case Kind::PState: {
-      const auto change = event.as<ev::PState>();
-      const PStatus status = state_.p(event.p) != nullptr ? state_.p(event.p)->status : PStatus::Dead;
-      require(status == change.from, Rule::StatusChanges, "P{} is {}, not {}", event.p, status, change.from);
-      require(change.to != PStatus::Running || held == kNoP, Rule::OneOwner, "M{} holds P{} already", event.m,
-              held);
-      return;
-    }
-    case Kind::Stw:
-      return checkStopOrder(event);
-    default:
-      return;
-  }
-}
-
-void Checker::report(Rule rule, std::string message) {
-  const auto sameRule = [rule](const Finding& finding) { return finding.rule == rule; };
-  if (std::none_of(findings_.begin(), findings_.end(), sameRule))
-    findings_.push_back({rule, std::move(message), here(), {}});
-}
-
-// The latest events of what is involved, and however old they are, those that last changed its state.
-std::vector<IndexedEvent> Checker::leadUp(std::span<const Event> earlier) const {
-  const GId g = involved_.g != kNoG ? involved_.g : event_->g;
-  const PdId pd = involved_.pd != kNoPd ? involved_.pd : pdNamedBy(*event_);
-  const auto related = [&](const Event& event) {
-    if (event.is<ev::Tape>() || event.is<ev::Sysmon>()) return false;
-    if (event.m == kNoM) return event.kind() == event_->kind() && !event.is<ev::Quiescent>();
-    return involved_.everyThread || event.m == event_->m || (g != kNoG && event.g == g) ||
-           (event.p != kNoP && event.p == event_->p) || (pd != kNoPd && pdNamedBy(event) == pd);
-  };
-  std::vector<IndexedEvent> found;
-  EventIndex index = state_.applied();
-  for (const std::span<const Event> part : {earlier, std::span<const Event>(recent_)}) {
-    for (auto event = part.rbegin(); event != part.rend() && found.size() < kLeadUpEvents; ++event) {
-      --index;
-      if (related(*event)) found.push_back({index, *event});
-    }
-  }
-  if (const Slot slot = state_.gs().slotOf(g); slot < gNotes_.size()) found.push_back(gNotes_[slot].last);
-  if (event_->p < pNotes_.size()) found.push_back(pNotes_[event_->p].last);
-  if (const Slot slot = state_.pds().slotOf(pd); slot < pdNotes_.size()) {
-    found.insert(found.end(), {pdNotes_[slot].last[0], pdNotes_[slot].last[1], pdNotes_[slot].lastError});
-  }
-  std::erase_if(found, [&](const IndexedEvent& each) { return each.index >= state_.applied(); });
-  std::sort(found.begin(), found.end(), [](const auto& a, const auto& b) { return a.index < b.index; });
-  found.erase(std::unique(found.begin(), found.end(),
-                          [](const auto& a, const auto& b) { return a.index == b.index; }),
-              found.end());
-  return found;
-}
-
-// Asked only when a finding hangs on it, because it takes loading the scenario.
+// Asked only when a finding hangs on it, because it takes parsing the scenario.
 bool Checker::isGo117() {
   if (header_->scenario.empty()) return header_->policy == presetOf(Profile::Go117);
   if (profiled_ != header_->scenario) {
-    profiledIsGo117_ = parseScenario(header_->scenario, "the trace's scenario").profile == Profile::Go117;
+    const auto scenario = nlohmann::json::parse(header_->scenario, nullptr, false);
+    const nlohmann::json::json_pointer profile("/runtime/profile");
+    profiledIsGo117_ = scenario.contains(profile) &&
+                       scenario[profile] == profileNames()[static_cast<std::size_t>(Profile::Go117)];
     profiled_ = header_->scenario;
   }
   return profiledIsGo117_;

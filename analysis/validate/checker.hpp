@@ -2,16 +2,13 @@
 // what each goroutine, thread and pollDesc is in the middle of.
 #pragma once
 
-#include <fmt/core.h>
-
 #include <optional>
-#include <type_traits>
 #include <utility>
 
 #include "analysis/state/beside.hpp"
 #include "analysis/state/state.hpp"
 #include "analysis/state/terms.hpp"
-#include "analysis/validate/rules.hpp"
+#include "analysis/validate/finding.hpp"
 
 namespace gmpsim {
 
@@ -84,24 +81,15 @@ class Checker {
     bool everyThread = false;
   };
 
-  // The message is a format string. Arguments must be cheap: they are worked out for every event.
-  template <class... Args>
-  bool require(bool holds, Rule rule, const char* message, Args... args) {
+  // The values must be cheap: they are worked out for every event. Nothing is made of them unless it fails.
+  template <class... Values>
+  void require(bool holds, Violation violation, Values... values) {
     if (!holds) [[unlikely]]
-      fail(rule, message, args...);
-    return holds;
+      fail(violation, values...);
   }
-  template <class... Args>
-  [[gnu::cold, gnu::noinline]] void fail(Rule rule, const char* message, Args... args) {
-    report(rule, fmt::format(fmt::runtime(message), shown(args)...));
-  }
-  template <class T>
-  static auto shown(T value) {
-    if constexpr (std::is_enum_v<T>) {
-      return std::string_view(nameOf(value));
-    } else {
-      return value;
-    }
+  template <class... Values>
+  [[gnu::cold, gnu::noinline]] void fail(Violation violation, Values... values) {
+    report(violation, {findingValue(values)...});
   }
   static bool wakes(std::uint32_t events, Direction direction) {
     const std::uint32_t own = direction == Direction::Read ? mask::kIn | mask::kReadHup : mask::kOut;
@@ -110,13 +98,14 @@ class Checker {
 
   // checker.cpp
   void check(const Event& event);
-  void checkImported(const Event& event);
   bool checkThread(const Event& event);
   void checkByKind(const Event& event);
-  void checkOutside(const Event& event);
-  void report(Rule rule, std::string message);
-  [[nodiscard]] std::vector<IndexedEvent> leadUp(std::span<const Event> earlier) const;
   bool isGo117();
+
+  // checker_findings.cpp
+  void report(Violation violation, std::vector<FindingValue> values);
+  [[nodiscard]] std::vector<IndexedEvent> leadUp(std::span<const Event> earlier) const;
+
   [[nodiscard]] PId heldP() const { return m_->id == totals_.stopper ? totals_.stopperP : m_->p; }
   [[nodiscard]] IndexedEvent here() const { return {state_.applied(), *event_}; }
 
@@ -147,7 +136,7 @@ class Checker {
   void checkPOwner(const Event& event, const PInfo& p);
   void checkStart(const Event& event);
   void checkM(const Event& event);
-  void requireEmptyHanded(const char* doing);
+  void requireEmptyHanded(StopKind how);
   void checkSpin(const Event& event);
   void checkIdleCount(std::uint64_t read);
   void checkPreempt(const Event& event);
@@ -158,7 +147,7 @@ class Checker {
   void checkPoll(const Event& event);
   void checkPollEvent(const Event& event);
   const PdInfo* requireOpen(std::uint64_t id, Fd fd);
-  PdNotes& notesOf(const PdInfo& pd) { return notesAt(pdNotes_, state_.pds().slotOf(pd.id)); }
+  PdNotes& notesOf(const PdInfo& pd) { return notesAt(notesByPd_, state_.pds().slotOf(pd.id)); }
   void checkOpen(const Event& event);
   void checkEvict(const Event& event);
   void checkFree(const Event& event);
@@ -178,6 +167,15 @@ class Checker {
   void checkGc(const Event& event);
   void checkGcWork(const Event& event);
 
+  // check_outside.cpp
+  void checkRequestStart(const Event& event);
+  void checkRequestDone(const Event& event);
+  void checkReadyList(const Event& event);
+  void checkThrottle(const Event& event);
+
+  // check_imported.cpp
+  void checkImported(const Event& event);
+
   // check_quiescent.cpp
   void checkQuiescent();
   [[nodiscard]] bool somebodyIsScheduling() const;
@@ -188,10 +186,10 @@ class Checker {
   const TraceHeader* header_ = nullptr;
   State state_;
   Totals totals_;
-  std::vector<GNotes> gNotes_;  // by slot, as are those of pollDescs
-  std::vector<MNotes> mNotes_;
-  std::vector<PNotes> pNotes_;
-  std::vector<PdNotes> pdNotes_;
+  std::vector<GNotes> notesByG_;  // by slot, as are those of pollDescs
+  std::vector<MNotes> notesByM_;
+  std::vector<PNotes> notesByP_;
+  std::vector<PdNotes> notesByPd_;
   Table<char, Fd> toClose_;            // fds whose pollDesc has been freed
   Table<std::uint32_t> openRequests_;  // by connection
   std::vector<ev::FdLevel> levels_;
@@ -206,9 +204,9 @@ class Checker {
   // The event in hand, and what it names. `g_` is null if that goroutine does not exist.
   const Event* event_ = nullptr;
   const GInfo* g_ = nullptr;
-  GNotes* gn_ = nullptr;
+  GNotes* gNotes_ = nullptr;
   const MInfo* m_ = nullptr;
-  MNotes* mn_ = nullptr;
+  MNotes* mNotes_ = nullptr;
 };
 
 }  // namespace gmpsim

@@ -1,7 +1,6 @@
 // The rules that a trace is held to. Their numbers are for users: docs/validation.md states each.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "analysis/state/records.hpp"
@@ -24,13 +23,6 @@ std::vector<Rule> rulesFor(Source source);
 struct IndexedEvent {
   EventIndex index = kNoEvent;
   Event event;
-};
-
-struct Finding {
-  Rule rule = Rule::StatusChanges;
-  std::string message;               // may hold users' names as they are: see printable()
-  IndexedEvent at;                   // the first event that is wrong; none if the fault lies in no one event
-  std::vector<IndexedEvent> leadUp;  // earlier events of the goroutines, threads, Ps and pollDescs involved
 };
 
 }  // namespace gmpsim

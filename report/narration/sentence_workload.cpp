@@ -1,169 +1,207 @@
-// The sentences about the collector, synchronisation, scenario programs, clients and the machine.
-#include "report/narration/phrases.hpp"
+// The sentences about synchronisation, scenario programs, clients and the machine.
+#include "report/narration/narrator.hpp"
 
-namespace gmpsim::phrases {
+namespace gmpsim::narration {
 namespace {
 
-std::string clientName(const Scene& scene, std::uint64_t connection, std::uint64_t group) {
-  return fmt::format("client {} of \"{}\"", connection, printable(scene.header.clientGroups.at(group)));
+std::string clientName(const Narrator& narrator, std::uint64_t connection, std::uint64_t group) {
+  return say("noun.client", "client {} of \"{}\"", connection,
+             printable(narrator.header.clientGroups.at(group)));
 }
 
-std::string objectName(const Scene& scene, const char* noun, std::uint64_t number, NameId name) {
-  return name == 0 ? fmt::format("{} {}", noun, number) : noun + scene.quoted(name);
+std::string nameOrNumber(const Narrator& narrator, NameId name, std::uint64_t number) {
+  return name == 0 ? std::to_string(number) : narrator.quoted(name);
+}
+
+// A step is called by the word that scenarios use for it, which no language changes.
+std::string tellStepDone(const Narrator& narrator, const ev::Step& step) {
+  const auto value = static_cast<std::int64_t>(step.value);
+  switch (step.op) {
+    case Op::Cpu:
+      return narrator.say("event.step.cpu", "{g} has computed for {0}", formatDuration(value));
+    case Op::Sleep:
+      return narrator.say("event.step.sleep", "{g} is back from a sleep of {0}", formatDuration(value));
+    case Op::Syscall:
+      return narrator.say("event.step.syscall", "{g} is back from a blocking call of {0}",
+                          formatDuration(value));
+    case Op::Alloc:
+      return narrator.say("event.step.alloc", "{g} has allocated {0}", formatBytes(value));
+    case Op::Go:
+      return narrator.say("event.step.go", "{g} has started {0}", counted::goroutines(step.value));
+    case Op::Read:
+      return narrator.say("event.step.read", "{g} has read {0}", counted::bytes(step.value));
+    case Op::Write:
+      return narrator.say("event.step.write", "{g} has written {0}", counted::bytes(step.value));
+    case Op::Choose:
+    case Op::Select:
+      return narrator.say("event.step.branch", "{g} takes branch {0} of its {1} step", value,
+                          nameOf(step.op));
+    case Op::Return:
+      return narrator.say("event.step.return", "{g} reaches the end of its program");
+    case Op::Yield:
+    case Op::Gc:
+    case Op::Wait:
+    case Op::Repeat:
+    case Op::RepeatEnd:
+    case Op::Jump:
+    case Op::Serve:
+    case Op::Dial:
+    case Op::DialEnd:
+    case Op::Close:
+    case Op::Deadline:
+    case Op::Send:
+    case Op::Recv:
+    case Op::Lock:
+    case Op::Unlock:
+    case Op::LockOsThread:
+    case Op::Mark:
+    case Op::Span:
+    case Op::SpanEnd:
+      return narrator.say("event.step.done", "{g} completes its {0} step", nameOf(step.op));
+  }
+  unknownEnumerator();
 }
 
 }  // namespace
 
-std::string tell(const Scene& scene, const ev::Stw& stw) {
-  const char* why =
-      textFor(stw.reason, ", to start a GC cycle", ", to end the marking", ", to change GOMAXPROCS",
-              " for an event of the scenario", stw.name == 0 ? "" : " for");
-  return scene.say(textFor(stw.phase, "{g} asks every P to stop{0}{1}",
-                           stw.straggler == kNoG ? "the world has stopped"
-                                                 : "the world has stopped; {2} was the last to give up its P",
-                           "{g} restarts the world"),
-                   why, stw.reason == StwReason::Other ? scene.quoted(stw.name) : "", gName(stw.straggler));
-}
-
-std::string tell(const Scene& scene, const ev::Gc& gc) {
-  std::string workers;
-  if (gc.dedicated > 0) workers += ", with " + counted(gc.dedicated, "dedicated worker");
-  if (gc.fractionalPermille > 0) {
-    workers += fmt::format(", giving {}.{}% of each P to a fractional worker", gc.fractionalPermille / 10,
-                           gc.fractionalPermille % 10);
+std::string tell(const Narrator& narrator, const ev::Chan& chan) {
+  const std::string name = nameOrNumber(narrator, chan.name, chan.channel);
+  switch (chan.op) {
+    case ChanOp::Send:
+      if (chan.length == 0) return narrator.say("event.chan.send", "{g} sends on channel {0}", name);
+      return narrator.say("event.chan.send_buffered", "{g} sends on channel {0}, which now buffers {1}", name,
+                          counted::values(chan.length));
+    case ChanOp::Recv:
+      if (chan.length == 0) return narrator.say("event.chan.recv", "{g} receives from channel {0}", name);
+      return narrator.say("event.chan.recv_buffered", "{g} receives from channel {0}, which now buffers {1}",
+                          name, counted::values(chan.length));
+    case ChanOp::Close:
+      return narrator.say("event.chan.close", "{g} closes channel {0}", name);
   }
-  return scene.say(
-      textFor(gc.phase, "GC cycle {0} starts{1}", "GC cycle {0} begins marking{2}",
-              "GC cycle {0} has finished marking", "GC cycle {0} has finished sweeping"),
-      gc.cycle,
-      textFor(gc.trigger, ", because runtime.GC was called", ", because the heap has grown to its trigger",
-              ", because none has run for two minutes", ""),
-      workers);
+  unknownEnumerator();
 }
 
-std::string tell(const Scene& scene, const ev::GcWork& work) {
-  return scene.say("{g} {0} {1}", work.begin ? "starts" : "stops",
-                   textFor(work.role, "marking as a dedicated worker", "marking as a fractional worker",
-                           "marking as an idle worker",
-                           "assisting the collector, to pay for what it allocated", "sweeping"));
-}
-
-std::string tell(const Scene& scene, const ev::Heap& heap) {
-  return scene.say(
-      "the heap is {0}{1}", formatBytes(static_cast<std::int64_t>(heap.bytes)),
-      heap.goal == 0 ? "" : ", and its goal " + formatBytes(static_cast<std::int64_t>(heap.goal)));
-}
-
-std::string tell(const Scene& scene, const ev::Chan& chan) {
-  return scene.say(textFor(chan.op, "{g} sends on {0}{1}", "{g} receives from {0}{1}", "{g} closes {0}"),
-                   objectName(scene, "channel", chan.channel, chan.name),
-                   chan.length == 0 ? "" : ", which now buffers " + counted(chan.length, "value"));
-}
-
-std::string tell(const Scene& scene, const ev::Mutex& mutex) {
-  return scene.say(
-      textFor(mutex.op, "{g} locks {0}", "{g} unlocks {0}", "{g} spins, hoping that {0} will soon be free",
-              "{0} goes into starvation mode: it is now handed to its waiters in turn",
-              "{0} leaves starvation mode"),
-      objectName(scene, "mutex", mutex.mutex, mutex.name));
-}
-
-std::string tell(const Scene& scene, const ev::Actor& actor) {
-  return scene.say(actor.serves ? "{g} begins its program, to serve client {0}" : "{g} begins its program",
-                   actor.connection);
-}
-
-std::string tell(const Scene& scene, const ev::Step& step) {
-  const auto value = static_cast<std::int64_t>(step.value);
-  if (step.error != IoError::None) {
-    return scene.say(step.op == Op::Return ? "{g} returns early, after {1}" : "{g}'s {0} step fails with {1}",
-                     nameOf(step.op), errorText(step.error));
+std::string tell(const Narrator& narrator, const ev::Mutex& mutex) {
+  const std::string name = nameOrNumber(narrator, mutex.name, mutex.mutex);
+  switch (mutex.op) {
+    case MutexOp::Locked:
+      return narrator.say("event.mutex.locked", "{g} locks mutex {0}", name);
+    case MutexOp::Unlocked:
+      return narrator.say("event.mutex.unlocked", "{g} unlocks mutex {0}", name);
+    case MutexOp::Spin:
+      return narrator.say("event.mutex.spin", "{g} spins, hoping that mutex {0} will soon be free", name);
+    case MutexOp::Starving:
+      return narrator.say("event.mutex.starving",
+                          "mutex {0} goes into starvation mode: it is now handed to its waiters in turn",
+                          name);
+    case MutexOp::Normal:
+      return narrator.say("event.mutex.normal", "mutex {0} leaves starvation mode", name);
   }
-  switch (step.op) {
-    case Op::Cpu:
-      return scene.say("{g} has computed for {0}", formatDuration(value));
-    case Op::Sleep:
-      return scene.say("{g} is back from a sleep of {0}", formatDuration(value));
-    case Op::Syscall:
-      return scene.say("{g} is back from a blocking call of {0}", formatDuration(value));
-    case Op::Alloc:
-      return scene.say("{g} has allocated {0}", formatBytes(value));
-    case Op::Go:
-      return scene.say("{g} has started {0}", counted(step.value, "goroutine"));
-    case Op::Read:
-      return scene.say("{g} has read {0}", counted(step.value, "byte"));
-    case Op::Write:
-      return scene.say("{g} has written {0}", counted(step.value, "byte"));
-    case Op::Choose:
-    case Op::Select:
-      return scene.say("{g} takes branch {0} of its {1} step", value, nameOf(step.op));
-    case Op::Return:
-      return scene.say("{g} reaches the end of its program");
-    default:
-      return scene.say("{g} completes its {0} step", nameOf(step.op));
+  unknownEnumerator();
+}
+
+std::string tell(const Narrator& narrator, const ev::Actor& actor) {
+  if (actor.serves)
+    return narrator.say("event.actor.serves", "{g} begins its program, to serve client {0}",
+                        actor.connection);
+  return narrator.say("event.actor.begins", "{g} begins its program");
+}
+
+std::string tell(const Narrator& narrator, const ev::Step& step) {
+  if (step.error == IoError::None) return tellStepDone(narrator, step);
+  if (step.op == Op::Return)
+    return narrator.say("event.step.early_return", "{g} returns early, after {0}", errorText(step.error));
+  return narrator.say("event.step.failed", "{g}'s {0} step fails with {1}", nameOf(step.op),
+                      errorText(step.error));
+}
+
+std::string tell(const Narrator& narrator, const ev::Mark& mark) {
+  return narrator.say("event.mark", "{g} (index {0}) passes the mark {1}", mark.index,
+                      narrator.quoted(mark.label));
+}
+
+std::string tell(const Narrator& narrator, const ev::SpanBegin& span) {
+  return narrator.say("event.span.begin", "{g} begins the span {0}", narrator.quoted(span.label));
+}
+
+std::string tell(const Narrator& narrator, const ev::SpanEnd& span) {
+  const std::string label = narrator.quoted(span.label);
+  const std::string took = formatDuration(span.duration);
+  if (span.complete) return narrator.say("event.span.end", "{g} ends the span {0} after {1}", label, took);
+  return narrator.say("event.span.cut_short", "{g}'s span {0} is cut short after {1}", label, took);
+}
+
+std::string tell(const Narrator& narrator, const ev::Accepted& accepted) {
+  return narrator.say("event.accepted", "{g} has accepted client {0} as {1}", accepted.connection,
+                      fdName(accepted.fd));
+}
+
+std::string tell(const Narrator& narrator, const ev::Reply& reply) {
+  return narrator.say("event.reply", "{g}'s reply to client {0} ends after {1} in all", reply.connection,
+                      counted::bytes(reply.written));
+}
+
+std::string tell(const Narrator& narrator, const ev::Conn& conn) {
+  const std::string client = clientName(narrator, conn.connection, conn.group);
+  switch (conn.phase) {
+    case ConnPhase::Connecting:
+      return narrator.say("event.conn.connecting", "{0} starts to connect", client);
+    case ConnPhase::Connected:
+      return narrator.say("event.conn.connected", "{0} is connected", client);
+    case ConnPhase::Shutdown:
+      return narrator.say("event.conn.shutdown", "{0} shuts down its sending side", client);
+    case ConnPhase::Closed:
+      return narrator.say("event.conn.closed", "{0} closes its connection", client);
+    case ConnPhase::Reset:
+      return narrator.say("event.conn.reset", "{0} resets its connection", client);
+    case ConnPhase::Failed:
+      return narrator.say("event.conn.failed", "{0} loses its connection", client);
   }
+  unknownEnumerator();
 }
 
-std::string tell(const Scene& scene, const ev::Mark& mark) {
-  return scene.say("{g} (index {1}) passes the mark{0}", scene.quoted(mark.label), mark.index);
+std::string tell(const Narrator& narrator, const ev::RequestStart& start) {
+  const std::string client = clientName(narrator, start.connection, start.group);
+  if (start.late == 0) return narrator.say("event.request.sent", "{0} sends a request", client);
+  return narrator.say("event.request.sent_late", "{0} sends a request, {1} after it was due", client,
+                      formatDuration(start.late));
 }
 
-std::string tell(const Scene& scene, const ev::SpanBegin& span) {
-  return scene.say("{g} begins the span{0}", scene.quoted(span.label));
+std::string tell(const Narrator& narrator, const ev::RequestArrive& arrive) {
+  return narrator.say("event.request.arrived", "client {0}'s request of {1} is in the server's kernel",
+                      arrive.connection, counted::bytes(arrive.bytes));
 }
 
-std::string tell(const Scene& scene, const ev::SpanEnd& span) {
-  return scene.say(span.complete ? "{g} ends the span{0} after {1}" : "{g}'s span{0} is cut short after {1}",
-                   scene.quoted(span.label), formatDuration(span.duration));
+std::string tell(const Narrator& narrator, const ev::RequestDone& done) {
+  const std::string client = clientName(narrator, done.connection, done.group);
+  const std::string latency = formatDuration(done.latency);
+  if (done.error == IoError::None)
+    return narrator.say("event.request.answered", "{0} has its reply after {1}", client, latency);
+  return narrator.say("event.request.failed", "{0} gives up after {1}, with {2}", client, latency,
+                      errorText(done.error));
 }
 
-std::string tell(const Scene& scene, const ev::Accepted& accepted) {
-  return scene.say("{g} has accepted client {0} as {1}", accepted.connection, fdName(accepted.fd));
+std::string tell(const Narrator& narrator, const ev::Descheduled& change) {
+  if (change.off)
+    return narrator.say("event.descheduled.off", "{0} could run, but every CPU is taken",
+                        mName(change.thread));
+  return narrator.say("event.descheduled.on", "{0} gets a CPU", mName(change.thread));
 }
 
-std::string tell(const Scene& scene, const ev::Reply& reply) {
-  return scene.say("{g}'s reply to client {0} ends after {1} in all", reply.connection,
-                   counted(reply.written, "byte"));
+std::string tell(const Narrator& narrator, const ev::Throttle& throttle) {
+  if (throttle.on)
+    return narrator.say("event.throttle.on", "the CPU quota is used up, so the kernel freezes every thread");
+  return narrator.say("event.throttle.off", "a new quota period begins, and the threads go on");
 }
 
-std::string tell(const Scene& scene, const ev::Conn& conn) {
-  return clientName(scene, conn.connection, conn.group) +
-         textFor(conn.phase, " starts to connect", " is connected", " shuts down its sending side",
-                 " closes its connection", " resets its connection", " loses its connection");
+std::string tell(const Narrator& narrator, const ev::Quiescent& /*quiet*/) {
+  return narrator.say("event.quiescent",
+                      "every thread is blocked or in the program's own code, and no wake-up is on its way");
 }
 
-std::string tell(const Scene& scene, const ev::RequestStart& start) {
-  return scene.say("{0} sends a request{1}", clientName(scene, start.connection, start.group),
-                   start.late == 0 ? "" : fmt::format(", {} after it was due", formatDuration(start.late)));
+std::string tell(const Narrator& narrator, const ev::Tape& tape) {
+  return narrator.say("event.tape", "the tape gives {m} its turn ({0}), with the input {1}", nameOf(tape.op),
+                      tape.value);
 }
 
-std::string tell(const Scene& scene, const ev::RequestArrive& arrive) {
-  return scene.say("client {0}'s request of {1} is in the server's kernel", arrive.connection,
-                   counted(arrive.bytes, "byte"));
-}
-
-std::string tell(const Scene& scene, const ev::RequestDone& done) {
-  return scene.say(
-      done.error == IoError::None ? "{0} has its reply after {1}" : "{0} gives up after {1}, with {2}",
-      clientName(scene, done.connection, done.group), formatDuration(done.latency), errorText(done.error));
-}
-
-std::string tell(const Scene& scene, const ev::Descheduled& change) {
-  return scene.say(change.off ? "{0} could run, but every CPU is taken" : "{0} gets a CPU",
-                   mName(change.thread));
-}
-
-std::string tell(const Scene& /*scene*/, const ev::Throttle& throttle) {
-  return throttle.on ? "the CPU quota is used up, so the kernel freezes every thread"
-                     : "a new quota period begins, and the threads go on";
-}
-
-std::string tell(const Scene& /*scene*/, const ev::Quiescent& /*quiet*/) {
-  return "every thread is blocked or in the program's own code, and no wake-up is on its way";
-}
-
-std::string tell(const Scene& scene, const ev::Tape& tape) {
-  return scene.say("the tape gives {m} its turn ({0}), with the input {1}", nameOf(tape.op), tape.value);
-}
-
-}  // namespace gmpsim::phrases
+}  // namespace gmpsim::narration

@@ -38,7 +38,8 @@ void ActorLog::observe(const Event& event) {
     case Kind::GExit:
       if (const Slot actor = goroutines_.obtain(event.g).actor; actor != kNoSlot)
         actors[actor].exited = {index_, event};
-      return goroutines_.erase(event.g);
+      goroutines_.erase(event.g);
+      return;
     case Kind::Conn: {
       const auto change = event.as<ev::Conn>();
       ClientActor& each = client(change.connection);
@@ -47,7 +48,8 @@ void ActorLog::observe(const Event& event) {
       return;
     }
     case Kind::RequestArrive:
-      return client(event.as<ev::RequestArrive>().connection).requests.push_back({index_, event});
+      client(event.as<ev::RequestArrive>().connection).requests.push_back({index_, event});
+      return;
     default:
       return;
   }
@@ -70,8 +72,9 @@ void ActorLog::addStep(const Event& event, Goroutine& g) {
   const auto step = event.as<ev::Step>();
   ProgramActor& actor = actors[g.actor];
   const ClientActor* peer = clients.find(actor.connection);
-  actor.steps.push_back({event.t, index_, step.op == Op::Mark ? std::exchange(g.mark, 0) : step.value,
-                         static_cast<std::uint32_t>(step.pc), step.op, step.error,
+  const std::uint64_t value = step.op == Op::Mark ? g.mark : step.value;
+  if (step.op == Op::Mark) g.mark = 0;
+  actor.steps.push_back({event.t, index_, value, static_cast<std::uint32_t>(step.pc), step.op, step.error,
                          peer != nullptr && peer->gone});
 }
 

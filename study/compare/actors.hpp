@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/validate/rules.hpp"
+#include "analysis/validate/finding.hpp"
 
 namespace gmpsim {
 

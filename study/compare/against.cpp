@@ -1,12 +1,9 @@
 #include "study/compare/against.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
-#include "core/base/text.hpp"
-#include "study/compare/standstill.hpp"
+#include "study/compare/hang.hpp"
 #include "study/compare/timing.hpp"
 #include "workload/scenario/loader.hpp"
 #include "workload/scenario/workload.hpp"
@@ -31,7 +28,7 @@ enum Side : std::uint8_t { kTraceSide, kRecordedSide };
 
 constexpr Side opposite(Side side) { return side == kTraceSide ? kRecordedSide : kTraceSide; }
 
-const char* nameOfSide(Side side) { return side == kTraceSide ? "the trace" : "the recorded trace"; }
+ComparedRun runOn(Side side) { return side == kTraceSide ? ComparedRun::Trace : ComparedRun::Recorded; }
 
 class StepComparer {
  public:
@@ -41,15 +38,19 @@ class StepComparer {
         recorded_(recorded),
         scenario_(scenario),
         timing_(scenario, other),
-        standstills_{StandstillFinder(trace), StandstillFinder(recorded)} {}
+        hangs_{HangDetector(trace), HangDetector(recorded)} {}
 
   StepComparison run() {
-    if (trace_.duplicate) differ(*trace_.duplicate, "an actor begins a second time");
+    if (trace_.duplicate) differ(*trace_.duplicate, findingOf(Violation::ActorBeginsTwice));
     trusted_[kTraceSide].resize(trace_.actors.slots());
     trusted_[kRecordedSide].resize(recorded_.actors.slots());
     for (Slot slot = 0; slot < trace_.actors.slots(); ++slot) {
       const Slot twin = recorded_.actors.slotOf(trace_.actors[slot].id);
-      twin == kNoSlot ? noteLone(kTraceSide, slot) : compareActors(slot, twin);
+      if (twin == kNoSlot) {
+        noteLone(kTraceSide, slot);
+      } else {
+        compareActors(slot, twin);
+      }
     }
     for (Slot slot = 0; slot < recorded_.actors.slots(); ++slot) {
       if (trace_.actors.slotOf(recorded_.actors[slot].id) == kNoSlot) noteLone(kRecordedSide, slot);
@@ -73,7 +74,7 @@ class StepComparer {
   // The first thing that one run has not done although the other has.
   struct Shortfall {
     std::int64_t actors = 0;
-    std::string text;
+    Omission omission;
     const ProgramActor* actor = nullptr;  // in the trace
     std::int64_t stepsAfterEnd = 0;       // not compared, and made by the other run when this one was over
   };
@@ -104,21 +105,22 @@ class StepComparer {
                    (step.op == Op::Write && (step.peerGone || b.steps[agreed].peerGone));
     }
     result_.compared += static_cast<std::int64_t>(agreed);
-    trusted_[kTraceSide][slot] = trusted_[kRecordedSide][twin] = agreed + 1;
+    trusted_[kTraceSide][slot] = agreed + 1;
+    trusted_[kRecordedSide][twin] = agreed + 1;
     noteDelays(kTraceSide, a, b, agreed);
     noteDelays(kRecordedSide, b, a, agreed);
     if (agreed < common) {
-      partedConnections_.insert(a.connection);
-      partAt(agreed, a, b, disturbed);
+      divergedConnections_.insert(a.connection);
+      divergeAt(agreed, a, b, disturbed);
     } else if (a.steps.size() != b.steps.size()) {
       fallsShort(a.steps.size() < b.steps.size() ? kTraceSide : kRecordedSide, a, b);
     }
   }
 
   void noteDelays(Side side, const ProgramActor& actor, const ProgramActor& twin, std::size_t agreed) {
-    if (const auto due = dueToBegin(side, twin)) standstills_[side].noteDone(*due, actor.begun.event.t);
+    if (const auto due = dueToBegin(side, twin)) hangs_[side].noteDone(*due, actor.begun.event.t);
     for (std::size_t step = 0; step < agreed; ++step)
-      standstills_[side].noteDone(dueTime(actor, twin, step), actor.steps[step].t);
+      hangs_[side].noteDone(dueTime(actor, twin, step), actor.steps[step].t);
   }
 
   // When the run on `side` should begin the actor that is `twin` in the other. Nothing if its parent has not
@@ -131,7 +133,7 @@ class StepComparer {
   }
 
   // The first `agreed` steps have the same outcomes, and the next has not.
-  void partAt(std::size_t agreed, const ProgramActor& a, const ProgramActor& b, bool disturbed) {
+  void divergeAt(std::size_t agreed, const ProgramActor& a, const ProgramActor& b, bool disturbed) {
     const ActorStep& mine = a.steps[agreed];
     const ActorStep& theirs = b.steps[agreed];
     if (mine.op == theirs.op && mine.pc == theirs.pc &&
@@ -139,12 +141,13 @@ class StepComparer {
       ++result_.stopped;
       return;
     }
-    const std::string both =
-        mine.op == Op::Mark && mine.pc == theirs.pc
-            ? "notes another label or index than in the recorded trace"
-            : fmt::format("is {}, but in the recorded trace {}", describe(mine), describe(theirs));
-    differ(eventOf(a, mine), fmt::format("step {} of {} {}", agreed + 1, describe(kTraceSide, a), both), &a,
-           agreed);
+    const ActorName actor = nameIn(kTraceSide, a);
+    const bool sameMarkStep = mine.op == Op::Mark && mine.pc == theirs.pc;
+    differ(eventOf(a, mine),
+           sameMarkStep
+               ? findingOf(Violation::MarkDiffers, {agreed + 1, actor})
+               : findingOf(Violation::StepDiffers, {agreed + 1, actor, outcomeOf(mine), outcomeOf(theirs)}),
+           &a, agreed);
   }
 
   void fallsShort(Side side, const ProgramActor& a, const ProgramActor& b) {
@@ -156,20 +159,19 @@ class StepComparer {
       ++result_.stopped;
       return;
     }
-    const auto text = [&] {
-      return fmt::format("{} never completes {}", describe(kTraceSide, a), describe(next));
-    };
+    const Omission omission = StepNeverCompletes{nameIn(kTraceSide, a), outcomeOf(next)};
     if (shorter.exited.index != kNoEvent) {
-      return differ(side == kTraceSide ? a.exited : eventOf(a, next),
-                    (side == kTraceSide ? "" : "in the recorded trace ") + text(), &a, shorter.steps.size());
+      const Violation violation = side == kTraceSide ? Violation::ExitsEarly : Violation::RecordedExitsEarly;
+      return differ(side == kTraceSide ? a.exited : eventOf(a, next), findingOf(violation, {omission}), &a,
+                    shorter.steps.size());
     }
-    noteShortfall(side, text, &a);
+    noteShortfall(side, omission, &a);
     shortfalls_[side].stepsAfterEnd += stepsAfter(log(side).last.event.t, rest);
-    standstills_[opposite(side)].noteAhead(shorter.program, std::ssize(rest));
+    hangs_[opposite(side)].noteAhead(shorter.program, std::ssize(rest));
     // An injected reset ends a read for which no bytes would ever have come.
     if (next.error == IoError::Reset && !next.peerGone) return;
-    standstills_[side].noteUndone({&shorter, &longer, dueTime(shorter, longer, shorter.steps.size()),
-                                   timing_.waitsForOthers(next, shorter.serves)});
+    hangs_[side].noteUndone({&shorter, &longer, dueTime(shorter, longer, shorter.steps.size()),
+                             timing_.waitsForOthers(next, shorter.serves)});
   }
 
   // An actor of one run that the other does not have.
@@ -184,13 +186,12 @@ class StepComparer {
       ++result_.stopped;
       return;
     }
-    noteShortfall(
-        opposite(side), [&] { return describe(side, actor) + " never begins"; },
-        side == kTraceSide ? &actor : nullptr);
+    noteShortfall(opposite(side), ActorNeverBegins{nameIn(side, actor)},
+                  side == kTraceSide ? &actor : nullptr);
     // A client whose connection took another course may have had no reason to connect again.
-    if (actor.serves && partedConnections_.contains(actor.connection)) return;
+    if (actor.serves && divergedConnections_.contains(actor.connection)) return;
     if (const auto due = dueToBegin(opposite(side), actor))
-      standstills_[opposite(side)].noteUndone({nullptr, &actor, *due});
+      hangs_[opposite(side)].noteUndone({nullptr, &actor, *due});
   }
 
   void compareClients(const ClientActor* a, const ClientActor* b) {
@@ -207,9 +208,8 @@ class StepComparer {
     result_.compared += agreed;
     if (left != mine.requests.end() && right != theirs.requests.end()) {
       const auto recorded = right->event.as<ev::RequestArrive>();
-      return differ(*left,
-                    fmt::format("request {} of connection {} sends {} bytes for {} in the recorded trace",
-                                agreed + 1, id, recorded.bytes, recorded.reply));
+      return differ(*left, findingOf(Violation::RequestDiffers,
+                                     {agreed + 1, findingValue(id), recorded.bytes, recorded.reply}));
     }
     if (mine.requests.size() == theirs.requests.size()) return;
     const Side side = mine.requests.size() < theirs.requests.size() ? kTraceSide : kRecordedSide;
@@ -218,14 +218,13 @@ class StepComparer {
       ++result_.stopped;
       return;
     }
-    noteShortfall(
-        side, [&] { return fmt::format("connection {} never sends request {}", id, agreed + 1); }, nullptr);
+    noteShortfall(side, RequestNeverSent{id, agreed + 1}, nullptr);
   }
 
-  template <class Text>
-  void noteShortfall(Side side, Text text, const ProgramActor* actor) {
-    if (shortfalls_[side].actors++ > 0) return;
-    shortfalls_[side].text = text();
+  void noteShortfall(Side side, const Omission& omission, const ProgramActor* actor) {
+    ++shortfalls_[side].actors;
+    if (shortfalls_[side].actors > 1) return;
+    shortfalls_[side].omission = omission;
     shortfalls_[side].actor = actor;
   }
 
@@ -241,13 +240,18 @@ class StepComparer {
       } else if (endsStuck(side) && (timing_.orderMatters() || result_.stopped > 0)) {
         result_.stopped += shortfall.actors;
       } else {
-        differ(trace_.last,
-               fmt::format("{}{}, and the run {}", side == kTraceSide ? "" : "in the recorded trace ",
-                           shortfall.text,
-                           outcome == Outcome::Interrupted ? "is partial" : "ends as " + nameOf(outcome)),
-               shortfall.actor, SIZE_MAX);
+        differ(trace_.last, earlyEnd(side, outcome), shortfall.actor, SIZE_MAX);
       }
     }
+  }
+
+  [[nodiscard]] Finding earlyEnd(Side side, Outcome outcome) const {
+    const Omission& omission = shortfalls_[side].omission;
+    if (outcome == Outcome::Interrupted)
+      return findingOf(side == kTraceSide ? Violation::PartialRun : Violation::RecordedPartialRun,
+                       {omission});
+    return findingOf(side == kTraceSide ? Violation::EndsEarly : Violation::RecordedEndsEarly,
+                     {omission, outcome});
   }
 
   [[nodiscard]] bool endsStuck(Side side) const {
@@ -258,54 +262,46 @@ class StepComparer {
   [[nodiscard]] std::optional<Finding> findHang(Side side, std::int64_t allSteps) const {
     if (endsStuck(side)) {
       if (endsStuck(opposite(side)) || shortfalls_[side].actors == 0) return std::nullopt;
-      return Finding{Rule::NoHang, fmt::format("{} ends as {}, and {} does not: {}", nameOfSide(side),
-                                               nameOf(log(side).last.event.as<ev::RunEnd>().outcome),
-                                               nameOfSide(opposite(side)), shortfalls_[side].text)};
+      const Outcome outcome = log(side).last.event.as<ev::RunEnd>().outcome;
+      return findingOf(Violation::OnlyOneRunStuck,
+                       {runOn(side), outcome, runOn(opposite(side)), shortfalls_[side].omission});
     }
-    const std::optional<Undone> undone = standstills_[side].find(allSteps);
+    const std::optional<Undone> undone = hangs_[side].find(allSteps);
     if (!undone) return std::nullopt;
-    const std::string what = undone->actor == nullptr
-                                 ? describe(opposite(side), *undone->twin) + " never begins"
-                                 : fmt::format("{} never completes {}", describe(side, *undone->actor),
-                                               describe(undone->twin->steps[undone->stepsDone()]));
-    return Finding{
-        Rule::NoHang,
-        fmt::format("{} hangs: {}, which going by {} was due at {}, {} before the end", nameOfSide(side),
-                    what, nameOfSide(opposite(side)), formatDuration(undone->due),
-                    formatDuration(log(side).last.event.t - undone->due))};
+    Omission omission = ActorNeverBegins{nameIn(opposite(side), *undone->twin)};
+    if (undone->actor != nullptr)
+      omission = StepNeverCompletes{nameIn(side, *undone->actor),
+                                    outcomeOf(undone->twin->steps[undone->stepsDone()])};
+    return findingOf(Violation::RunHangs,
+                     {runOn(side), omission, runOn(opposite(side)), TimeValue{undone->due},
+                      TimeValue{log(side).last.event.t - undone->due}});
   }
 
   // A run may be several times slower than the other, as on a machine with fewer CPUs, and still do the same
   // work. Its `duration` is the user's choice, so less is allowed for that.
   [[nodiscard]] std::optional<Finding> findTooLittle(const StepComparison& goroutines) const {
-    const auto tooLittle = [&](const std::string& cause) {
-      return Finding{Rule::SomethingCompared,
-                     fmt::format("only {} of the goroutines' {} steps could be compared: {}",
-                                 formatCount(goroutines.compared), formatCount(goroutines.steps), cause)};
-    };
-    if (goroutines.steps == 0)
-      return Finding{Rule::SomethingCompared,
-                     "no goroutine completes a step, so there is nothing to compare"};
+    if (goroutines.steps == 0) return findingOf(Violation::NoSteps);
+    const CountValue compared{goroutines.compared};
+    const CountValue steps{goroutines.steps};
     for (const Side side : {kTraceSide, kRecordedSide}) {
       const std::optional<ev::RunEnd> ending = endingOf(log(side));
       if (!ending || ending->reason != EndReason::Duration) continue;
       if (shortfalls_[side].stepsAfterEnd * 2 <= goroutines.steps) continue;
-      return tooLittle(
-          fmt::format("{} ends at {}, and most of them come later; give both runs the same duration",
-                      nameOfSide(side), formatDuration(log(side).last.event.t)));
+      return findingOf(Violation::DurationTooShort,
+                       {compared, steps, runOn(side), TimeValue{log(side).last.event.t}});
     }
     if (goroutines.compared * 10 >= goroutines.steps) return std::nullopt;
-    return tooLittle(result_.stopped > 0
-                         ? "a match needs a tenth, and timing sent the runs different ways before that"
-                         : "a match needs a tenth, and one run ended before it had come that far");
+    return findingOf(result_.stopped > 0 ? Violation::TimingDivergesEarly : Violation::OneRunEndsTooSoon,
+                     {compared, steps});
   }
 
   // Keeps the earliest. The actor's steps before `step` are what led to it.
-  void differ(const IndexedEvent& at, std::string message, const ProgramActor* actor = nullptr,
+  void differ(const IndexedEvent& at, Finding finding, const ProgramActor* actor = nullptr,
               std::size_t step = 0) {
     constexpr std::size_t kLeadUpSteps = 8;
     if (result_.finding && result_.finding->at.index <= at.index) return;
-    result_.finding = {Rule::SameSteps, std::move(message), at};
+    result_.finding = std::move(finding);
+    result_.finding->at = at;
     if (actor == nullptr) return;
     result_.finding->leadUp.push_back(actor->begun);
     step = std::min(step, actor->steps.size());
@@ -319,22 +315,15 @@ class StepComparer {
     return {step.event, Event::make(step.t, kNoM, kNoP, actor.begun.event.g, fields)};
   }
 
-  [[nodiscard]] std::string describe(Side side, const ProgramActor& actor) const {
-    const std::string name = fmt::format("`{}`", log(side).header.names[actor.program]);
-    if (actor.serves) return fmt::format("{} for connection {}", name, actor.connection);
-    return side == kTraceSide ? fmt::format("G{} {}", actor.begun.event.g, name) : name;
+  [[nodiscard]] ActorName nameIn(Side side, const ProgramActor& actor) const {
+    const std::string& program = log(side).header.names[actor.program];
+    if (actor.serves) return {program, actor.connection};
+    return {program, std::nullopt, side == kTraceSide ? actor.begun.event.g : kNoG};
   }
 
-  [[nodiscard]] std::string describe(const ActorStep& step) const {
-    std::string text = nameOf(step.op);
-    if (step.op == Op::Read || step.op == Op::Write) {
-      text += fmt::format(" of {} bytes", step.value);
-    } else if (step.value != 0 && step.op != Op::Mark) {
-      text += fmt::format(" {}", step.value);
-    }
-    if (step.error != IoError::None) text += " with " + nameOf(step.error);
-    const bool known = step.pc < scenario_.code.size() && !scenario_.code[step.pc].path.empty();
-    return known ? fmt::format("{} ({})", text, scenario_.code[step.pc].path) : text;
+  [[nodiscard]] StepOutcome outcomeOf(const ActorStep& step) const {
+    return {step.op, step.op == Op::Mark ? 0 : step.value, step.error,
+            step.pc < scenario_.code.size() ? scenario_.code[step.pc].path : ""};
   }
 
   const ActorLog& trace_;
@@ -344,28 +333,22 @@ class StepComparer {
   // By side and slot: one more than the number of steps that agree, or 0 if the actor was not compared.
   std::array<std::vector<std::size_t>, 2> trusted_;
   std::array<Shortfall, 2> shortfalls_;
-  std::array<StandstillFinder, 2> standstills_;
-  std::set<ConnectionId> partedConnections_;
+  std::array<HangDetector, 2> hangs_;
+  std::set<ConnectionId> divergedConnections_;
   StepComparison result_;
 };
 
 }  // namespace
 
 StepComparison compareSteps(const ActorLog& trace, const ActorLog& recorded) {
-  const auto refuse = [](std::string message) {
-    return StepComparison{.finding = Finding{Rule::SameWorkload, std::move(message)}};
-  };
-  if (trace.header.scenario.empty())
-    return refuse("the trace carries no scenario, so it has no steps to compare");
-  if (recorded.header.scenario.empty())
-    return refuse("the recorded trace carries no scenario, so it has no steps to compare");
+  if (trace.header.scenario.empty()) return {.finding = findingOf(Violation::TraceWithoutScenario)};
+  if (recorded.header.scenario.empty()) return {.finding = findingOf(Violation::RecordedWithoutScenario)};
   const Scenario mine = parseScenario(trace.header.scenario, "the trace's scenario");
   const Scenario theirs = parseScenario(recorded.header.scenario, "the recorded trace's scenario");
   if (const auto path = firstDifference(workloadOf(mine), workloadOf(theirs)))
-    return refuse("the workloads differ at " + *path);
+    return {.finding = findingOf(Violation::WorkloadsDiffer, {*path})};
   if (trace.header.seed != recorded.header.seed) {
-    return refuse(
-        fmt::format("the seed is {}, but {} in the recorded trace", trace.header.seed, recorded.header.seed));
+    return {.finding = findingOf(Violation::SeedsDiffer, {trace.header.seed, recorded.header.seed})};
   }
   return StepComparer(trace, recorded, mine, theirs).run();
 }

@@ -1,4 +1,15 @@
 // `validate --against`: whether two runs of one workload did the same, actor by actor.
+//
+// The problem. A simulated and a real run never agree event for event: threads interleave differently, and
+// goroutines get other numbers. Yet a real run that loses a request or reads the wrong bytes must be caught.
+//
+// The protocol. Each goroutine of a scenario is an actor, whose id is the same in every run of that workload
+// and seed. So its steps, with their outcomes, are compared with those of its twin in the other run, and the
+// order between actors is ignored. Where two outcomes differ, the TimingModel says whether timing may decide
+// that one, as it does a deadline or a select. If so, that actor and those that it starts later are compared
+// no further; if not, it is a finding. An actor with fewer steps than its twin may have been cut off by the
+// end of the run, which the HangDetector tells from a hang. Since each of these excuses compares less, a
+// match also needs a tenth of all steps to have been compared.
 #pragma once
 
 #include <cstdint>

@@ -44,18 +44,18 @@ std::vector<SettingPair> differingSettings(const std::array<TraceHeader, 2>& hea
 
 RunDiff diffRuns(const TraceSource& a, const TraceSource& b) {
   RunDiff diff;
-  PartingFinder parting;
-  const auto study = [&](std::size_t side, const TraceSource& source) {
+  DivergenceFinder divergence;
+  const auto readRun = [&](std::size_t side, const TraceSource& source) {
     Summarizer summarizer;
     HistorySink recorder;
-    TeeSink all({&summarizer, &recorder, &parting.sink(side)});
+    TeeSink all({&summarizer, &recorder, &divergence.sink(side)});
     source(all);
     diff.summaries[side] = summarizer.summary();
     diff.headers[side] = recorder.history.header;
     return populationsOf(recorder.history);
   };
-  auto second = std::async(std::launch::async, [&] { return study(1, b); });
-  const std::array<std::vector<Population>, 2> populations{study(0, a), second.get()};
+  auto second = std::async(std::launch::async, [&] { return readRun(1, b); });
+  const std::array<std::vector<Population>, 2> populations{readRun(0, a), second.get()};
 
   std::map<std::pair<bool, std::string>, std::array<std::optional<Population>, 2>> matched;
   for (std::size_t side = 0; side < 2; ++side) {
@@ -64,7 +64,7 @@ RunDiff diffRuns(const TraceSource& a, const TraceSource& b) {
   for (const auto& entry : matched) diff.populations.push_back(entry.second);
   diff.settings = differingSettings(diff.headers);
   diff.figures = figuresOf(diff.summaries[0], diff.summaries[1]);
-  diff.parting = parting.result();
+  diff.divergence = divergence.result();
   return diff;
 }
 

@@ -1,4 +1,13 @@
-// Two runs side by side: their settings, figures and causes of latency, and where they first part.
+// Two runs side by side: their settings, figures and causes of latency, and where they first diverge.
+//
+// The problem. A changed setting moves thousands of events, and a list of them says nothing. A reader wants
+// to know what was changed, what came of it, and which decision of the scheduler was the first to go
+// otherwise.
+//
+// The protocol. Each trace is read once, on a thread of its own, into a summary and a history. Settings are
+// matched by their path in the scenario, figures by their path in the summary, and requests and spans by
+// name, so that the runs need not share a workload. Meanwhile both feed their scheduling decisions, without
+// times, to one DivergenceFinder, which keeps only the lead that one reader has over the other.
 #pragma once
 
 #include <array>
@@ -8,8 +17,8 @@
 
 #include "analysis/explain/explanation.hpp"
 #include "analysis/open.hpp"
+#include "study/diff/divergence.hpp"
 #include "study/diff/figures.hpp"
-#include "study/diff/parting.hpp"
 
 namespace gmpsim {
 
@@ -24,7 +33,7 @@ struct RunDiff {
   std::vector<SettingPair> settings;  // those that differ
   std::vector<FigurePair> figures;
   std::vector<std::array<std::optional<Population>, 2>> populations;  // matched by name
-  Parting parting;
+  Divergence divergence;
 
   [[nodiscard]] bool identical() const { return summaries[0].digest == summaries[1].digest; }
 };

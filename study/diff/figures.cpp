@@ -1,12 +1,8 @@
 #include "study/diff/figures.hpp"
 
-#include <fmt/core.h>
-
+#include <algorithm>
 #include <cmath>
 #include <map>
-
-#include "core/base/text.hpp"
-#include "report/table.hpp"
 
 namespace gmpsim {
 namespace {
@@ -115,35 +111,6 @@ std::vector<FigurePair> figuresOf(const Summary& a, const Summary& b) {
   list.addAll(a, &FigurePair::a);
   list.addAll(b, &FigurePair::b);
   return list.take();
-}
-
-std::string changeText(Estimate from, Estimate to) {
-  if (from.value == to.value || from.value <= 0 || to.value <= 0) return "";
-  // The larger being larger still only widens the change. The smaller being larger could reverse it.
-  const bool rises = to.value > from.value;
-  if ((rises ? from : to).lowerBound) return "?";
-  const char* atLeast = (rises ? to : from).lowerBound ? "≥ " : "";
-  const double ratio = static_cast<double>(to.value) / static_cast<double>(from.value);
-  if (ratio > 0.5 && ratio < 2)
-    return std::abs(ratio - 1) < 0.005 ? "" : fmt::format("{}{:+.0f}%", atLeast, (ratio - 1) * 100);
-  const double factor = std::max(ratio, 1 / ratio);
-  return fmt::format("{}{}{:.{}f}", atLeast, ratio > 1 ? 'x' : '/', factor, factor < 10 ? 1 : 0);
-}
-
-std::string figuresText(const std::vector<FigurePair>& figures, const std::string& a, const std::string& b) {
-  TextTable table("lr");
-  table.add({"", a, b});
-  bool anyBound = false;
-  for (const FigurePair& figure : figures) {
-    const Estimate inA{figure.a.value_or(0), figure.lowerBound[0]};
-    const Estimate inB{figure.b.value_or(0), figure.lowerBound[1]};
-    const auto shown = [&](Estimate value) {
-      return figure.isDuration ? formatEstimate(value) : formatCount(value.value);
-    };
-    table.add({figure.path, figure.a ? shown(inA) : "-", figure.b ? shown(inB) : "-", changeText(inA, inB)});
-    anyBound |= inA.lowerBound || inB.lowerBound;
-  }
-  return table.text() + (anyBound ? fmt::format("{}\n", kLowerBoundLegend) : "");
 }
 
 }  // namespace gmpsim

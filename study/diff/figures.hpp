@@ -25,9 +25,5 @@ struct FigurePair {
 
 // Leaves out what is zero or absent in both.
 std::vector<FigurePair> figuresOf(const Summary& a, const Summary& b);
-// A table with those two headings, and the change from a to b.
-std::string figuresText(const std::vector<FigurePair>& figures, const std::string& a, const std::string& b);
-// "+12%", "x3.4", "/20"; "≥ x3.4" or "?" if a side is only known from below.
-std::string changeText(Estimate from, Estimate to);
 
 }  // namespace gmpsim

@@ -4,26 +4,28 @@
 #include <map>
 #include <mutex>
 
+#include "study/explore/schedule_runner.hpp"
 #include "study/explore/strategies.hpp"
-#include "study/explore/trial.hpp"
 
-namespace gmpsim::sim {
+namespace gmpsim::study {
 namespace {
 
 // A part of a search. Parts are numbered, and joined in order, so that timing cannot change the result.
 struct Part {
   Coverage coverage;
-  std::optional<Schedule> failing;
+  std::optional<sim::Schedule> failing;
 
-  // False if the run has broken a rule.
-  bool attempt(Trial& trial, Strategy& strategy) {
-    const bool broken = trial.run(strategy).has_value();
-    const Course& course = trial.course();
+  void attempt(ScheduleRunner& runner, sim::Strategy& strategy) {
+    const bool broken = runner.run(strategy).has_value();
+    const sim::Course& course = runner.course();
     ++coverage.schedules;
     coverage.choicePoints += course.steps;
-    ++(course.cutOff ? coverage.cutOff : coverage.outcomes[course.outcome]);
+    if (course.cutOff) {
+      ++coverage.cutOff;
+    } else {
+      ++coverage.outcomes[course.outcome];
+    }
     if (broken) failing = course.switches;
-    return !broken;
   }
   void join(const Part& next) {
     coverage.schedules += next.coverage.schedules;
@@ -37,7 +39,8 @@ struct Part {
   }
 };
 
-using MakePart = std::function<void(std::uint64_t index, Trial& trial, Part& part, const Progress& progress)>;
+using MakePart =
+    std::function<void(std::uint64_t index, ScheduleRunner& runner, Part& part, const Progress& progress)>;
 
 void runParts(const Scenario& scenario, const Search& search, std::uint64_t count, Progress* progress,
               const MakePart& makePart, Part& whole) {
@@ -45,9 +48,9 @@ void runParts(const Scenario& scenario, const Search& search, std::uint64_t coun
   std::map<std::uint64_t, Part> early;
   std::uint64_t joined = 0;
   runInParallel(count, search.threads, progress, [&](std::uint64_t index, Progress& own) {
-    Trial trial(scenario);
+    ScheduleRunner runner(scenario);
     Part part;
-    makePart(index, trial, part, own);
+    makePart(index, runner, part, own);
     const std::lock_guard<std::mutex> locked(mutex);
     early.emplace(index, part);
     for (; !whole.failing && early.contains(joined); ++joined) whole.join(early.extract(joined).mapped());
@@ -64,13 +67,15 @@ void searchAtRandom(const Scenario& scenario, const Search& search, std::uint64_
   const std::uint64_t share = search.shard.share(runs) - whole.coverage.schedules;
   const std::uint64_t first = whole.coverage.schedules;
   const std::uint64_t size = std::clamp<std::uint64_t>(kStepsOfPart / steps, 1, 1000);
-  const MakePart makePart = [&](std::uint64_t index, Trial& trial, Part& part, const Progress& own) {
+  const MakePart makePart = [&](std::uint64_t index, ScheduleRunner& runner, Part& part,
+                                const Progress& own) {
     RandomPriorities strategy;
     for (std::uint64_t nth = index * size; nth < std::min(share, (index + 1) * size) && !own.cancel; ++nth) {
       const std::uint64_t seed =
           Random::derive(Random::derive(scenario.seed, "explore"), search.shard.run(first + nth));
       strategy.restart(seed, steps, seed % 4 == 0);
-      if (!part.attempt(trial, strategy)) return;
+      part.attempt(runner, strategy);
+      if (part.failing) return;
     }
   };
   runParts(scenario, search, (share + size - 1) / size, progress, makePart, whole);
@@ -80,8 +85,8 @@ void searchAtRandom(const Scenario& scenario, const Search& search, std::uint64_
 // a longer schedule. So every schedule is run once.
 class Subtree {
  public:
-  Subtree(Trial& trial, Part& part, std::uint64_t mostRuns, const Progress& progress)
-      : trial_(trial), part_(part), mostRuns_(mostRuns), progress_(progress) {}
+  Subtree(ScheduleRunner& runner, Part& part, std::uint64_t mostRuns, const Progress& progress)
+      : runner_(runner), part_(part), mostRuns_(mostRuns), progress_(progress) {}
 
   // False if the search stops short.
   bool visit(const FixedSchedule::Alternative& taken, std::uint32_t preemptionsLeft) {
@@ -90,31 +95,32 @@ class Subtree {
     schedule_.push_back(taken.change);
     std::vector<FixedSchedule::Alternative> alternatives;
     FixedSchedule strategy(schedule_, &alternatives, preemptionsLeft == 0);
-    const bool goesOn =
-        part_.attempt(trial_, strategy) &&
-        std::all_of(alternatives.begin(), alternatives.end(),
-                    [&](const FixedSchedule::Alternative& next) { return visit(next, preemptionsLeft); });
+    part_.attempt(runner_, strategy);
+    bool goesOn = !part_.failing;
+    for (auto next = alternatives.begin(); goesOn && next != alternatives.end(); ++next)
+      goesOn = visit(*next, preemptionsLeft);
     schedule_.pop_back();
     return goesOn;
   }
 
  private:
-  Trial& trial_;
+  ScheduleRunner& runner_;
   Part& part_;
   const std::uint64_t mostRuns_;
   const Progress& progress_;
-  Schedule schedule_;
+  sim::Schedule schedule_;
 };
 
 void searchAll(const Scenario& scenario, const Search& search,
                const std::vector<FixedSchedule::Alternative>& roots, Progress* progress, Part& whole) {
-  const MakePart makePart = [&](std::uint64_t index, Trial& trial, Part& part, const Progress& own) {
+  const MakePart makePart = [&](std::uint64_t index, ScheduleRunner& runner, Part& part,
+                                const Progress& own) {
     const std::uint64_t root = search.shard.run(index);
     // A limit on runs is shared out evenly among the first switches.
     const std::uint64_t most =
         search.runs == 0 ? ~std::uint64_t{0} : Shard{root + 1, roots.size()}.share(search.runs - 1);
     part.coverage.complete =
-        Subtree(trial, part, most, own).visit(roots[root], search.preemptions.value_or(0));
+        Subtree(runner, part, most, own).visit(roots[root], search.preemptions.value_or(0));
   };
   whole.coverage.complete = true;
   runParts(scenario, search, search.shard.share(roots.size()), progress, makePart, whole);
@@ -124,24 +130,25 @@ void searchAll(const Scenario& scenario, const Search& search,
 
 Exploration explore(const Scenario& scenario, const Search& search, Progress* progress) {
   // The run that is left alone comes first. Every shard needs it, and the first counts it.
-  Trial trial(scenario);
+  ScheduleRunner runner(scenario);
   Part whole;
-  const Schedule none;
+  const sim::Schedule none;
   std::vector<FixedSchedule::Alternative> roots;
   FixedSchedule alone(none, search.preemptions ? &roots : nullptr, search.preemptions == 0U);
-  if (whole.attempt(trial, alone)) {
+  whole.attempt(runner, alone);
+  if (!whole.failing) {
     if (search.shard.run(0) != 0) whole.coverage = {};
     if (search.preemptions) {
       searchAll(scenario, search, roots, progress, whole);
     } else {
-      searchAtRandom(scenario, search, trial.course().steps + 1, progress, whole);
+      searchAtRandom(scenario, search, runner.course().steps + 1, progress, whole);
     }
   }
   // What a schedule would have done past its cut, and the switches to be made there, have not been tried.
   if (whole.coverage.cutOff > 0) whole.coverage.complete = false;
   Exploration result{whole.coverage, std::nullopt};
-  if (whole.failing) result.race = trial.makeRace(*whole.failing);
+  if (whole.failing) result.race = runner.makeRace(*whole.failing);
   return result;
 }
 
-}  // namespace gmpsim::sim
+}  // namespace gmpsim::study

@@ -1,13 +1,11 @@
-// Puts a race into words.
-#include <fmt/core.h>
+// Picks the few events that tell how a race came about.
 
 #include <algorithm>
 #include <map>
 
-#include "report/narration/sentence.hpp"
-#include "study/explore/trial.hpp"
+#include "study/explore/schedule_runner.hpp"
 
-namespace gmpsim::sim {
+namespace gmpsim::study {
 namespace {
 
 // How much an event says about a race; 0 for nothing.
@@ -53,29 +51,28 @@ int weightOf(const Event& event) {
 
 }  // namespace
 
-std::vector<std::string> tellStory(const Trace& trace, const Finding& finding, const Course& course) {
+std::vector<StoryLine> chooseStory(const Trace& trace, const Finding& finding, const sim::Course& course) {
   constexpr std::size_t kLines = 12;
   const std::vector<Event>& events = trace.events;
   const auto end = static_cast<std::size_t>(finding.at.index);
   // By place in the trace: an event's line is at twice its index, and a hold-up's just before the next
   // event's.
-  std::map<std::size_t, std::string> lines;
-  const auto tell = [&](std::size_t index) {
-    lines.emplace(2 * index + 1, sentence(events[index], trace.header));
-  };
+  std::map<std::size_t, StoryLine> lines;
+  const auto tell = [&](std::size_t index) { lines.emplace(2 * index + 1, StoryLine{index}); };
 
   // Each hold-up, between what that thread did just before it and just after.
   std::size_t first = end;
   std::size_t last = 0;
-  for (std::size_t i = course.switches.size(); i-- > 0 && lines.size() + 3 <= kLines / 2;) {
-    const Switch& change = course.switches[i];
+  for (std::size_t left = course.switches.size(); left > 0 && lines.size() + 3 <= kLines / 2; --left) {
+    const std::size_t i = left - 1;
+    const sim::Switch& change = course.switches[i];
     const auto at = static_cast<std::size_t>(course.switchEvents[i]);
-    if (!course.preempts[i] || change.to == kFault || at > end) continue;
-    const MId thread = threadOf(change.from);
+    if (!course.preempts[i] || change.to == sim::kFault || at > end) continue;
+    const MId thread = sim::threadOf(change.from);
     const auto own = [&](std::size_t index) {
       return events[index].m == thread && weightOf(events[index]) > 0;
     };
-    lines.emplace(2 * at, fmt::format("-- M{} is held up here --", thread));
+    lines.emplace(2 * at, StoryLine{at, thread});
     std::size_t before = at;
     while (before > 0 && !own(before - 1)) --before;
     if (before > 0) tell(before - 1);
@@ -102,10 +99,10 @@ std::vector<std::string> tellStory(const Trace& trace, const Finding& finding, c
   }
   std::sort(ranked.rbegin(), ranked.rend());
   for (auto next = ranked.begin(); next != ranked.end() && lines.size() < kLines; ++next) tell(next->second);
-  std::vector<std::string> story;
+  std::vector<StoryLine> story;
   story.reserve(lines.size());
-  for (auto& line : lines) story.push_back(std::move(line.second));
+  for (const auto& line : lines) story.push_back(line.second);
   return story;
 }
 
-}  // namespace gmpsim::sim
+}  // namespace gmpsim::study

@@ -4,7 +4,7 @@
 #include <array>
 #include <limits>
 
-namespace gmpsim::sim {
+namespace gmpsim::study {
 namespace {
 
 constexpr std::uint64_t kUnasked = std::numeric_limits<std::uint32_t>::max();
@@ -21,20 +21,20 @@ void RandomPriorities::restart(std::uint64_t seed, std::uint64_t steps, bool pla
   std::sort(drops_.rbegin(), drops_.rend());
 }
 
-RandomPriorities::Standing& RandomPriorities::standingOf(Party party) {
+RandomPriorities::Standing& RandomPriorities::standingOf(sim::Party party) {
   while (standings_.size() <= party) {
     standings_.push_back({plain_ ? 0 : static_cast<std::int64_t>(random_.next() >> 1), 0});
   }
   return standings_[party];
 }
 
-Party RandomPriorities::chooseLater(const Choice& choice) {
+sim::Party RandomPriorities::chooseLater(const sim::Choice& choice) {
   return choice.later[!plain_ && random_.below(8) == 0 ? random_.below(choice.later.size()) : 0];
 }
 
-Party RandomPriorities::choose(const Choice& choice) {
+sim::Party RandomPriorities::choose(const sim::Choice& choice) {
   constexpr std::array<std::uint64_t, 8> kPatience{0, 0, 1, 1, 1, 2, 3, 6};
-  if (choice.faultChance > 0) return random_.unit() < choice.faultChance ? kFault : choice.usual();
+  if (choice.faultChance > 0) return random_.unit() < choice.faultChance ? sim::kFault : choice.usual();
   if (choice.overstayed) standingOf(choice.from).priority = --lowest_;
   if (choice.running && !drops_.empty() && drops_.back() <= choice.step) {
     drops_.pop_back();
@@ -45,38 +45,39 @@ Party RandomPriorities::choose(const Choice& choice) {
   }
   if (choice.ready.empty()) return chooseLater(choice);
 
-  const auto rank = [&](Party party) {
+  const auto rank = [&](sim::Party party) {
     const Standing& standing = standingOf(party);
     return std::pair(standing.patience == 0, standing.priority);
   };
-  const Party best = *std::max_element(choice.ready.begin(), choice.ready.end(),
-                                       [&](Party a, Party b) { return rank(a) < rank(b); });
+  const sim::Party best = *std::max_element(choice.ready.begin(), choice.ready.end(),
+                                            [&](sim::Party a, sim::Party b) { return rank(a) < rank(b); });
   if (standingOf(best).patience == 0 || choice.later.empty()) {
     standingOf(best).patience = 0;
     return best;
   }
-  for (const Party party : choice.ready) --standingOf(party).patience;
+  for (const sim::Party party : choice.ready) --standingOf(party).patience;
   return chooseLater(choice);
 }
 
-std::uint64_t RandomPriorities::freeRun(Party /*party*/, std::uint32_t /*place*/, std::uint64_t step) const {
+std::uint64_t RandomPriorities::freeRun(sim::Party /*party*/, std::uint32_t /*place*/,
+                                        std::uint64_t step) const {
   return drops_.empty() ? kUnasked : drops_.back() - std::min(drops_.back(), step + 1);
 }
 
-Party FixedSchedule::choose(const Choice& choice) {
-  const auto offered = [&](Party party) {
+sim::Party FixedSchedule::choose(const sim::Choice& choice) {
+  const auto offered = [&](sim::Party party) {
     return std::count(choice.ready.begin(), choice.ready.end(), party) +
                std::count(choice.later.begin(), choice.later.end(), party) >
            0;
   };
-  for (const Switch& change : schedule_) {
+  for (const sim::Switch& change : schedule_) {
     if (change.from != choice.from || change.place != choice.place || !offered(change.to)) continue;
     ++made_;
     return change.to;
   }
   if (alternatives_ != nullptr && made_ == schedule_.size()) {
-    const auto note = [&](std::span<const Party> parties, bool free) {
-      for (const Party party : parties) {
+    const auto note = [&](std::span<const sim::Party> parties, bool free) {
+      for (const sim::Party party : parties) {
         if (party != choice.usual() && (free || !onlyFree_))
           alternatives_->push_back({{choice.from, choice.place, party}, free});
       }
@@ -87,14 +88,14 @@ Party FixedSchedule::choose(const Choice& choice) {
   return choice.usual();
 }
 
-std::uint64_t FixedSchedule::freeRun(Party party, std::uint32_t place, std::uint64_t /*step*/) const {
+std::uint64_t FixedSchedule::freeRun(sim::Party party, std::uint32_t place, std::uint64_t /*step*/) const {
   if (alternatives_ != nullptr && made_ == schedule_.size() && !onlyFree_) return 0;
   std::uint64_t free = kUnasked;
-  for (const Switch& change : schedule_) {
+  for (const sim::Switch& change : schedule_) {
     if (change.from == party && change.place > place)
       free = std::min<std::uint64_t>(free, change.place - place - 1);
   }
   return free;
 }
 
-}  // namespace gmpsim::sim
+}  // namespace gmpsim::study

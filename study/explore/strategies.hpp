@@ -4,26 +4,27 @@
 #include "core/base/random.hpp"
 #include "study/explore/schedule.hpp"
 
-namespace gmpsim::sim {
+namespace gmpsim::study {
 
 // Probabilistic concurrency testing (PCT): the ready party with the highest of some random priorities goes,
 // and at a few random steps the one that is running drops to the lowest. Here a thread that has dropped may
 // also sit out a few timeouts and packets, as one that the kernel has descheduled would.
-class RandomPriorities final : public Strategy {
+class RandomPriorities final : public sim::Strategy {
  public:
   // `steps` is about how many choice points a run has. A `plain` run keeps to the usual order, apart from
   // one or two drops.
   void restart(std::uint64_t seed, std::uint64_t steps, bool plain = false);
-  Party choose(const Choice& choice) override;
-  [[nodiscard]] std::uint64_t freeRun(Party party, std::uint32_t place, std::uint64_t step) const override;
+  sim::Party choose(const sim::Choice& choice) override;
+  [[nodiscard]] std::uint64_t freeRun(sim::Party party, std::uint32_t place,
+                                      std::uint64_t step) const override;
 
  private:
   struct Standing {
     std::int64_t priority = 0;
     std::uint64_t patience = 0;  // timeouts and packets that it will still sit out
   };
-  Standing& standingOf(Party party);
-  Party chooseLater(const Choice& choice);
+  Standing& standingOf(sim::Party party);
+  sim::Party chooseLater(const sim::Choice& choice);
 
   Random random_;
   std::vector<Standing> standings_;
@@ -33,27 +34,28 @@ class RandomPriorities final : public Strategy {
 };
 
 // Makes the given switches where they are possible, and otherwise leaves the run alone.
-class FixedSchedule final : public Strategy {
+class FixedSchedule final : public sim::Strategy {
  public:
   // A further switch that the run could have made after the given ones. It is free, not a preemption, if it
   // only picks another thread where the running one could not go on.
   struct Alternative {
-    Switch change;
+    sim::Switch change;
     bool free = false;
   };
 
-  explicit FixedSchedule(const Schedule& schedule, std::vector<Alternative>* alternatives = nullptr,
+  explicit FixedSchedule(const sim::Schedule& schedule, std::vector<Alternative>* alternatives = nullptr,
                          bool onlyFree = false)
       : schedule_(schedule), alternatives_(alternatives), onlyFree_(onlyFree) {}
 
-  Party choose(const Choice& choice) override;
-  [[nodiscard]] std::uint64_t freeRun(Party party, std::uint32_t place, std::uint64_t step) const override;
+  sim::Party choose(const sim::Choice& choice) override;
+  [[nodiscard]] std::uint64_t freeRun(sim::Party party, std::uint32_t place,
+                                      std::uint64_t step) const override;
 
  private:
-  const Schedule& schedule_;
+  const sim::Schedule& schedule_;
   std::vector<Alternative>* alternatives_;
   bool onlyFree_;
   std::size_t made_ = 0;
 };
 
-}  // namespace gmpsim::sim
+}  // namespace gmpsim::study

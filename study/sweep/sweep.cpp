@@ -1,6 +1,6 @@
 #include "study/sweep/sweep.hpp"
 
-#include <fmt/core.h>
+#include <fmt/core.h>  // for errors
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -9,11 +9,12 @@
 #include "core/base/error.hpp"
 #include "core/base/output_file.hpp"
 #include "core/base/spelling.hpp"
-#include "core/base/text.hpp"
+#include "core/base/text.hpp"  // for errors
 #include "sim/simulate.hpp"
+#include "study/summary_paths.hpp"
 #include "workload/scenario/loader.hpp"
 
-namespace gmpsim::sim {
+namespace gmpsim::study {
 namespace {
 
 // The length of the first item of a list with commas.
@@ -44,28 +45,20 @@ Scenario scenarioOfCell(const SweepRequest& request, const SweepGrid& grid, std:
   return scenario;
 }
 
-// A summary with all the paths that the scenario's will have, apart from its list of marks.
-Summary blankSummary(const Scenario& scenario) {
-  Trace nothing;
-  nothing.header.scenario = scenario.json;
-  for (const ClientGroup& group : scenario.clients) nothing.header.clientGroups.push_back(group.name);
-  return summarize(nothing);
-}
-
 std::vector<std::string> suitableMetrics(const Summary& blank, bool hasQuota) {
   constexpr std::size_t kMostSubjects = 2;
   std::vector<std::string> metrics;
-  std::size_t subjects = 0;
-  for (const Summary::Client& client : blank.clients) {
-    if (++subjects > kMostSubjects) break;
-    for (const char* path : {"per_second", "latency_ns.p50", "latency_ns.p99", "latency_ns.p999"}) {
-      metrics.push_back(fmt::format("clients.{}.{}", client.name, path));
-    }
+  const std::size_t clients = std::min(blank.clients.size(), kMostSubjects);
+  for (const Summary::Client& client : std::span(blank.clients).first(clients)) {
+    for (const char* path : {".per_second", ".latency_ns.p50", ".latency_ns.p99", ".latency_ns.p999"})
+      metrics.push_back("clients." + client.name + path);
   }
+  std::size_t subjects = clients;
   for (const auto& span : blank.spans) {
-    if (++subjects > kMostSubjects) break;
-    for (const char* path : {"p50", "p99"})
-      metrics.push_back(fmt::format("spans.{}.duration_ns.{}", span.first, path));
+    if (subjects == kMostSubjects) break;
+    ++subjects;
+    for (const char* path : {".p50", ".p99"})
+      metrics.push_back("spans." + span.first + ".duration_ns" + path);
   }
   if (subjects == 0)
     metrics = {"elapsed_ns", "goroutines.runnable_wait_ns.p50", "goroutines.runnable_wait_ns.p99"};
@@ -80,9 +73,10 @@ void checkMetrics(const std::vector<std::string>& metrics, const Summary& blank)
     if (std::count(metrics.begin(), metrics.end(), path) > 1)
       throw Error("the metric " + inQuotes(path) + " is given twice");
     if (path.starts_with("marks.") || (value != nullptr && value->is_number())) continue;
-    const bool text = value != nullptr && !value->is_structured();
-    throw Error(printable(fmt::format("the metric \"{}\" is not a number of the summary{}", path,
-                                      text ? "" : ": " + whatIsNear(document, path + '.'))));
+    const std::string refusal = "the metric " + inQuotes(path) + " is not a number of the summary";
+    if (value == nullptr) throw Error(refusal + ": " + whyAbsent(document, path));
+    const std::vector<std::string> keys = nearestValue(document, path + '.').keys;
+    throw Error(keys.empty() ? refusal : refusal + ", but a group of figures" + spellingHint("", keys));
   }
 }
 
@@ -113,6 +107,8 @@ void refuseOverlaps(const SweepRequest& request) {
   for (auto axis = request.axes.begin(); axis != request.axes.end(); ++axis) {
     for (const std::string& setting : request.overrides) {
       const std::string path = setting.substr(0, setting.find('='));
+      if (path == "seed" && axis->path == path)
+        throw Error("--vary seed would overwrite the seed that --seed or --set gives; give only one of them");
       if (liesUnder(path, axis->path)) {
         throw Error(fmt::format("--vary {} would overwrite --set {}; put that setting in each of its values",
                                 inQuotes(axis->path), inQuotes(path)));
@@ -130,19 +126,31 @@ void refuseOverlaps(const SweepRequest& request) {
   }
 }
 
+// A sweep reports figures and checks no expectation, so all the cells of such an axis would be alike.
+void refuseVariedExpectations(const std::vector<SweepAxis>& axes) {
+  for (const SweepAxis& axis : axes) {
+    const std::string key = axis.path.substr(0, axis.path.find('.'));
+    if (key != "expect" && key != "expect_real") continue;
+    throw Error(
+        fmt::format("--vary {} would change nothing, because a sweep does not check expectations; give "
+                    "--metric to see a figure in each cell",
+                    inQuotes(axis.path)));
+  }
+}
+
 SweepGrid planSweep(const SweepRequest& request, const Progress* progress) {
-  SweepGrid grid{"", request.axes, request.seeds, request.metrics};
+  SweepGrid grid{0, request.axes, request.seeds, request.metrics};
   refuseOverlaps(request);
-  std::uint64_t fingerprint = 0;
+  refuseVariedExpectations(request.axes);
   bool hasQuota = false;
   for (std::uint64_t cell = 0; cell < grid.cells() && (progress == nullptr || !progress->cancel); ++cell) {
     const Scenario scenario = scenarioOfCell(request, grid, cell);
     if (scenario.refusal) throw ScenarioError(*scenario.refusal);
     if (request.warn) request.warn(scenario.warnings);
-    fingerprint = Random::derive(fingerprint, scenario.json);
+    grid.fingerprint = Random::derive(grid.fingerprint, scenario.json);
     hasQuota = hasQuota || scenario.machine.quota > 0;
   }
-  grid.fingerprint = fmt::format("{:016x}", fingerprint);
+
   const Summary blank = blankSummary(scenarioOfCell(request, grid, 0));
   if (grid.metrics.empty()) grid.metrics = suitableMetrics(blank, hasQuota);
   checkMetrics(grid.metrics, blank);
@@ -168,16 +176,15 @@ std::optional<SweepRun> makeSweepRun(const SweepRequest& request, const SweepGri
   run.seed = scenario.seed;
   Summarizer summarizer;
   try {
-    simulate(scenario, summarizer, &progress);
+    sim::simulate(scenario, summarizer, &progress);
   } catch (const Error& error) {
-    run.outcome = SweepRun::kFailed;
     run.message = error.what();
     run.values.resize(grid.metrics.size());
     return run;
   }
   const Summary& summary = summarizer.summary();
   if (summary.partial) return std::nullopt;
-  run.outcome = nameOf(summary.outcome);
+  run.outcome = summary.outcome;
   run.message = summary.message;
   run.digest = summary.digest;
   const nlohmann::ordered_json document = summaryJson(summary);
@@ -215,8 +222,10 @@ std::uint64_t SweepGrid::runs() const {
 
 std::vector<std::string> SweepGrid::settings(std::uint64_t cell) const {
   std::vector<std::string> values(axes.size());
-  for (std::size_t i = axes.size(); i-- > 0; cell /= axes[i].values.size()) {
-    values[i] = axes[i].values[cell % axes[i].values.size()];
+  for (std::size_t left = axes.size(); left > 0; --left) {
+    const std::vector<std::string>& choices = axes[left - 1].values;
+    values[left - 1] = choices[cell % choices.size()];
+    cell /= choices.size();
   }
   return values;
 }
@@ -230,7 +239,7 @@ std::vector<const SweepRun*> Sweep::runsOf(std::uint64_t cell) const {
   return own;
 }
 
-std::optional<Spread> Sweep::spread(std::uint64_t cell, std::size_t metric) const {
+std::optional<SeedRange> Sweep::range(std::uint64_t cell, std::size_t metric) const {
   std::vector<SweepValue> values;
   for (const SweepRun* run : runsOf(cell)) {
     if (const auto& value = run->values.at(metric)) values.push_back(*value);
@@ -243,8 +252,8 @@ std::optional<Spread> Sweep::spread(std::uint64_t cell, std::size_t metric) cons
   const bool lowerBound =
       std::any_of(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(middle) + 1,
                   [](SweepValue value) { return value.lowerBound; });
-  return Spread{(values[(values.size() - 1) / 2].number + values[middle].number) / 2, values.front().number,
-                values.back().number, lowerBound};
+  return SeedRange{(values[(values.size() - 1) / 2].number + values[middle].number) / 2,
+                   values.front().number, values.back().number, lowerBound};
 }
 
 std::vector<std::size_t> Sweep::shownMetrics() const {
@@ -261,7 +270,7 @@ std::vector<std::size_t> Sweep::shownMetrics() const {
 bool Sweep::hasLowerBounds() const {
   for (std::uint64_t cell = 0; cell < grid.cells(); ++cell) {
     for (std::size_t metric = 0; metric < grid.asked; ++metric) {
-      if (spread(cell, metric).value_or(Spread{}).lowerBound) return true;
+      if (range(cell, metric).value_or(SeedRange{}).lowerBound) return true;
     }
   }
   return false;
@@ -280,4 +289,4 @@ Sweep runSweep(const SweepRequest& request, Progress* progress) {
   return sweep;
 }
 
-}  // namespace gmpsim::sim
+}  // namespace gmpsim::study

@@ -1,5 +1,13 @@
-// Runs a scenario over a grid of settings and several seeds. Each cell of the grid uses the same seeds, and
-// so sees the same arrivals.
+// Runs a scenario over a grid of settings and several seeds.
+//
+// The problem. One run of each setting cannot tell the effect of the setting from the luck of the seed, and a
+// large grid takes more cores than one machine has.
+//
+// The protocol. Every cell of the grid is run with the same seeds, and so sees the same arrivals; a figure is
+// then the median over the seeds, with their range. Runs are numbered, and each depends on its number alone.
+// So any thread or machine may make any of them, and shards merge into the very result that one process would
+// give. A fingerprint of all the cells' scenarios keeps the shards of different sweeps apart. Every cell is
+// loaded before the first is run, so that a mistake in the last does not cost the whole sweep.
 #pragma once
 
 #include <cstdint>
@@ -11,9 +19,10 @@
 #include <vector>
 
 #include "core/base/progress.hpp"
+#include "core/trace/vocabulary.hpp"
 #include "study/parallel.hpp"
 
-namespace gmpsim::sim {
+namespace gmpsim::study {
 
 inline constexpr std::uint64_t kMostSweepRuns = 100'000;
 
@@ -28,7 +37,7 @@ struct SweepAxis {
 
 // What shards must agree on to be parts of one sweep.
 struct SweepGrid {
-  std::string fingerprint;  // of the scenarios of all cells
+  std::uint64_t fingerprint = 0;  // of the scenarios of all cells
   std::vector<SweepAxis> axes;
   std::uint64_t seeds = 1;
   // Paths of the summary: the first `asked`, and then the failures and the unfinished of each client group
@@ -53,10 +62,9 @@ struct SweepValue {
 };
 
 struct SweepRun {
-  static constexpr std::string_view kFailed = "error";  // the outcome of a run that passed a limit
-
   std::uint64_t seed = 0;
-  std::string outcome;
+  std::optional<Outcome> outcome;  // none if the run passed a limit, which `message` then names
+
   std::string message;
   std::string digest;
   std::vector<std::optional<SweepValue>> values;  // by metric; none for the percentile of nothing
@@ -65,7 +73,7 @@ struct SweepRun {
 };
 
 // Of one metric over the seeds of a cell.
-struct Spread {
+struct SeedRange {
   double median = 0, min = 0, max = 0;
   bool lowerBound = false;  // the median is only known from below
 };
@@ -75,7 +83,7 @@ struct Sweep {
   std::map<std::uint64_t, SweepRun> runs;  // by number; a shard has only its own
 
   [[nodiscard]] std::vector<const SweepRun*> runsOf(std::uint64_t cell) const;
-  [[nodiscard]] std::optional<Spread> spread(std::uint64_t cell, std::size_t metric) const;
+  [[nodiscard]] std::optional<SeedRange> range(std::uint64_t cell, std::size_t metric) const;
   // The metrics for people: those asked for, and the others unless they are 0 in every run.
   [[nodiscard]] std::vector<std::size_t> shownMetrics() const;
   [[nodiscard]] bool hasLowerBounds() const;
@@ -97,4 +105,4 @@ struct SweepRequest {
 // Checks every cell's scenario before it runs any. Runs that a cancellation cuts short are left out.
 Sweep runSweep(const SweepRequest& request, Progress* progress = nullptr);
 
-}  // namespace gmpsim::sim
+}  // namespace gmpsim::study

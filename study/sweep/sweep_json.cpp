@@ -1,21 +1,55 @@
 // A sweep as JSON, and the merging of shards from it. A merge gives the very document that one process would.
-#include <fmt/core.h>
+#include <fmt/core.h>  // for errors
 
+#include <algorithm>
+#include <charconv>
 #include <cmath>
+#include <istream>
 #include <nlohmann/json.hpp>
 #include <set>
-#include <sstream>
 
 #include "core/base/error.hpp"
 #include "core/base/input_file.hpp"
-#include "core/base/text.hpp"
-#include "report/sweep_report.hpp"
+#include "core/base/spelling.hpp"
+#include "core/base/text.hpp"  // for errors
+#include "study/sweep/sweep_json.hpp"
 
-namespace gmpsim::sim {
+namespace gmpsim::study {
 namespace {
 
 constexpr std::string_view kSweepFormat = "gmpsim-sweep";
 constexpr int kSweepVersion = 1;
+
+constexpr std::string_view kFailedOutcome = "error";
+constexpr int kFingerprintBase = 16;
+constexpr std::size_t kFingerprintDigits = 16;
+
+// Lets a stream read a text in place.
+struct TextBuffer : std::streambuf {
+  explicit TextBuffer(std::string& text) { setg(text.data(), text.data(), text.data() + text.size()); }
+};
+
+std::string fingerprintJson(std::uint64_t fingerprint) {
+  char digits[kFingerprintDigits];
+  const std::string text(digits, std::to_chars(digits, std::end(digits), fingerprint, kFingerprintBase).ptr);
+  return std::string(kFingerprintDigits - text.size(), '0') + text;
+}
+
+std::uint64_t fingerprintFromJson(const std::string& text) {
+  std::uint64_t fingerprint = 0;
+  std::from_chars(text.data(), text.data() + text.size(), fingerprint, kFingerprintBase);
+  if (fingerprintJson(fingerprint) != text)
+    throw Error(inQuotes(text) + " is not the fingerprint of a sweep");
+  return fingerprint;
+}
+
+std::optional<Outcome> outcomeFromJson(const std::string& name) {
+  if (name == kFailedOutcome) return std::nullopt;
+  const std::vector<std::string>& names = enumNames<Outcome>();
+  const auto found = std::find(names.begin(), names.end(), name);
+  if (found == names.end()) throw Error(inQuotes(name) + " is not the outcome of a run");
+  return static_cast<Outcome>(found - names.begin());
+}
 
 nlohmann::ordered_json metricJson(double value) {
   if (value == std::floor(value) && value < 0x1p53) return static_cast<std::int64_t>(value);
@@ -38,11 +72,11 @@ nlohmann::ordered_json cellJson(const Sweep& sweep, std::uint64_t cell) {
     out["settings"][grid.axes[i].path] = settingJson(settings[i]);
   for (std::size_t i = 0; i < grid.metrics.size(); ++i) {
     nlohmann::ordered_json& metric = out["metrics"][grid.metrics[i]];
-    if (const auto spread = sweep.spread(cell, i)) {
-      metric["median"] = metricJson(spread->median);
-      metric["min"] = metricJson(spread->min);
-      metric["max"] = metricJson(spread->max);
-      metric["lower_bound"] = spread->lowerBound;
+    if (const auto range = sweep.range(cell, i)) {
+      metric["median"] = metricJson(range->median);
+      metric["min"] = metricJson(range->min);
+      metric["max"] = metricJson(range->max);
+      metric["lower_bound"] = range->lowerBound;
     }
   }
   return out;
@@ -52,7 +86,7 @@ nlohmann::ordered_json runJson(const SweepGrid& grid, std::uint64_t number, cons
   nlohmann::ordered_json out;
   out["run"] = number;
   out["seed"] = run.seed;
-  out["outcome"] = run.outcome;
+  out["outcome"] = outcomeKey(run.outcome);
   out["message"] = run.message;
   out["digest"] = run.digest;
   auto lowerBounds = nlohmann::ordered_json::array();
@@ -75,7 +109,10 @@ SweepGrid gridFromJson(const nlohmann::json& document) {
     throw Error("this is not the JSON that `gmpsim sweep --shard` writes");
   }
   if (document.at("version") != kSweepVersion) throw Error("another version of gmpsim wrote this");
-  SweepGrid grid{document.at("fingerprint"), {}, wholeNumberAt(document, "seeds"), document.at("metrics")};
+  SweepGrid grid{fingerprintFromJson(document.at("fingerprint")),
+                 {},
+                 wholeNumberAt(document, "seeds"),
+                 document.at("metrics")};
   for (const auto& axis : document.at("vary")) grid.axes.push_back({axis.at("path"), axis.at("values")});
   // The first release added no metric of its own, and marked no lower bounds.
   grid.asked = document.contains("asked") ? wholeNumberAt(document, "asked") : grid.metrics.size();
@@ -84,7 +121,11 @@ SweepGrid gridFromJson(const nlohmann::json& document) {
 }
 
 SweepRun runFromJson(const SweepGrid& grid, const nlohmann::json& from) {
-  SweepRun run{wholeNumberAt(from, "seed"), from.at("outcome"), from.at("message"), from.at("digest"), {}};
+  SweepRun run{wholeNumberAt(from, "seed"),
+               outcomeFromJson(from.at("outcome")),
+               from.at("message"),
+               from.at("digest"),
+               {}};
   const auto lowerBounds = from.value("lower_bound", std::set<std::string>());
   for (const std::string& path : grid.metrics) {
     const nlohmann::json& value = from.at("metrics").at(path);
@@ -107,7 +148,8 @@ void mergeDocument(const nlohmann::json& document, std::optional<Sweep>& whole) 
       const std::uint64_t number = wholeNumberAt(each, "run");
       if (number >= runs) throw Error(fmt::format("the sweep has no run {}", number));
       const SweepRun run = runFromJson(grid, each);
-      if (whole->runs.emplace(number, run).first->second != run) {
+      const SweepRun& kept = whole->runs.emplace(number, run).first->second;
+      if (kept != run) {
         throw Error(fmt::format("run {} differs from that in another shard", number));
       }
     }
@@ -117,14 +159,17 @@ void mergeDocument(const nlohmann::json& document, std::optional<Sweep>& whole) 
 void mergeFile(const std::string& path, std::optional<Sweep>& whole) {
   constexpr std::size_t kLargestFile = std::size_t{256} << 20;
   InputFile in(path);
-  std::istringstream text{std::string(in.peek(kLargestFile))};
+  std::string content(in.peek(kLargestFile));
+  TextBuffer buffer(content);
+  std::istream text(&buffer);
   try {
-    if (text.view().size() >= kLargestFile) throw Error("the file is too large to be part of a sweep");
+    if (content.size() >= kLargestFile) throw Error("the file is too large to be part of a sweep");
     do {
       nlohmann::json document;
       text >> document;
       mergeDocument(document, whole);
-    } while (!(text >> std::ws).eof());
+      text >> std::ws;
+    } while (!text.eof());
   } catch (const nlohmann::json::exception& error) {
     const std::string_view cause = error.what();
     throw Error(printable(
@@ -136,12 +181,16 @@ void mergeFile(const std::string& path, std::optional<Sweep>& whole) {
 
 }  // namespace
 
+std::string outcomeKey(std::optional<Outcome> outcome) {
+  return outcome ? nameOf(*outcome) : std::string(kFailedOutcome);
+}
+
 nlohmann::ordered_json sweepJson(const Sweep& sweep) {
   const SweepGrid& grid = sweep.grid;
   nlohmann::ordered_json out;
   out["format"] = kSweepFormat;
   out["version"] = kSweepVersion;
-  out["fingerprint"] = grid.fingerprint;
+  out["fingerprint"] = fingerprintJson(grid.fingerprint);
   out["partial"] = sweep.runs.size() < grid.runs();
   out["vary"] = nlohmann::ordered_json::array();
   for (const SweepAxis& axis : grid.axes)
@@ -149,12 +198,15 @@ nlohmann::ordered_json sweepJson(const Sweep& sweep) {
   out["seeds"] = grid.seeds;
   out["metrics"] = grid.metrics;
   out["asked"] = grid.asked;
-  auto& cells = out["cells"] = nlohmann::ordered_json::array();
-  std::optional<std::uint64_t> cell;
+  auto cells = nlohmann::ordered_json::array();
+  std::optional<std::uint64_t> previousCell;
   for (const auto& [number, run] : sweep.runs) {
-    if (cell != number / grid.seeds) cells.push_back(cellJson(sweep, cell.emplace(number / grid.seeds)));
+    const std::uint64_t cell = number / grid.seeds;
+    if (cell != previousCell) cells.push_back(cellJson(sweep, cell));
+    previousCell = cell;
     cells.back()["runs"].push_back(runJson(grid, number, run));
   }
+  out["cells"] = std::move(cells);
   return out;
 }
 
@@ -173,4 +225,4 @@ Sweep mergeSweeps(const std::vector<std::string>& paths) {
   return std::move(*whole);
 }
 
-}  // namespace gmpsim::sim
+}  // namespace gmpsim::study

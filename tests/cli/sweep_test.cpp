@@ -63,7 +63,7 @@ TEST_CASE_FIXTURE(CommandFixture, "a sweep that cannot work is refused before an
   refused(sweep + "--vary runtime.gomaxprocs=1,,2", "empty value");
   refused(sweep + "--vary seed=1 --vary seed=2", "varied twice");
   refused(sweep + "--vary seed=1,2 --seeds 100000", "100,000 runs");
-  refused(sweep + "--seeds 2 --metric threads.made", "threads has created");
+  refused(sweep + "--seeds 2 --metric threads.made", R"("threads" has no "made"; choose from created)");
   refused(sweep + "--seeds 2 --shard 3/2", "is not a shard");
   refused(sweep + "--seeds 2 --svg no/such.svg", "cannot write");
 }

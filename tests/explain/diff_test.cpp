@@ -21,7 +21,7 @@ TEST_CASE("a run does not part from itself") {
   const Trace trace = traceOf(kBesideHog);
   const RunDiff diff = diffRuns(trace, trace);
   CHECK(diff.identical());
-  CHECK(!diff.parting.parts());
+  CHECK(!diff.divergence.found());
   CHECK(diff.settings.empty());
   for (const FigurePair& figure : diff.figures) CHECK(figure.gap() == 0);
 }
@@ -40,7 +40,7 @@ TEST_CASE("a second P shows in the settings, the percentiles and the causes, and
   };
   CHECK(tail(0)[Cause::Runnable] > 5 * kMillisecond);
   CHECK(tail(1)[Cause::Runnable] < kMillisecond);
-  CHECK(diff.parting.next[1].value_or(IndexedEvent{}).event.is<ev::MStart>());
+  CHECK(diff.divergence.next[1].value_or(IndexedEvent{}).event.is<ev::MStart>());
 }
 
 TEST_CASE("time alone is no decision, and a run that ends sooner parts where it ends") {
@@ -49,10 +49,10 @@ TEST_CASE("time alone is no decision, and a run that ends sooner parts where it 
   const Trace trace = traceOf(scenario);
   const RunDiff slower = diffRuns(trace, traceOf(scenario, {"machine.costs.gosched=200ns"}));
   CHECK(!slower.identical());
-  CHECK(!slower.parting.parts());
+  CHECK(!slower.divergence.found());
   const RunDiff shorter = diffRuns(traceOf(scenario, {"duration=35us"}), trace);
-  CHECK(!shorter.parting.next[0]);
-  CHECK(shorter.parting.next[1].value_or(IndexedEvent{}).event.t > 35 * kMicrosecond);
+  CHECK(!shorter.divergence.next[0]);
+  CHECK(shorter.divergence.next[1].value_or(IndexedEvent{}).event.t > 35 * kMicrosecond);
 }
 
 TEST_CASE("the commands print what scripts rely on") {
@@ -72,7 +72,7 @@ TEST_CASE("the commands print what scripts rely on") {
     CHECK(latency <= std::exchange(previous, latency));
   }
   CHECK(contains(shell.run("gmpsim explain a.gmpt").out, "`hog`"));
-  CHECK(contains(shell.run("gmpsim diff a.gmpt b.jsonl").out, "the runs part after"));
+  CHECK(contains(shell.run("gmpsim diff a.gmpt b.jsonl").out, "the runs diverge after"));
   CHECK(nlohmann::json::parse(shell.run("gmpsim diff a.gmpt a.gmpt --json").out).at("parting").is_null());
   const Printed missing = shell.run("gmpsim diff a.gmpt absent.gmpt");
   CHECK(missing.status == 2);

@@ -6,13 +6,15 @@
 #include <ostream>
 
 #include "analysis/validate/validator.hpp"
+#include "report/explore_text.hpp"
+#include "report/finding_text.hpp"
 #include "sim/replay.hpp"
 #include "study/explore/choice_world.hpp"
 #include "study/explore/strategies.hpp"
 #include "tests/support/random_scenario.hpp"
 #include "workload/scenario/loader.hpp"
 
-namespace gmpsim::sim {
+namespace gmpsim::study {
 namespace {
 
 struct Guard {
@@ -54,8 +56,8 @@ std::string off(const Guard& guard) { return "runtime.policy." + guard.name + "=
 void checkClean(const Exploration& result) {
   if (!result.race) return;
   std::string story;
-  for (const std::string& line : result.race->story) story += line + '\n';
-  FAIL_CHECK(story, result.race->finding.message);
+  for (const std::string& line : storyLines(*result.race)) story += line + '\n';
+  FAIL_CHECK(story, findingMessage(result.race->finding));
 }
 
 }  // namespace
@@ -77,7 +79,8 @@ TEST_CASE("each race is found without its guard, in two scenarios, told briefly,
       CHECK(again.front().at.index == result.race->finding.at.index);
       CHECK(result.race->trace.events.back().as<ev::RunEnd>().reason == EndReason::Finding);
       Trace replayed;
-      CHECK(!replay([&](TraceSink& sink) { result.race->trace.sendTo(sink); }, "race", replayed).has_value());
+      CHECK(!sim::replay([&](TraceSink& sink) { result.race->trace.sendTo(sink); }, "race", replayed)
+                 .has_value());
       CHECK((replayed.events == result.race->trace.events));
     }
   }
@@ -152,7 +155,7 @@ TEST_CASE("the looks after spinning find work that appears in their narrow windo
     "programs": {"main": [{"go": "w", "count": 2}, "yield", "wait"], "w": [{"syscall": "2ms"}]}})",
                                           "test");
   Tally<FindOutcome> finds;
-  Course course;
+  sim::Course course;
   RandomPriorities strategy;
   const auto missing = [&] {
     return finds[FindOutcome::NeedSpinning] == 0 || finds[FindOutcome::RecheckGlobal] == 0;
@@ -161,7 +164,7 @@ TEST_CASE("the looks after spinning find work that appears in their narrow windo
     Trace trace;
     EventLog log(rt::headerFor(scenario, Source::Explored), trace);
     strategy.restart(seed, course.steps);
-    ChoiceWorld(scenario, log, strategy, course).run();
+    sim::ChoiceWorld(scenario, log, strategy, course).run();
     for (const Event& event : trace.events) {
       if (event.is<ev::Find>() &&
           (event.g != kNoG || event.as<ev::Find>().outcome == FindOutcome::NeedSpinning)) {
@@ -173,4 +176,4 @@ TEST_CASE("the looks after spinning find work that appears in their narrow windo
   CHECK(finds[FindOutcome::RecheckGlobal] > 0);
 }
 
-}  // namespace gmpsim::sim
+}  // namespace gmpsim::study

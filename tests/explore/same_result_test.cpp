@@ -6,7 +6,7 @@
 #include "study/explore/strategies.hpp"
 #include "tests/support/program.hpp"
 
-namespace gmpsim::sim {
+namespace gmpsim::study {
 
 // The two strategies draw the same numbers only if a thread that drops gets its priority before its patience.
 TEST_CASE("a thread that drops is treated alike whether or not it has been ranked before") {
@@ -51,4 +51,4 @@ TEST_CASE("the comparison of builds fails when only a search differs, or gives n
   CHECK(compare("explore*", "true") != 0);
 }
 
-}  // namespace gmpsim::sim
+}  // namespace gmpsim::study

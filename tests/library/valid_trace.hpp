@@ -5,6 +5,7 @@
 
 #include "analysis/open.hpp"
 #include "analysis/validate/validator.hpp"
+#include "report/finding_text.hpp"
 
 namespace gmpsim::test {
 
@@ -12,7 +13,7 @@ inline Trace openValid(const std::string& path) {
   Trace trace;
   readTrace(path, trace);
   CHECK((trace.header.source == Source::Library));
-  for (const Finding& finding : validate(trace)) FAIL_CHECK(finding.message);
+  for (const Finding& finding : validate(trace)) FAIL_CHECK(findingMessage(finding));
   REQUIRE(trace.events.back().is<ev::RunEnd>());
   return trace;
 }

@@ -9,6 +9,7 @@
 #include "analysis/validate/validator.hpp"
 #include "core/trace/digest.hpp"
 #include "core/trace/files.hpp"
+#include "report/finding_text.hpp"
 #include "study/compare/against.hpp"
 #include "tests/replay/runs.hpp"
 #include "tests/support/random_scenario.hpp"
@@ -17,8 +18,8 @@ namespace gmpsim::test {
 namespace {
 
 std::string told(const Finding& finding) {
-  return nameOf(finding.rule) + " at event " + std::to_string(finding.at.index) + ": " + finding.message +
-         '\n';
+  return nameOf(finding.rule) + " at event " + std::to_string(finding.at.index) + ": " +
+         findingMessage(finding) + '\n';
 }
 
 std::int64_t stepsIn(const Trace& trace) {

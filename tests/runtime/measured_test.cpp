@@ -1,4 +1,4 @@
-// Figures measured with Go 1.26.3 and 1.17.8, which the default cost table must give.
+// MeasuredTimes measured with Go 1.26.3 and 1.17.8, which the default cost table must give.
 #include "tests/runtime/run.hpp"
 
 namespace gmpsim {
@@ -52,11 +52,12 @@ TEST_CASE("latency of idle, computing and blocking handlers is Go's") {
 }
 
 TEST_CASE("marking 200 MB, and latency beside it, take as long as in Go") {
-  struct Figures {
+  struct MeasuredTimes {
     std::string version;
     double markMs, markOnTwoPsMs, p99Ms;
   };
-  for (const Figures& go : {Figures{"1.26", 136, 71, 7.7}, Figures{"1.17", 325, 144, 14.8}}) {
+  for (const MeasuredTimes& go :
+       {MeasuredTimes{"1.26", 136, 71, 7.7}, MeasuredTimes{"1.17", 325, 144, 14.8}}) {
     CAPTURE(go.version);
     const auto onPs = [&](const std::string& procs) {
       return Run(

@@ -6,6 +6,8 @@
 #include <ostream>
 
 #include "analysis/validate/validator.hpp"
+#include "report/expectation_text.hpp"
+#include "report/finding_text.hpp"
 #include "sim/simulate.hpp"
 #include "study/expectations.hpp"
 #include "workload/scenario/loader.hpp"
@@ -48,7 +50,7 @@ TEST_CASE("every bundled scenario runs, validates and meets its expectations") {
     CHECK(summarizer.summary().outcome == Outcome::Finished);
     const auto results = checkExpectations(scenario.expect, summarizer.summary());
     CHECK_MESSAGE(allMet(results), expectationsText(results));
-    for (const Finding& finding : validator.findings()) FAIL_CHECK(finding.message);
+    for (const Finding& finding : validator.findings()) FAIL_CHECK(findingMessage(finding));
     ++count;
   }
   CHECK(count > 40);

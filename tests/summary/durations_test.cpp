@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include "report/estimate_text.hpp"
 #include "study/diff/figures.hpp"
 
 namespace gmpsim {

@@ -8,6 +8,7 @@
 
 #include "analysis/summary/summary_json.hpp"
 #include "core/base/text.hpp"
+#include "report/expectation_text.hpp"
 #include "study/expectations.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/trace/random_trace.hpp"
@@ -175,8 +176,9 @@ TEST_CASE("expectations are exact values or ranges, and an absent path fails") {
   CHECK_FALSE(run.check({"events", {}, 2, {}}).met);
   CHECK_FALSE(run.check({"marks.0.label", {}, 0, {}}).met);
   CHECK_FALSE(run.check({"nothing", "null"}).met);
-  CHECK(run.check({"marks.1.label", "\"m\""}).found == "absent: marks has 1 entry");
-  CHECK(run.check({"threads.made", "1"}).found == "absent: threads has created, peak, wakeups");
+  CHECK(expectationsJson({run.check({"marks.1.label", "\"m\""})})[0]["found"] == "absent: marks has 1 entry");
+  CHECK(expectationsJson({run.check({"threads.made", "1"})})[0]["found"] ==
+        "absent: threads has created, peak, wakeups");
   CHECK(expectationsText({run.check({"elapsed_ns", {}, {}, 2e6})}) ==
         "FAILED  elapsed_ns  2,000,001 ns (expected at most 2,000,000 ns)\n");
 }

@@ -1,5 +1,6 @@
 // Opening, editing and saving.
 #include "core/trace/files.hpp"
+#include "report/estimate_text.hpp"
 #include "tests/ui_model/fixtures.hpp"
 #include "ui/model/options.hpp"
 #include "ui/model/producers.hpp"

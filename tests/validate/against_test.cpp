@@ -3,6 +3,7 @@
 
 #include <doctest/doctest.h>
 
+#include "report/finding_text.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/traces.hpp"
 
@@ -43,7 +44,8 @@ constexpr const char* kRivals = R"({
                "right": [{"repeat": 3, "do": [{"lock": "b", "do": [{"cpu": "1ms"}, {"lock": "a", "do": []}]}]}]}})";
 
 std::string complaint(const Trace& trace, const Trace& recorded) {
-  return compareSteps(trace, recorded).finding.value_or(Finding{}).message;
+  const std::optional<Finding> finding = compareSteps(trace, recorded).finding;
+  return finding ? findingMessage(*finding) : "";
 }
 
 std::size_t stepOf(const Trace& trace, Op op) {
@@ -63,7 +65,7 @@ TEST_CASE("another GOMAXPROCS and profile give the same steps") {
 TEST_CASE("another workload or seed is refused") {
   const Trace recorded = traceOf(kServer);
   const StepComparison other = compareSteps(traceOf(kServer, {"clients.users.requests=11"}), recorded);
-  CHECK(contains(other.finding.value_or(Finding{}).message, "clients.users.requests"));
+  CHECK(contains(findingMessage(other.finding.value()), "clients.users.requests"));
   CHECK(ruleBroken(traceOf(kServer, {"seed=2"}), recorded) == Rule::SameWorkload);
   CHECK(ruleBroken(Trace{}, recorded) == Rule::SameWorkload);
 }

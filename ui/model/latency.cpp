@@ -6,6 +6,7 @@
 #include "analysis/explain/path.hpp"
 #include "core/base/text.hpp"
 #include "report/blame_text.hpp"
+#include "report/estimate_text.hpp"
 
 namespace gmpsim::ui {
 namespace {

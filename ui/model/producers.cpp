@@ -14,6 +14,7 @@
 #include "core/base/error.hpp"
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
+#include "report/explore_text.hpp"
 #include "sim/simulate.hpp"
 #include "study/explore/explore.hpp"
 #include "ui/model/disk.hpp"
@@ -90,10 +91,10 @@ Producer fromRealWorld(std::shared_ptr<const Scenario> scenario) {
 SearchOutcome searchInterleavings(const std::shared_ptr<const Scenario>& scenario, Progress& progress) {
   // With the runtime as Go has it, nothing is expected, and a short search is enough to show that.
   constexpr std::uint64_t kShortSearch = 5'000;
-  sim::Search search;
+  study::Search search;
   if (scenario->policy == presetOf(scenario->profile)) search.runs = kShortSearch;
   search.threads = usableCpus();
-  const auto found = std::make_shared<const sim::Exploration>(sim::explore(*scenario, search, &progress));
+  const auto found = std::make_shared<const study::Exploration>(study::explore(*scenario, search, &progress));
   const std::string schedules = formatCount(static_cast<std::int64_t>(found->coverage.schedules));
   if (!found->race) {
     return {
@@ -105,7 +106,7 @@ SearchOutcome searchInterleavings(const std::shared_ptr<const Scenario>& scenari
   std::string text = fmt::format(
       "Schedule {} of the search breaks an invariant. This is it, with needless switches taken out:",
       schedules);
-  for (const std::string& line : found->race->story) text += "\n· " + printable(line);
+  for (const std::string& line : storyLines(*found->race)) text += "\n· " + printable(line);
   return {[found](TraceSink& sink, Progress& /*progress*/) { found->race->trace.sendTo(sink); },
           {{false, text}}};
 }

@@ -7,6 +7,8 @@
 #include "analysis/validate/validator.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "report/expectation_text.hpp"
+#include "report/finding_text.hpp"
 #include "study/compare/against.hpp"
 #include "study/expectations.hpp"
 #include "ui/model/draft.hpp"
@@ -16,7 +18,8 @@ namespace gmpsim::ui {
 namespace {
 
 Remark remarkOn(const Finding& finding) {
-  Remark remark{false, fmt::format("Rule {}: {}", numberOf(finding.rule), printable(finding.message))};
+  Remark remark{false,
+                fmt::format("Rule {}: {}", numberOf(finding.rule), printable(findingMessage(finding)))};
   if (finding.at.index != kNoEvent) remark.event = finding.at.index;
   for (const IndexedEvent& earlier : finding.leadUp) remark.story.push_back(earlier.index);
   return remark;
@@ -49,8 +52,7 @@ std::vector<Remark> reviewAgainst(const Run& run, const Run* simulated) {
 std::vector<Remark> remarksOn(const std::vector<Expectation>& expectations, const Run& run) {
   std::vector<Remark> remarks;
   for (const ExpectationResult& result : checkExpectations(expectations, run.figures()->summary)) {
-    remarks.push_back(
-        {result.met, printable(result.path + " is " + result.found + "; expected " + result.wanted)});
+    remarks.push_back({result.met, expectationSentence(result)});
   }
   return remarks;
 }

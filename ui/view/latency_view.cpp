@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/base/text.hpp"
+#include "report/estimate_text.hpp"
 #include "ui/model/tones.hpp"
 #include "ui/view/timeline.hpp"
 #include "ui/view/views.hpp"
@@ -31,7 +32,7 @@ std::string countsText(const Series& series) {
 void drawCounts(Column& column, const Series& series, const Series* before) {
   const Durations& all = series.durations;
   std::string text = countsText(series) + (before != nullptr ? "; was " + countsText(*before) + "." : ".");
-  if (all.max().lowerBound) text += fmt::format(" {}", kLowerBoundLegend);
+  if (all.max().lowerBound) text += fmt::format(" {}", lowerBoundLegend());
   const Color ink = all.failed() > 0 ? color::kBad : all.max().lowerBound ? kUnfinishedInk : color::kMuted;
   column.paragraph(text, {Font::Small, ink}, 4);
 }

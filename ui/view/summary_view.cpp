@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "core/base/text.hpp"
+#include "report/estimate_text.hpp"
 #include "study/diff/figures.hpp"
 #include "ui/model/tones.hpp"
 #include "ui/view/views.hpp"

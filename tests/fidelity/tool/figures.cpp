@@ -18,7 +18,7 @@ Summary simulated(const Scenario& scenario) {
 }
 
 // Of what was completed, as the twin does not report the spans that it leaves open.
-void addRun(Figures& figures, const Summary& summary) {
+void addRun(RunMeasurements& figures, const Summary& summary) {
   const auto add = [&](const std::string& name, const Histogram& histogram) {
     if (histogram.count() == 0) return;
     figures.measures[name].p50.push_back(histogram.percentile(0.5));

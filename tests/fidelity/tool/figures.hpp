@@ -22,12 +22,12 @@ using Runs = std::vector<Duration>;
 struct Percentiles {
   Runs p50, p99;
 };
-struct Figures {
+struct RunMeasurements {
   std::map<std::string, Percentiles> measures;  // by the name of the group, or "span LABEL"
   Runs cpu;
 };
 
-void addRun(Figures& figures, const Summary& summary);
+void addRun(RunMeasurements& figures, const Summary& summary);
 // 0 if there is none.
 Duration median(Runs runs);
 

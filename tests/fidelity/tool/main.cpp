@@ -78,7 +78,7 @@ Summary runOnReal(const Scenario& scenario) {
 }
 
 // A scenario's row, and the runs that fill it in.
-struct Trial {
+struct PairedRuns {
   Row row;
   Scenario scenario;
   Summary simulator = simulated(scenario);
@@ -88,15 +88,15 @@ struct Trial {
 
 // A virtual machine's speed drifts over seconds and minutes. So a row's runs are not made together: each
 // round goes through all rows, and their spread then includes that drift.
-void measure(const Request& request, std::vector<Trial>& trials) {
+void measure(const Request& request, std::vector<PairedRuns>& trials) {
   Duration roundTakes = 0;
-  for (Trial& trial : trials) {
+  for (PairedRuns& trial : trials) {
     roundTakes += trial.simulator.elapsed;
     trial.row.real = trial.row.go = {};
   }
   for (int round = 0; round <= kGoRuns; ++round) {
     fmt::print(stderr, "round {} of {}, about {}\n", round + 1, kGoRuns + 1, formatDuration(roundTakes));
-    for (Trial& trial : trials) {
+    for (PairedRuns& trial : trials) {
       if (round == kGoRuns / 2) {
         addRun(trial.row.real, trial.real = runOnReal(trial.scenario));
         continue;
@@ -109,9 +109,9 @@ void measure(const Request& request, std::vector<Trial>& trials) {
   }
 }
 
-std::vector<Row> rowsOf(const std::vector<Trial>& trials) {
+std::vector<Row> rowsOf(const std::vector<PairedRuns>& trials) {
   std::vector<Row> rows;
-  for (const Trial& trial : trials) addRun(rows.emplace_back(trial.row).simulator, trial.simulator);
+  for (const PairedRuns& trial : trials) addRun(rows.emplace_back(trial.row).simulator, trial.simulator);
   return rows;
 }
 
@@ -161,9 +161,9 @@ int compareScenario(const Request& request) {
   Row row{std::filesystem::path(request.scenario).stem(), scenario.profile, scenario.gomaxprocs};
   if (row.procs == 0)
     row.procs = rt::defaultProcs(scenario.policy, scenario.machine.cpus, scenario.machine.quota);
-  std::vector<Trial> trials{{row, scenario}};
+  std::vector<PairedRuns> trials{{row, scenario}};
   measure(request, trials);
-  const Trial& results = trials.front();
+  const PairedRuns& results = trials.front();
   fmt::print("{}\n{}\n", runText("simulator", results.simulator, results.simulator),
              runText("real", results.real, results.simulator));
   for (const auto& [summary, waitedForCpu] : results.go) {
@@ -182,7 +182,7 @@ int compareWorkloads(Request request) {
   if (!runsGo) request.overrides.push_back("machine.cpus=" + std::to_string(kRecordedCpus));
   std::vector<Row> rows = workloadRows();
   readRecord(rows);
-  std::vector<Trial> trials;
+  std::vector<PairedRuns> trials;
   for (const Row& row : rows) {
     if (row.name().find(request.only) != std::string::npos)
       trials.push_back({row, row.load(request.overrides)});
@@ -190,7 +190,7 @@ int compareWorkloads(Request request) {
   if (trials.empty()) throw Error("no row's name contains " + printable(request.only));
   if (runsGo) measure(request, trials);
   if (request.mode == "--record") {
-    for (const Trial& trial : trials) {
+    for (const PairedRuns& trial : trials) {
       *std::find_if(rows.begin(), rows.end(),
                     [&](const Row& row) { return row.name() == trial.row.name(); }) = trial.row;
     }

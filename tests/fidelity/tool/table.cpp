@@ -15,7 +15,7 @@
 namespace gmpsim::fidelity {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Percentiles, p50, p99)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figures, measures, cpu)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunMeasurements, measures, cpu)
 
 namespace {
 
@@ -32,7 +32,7 @@ constexpr Column kColumns[] = {{"p50", &Percentiles::p50, kMedianTolerance},
 
 constexpr const char* kVerdictMarks[] = {"", " ~", " ~~", " MISS"};
 
-Runs runsOf(const Figures& figures, const std::string& measure, const Column& column) {
+Runs runsOf(const RunMeasurements& figures, const std::string& measure, const Column& column) {
   const auto found = figures.measures.find(measure);
   return found != figures.measures.end() ? found->second.*column.runs : Runs();
 }

@@ -12,7 +12,7 @@ struct Row {
   std::string workload;
   Profile profile = Profile::Go126;
   std::uint32_t procs = 1;
-  Figures simulator, real, go;
+  RunMeasurements simulator, real, go;
 
   // "two-hogs 1.26 P=1".
   [[nodiscard]] std::string name() const;

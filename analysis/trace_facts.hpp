@@ -1,17 +1,18 @@
-// What a command can say of any trace that has flowed past, without keeping its events.
+// What can be said of any trace that has flowed past, without keeping its events.
 #pragma once
 
 #include <cstdint>
 
 #include "core/trace/trace.hpp"
 
-namespace gmpsim::cli {
+namespace gmpsim {
 
 // Complete after end().
 class TraceFacts final : public TraceSink {
  public:
   TraceHeader header;
   std::int64_t events = 0;
+  Time lastTime = 0;
   bool interrupted = false;  // the run was
   bool cutShort = true;      // the trace has no RunEnd, and a note in the header says why
 
@@ -21,6 +22,7 @@ class TraceFacts final : public TraceSink {
   void write(std::span<const Event> more) override {
     if (more.empty()) return;
     events += std::ssize(more);
+    lastTime = more.back().t;
     cutShort = !more.back().is<ev::RunEnd>();
     interrupted = !cutShort && more.back().as<ev::RunEnd>().outcome == Outcome::Interrupted;
   }
@@ -30,4 +32,4 @@ class TraceFacts final : public TraceSink {
   const TraceHeader* flowing_ = nullptr;
 };
 
-}  // namespace gmpsim::cli
+}  // namespace gmpsim

@@ -1,39 +1,40 @@
-#include "study/explore/trial.hpp"
+#include "study/explore/schedule_runner.hpp"
 
 #include <algorithm>
 
 #include "study/explore/strategies.hpp"
 
-namespace gmpsim::sim {
+namespace gmpsim::study {
 
-Trial::Trial(const Scenario& scenario)
+ScheduleRunner::ScheduleRunner(const Scenario& scenario)
     : scenario_(scenario), header_(rt::headerFor(scenario, Source::Explored)) {}
 
-std::optional<Rule> Trial::run(Strategy& strategy) {
+std::optional<Rule> ScheduleRunner::run(sim::Strategy& strategy) {
   EventLog log(header_, validator_);
-  ChoiceWorld(scenario_, log, strategy, course_).run();
+  sim::ChoiceWorld(scenario_, log, strategy, course_).run();
   log.finish();
   if (validator_.valid()) return std::nullopt;
   return validator_.findings().front().rule;
 }
 
-bool Trial::breaks(Strategy& strategy, Rule rule) {
+bool ScheduleRunner::breaks(sim::Strategy& strategy, Rule rule) {
   const bool broken = run(strategy) == rule;
   stepsLeft_ -= static_cast<std::int64_t>(course_.steps) + 1;
   return broken;
 }
 
 // Drops stretches of switches, from long ones to single ones, for as long as the rule is still broken.
-Schedule Trial::dropSwitches(Schedule schedule, Rule rule) {
+sim::Schedule ScheduleRunner::dropSwitches(sim::Schedule schedule, Rule rule) {
   for (std::size_t length = schedule.size(); length > 0 && stepsLeft_ > 0;) {
     const std::size_t before = schedule.size();
     for (std::size_t end = before; end >= length && stepsLeft_ > 0;
          end = std::min(end - 1, schedule.size())) {
-      Schedule shorter = schedule;
+      sim::Schedule shorter = schedule;
       const auto last = shorter.begin() + static_cast<std::ptrdiff_t>(end);
       shorter.erase(last - static_cast<std::ptrdiff_t>(length), last);
       FixedSchedule strategy(shorter);
-      if (breaks(strategy, rule)) schedule = course_.switches;  // less those that no longer apply
+      const bool stillBreaks = breaks(strategy, rule);
+      if (stillBreaks) schedule = course_.switches;  // less those that no longer apply
     }
     length = schedule.size() < before ? schedule.size() : (length > 4 ? length / 2 : length - 1);
   }
@@ -41,7 +42,7 @@ Schedule Trial::dropSwitches(Schedule schedule, Rule rule) {
 }
 
 // Switches often depend on each other, so that none can be dropped. Then a plainer schedule may still exist.
-Schedule Trial::shrink(Schedule schedule) {
+sim::Schedule ScheduleRunner::shrink(sim::Schedule schedule) {
   constexpr std::int64_t kStepsToDrop = 30'000'000, kStepsToSearch = 3'000'000;
   FixedSchedule again(schedule);
   const std::optional<Rule> rule = run(again);
@@ -53,26 +54,27 @@ Schedule Trial::shrink(Schedule schedule) {
   RandomPriorities strategy;
   for (std::uint64_t attempt = 0; schedule.size() > 2 && stepsLeft_ > 0; ++attempt) {
     strategy.restart(Random::derive(scenario_.seed, attempt), steps, true);
-    if (!breaks(strategy, *rule)) continue;
-    Schedule other = dropSwitches(course_.switches, *rule);
+    const bool alsoBreaks = breaks(strategy, *rule);
+    if (!alsoBreaks) continue;
+    sim::Schedule other = dropSwitches(course_.switches, *rule);
     if (other.size() < schedule.size()) schedule = std::move(other);
   }
   return schedule;
 }
 
-Race Trial::makeRace(Schedule schedule) {
+Race ScheduleRunner::makeRace(sim::Schedule schedule) {
   schedule = shrink(std::move(schedule));
   Race race;
   TeeSink sinks({&race.trace, &validator_});
   EventLog log(header_, sinks, 1);
   FixedSchedule strategy(schedule);
-  ChoiceWorld(scenario_, log, strategy, course_, true, [&] { return !validator_.valid(); }).run();
+  sim::ChoiceWorld(scenario_, log, strategy, course_, true, [&] { return !validator_.valid(); }).run();
   log.finish();
   GMPSIM_CHECK(!validator_.valid(), "a schedule that broke a rule does not do so when it is recorded");
   race.switches = course_.switches.size();
   race.finding = validator_.findings().front();
-  race.story = tellStory(race.trace, race.finding, course_);
+  race.story = chooseStory(race.trace, race.finding, course_);
   return race;
 }
 
-}  // namespace gmpsim::sim
+}  // namespace gmpsim::study

@@ -1,4 +1,4 @@
-#include "study/diff/parting.hpp"
+#include "study/diff/divergence.hpp"
 
 namespace gmpsim {
 namespace {
@@ -33,35 +33,38 @@ bool sameDecision(const Event& a, const Event& b) {
 
 }  // namespace
 
-void PartingFinder::Sink::write(std::span<const Event> events) {
-  if (finder_.parted_) return;
+void DivergenceFinder::Sink::write(std::span<const Event> events) {
+  if (finder_.diverged_) return;
   const std::lock_guard<std::mutex> locked(finder_.mutex_);
   for (const Event& event : events) {
-    if (decisionOf(event) && !finder_.parted_) finder_.add(side_, {index_, event});
+    if (decisionOf(event) && !finder_.diverged_) finder_.add(side_, {index_, event});
     ++index_;
   }
 }
 
-void PartingFinder::add(std::size_t side, const IndexedEvent& decision) {
+void DivergenceFinder::add(std::size_t side, const IndexedEvent& decision) {
   if (lead_.empty()) leader_ = side;
-  if (leader_ == side) return lead_.push_back(decision);
+  if (leader_ == side) {
+    lead_.push_back(decision);
+    return;
+  }
   const bool same = sameDecision(lead_.front().event, decision.event);
-  auto& pair = same ? parting_.lastAgreed : parting_.next;
+  auto& pair = same ? divergence_.lastAgreed : divergence_.next;
   pair[leader_] = lead_.front();
   pair[side] = decision;
   lead_.pop_front();
   if (same) {
-    ++parting_.agreed;
+    ++divergence_.agreed;
   } else {
-    parted_ = true;
+    diverged_ = true;
     lead_.clear();
   }
 }
 
-Parting PartingFinder::result() const {
-  Parting parting = parting_;
-  if (!lead_.empty()) parting.next[leader_] = lead_.front();
-  return parting;
+Divergence DivergenceFinder::result() const {
+  Divergence divergence = divergence_;
+  if (!lead_.empty()) divergence.next[leader_] = lead_.front();
+  return divergence;
 }
 
 }  // namespace gmpsim

@@ -25,9 +25,9 @@ struct Undone {
 Time dueTime(const ProgramActor& actor, const ProgramActor& twin, std::size_t step);
 
 // Gathers what one of the two runs did late, or not at all.
-class StandstillFinder {
+class HangDetector {
  public:
-  explicit StandstillFinder(const ActorLog& log) : log_(log) {}
+  explicit HangDetector(const ActorLog& log) : log_(log) {}
 
   void noteDone(Time due, Time done) { longestDelay_ = std::max(longestDelay_, done - due); }
   void noteUndone(const Undone& undone) { undone_.push_back(undone); }

@@ -1,4 +1,4 @@
-#include "study/compare/standstill.hpp"
+#include "study/compare/hang.hpp"
 
 #include <algorithm>
 
@@ -11,7 +11,7 @@ Time dueTime(const ProgramActor& actor, const ProgramActor& twin, std::size_t st
   return after(twin.steps[step].t, std::max<Duration>(0, startIn(actor) - startIn(twin)));
 }
 
-Duration StandstillFinder::patience() const {
+Duration HangDetector::patience() const {
   // A healthy Go runtime may leave a ready socket unpolled for 10 ms, and then its goroutine queued for a
   // slice of 10 ms. Linux may keep a healthy process off the CPUs for one period of a cgroup's quota.
   constexpr Duration kRuntimeDelay = 20 * kMillisecond;
@@ -22,7 +22,7 @@ Duration StandstillFinder::patience() const {
   return std::max({healthyDelay, lastStretch, multiplied(longestDelay_, 2)});
 }
 
-std::optional<Undone> StandstillFinder::find(std::int64_t allSteps) const {
+std::optional<Undone> HangDetector::find(std::int64_t allSteps) const {
   const Time latestDue = log_.last.event.t - patience();
   // Workers that share a channel may share its values out differently, so only their sum tells.
   std::map<NameId, std::int64_t> missed;
