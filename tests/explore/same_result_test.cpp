@@ -10,8 +10,8 @@ namespace gmpsim::study {
 
 // The two strategies draw the same numbers only if a thread that drops gets its priority before its patience.
 TEST_CASE("a thread that drops is treated alike whether or not it has been ranked before") {
-  const std::array both{partyOf(0), partyOf(1)};
-  const std::array outside{kOutside};
+  const std::array both{sim::partyOf(0), sim::partyOf(1)};
+  const std::array outside{sim::kOutside};
   const std::span first = std::span(both).first(1);
   for (std::uint64_t seed = 0; seed < 50; ++seed) {
     CAPTURE(seed);
@@ -19,7 +19,7 @@ TEST_CASE("a thread that drops is treated alike whether or not it has been ranke
       RandomPriorities strategy;
       strategy.restart(seed, 0);  // every drop is due at once
       if (ranked) strategy.choose({.ready = first});
-      std::vector<Party> chosen;
+      std::vector<sim::Party> chosen;
       for (std::uint64_t step = 1; step <= 10; ++step) {
         chosen.push_back(strategy.choose(
             {.from = both[0], .step = step, .running = true, .ready = first, .later = outside}));

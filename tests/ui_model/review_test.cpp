@@ -44,7 +44,7 @@ TEST_CASE("a real run that misses what its scenario is about says what did not h
   CHECK(review.purpose.at(0).text.starts_with("No read found its socket empty"));
   const Scene scene = run.real.scene(viewChecks);
   CHECK(says(scene, "did not go as the scenario intends"));
-  CHECK(says(scene, "|missed|eagains.read is 0; expected 1"));
+  CHECK(says(scene, "|missed|eagains.read is 0 (expected 1)"));
   CHECK(says(scene, "|ok|clients.c.requests is 1"));
 }
 

@@ -65,7 +65,8 @@ TEST_CASE("another GOMAXPROCS and profile give the same steps") {
 TEST_CASE("another workload or seed is refused") {
   const Trace recorded = traceOf(kServer);
   const StepComparison other = compareSteps(traceOf(kServer, {"clients.users.requests=11"}), recorded);
-  CHECK(contains(findingMessage(other.finding.value()), "clients.users.requests"));
+  CHECK(contains(findingMessage(other.finding.value_or(findingOf(Violation::NoSteps))),
+                 "clients.users.requests"));
   CHECK(ruleBroken(traceOf(kServer, {"seed=2"}), recorded) == Rule::SameWorkload);
   CHECK(ruleBroken(Trace{}, recorded) == Rule::SameWorkload);
 }

@@ -1,0 +1,1 @@
+gmpsim_suite(report gmpsim_report)
