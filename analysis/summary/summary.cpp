@@ -63,7 +63,10 @@ class Summarizer::State {
     summary.elapsed = events.back().t;
     for (const Event& event : events) {
       visitFields(event, [&](const auto& fields) {
-        goroutines_.take(event, fields, *this);
+        // No figure here tells running from being in a call, and calls are most of a goroutine's changes.
+        using Fields = std::decay_t<decltype(fields)>;
+        if constexpr (!std::is_same_v<Fields, ev::GSyscall> && !std::is_same_v<Fields, ev::GSysret>)
+          goroutines_.take(event, fields, *this);
         on(event, fields);
       });
     }

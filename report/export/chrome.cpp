@@ -34,7 +34,7 @@ struct WakeUp {
 };
 
 // A track, and the slice that is open on it.
-struct Lane {
+struct SliceTrack {
   ChromeTrack track;
   std::string title;  // until it has been written, with the first slice
   SliceContent content;
@@ -95,10 +95,10 @@ class ChromeWriter final : public TraceSink {
       retire(g->notes);
     }
     for (const OpenWork::Item& request : open_.requests()) showRequest(request, R"("unfinished":true)");
-    for (std::vector<Lane>* lanes : {&ps_, &ms_}) {
-      for (Lane& lane : *lanes) show(lane, {});
+    for (std::vector<SliceTrack>* lanes : {&ps_, &ms_}) {
+      for (SliceTrack& lane : *lanes) show(lane, {});
     }
-    for (Lane* lane : {&stops_, &cycles_, &quota_}) show(*lane, {});
+    for (SliceTrack* lane : {&stops_, &cycles_, &quota_}) show(*lane, {});
     std::string notes;
     for (const std::string& note : header_->notes) notes += (notes.empty() ? "" : " ") + note;
     json_.finish(fmt::format(R"("generator":"gmpsim","source":"{}","notes":{})", nameOf(header_->source),
@@ -106,8 +106,8 @@ class ChromeWriter final : public TraceSink {
   }
 
   // As the reader of the goroutines' spans.
-  static void endSpan(const Event& /*event*/, const GSpan& span, Lane& lane) { lane.stack = span.stack; }
-  void beginSpan(const Event& /*event*/, const GSpan& span, Lane& lane) {
+  static void endSpan(const Event& /*event*/, const GSpan& span, SliceTrack& lane) { lane.stack = span.stack; }
+  void beginSpan(const Event& /*event*/, const GSpan& span, SliceTrack& lane) {
     if (span.activity == Activity::None) return retire(lane);
     if (lane.track.group != ChromeGroup::Gs)
       lane = {{ChromeGroup::Gs, span.g}, fmt::format("G{} {}", span.g, text(span.name))};
@@ -115,7 +115,7 @@ class ChromeWriter final : public TraceSink {
   }
 
  private:
-  Lane* laneOf(GId g) {
+  SliceTrack* laneOf(GId g) {
     auto* goroutine = gs_.find(g);
     return goroutine == nullptr ? nullptr : &goroutine->notes;
   }
@@ -137,7 +137,7 @@ class ChromeWriter final : public TraceSink {
       case Kind::GReady:
         return noteWakeUp(event, nameOf(event.as<ev::GReady>().cause));
       case Kind::GRun:
-        if (Lane* lane = laneOf(event.g); lane != nullptr && state_.p(event.p) != nullptr)
+        if (SliceTrack* lane = laneOf(event.g); lane != nullptr && state_.p(event.p) != nullptr)
           laneOf(ps_, ChromeGroup::Ps, event.p).wakeUp = std::exchange(lane->wakeUp, std::nullopt);
         return;
       case Kind::Stw:
@@ -173,7 +173,7 @@ class ChromeWriter final : public TraceSink {
     updateP(m->p);
   }
 
-  static Lane& laneOf(std::vector<Lane>& lanes, ChromeGroup group, std::uint32_t id) {
+  static SliceTrack& laneOf(std::vector<SliceTrack>& lanes, ChromeGroup group, std::uint32_t id) {
     while (lanes.size() <= id) {
       const auto next = static_cast<std::uint32_t>(lanes.size());
       lanes.push_back({{group, next}, fmt::format("{}{}", group == ChromeGroup::Ps ? 'P' : 'M', next)});
@@ -181,7 +181,7 @@ class ChromeWriter final : public TraceSink {
     return lanes[id];
   }
 
-  void show(Lane& lane, const SliceContent& content) {
+  void show(SliceTrack& lane, const SliceContent& content) {
     if (content == lane.content) return;
     const bool onP = lane.track.group == ChromeGroup::Ps;
     if (!lane.content.blank() && now_ > lane.since && json_.shows(lane.since, now_)) {
@@ -196,13 +196,13 @@ class ChromeWriter final : public TraceSink {
     lane.stack = 0;
   }
 
-  ChromeTrack titled(Lane& lane) {
+  ChromeTrack titled(SliceTrack& lane) {
     if (!lane.title.empty()) json_.nameTrack(lane.track, lane.title);
     lane.title.clear();
     return lane.track;
   }
 
-  void writeSlice(Lane& lane) {
+  void writeSlice(SliceTrack& lane) {
     constexpr Duration kWorthAStack = kMillisecond;  // a stack is as large as ten slices
     const SliceContent& content = lane.content;
     name_.clear();
@@ -223,14 +223,14 @@ class ChromeWriter final : public TraceSink {
   }
 
   void noteWakeUp(const Event& event, std::string_view cause) {
-    Lane* woken = laneOf(event.g);
+    SliceTrack* woken = laneOf(event.g);
     if (woken == nullptr || event.m == kNoM) return;
     const bool onP = event.p < ps_.size() && !ps_[event.p].content.blank();
-    const Lane& waker = onP ? ps_[event.p] : laneOf(ms_, ChromeGroup::Ms, event.m);
+    const SliceTrack& waker = onP ? ps_[event.p] : laneOf(ms_, ChromeGroup::Ms, event.m);
     woken->wakeUp = {waker.track, now_, cause, waker.content.blank(), event.inferred()};
   }
 
-  void writeArrow(const WakeUp& wakeUp, const Lane& to) {
+  void writeArrow(const WakeUp& wakeUp, const SliceTrack& to) {
     if (wakeUp.at < window_.from) return;
     if (wakeUp.needsSlice) {
       json_.slice(titled(ms_[wakeUp.track.id]), wakeUp.at, wakeUp.at + 1,
@@ -253,7 +253,7 @@ class ChromeWriter final : public TraceSink {
   }
 
   void annotate(const Event& event) {
-    Lane* lane = laneOf(event.g);
+    SliceTrack* lane = laneOf(event.g);
     if (lane == nullptr) return;
     if (event.is<ev::SpanBegin>()) {
       lane->spans.emplace_back(event.as<ev::SpanBegin>().label, now_);
@@ -264,7 +264,7 @@ class ChromeWriter final : public TraceSink {
     }
   }
 
-  void endLabelledSpan(Lane& lane, bool complete) {
+  void endLabelledSpan(SliceTrack& lane, bool complete) {
     const auto [label, begin] = lane.spans.back();
     lane.spans.pop_back();
     if (!json_.shows(begin, now_)) return;
@@ -285,7 +285,7 @@ class ChromeWriter final : public TraceSink {
     json_.overlapping(track, ranges_, now_, false, name);
   }
 
-  void retire(Lane& lane) {
+  void retire(SliceTrack& lane) {
     show(lane, {});
     while (!lane.spans.empty()) endLabelledSpan(lane, false);
   }
@@ -321,9 +321,9 @@ class ChromeWriter final : public TraceSink {
   State state_;
   OpenWork open_;
   Time now_ = 0;
-  GSpanStream<Lane> gs_;
-  std::vector<Lane> ps_, ms_;
-  Lane stops_{kStopTrack}, cycles_{kCycleTrack}, quota_{kQuotaTrack};
+  GSpanStream<SliceTrack> gs_;
+  std::vector<SliceTrack> ps_, ms_;
+  SliceTrack stops_{kStopTrack}, cycles_{kCycleTrack}, quota_{kQuotaTrack};
   std::array<std::string, enumeratorCount<Activity>()> words_;
   std::array<std::string, kCounters> counterNames_;
   std::array<std::uint64_t, kCounters> counters_{};

@@ -50,7 +50,7 @@ std::string programName(std::string_view function) {
   return name.empty() ? "goroutines" : name;
 }
 
-Drafter::Drafter(const Observation& observation, Workload workload, std::string origin)
+Drafter::Drafter(const Observation& observation, ObservedWorkload workload, std::string origin)
     : observation_(observation), workload_(std::move(workload)), origin_(std::move(origin)) {
   std::set<std::string> taken{"main", kSweeperProgram};
   for (const Group& group : groups()) {

@@ -36,7 +36,7 @@ struct Tuning {
 
 class Drafter {
  public:
-  Drafter(const Observation& observation, Workload workload, std::string origin);
+  Drafter(const Observation& observation, ObservedWorkload workload, std::string origin);
 
   // `verdict` is a comment for the top.
   [[nodiscard]] std::string text(const Tuning& tuning, const std::string& verdict = "") const;
@@ -72,7 +72,7 @@ class Drafter {
   [[nodiscard]] std::int64_t turnsOf(const Group& group) const;
 
   const Observation& observation_;
-  Workload workload_;
+  ObservedWorkload workload_;
   std::string origin_;
   std::vector<std::string> programs_;
   double duration_ = 0;

@@ -41,7 +41,7 @@ class Grouping {
   Grouping(const Observation& observation, std::vector<GroupId>& groupOf)
       : observation_(observation), groupOf_(groupOf) {}
 
-  Workload run() && {
+  ObservedWorkload run() && {
     groupByName();
     addUp();
     mergeSmallest();
@@ -306,7 +306,7 @@ class Grouping {
 
 }  // namespace
 
-Workload findGroups(const Observation& observation, std::vector<GroupId>& groupOf) {
+ObservedWorkload findGroups(const Observation& observation, std::vector<GroupId>& groupOf) {
   return Grouping(observation, groupOf).run();
 }
 

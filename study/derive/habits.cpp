@@ -39,7 +39,7 @@ void setBursts(Habit& habit, std::vector<float> bursts) {
 
 class CycleCutter {
  public:
-  CycleCutter(Workload& workload, const std::vector<GroupId>& groupOf, GroupId id, Duration elapsed)
+  CycleCutter(ObservedWorkload& workload, const std::vector<GroupId>& groupOf, GroupId id, Duration elapsed)
       : groups_(workload.groups),
         groupOf_(groupOf),
         id_(id),
@@ -211,9 +211,9 @@ class CycleCutter {
 
 }  // namespace
 
-Workload modelWorkload(const Observation& observation) {
+ObservedWorkload modelWorkload(const Observation& observation) {
   std::vector<GroupId> groupOf;
-  Workload workload = findGroups(observation, groupOf);
+  ObservedWorkload workload = findGroups(observation, groupOf);
   std::vector<std::vector<const Act*>> acts(workload.groups.size());
   for (const Act& act : observation.acts) {
     if (groupOf[act.life] != kNoGroup) acts[groupOf[act.life]].push_back(&act);

@@ -57,14 +57,14 @@ struct Group {
   std::vector<Habit> habits;  // in order
 };
 
-struct Workload {
+struct ObservedWorkload {
   std::vector<Group> groups;  // without those that do next to nothing
   std::int64_t leftOut = 0;   // goroutines
 };
 
 // Everything but the habits; `groupOf` gets the group of each life, or none. (groups.cpp)
-Workload findGroups(const Observation& observation, std::vector<GroupId>& groupOf);
+ObservedWorkload findGroups(const Observation& observation, std::vector<GroupId>& groupOf);
 // (habits.cpp)
-Workload modelWorkload(const Observation& observation);
+ObservedWorkload modelWorkload(const Observation& observation);
 
 }  // namespace gmpsim::derive

@@ -6,6 +6,8 @@
 #include <ostream>
 
 #include "analysis/validate/validator.hpp"
+#include "report/explore_text.hpp"
+#include "report/finding_text.hpp"
 #include "sim/choice_world.hpp"
 #include "sim/replay.hpp"
 #include "study/explore/strategies.hpp"
@@ -13,7 +15,7 @@
 #include "workload/run/scenario_workload.hpp"
 #include "workload/scenario/loader.hpp"
 
-namespace gmpsim::sim {
+namespace gmpsim::study {
 namespace {
 
 struct Guard {
@@ -55,8 +57,8 @@ std::string off(const Guard& guard) { return "runtime.policy." + guard.name + "=
 void checkClean(const Exploration& result) {
   if (!result.race) return;
   std::string story;
-  for (const std::string& line : result.race->story) story += line + '\n';
-  FAIL_CHECK(story, result.race->finding.message);
+  for (const std::string& line : storyLines(*result.race)) story += line + '\n';
+  FAIL_CHECK(story, findingMessage(result.race->finding));
 }
 
 }  // namespace
@@ -78,7 +80,8 @@ TEST_CASE("each race is found without its guard, in two scenarios, told briefly,
       CHECK(again.front().at.index == result.race->finding.at.index);
       CHECK(result.race->trace.events.back().as<ev::RunEnd>().reason == EndReason::Finding);
       Trace replayed;
-      CHECK(!replay([&](TraceSink& sink) { result.race->trace.sendTo(sink); }, "race", replayed).has_value());
+      CHECK(!sim::replay([&](TraceSink& sink) { result.race->trace.sendTo(sink); }, "race", replayed)
+                 .has_value());
       CHECK((replayed.events == result.race->trace.events));
     }
   }
@@ -154,7 +157,7 @@ TEST_CASE("the looks after spinning find work that appears in their narrow windo
                                           "test");
   Tally<FindOutcome> finds;
   const rt::ScenarioWorkload workload(scenario);
-  RunRecord record;
+  sim::RunRecord record;
   RandomPriorities strategy;
   const auto missing = [&] {
     return finds[FindOutcome::NeedSpinning] == 0 || finds[FindOutcome::RecheckGlobal] == 0;
@@ -163,7 +166,7 @@ TEST_CASE("the looks after spinning find work that appears in their narrow windo
     Trace trace;
     EventLog log(rt::headerFor(scenario, Source::Explored), trace);
     strategy.restart(seed, record.steps);
-    ChoiceWorld(scenario.machine, workload, log, strategy, record).run();
+    sim::ChoiceWorld(scenario.machine, workload, log, strategy, record).run();
     for (const Event& event : trace.events) {
       if (event.is<ev::Find>() &&
           (event.g != kNoG || event.as<ev::Find>().outcome == FindOutcome::NeedSpinning)) {
@@ -175,4 +178,4 @@ TEST_CASE("the looks after spinning find work that appears in their narrow windo
   CHECK(finds[FindOutcome::RecheckGlobal] > 0);
 }
 
-}  // namespace gmpsim::sim
+}  // namespace gmpsim::study

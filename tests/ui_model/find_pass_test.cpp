@@ -68,12 +68,12 @@ TEST_CASE("a ready socket stays in the kernel, and its goroutine parked, until t
   Opened opened(kLateRequest);
   opened.find("g_exit");
   for (std::size_t row = 0; row < rowCalled("netpoll(0)"); ++row) {
-    opened.press(Command::NextCheck);
+    opened.press(UiCommand::NextCheck);
     REQUIRE(opened.player().check() == row);
     CHECK(opened.player().state().readyList().size == 1);
     CHECK(says(opened.canvas(viewMachine), "; 2 parked"));
   }
-  opened.press(Command::NextCheck);
+  opened.press(UiCommand::NextCheck);
   CHECK(opened.player().state().readyList().size == 0);
   CHECK(says(opened.canvas(viewMachine), "M0 is moving|G2|"));
   CHECK(says(opened.canvas(viewNarration), "M0 picks G2 from netpoll"));

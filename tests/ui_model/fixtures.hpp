@@ -41,7 +41,7 @@ struct Opened {
     REQUIRE_MESSAGE(session.player() != nullptr, session.view().problem);
     return *session.changeView().player();
   }
-  void press(Command command) {
+  void press(UiCommand command) {
     session.apply(Action::run(command));
     session.finishJobs();
   }

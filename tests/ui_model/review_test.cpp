@@ -44,7 +44,7 @@ TEST_CASE("a real run that misses what its scenario is about says what did not h
   CHECK(review.purpose.at(0).text.starts_with("No read found its socket empty"));
   const Canvas canvas = run.real.canvas(viewChecks);
   CHECK(says(canvas, "did not go as the scenario intends"));
-  CHECK(says(canvas, "|missed|eagains.read is 0; expected 1"));
+  CHECK(says(canvas, "|missed|eagains.read is 0 (expected 1)"));
   CHECK(says(canvas, "|ok|clients.c.requests is 1"));
 }
 

@@ -1,5 +1,6 @@
 // Opening, editing and saving.
 #include "core/trace/files.hpp"
+#include "report/estimate_text.hpp"
 #include "tests/ui_model/fixtures.hpp"
 #include "ui/model/options.hpp"
 #include "ui/model/producers.hpp"
@@ -45,7 +46,7 @@ TEST_CASE("a GC, a stop and a burst are added at the cursor") {
       R"({"duration": "20ms", "clients": {"c": {"to": "l", "send": 9, "receive": 9, "think": "1ms"}},
     "programs": {"main": [{"serve": "l", "with": "e"}], "e": [{"repeat": "forever", "do": [{"read": 9}, {"write": 9}]}]}})");
   opened.player().seekTime(7'000'001);
-  for (const Command command : {Command::AddGc, Command::AddStop, Command::AddBurst}) opened.press(command);
+  for (const UiCommand command : {UiCommand::AddGc, UiCommand::AddStop, UiCommand::AddBurst}) opened.press(command);
   const Run& run = opened.player().run();
   CHECK(run.figures()->summary.gc.cycles == 1);
   CHECK(run.figures()->summary.gc.pause.count() == 3);
@@ -159,14 +160,14 @@ TEST_CASE("unsaved edits are never dropped without asking") {
   session.closeDialog();
   CHECK(session.document().draft()->text == edited);
 
-  opened.press(Command::Quit);
-  opened.press(Command::SaveScenario);
+  opened.press(UiCommand::Quit);
+  opened.press(UiCommand::SaveScenario);
   session.choosePath(opened.scratch.path("absent/new.json"));
   CHECK(!session.view().problem.empty());
   CHECK(!session.quitting());
 
-  opened.press(Command::Quit);
-  opened.press(Command::SaveScenario);
+  opened.press(UiCommand::Quit);
+  opened.press(UiCommand::SaveScenario);
   session.choosePath(opened.scratch.path("new.json"));
   CHECK(opened.scratch.read("new.json") == edited);
   CHECK(session.quitting());
@@ -176,7 +177,7 @@ TEST_CASE("a saved trace opens as the same run, with its scenario to edit") {
   Opened opened(bundled("read-deadline.json"));
   const std::vector<Event> events = opened.player().run().events();
   for (const char* name : {"run.gmpt", "run.jsonl"}) {
-    opened.press(Command::SaveTrace);
+    opened.press(UiCommand::SaveTrace);
     opened.session.choosePath(opened.scratch.path(name));
     opened.session.finishJobs();
     opened.session.open(opened.scratch.path(name));

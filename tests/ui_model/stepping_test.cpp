@@ -23,7 +23,7 @@ std::string shownAt(const Opened& opened) {
 
 void checkSteppingBack(const std::string& scenario) {
   Opened backwards(scenario), forwards(scenario);
-  backwards.press(Command::Last);
+  backwards.press(UiCommand::Last);
   // The long jumps cross checkpoints.
   const std::size_t jump = backwards.player().index() / 5;
   std::vector<std::pair<std::size_t, std::string>> seen;
@@ -71,16 +71,16 @@ TEST_CASE("each kind of step lands on its own events, and a step back undoes it"
 TEST_CASE("a pass of findRunnable is revealed one check at a time") {
   Opened opened(bundled("read-deadline.json"));
   opened.find("poll_block");
-  opened.press(Command::PreviousCheck);
+  opened.press(UiCommand::PreviousCheck);
   const std::size_t pass = opened.player().index();
   REQUIRE(opened.player().event().as<ev::Find>().outcome == FindOutcome::BlockInPoller);
   CHECK(opened.player().check() == lastCheckOf(FindOutcome::BlockInPoller));
-  while (opened.player().check() > 4) opened.press(Command::PreviousCheck);
+  while (opened.player().check() > 4) opened.press(UiCommand::PreviousCheck);
   CHECK(opened.player().shownPass() == pass);
   CHECK(says(opened.canvas(viewFindRunnable), "runnext and ring are empty"));
   CHECK(!says(opened.canvas(viewFindRunnable), "none ready"));
-  opened.press(Command::NextCheck);
-  opened.press(Command::NextCheck);
+  opened.press(UiCommand::NextCheck);
+  opened.press(UiCommand::NextCheck);
   CHECK(says(opened.canvas(viewFindRunnable), "1 waiting, none ready"));
   CHECK(says(opened.canvas(viewNarration), "polls the network, and finds no goroutine to wake."));
 }
@@ -103,9 +103,9 @@ TEST_CASE("a pass says on what values a check was skipped") {
 TEST_CASE("playing skips idle gaps, and stops at a breakpoint") {
   Opened opened(R"({"programs": {"main": [{"sleep": "30s"}, {"mark": "up"}, {"sleep": "30s"}]}})");
   PlaybackSettings& playback = opened.session.changeView().playback;
-  while (allSpeeds()[playback.speed].nanoseconds < 1e6) opened.press(Command::Faster);
+  while (allSpeeds()[playback.speed].nanoseconds < 1e6) opened.press(UiCommand::Faster);
   playback.breakpoint = "mark";
-  opened.press(Command::Play);
+  opened.press(UiCommand::Play);
   for (int frame = 0; frame < 600 && opened.player().playing(); ++frame) opened.session.tick(1.0 / 60);
   CHECK(!opened.player().playing());
   CHECK(opened.player().event().is<ev::Mark>());
@@ -129,14 +129,14 @@ TEST_CASE("a filter takes kinds, objects and values, and names a word that it do
 TEST_CASE("a run of zooms is undone as one move") {
   Opened opened(bundled("read-deadline.json"));
   const TimeRange whole = opened.player().view();
-  opened.press(Command::ZoomIn);
-  opened.press(Command::ZoomIn);
+  opened.press(UiCommand::ZoomIn);
+  opened.press(UiCommand::ZoomIn);
   const TimeRange near = opened.player().view();
-  opened.press(Command::PanRight);
+  opened.press(UiCommand::PanRight);
   CHECK(opened.player().view().from > near.from);
-  opened.press(Command::UndoMove);
+  opened.press(UiCommand::UndoMove);
   CHECK(opened.player().view() == near);
-  opened.press(Command::UndoMove);
+  opened.press(UiCommand::UndoMove);
   CHECK(opened.player().view() == whole);
 }
 

@@ -132,7 +132,7 @@ TEST_CASE("every view can be drawn of a damaged trace") {
       player.select(std::array{Ref::g(event.g), Ref::m(event.m), Ref::p(event.p), player.shownFd()}.at(
           random.below(4)));
       opened.press(
-          std::array{Command::NextCheck, Command::PreviousSpan, Command::FitSelection, Command::FitAll}.at(
+          std::array{UiCommand::NextCheck, UiCommand::PreviousSpan, UiCommand::FitSelection, UiCommand::FitAll}.at(
               random.below(4)));
       Canvas canvas(kEvenMetrics);
       constexpr Rect kArea{0, 0, 826, 360};
@@ -157,7 +157,7 @@ TEST_CASE("thousands of goroutines on 64 and 1,024 Ps are grouped") {
                   R"(}, "channels": {"jobs": 0}, "duration": "100ms",
       "programs": {"main": [{"go": "w", "count": 3000}, "wait"], "w": [{"recv": "jobs"}]}, "events": [{"at": "1s", "gc": true}]})");
     checkFit(opened, 2);
-    opened.press(Command::Last);
+    opened.press(UiCommand::Last);
     const Canvas canvas = opened.canvas(viewMachine);
     CHECK(says(canvas, procs + " Ps"));
     CHECK(says(canvas, "|+2,9"));
@@ -178,7 +178,7 @@ TEST_CASE("channels, mutexes, the heap and throttling are shown") {
 TEST_CASE("a Go trace says what is unknown or inferred, and a selected wait has its stack") {
   Opened opened(test::contentOf(GMPSIM_SOURCE_DIR "/tests/gotrace/mixed.trace"));
   checkFit(opened, 6);
-  opened.press(Command::First);
+  opened.press(UiCommand::First);
   do {
     opened.find("g_park");
   } while (opened.player().event().as<ev::GPark>().reason != WaitReason::Sleep);

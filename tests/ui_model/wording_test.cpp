@@ -53,7 +53,7 @@ TEST_CASE("backticks round a name become quotation marks, but not in the user's 
   CHECK(withQuotes("a 5\" `disk` and a lone `") == "a 5\" “disk” and a lone `");
 
   Opened opened(R"({"programs": {"main": ["yield"]}})");
-  opened.press(Command::AddBurst);
+  opened.press(UiCommand::AddBurst);
   Canvas canvas(kEvenMetrics);
   canvas.paragraph({0, 0, 900, 100}, opened.session.view().problem);
   CHECK(says(canvas, "no “serve” step"));
@@ -70,7 +70,7 @@ TEST_CASE("the note of a save goes with the next edit or file") {
       },
       [&] { session.open(opened.path); }};
   for (const auto& change : changes) {
-    opened.press(Command::SaveScenario);
+    opened.press(UiCommand::SaveScenario);
     session.choosePath(opened.scratch.path("kept.json"));
     REQUIRE(session.view().notice.starts_with("Saved "));
     change();
@@ -91,7 +91,7 @@ TEST_CASE("a range is marked on the timeline, and leaves the colours of the lane
     });
   };
   player.range = {2 * kMillisecond, 5 * kMillisecond};
-  opened.press(Command::FitSelection);
+  opened.press(UiCommand::FitSelection);
   const auto boxes = drawn(Shape::Type::Box);
   const auto lines = drawn(Shape::Type::Line);
   player.range.reset();

@@ -14,7 +14,7 @@ struct Action {
     Select,         // ref
     SeekEvent,      // value: its index
     SeekTime,       // value; selects ref, if there is one
-    Run,            // value: a Command
+    Run,            // value: a UiCommand
     ShowCheck,      // value: a row of findRunnable, in the pass that is shown
     PickSample,     // value: its index in the series that is shown
     PickSeries,     // value: its index in RunFigures::series
@@ -29,7 +29,7 @@ struct Action {
   std::int64_t value = 0;
 
   static Action select(Ref ref) { return {Type::Select, ref, 0}; }
-  static Action run(Command command) { return with(Type::Run, command); }
+  static Action run(UiCommand command) { return with(Type::Run, command); }
   static Action seekEvent(std::size_t index) { return with(Type::SeekEvent, index); }
   template <class Value>
   static Action with(Type type, Value value) {

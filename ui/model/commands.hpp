@@ -63,11 +63,11 @@ enum class Needs : std::uint8_t { Nothing, File, Run };
 // clang-format on
 
 #define GMPSIM_UI_NAME(Name, ...) Name,
-enum class Command : std::uint8_t { GMPSIM_UI_COMMANDS(GMPSIM_UI_NAME) };
+enum class UiCommand : std::uint8_t { GMPSIM_UI_COMMANDS(GMPSIM_UI_NAME) };
 #undef GMPSIM_UI_NAME
 
 struct CommandInfo {
-  Command command;
+  UiCommand command;
   Needs needs;
   std::string_view group;
   std::string_view keys;
@@ -77,10 +77,10 @@ struct CommandInfo {
 };
 
 std::span<const CommandInfo> allCommands();
-const CommandInfo& infoOf(Command command);
+const CommandInfo& infoOf(UiCommand command);
 // The command for a key spelled as in the table: "Ctrl+Shift+S".
-std::optional<Command> commandForKey(std::string_view key);
+std::optional<UiCommand> commandForKey(std::string_view key);
 // "Play or pause (Space)".
-std::string commandTip(Command command);
+std::string commandTip(UiCommand command);
 
 }  // namespace gmpsim::ui

@@ -7,27 +7,27 @@
 
 namespace gmpsim::ui {
 
-std::uint64_t valueOf(Count count, const State& state) {
+std::uint64_t valueOf(Gauge count, const State& state) {
   switch (count) {
-    case Count::Running:
+    case Gauge::Running:
       return state.count(GStatus::Running) + state.count(GStatus::Syscall);
-    case Count::Runnable:
+    case Gauge::Runnable:
       return state.count(GStatus::Runnable);
-    case Count::Global:
+    case Gauge::Global:
       return state.global().size;
-    case Count::Waiters:
+    case Gauge::Waiters:
       return state.poller().parked;
-    case Count::Unpolled:
+    case Gauge::Unpolled:
       return state.readyList().size;
-    case Count::OpenFds:
+    case Gauge::OpenFds:
       return state.pds().size() - state.pollCache().size;
-    case Count::Threads:
+    case Gauge::Threads:
       return static_cast<std::uint64_t>(
           std::count_if(state.ms().begin(), state.ms().end(),
                         [&state](const MInfo& m) { return toneOf(m, state) != Tone::None; }));
-    case Count::Goroutines:
+    case Gauge::Goroutines:
       return state.gs().size();
-    case Count::Heap:
+    case Gauge::Heap:
       break;
   }
   return state.gc().heap;
@@ -50,7 +50,7 @@ void Lanes::observe(const State& state, const Event& event) {
     case Kind::GCreate:
     case Kind::GExisting:
     case Kind::GExit:
-      count(Count::Goroutines, state);
+      count(Gauge::Goroutines, state);
       [[fallthrough]];
     case Kind::GRun:
     case Kind::GYield:
@@ -58,10 +58,10 @@ void Lanes::observe(const State& state, const Event& event) {
     case Kind::GReady:
     case Kind::GSyscall:
     case Kind::GSysret:
-      count(Count::Running, state);
-      return count(Count::Runnable, state);
+      count(Gauge::Running, state);
+      return count(Gauge::Runnable, state);
     case Kind::QueueMove:
-      return count(Count::Global, state);
+      return count(Gauge::Global, state);
     case Kind::Find:
       if (event.m == kNoM) return;
       finds.push_back(index_);
@@ -73,7 +73,7 @@ void Lanes::observe(const State& state, const Event& event) {
     case Kind::PdFree:
       return notePollDesc(state, event);
     case Kind::ReadyList:
-      count(Count::Unpolled, state);
+      count(Gauge::Unpolled, state);
       return updateFd(state, event.as<ev::ReadyList>().fd);
     case Kind::Gc:
       return set(marking, state.gc().marking() ? Tone::Gc : Tone::None);
@@ -83,7 +83,7 @@ void Lanes::observe(const State& state, const Event& event) {
     case Kind::Throttle:
       return set(throttles, state.throttled() ? Tone::OffCpu : Tone::None);
     case Kind::Heap:
-      return count(Count::Heap, state);
+      return count(Gauge::Heap, state);
     default:
       return;
   }
@@ -141,7 +141,7 @@ void Lanes::updateM(const State& state, MId id) {
   const Tone tone = toneOf(*m, state);
   if ((tone == Tone::None) != (lane.track.last().tone() == Tone::None)) {
     threads_ = tone == Tone::None ? threads_ - 1 : threads_ + 1;
-    count(Count::Threads, threads_);
+    count(Gauge::Threads, threads_);
   }
   lane.sysmon = m->sysmon;
   set(lane.track, tone, m->g);
@@ -165,11 +165,11 @@ void Lanes::notePollDesc(const State& state, const Event& event) {
   pollDescEvents.push_back(index_);
   obtain(Ref::fd(fd)).history.push_back(index_);
   updateFd(state, fd);
-  count(Count::Waiters, state);
-  count(Count::OpenFds, state);
+  count(Gauge::Waiters, state);
+  count(Gauge::OpenFds, state);
 }
 
-void Lanes::count(Count count, std::uint64_t value) {
+void Lanes::count(Gauge count, std::uint64_t value) {
   counters_[static_cast<std::size_t>(count)].set(now_, static_cast<std::int64_t>(value));
 }
 

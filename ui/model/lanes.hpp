@@ -17,7 +17,7 @@ enum class Section : std::uint8_t { Gs, Ms, Ps, Fds, Counters };
 inline constexpr std::size_t kSections = 5;
 constexpr Section sectionOf(Ref ref) { return static_cast<Section>(static_cast<int>(ref.type) - 1); }
 
-enum class Count : std::uint8_t {
+enum class Gauge : std::uint8_t {
   Running,
   Runnable,
   Global,
@@ -28,9 +28,9 @@ enum class Count : std::uint8_t {
   Goroutines,
   Heap
 };
-inline constexpr std::size_t kCounts = static_cast<std::size_t>(Count::Heap) + 1;
+inline constexpr std::size_t kGauges = static_cast<std::size_t>(Gauge::Heap) + 1;
 
-std::uint64_t valueOf(Count count, const State& state);
+std::uint64_t valueOf(Gauge count, const State& state);
 
 // Indices of events, in order.
 using EventList = std::vector<std::uint32_t>;
@@ -56,7 +56,7 @@ class Lanes {
     return lanes_.at(static_cast<std::size_t>(section));
   }
   [[nodiscard]] const Lane* find(Ref ref) const;
-  [[nodiscard]] const Counter& counter(Count count) const {
+  [[nodiscard]] const Counter& counter(Gauge count) const {
     return counters_[static_cast<std::size_t>(count)];
   }
 
@@ -82,13 +82,13 @@ class Lanes {
   void updateP(const State& state, PId id);
   void updateFd(const State& state, Fd fd);
   void notePollDesc(const State& state, const Event& event);
-  void count(Count count, std::uint64_t value);
-  void count(Count count, const State& state) { this->count(count, valueOf(count, state)); }
+  void count(Gauge count, std::uint64_t value);
+  void count(Gauge count, const State& state) { this->count(count, valueOf(count, state)); }
 
   std::array<std::vector<Lane>, kSections> lanes_;
   std::array<IdMap<std::uint32_t>, kSections> places_;  // one more than the index; only until finish()
   GSpanStream<LaneNumber> goroutines_;                  // only until finish()
-  std::array<Counter, kCounts> counters_;
+  std::array<Counter, kGauges> counters_;
   std::uint64_t threads_ = 0;
   Time now_ = 0;
   std::uint32_t index_ = 0;

@@ -122,7 +122,7 @@ StartupAction openingRace(const std::string& value) {
 }
 
 StartupAction pressing(const std::string& value) {
-  const std::optional<Command> command = commandForKey(value);
+  const std::optional<UiCommand> command = commandForKey(value);
   if (!command) throw Error("write a key as the help spells it, such as Right, W or Ctrl+R");
   return [action = Action::run(*command)](Session& session) { session.apply(action); };
 }

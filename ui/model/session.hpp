@@ -96,8 +96,8 @@ class Session {
 
   // session_commands.cpp
   void carryOut(const Action& action);
-  [[nodiscard]] bool available(Command command) const;
-  void runCommand(Command command);
+  [[nodiscard]] bool available(UiCommand command) const;
+  void runCommand(UiCommand command);
   void dismiss();
   void toggleGallery();
   void step(int direction);
@@ -131,7 +131,7 @@ class Session {
   std::function<void()> afterEdits_;  // what the Unsaved dialog holds up
   std::deque<StartupAction> queued_;
   std::optional<double> secondsUntilRerun_;
-  std::optional<Command> lastCommand_;
+  std::optional<UiCommand> lastCommand_;
   std::optional<Time> pointerTime_;
   std::uint64_t revision_ = 1;
   int filesOpened_ = 0;

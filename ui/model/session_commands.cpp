@@ -18,7 +18,7 @@ void Session::apply(const Action& action) {
   view_.notice.clear();
   attempt([&] { carryOut(action); });
   lastCommand_.reset();
-  if (action.type == Action::Type::Run) lastCommand_ = static_cast<Command>(action.value);
+  if (action.type == Action::Type::Run) lastCommand_ = static_cast<UiCommand>(action.value);
 }
 
 void Session::carryOut(const Action& action) {
@@ -34,7 +34,7 @@ void Session::carryOut(const Action& action) {
     case Action::Type::Select:
       break;
     case Action::Type::Run:
-      runCommand(static_cast<Command>(action.value));
+      runCommand(static_cast<UiCommand>(action.value));
       break;
     case Action::Type::ShowFolder:
       view_.galleryFolder = action.value < 0 ? std::nullopt : std::optional(gallery_.at(index).folder);
@@ -67,7 +67,7 @@ void Session::carryOut(const Action& action) {
   }
 }
 
-bool Session::available(Command command) const {
+bool Session::available(UiCommand command) const {
   switch (infoOf(command).needs) {
     case Needs::Nothing:
       return true;
@@ -79,69 +79,69 @@ bool Session::available(Command command) const {
   return false;
 }
 
-void Session::runCommand(Command command) {
+void Session::runCommand(UiCommand command) {
   if (!available(command)) return;
   Player* player = view_.player();
   // A key that is pressed again continues its move, so that one undo takes back all of it.
   const bool again = lastCommand_ == command;
   // clang-format off
   switch (command) {
-    case Command::Play: player->setPlaying(!player->playing()); break;
-    case Command::Forward: step(1); break;
-    case Command::Back: step(-1); break;
-    case Command::NextCheck: stepCheck(1); break;
-    case Command::PreviousCheck: stepCheck(-1); break;
-    case Command::First: player->seekEvent(0); break;
-    case Command::Last: player->seekEvent(SIZE_MAX); break;
-    case Command::CycleStep: view_.playback.step = following(view_.playback.step); break;
-    case Command::Faster: view_.changeSpeed(1); break;
-    case Command::Slower: view_.changeSpeed(-1); break;
-    case Command::Breakpoint: view_.dialog = Dialog::Breakpoint; break;
-    case Command::RunForward: runToBreakpoint(1); break;
-    case Command::RunBack: runToBreakpoint(-1); break;
+    case UiCommand::Play: player->setPlaying(!player->playing()); break;
+    case UiCommand::Forward: step(1); break;
+    case UiCommand::Back: step(-1); break;
+    case UiCommand::NextCheck: stepCheck(1); break;
+    case UiCommand::PreviousCheck: stepCheck(-1); break;
+    case UiCommand::First: player->seekEvent(0); break;
+    case UiCommand::Last: player->seekEvent(SIZE_MAX); break;
+    case UiCommand::CycleStep: view_.playback.step = following(view_.playback.step); break;
+    case UiCommand::Faster: view_.changeSpeed(1); break;
+    case UiCommand::Slower: view_.changeSpeed(-1); break;
+    case UiCommand::Breakpoint: view_.dialog = Dialog::Breakpoint; break;
+    case UiCommand::RunForward: runToBreakpoint(1); break;
+    case UiCommand::RunBack: runToBreakpoint(-1); break;
 
-    case Command::ZoomIn: view_.zoomTimeline(1 / kZoomFactor, pointerTime_, again); break;
-    case Command::ZoomOut: view_.zoomTimeline(kZoomFactor, pointerTime_, again); break;
-    case Command::PanLeft: view_.panTimeline(-kPanShare, again); break;
-    case Command::PanRight: view_.panTimeline(kPanShare, again); break;
-    case Command::FitSelection: player->fitSelection(); break;
-    case Command::FitAll: player->moveView({0, player->run().end()}); break;
-    case Command::UndoMove: player->undoMove(); break;
-    case Command::NextSpan: stepSpan(1); break;
-    case Command::PreviousSpan: stepSpan(-1); break;
-    case Command::FindTrack: view_.dialog = Dialog::FindTrack; break;
-    case Command::Clear: dismiss(); break;
+    case UiCommand::ZoomIn: view_.zoomTimeline(1 / kZoomFactor, pointerTime_, again); break;
+    case UiCommand::ZoomOut: view_.zoomTimeline(kZoomFactor, pointerTime_, again); break;
+    case UiCommand::PanLeft: view_.panTimeline(-kPanShare, again); break;
+    case UiCommand::PanRight: view_.panTimeline(kPanShare, again); break;
+    case UiCommand::FitSelection: player->fitSelection(); break;
+    case UiCommand::FitAll: player->moveView({0, player->run().end()}); break;
+    case UiCommand::UndoMove: player->undoMove(); break;
+    case UiCommand::NextSpan: stepSpan(1); break;
+    case UiCommand::PreviousSpan: stepSpan(-1); break;
+    case UiCommand::FindTrack: view_.dialog = Dialog::FindTrack; break;
+    case UiCommand::Clear: dismiss(); break;
 
-    case Command::Gallery: toggleGallery(); break;
-    case Command::Open: view_.dialog = Dialog::Open; break;
-    case Command::SaveScenario:
+    case UiCommand::Gallery: toggleGallery(); break;
+    case UiCommand::Open: view_.dialog = Dialog::Open; break;
+    case UiCommand::SaveScenario:
       if (document_.draft() == nullptr) throw Error("there is no scenario to save");
       view_.dialog = Dialog::SaveScenario;
       break;
-    case Command::SaveTrace: view_.dialog = Dialog::SaveTrace; break;
-    case Command::Quit:
+    case UiCommand::SaveTrace: view_.dialog = Dialog::SaveTrace; break;
+    case UiCommand::Quit:
       // A trace that is being saved is finished first, so that a failure is seen.
       jobs_.complete(JobKind::Save);
       whenEditsAreSafe([this] { quitting_ = true; });
       break;
 
-    case Command::AddGc: edit([player](Draft& draft) { draft.addGc(player->time()); }); break;
-    case Command::AddStop: edit([player](Draft& draft) { draft.addStop(player->time()); }); break;
-    case Command::AddBurst: edit([player](Draft& draft) { draft.addBurst(player->time()); }); break;
-    case Command::RunReal: runReal(); break;
-    case Command::Search: edit([this](Draft& /*draft*/) { document_.setSearching(!document_.searching()); }); break;
+    case UiCommand::AddGc: edit([player](Draft& draft) { draft.addGc(player->time()); }); break;
+    case UiCommand::AddStop: edit([player](Draft& draft) { draft.addStop(player->time()); }); break;
+    case UiCommand::AddBurst: edit([player](Draft& draft) { draft.addBurst(player->time()); }); break;
+    case UiCommand::RunReal: runReal(); break;
+    case UiCommand::Search: edit([this](Draft& /*draft*/) { document_.setSearching(!document_.searching()); }); break;
 
-    case Command::ShowScheduler: view_.tab = Tab::Scheduler; break;
-    case Command::ShowLatency: view_.tab = Tab::Latency; break;
-    case Command::ShowWhatIf: view_.tab = Tab::WhatIf; break;
-    case Command::ShowSummary: view_.tab = Tab::Summary; break;
-    case Command::ShowChecks: view_.tab = Tab::Checks; break;
-    case Command::CycleLayout: view_.layout = following(view_.layout); break;
-    case Command::About: view_.showAbout = !view_.showAbout; break;
-    case Command::Larger: view_.changeZoom(1); break;
-    case Command::Smaller: view_.changeZoom(-1); break;
-    case Command::FullScreen: view_.fullScreen = !view_.fullScreen; break;
-    case Command::Help: view_.dialog = Dialog::Help; break;
+    case UiCommand::ShowScheduler: view_.tab = Tab::Scheduler; break;
+    case UiCommand::ShowLatency: view_.tab = Tab::Latency; break;
+    case UiCommand::ShowWhatIf: view_.tab = Tab::WhatIf; break;
+    case UiCommand::ShowSummary: view_.tab = Tab::Summary; break;
+    case UiCommand::ShowChecks: view_.tab = Tab::Checks; break;
+    case UiCommand::CycleLayout: view_.layout = following(view_.layout); break;
+    case UiCommand::About: view_.showAbout = !view_.showAbout; break;
+    case UiCommand::Larger: view_.changeZoom(1); break;
+    case UiCommand::Smaller: view_.changeZoom(-1); break;
+    case UiCommand::FullScreen: view_.fullScreen = !view_.fullScreen; break;
+    case UiCommand::Help: view_.dialog = Dialog::Help; break;
   }
   // clang-format on
 }

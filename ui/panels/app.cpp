@@ -67,13 +67,13 @@ void App::screenshot(const std::string& path) {
 void App::takeInput(const WindowInput& input) {
   if (input.pointerMoved) restsFrom_ = clock() + kTipSeconds;
   if (!input.keys.empty()) restsFrom_ = INFINITY;
-  if (input.closing) session_.apply(Action::run(Command::Quit));
+  if (input.closing) session_.apply(Action::run(UiCommand::Quit));
   if (input.droppedFile) session_.open(*input.droppedFile);
   for (const std::string& key : input.keys) {
-    const std::optional<Command> command = commandForKey(key);
+    const std::optional<UiCommand> command = commandForKey(key);
     if (!command) continue;
     if (session_.view().dialog != Dialog::None) {
-      if (command == Command::Clear || (command == Command::Help && session_.view().dialog == Dialog::Help))
+      if (command == UiCommand::Clear || (command == UiCommand::Help && session_.view().dialog == Dialog::Help))
         session_.closeDialog();
     } else if (!widgetHasKeys_ || infoOf(*command).group == "File") {
       session_.apply(Action::run(*command));

@@ -49,7 +49,7 @@ void showUnsaved(FrameContext& frame, Rect area) {
     canvas.paragraph(area,
                      printable(fileNameOf(session.document().path())) + " has changes that are not saved.");
   });
-  if (frame.button("save", buttons.takeRight(100, 6), "Save…", "", true)) frame.run(Command::SaveScenario);
+  if (frame.button("save", buttons.takeRight(100, 6), "Save…", "", true)) frame.run(UiCommand::SaveScenario);
   if (frame.button("cancel", buttons.takeRight(100, 6), "Cancel")) closeLater(frame);
   if (frame.button("discard", buttons.takeLeft(130), "Discard them"))
     frame.deferred.emplace_back([&session] { session.discardEdits(); });
@@ -233,7 +233,7 @@ void Dialogs::showBreakpoint(FrameContext& frame, Rect area) {
   if (!clear && (!(run || set) || !problem.empty())) return;
   session.changeView().playback.breakpoint = clear ? "" : text_;
   closeLater(frame);
-  if (run && !session.view().playback.breakpoint.empty()) frame.run(Command::RunForward);
+  if (run && !session.view().playback.breakpoint.empty()) frame.run(UiCommand::RunForward);
 }
 
 }  // namespace gmpsim::ui

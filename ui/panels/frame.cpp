@@ -56,7 +56,7 @@ bool FrameContext::button(const char* name, Rect rect, const std::string& label,
   return pressed;
 }
 
-void FrameContext::commandButton(Rect rect, const std::string& label, Command command, bool lit) {
+void FrameContext::commandButton(Rect rect, const std::string& label, UiCommand command, bool lit) {
   if (button(std::string(infoOf(command).title).c_str(), rect, label, commandTip(command), lit)) run(command);
 }
 

@@ -32,7 +32,7 @@ struct FrameContext {
   std::string* targets = nullptr;  // if set, gets a line for each place that can be clicked
 
   void act(const Action& action);
-  void run(Command command) { act(Action::run(command)); }
+  void run(UiCommand command) { act(Action::run(command)); }
   // Shown once the pointer rests.
   void tip(const std::string& text);
   void target(const std::string& name, ImVec2 from, ImVec2 to) const;
@@ -49,7 +49,7 @@ struct FrameContext {
   // Widgets. A label here is shown as it is: "##" means nothing in it.
   bool button(const char* name, Rect rect, const std::string& label, const std::string& help = "",
               bool lit = false);
-  void commandButton(Rect rect, const std::string& label, Command command, bool lit = false);
+  void commandButton(Rect rect, const std::string& label, UiCommand command, bool lit = false);
   // A one-line field. Says whether its text changed.
   bool field(const char* name, Rect rect, std::string& text, const char* hint = "");
   // Returns the index that was chosen in this frame.

@@ -57,7 +57,7 @@ void showMessages(FrameContext& frame, Rect area) {
   }
   if (!session.view().problem.empty() &&
       showMessage(frame, area, {"problem", session.view().problem, color::kBad, "Dismiss"}))
-    frame.run(Command::Clear);
+    frame.run(UiCommand::Clear);
   if (!session.view().notice.empty())
     showMessage(frame, area, {"notice", session.view().notice, color::kFaint});
 }

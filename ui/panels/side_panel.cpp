@@ -22,21 +22,21 @@ bool showTab(FrameContext& frame, const char* name, Rect rect, const std::string
 
 struct TabLook {
   const char* name;
-  Command command;
+  UiCommand command;
 };
 
 TabLook lookOf(Tab tab) {
   switch (tab) {
     case Tab::Scheduler:
-      return {"Scheduler", Command::ShowScheduler};
+      return {"Scheduler", UiCommand::ShowScheduler};
     case Tab::Latency:
-      return {"Latency", Command::ShowLatency};
+      return {"Latency", UiCommand::ShowLatency};
     case Tab::WhatIf:
-      return {"What if", Command::ShowWhatIf};
+      return {"What if", UiCommand::ShowWhatIf};
     case Tab::Summary:
-      return {"Summary", Command::ShowSummary};
+      return {"Summary", UiCommand::ShowSummary};
     case Tab::Checks:
-      return {"Checks", Command::ShowChecks};
+      return {"Checks", UiCommand::ShowChecks};
   }
   return {};
 }

@@ -52,17 +52,17 @@ void paintPointer(const FrameContext& frame, Position middle, float way, bool ba
 }
 
 void showTransport(FrameContext& frame, Rect& bar, const Player& player) {
-  const auto pointer = [&](Command command, float way, bool toEnd) {
+  const auto pointer = [&](UiCommand command, float way, bool toEnd) {
     const Rect rect = bar.takeLeft(30, 3);
     frame.commandButton(rect, "", command);
     paintPointer(frame, rect.center(), way, toEnd);
   };
-  pointer(Command::First, -1, true);
-  pointer(Command::Back, -1, false);
-  pointer(Command::Forward, 1, false);
-  pointer(Command::Last, 1, true);
+  pointer(UiCommand::First, -1, true);
+  pointer(UiCommand::Back, -1, false);
+  pointer(UiCommand::Forward, 1, false);
+  pointer(UiCommand::Last, 1, true);
   bar.takeLeft(5);
-  frame.commandButton(bar.takeLeft(60, 3), player.playing() ? "Pause" : "Play", Command::Play, true);
+  frame.commandButton(bar.takeLeft(60, 3), player.playing() ? "Pause" : "Play", UiCommand::Play, true);
 
   const PlaybackSettings& playback = frame.session.view().playback;
   std::vector<std::string> speeds, steps;
@@ -77,7 +77,7 @@ void showTransport(FrameContext& frame, Rect& bar, const Player& player) {
   }
   const bool set = !playback.breakpoint.empty();
   frame.commandButton(bar.takeLeft(96, 14), set ? "Break: " + printable(playback.breakpoint) : "Breakpoint",
-                      Command::Breakpoint, set);
+                      UiCommand::Breakpoint, set);
 }
 
 void paintPosition(Canvas& canvas, Rect room, const Player& player) {
@@ -106,7 +106,7 @@ void paintPosition(Canvas& canvas, Rect room, const Player& player) {
 void showToolbar(FrameContext& frame, Rect bar) {
   bar = bar.middle(kControlHeight);
   showMenu(frame, bar.takeLeft(std::clamp(230 + (bar.w - 1268) * 0.6F, 230.F, 380.F), 10));
-  frame.commandButton(bar.takeRight(30, 8), "?", Command::Help);
+  frame.commandButton(bar.takeRight(30, 8), "?", UiCommand::Help);
   const Player* player = frame.session.player();
   if (player == nullptr) return;
   showTransport(frame, bar, *player);

@@ -52,12 +52,12 @@ void WhatIfPanel::show(FrameContext& frame, Rect area, Rect elsewhere) {
   if (draft->scenario() || session.player() == nullptr) lastValid_ = draft->scenario();
   if (lastValid_) showKnobs(frame, area, *lastValid_);
   Rect buttons = area.takeBottom(kControlHeight, 6);
-  frame.commandButton(buttons.takeLeft(70, 4), "Save…", Command::SaveScenario, draft->unsaved());
+  frame.commandButton(buttons.takeLeft(70, 4), "Save…", UiCommand::SaveScenario, draft->unsaved());
   if (draft->unsaved() &&
       frame.button("revert", buttons.takeLeft(70), "Revert", "Go back to the text as it was last saved")) {
     frame.deferred.emplace_back([&session] { session.edit([](Draft& edited) { edited.revert(); }); });
   }
-  frame.commandButton(buttons.takeRight(136, 4), "Run on real epoll", Command::RunReal);
+  frame.commandButton(buttons.takeRight(136, 4), "Run on real epoll", UiCommand::RunReal);
   if (session.player() != nullptr) {
     if (frame.button("wide", buttons.takeRight(96), "Wide editor", "Put the text in place of the machine",
                      session.view().wideEditor)) {
@@ -118,9 +118,9 @@ void WhatIfPanel::showKnobs(FrameContext& frame, Rect& area, const Scenario& sce
   row = area.takeTop(kControlHeight, 8);
   paintNote(frame, row.takeLeft(110), "Add at the cursor");
   const float width = (row.w + 4) / 3 - 4;
-  frame.commandButton(row.takeLeft(width, 4), "a GC", Command::AddGc);
-  frame.commandButton(row.takeLeft(width, 4), "a world stop", Command::AddStop);
-  frame.commandButton(row, "a burst", Command::AddBurst);
+  frame.commandButton(row.takeLeft(width, 4), "a GC", UiCommand::AddGc);
+  frame.commandButton(row.takeLeft(width, 4), "a world stop", UiCommand::AddStop);
+  frame.commandButton(row, "a burst", UiCommand::AddBurst);
 }
 
 void WhatIfPanel::showPolicy(FrameContext& frame, const Scenario& scenario) {

@@ -91,10 +91,10 @@ void viewChecks(Canvas& canvas, Rect area, const Session& session) {
       "small one can also be run under thousands of interleavings, in search of a lost wake-up.",
       kNotePen);
   Rect row = column.take(26, 4);
-  canvas.button(row.takeLeft(150, 6), "Run on real epoll", Action::run(Command::RunReal));
+  canvas.button(row.takeLeft(150, 6), "Run on real epoll", Action::run(UiCommand::RunReal));
   canvas.button(row.takeLeft(170),
                 session.document().searching() ? "Back to timed runs" : "Search interleavings",
-                Action::run(Command::Search), session.document().searching());
+                Action::run(UiCommand::Search), session.document().searching());
 }
 
 }  // namespace gmpsim::ui

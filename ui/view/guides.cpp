@@ -42,7 +42,7 @@ void drawKeys(Canvas& canvas, Column& column, std::string_view group) {
 void viewAbout(Canvas& canvas, Rect area, const Session& session) {
   const Rect close = area.takeRight(18, 8).takeTop(16);
   canvas.text(close, "×", {Font::Body, color::kFaint, Align::Center});
-  canvas.hit(close, Action::run(Command::About), commandTip(Command::About));
+  canvas.hit(close, Action::run(UiCommand::About), commandTip(UiCommand::About));
   canvas.paragraph(area, session.document().description(), {Font::Body, color::kMuted});
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/base/text.hpp"
+#include "report/estimate_text.hpp"
 #include "ui/model/tones.hpp"
 #include "ui/view/timeline.hpp"
 #include "ui/view/views.hpp"
@@ -34,7 +35,7 @@ void drawCounts(Column& column, const Series& series, const Series* before) {
   column.paragraph(countsText(series) + ".", {Font::Small, ink}, 0);
   if (before != nullptr) column.paragraph("Was " + countsText(*before) + ".", {Font::Small, kPreviousRun}, 0);
   if (all.max().lowerBound || (before != nullptr && before->durations.max().lowerBound))
-    column.paragraph(kLowerBoundLegend, kNotePen, 0);
+    column.paragraph(lowerBoundLegend(), kNotePen, 0);
   column.take(4);
 }
 

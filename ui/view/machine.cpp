@@ -190,7 +190,7 @@ void MachineView::drawTop(Rect row) {
          idle, Ref::Type::M, "none");
   // What the global queue never needs in this run goes to the threads, of which blocking calls make many.
   constexpr float kNarrowestQueue = 130, kCardMargins = 16;
-  const auto longest = static_cast<float>(run_.lanes().counter(Count::Global).peak() + 1);
+  const auto longest = static_cast<float>(run_.lanes().counter(Gauge::Global).peak() + 1);
   const float queue = std::max(longest * (gWidth_ + kTokenGap) + kCardMargins, kNarrowestQueue);
   drawLooseThreads(row.takeRight(std::max(25 * unit, row.w - queue - kGap), kGap));
   const Rect room =

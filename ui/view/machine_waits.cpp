@@ -48,7 +48,7 @@ std::vector<MachineView::WaitList> MachineView::waitLists() const {
 }
 
 void MachineView::drawWaits(Rect area) {
-  if (run_.lanes().counter(Count::Heap).peak() > 0) drawHeap(area.takeRight(176, kGap));
+  if (run_.lanes().counter(Gauge::Heap).peak() > 0) drawHeap(area.takeRight(176, kGap));
   std::vector<WaitList> groups = waitLists();
   if (groups.empty()) groups.push_back({"Parked on channels, mutexes and the like", "", {}});
   constexpr float kNarrowest = 146;
@@ -145,7 +145,7 @@ void MachineView::drawKernel(Rect room) {
 
 void MachineView::drawPollDescs(Rect room) {
   const std::vector<Lane>& lanes = run_.lanes().of(Section::Fds);
-  const auto peak = static_cast<std::size_t>(run_.lanes().counter(Count::OpenFds).peak());
+  const auto peak = static_cast<std::size_t>(run_.lanes().counter(Gauge::OpenFds).peak());
   const float label = std::ceil(canvas_.width(refText(lanes.back().ref), Font::SmallBold)) + 8;
   const float slot = std::max(gWidth_, 42.F);
   const auto rows =

@@ -20,25 +20,25 @@ struct CounterStyle {
   Tone tone;
 };
 
-CounterStyle counterStyle(Count count) {
+CounterStyle counterStyle(Gauge count) {
   switch (count) {
-    case Count::Running:
+    case Gauge::Running:
       return {"Gs on a thread", Tone::Running};
-    case Count::Runnable:
+    case Gauge::Runnable:
       return {"runnable Gs", Tone::Runnable};
-    case Count::Global:
+    case Gauge::Global:
       return {"global queue", Tone::Runnable};
-    case Count::Waiters:
+    case Gauge::Waiters:
       return {"I/O waiters", Tone::Network};
-    case Count::Unpolled:
+    case Gauge::Unpolled:
       return {"ready list", Tone::Unpolled};
-    case Count::OpenFds:
+    case Gauge::OpenFds:
       return {"open fds", Tone::Scheduling};
-    case Count::Threads:
+    case Gauge::Threads:
       return {"threads", Tone::Scheduling};
-    case Count::Goroutines:
+    case Gauge::Goroutines:
       return {"goroutines", Tone::Scheduling};
-    case Count::Heap:
+    case Gauge::Heap:
       return {"heap", Tone::Gc};
   }
   return {};
@@ -144,8 +144,8 @@ void Timeline::drawHeading(Canvas& canvas) const {
                on ? "Hide these lanes" : "Show these lanes");
   }
   for (const auto& [label, command] :
-       {std::pair("all", Command::FitAll), std::pair("fit", Command::FitSelection),
-        std::pair("+", Command::ZoomIn), std::pair("−", Command::ZoomOut)}) {
+       {std::pair("all", UiCommand::FitAll), std::pair("fit", UiCommand::FitSelection),
+        std::pair("+", UiCommand::ZoomIn), std::pair("−", UiCommand::ZoomOut)}) {
     canvas.button(row.takeRight(28, 3).middle(20), label, Action::run(command));
     canvas.hits.back().tip = commandTip(command);
   }
@@ -230,7 +230,7 @@ void Timeline::drawCounter(Canvas& canvas, const Row& row) const {
   const Counter& counter = run_.lanes().counter(row.count);
   const CounterStyle style = counterStyle(row.count);
   const auto shown = [&row](std::int64_t value) {
-    return row.count == Count::Heap ? formatBytes(value) : formatCount(value);
+    return row.count == Gauge::Heap ? formatBytes(value) : formatCount(value);
   };
   Rect label{labels_.x + 3, row.rect.y, labels_.w - 3, row.rect.h};
   label.takeRight(canvas.text(label, shown(static_cast<std::int64_t>(valueOf(row.count, player_.state()))),

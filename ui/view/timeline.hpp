@@ -42,7 +42,7 @@ class Timeline {
   // A lane, or else a counter.
   struct Row {
     const Lane* lane = nullptr;
-    Count count = Count::Runnable;
+    Gauge count = Gauge::Runnable;
     Rect rect;
   };
 
@@ -74,7 +74,7 @@ class Timeline {
   TimeRange view_;
   Rect heading_, labels_, plot_, ruler_, band_, quota_, path_, lanes_, bar_;
   std::vector<Section> sections_;
-  std::vector<Count> counts_;
+  std::vector<Gauge> counts_;
   std::vector<Row> shown_;
   std::size_t rows_ = 0, visible_ = 0, scroll_ = 0;
 };

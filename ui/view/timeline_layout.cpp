@@ -87,8 +87,8 @@ Timeline::Timeline(const Session& session, Rect area, std::size_t scroll)
   lanes_ = area;
   bar_ = {bar_.x, area.y, bar_.w, area.h};
 
-  for (std::size_t count = 0; count < kCounts; ++count) {
-    if (lanes.counter(static_cast<Count>(count)).peak() > 0) counts_.push_back(static_cast<Count>(count));
+  for (std::size_t count = 0; count < kGauges; ++count) {
+    if (lanes.counter(static_cast<Gauge>(count)).peak() > 0) counts_.push_back(static_cast<Gauge>(count));
   }
   sections_ = {Section::Ps, Section::Gs, Section::Fds, Section::Ms, Section::Counters};
   if (rowsIn(Section::Ps) > kLongSection)
@@ -224,7 +224,7 @@ Hit Timeline::probe(Position at) const {
   if (row->lane == nullptr) {
     const std::int64_t value = run_.lanes().counter(row->count).at(time);
     hit.tip =
-        (row->count == Count::Heap ? formatBytes(value) : formatCount(value)) + " at " + formatInstant(time);
+        (row->count == Gauge::Heap ? formatBytes(value) : formatCount(value)) + " at " + formatInstant(time);
     return hit;
   }
   hit.action.ref = row->lane->ref;
