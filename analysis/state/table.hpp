@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/base/id_map.hpp"
+
 namespace gmpsim {
 
 // The place of a record in a Table. It is fixed while the record lives and is used again afterwards, so
@@ -18,8 +20,8 @@ template <class Record, class Key = std::uint32_t>
 class Table {
  public:
   [[nodiscard]] Slot slotOf(Key key) const {
-    if (buckets_.empty()) return kNoSlot;
-    return buckets_[probe(key)].slot;
+    const Entry* const entry = index_.find(key);
+    return entry == nullptr ? kNoSlot : entry->slot;
   }
   [[nodiscard]] const Record* find(Key key) const {
     const Slot slot = slotOf(key);
@@ -34,29 +36,19 @@ class Table {
 
   // The slot of `key`, which gets a default record if it has none.
   Slot insert(Key key) {
-    if (size() * 2 >= buckets_.size()) grow();
-    Bucket& bucket = buckets_[probe(key)];
-    if (bucket.slot == kNoSlot) bucket = {key, allocate()};
-    return bucket.slot;
+    Entry& entry = index_[key];
+    if (entry.slot == kNoSlot) entry.slot = allocate();
+    return entry.slot;
   }
   Record& obtain(Key key) { return records_[insert(key)]; }
 
   void erase(Key key) {
-    if (buckets_.empty()) return;
-    std::size_t hole = probe(key);
-    const Slot slot = buckets_[hole].slot;
+    const Slot slot = slotOf(key);
     if (slot == kNoSlot) return;
     records_[slot] = Record{};
     live_[slot] = 0;
     free_.push_back(slot);
-    // Later members of the run move up, unless that would put them before their home.
-    const std::size_t mask = buckets_.size() - 1;
-    for (std::size_t at = (hole + 1) & mask; buckets_[at].slot != kNoSlot; at = (at + 1) & mask) {
-      if (((at - home(buckets_[at].key)) & mask) < ((at - hole) & mask)) continue;
-      buckets_[hole] = buckets_[at];
-      hole = at;
-    }
-    buckets_[hole] = Bucket{};
+    index_.erase(key);
   }
 
   // Keeps the memory.
@@ -64,7 +56,7 @@ class Table {
     records_.clear();
     live_.clear();
     free_.clear();
-    buckets_.clear();
+    index_.clear();
   }
 
   [[nodiscard]] std::size_t size() const { return records_.size() - free_.size(); }
@@ -72,9 +64,7 @@ class Table {
   // Every slot is below this.
   [[nodiscard]] Slot slots() const { return static_cast<Slot>(records_.size()); }
   [[nodiscard]] bool live(Slot slot) const { return slot < slots() && live_[slot] != 0; }
-  [[nodiscard]] std::size_t bytes() const {
-    return records_.size() * (sizeof(Record) + 1) + buckets_.size() * sizeof(Bucket);
-  }
+  [[nodiscard]] std::size_t bytes() const { return records_.size() * (sizeof(Record) + 1) + index_.bytes(); }
 
   // In slot order, which follows from the events alone.
   template <class Visit>
@@ -85,23 +75,10 @@ class Table {
   }
 
  private:
-  static constexpr int kFirstBits = 4;
-
-  struct Bucket {
-    Key key{};
+  struct Entry {
     Slot slot = kNoSlot;
   };
 
-  // Multiplying by the golden ratio spreads consecutive keys evenly.
-  [[nodiscard]] std::size_t home(Key key) const {
-    return (static_cast<std::uint64_t>(key) * 0x9e3779b97f4a7c15) >> shift_;
-  }
-  // The bucket that holds `key`, or the empty one in which it belongs.
-  [[nodiscard]] std::size_t probe(Key key) const {
-    std::size_t at = home(key);
-    while (buckets_[at].slot != kNoSlot && buckets_[at].key != key) at = (at + 1) & (buckets_.size() - 1);
-    return at;
-  }
   Slot allocate() {
     if (free_.empty()) {
       records_.emplace_back();
@@ -113,25 +90,11 @@ class Table {
     live_[slot] = 1;
     return slot;
   }
-  [[gnu::noinline]] void grow() {
-    if (buckets_.empty()) {
-      shift_ = 64 - kFirstBits;
-      buckets_.resize(1U << kFirstBits);
-      return;
-    }
-    std::vector<Bucket> old(buckets_.size() * 2);
-    old.swap(buckets_);
-    --shift_;
-    for (const Bucket& bucket : old) {
-      if (bucket.slot != kNoSlot) buckets_[probe(bucket.key)] = bucket;
-    }
-  }
 
   std::vector<Record> records_;
   std::vector<std::uint8_t> live_;
   std::vector<Slot> free_;
-  std::vector<Bucket> buckets_;
-  int shift_ = 64 - kFirstBits;  // leaves as many bits of a hash as index the buckets
+  IdMap<Entry, Key> index_;
 };
 
 struct Link {

@@ -1,7 +1,11 @@
 // A hash map from ids to small values, for per-goroutine state on hot paths: its memory follows the number
 // of live entries, however large the ids grow.
+//
+// It is ours because every event of a trace costs a few look-ups, and seeking copies whole tables. Abseil's
+// flat_hash_map and robin-map are slower at one or the other (docs/performance.md).
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -12,87 +16,116 @@
 namespace gmpsim {
 
 // Open addressing with linear probing. Inserting and erasing move values, so hold no pointer across them.
-template <class Value>
+template <class Value, class Id = std::uint32_t>
 class IdMap {
  public:
-  [[nodiscard]] const Value* find(std::uint32_t id) const {
-    const Slot& slot = slots_[placeOf(id)];
-    return slot.used ? &slot.value : nullptr;
+  [[nodiscard]] const Value* find(Id id) const {
+    if (!buckets_.empty()) {
+      const Bucket& bucket = buckets_[placeOf(id)];
+      if (bucket.id != kVacant) return &bucket.value;
+    }
+    return id == kVacant && !ofVacantId_.empty() ? ofVacantId_.data() : nullptr;
   }
-  [[nodiscard]] Value* find(std::uint32_t id) { return const_cast<Value*>(std::as_const(*this).find(id)); }
+  [[nodiscard]] Value* find(Id id) { return const_cast<Value*>(std::as_const(*this).find(id)); }
 
   // Inserts Value{} if the id is new.
-  Value& operator[](std::uint32_t id) {
-    Slot& slot = slots_[placeOf(id)];
-    return slot.used ? slot.value : insert(id);
+  Value& operator[](Id id) {
+    Value* value = find(id);
+    if (value == nullptr) value = &insert(id);
+    return *value;
   }
 
-  // Whether the id was there.
-  bool erase(std::uint32_t id) {
+  // Gives whether the id was there.
+  bool erase(Id id) {
+    if (id == kVacant) {
+      const bool was = !ofVacantId_.empty();
+      ofVacantId_.clear();
+      return was;
+    }
+    if (buckets_.empty()) return false;
     std::size_t hole = placeOf(id);
-    if (!slots_[hole].used) return false;
+    if (buckets_[hole].id == kVacant) return false;
     // Later entries of the run move back, so that no search stops at the hole too early.
-    for (std::size_t at = next(hole); slots_[at].used; at = next(at)) {
-      if (((at - home(slots_[at].id)) & mask_) < ((at - hole) & mask_)) continue;
-      slots_[hole] = std::move(slots_[at]);
+    for (std::size_t at = next(hole); buckets_[at].id != kVacant; at = next(at)) {
+      if (((at - home(buckets_[at].id)) & mask_) < ((at - hole) & mask_)) continue;
+      buckets_[hole] = std::move(buckets_[at]);
       hole = at;
     }
-    slots_[hole] = Slot{};
-    --size_;
+    buckets_[hole] = Bucket{};
+    --used_;
     return true;
   }
 
-  [[nodiscard]] std::size_t size() const { return size_; }
+  void clear() {
+    buckets_.clear();
+    ofVacantId_.clear();
+    used_ = 0;
+  }
+
+  [[nodiscard]] std::size_t size() const { return used_ + ofVacantId_.size(); }
+  [[nodiscard]] std::size_t bytes() const { return buckets_.size() * sizeof(Bucket); }
 
   // Calls visit(id, value) for every entry, in no useful order.
   template <class Visit>
   void forEach(const Visit& visit) const {
-    for (const Slot& slot : slots_) {
-      if (slot.used) visit(slot.id, slot.value);
+    for (const Bucket& bucket : buckets_) {
+      if (bucket.id != kVacant) visit(bucket.id, bucket.value);
     }
+    for (const Value& value : ofVacantId_) visit(kVacant, value);
   }
 
  private:
-  struct Slot {
-    std::uint32_t id = 0;
-    bool used = false;
+  // This id marks a free bucket. A damaged trace may still use it, so its value is kept apart.
+  static constexpr Id kVacant = static_cast<Id>(-1);
+  static constexpr std::size_t kFirstBuckets = 16;
+
+  struct Bucket {
+    Id id = kVacant;
     Value value{};
   };
-  static constexpr std::size_t kFirstSlots = 16;
 
   // Multiplying by the golden ratio spreads consecutive ids evenly.
-  [[nodiscard]] std::size_t home(std::uint32_t id) const {
-    return (std::uint64_t{id * 0x9e3779b9U} * (mask_ + 1)) >> 32;
+  [[nodiscard]] std::size_t home(Id id) const {
+    return static_cast<std::size_t>((static_cast<std::uint64_t>(id) * 0x9e3779b97f4a7c15) >> shift_);
   }
   [[nodiscard]] std::size_t next(std::size_t at) const { return (at + 1) & mask_; }
-  // The slot that holds the id, or the free one where it belongs.
-  [[nodiscard]] std::size_t placeOf(std::uint32_t id) const {
+  // The bucket that holds the id, or the free one where it belongs.
+  [[nodiscard]] std::size_t placeOf(Id id) const {
     std::size_t at = home(id);
-    while (slots_[at].id != id && slots_[at].used) at = next(at);
+    while (buckets_[at].id != kVacant && buckets_[at].id != id) at = next(at);
     return at;
   }
 
-  [[gnu::noinline]] Value& insert(std::uint32_t id) {
-    if (++size_ * 2 > slots_.size()) grow();
-    Slot& slot = slots_[placeOf(id)];
-    slot.id = id;
-    slot.used = true;
-    return slot.value;
+  [[gnu::noinline]] Value& insert(Id id) {
+    if (id == kVacant) {
+      ofVacantId_.emplace_back();
+      return ofVacantId_.front();
+    }
+    ++used_;
+    if (used_ * 2 > buckets_.size()) grow();
+    Bucket& bucket = buckets_[placeOf(id)];
+    bucket.id = id;
+    return bucket.value;
   }
-  void grow() {
-    std::vector<Slot> old = std::exchange(slots_, {});
-    slots_.reserve(2 * old.size());
-    preferHugePages(slots_.data(), slots_.capacity() * sizeof(Slot));
-    slots_.resize(2 * old.size());
-    mask_ = slots_.size() - 1;
-    for (Slot& slot : old) {
-      if (slot.used) slots_[placeOf(slot.id)] = std::move(slot);
+  [[gnu::noinline]] void grow() {
+    std::vector<Bucket> old;
+    if (!buckets_.empty()) old.swap(buckets_);
+    const std::size_t count = old.empty() ? kFirstBuckets : 2 * old.size();
+    buckets_.reserve(count);
+    preferHugePages(buckets_.data(), count * sizeof(Bucket));
+    buckets_.resize(count);
+    mask_ = count - 1;
+    shift_ = 64 - std::countr_zero(count);
+    for (Bucket& bucket : old) {
+      if (bucket.id != kVacant) buckets_[placeOf(bucket.id)] = std::move(bucket);
     }
   }
 
-  std::vector<Slot> slots_ = std::vector<Slot>(kFirstSlots);
-  std::size_t mask_ = kFirstSlots - 1;
-  std::size_t size_ = 0;
+  std::vector<Bucket> buckets_;  // none, or a power of two, of which at most half are used
+  std::size_t mask_ = 0;
+  int shift_ = 0;  // leaves as many bits of a hash as index the buckets
+  std::size_t used_ = 0;
+  std::vector<Value> ofVacantId_;  // one at most
 };
 
 }  // namespace gmpsim

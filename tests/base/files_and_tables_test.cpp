@@ -16,7 +16,8 @@ TEST_CASE("an IdMap behaves as a map") {
   IdMap<int> map;
   std::map<std::uint32_t, int> model;
   for (int round = 0; round < 50'000; ++round) {
-    const auto id = static_cast<std::uint32_t>(random.below(600) << (round % 3 * 11));
+    // One less, so that the largest id, which marks a free bucket, is among them.
+    const auto id = static_cast<std::uint32_t>((random.below(600) << (round % 3 * 11)) - 1);
     if (random.below(2) == 0) {
       REQUIRE(map.erase(id) == (model.erase(id) == 1));
       REQUIRE(map.find(id) == nullptr);
