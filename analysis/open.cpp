@@ -4,6 +4,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/trace/files.hpp"
+#include "core/trace/read/read.hpp"
 
 namespace gmpsim {
 

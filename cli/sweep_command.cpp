@@ -141,7 +141,7 @@ class SweepCommand final : public Command {
   sim::Sweep runCells(Progress* progress) {
     request_.origin = paths_.front();
     request_.outputs = {output_, csv_, svg_};
-    request_.scenario = readScenarioFile(request_.origin);
+    request_.scenario = readJsonFile(request_.origin);
     request_.seeds = static_cast<std::uint64_t>(seeds_ == 0 ? kUsualSeeds : seeds_);
     return sim::runSweep(request_, progress);
   }

@@ -5,10 +5,17 @@ find_package(Threads REQUIRED)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET GLOBAL libzstd)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 
-# Settings, JSON documents and traces, without the runtime: all of core/ that analysis/ may use.
+# Settings, JSON documents and traces, without the runtime. With the next, all of core/ that analysis/ may use.
 gmpsim_library(gmpsim_formats base/*.cpp config/*.cpp json/*.cpp trace/*.cpp)
 target_link_libraries(gmpsim_formats PUBLIC fmt::fmt Threads::Threads
                       PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PkgConfig::ZSTD PkgConfig::XXHASH)
+
+# Reading traces, which the installed library does without.
+if(GMPSIM_PROGRAMS)
+  find_package(simdjson REQUIRED)
+  gmpsim_library(gmpsim_trace_reader trace/read/*.cpp)
+  target_link_libraries(gmpsim_trace_reader PUBLIC gmpsim_formats PRIVATE simdjson::simdjson)
+endif()
 
 # The runtime and its tape.
 gmpsim_library(gmpsim_runtime sched/*.cpp poll/*.cpp sync/*.cpp gc/*.cpp tape/*.cpp)

@@ -1,5 +1,6 @@
 find_package(doctest REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(rapidcheck REQUIRED)
 
 add_library(gmpsim_test_main OBJECT support/main.cpp support/random_scenario.cpp)
 gmpsim_configure(gmpsim_test_main)
@@ -9,6 +10,12 @@ target_link_libraries(gmpsim_test_main PUBLIC doctest::doctest)
 target_compile_definitions(gmpsim_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
                            GMPSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            GMPSIM_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+# For the suites that include support/property.hpp.
+add_library(gmpsim_test_property STATIC support/property.cpp)
+gmpsim_configure(gmpsim_test_property)
+target_link_libraries(gmpsim_test_property PUBLIC gmpsim_workload rapidcheck
+                      PRIVATE gmpsim_test_main nlohmann_json::nlohmann_json)
 
 # gmpsim_suite(NAME LIBRARY...): the program test_NAME, from the sources in the calling folder.
 function(gmpsim_suite name)

@@ -43,7 +43,9 @@ std::array<TemporaryName, 8> temporaryNames;
 void rememberTemporary(const OutputFile* owner, const std::string& path) {
   for (TemporaryName& name : temporaryNames) {
     const OutputFile* nobody = nullptr;
-    if (path.size() >= name.path.size() || !name.owner.compare_exchange_strong(nobody, owner)) continue;
+    if (path.size() >= name.path.size()) continue;
+    const bool claimed = name.owner.compare_exchange_strong(nobody, owner);
+    if (!claimed) continue;
     path.copy(name.path.data(), path.size());
     name.path[path.size()] = '\0';
     name.written = true;
@@ -92,7 +94,9 @@ void OutputFile::showIfNew() {
 }
 
 void OutputFile::commit() {
-  if (close(std::exchange(fd_, -1)) != 0) fail();
+  const int closed = close(fd_);
+  fd_ = -1;
+  if (closed != 0) fail();
   moveIntoPlace();
 }
 

@@ -3,26 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "core/base/input_file.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/spelling.hpp"
 #include "core/json/field.hpp"
-#include "core/json/json_scan.hpp"
-#include "core/json/quantity.hpp"
 
 namespace gmpsim {
 namespace {
-
-void checkScenarioSize(std::size_t bytes, const std::string& origin) {
-  if (bytes > limits::kScenarioBytes) {
-    throw ScenarioError({origin},
-                        "larger than the limit of " + spellSize(limits::kScenarioBytes) + " for a scenario");
-  }
-}
 
 // So that 1e4, 10000.0 and 10000 are one value.
 void makeWholeNumbersIntegers(nlohmann::json& value) {
@@ -42,10 +31,8 @@ void dropRemovedMembers(nlohmann::json& value) {
   }
 }
 
-nlohmann::json parseCheckedJson(std::string_view text, const std::string& origin, std::size_t depth) {
-  checkScenarioSize(text.size(), origin);
-  checkJsonText(text, origin, depth);
-  nlohmann::json value = nlohmann::json::parse(text, nullptr, true, true);
+nlohmann::json parsedValues(const JsonSource& source) {
+  nlohmann::json value = nlohmann::json::parse(source.text(), nullptr, true, true);
   makeWholeNumbersIntegers(value);
   return value;
 }
@@ -63,30 +50,31 @@ bool findJsonValue(const nlohmann::json& from, const nlohmann::json& wanted, Jso
   return false;
 }
 
-// The index that `text` spells, or a number past the end of any list.
-std::size_t listIndexOf(const std::string& text) {
-  std::size_t index = std::string::npos;
-  std::from_chars(text.data(), text.data() + text.size(), index);
-  return std::to_string(index) == text ? index : std::string::npos;
-}
-
 }  // namespace
 
-std::string readScenarioFile(const std::string& path) {
-  InputFile file(path);
-  const std::string_view text = file.peek(limits::kScenarioBytes + 1);
-  checkScenarioSize(text.size(), path);
-  return std::string(text);
-}
-
 Document::Document(std::string_view text, std::string origin)
-    : text_(text),
-      origin_(std::move(origin)),
-      root_(std::make_unique<nlohmann::json>(parseCheckedJson(text, origin_, 0))) {}
+    : source_(text, std::move(origin), JsonSource::Purpose::Loading),
+      root_(std::make_unique<nlohmann::json>(parsedValues(source_))) {}
 
 Document::~Document() = default;
 
 Field Document::root() const { return {*this, *root_}; }
+
+std::optional<Field> Document::find(const JsonPath& path) const {
+  const nlohmann::json* at = root_.get();
+  for (const std::string& name : path) {
+    const std::optional<std::size_t> index = at->is_array() ? listIndexOf(name) : std::nullopt;
+    if (index && *index < at->size()) {
+      at = &at->at(*index);
+    } else if (at->contains(name)) {
+      at = &at->at(name);
+    } else {
+      return std::nullopt;
+    }
+  }
+  if (at->is_null()) return std::nullopt;
+  return Field(*this, *at);
+}
 
 std::string Document::canonical() const {
   if (changes_.empty()) return root_->dump();
@@ -96,27 +84,28 @@ std::string Document::canonical() const {
 }
 
 void Document::set(const JsonPath& path, std::string_view value, const std::string& author) {
-  const std::string blamed = origin_ + ": " + author;
-  if (path.size() > limits::kNesting) throw ScenarioError({blamed}, "the path is too long");
-  nlohmann::json parsed = nlohmann::json::accept(value, true) ? parseCheckedJson(value, blamed, path.size())
-                                                              : nlohmann::json(value);
+  const std::string blamed = origin() + ": " + author;
+  if (path.size() > limits::kNesting) throw InputError({blamed}, "the path is too long");
+  nlohmann::json parsed = value;
+  if (nlohmann::json::accept(value, true))
+    parsed = parsedValues(JsonSource(value, blamed, JsonSource::Purpose::Loading, path.size()));
   try {
     std::ignore = nlohmann::json::array({path, parsed}).dump();
   } catch (const nlohmann::json::type_error&) {
-    throw ScenarioError({blamed}, "it is not UTF-8");
+    throw InputError({blamed}, "it is not UTF-8");
   }
 
   Change change{path, path.size(), author};
   nlohmann::json* at = root_.get();
   for (std::size_t i = 0; i < path.size(); ++i) {
     const auto refuse = [&](const std::string& cause) {
-      return ScenarioError(
+      return InputError(
           {blamed, 0, 0, dottedPath({path.begin(), path.begin() + static_cast<std::ptrdiff_t>(i)})}, cause);
     };
     const bool last = i + 1 == path.size();
     const bool removes = last && parsed.is_null();
     if (at->is_array()) {
-      const std::size_t index = listIndexOf(path[i]);
+      const std::size_t index = listIndexOf(path[i]).value_or(std::string::npos);
       if (index > at->size() || (index == at->size() && (!last || removes))) {
         throw refuse(
             fmt::format("this list of {}, numbered from 0, has no item {}", at->size(), inQuotes(path[i])));
@@ -152,13 +141,13 @@ const std::string* Document::authorOf(const JsonPath& path) const {
   return nullptr;
 }
 
-ScenarioError Document::mistake(const nlohmann::json& value, const std::string& cause, bool atKey) const {
+InputError Document::mistake(const nlohmann::json& value, const std::string& cause, bool atKey) const {
   JsonPath path;
   findJsonValue(*root_, value, path);
   std::reverse(path.begin(), path.end());
   if (const std::string* author = authorOf(path))
-    return {{origin_ + ": " + *author, 0, 0, dottedPath(path)}, cause};
-  return {locateInJsonText(text_, origin_, path, atKey), cause};
+    return {{origin() + ": " + *author, 0, 0, dottedPath(path)}, cause};
+  return {source_.placeOf(path, atKey), cause};
 }
 
 }  // namespace gmpsim

@@ -3,21 +3,16 @@
 
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "core/json/scenario_error.hpp"
+#include "core/json/source.hpp"
 
 namespace gmpsim {
 
 class Field;
-
-using JsonPath = std::vector<std::string>;  // keys, and indexes in decimal
-
-// The bytes of a file, or of standard input for "-".
-// Throws Error if it cannot be read, or is larger than a scenario may be.
-std::string readScenarioFile(const std::string& path);
 
 class Document {
  public:
@@ -27,7 +22,10 @@ class Document {
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
 
+  [[nodiscard]] const std::string& origin() const { return source_.origin(); }
   [[nodiscard]] Field root() const;
+  // Nothing if the path leads nowhere, or to what an override has removed.
+  [[nodiscard]] std::optional<Field> find(const JsonPath& path) const;
   // Sorted keys, no spaces, no comments, whole numbers as integers.
   [[nodiscard]] std::string canonical() const;
 
@@ -35,9 +33,8 @@ class Document {
   // what is there. A later mistake in it is blamed on `author`, unless that is empty.
   void set(const JsonPath& path, std::string_view value, const std::string& author);
 
-  // Places are worked out only here, so that a right document costs no bookkeeping.
-  [[nodiscard]] ScenarioError mistake(const nlohmann::json& value, const std::string& cause,
-                                      bool atKey) const;
+  // Blames the override that put the value there, or else its place in the text.
+  [[nodiscard]] InputError mistake(const nlohmann::json& value, const std::string& cause, bool atKey) const;
   [[noreturn]] void fail(const nlohmann::json& value, const std::string& cause, bool atKey) const {
     throw mistake(value, cause, atKey);
   }
@@ -52,8 +49,7 @@ class Document {
 
   [[nodiscard]] const std::string* authorOf(const JsonPath& path) const;
 
-  std::string_view text_;
-  std::string origin_;
+  JsonSource source_;
   std::unique_ptr<nlohmann::json> root_;
   std::vector<Change> changes_;
 };

@@ -3,47 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
 #include <nlohmann/json.hpp>
 
 #include "core/base/error.hpp"
 #include "core/base/spelling.hpp"
 #include "core/base/text.hpp"
 #include "core/json/quantity.hpp"
-#include "workload/scenario/program.hpp"
 
 namespace gmpsim {
-namespace {
-
-Distribution readDistribution(const Field& field, const std::function<std::int64_t(const Field&)>& read) {
-  if (!field.isObject()) return Distribution::fixed(read(field));
-  static const Field::Words kShapes{"exp", "uniform", "lognormal", "samples"};
-  field.allowKeys(kShapes);
-  const auto [shape, value] = field.oneOf(kShapes);
-  if (shape == "exp") return {Distribution::Shape::Exponential, read(value)};
-  if (shape == "uniform") {
-    const auto ends = value.items("[LOW, HIGH]");
-    if (ends.size() != 2) value.fail("needs two values, [LOW, HIGH]");
-    Distribution uniform{Distribution::Shape::Uniform, read(ends[0]), read(ends[1])};
-    if (uniform.first > uniform.second) value.fail("the low end is above the high end; write [LOW, HIGH]");
-    return uniform;
-  }
-  if (shape == "lognormal") {
-    value.allowKeys({"p50", "p99"});
-    const Field median = value.require("p50", "the median");
-    const Field tail = value.require("p99", "the 99th percentile");
-    Distribution lognormal{Distribution::Shape::Lognormal, read(median), read(tail)};
-    if (lognormal.first == 0) median.fail("must be above 0");
-    if (lognormal.second < lognormal.first) tail.fail("must be at least p50");
-    return lognormal;
-  }
-  Distribution sampled{Distribution::Shape::Samples};
-  for (const Field& sample : value.items("a list of values")) sampled.samples.push_back(read(sample));
-  if (sampled.samples.empty()) value.fail("needs at least one value");
-  return sampled;
-}
-
-}  // namespace
 
 void Field::failExpecting(const std::string& wanted) const {
   std::string found = value_->is_array() ? "a list" : "an object";
@@ -52,6 +19,8 @@ void Field::failExpecting(const std::string& wanted) const {
 }
 
 bool Field::isObject() const { return value_->is_object(); }
+
+bool Field::isNumber() const { return value_->is_number(); }
 
 bool Field::isText() const { return value_->is_string(); }
 
@@ -183,12 +152,6 @@ std::uint64_t Field::unsignedInteger() const {
   return value_->get<std::uint64_t>();
 }
 
-std::int64_t Field::turns() const {
-  if (is("forever")) return kEndless;
-  if (!value_->is_number()) failExpecting(R"(a whole number or "forever")");
-  return integer(0, limits::kTurns);
-}
-
 std::int64_t Field::quantity(std::int64_t (*parse)(std::string_view), std::string (*spell)(std::int64_t),
                              std::int64_t least, std::int64_t most) const {
   std::int64_t value = 0;
@@ -210,20 +173,6 @@ Duration Field::time(Duration least, Duration most) const {
 std::int64_t Field::size(std::int64_t least, std::int64_t most) const {
   if (!isText() && !value_->is_number()) failExpecting(R"(a size such as 512 or "4KiB")");
   return quantity(parseSize, spellSize, least, most);
-}
-
-Distribution Field::times(std::string_view endless) const {
-  if (!endless.empty() && isText()) {
-    if (is(endless)) return Distribution::fixed(kForever);
-    if (!nearestSpelling(text(), {std::string(endless)}).empty()) {
-      fail(fmt::format("{} is not a time; did you mean {}?", inQuotes(text()), inQuotes(endless)));
-    }
-  }
-  return readDistribution(*this, [](const Field& value) { return value.time(); });
-}
-
-Distribution Field::sizes(std::int64_t most) const {
-  return readDistribution(*this, [most](const Field& value) { return value.size(0, most); });
 }
 
 }  // namespace gmpsim

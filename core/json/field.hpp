@@ -11,7 +11,6 @@
 
 #include "core/base/limits.hpp"
 #include "core/json/document.hpp"
-#include "workload/scenario/distribution.hpp"
 
 namespace gmpsim {
 
@@ -23,12 +22,13 @@ class Field {
 
   [[noreturn]] void fail(const std::string& cause) const { document_->fail(*value_, cause, false); }
   [[noreturn]] void failAtKey(const std::string& cause) const { document_->fail(*value_, cause, true); }
-  [[nodiscard]] ScenarioError mistake(const std::string& cause) const {
+  [[nodiscard]] InputError mistake(const std::string& cause) const {
     return document_->mistake(*value_, cause, false);
   }
   [[noreturn]] void failExpecting(const std::string& wanted) const;
 
   [[nodiscard]] bool isObject() const;
+  [[nodiscard]] bool isNumber() const;
   [[nodiscard]] bool isText() const;
   [[nodiscard]] bool is(std::string_view word) const;
   [[nodiscard]] std::string json() const;
@@ -54,14 +54,9 @@ class Field {
   [[nodiscard]] double number(double least, double most) const;
   [[nodiscard]] std::int64_t integer(std::int64_t least, std::int64_t most) const;
   [[nodiscard]] std::uint64_t unsignedInteger() const;
-  // A number of times, or kEndless for "forever".
-  [[nodiscard]] std::int64_t turns() const;
 
   [[nodiscard]] Duration time(Duration least = 0, Duration most = limits::kDuration) const;
   [[nodiscard]] std::int64_t size(std::int64_t least, std::int64_t most) const;
-  // These also take a distribution. `endless` is a word that stands for kForever.
-  [[nodiscard]] Distribution times(std::string_view endless = {}) const;
-  [[nodiscard]] Distribution sizes(std::int64_t most = limits::kTransferBytes) const;
 
  private:
   void requireObject() const;

@@ -1,16 +1,14 @@
-// An event as a JSON object, and back. Written by hand, because traces have many millions of them.
+// An event as a JSON object. Written by hand, because traces have many millions of them.
 #pragma once
 
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/json/quote.hpp"
 #include "core/trace/fields.hpp"
 
 namespace gmpsim {
-
-// The text in quotes and escaped. Bytes that are not UTF-8 become U+FFFD.
-std::string jsonString(std::string_view text);
 
 class EventJsonWriter {
  public:
@@ -33,24 +31,6 @@ class EventJsonWriter {
 
   std::vector<Shape> shapes_;
   std::vector<std::string> quotedNames_;
-};
-
-class EventJsonParser {
- public:
-  // Takes keys in any order. New names join the header's, and "notes" its notes. Throws an Error that
-  // names no place.
-  Event parse(std::string_view line, TraceHeader& header);
-
- private:
-  struct Member {
-    std::string_view key;
-    std::string_view value;  // as written
-  };
-
-  void split(std::string_view line);
-  [[nodiscard]] const KindInfo& kindOfLine() const;
-
-  std::vector<Member> members_;
 };
 
 }  // namespace gmpsim

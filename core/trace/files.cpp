@@ -46,15 +46,6 @@ void TraceFile::end() {
   out_.commit();
 }
 
-void readTraceFile(InputFile& in, TraceFormat format, TraceSink& sink, Progress* progress) {
-  TraceFeed feed(in, sink, progress);
-  if (format == TraceFormat::Gmpt) {
-    readGmpt(in, feed);
-  } else {
-    readJsonl(in, feed);
-  }
-}
-
 void TraceFeed::begin(TraceHeader header) {
   header_ = std::move(header);
   sink_.begin(header_);

@@ -41,9 +41,4 @@ class TraceFile final : public TraceSink {
   std::unique_ptr<TraceSink> writer_;
 };
 
-// Sends the file to `sink`; no event that findMalformed() would refuse gets there. A file that was cut short,
-// or a read that is cancelled, ends without a RunEnd and with a note in the header. Throws Error, with the
-// byte or line, if the file is damaged or of a newer version. analysis/open.hpp also takes Go's traces.
-void readTraceFile(InputFile& in, TraceFormat format, TraceSink& sink, Progress* progress = nullptr);
-
 }  // namespace gmpsim

@@ -71,6 +71,5 @@ class TraceFeed {
 std::unique_ptr<TraceSink> makeGmptWriter(OutputFile& out);
 std::unique_ptr<TraceSink> makeJsonlWriter(OutputFile& out);
 void readGmpt(InputFile& in, TraceFeed& feed);
-void readJsonl(InputFile& in, TraceFeed& feed);
 
 }  // namespace gmpsim

@@ -8,8 +8,8 @@
 #include "core/base/text.hpp"
 #include "study/compare/standstill.hpp"
 #include "study/compare/timing.hpp"
+#include "workload/scenario/demand.hpp"
 #include "workload/scenario/loader.hpp"
-#include "workload/scenario/workload.hpp"
 
 namespace gmpsim {
 namespace {
@@ -361,7 +361,7 @@ StepComparison compareSteps(const ActorLog& trace, const ActorLog& recorded) {
     return refuse("the recorded trace carries no scenario, so it has no steps to compare");
   const Scenario mine = parseScenario(trace.header.scenario, "the trace's scenario");
   const Scenario theirs = parseScenario(recorded.header.scenario, "the recorded trace's scenario");
-  if (const auto path = firstDifference(workloadOf(mine), workloadOf(theirs)))
+  if (const auto path = firstDifference(demandOf(mine), demandOf(theirs)))
     return refuse("the workloads differ at " + *path);
   if (trace.header.seed != recorded.header.seed) {
     return refuse(

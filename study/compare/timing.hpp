@@ -27,10 +27,9 @@ class TimingModel {
  private:
   struct Place {
     bool dialled = false;  // inside a dial
-    bool lends = false;    // its program starts goroutines that use its connection
+    bool shares = false;   // its program starts goroutines that use its connection
   };
 
-  void findSharing(const Scenario& scenario);
   [[nodiscard]] bool sharesConnection(const ActorStep& step, bool serves) const;
 
   std::vector<Place> places_;  // by pc

@@ -137,7 +137,7 @@ SweepGrid planSweep(const SweepRequest& request, const Progress* progress) {
   bool hasQuota = false;
   for (std::uint64_t cell = 0; cell < grid.cells() && (progress == nullptr || !progress->cancel); ++cell) {
     const Scenario scenario = scenarioOfCell(request, grid, cell);
-    if (scenario.refusal) throw ScenarioError(*scenario.refusal);
+    if (scenario.refusal) throw InputError(*scenario.refusal);
     if (request.warn) request.warn(scenario.warnings);
     fingerprint = Random::derive(fingerprint, scenario.json);
     hasQuota = hasQuota || scenario.machine.quota > 0;

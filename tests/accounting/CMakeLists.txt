@@ -1,2 +1,2 @@
-gmpsim_suite(accounting gmpsim_real gmpsim_report)
+gmpsim_suite(accounting gmpsim_test_property gmpsim_real gmpsim_report)
 add_dependencies(test_accounting gmpsim)

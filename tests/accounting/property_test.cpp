@@ -6,6 +6,7 @@
 #include "analysis/explain/explanation.hpp"
 #include "analysis/explain/recorder.hpp"
 #include "analysis/summary/summary_json.hpp"
+#include "tests/support/property.hpp"
 #include "tests/support/random_scenario.hpp"
 #include "tests/support/traces.hpp"
 
@@ -76,8 +77,8 @@ int checkRepliesFollowRequests(const Trace& trace) {
     const auto [stream, begin] = waiting[done.connection].front();
     waiting[done.connection].pop_front();
     if (done.error != IoError::None || begin == INT64_MAX) continue;
-    REQUIRE(begin >= 0);
-    REQUIRE(stream->read > begin);
+    RC_ASSERT(begin >= 0);
+    RC_ASSERT(stream->read > begin);
     ++checked;
   }
   return checked;
@@ -90,34 +91,33 @@ void checkSums(const Trace& trace, const nlohmann::ordered_json& summary) {
     if (event.is<ev::SpanBegin>()) ++begun[trace.header.names[event.as<ev::SpanBegin>().label]];
   }
   for (const auto& [name, group] : summary["clients"].items()) {
-    CHECK(group["planned"] == begun[name]);
-    CHECK(group["requests"].get<int>() + group["errors"].get<int>() + group["unfinished"].get<int>() ==
-          begun[name]);
+    RC_ASSERT(group["planned"].get<std::int64_t>() == begun[name]);
+    RC_ASSERT(group["requests"].get<int>() + group["errors"].get<int>() + group["unfinished"].get<int>() ==
+              begun[name]);
   }
   for (const auto& [label, span] : summary["spans"].items()) {
-    CHECK(span["duration_ns"]["count"].get<int>() + span["errors"].get<int>() +
-              span["unfinished"].get<int>() ==
-          begun[label]);
+    RC_ASSERT(span["duration_ns"]["count"].get<int>() + span["errors"].get<int>() +
+                  span["unfinished"].get<int>() ==
+              begun[label]);
   }
   for (const Population& each : populationsOf(historyOf(trace))) {
     const nlohmann::ordered_json& stated = summary[each.spans ? "spans" : "clients"][each.name];
-    CHECK(each.count + each.failed + each.unfinished == begun[each.name]);
-    CHECK(stated["errors"] == each.failed);
-    CHECK(stated["unfinished"] == each.unfinished);
-    CHECK(stated[each.spans ? "duration_ns" : "latency_ns"]["max"] == each.max.value);
+    RC_ASSERT(each.count + each.failed + each.unfinished == begun[each.name]);
+    RC_ASSERT(stated["errors"].get<decltype(each.failed)>() == each.failed);
+    RC_ASSERT(stated["unfinished"].get<decltype(each.unfinished)>() == each.unfinished);
+    RC_ASSERT(stated[each.spans ? "duration_ns" : "latency_ns"]["max"].get<std::int64_t>() == each.max.value);
   }
 }
 
 TEST_CASE("every request and span is accounted for, and no reply precedes its request") {
   int replies = 0, refused = 0, failed = 0, unfinished = 0, cutShort = 0, planned = 0;
-  test::forSeeds(300, [&](std::uint64_t seed) {
-    const std::string written = randomScenario(seed, {.mismatches = seed % 3 == 0});
+  const auto property = [&](const std::string& written, std::uint64_t seed) {
     const std::string scenario = underLoad(written, seed);
     Trace trace;
     try {
       trace = test::traceOf(scenario);
-    } catch (const ScenarioError& error) {
-      REQUIRE(error.place().path.starts_with("clients."));
+    } catch (const InputError& error) {
+      RC_ASSERT(error.place().path.starts_with("clients."));
       ++refused;
       return;
     }
@@ -125,7 +125,8 @@ TEST_CASE("every request and span is accounted for, and no reply precedes its re
     checkSums(trace, summary);
     replies += checkRepliesFollowRequests(trace);
     if (scenario != written && summary["reason"] == "duration") {
-      CHECK(summary["clients"]["users"]["planned"] == arrivalsUntil(scenario, trace.events.back().t));
+      RC_ASSERT(summary["clients"]["users"]["planned"].get<std::int64_t>() ==
+                arrivalsUntil(scenario, trace.events.back().t));
       ++planned;
     }
     for (const auto& group : summary["clients"]) {
@@ -133,7 +134,9 @@ TEST_CASE("every request and span is accounted for, and no reply precedes its re
       unfinished += group["unfinished"].get<int>();
     }
     for (const auto& span : summary["spans"]) cutShort += span["errors"].get<int>();
-  });
+  };
+  test::forRandomScenarios(300, property,
+                           [](std::uint64_t seed) { return ScenarioMix{.mismatches = seed % 3 == 0}; });
   // The seeds reach each case.
   for (const int reached : {replies, refused, failed, unfinished, cutShort, planned}) CHECK(reached > 0);
 }

@@ -126,7 +126,7 @@ TEST_CASE("sizes that cannot match are an error that names both") {
     std::string message;
     try {
       const Run run(each.scenario);
-    } catch (const ScenarioError& error) {
+    } catch (const InputError& error) {
       message = error.what();
     }
     CAPTURE(message);

@@ -1,2 +1,2 @@
-gmpsim_suite(explain gmpsim_report)
+gmpsim_suite(explain gmpsim_test_property gmpsim_report)
 add_dependencies(test_explain gmpsim)

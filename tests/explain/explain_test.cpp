@@ -11,6 +11,7 @@
 #include "report/explain_text.hpp"
 #include "tests/support/checkout.hpp"
 #include "tests/support/program.hpp"
+#include "tests/support/property.hpp"
 #include "tests/support/random_scenario.hpp"
 #include "tests/support/traces.hpp"
 
@@ -44,20 +45,20 @@ bool isAbout(Duration part, double milliseconds) {
 
 TEST_CASE("the parts add up to the latency, and the path has no gap, on random scenarios") {
   std::size_t subjects = 0;
-  forSeeds(200, [&](std::uint64_t seed) {
-    const History history = historyOf(traceOf(randomScenario(seed)));
+  forRandomScenarios(200, [&](const std::string& scenario, std::uint64_t /*seed*/) {
+    const History history = historyOf(traceOf(scenario));
     for (const auto* list : {&history.requests, &history.spans}) {
       for (const Subject& subject : *list) {
         const Parts parts = partsOf(history, subject);
-        REQUIRE(parts.total() == subject.latency);
+        RC_ASSERT(parts.total() == subject.latency);
         Parts fromPath;
         Time reached = subject.start;
         for (const Segment& segment : pathOf(history, subject)) {
-          REQUIRE((segment.from == reached && segment.to > reached));
+          RC_ASSERT((segment.from == reached && segment.to > reached));
           reached = segment.to;
           fromPath[segment.cause] += segment.to - segment.from;
         }
-        REQUIRE(fromPath.byCause == parts.byCause);
+        RC_ASSERT(fromPath.byCause == parts.byCause);
         ++subjects;
       }
     }

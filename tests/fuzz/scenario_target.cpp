@@ -8,29 +8,45 @@
 #include "tests/support/checkout.hpp"
 #include "tests/support/random_scenario.hpp"
 #include "tests/support/scratch.hpp"
+#include "workload/scenario/demand.hpp"
 #include "workload/scenario/loader.hpp"
-#include "workload/scenario/workload.hpp"
 
 namespace gmpsim::fuzz {
 namespace {
 
+// Whichever of these fields the step has. A list has `size` instructions.
+template <class Step>
+void checkOperands([[maybe_unused]] const Step& step, [[maybe_unused]] std::size_t size,
+                   [[maybe_unused]] const Names& names) {
+  [[maybe_unused]] const auto checkDraw = [](const Distribution& amount) {
+    Random random;
+    const std::int64_t drawn = amount.draw(random);
+    GMPSIM_CHECK(drawn >= 0 && drawn <= kForever, "a draw is in range");
+  };
+  if constexpr (requires { step.time; }) checkDraw(step.time);
+  if constexpr (requires { step.size; }) checkDraw(step.size);
+  if constexpr (requires { step.to; }) GMPSIM_CHECK(step.to < size, "jumps stay inside");
+  if constexpr (requires { step.end; }) GMPSIM_CHECK(step.end <= size, "a script's jumps stay inside");
+  if constexpr (requires { step.repeat; }) GMPSIM_CHECK(step.repeat < size, "loops stay inside");
+  if constexpr (requires { step.label; }) GMPSIM_CHECK(step.label.index < names.size(), "a label has a name");
+  if constexpr (requires { step.branches; }) {
+    for (const Pc branch : step.branches) GMPSIM_CHECK(branch < size, "branches stay inside");
+  }
+}
+
 // What the interpreter takes on trust.
 void checkCompiled(const Scenario& scenario) {
   const std::size_t size = scenario.code.size();
-  GMPSIM_CHECK(scenario.main < scenario.programs.size() && scenario.code.back().op == Op::Return,
+  GMPSIM_CHECK(scenario.main < scenario.programs.size() && scenario.code.back().is<step::Return>(),
                "there is a main");
-  Random random;
-  for (const Instruction& step : scenario.code) {
-    GMPSIM_CHECK(step.end < size && step.onError < size && step.label < scenario.names.size(),
-                 "jumps stay inside");
-    for (const Branch& branch : step.branches) GMPSIM_CHECK(branch.pc < size, "branches stay inside");
-    const std::int64_t amount = step.amount.draw(random);
-    GMPSIM_CHECK(amount >= 0 && amount <= kForever, "a draw is in range");
+  for (const Instruction& instruction : scenario.code) {
+    GMPSIM_CHECK(instruction.end <= size && instruction.onError < size, "blocks and handlers stay inside");
+    std::visit([&](const auto& typed) { checkOperands(typed, size, scenario.names); }, instruction.step);
   }
   for (const ClientGroup& group : scenario.clients) {
     GMPSIM_CHECK(group.listener < scenario.listeners.size(), "clients have a listener");
-    for (const ScriptStep& step : group.script)
-      GMPSIM_CHECK(step.end <= group.script.size(), "a script's jumps stay inside");
+    for (const script::Any& each : group.script)
+      std::visit([&](const auto& typed) { checkOperands(typed, group.script.size(), scenario.names); }, each);
   }
 }
 
@@ -56,7 +72,7 @@ bool loadAnyText(std::string_view input) {
   if (!scenario) return false;
   checkCompiled(*scenario);
   const Scenario again = parseScenario(scenario->json, "canonical.json");
-  GMPSIM_CHECK(again.json == scenario->json && workloadOf(again) == workloadOf(*scenario),
+  GMPSIM_CHECK(again.json == scenario->json && demandOf(again) == demandOf(*scenario),
                "the canonical form loads the same");
   return true;
 }

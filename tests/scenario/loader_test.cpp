@@ -6,9 +6,9 @@
 #include "core/config/costs_json.hpp"
 #include "core/config/policy_json.hpp"
 #include "tests/scenario/mistakes.hpp"
-#include "tests/support/random_scenario.hpp"
+#include "tests/support/property.hpp"
 #include "tests/support/scratch.hpp"
-#include "workload/scenario/workload.hpp"
+#include "workload/scenario/demand.hpp"
 
 namespace gmpsim {
 namespace {
@@ -20,12 +20,17 @@ Scenario parsed(const std::string& text, const std::vector<std::string>& overrid
 // "repeat>3 yield repeat_end>1 return": each op, with where it may jump.
 std::string listingOf(const Scenario& scenario) {
   std::string text;
-  for (const Instruction& step : scenario.code) {
-    text += (text.empty() ? "" : " ") + nameOf(step.op);
-    if (step.op == Op::Repeat || step.op == Op::RepeatEnd || step.op == Op::Jump || step.op == Op::Dial)
-      text += '>' + std::to_string(step.end);
-    for (const Branch& branch : step.branches) text += '|' + std::to_string(branch.pc);
-    if (step.onError != 0) text += '!' + std::to_string(step.onError);
+  const auto addTargets = [&](char sign, const std::vector<Pc>& targets) {
+    for (const Pc pc : targets) text += sign + std::to_string(pc);
+  };
+  for (const Instruction& each : scenario.code) {
+    text += (text.empty() ? "" : " ") + nameOf(each.op());
+    if (each.is<step::Repeat>() || each.is<step::Dial>()) addTargets('>', {each.end});
+    if (const auto* end = each.as<step::RepeatEnd>()) addTargets('>', {end->repeat + 1});
+    if (const auto* jump = each.as<step::Jump>()) addTargets('>', {jump->to});
+    if (const auto* choose = each.as<step::Choose>()) addTargets('|', choose->branches);
+    if (const auto* select = each.as<step::Select>()) addTargets('|', select->branches);
+    if (each.onError != 0) addTargets('!', {each.onError});
   }
   return text;
 }
@@ -74,13 +79,13 @@ TEST_CASE("an instruction knows its operands and where it was written") {
   CHECK(scenario.main == 1);
   CHECK(scenario.programs[1].entry == 4);
   CHECK(scenario.programs[1].depth == 3);
-  CHECK(code[0].amount.first == kForever);
-  CHECK(code[0].direction == Direction::Write);
-  CHECK_FALSE(code[1].preemptible);
-  CHECK(code[2].count == 10'000);
-  CHECK(scenario.names[code[4].label] == "s");
-  CHECK(scenario.names[scenario.mutexes[code[5].target]] == "n");
-  CHECK(scenario.channels[code[7].target].capacity == 3);
+  CHECK(std::get<step::Deadline>(code[0].step).time.first == kForever);
+  CHECK(std::get<step::Deadline>(code[0].step).direction == Direction::Write);
+  CHECK_FALSE(std::get<step::Cpu>(code[1].step).preemptible);
+  CHECK(std::get<step::Go>(code[2].step).count == 10'000);
+  CHECK(scenario.names[std::get<step::Span>(code[4].step).label.index] == "s");
+  CHECK(scenario.names[scenario.mutexes[std::get<step::Lock>(code[5].step).mutex.index]] == "n");
+  CHECK(scenario.channels[std::get<step::Send>(code[7].step).channel.index].capacity == 3);
   CHECK(code[7].path == "programs.main.0.do.0.do.0.do.0");
   for (NameId id = 1; id < scenario.names.size(); ++id) CHECK(scenario.names[id - 1] < scenario.names[id]);
 }
@@ -95,10 +100,10 @@ TEST_CASE("clients are numbered through their groups, and scripts are flat") {
   CHECK(scripted.firstConnection == 5);
   CHECK(scripted.scriptDepth == 1);
   REQUIRE(scripted.script.size() == 4);
-  CHECK(scripted.script[0].end == 3);
-  CHECK(scripted.script[1].amount.first == 1024);
-  CHECK(scripted.script[2].end == 1);
-  CHECK(scripted.script[3].action == ScriptStep::Action::Reset);
+  CHECK(std::get<script::Repeat>(scripted.script[0]).end == 3);
+  CHECK(std::get<script::Send>(scripted.script[1]).size.first == 1024);
+  CHECK(std::get<script::RepeatEnd>(scripted.script[2]).repeat == 0);
+  CHECK(std::get<script::HangUp>(scripted.script[3]).resets);
 }
 
 TEST_CASE("settings reach their fields") {
@@ -144,7 +149,7 @@ TEST_CASE("overrides reach objects, list items and expectations") {
   CHECK(scenario.gomaxprocs == 2);
   CHECK(scenario.profile == Profile::Go117);
   CHECK(listingOf(scenario) == "cpu write yield return serve return");
-  CHECK(scenario.code[0].amount.shape == Distribution::Shape::Exponential);
+  CHECK(std::get<step::Cpu>(scenario.code[0].step).time.shape == Distribution::Shape::Exponential);
   CHECK(scenario.clients[0].rate == 0);
   CHECK(scenario.channels[0].capacity == 9);
   CHECK(scenario.description == "a=b");
@@ -164,6 +169,10 @@ TEST_CASE("a wrong override is blamed, and not the file") {
   CHECK(message("duration=5").starts_with(R"(t.json: --set duration=5: duration: "5" has no unit)"));
   CHECK(message("clients.usres.rate=5").ends_with(R"(did you mean "users"?)"));
   CHECK(message("backends.bd.delay=5ms").ends_with(R"(did you mean "db"?)"));
+  CHECK(message("clients.user=null") ==
+        R"(t.json: --set clients.user=null: clients: unknown name "user"; did you mean "users"?)");
+  CHECK(message("programs.ehco=null").ends_with(R"(did you mean "echo"?)"));
+  CHECK(message("backends.nobody=null").find(R"(unknown name "nobody")") != std::string::npos);
   CHECK(message("channels.job=5").ends_with(R"(did you mean "jobs"?)"));
   CHECK(message("programs.echo.7.cpu=1ms").ends_with(R"(has no item "7")"));
   CHECK(message("programs.echo.-1=gc").ends_with(R"(has no item "-1")"));
@@ -174,6 +183,16 @@ TEST_CASE("a wrong override is blamed, and not the file") {
   for (const char* bad : {"seed", "=1", "runtime..gomaxprocs=1"})
     CHECK(message(bad).find("PATH=VALUE") != std::string::npos);
   CHECK(refusalOf(withMain(R"("yeild")"), {"seed=2"}).place().line == 1);
+}
+
+TEST_CASE("removing a key that is not there gets a warning, and removing one that is gets none") {
+  const Scenario absent = parsed(kServer, {"clients.users.think=null", "expect.clients.users.request=null"});
+  REQUIRE(absent.warnings.size() == 2);
+  CHECK(absent.warnings[0] ==
+        "t.json: --set clients.users.think=null: clients.users.think: there is nothing here to remove");
+  CHECK(absent.notes[0] == "clients.users.think: there is nothing here to remove");
+  CHECK(absent.warnings[1].ends_with(R"(did you mean "clients.users.requests"?)"));
+  CHECK(parsed(kServer, {"clients.users=null", "programs.echo.2=null", "backends.db=null"}).warnings.empty());
 }
 
 TEST_CASE("a cost file is found beside the scenario, and travels in the canonical form") {
@@ -200,10 +219,9 @@ TEST_CASE("a policy survives JSON") {
   CHECK_THROWS_AS(policyFromJson(R"({"ring_size": 0})"), Error);
 }
 
-TEST_CASE("a workload is what the runtime is asked to do, however it is spelled") {
+TEST_CASE("a demand is what the runtime is asked to do, however it is spelled") {
   const auto difference = [](const std::vector<std::string>& overrides) {
-    return firstDifference(workloadOf(parsed(kServer)), workloadOf(parsed(kServer, overrides)))
-        .value_or("none");
+    return firstDifference(demandOf(parsed(kServer)), demandOf(parsed(kServer, overrides))).value_or("none");
   };
   CHECK(difference({"runtime.gomaxprocs=7", "machine.cpus=1", "description=x", "expect=null"}) == "none");
   CHECK(difference({"programs.echo.1.cpu=1000us", "clients.users.send=64B"}) == "none");
@@ -216,16 +234,16 @@ TEST_CASE("a workload is what the runtime is asked to do, however it is spelled"
 
 TEST_CASE("random scenarios load, come back from their canonical form, and use every instruction") {
   std::set<Op> used;
-  for (std::uint64_t seed = 0; seed < 300; ++seed) {
-    const std::string text =
-        randomScenario(seed, {seed % 4 != 0, seed % 5 != 0, seed % 6 != 0, seed % 7 != 0});
-    CAPTURE(text);
+  const auto property = [&](const std::string& text, std::uint64_t /*seed*/) {
     const Scenario scenario = parsed(text);
     const Scenario again = parsed(scenario.json);
-    CHECK(again.json == scenario.json);
-    CHECK(workloadOf(again) == workloadOf(scenario));
-    for (const Instruction& step : scenario.code) used.insert(step.op);
-  }
+    RC_ASSERT(again.json == scenario.json);
+    RC_ASSERT(firstDifference(demandOf(again), demandOf(scenario)).value_or("none") == "none");
+    for (const Instruction& each : scenario.code) used.insert(each.op());
+  };
+  test::forRandomScenarios(300, property, [](std::uint64_t seed) {
+    return ScenarioMix{seed % 4 != 0, seed % 5 != 0, seed % 6 != 0, seed % 7 != 0};
+  });
   CHECK(used.size() == enumNames<Op>().size());
 }
 

@@ -27,10 +27,10 @@ inline std::string withClient(const std::string& keys) {
 }
 
 // The error that loading gives; its cause is "accepted" if there is none.
-inline ScenarioError refusalOf(const std::string& text, const std::vector<std::string>& overrides = {}) {
+inline InputError refusalOf(const std::string& text, const std::vector<std::string>& overrides = {}) {
   try {
     parseScenario(text, "t.json", overrides);
-  } catch (const ScenarioError& error) {
+  } catch (const InputError& error) {
     return error;
   }
   return {{}, "accepted"};

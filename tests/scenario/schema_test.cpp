@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 #include <ostream>
+#include <set>
 #include <valijson/adapters/nlohmann_json_adapter.hpp>
 #include <valijson/schema.hpp>
 #include <valijson/schema_parser.hpp>
@@ -18,6 +19,7 @@
 #include "tests/support/checkout.hpp"
 #include "tests/support/random_scenario.hpp"
 #include "tests/support/scratch.hpp"
+#include "workload/scenario/step_reader.hpp"
 
 namespace gmpsim {
 namespace {
@@ -152,6 +154,47 @@ TEST_CASE("the schema has every policy key, with its range, and every cost and h
   }
 }
 
+TEST_CASE("the schema has the steps of the table, with their options, and no others") {
+  using Keys = std::set<std::string>;
+  std::set<Keys> inTable;  // a bare word is the empty key and that word
+  for (const StepForm& form : programStepForms()) {
+    if (form.bare) inTable.insert({"", form.word});
+    if (form.bare && form.options.empty()) continue;
+    Keys keys(form.options.begin(), form.options.end());
+    keys.insert(form.word);
+    inTable.insert(keys);
+  }
+  std::set<Keys> inSchema;
+  const SchemaCheck schema;
+  for (const Json& form : schema.json.at("/definitions/step/anyOf"_json_pointer)) {
+    for (const Json& word : form.value("enum", Json::array())) inSchema.insert({"", word.get<std::string>()});
+    const std::vector<std::string> keys = keysOfObject(form.value("properties", Json::object()));
+    if (!keys.empty()) inSchema.emplace(keys.begin(), keys.end());
+  }
+  CHECK(Json::diff(inSchema, inTable).dump() == "[]");
+}
+
+TEST_CASE("the manual has a row for each step of the table, with its options, and says which may fail") {
+  const std::string page = test::contentOf(GMPSIM_SOURCE_DIR "/docs/scenarios.md");
+  const std::size_t start = page.find("\n## Steps");
+  const std::string section = page.substr(start, page.find("\n## ", start + 1) - start);
+  const std::string onErrors = section.substr(section.find("An I/O error"));
+  for (const StepForm& form : programStepForms()) {
+    CAPTURE(form.word);
+    const std::size_t at = section.find((form.bare ? "`\"" : "`{\"") + form.word + '"');
+    REQUIRE(at != std::string::npos);
+    const std::string row = section.substr(at, section.find('\n', at) - at);
+    for (const std::string& option : form.options) {
+      CAPTURE(option);
+      if (option == "on_error") {
+        CHECK(onErrors.find('`' + form.word + '`') != std::string::npos);
+      } else {
+        CHECK(row.find('"' + option + '"') != std::string::npos);
+      }
+    }
+  }
+}
+
 TEST_CASE("the manual gives every policy entry, cost and hold as it is") {
   const Json current = Json::parse(policyToJson(presetOf(Profile::Go126)));
   const Json old = Json::parse(policyToJson(presetOf(Profile::Go117)));
@@ -179,7 +222,7 @@ TEST_CASE("the manual gives the limits as they are") {
   const auto row = [](const char* what, const std::string& limit) {
     checkPageHas("limits.md", fmt::format("{} | {} |", what, limit));
   };
-  row("cost file", spellSize(limits::kScenarioBytes));
+  row("cost file", spellSize(limits::kJsonBytes));
   row("lists and objects", formatCount(limits::kNesting));
   row("one more", formatCount(limits::kSteps));
   row("name or label", formatCount(limits::kNameBytes));

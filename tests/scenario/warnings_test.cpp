@@ -20,8 +20,7 @@ std::string amongHelpers(const std::string& steps) {
 // Without the file, line and column.
 std::string warningsOf(const std::string& text) {
   std::string all;
-  for (const std::string& warning : parseScenario(text, "t.json").warnings)
-    all += (all.empty() ? "" : "\n") + warning.substr(warning.find(": ") + 2);
+  for (const std::string& note : parseScenario(text, "t.json").notes) all += (all.empty() ? "" : "\n") + note;
   return all;
 }
 
@@ -99,6 +98,16 @@ TEST_CASE("programs that nothing starts are named, though they start each other"
       warningsOf(
           R"({"programs": {"main": [{"go": "used"}], "used": [], "a": [{"go": "b"}], "b": [{"go": "a"}]}})") ==
       "programs.a" + cause + "\nprograms.b" + cause);
+}
+
+TEST_CASE("an event or a hold that is due after the run has ended is named") {
+  const std::string late = R"("events": [{"at": "1s", "gc": true}, {"at": "2s", "gc": true}], "holds": [
+    {"step": "before_steal", "for": "1h"}, {"step": "before_steal", "for": "1ms", "after": "1001ms"},
+    {"step": "before_steal", "for": "1ms", "after": "2s", "times": 0}])";
+  const std::string cause = R"( never happens, because the run ends at its "duration" of 1s)";
+  CHECK(warningsOf(withMain("", R"("duration": "1s", )" + late)) ==
+        "events.1.at: this event" + cause + "\nholds.1.after: this hold" + cause);
+  CHECK(warningsOf(withMain("", late)) == "");
 }
 
 TEST_CASE("a flood of warnings is cut short, and the rest are counted") {

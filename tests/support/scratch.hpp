@@ -41,7 +41,7 @@ class Scratch {
     std::vector<std::string> found;
     DIR* listing = opendir(folder_.c_str());
     GMPSIM_CHECK(listing != nullptr, "the temporary folder can be read");
-    while (const dirent* entry = readdir(listing)) {
+    for (const dirent* entry = readdir(listing); entry != nullptr; entry = readdir(listing)) {
       if (entry->d_name[0] != '.') found.emplace_back(entry->d_name);
     }
     closedir(listing);

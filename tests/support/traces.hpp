@@ -3,7 +3,6 @@
 
 #include <doctest/doctest.h>
 
-#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -11,6 +10,7 @@
 #include "core/base/random.hpp"
 #include "core/trace/fields.hpp"
 #include "sim/simulate.hpp"
+#include "tests/support/seeds.hpp"
 #include "workload/scenario/loader.hpp"
 
 namespace gmpsim::test {
@@ -19,17 +19,6 @@ inline Trace traceOf(const std::string& scenario, const std::vector<std::string>
   Trace trace;
   sim::simulate(parseScenario(scenario, "test", overrides), trace);
   return trace;
-}
-
-// Calls `test` with the seeds from 1 to `usual`, or to GMPSIM_SEEDS if that is set.
-template <class Test>
-void forSeeds(std::uint64_t usual, Test test) {
-  const char* asked = std::getenv("GMPSIM_SEEDS");
-  const std::uint64_t last = asked != nullptr ? std::strtoull(asked, nullptr, 10) : usual;
-  for (std::uint64_t seed = 1; seed <= last; ++seed) {
-    CAPTURE(seed);
-    test(seed);
-  }
 }
 
 // The index of the first event from `from` on that is of that kind and whose fields pass.

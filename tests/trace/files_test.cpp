@@ -4,6 +4,7 @@
 
 #include "core/trace/digest.hpp"
 #include "core/trace/event_codec.hpp"
+#include "core/trace/read/read.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/trace/random_trace.hpp"
 
@@ -196,7 +197,10 @@ TEST_CASE("a wrong line of a .jsonl is reported by number and cause") {
   CHECK(refusal(R"({"t":5,"kind":"g_exit","x":1})") == "line 3: g_exit has no field \"x\"");
   CHECK(refusal(R"({"t":5,"kind":"procs","count":65536})") == "line 3: \"count\" cannot be 65536");
   CHECK(refusal(R"({"t":5,"kind":"g_exit","m":-1})") == "line 3: \"m\" cannot be -1");
-  CHECK(refusal(R"({"t":5,"kind":"g_exit"} x)") == "line 3: expected the end of the line at column 25");
+  CHECK(refusal(R"({"t":5,"kind":"g_exit"} x)").starts_with(R"(line 3: column 25: "x" is not JSON)"));
+  CHECK(refusal(R"({"t":5 "kind":"g_exit"})") == "line 3: column 8: a comma is missing before this");
+  CHECK(refusal(R"({"t":99999999999999999999,"kind":"g_exit"})") == "line 3: a number is too large");
+  CHECK(refusal("[]") == "line 3: an event is an object, {...}");
   CHECK(refusal(R"({"t":5,"kind":"conn","connection":0,"group":0,"phase":"closed"})")
             .starts_with("line 3: \"group\""));
   const std::string deep = std::string(100'000, '[') + std::string(100'000, ']');

@@ -1,2 +1,2 @@
-gmpsim_suite(validate gmpsim_report)
+gmpsim_suite(validate gmpsim_test_property gmpsim_report)
 add_dependencies(test_validate gmpsim)

@@ -6,6 +6,7 @@
 #include "core/trace/files.hpp"
 #include "report/finding_text.hpp"
 #include "study/compare/against.hpp"
+#include "tests/support/property.hpp"
 #include "tests/support/random_scenario.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/traces.hpp"
@@ -15,36 +16,34 @@ namespace {
 
 TEST_CASE("a random scenario gives the same valid trace twice, and both formats keep it") {
   const Scratch scratch;
-  forSeeds(120, [&](std::uint64_t seed) {
-    const std::string scenario = randomScenario(seed);
+  forRandomScenarios(120, [&](const std::string& scenario, std::uint64_t /*seed*/) {
     const Trace trace = traceOf(scenario);
-    CHECK(findingsText(validate(trace), trace.header) == "");
-    CHECK((traceOf(scenario).events == trace.events));
+    RC_ASSERT(findingsText(validate(trace), trace.header) == "");
+    RC_ASSERT((traceOf(scenario).events == trace.events));
     for (const char* name : {"run.gmpt", "run.jsonl"}) {
       TraceFile file(scratch.path(name));
       trace.sendTo(file);
       Trace back;
       readTrace(scratch.path(name), back);
-      CHECK((back.events == trace.events));
-      CHECK((back.header.names == trace.header.names && back.header.policy == trace.header.policy));
-      CHECK(back.header.scenario == trace.header.scenario);
+      RC_ASSERT((back.events == trace.events));
+      RC_ASSERT((back.header.names == trace.header.names && back.header.policy == trace.header.policy));
+      RC_ASSERT(back.header.scenario == trace.header.scenario);
     }
   });
 }
 
 TEST_CASE("a random workload matches itself on another machine") {
-  forSeeds(200, [](std::uint64_t seed) {
-    const std::string scenario = randomScenario(seed);
+  forRandomScenarios(200, [](const std::string& scenario, std::uint64_t seed) {
     const Trace recorded = traceOf(scenario);
     const Trace other =
         traceOf(scenario, {"runtime.gomaxprocs=" + std::to_string(1 + seed % 7), "machine.cpus=2",
                            "machine.costs.futex_wake_delay=700us", "machine.costs.write=90us"});
-    CHECK(findingsText(validate(other), other.header) == "");
+    RC_ASSERT(findingsText(validate(other), other.header) == "");
     const StepComparison result = compareSteps(other, recorded);
     // On so slow a machine a run may fall far behind, or starve a goroutine; but no step may differ.
     const std::optional<Rule> broken = result.finding ? std::optional(result.finding->rule) : std::nullopt;
     if (broken && broken != Rule::SomethingCompared && broken != Rule::NoHang)
-      FAIL_CHECK(findingsText({*result.finding}, other.header));
+      RC_FAIL(findingsText({*result.finding}, other.header));
   });
 }
 

@@ -98,12 +98,12 @@ std::string fileNameOf(const std::string& path) { return fs::path(path).filename
 std::string stemOf(const std::string& path) { return fs::path(path).stem(); }
 
 std::string readScenarioText(const std::string& path) {
-  constexpr auto kLimit = static_cast<std::size_t>(limits::kScenarioBytes);
+  constexpr auto kLimit = static_cast<std::size_t>(limits::kJsonBytes);
   InputFile file(path);
   const std::string_view text = file.peek(kLimit + 1);
   if (text.size() > kLimit) {
     throw Error(printable(path) + ": this is no trace, and a scenario is at most " +
-                formatBytes(limits::kScenarioBytes));
+                formatBytes(limits::kJsonBytes));
   }
   return std::string(text);
 }

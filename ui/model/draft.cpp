@@ -26,7 +26,7 @@ bool Draft::check() {
   problemLine_ = 0;
   try {
     scenario_ = std::make_shared<const Scenario>(parseScenario(text, origin_));
-  } catch (const ScenarioError& error) {
+  } catch (const InputError& error) {
     problem_ = error.what();
     if (error.place().origin == origin_) problemLine_ = error.place().line;
   } catch (const Error& error) {
@@ -46,7 +46,7 @@ void Draft::requireObject() {
   if (!isJsonObject(text) && !check()) throw Error(problem_);
 }
 
-void Draft::set(const KeyPath& path, const std::string& json) {
+void Draft::set(const JsonPath& path, const std::string& json) {
   requireObject();
   text = withValue(text, path, json);
 }

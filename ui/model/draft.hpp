@@ -29,7 +29,7 @@ class Draft {
   void revert() { text = saved_; }
 
   // These work on a text with a mistake too, so that a knob can mend it. They throw Error if it is not JSON.
-  void set(const KeyPath& path, const std::string& json);
+  void set(const JsonPath& path, const std::string& json);
   void addGc(Time at);
   void addStop(Time at);
   // Fifty connections that each make one request. Throws Error if nothing listens.

@@ -92,17 +92,8 @@ Move picking(const std::string& value) {
 
 Move setting(const std::string& value) {
   const auto assignment = halves(value, "=", "PATH=VALUE");
-  KeyPath path(1);
-  for (const char c : assignment.first) {
-    // The keys of `expect` and `expect_real` have dots of their own.
-    if (c == '.' && (path.size() == 1 || !path.front().starts_with("expect"))) {
-      path.emplace_back();
-    } else {
-      path.back() += c;
-    }
-  }
-  return [path, json = typedJson(assignment.second)](Session& session) {
-    session.edit([&](Draft& draft) { draft.set(path, json); });
+  return [dotted = assignment.first, json = typedJson(assignment.second)](Session& session) {
+    session.edit([&](Draft& draft) { draft.set(overriddenPath(draft.text, dotted), json); });
   };
 }
 

@@ -62,7 +62,7 @@ class WhatIfPanel {
   void showKnobs(Frame& frame, Rect& area, const Scenario& scenario);
   void showPolicy(Frame& frame, const Scenario& scenario);
   // A field that sets `path` when it is left.
-  void valueField(Frame& frame, Rect rect, const KeyPath& path, std::string shown);
+  void valueField(Frame& frame, Rect rect, const JsonPath& path, std::string shown);
 
   ScenePanel comparison_{"comparison"}, summary_{"figures", true};
   std::shared_ptr<const Scenario> lastValid_;

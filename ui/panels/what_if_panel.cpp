@@ -9,7 +9,7 @@
 namespace gmpsim::ui {
 namespace {
 
-void setLater(Frame& frame, const KeyPath& path, const std::string& typed) {
+void setLater(Frame& frame, const JsonPath& path, const std::string& typed) {
   frame.deferred.emplace_back([&session = frame.session, path, json = typedJson(typed)] {
     session.edit([&](Draft& draft) { draft.set(path, json); });
   });
@@ -74,7 +74,7 @@ void WhatIfPanel::show(Frame& frame, Rect area, Rect elsewhere) {
   editor_.show(frame, area, *draft);
 }
 
-void WhatIfPanel::valueField(Frame& frame, Rect rect, const KeyPath& path, std::string shown) {
+void WhatIfPanel::valueField(Frame& frame, Rect rect, const JsonPath& path, std::string shown) {
   if (frame.field(path.back().c_str(), rect, shown, "default")) typed_ = shown;
   if (ImGui::IsItemDeactivatedAfterEdit() && !typed_.empty())
     setLater(frame, path, std::exchange(typed_, ""));
@@ -92,7 +92,7 @@ void WhatIfPanel::showKnobs(Frame& frame, Rect& area, const Scenario& scenario) 
                                  ? scenario.gomaxprocs
                                  : player->run().figures()->summary.gomaxprocs;
   Rect stepper = knob(98, "GOMAXPROCS");
-  const KeyPath procsPath{"runtime", "gomaxprocs"};
+  const JsonPath procsPath{"runtime", "gomaxprocs"};
   if (frame.button("fewer", stepper.takeLeft(24, 2), "−") && procs > 1)
     setLater(frame, procsPath, std::to_string(procs - 1));
   if (frame.button("more", stepper.takeRight(24, 2), "+"))
@@ -132,7 +132,7 @@ void WhatIfPanel::showPolicy(Frame& frame, const Scenario& scenario) {
     paintNote(frame, row.takeLeft(164, 4), knob.key,
               {Font::SmallBold, knob.changed ? color::kWarning : color::kText});
     const Rect control = row.takeLeft(100, 10);
-    const KeyPath path{"runtime", "policy", knob.key};
+    const JsonPath path{"runtime", "policy", knob.key};
     if (knob.choices.empty()) {
       valueField(frame, control, path, knob.value);
     } else if (const auto chosen = frame.choice(knob.key.c_str(), control, knob.value, knob.choices)) {

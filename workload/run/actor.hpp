@@ -1,4 +1,17 @@
-// One goroutine running a scenario program. Everything that it holds lives in the frame pool.
+// An actor is one goroutine that runs a scenario's program.
+//
+// There may be millions, so one costs little: a coroutine frame with a pc, a random stream, and a stack of
+// the blocks that are open. A step that may block has a frame of its own while it lasts; any other has none.
+//
+// An actor must do the same in every world, whatever the scheduler does, or no two runs could be compared. So
+// its id comes from its parent's id and its place among the children, or from the client that it serves, and
+// never from the order in which goroutines happen to start. All its draws come from a stream of that id.
+//
+// A step that fails with no handler makes the goroutine return. Its open blocks are then closed from the
+// innermost out, as Go runs deferred calls.
+//
+// actor.cpp has that loop, actor_steps.cpp what each step does, and actor_replies.cpp what a server tells its
+// clients.
 #pragma once
 
 #include <atomic>
@@ -6,24 +19,9 @@
 #include "core/poll/socket.hpp"
 #include "core/sync/wait_group.hpp"
 #include "workload/run/interpreter.hpp"
+#include "workload/run/pooled.hpp"
 
 namespace gmpsim::rt {
-
-// An object that several goroutines share, and that the last of them frees.
-template <class T>
-struct Counted {
-  static Counted* create(M& m) { return &m.frames.create<Counted>(); }
-  Counted* share(M& m) {
-    users.add(m, 1);
-    return this;
-  }
-  void release(M& m) {
-    if (users.add(m, -1) == 0) m.frames.destroy(*this);
-  }
-
-  T value;
-  Shared<std::int32_t> users{1};
-};
 
 // A socket, and if it is a client's, what the client is told of it.
 struct Connection {
@@ -44,8 +42,8 @@ struct Origin {
   std::uint32_t index = 0;
   std::uint32_t place = 0;  // its client connection if it `serves`, else among its parent's children
   bool serves = false;      // so it closes `connection` as it returns
-  Counted<Connection>* connection = nullptr;
-  Counted<WaitGroup>* siblings = nullptr;
+  RefCounted<Connection>* connection = nullptr;
+  RefCounted<WaitGroup>* siblings = nullptr;
 };
 
 class Actor {
@@ -56,43 +54,32 @@ class Actor {
   // An open repeat, span, lock or dial.
   struct Block {
     Pc pc;
-    std::int64_t value;          // the turns left, or when the span began
-    Counted<Connection>* outer;  // the connection before the dial
+    std::int64_t value;             // the turns left, or when the span began
+    RefCounted<Connection>* outer;  // the connection before the dial
   };
 
   Actor(G& g, Interpreter& interpreter, const Origin& origin);
 
-  // Does as much of the instruction as cannot block, and returns the rest, if any.
-  Task<IoResult> begin(const Instruction& step);
-  void doAtOnce(const Instruction& step);
-  // False if the goroutine must return.
-  bool complete(const Instruction& step, IoResult result);
+  // actor.cpp
+  // Puts the outcome of the step in the trace.
+  void record(const Instruction& instruction, IoResult result);
   void release();
 
-  std::int64_t draw(const Distribution& amount) { return value_ = amount.draw(random_); }
-  std::size_t drawSize(const Distribution& amount);
-  void open(std::int64_t value = 0) { blocks_[depth_++] = {pc_ - 1, value, connection_}; }
-  void repeat(const Instruction& step);
-  void choose(const Instruction& step);
-  void start(M& m, const Origin& child);
+  // actor_steps.cpp
+  struct Steps;
+  // Moves pc_ past the instruction, does as much of it as cannot block, and gives the rest, if any.
+  Task<IoResult> begin(const Instruction& instruction);
+  // `complete` is false if the goroutine is returning from inside the block.
   Task<IoResult> closeBlock(bool complete);
 
-  Task<IoResult> spend(G& g, const Instruction& step);
-  Task<IoResult> loopIdly(G& g, const Instruction& step);
-  Task<IoResult> synchronise(G& g, const Instruction& step);
-  Task<IoResult> spawn(G& g, const Instruction& step);
-  Task<IoResult> select(G& g, const Instruction& step);
-  Task<IoResult> serve(G& g, const Instruction& step);
-  void startServing(M& m, const Instruction& step, std::uint32_t index, std::uint32_t client,
-                    Counted<Connection>* connection);
-  Task<IoResult> dial(G& g, const Instruction& step);
-  Task<IoResult> hangUp(G& g, Counted<Connection>* outer);
+  // From begin() until the step jumps.
+  [[nodiscard]] const Instruction& current() const { return scenario_.code[pc_ - 1]; }
 
   // actor_replies.cpp
   [[nodiscard]] bool reports() const { return connection_->value.framing != Framing::Known; }
   void report(ServerReport::Kind kind, bool quiet);
   void reportWrite(std::size_t size);
-  void reportRead(const Instruction& step);
+  void reportRead();
   void endReplyIfWritten();
   [[nodiscard]] bool mayWriteAgain() const;
 
@@ -101,14 +88,14 @@ class Actor {
   const Scenario& scenario_;
   const Origin& origin_;
   Random random_;
-  Counted<Connection>* connection_;
-  Counted<WaitGroup>* children_ = nullptr;
+  RefCounted<Connection>* connection_;
+  RefCounted<WaitGroup>* children_ = nullptr;
   Block* blocks_ = nullptr;
-  std::int64_t value_ = 0;  // of the step in progress, for the trace
-  Pc pc_;                   // of the next instruction
-  std::uint32_t depth_ = 0;
-  std::uint32_t started_ = 0;
-  bool replyOpen_ = false;  // it has written part of a reply, and may write more
+  std::int64_t value_ = 0;     // of the step in progress, for the trace
+  Pc pc_;                      // of the next instruction
+  std::uint32_t depth_ = 0;    // of blocks_
+  std::uint32_t started_ = 0;  // children
+  bool replyOpen_ = false;     // it has written part of a reply, and may write more
   bool wroteSinceRead_ = false;
 };
 

@@ -30,10 +30,10 @@ void Actor::reportWrite(std::size_t size) {
 }
 
 // Before a read. One that expects to fail may only be a look at whether the client is still there.
-void Actor::reportRead(const Instruction& step) {
-  const bool wrote = std::exchange(wroteSinceRead_, false);
-  if (wrote && step.onError == 0 && connection_->value.framing == Framing::Checked)
+void Actor::reportRead() {
+  if (wroteSinceRead_ && current().onError == 0 && connection_->value.framing == Framing::Checked)
     report(ServerReport::Kind::ReadsAgain, true);
+  wroteSinceRead_ = false;
 }
 
 // Whether more follows a write may hang on a later `choose` or `select`. The reply then ends once the
@@ -50,8 +50,9 @@ bool Actor::mayWriteAgain() const {
   for (std::uint32_t depth = depth_; depth > 0 && !outlook.mayWrite && outlook.mayEndTurn; --depth) {
     const Block& block = blocks_[depth - 1];
     const Instruction& loop = code[block.pc];
-    if (loop.op != Op::Repeat) continue;
-    if (loop.repliesEachTurn) return false;
+    const auto* repeat = loop.as<step::Repeat>();
+    if (repeat == nullptr) continue;
+    if (repeat->repliesEachTurn) return false;
     const WriteOutlook nextTurn = code[block.pc + 1].outlook;
     const bool goesRound = block.value != 1;
     const bool mayLeave = !goesRound || (block.value != kEndless && nextTurn.mayEndTurn);

@@ -18,7 +18,7 @@ Config configFor(const Scenario& scenario, Hardware hardware) {
 TraceHeader headerFor(const Scenario& scenario, Source source) {
   TraceHeader header{source, scenario.json,  scenario.seed,        scenario.policy, {},
                      {},     scenario.names, scenario.machine.cpus};
-  header.notes = scenario.warnings;
+  header.notes = scenario.notes;
   for (const ClientGroup& group : scenario.clients) header.clientGroups.push_back(group.name);
   return header;
 }

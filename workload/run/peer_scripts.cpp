@@ -2,11 +2,24 @@
 //
 // A script runs as the server sees it: a send arrives at once, and a reply holds the script up for the way
 // back and the way in again. A send whose next step, apart from sleeps, is a receive counts as a request.
+//
+// A step moves the pc on once it is done. One that has to wait for its socket leaves the pc where it is, and
+// is performed again when the socket is ready.
 #include <algorithm>
 
 #include "workload/run/peers.hpp"
 
 namespace gmpsim::rt {
+namespace {
+
+// The receive that makes a request of the send at `pc`, or null.
+const script::Receive* receiveAfter(const Script& code, Pc pc) {
+  const auto isSleep = [](const script::Any& each) { return std::holds_alternative<script::Sleep>(each); };
+  const auto next = std::find_if_not(code.begin() + pc + 1, code.end(), isSleep);
+  return next == code.end() ? nullptr : std::get_if<script::Receive>(&*next);
+}
+
+}  // namespace
 
 PeerId Peers::addBackendEnd(std::uint32_t backend, std::uint64_t seed) {
   if (freeBackendEnds_.empty()) {
@@ -19,106 +32,121 @@ PeerId Peers::addBackendEnd(std::uint32_t backend, std::uint64_t seed) {
   return id;
 }
 
-// False if the script must wait.
-bool Peers::pause(PeerId id, Duration duration) {
-  if (duration <= 0) return true;
-  peers_[id].asleep = true;
-  setAlarm(after(now_, duration), Action::Resume, id);
-  return false;
-}
-
-void Peers::repeatStep(Peer& peer, const ScriptStep& step) {
-  ++peer.pc;
-  if (step.action == ScriptStep::Action::Repeat) {
-    if (step.count != 0) loops_[peer.loop++] = step.count;
-    if (step.count == 0) peer.pc = step.end;
-  } else if (std::int64_t& left = loops_[peer.loop - 1]; left == kEndless || --left > 0) {
-    peer.pc = step.end;
-  } else {
-    --peer.loop;
-  }
-}
-
-bool Peers::sendStep(PeerId id, const std::vector<ScriptStep>& script) {
-  Peer& peer = peers_[id];
-  if (!std::exchange(peer.sendBegun, true)) {
-    peer.sendLeft = drawSize(script[peer.pc].amount, peer.random);
-    const auto next = std::find_if(script.begin() + peer.pc + 1, script.end(), [](const ScriptStep& step) {
-      return step.action != ScriptStep::Action::Sleep;
-    });
-    if (isClient(id) && peer.sendLeft > 0 && next != script.end() &&
-        next->action == ScriptStep::Action::Receive) {
-      peer.receiveBegun = true;
-      peer.receiveSize = drawSize(next->amount, peer.random);
-      const Duration wayIn = std::min(now_, group(id).delay.draw(peer.random));
-      addRequest(id, now_ - wayIn, peer.sendLeft, peer.receiveSize);
-    } else if (isClient(id)) {
-      matchers_[id].advance(peer.sendLeft, 0);
-    }
-  }
-  if (!transmit(id, peer.receiving != kNone ? &requests_[peer.receiving] : nullptr)) return false;
-  ++peer.pc;
-  return true;
-}
-
-bool Peers::receiveStep(PeerId id, const ScriptStep& step) {
-  Peer& peer = peers_[id];
-  if (!std::exchange(peer.receiveBegun, true)) peer.receiveSize = drawSize(step.amount, peer.random);
-  if (!collect(id, peer.receiveSize)) return false;
-  peer.held = 0;
-  peer.receiveBegun = false;
-  ++peer.pc;
-  if (!isClient(id)) return true;
-  const Duration way = group(id).delay.draw(peer.random);
-  if (peer.receiving == kNone) {
-    matchers_[id].advance(0, peer.receiveSize);
-    return pause(id, after(way, way));
-  }
-  // A script may mean to do odd things, so it goes on; but bytes that were no answer give no latency.
-  Request& request = requests_[std::exchange(peer.receiving, kNone)];
-  if (!matchers_[id].checkWhole(request.send, request.receive).empty()) request.error = IoError::Unsolicited;
-  matchers_[id].advance(request.send, request.receive);
-  if (way > 0) setAlarm(after(now_, way), Action::Answer, id);
-  if (way == 0) answer(id);
-  return pause(id, std::max(after(way, way), scenario_.machine.costs.read));  // as in think()
-}
-
 void Peers::runScript(PeerId id) {
   // A script that never waits must still let time pass.
   constexpr int kStepsPerMicrosecond = 1000;
-  using Step = ScriptStep::Action;
   Peer& peer = peers_[id];
-  const std::vector<ScriptStep>& script = isClient(id) ? group(id).script : backendScripts_[peer.owner];
-  bool going = peer.connected && !peer.asleep && !ended_;
-  for (int steps = 0; going && (steps < kStepsPerMicrosecond || pause(id, kMicrosecond)); ++steps) {
-    if (peer.pc == script.size() && isClient(id)) return hangUp(id, ConnPhase::Closed);
-    if (peer.pc == script.size()) peer.pc = 0;
-    const ScriptStep& step = script[peer.pc];
-    switch (step.action) {
-      case Step::Sleep:
-        ++peer.pc;
-        going = pause(id, step.amount.draw(peer.random));
-        break;
-      case Step::Send:
-        going = sendStep(id, script);
-        break;
-      case Step::Receive:
-        going = receiveStep(id, step);
-        break;
-      case Step::Repeat:
-      case Step::RepeatEnd:
-        repeatStep(peer, step);
-        break;
-      case Step::Shutdown:
-        ++peer.pc;
-        reportPhase(id, ConnPhase::Shutdown);
-        network_.shutdown(id);
-        break;
-      case Step::Close:
-      case Step::Reset:
-        return hangUp(id, step.action == Step::Reset ? ConnPhase::Reset : ConnPhase::Closed);
+  const Script& code = isClient(id) ? group(id).script : backendScripts_[peer.owner];
+  for (int steps = 0; peer.connected && !peer.asleep && !ended_; ++steps) {
+    if (steps == kStepsPerMicrosecond) {
+      sleepFor(id, kMicrosecond);
+    } else if (peer.pc == code.size() && isClient(id)) {
+      hangUp(id, ConnPhase::Closed);
+    } else {
+      if (peer.pc == code.size()) peer.pc = 0;
+      const Pc pc = peer.pc;
+      std::visit([&](const auto& typed) { this->perform(id, typed); }, code[pc]);
+      if (peer.pc == pc) return;
     }
   }
+}
+
+void Peers::sleepFor(PeerId id, Duration duration) {
+  if (duration <= 0) return;
+  peers_[id].asleep = true;
+  setTimer(after(now_, duration), Action::Resume, id);
+}
+
+void Peers::perform(PeerId id, const script::Sleep& step) {
+  Peer& peer = peers_[id];
+  ++peer.pc;
+  sleepFor(id, step.time.draw(peer.random));
+}
+
+void Peers::beginScriptedSend(PeerId id, const script::Send& step) {
+  Peer& peer = peers_[id];
+  peer.sendBegun = true;
+  peer.sendLeft = drawSize(step.size, peer.random);
+  if (!isClient(id)) return;
+  const script::Receive* const reply = receiveAfter(group(id).script, peer.pc);
+  if (reply == nullptr || peer.sendLeft == 0) {
+    matchers_[id].advance(peer.sendLeft, 0);
+    return;
+  }
+  peer.receiveBegun = true;
+  peer.receiveSize = drawSize(reply->size, peer.random);
+  const Duration wayIn = std::min(now_, group(id).delay.draw(peer.random));
+  addRequest(id, now_ - wayIn, peer.sendLeft, peer.receiveSize);
+}
+
+void Peers::perform(PeerId id, const script::Send& step) {
+  Peer& peer = peers_[id];
+  if (!peer.sendBegun) beginScriptedSend(id, step);
+  const bool sent = sendRest(id, peer.receiving != kNone ? &requests_[peer.receiving] : nullptr);
+  if (sent) ++peer.pc;
+}
+
+void Peers::perform(PeerId id, const script::Receive& step) {
+  Peer& peer = peers_[id];
+  if (!peer.receiveBegun) peer.receiveSize = drawSize(step.size, peer.random);
+  peer.receiveBegun = true;
+  fillBuffer(id, peer.receiveSize);
+  if (!peer.holds(peer.receiveSize)) return;
+  peer.buffered = 0;
+  peer.receiveBegun = false;
+  ++peer.pc;
+  if (isClient(id)) endScriptedReceive(id);
+}
+
+void Peers::endScriptedReceive(PeerId id) {
+  Peer& peer = peers_[id];
+  const Duration oneWay = group(id).delay.draw(peer.random);
+  const Duration roundTrip = after(oneWay, oneWay);
+  if (peer.receiving == kNone) {
+    matchers_[id].advance(0, peer.receiveSize);
+    sleepFor(id, roundTrip);
+    return;
+  }
+  Request& request = requests_[peer.receiving];
+  peer.receiving = kNone;
+  // A script may mean to do odd things, so it goes on; but bytes that were no answer give no latency.
+  if (!matchers_[id].checkWhole(request.send, request.receive).empty()) request.error = IoError::Unsolicited;
+  matchers_[id].advance(request.send, request.receive);
+  if (oneWay > 0) {
+    setTimer(after(now_, oneWay), Action::Answer, id);
+  } else {
+    answer(id);
+  }
+  sleepFor(id, std::max(roundTrip, scenario_.machine.costs.read));  // as in think()
+}
+
+void Peers::perform(PeerId id, const script::Repeat& step) {
+  Peer& peer = peers_[id];
+  if (step.count == 0) {
+    peer.pc = step.end;
+    return;
+  }
+  turnsLeft_[peer.repeats] = step.count;
+  ++peer.repeats;
+  ++peer.pc;
+}
+
+void Peers::perform(PeerId id, const script::RepeatEnd& step) {
+  Peer& peer = peers_[id];
+  std::int64_t& left = turnsLeft_[peer.repeats - 1];
+  if (left != kEndless) --left;
+  if (left == 0) --peer.repeats;
+  peer.pc = left == 0 ? peer.pc + 1 : step.repeat + 1;
+}
+
+void Peers::perform(PeerId id, const script::Shutdown& /*step*/) {
+  ++peers_[id].pc;
+  reportPhase(id, ConnPhase::Shutdown);
+  network_.shutdown(id);
+}
+
+void Peers::perform(PeerId id, const script::HangUp& step) {
+  hangUp(id, step.resets ? ConnPhase::Reset : ConnPhase::Closed);
 }
 
 }  // namespace gmpsim::rt

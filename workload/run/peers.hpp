@@ -1,5 +1,19 @@
-// The other ends of a scenario's connections: its clients and backends. They run outside the runtime, as
-// one non-blocking state machine that each world drives over its own sockets.
+// Peers are the other ends of a scenario's connections: its clients and backends.
+//
+// They are not goroutines, since they must neither use the runtime's Ps nor be held up by the scheduler that
+// they measure. They are one state machine that never blocks, and that each world drives over its own
+// sockets: the world calls in when a timer is due or a socket is ready, and the machine calls out through
+// PeerNetwork.
+//
+// A client's requests form a queue, oldest first, and three cursors follow each other along it:
+//
+//   from `oldest`      the reply has been read, and is crossing the network to the client
+//   from `receiving`   the request has been sent, and waits for its reply
+//   from `sending`     the request is crossing the network, or has not been sent whole
+//
+// A request's latency counts from when it was planned, not from when it could be sent, so a slow server
+// cannot hide its delay by holding the client up (coordinated omission). Everything about a request is drawn
+// as it starts, from its client's own stream, so timing cannot change what is drawn.
 #pragma once
 
 #include <deque>
@@ -53,12 +67,12 @@ class Peers {
   Peers(const Scenario& scenario, PeerNetwork& network);
 
   // When runDue() is next needed, or kForever.
-  [[nodiscard]] Time nextDue() const { return alarms_.empty() ? kForever : alarms_.top().when(); }
-  // Carries out the earliest alarm, which is due.
+  [[nodiscard]] Time nextDue() const { return timers_.empty() ? kForever : timers_.top().when(); }
+  // Carries out the earliest timer, which is due.
   void runDue(Time now);
   void connected(PeerId id, Time now, IoError error = IoError::None);
   void ready(PeerId id, Time now);
-  // It may set an alarm, but does not use the network.
+  // It may set a timer, but does not use the network.
   void take(const ServerReport& report, Time now);
   // For a world whose clients can fall behind: starts, without sending them, the requests that were due
   // before the run's end. Nothing may be called afterwards.
@@ -77,13 +91,12 @@ class Peers {
   // Start, Dial: a client decides to connect; that reaches the server. Arrival: an open-loop group's next
   // request. Think: a closed loop's. Deliver, Answer: a request, and its reply, have crossed the network.
   enum class Action : std::uint8_t { Start, Dial, Arrival, Think, Deliver, Answer, Resume };
-  struct Alarm {
+  struct Timer {
     __uint128_t key;  // when, then a sequence number, then the action and the peer or group
     [[nodiscard]] Time when() const { return static_cast<Time>(key >> 64); }
     void placeAt(std::size_t /*index*/) const {}
   };
 
-  // Everything about a request is drawn as it starts, so that timing cannot change what is drawn.
   struct Request {
     Time start;
     Time deliverAt;  // when it has crossed the network
@@ -100,16 +113,16 @@ class Peers {
     std::uint32_t owner = 0;  // its group or backend
     bool connected = false;
     bool readable = false;
-    bool over = false;     // its connection has closed, or failed with `error`
-    bool counted = false;  // as finished
+    bool closed = false;    // its connection has closed, or failed with `error`
+    bool finished = false;  // and no longer counted in clientsLeft_
     IoError error = IoError::None;
     bool sendBegun = false;
-    bool receiveBegun = false;  // a script, which waits for `receiveSize` bytes
-    bool announced = false;     // the arrival of the request being sent
-    bool asleep = false;        // a script
+    bool receiveBegun = false;     // a script, which waits for `receiveSize` bytes
+    bool arrivalReported = false;  // of the request being sent
+    bool asleep = false;           // a script
     std::uint32_t sendLeft = 0;
     std::uint32_t receiveSize = 0;
-    std::int64_t held = 0;  // bytes received and not yet taken for a reply
+    std::int64_t buffered = 0;  // bytes received and not yet taken for a reply
 
     // Its unfinished requests, oldest first, and how far through them sending and receiving are.
     std::uint32_t oldest = kNone;
@@ -121,50 +134,64 @@ class Peers {
     Time lastAnswer = 0;
 
     Pc pc = 0;
-    std::uint32_t loop = 0;  // in loops_: the place after that of its innermost repeat
+    std::uint32_t repeats = 0;  // in turnsLeft_: the place after that of its innermost repeat
+
+    [[nodiscard]] bool holds(std::int64_t bytes) const { return !closed && buffered >= bytes; }
   };
 
   struct OpenLoop {
     Random random;
-    std::deque<PeerId> turns;
-    std::uint32_t started = 0;
-    std::uint32_t gone = 0;  // connections that have closed for good
-    double carry = 0;
+    std::deque<PeerId> rotation;  // whose turn it is to take an arrival
+    std::uint32_t started = 0;    // connections
+    std::uint32_t closedForGood = 0;
+    double carry = 0;  // the fraction of a nanosecond that the last gap left over
   };
 
-  // peers.cpp
-  void setAlarm(Time when, Action action, std::uint32_t subject);
+  [[nodiscard]] bool isClient(PeerId id) const { return id < clients_; }
+  [[nodiscard]] const ClientGroup& group(PeerId id) const { return scenario_.clients[peers_[id].owner]; }
+
+  // peers.cpp: timers, and the life of a connection
+  void setTimer(Time when, Action action, std::uint32_t subject);
   void start(PeerId id, Time planned);
   void dial(PeerId id);
+  [[nodiscard]] bool reconnects(PeerId id) const;
+  void closeIfDone(PeerId id);
+  void hangUp(PeerId id, ConnPhase how, IoError error = IoError::None);
+  void reportPhase(PeerId id, ConnPhase phase);
+
+  // peer_requests.cpp: when requests start, and how they end
   void planArrival(std::uint32_t owner, Time last);
   void arrive(std::uint32_t owner, Time planned);
   void think(PeerId id);
-  void issue(PeerId id, Time planned);
-  Request& addRequest(PeerId id, Time planned, std::uint32_t send, std::uint32_t receive);
-  void exchange(PeerId id);
-  bool receiveReply(PeerId id);
-  void finishOldest(PeerId id);
+  void startRequest(PeerId id, Time planned);
+  void addRequest(PeerId id, Time planned, std::uint32_t send, std::uint32_t receive);
   void answer(PeerId id);
-  void settle(PeerId id);
+  void finishOldest(PeerId id);
   void loseRequests(PeerId id);
-  // True once all of sendLeft has gone.
-  bool transmit(PeerId id, const Request* request);
-  // True once it holds that many bytes.
-  bool collect(PeerId id, std::int64_t bytes);
-  void refuseIf(PeerId id, const std::string& mismatch) const;
-  [[nodiscard]] bool reconnects(PeerId id) const;
-  void hangUp(PeerId id, ConnPhase how, IoError error = IoError::None);
-  void reportPhase(PeerId id, ConnPhase phase);
-  [[nodiscard]] bool isClient(PeerId id) const { return id < clients_; }
-  [[nodiscard]] const ClientGroup& group(PeerId id) const { return scenario_.clients[peers_[id].owner]; }
   static std::uint32_t drawSize(const Distribution& size, Random& random);
+
+  // peer_transfer.cpp: their bytes
+  void transfer(PeerId id);
+  // Gives whether all of sendLeft has gone.
+  bool sendRest(PeerId id, const Request* request);
+  // Reads until the peer holds that many bytes, or the socket has no more.
+  void fillBuffer(PeerId id, std::int64_t bytes);
+  // Gives whether the request at `receiving` has been sent, and now has its reply.
+  bool receiveReply(PeerId id);
+  void refuseIf(PeerId id, const std::string& mismatch) const;
 
   // peer_scripts.cpp
   void runScript(PeerId id);
-  bool sendStep(PeerId id, const std::vector<ScriptStep>& script);
-  bool receiveStep(PeerId id, const ScriptStep& step);
-  bool pause(PeerId id, Duration duration);
-  void repeatStep(Peer& peer, const ScriptStep& step);
+  void perform(PeerId id, const script::Sleep& step);
+  void perform(PeerId id, const script::Send& step);
+  void perform(PeerId id, const script::Receive& step);
+  void perform(PeerId id, const script::Repeat& step);
+  void perform(PeerId id, const script::RepeatEnd& step);
+  void perform(PeerId id, const script::Shutdown& step);
+  void perform(PeerId id, const script::HangUp& step);
+  void beginScriptedSend(PeerId id, const script::Send& step);
+  void endScriptedReceive(PeerId id);
+  void sleepFor(PeerId id, Duration duration);
 
   const Scenario& scenario_;
   PeerNetwork& network_;
@@ -177,13 +204,13 @@ class Peers {
   std::vector<Peer> peers_;
   std::vector<ReplyMatcher> matchers_;  // by client, as far as the last whose framing is not Known
   std::vector<PeerId> freeBackendEnds_;
-  std::vector<std::vector<ScriptStep>> backendScripts_;
-  std::vector<std::int64_t> loops_;
-  std::vector<OpenLoop> openLoops_;  // by group
+  std::vector<Script> backendScripts_;
+  std::vector<std::int64_t> turnsLeft_;  // of the open repeats of all scripts
+  std::vector<OpenLoop> openLoops_;      // by group
   std::vector<Request> requests_;
   std::uint32_t freeRequest_ = kNone;
-  QuadHeap<Alarm> alarms_;
-  std::uint64_t alarmsSet_ = 0;
+  QuadHeap<Timer> timers_;
+  std::uint64_t timersSet_ = 0;
 };
 
 }  // namespace gmpsim::rt

@@ -8,9 +8,8 @@
 
 namespace gmpsim::rt {
 
-bool ReplyMatcher::take(const ServerReport& report, Framing framing) {
-  if (report.kind == ServerReport::Kind::Accepted) visit_ = report.visit;
-  if (report.visit != visit_) return false;
+void ReplyMatcher::take(const ServerReport& report, Framing framing) {
+  visit_ = report.visit;
   alone_ = report.alone;
   readFailed_ |= report.readFailed;
   // Goroutines that share a connection may report out of order.
@@ -18,7 +17,6 @@ bool ReplyMatcher::take(const ServerReport& report, Framing framing) {
   written_ = std::max(written_, report.written);
   if (report.kind == ServerReport::Kind::EndsReply && framing == Framing::Reported)
     ends_.push_back({read_, written_});
-  return true;
 }
 
 std::optional<std::int64_t> ReplyMatcher::replySize() const {

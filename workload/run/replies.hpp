@@ -41,8 +41,11 @@ class ServerObserver {
 // A client's view of one visit. Its replies are taken in order; "the request" is the oldest without one.
 class ReplyMatcher {
  public:
-  // Reports of an earlier visit are ignored, and then it gives false.
-  bool take(const ServerReport& report, Framing framing);
+  // The goroutine of an earlier visit may still be reporting, and has to be ignored.
+  [[nodiscard]] bool concernsThisVisit(const ServerReport& report) const {
+    return report.kind == ServerReport::Kind::Accepted || report.visit == visit_;
+  }
+  void take(const ServerReport& report, Framing framing);
 
   // With Framing::Reported: the size of the request's reply, once the server has ended it.
   [[nodiscard]] std::optional<std::int64_t> replySize() const;

@@ -1,4 +1,4 @@
-// Follows `go` and `serve` from main, to find I/O in a goroutine that has no current connection.
+// Follows `go` from main, to find I/O in a goroutine that has no current connection.
 #include <fmt/core.h>
 
 #include "workload/scenario/sections.hpp"
@@ -12,22 +12,22 @@ void checkConnections(const Scenario& scenario, const std::vector<Field>& source
   while (!pending.empty()) {
     const std::uint32_t program = pending.back();
     pending.pop_back();
-    for (Pc pc = scenario.programs[program].entry; scenario.code[pc].op != Op::Return; ++pc) {
-      const Instruction& step = scenario.code[pc];
-      if (step.op == Op::Dial) {
-        pc = step.end - 1;
-      } else if (step.op == Op::Go && step.target != scenario.main && startedBy[step.target] == nullptr) {
-        startedBy[step.target] = &step;
-        pending.push_back(step.target);
-      } else if (step.op == Op::Read || step.op == Op::Write || step.op == Op::Close ||
-                 step.op == Op::Deadline) {
+    for (Pc pc = scenario.programs[program].entry; pc < scenario.programs[program].exit; ++pc) {
+      const Instruction& instruction = scenario.code[pc];
+      if (instruction.dialled) continue;
+      if (instruction.has(step::kUsesConnection)) {
         const std::string why = program == scenario.main
                                     ? "main starts with none"
                                     : startedBy[program]->path + " starts this program with none";
         sources[pc].fail(fmt::format(
             R"("{}" has no connection: {}; use it inside a "dial", or in a program that "serve" runs)",
-            nameOf(step.op), why));
+            nameOf(instruction.op()), why));
       }
+      const auto* go = instruction.as<step::Go>();
+      if (go == nullptr || go->program.index == scenario.main || startedBy[go->program.index] != nullptr)
+        continue;
+      startedBy[go->program.index] = &instruction;
+      pending.push_back(go->program.index);
     }
   }
 }

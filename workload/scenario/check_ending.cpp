@@ -27,9 +27,9 @@ class FateFinder {
       : scenario_(scenario), fates_(scenario.programs.size()), reached_(scenario.code.size()) {
     Pc heldUntil = 0;
     for (Pc pc = 0; pc < scenario.code.size(); ++pc) {
-      const Instruction& step = scenario.code[pc];
-      if (pc < heldUntil && (mayWaitForOthers(step) || isEndless(step))) locksBlock_ = true;
-      if (step.op == Op::Lock) heldUntil = std::max(heldUntil, step.end);
+      const Instruction& instruction = scenario.code[pc];
+      if (pc < heldUntil && (mayWaitForOthers(instruction) || isEndless(instruction))) locksBlock_ = true;
+      if (instruction.has(step::kWaitsForLock)) heldUntil = std::max(heldUntil, instruction.end);
     }
   }
 
@@ -64,74 +64,65 @@ class FateFinder {
     Fate children{true};  // of all that it has started, taken together
   };
 
-  static bool isEndless(const Instruction& step) {
-    return (step.op == Op::Repeat && step.count == kEndless) ||
-           (step.op == Op::Cpu && step.amount.first == kForever);
+  static bool isEndless(const Instruction& instruction) {
+    const auto* repeat = instruction.as<step::Repeat>();
+    const auto* cpu = instruction.as<step::Cpu>();
+    return (repeat != nullptr && repeat->count == kEndless) ||
+           (cpu != nullptr && cpu->time.first == kForever);
   }
 
-  static bool mayWaitForOthers(const Instruction& step) {
-    if (step.op == Op::Select) {
-      return std::none_of(step.branches.begin(), step.branches.end(), [](const Branch& branch) {
-        return branch.kind == Branch::Case::After || branch.kind == Branch::Case::Default;
-      });
-    }
-    return step.op == Op::Send || step.op == Op::Recv || step.op == Op::Lock || step.op == Op::Wait ||
-           step.op == Op::Serve || step.op == Op::Read || step.op == Op::Write;
+  static bool mayWaitForOthers(const Instruction& instruction) {
+    if (const auto* select = instruction.as<step::Select>())
+      return select->timeouts.empty() && !select->defaultBranch;
+    return instruction.has(step::kWaitsForGoroutine | step::kWaitsForLock | step::kWaitsForPeer);
   }
 
   void visit(Pc pc, Walk& walk) {
     reached_[pc] = true;
-    const Instruction& step = scenario_.code[pc];
+    const Instruction& instruction = scenario_.code[pc];
+    // What a `wait` comes to depends on the children, and is settled where it is followed.
+    const bool harmless =
+        instruction.is<step::Wait>() || (instruction.has(step::kWaitsForLock) && !locksBlock_);
+    walk.fate.blocks = walk.fate.blocks || (mayWaitForOthers(instruction) && !harmless);
+    if (isEndless(instruction)) walk.fate.loop = pc;
+    std::visit([&](const auto& typed) { this->follow(typed, pc, walk); }, instruction.step);
+  }
+
+  // Each notes what its step does to the goroutine's fate, and where control may go next.
+  void follow(const step::Sequential auto& /*step*/, Pc pc, Walk& walk) const {
+    const Instruction& instruction = scenario_.code[pc];
     Fate& fate = walk.fate;
-    const bool harmless = step.op == Op::Wait || (step.op == Op::Lock && !locksBlock_);
-    fate.blocks = fate.blocks || (mayWaitForOthers(step) && !harmless);
-    if (isEndless(step)) fate.loop = pc;
-    switch (step.op) {
-      case Op::Return:
-        fate.returns = true;
-        return;
-      case Op::Serve:
-        return;
-      case Op::Jump:
-        walk.pending.push_back(step.end);
-        return;
-      case Op::Cpu:
-        if (isEndless(step)) return;
-        break;
-      case Op::Repeat:
-        if (isEndless(step)) walk.loopEnd = step.end;
-        walk.pending.push_back(step.count == 0 ? step.end : pc + 1);
-        return;
-      case Op::RepeatEnd:
-        if (isEndless(scenario_.code[step.end - 1])) return;
-        break;
-      case Op::Choose:
-      case Op::Select:
-        walk.branched = true;
-        for (const Branch& branch : step.branches) {
-          if (step.op == Op::Select || branch.weight > 0) walk.pending.push_back(branch.pc);
-        }
-        return;
-      case Op::Go:
-        if (step.count > 0) start(step.target, walk);
-        break;
-      case Op::Wait:
-        fate.blocks = fate.blocks || walk.children.blocks;
-        fate.fails = fate.fails || (!walk.children.returns && walk.children.fails);
-        if (!walk.children.returns) return;
-        break;
-      case Op::Read:
-      case Op::Write:
-      case Op::Close:
-      case Op::Deadline:
-        fate.closes = fate.closes || step.op == Op::Close;
-        fate.loopsOnIo = fate.loopsOnIo || (step.op == Op::Write && pc < walk.loopEnd);
-        fate.fails = true;
-        break;
-      default:
-        break;
+    fate.fails = fate.fails || instruction.has(step::kUsesConnection);
+    fate.closes = fate.closes || instruction.is<step::Close>();
+    fate.loopsOnIo = fate.loopsOnIo || (instruction.is<step::Write>() && pc < walk.loopEnd);
+    if (!isEndless(instruction)) walk.pending.push_back(pc + 1);
+  }
+  static void follow(const step::Branching auto& choice, Pc /*pc*/, Walk& walk) {
+    walk.branched = true;
+    for (std::size_t branch = 0; branch < choice.branches.size(); ++branch) {
+      if (choice.mayTake(branch)) walk.pending.push_back(choice.branches[branch]);
     }
+  }
+  static void follow(const step::Return& /*step*/, Pc /*pc*/, Walk& walk) { walk.fate.returns = true; }
+  static void follow(const step::Serve& /*step*/, Pc /*pc*/, Walk& /*walk*/) {}
+  static void follow(const step::Dial& /*step*/, Pc pc, Walk& walk) { walk.pending.push_back(pc + 1); }
+  static void follow(const step::Jump& jump, Pc /*pc*/, Walk& walk) { walk.pending.push_back(jump.to); }
+  void follow(const step::Repeat& repeat, Pc pc, Walk& walk) const {
+    const Pc end = scenario_.code[pc].end;
+    if (repeat.count == kEndless) walk.loopEnd = end;
+    walk.pending.push_back(repeat.count == 0 ? end : pc + 1);
+  }
+  void follow(const step::RepeatEnd& end, Pc pc, Walk& walk) const {
+    if (!isEndless(scenario_.code[end.repeat])) walk.pending.push_back(pc + 1);
+  }
+  void follow(const step::Go& go, Pc pc, Walk& walk) {
+    if (go.count > 0) start(go.program.index, walk);
     walk.pending.push_back(pc + 1);
+  }
+  static void follow(const step::Wait& /*step*/, Pc pc, Walk& walk) {
+    walk.fate.blocks = walk.fate.blocks || walk.children.blocks;
+    walk.fate.fails = walk.fate.fails || (!walk.children.returns && walk.children.fails);
+    if (walk.children.returns) walk.pending.push_back(pc + 1);
   }
 
   void start(std::uint32_t program, Walk& walk) {
@@ -153,26 +144,25 @@ class FateFinder {
 };
 
 // How a client group goes on, if the server keeps its connections open.
-enum class ClientDemand { Ends, WhileAnswered, Always };
+enum class Persistence { Ends, WhileAnswered, Always };
 
-ClientDemand demandOf(const ClientGroup& group) {
-  using Action = ScriptStep::Action;
+Persistence persistenceOf(const ClientGroup& group) {
   if (!group.scripted) {
-    if (group.requests != kEndless) return ClientDemand::Ends;
-    return group.rate > 0 || group.receive.isAlwaysZero() ? ClientDemand::Always
-                                                          : ClientDemand::WhileAnswered;
+    if (group.requests != kEndless) return Persistence::Ends;
+    return group.rate > 0 || group.receive.isAlwaysZero() ? Persistence::Always : Persistence::WhileAnswered;
   }
   bool receives = false;
   for (Pc pc = 0; pc < group.script.size(); ++pc) {
-    const ScriptStep& step = group.script[pc];
-    if (step.action == Action::Repeat && step.count == 0) pc = step.end - 1;
-    if (step.action == Action::Close || step.action == Action::Reset || step.action == Action::Shutdown)
-      break;
-    receives = receives || step.action == Action::Receive;
-    if (step.action == Action::RepeatEnd && step.count == kEndless)
-      return receives ? ClientDemand::WhileAnswered : ClientDemand::Always;
+    const script::Any& step = group.script[pc];
+    if (std::holds_alternative<script::HangUp>(step) || std::holds_alternative<script::Shutdown>(step)) break;
+    receives = receives || std::holds_alternative<script::Receive>(step);
+    const auto* repeat = std::get_if<script::Repeat>(&step);
+    if (repeat != nullptr && repeat->count == 0) pc = repeat->end - 1;
+    const auto* end = std::get_if<script::RepeatEnd>(&step);
+    if (end != nullptr && std::get<script::Repeat>(group.script[end->repeat]).count == kEndless)
+      return receives ? Persistence::WhileAnswered : Persistence::Always;
   }
-  return ClientDemand::Ends;
+  return Persistence::Ends;
 }
 
 [[noreturn]] void refuseEndlessRun(const Field& place, const std::string& cause,
@@ -193,17 +183,18 @@ void checkEnding(const Field& root, Scenario& scenario, const std::vector<Field>
 
   std::vector<std::optional<Fate>> handlers(scenario.listeners.size());
   for (Pc pc = 0; pc < scenario.code.size(); ++pc) {
-    const Instruction& step = scenario.code[pc];
-    if (step.op == Op::Serve && fates.reached(pc)) handlers[step.listener] = fates.of(step.target);
+    const auto* serve = scenario.code[pc].as<step::Serve>();
+    if (serve != nullptr && fates.reached(pc))
+      handlers[serve->listener.index] = fates.of(serve->program.index);
   }
   bool clientsMayFinish = !scenario.clients.empty();
   for (const ClientGroup& group : scenario.clients) {
     const std::optional<Fate>& handler = handlers[group.listener];
-    const ClientDemand demand = demandOf(group);
+    const Persistence persistence = persistenceOf(group);
     if (!handler) clientsMayFinish = false;
-    if (!handler || demand == ClientDemand::Ends || handler->returns || handler->closes) continue;
+    if (!handler || persistence == Persistence::Ends || handler->returns || handler->closes) continue;
     clientsMayFinish = false;
-    if (demand == ClientDemand::Always || handler->loopsOnIo) {
+    if (persistence == Persistence::Always || handler->loopsOnIo) {
       refuseEndlessRun(root.require("clients", "").require(group.name, ""), "these clients never finish",
                        group.scripted ? "" : R"(, or them a number of "requests")");
     }

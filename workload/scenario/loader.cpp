@@ -1,5 +1,6 @@
 #include "workload/scenario/loader.hpp"
 
+#include "workload/scenario/overrides.hpp"
 #include "workload/scenario/sections.hpp"
 #include "workload/scenario/warnings.hpp"
 
@@ -12,7 +13,8 @@ Scenario parseScenario(std::string_view text, const std::string& origin,
   if (!root.isObject()) root.failExpecting(R"(a scenario, such as {"programs": {"main": []}})");
   Scenario scenario;
   scenario.origin = origin;
-  scenario.costFile = applyOverrides(document, origin, overrides);
+  const AppliedOverrides applied = applyOverrides(document, overrides);
+  scenario.costFile = applied.costFile;
 
   // First, since a later version's keys would be unknown.
   if (const auto version = root.find("version"); version && version->json() != "1") {
@@ -27,13 +29,14 @@ Scenario parseScenario(std::string_view text, const std::string& origin,
   frameReplies(root, scenario);
   checkConnections(scenario, sources);
   checkEnding(root, scenario, sources);
-  scenario.warnings = findWarnings(root, scenario, sources);
+  for (const InputError& warning : applied.warnings) addWarning(scenario, warning);
+  warnOfWhatNeverRuns(root, scenario, sources);
   scenario.json = document.canonical();
   return scenario;
 }
 
 Scenario loadScenario(const std::string& path, const std::vector<std::string>& overrides) {
-  return parseScenario(readScenarioFile(path), path, overrides);
+  return parseScenario(readJsonFile(path), path, overrides);
 }
 
 }  // namespace gmpsim

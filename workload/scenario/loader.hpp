@@ -1,11 +1,11 @@
-// Reads and checks scenario files. Every mistake is a ScenarioError: the file, the place and the cause.
+// Reads and checks scenario files. Every mistake is a InputError: the file, the place and the cause.
 #pragma once
 
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "core/json/scenario_error.hpp"
+#include "core/json/input_error.hpp"
 #include "workload/scenario/scenario.hpp"
 
 namespace gmpsim {

@@ -3,43 +3,67 @@
 
 #include <algorithm>
 
+#include "core/base/overloaded.hpp"
 #include "core/base/text.hpp"
+#include "workload/scenario/amounts.hpp"
 #include "workload/scenario/sections.hpp"
 #include "workload/scenario/step_form.hpp"
+#include "workload/scenario/symbols.hpp"
 
 namespace gmpsim {
 namespace {
 
-// True if the steps wait, move bytes or end the script; a loop of others would hold time still.
+script::Any readScriptStep(const Field& text) {
+  using Read = script::Any (*)(const Field& value);
+  static const std::vector<std::pair<StepForm, Read>> kSteps{
+      {{"sleep"}, [](const Field& value) -> script::Any { return script::Sleep{readTimes(value)}; }},
+      {{"send"}, [](const Field& value) -> script::Any { return script::Send{readSizes(value)}; }},
+      {{"receive"}, [](const Field& value) -> script::Any { return script::Receive{readSizes(value)}; }},
+      {{"repeat", false, {"do"}},
+       [](const Field& value) -> script::Any { return script::Repeat{readTurns(value)}; }},
+      {{"shutdown", true}, [](const Field&) -> script::Any { return script::Shutdown{}; }},
+      {{"close", true}, [](const Field&) -> script::Any { return script::HangUp{.resets = false}; }},
+      {{"reset", true}, [](const Field&) -> script::Any { return script::HangUp{.resets = true}; }}};
+  static const std::vector<StepForm> kForms = [] {
+    std::vector<StepForm> forms(kSteps.size());
+    std::transform(kSteps.begin(), kSteps.end(), forms.begin(), [](const auto& each) { return each.first; });
+    return forms;
+  }();
+  const WrittenStep written = recogniseStep(text, kForms);
+  const auto isWritten = [&](const auto& each) { return each.first.word == written.word; };
+  return std::find_if(kSteps.begin(), kSteps.end(), isWritten)->second(written.value);
+}
+
+// Whether the step waits, moves bytes or ends the script. A loop of others would hold time still.
+bool makesProgress(const script::Any& step) {
+  return std::visit(
+      Overloaded{[](const script::Sleep& sleep) { return !sleep.time.isAlwaysZero(); },
+                 [](const script::Send& send) { return !send.size.isAlwaysZero(); },
+                 [](const script::Receive& receive) { return !receive.size.isAlwaysZero(); },
+                 [](const script::Repeat& repeat) { return repeat.count != 0; },
+                 [](const script::RepeatEnd&) { return false; },
+                 [](const script::Shutdown&) { return false; }, [](const script::HangUp&) { return true; }},
+      step);
+}
+
+// Gives whether any of the steps makes progress.
 bool compileScript(const Field& list, ClientGroup& group, std::uint32_t depth) {
-  using Action = ScriptStep::Action;
-  static const std::vector<StepForm> kForms{
-      {"sleep"},          {"send"},        {"receive"},    {"repeat", false, {"do"}},
-      {"shutdown", true}, {"close", true}, {"reset", true}};
-  static const std::vector<Action> kActions{Action::Sleep,    Action::Send,  Action::Receive, Action::Repeat,
-                                            Action::Shutdown, Action::Close, Action::Reset};
-  std::vector<ScriptStep>& script = group.script;
+  Script& code = group.script;
   group.scriptDepth = std::max(group.scriptDepth, depth);
   bool progresses = false;
   for (const Field& field : list.items("a list of steps, [...]")) {
-    if (script.size() >= limits::kSteps)
+    const auto pc = static_cast<Pc>(code.size());
+    if (pc >= limits::kSteps)
       field.fail("the script is longer than the limit of " + formatCount(limits::kSteps) + " steps");
-    const auto [form, value] = recogniseStep(field, kForms);
-    ScriptStep step{kActions[form]};
-    if (step.action == Action::Sleep) step.amount = value.times();
-    if (step.action == Action::Send || step.action == Action::Receive) step.amount = value.sizes();
-    if (step.action == Action::Repeat) step.count = value.turns();
-    progresses = progresses || !step.amount.isAlwaysZero() || step.count != 0 ||
-                 step.action == Action::Close || step.action == Action::Reset;
-    script.push_back(step);
-    if (step.action != Action::Repeat) continue;
+    code.push_back(readScriptStep(field));
+    progresses = progresses || makesProgress(code[pc]);
+    if (!std::holds_alternative<script::Repeat>(code[pc])) continue;
 
-    const auto body = static_cast<Pc>(script.size());
-    if (!compileScript(field.require("do", "the list of steps inside it"), group, depth + 1)) {
-      field.fail("nothing in this loop takes time; give it a sleep, a send or a receive");
-    }
-    script.push_back({Action::RepeatEnd, body, step.count});
-    script[body - 1].end = static_cast<Pc>(script.size());
+    const bool bodyProgresses =
+        compileScript(field.require("do", "the list of steps inside it"), group, depth + 1);
+    if (!bodyProgresses) field.fail("nothing in this loop takes time; give it a sleep, a send or a receive");
+    code.emplace_back(script::RepeatEnd{pc});
+    std::get<script::Repeat>(code[pc]).end = static_cast<Pc>(code.size());
   }
   return progresses;
 }
@@ -47,15 +71,15 @@ bool compileScript(const Field& list, ClientGroup& group, std::uint32_t depth) {
 void readRequests(const Field& field, ClientGroup& group) {
   constexpr double kLeastRate = 1e-6;
   constexpr double kMostRate = 1e9;
-  if (const auto send = field.find("send")) group.send = send->sizes();
-  if (const auto receive = field.find("receive")) group.receive = receive->sizes();
+  if (const auto send = field.find("send")) group.send = readSizes(*send);
+  if (const auto receive = field.find("receive")) group.receive = readSizes(*receive);
   if (group.send.isAlwaysZero() && group.receive.isAlwaysZero())
     field.fail("a request must send or receive at least one byte");
   if (const auto rate = field.find("rate")) group.rate = rate->number(kLeastRate, kMostRate);
   if (const auto think = field.find("think")) {
     if (group.rate != 0)
       think->failAtKey(R"("think" is for a closed loop and "rate" for an open one; keep one)");
-    group.think = think->times();
+    group.think = readTimes(*think);
   }
   if (const auto requests = field.find("requests")) group.requests = requests->integer(1, limits::kTurns);
 }
@@ -68,8 +92,8 @@ ClientGroup readClientGroup(const std::string& name, const Field& field, const S
                                "listener", R"(no program has a "serve" step)");
   if (const auto count = field.find("connections"))
     group.connections = static_cast<std::uint32_t>(count->integer(1, limits::kConnections));
-  if (const auto start = field.find("start")) group.start = start->times();
-  if (const auto delay = field.find("delay")) group.delay = delay->times();
+  if (const auto start = field.find("start")) group.start = readTimes(*start);
+  if (const auto delay = field.find("delay")) group.delay = readTimes(*delay);
   const auto script = field.find("script");
   if (!script) {
     readRequests(field, group);
@@ -110,9 +134,9 @@ void readBackends(const Field& root, Scenario& scenario) {
   for (const auto& [name, field] : section->namedMembers()) {
     field.allowKeys({"receive", "delay", "send"});
     Backend backend{name};
-    if (const auto receive = field.find("receive")) backend.receive = receive->sizes();
-    if (const auto delay = field.find("delay")) backend.delay = delay->times();
-    if (const auto send = field.find("send")) backend.send = send->sizes();
+    if (const auto receive = field.find("receive")) backend.receive = readSizes(*receive);
+    if (const auto delay = field.find("delay")) backend.delay = readTimes(*delay);
+    if (const auto send = field.find("send")) backend.send = readSizes(*send);
     if (backend.receive.isAlwaysZero() && backend.delay.isAlwaysZero() && backend.send.isAlwaysZero()) {
       field.fail("a backend must receive, wait or send");
     }

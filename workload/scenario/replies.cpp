@@ -3,43 +3,12 @@
 
 #include "core/base/text.hpp"
 #include "workload/scenario/sections.hpp"
+#include "workload/scenario/sharing.hpp"
 
 namespace gmpsim {
 namespace {
 
 bool isFixed(const Distribution& amount) { return amount.shape == Distribution::Shape::Fixed; }
-
-bool movesBytes(const Instruction& step) { return step.op == Op::Read || step.op == Op::Write; }
-
-// Visits the steps of a program that are outside every dial, and so on the connection that it was given.
-template <class Visit>
-void forEachOwnStep(const Scenario& scenario, const Program& program, const Visit& visit) {
-  for (Pc pc = program.entry; scenario.code[pc].op != Op::Return;) {
-    const Instruction& step = scenario.code[pc];
-    visit(step);
-    pc = step.op == Op::Dial ? step.end : pc + 1;
-  }
-}
-
-// Goes from each program that moves bytes up to all that start it, directly or not.
-void findSharing(Scenario& scenario) {
-  std::vector<std::vector<std::uint32_t>> starters(scenario.programs.size());
-  std::vector<std::uint32_t> pending;
-  for (std::uint32_t index = 0; index < scenario.programs.size(); ++index) {
-    forEachOwnStep(scenario, scenario.programs[index], [&](const Instruction& step) {
-      if (step.op == Op::Go) starters[step.target].push_back(index);
-      if (movesBytes(step)) pending.push_back(index);
-    });
-  }
-  while (!pending.empty()) {
-    const std::vector<std::uint32_t> above = std::exchange(starters[pending.back()], {});
-    pending.pop_back();
-    for (const std::uint32_t starter : above) {
-      scenario.programs[starter].sharesConnection = true;
-      pending.push_back(starter);
-    }
-  }
-}
 
 // One turn of a plain server: it reads so many bytes, and then writes so many.
 struct Exchange {
@@ -53,25 +22,37 @@ struct Exchange {
 // A server is plain if all its reads and then all its writes lie on one straight line, with fixed sizes.
 std::optional<Exchange> plainExchange(const Scenario& scenario, const Program& program) {
   std::vector<Pc> transfers;
-  forEachOwnStep(scenario, program, [&](const Instruction& step) {
-    if (movesBytes(step)) transfers.push_back(static_cast<Pc>(&step - scenario.code.data()));
-  });
+  for (Pc pc = program.entry; pc < program.exit; ++pc) {
+    if (scenario.code[pc].has(step::kMovesBytes) && !scenario.code[pc].dialled) transfers.push_back(pc);
+  }
   if (program.sharesConnection || transfers.empty()) return std::nullopt;
   Exchange exchange;
   std::size_t met = 0;
   for (Pc pc = program.entry; pc <= transfers.back();) {
-    const Instruction& step = scenario.code[pc];
-    if (movesBytes(step)) {
-      const bool readsAfterWriting = step.op == Op::Read && exchange.writes > 0;
-      if (!isFixed(step.amount) || step.onError != 0 || readsAfterWriting) return std::nullopt;
-      (step.op == Op::Read ? exchange.reads : exchange.writes) += step.amount.first;
+    const Instruction& instruction = scenario.code[pc];
+    if (instruction.has(step::kMovesBytes)) {
+      const auto* read = instruction.as<step::Read>();
+      const auto* write = instruction.as<step::Write>();
+      if (instruction.onError != 0) return std::nullopt;
+      if (read != nullptr && isFixed(read->size) && exchange.writes == 0) {
+        exchange.reads += read->size.first;
+      } else if (write != nullptr && isFixed(write->size)) {
+        exchange.writes += write->size.first;
+      } else {
+        return std::nullopt;
+      }
       ++met;
     }
-    const bool holdsAll = step.op == Op::Repeat && pc < transfers.front() && transfers.back() < step.end;
-    exchange.repeats |= holdsAll && step.count != 1;
-    const bool leaves = step.op == Op::Jump || step.op == Op::Dial || step.op == Op::Choose ||
-                        step.op == Op::Select || (step.op == Op::Repeat && !holdsAll);
-    pc = leaves ? step.end : pc + 1;
+    // The line goes into a repeat that holds every transfer, and past any other steps that may not run once.
+    const auto* repeat = instruction.as<step::Repeat>();
+    if (repeat != nullptr && pc < transfers.front() && transfers.back() < instruction.end) {
+      exchange.repeats |= repeat->count != 1;
+      ++pc;
+    } else if (const auto* jump = instruction.as<step::Jump>()) {
+      pc = jump->to;
+    } else {
+      pc = instruction.has(step::kSteers) ? instruction.end : pc + 1;
+    }
   }
   const bool plain = met == transfers.size() && exchange.reads > 0 && exchange.writes > 0 &&
                      exchange.writes <= limits::kTransferBytes;
@@ -85,63 +66,16 @@ std::vector<std::optional<Exchange>> plainServers(const Scenario& scenario) {
   for (const Program& program : scenario.programs) byProgram.push_back(plainExchange(scenario, program));
   std::vector<std::optional<Exchange>> byListener(scenario.listeners.size());
   std::vector<bool> served(scenario.listeners.size());
-  for (const Instruction& step : scenario.code) {
-    if (step.op != Op::Serve) continue;
-    const bool agrees = !served[step.listener] || byListener[step.listener] == byProgram[step.target];
-    byListener[step.listener] = agrees ? byProgram[step.target] : std::nullopt;
-    served[step.listener] = true;
+  for (const Instruction& instruction : scenario.code) {
+    const auto* serve = instruction.as<step::Serve>();
+    if (serve == nullptr) continue;
+    const std::uint32_t listener = serve->listener.index;
+    const std::optional<Exchange>& exchange = byProgram[serve->program.index];
+    const bool agrees = !served[listener] || byListener[listener] == exchange;
+    byListener[listener] = agrees ? exchange : std::nullopt;
+    served[listener] = true;
   }
   return byListener;
-}
-
-WriteOutlook either(WriteOutlook a, WriteOutlook b) {
-  return {a.mayWrite || b.mayWrite, a.mayEndTurn || b.mayEndTurn};
-}
-
-// Only a RepeatEnd leads backwards, so one pass from the end has each answer before it is needed. Errors are
-// left out: a reply that an error cuts short has no end.
-void lookAhead(std::vector<Instruction>& code) {
-  Pc nextRead = static_cast<Pc>(code.size());
-  std::vector<Pc> nextReadFrom(code.size() + 1, nextRead);
-  for (Pc pc = static_cast<Pc>(code.size()); pc-- > 0;) {
-    Instruction& step = code[pc];
-    if (step.op == Op::Read) nextRead = pc;
-    if (step.op == Op::Dial) nextRead = nextReadFrom[step.end];
-    nextReadFrom[pc] = nextRead;
-    switch (step.op) {
-      case Op::Read:
-      case Op::Close:
-      case Op::Serve:
-      case Op::Return:
-        break;
-      case Op::Write:
-        step.outlook.mayWrite = true;
-        break;
-      case Op::RepeatEnd:
-        step.outlook.mayEndTurn = true;
-        break;
-      case Op::Jump:
-      case Op::Dial:
-        step.outlook = code[step.end].outlook;
-        break;
-      case Op::Choose:
-      case Op::Select:
-        for (const Branch& branch : step.branches) {
-          if (step.op == Op::Select || branch.weight > 0)
-            step.outlook = either(step.outlook, code[branch.pc].outlook);
-        }
-        break;
-      case Op::Repeat: {
-        const WriteOutlook turn = step.count == 0 ? WriteOutlook{false, true} : code[pc + 1].outlook;
-        const bool mayLeave = turn.mayEndTurn && step.count != kEndless;
-        step.outlook = either({turn.mayWrite, false}, mayLeave ? code[step.end].outlook : WriteOutlook());
-        step.repliesEachTurn = step.count == kEndless && nextRead >= step.end;
-        break;
-      }
-      default:
-        step.outlook = code[pc + 1].outlook;
-    }
-  }
 }
 
 // Empty if the sizes can match.
@@ -171,8 +105,9 @@ std::string mismatchOf(const ClientGroup& group, bool receiveIsGiven, const Exch
 
 void frameReplies(const Field& root, Scenario& scenario) {
   if (scenario.clients.empty()) return;
-  findSharing(scenario);
-  lookAhead(scenario.code);
+  const std::vector<Sharing> sharing = findSharing(scenario, step::kMovesBytes);
+  for (std::size_t i = 0; i < sharing.size(); ++i) scenario.programs[i].sharesConnection = sharing[i].given;
+  findWriteOutlooks(scenario.code);
   const std::vector<std::optional<Exchange>> servers = plainServers(scenario);
   const Field section = root.require("clients", "");
   for (ClientGroup& group : scenario.clients) {

@@ -11,9 +11,10 @@
 #include "core/config/hold.hpp"
 #include "core/config/machine.hpp"
 #include "core/config/policy.hpp"
-#include "core/json/scenario_error.hpp"
+#include "core/json/input_error.hpp"
 #include "core/trace/names.hpp"
 #include "workload/scenario/program.hpp"
+#include "workload/scenario/script.hpp"
 
 namespace gmpsim {
 
@@ -31,7 +32,7 @@ struct ClientGroup {
   std::int64_t requests = kEndless;
   Distribution delay;
   bool scripted = false;
-  std::vector<ScriptStep> script;
+  Script script;
   std::uint32_t scriptDepth = 0;  // the most repeats that are open at once
 
   [[nodiscard]] bool hasDelay() const { return delay.shape != Distribution::Shape::Fixed || delay.first > 0; }
@@ -72,14 +73,15 @@ struct Scenario {
   std::string json;
   std::string origin;                 // its file, as messages name it
   std::string costFile;               // the path that `machine.costs` was read from, if any
-  std::vector<std::string> warnings;  // what can never run, each with its place in the text
+  std::vector<std::string> warnings;  // what can have no effect, each with its file, line and column
+  std::vector<std::string> notes;     // the same for a trace, which outlives the file: by dotted path only
   std::string description;
   std::uint64_t seed = 1;
   Duration duration = kForever;
   bool endsOnlyByMishap = false;  // a deadlock, a stall, a panic, or an I/O error in main
   bool surelyEnds = true;         // at its `duration`, or because main can do nothing but return
   // Why it must not be run. It still loads, so that the traces which hold it can be read.
-  std::optional<ScenarioError> refusal;
+  std::optional<InputError> refusal;
 
   Profile profile = Profile::Go126;
   Policy policy;

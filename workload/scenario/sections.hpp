@@ -9,11 +9,6 @@
 
 namespace gmpsim {
 
-// Applies PATH=VALUE overrides, and replaces the name of a cost file with its entries. Returns that
-// file's path, or nothing.
-std::string applyOverrides(Document& document, const std::string& origin,
-                           const std::vector<std::string>& overrides);
-
 // Everything but the workload: seed, duration, runtime, machine, gc, events, holds and expectations.
 void readSettings(const Field& root, Scenario& scenario);
 
@@ -23,6 +18,9 @@ void readBackends(const Field& root, Scenario& scenario);
 std::vector<Field> compilePrograms(const Field& root, Scenario& scenario);
 
 void readClients(const Field& root, Scenario& scenario);
+
+// Fills in each instruction's `outlook`, and each repeat's `repliesEachTurn`.
+void findWriteOutlooks(std::vector<Instruction>& code);
 
 // Decides how each client group finds the end of a reply. Sizes that cannot match go in `scenario.refusal`.
 void frameReplies(const Field& root, Scenario& scenario);

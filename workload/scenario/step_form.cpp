@@ -32,42 +32,31 @@ Field::Words wordsOfForms(const std::vector<StepForm>& forms) {
 
 WrittenStep recogniseStep(const Field& step, const std::vector<StepForm>& forms) {
   if (!step.isText() && !step.isObject()) step.failExpecting(R"(a step, such as {"sleep": "1ms"})");
-  std::optional<WrittenStep> found;
-  for (std::size_t i = 0; i < forms.size(); ++i) {
-    const std::string& word = forms[i].word;
-    if (step.is(word)) {
-      if (!forms[i].bare) step.fail(fmt::format(R"("{0}" needs a value; write {{"{0}": ...}})", word));
-      return {i, step};
+  const StepForm* found = nullptr;
+  for (const StepForm& form : forms) {
+    if (step.is(form.word)) {
+      if (!form.bare) step.fail(fmt::format(R"("{0}" needs a value; write {{"{0}": ...}})", form.word));
+      return {form.word, step};
     }
-    const auto value = step.isObject() ? step.find(word) : std::nullopt;
+    const auto value = step.isObject() ? step.find(form.word) : std::nullopt;
     if (!value) continue;
-    if (found) {
+    if (found != nullptr) {
       value->failAtKey(fmt::format(R"("{}" and "{}" are two steps; give each an object of its own)",
-                                   forms[found->form].word, word));
+                                   found->word, form.word));
     }
-    found = {i, *value};
+    found = &form;
   }
-  if (!found) refuseUnknownStep(step, forms);
+  if (found == nullptr) refuseUnknownStep(step, forms);
 
-  const StepForm& form = forms[found->form];
+  const StepForm& form = *found;
+  const Field value = step.require(form.word, "");
   if (form.bare && form.options.empty())
     step.fail(fmt::format(R"("{0}" takes no value; write just "{0}")", form.word));
-  if (form.bare) found->value.requireTrue();
+  if (form.bare) value.requireTrue();
   Field::Words keys = form.options;
   keys.push_back(form.word);
   step.allowKeys(keys);
-  return *found;
-}
-
-std::uint32_t resolveName(const Field& name, const Field::Words& names, const std::string& what,
-                          const std::string& whereDeclared) {
-  const std::string& text = name.name();
-  const auto found = std::lower_bound(names.begin(), names.end(), text);
-  if (found == names.end() || *found != text) {
-    name.fail(fmt::format("unknown {} {}{}", what, inQuotes(text),
-                          names.empty() ? "; " + whereDeclared : spellingHint(text, names)));
-  }
-  return static_cast<std::uint32_t>(found - names.begin());
+  return {form.word, value};
 }
 
 }  // namespace gmpsim

@@ -15,14 +15,10 @@ struct StepForm {
 };
 
 struct WrittenStep {
-  std::size_t form;  // an index into the forms
-  Field value;       // of the leading key
+  std::string word;
+  Field value;  // of the leading key
 };
 
 WrittenStep recogniseStep(const Field& step, const std::vector<StepForm>& forms);
-
-// The index of `name` in the sorted `names`, which are of things called `what`.
-std::uint32_t resolveName(const Field& name, const Field::Words& names, const std::string& what,
-                          const std::string& whereDeclared);
 
 }  // namespace gmpsim

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "core/base/text.hpp"
-#include "core/json/scenario_error.hpp"
+#include "core/json/quantity.hpp"
 
 namespace gmpsim {
 namespace {
@@ -30,9 +30,7 @@ class ProgramWalk {
   ProgramWalk(const Scenario& scenario, const std::vector<Field>& sources, const std::vector<bool>& endless,
               const Program& program)
       : code_(scenario.code), sources_(sources), endless_(endless) {
-    Pc last = program.entry;
-    while (code_[last].op != Op::Return) ++last;
-    const DeadEnd deadEnd = walkSteps(program.entry, last);
+    const DeadEnd deadEnd = walkSteps(program.entry, program.exit);
     mayReturn_ = mayReturn_ || !deadEnd;
   }
 
@@ -40,10 +38,10 @@ class ProgramWalk {
   [[nodiscard]] const std::vector<Warning>& warnings() const { return warnings_; }
 
  private:
-  // Where a step's own instructions end, and its `on_error` or else the next step begins.
-  [[nodiscard]] Pc endOfBody(Pc pc) const { return std::max(code_[pc].end, pc + 1); }
+  // Past the step and its handler, which is where the Jump before the handler leads.
   [[nodiscard]] Pc endOfStep(Pc pc) const {
-    return code_[pc].onError == 0 ? endOfBody(pc) : code_[code_[pc].onError - 1].end;
+    const Instruction& instruction = code_[pc];
+    return instruction.onError == 0 ? instruction.end : std::get<step::Jump>(code_[instruction.end].step).to;
   }
 
   DeadEnd walkSteps(Pc first, Pc last) {
@@ -65,56 +63,61 @@ class ProgramWalk {
   }
 
   DeadEnd walkStep(Pc pc) {
-    const Instruction& step = code_[pc];
-    DeadEnd deadEnd = walkSuccess(pc);
-    if (step.onError != 0) return walkAlternative(step.onError, endOfStep(pc)) ? deadEnd : std::nullopt;
-    mayReturn_ = mayReturn_ || step.op == Op::Dial || step.op == Op::Read || step.op == Op::Write ||
-                 step.op == Op::Close || step.op == Op::Deadline;
+    const Instruction& instruction = code_[pc];
+    DeadEnd deadEnd =
+        std::visit([&](const auto& typed) { return this->follow(typed, pc); }, instruction.step);
+    if (instruction.onError != 0) {
+      const DeadEnd inHandler = walkAlternative(instruction.onError, endOfStep(pc));
+      return inHandler ? deadEnd : std::nullopt;
+    }
+    // A listener fails only by mishap, whereas a peer may hang up at any time.
+    mayReturn_ = mayReturn_ || (instruction.has(step::kMayFail) && !instruction.is<step::Serve>());
     return deadEnd;
   }
 
-  DeadEnd walkSuccess(Pc pc) {
-    const Instruction& step = code_[pc];
-    switch (step.op) {
-      case Op::Serve:
-        return step.path + " serves for ever";
-      case Op::Cpu:
-        return step.amount.first == kForever ? DeadEnd(step.path + " computes for ever") : std::nullopt;
-      case Op::Go:
-        if (step.count > 0 && endless_[step.target]) endlessChild_ = &step;
-        return std::nullopt;
-      case Op::Wait:
-        if (endlessChild_ == nullptr) return std::nullopt;
-        return fmt::format("{} waits for a goroutine that never returns, which {} starts", step.path,
-                           endlessChild_->path);
-      case Op::Repeat: {
-        if (step.count == 0) return std::nullopt;
-        const DeadEnd inside = walkSteps(pc + 1, step.end - 1);
-        return step.count == kEndless ? step.path + " repeats for ever" : inside;
-      }
-      case Op::Dial:
-        return walkAlternative(pc + 1, step.end - 1);
-      case Op::Lock:
-      case Op::Span:
-        return walkSteps(pc + 1, step.end - 1);
-      case Op::Choose:
-      case Op::Select:
-        return walkBranches(step);
-      default:
-        return std::nullopt;
-    }
-  }
+  DeadEnd walkBlock(Pc pc) { return walkSteps(pc + 1, code_[pc].end - 1); }
 
-  DeadEnd walkBranches(const Instruction& step) {
-    if (step.branches.empty()) return step.path + " is a select with no case, which blocks for ever";
-    bool anyEnds = false;
-    for (std::size_t i = 0; i < step.branches.size(); ++i) {
-      if (step.op == Op::Choose && step.branches[i].weight <= 0) continue;
-      const Pc jump = (i + 1 < step.branches.size() ? step.branches[i + 1].pc : step.end) - 1;
-      if (!walkAlternative(step.branches[i].pc, jump)) anyEnds = true;
-    }
-    return anyEnds ? std::nullopt : DeadEnd("no branch of " + step.path + " ever ends");
+  // Each follows a step that succeeds.
+  template <step::Sequential Step>
+  DeadEnd follow(const Step& /*step*/, Pc pc) {
+    const auto* cpu = code_[pc].as<step::Cpu>();
+    if (cpu != nullptr && cpu->time.first == kForever) return code_[pc].path + " computes for ever";
+    return step::OpensBlock<Step> ? walkBlock(pc) : std::nullopt;
   }
+  [[nodiscard]] DeadEnd follow(const step::Serve& /*step*/, Pc pc) const {
+    return code_[pc].path + " serves for ever";
+  }
+  DeadEnd follow(const step::Go& go, Pc pc) {
+    if (go.count > 0 && endless_[go.program.index]) endlessChild_ = &code_[pc];
+    return std::nullopt;
+  }
+  [[nodiscard]] DeadEnd follow(const step::Wait& /*step*/, Pc pc) const {
+    if (endlessChild_ == nullptr) return std::nullopt;
+    return fmt::format("{} waits for a goroutine that never returns, which {} starts", code_[pc].path,
+                       endlessChild_->path);
+  }
+  DeadEnd follow(const step::Repeat& repeat, Pc pc) {
+    if (repeat.count == 0) return std::nullopt;
+    const DeadEnd inside = walkBlock(pc);
+    return repeat.count == kEndless ? code_[pc].path + " repeats for ever" : inside;
+  }
+  DeadEnd follow(const step::Dial& /*step*/, Pc pc) { return walkAlternative(pc + 1, code_[pc].end - 1); }
+  DeadEnd follow(const step::Branching auto& choice, Pc pc) {
+    const std::vector<Pc>& branches = choice.branches;
+    if (branches.empty()) return code_[pc].path + " is a select with no case, which blocks for ever";
+    bool anyEnds = false;
+    for (std::size_t i = 0; i < branches.size(); ++i) {
+      if (!choice.mayTake(i)) continue;
+      const Pc jump = (i + 1 < branches.size() ? branches[i + 1] : code_[pc].end) - 1;
+      const DeadEnd inside = walkAlternative(branches[i], jump);
+      anyEnds = anyEnds || !inside;
+    }
+    return anyEnds ? std::nullopt : DeadEnd("no branch of " + code_[pc].path + " ever ends");
+  }
+  // The walk stops short of these, since nobody wrote them.
+  static DeadEnd follow(const step::RepeatEnd& /*step*/, Pc /*pc*/) { return std::nullopt; }
+  static DeadEnd follow(const step::Jump& /*step*/, Pc /*pc*/) { return std::nullopt; }
+  static DeadEnd follow(const step::Return& /*step*/, Pc /*pc*/) { return std::nullopt; }
 
   const std::vector<Instruction>& code_;
   const std::vector<Field>& sources_;
@@ -133,9 +136,11 @@ std::vector<bool> startedPrograms(const Scenario& scenario) {
     pending.pop_back();
     if (started[program]) continue;
     started[program] = true;
-    for (Pc pc = scenario.programs[program].entry; scenario.code[pc].op != Op::Return; ++pc) {
-      const Instruction& step = scenario.code[pc];
-      if (step.op == Op::Go || step.op == Op::Serve) pending.push_back(step.target);
+    for (Pc pc = scenario.programs[program].entry; pc < scenario.programs[program].exit; ++pc) {
+      const auto noteStart = [&](const auto& typed) {
+        if constexpr (requires { typed.program; }) pending.push_back(typed.program.index);
+      };
+      std::visit(noteStart, scenario.code[pc].step);
     }
   }
   return started;
@@ -164,42 +169,54 @@ void checkPrograms(const Field& root, const Scenario& scenario, const std::vecto
 // `list` is the text of the script's steps from `pc` on, and stands at `path`.
 DeadEnd checkScript(const ClientGroup& group, Pc pc, const Field& list, const std::string& path,
                     std::vector<Warning>& warnings) {
-  using Action = ScriptStep::Action;
   const std::vector<Field> written = list.items("");
   for (std::size_t i = 0; i < written.size(); ++i) {
-    const ScriptStep& step = group.script[pc];
+    const auto* repeat = std::get_if<script::Repeat>(&group.script[pc]);
     const std::string place = fmt::format("{}.{}", path, i);
     DeadEnd deadEnd;
-    if (step.action == Action::Close || step.action == Action::Reset)
-      deadEnd = place + " ends the connection";
-    if (step.action == Action::Repeat && step.count != 0) {
+    if (std::holds_alternative<script::HangUp>(group.script[pc])) deadEnd = place + " ends the connection";
+    if (repeat != nullptr && repeat->count != 0) {
       deadEnd = checkScript(group, pc + 1, written[i].require("do", ""), place + ".do", warnings);
-      if (!deadEnd && step.count == kEndless) deadEnd = place + " repeats for ever";
+      if (!deadEnd && repeat->count == kEndless) deadEnd = place + " repeats for ever";
     }
     if (deadEnd) {
       if (i + 1 < written.size()) warnings.push_back(unreachableStep(written[i + 1], *deadEnd));
       return deadEnd;
     }
-    pc = step.action == Action::Repeat ? step.end : pc + 1;
+    pc = repeat != nullptr ? repeat->end : pc + 1;
   }
   return std::nullopt;
 }
 
-// A Field tells its place only as part of an error.
-std::string textOfWarning(const Warning& warning) {
-  try {
-    warning.place.fail(warning.cause);
-  } catch (const ScenarioError& located) {
-    return located.what();
+void checkTimes(const Field& root, const Scenario& scenario, std::vector<Warning>& warnings) {
+  const auto neverHappens = [&](std::string_view what) {
+    return fmt::format(R"(this {} never happens, because the run ends at its "duration" of {})", what,
+                       spellTime(scenario.duration));
+  };
+  const auto itemsOf = [&](std::string_view section) {
+    const std::optional<Field> list = root.find(section);
+    return list ? list->items("") : std::vector<Field>();
+  };
+  const std::vector<Field> events = itemsOf("events");
+  for (std::size_t i = 0; i < events.size(); ++i) {
+    if (scenario.events[i].at > scenario.duration)
+      warnings.push_back({events[i].require("at", ""), neverHappens("event")});
+  }
+  const std::vector<Field> holds = itemsOf("holds");
+  for (std::size_t i = 0; i < holds.size(); ++i) {
+    if (scenario.holds[i].from > scenario.duration && scenario.holds[i].times != 0)
+      warnings.push_back({holds[i].require("after", ""), neverHappens("hold")});
   }
 }
 
 }  // namespace
 
-std::vector<std::string> findWarnings(const Field& root, const Scenario& scenario,
-                                      const std::vector<Field>& sources) {
-  // Finding a place takes a pass over the whole text.
-  constexpr std::size_t kMostWarnings = 20;
+void addWarning(Scenario& scenario, const InputError& warning) {
+  scenario.warnings.emplace_back(warning.what());
+  scenario.notes.push_back(printable(warning.place().path + ": " + warning.cause()));
+}
+
+void warnOfWhatNeverRuns(const Field& root, Scenario& scenario, const std::vector<Field>& sources) {
   std::vector<Warning> warnings;
   checkPrograms(root, scenario, sources, warnings);
   for (const ClientGroup& group : scenario.clients) {
@@ -207,14 +224,16 @@ std::vector<std::string> findWarnings(const Field& root, const Scenario& scenari
     const Field script = root.require("clients", "").require(group.name, "").require("script", "");
     checkScript(group, 0, script, "clients." + group.name + ".script", warnings);
   }
-  std::vector<std::string> texts;
+  checkTimes(root, scenario, warnings);
+
+  // More would bury the first, and finding each one's place takes a search of the document.
+  constexpr std::size_t kMostWarnings = 20;
   for (std::size_t i = 0; i < std::min(warnings.size(), kMostWarnings); ++i)
-    texts.push_back(textOfWarning(warnings[i]));
-  if (warnings.size() > kMostWarnings) {
-    const auto more = static_cast<std::int64_t>(warnings.size() - kMostWarnings);
-    texts.push_back(formatCount(more) + " more of the scenario's steps and programs can never run");
-  }
-  return texts;
+    addWarning(scenario, warnings[i].place.mistake(warnings[i].cause));
+  if (warnings.size() <= kMostWarnings) return;
+  const auto more = static_cast<std::int64_t>(warnings.size() - kMostWarnings);
+  scenario.warnings.push_back(formatCount(more) + " more parts of the scenario can never run");
+  scenario.notes.push_back(scenario.warnings.back());
 }
 
 }  // namespace gmpsim

@@ -2,7 +2,6 @@
 // warnings, since the scenario runs all the same.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "core/json/field.hpp"
@@ -10,9 +9,11 @@
 
 namespace gmpsim {
 
-// Each is worded like a ScenarioError. `sources` has the step that each instruction came from. A count or a
-// weight of 0 is taken for a switch that is off on purpose.
-std::vector<std::string> findWarnings(const Field& root, const Scenario& scenario,
-                                      const std::vector<Field>& sources);
+// Adds it to the scenario's `warnings` and `notes`.
+void addWarning(Scenario& scenario, const InputError& warning);
+
+// `sources` has the step that each instruction came from. A count or a weight of 0 is taken for a switch that
+// is off on purpose.
+void warnOfWhatNeverRuns(const Field& root, Scenario& scenario, const std::vector<Field>& sources);
 
 }  // namespace gmpsim

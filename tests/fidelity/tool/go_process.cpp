@@ -161,7 +161,7 @@ class GoRun {
     char byte = 0;
     if (read(line_.get(), &byte, 1) != 1) throw Error(printable(twin) + " did not start: " + firstError());
     // Long enough for the twin's sysmon to fall asleep, which matters only to a run that is timed.
-    const auto isSpan = [](const Instruction& step) { return step.op == Op::Span; };
+    const auto isSpan = [](const Instruction& each) { return each.is<step::Span>(); };
     if (!scenario_.clients.empty() || std::any_of(scenario_.code.begin(), scenario_.code.end(), isSpan))
       std::this_thread::sleep_for(std::chrono::milliseconds(40));
     cpuToPrepare_ = child_->cpuUsed();

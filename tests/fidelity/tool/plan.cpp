@@ -24,27 +24,67 @@ json amountJson(const Distribution& amount) {
           {"Samples", amount.samples}};
 }
 
-json branchJson(const Branch& branch) {
-  constexpr const char* kKinds[] = {"weighted", "send", "recv", "after", "default"};
-  return {{"Kind", kKinds[static_cast<int>(branch.kind)]},
-          {"Weight", branch.weight},
-          {"Channel", branch.channel},
-          {"Pc", branch.pc},
-          {"After", amountJson(branch.after)}};
-}
+// The fields of the twin's `instruction` (twin/plan.go) that each step uses. Those left out are zero there.
+struct TwinOperands {
+  static json none() { return json::object(); }
+  static json amount(const Distribution& value) { return {{"Amount", amountJson(value)}}; }
 
-json stepJson(const Instruction& step) {
-  return {{"Op", nameOf(step.op)},
-          {"Preemptible", step.preemptible},
-          {"Direction", nameOf(step.direction)},
-          {"Target", step.target},
-          {"Listener", step.listener},
-          {"Label", step.label},
-          {"End", step.end},
-          {"OnError", step.onError},
-          {"Count", step.count},
-          {"Amount", amountJson(step.amount)},
-          {"Branches", listOf(step.branches, branchJson)}};
+  json operator()(const step::Cpu& cpu) const {
+    return {{"Amount", amountJson(cpu.time)}, {"Preemptible", cpu.preemptible}};
+  }
+  json operator()(const step::Sleep& sleep) const { return amount(sleep.time); }
+  json operator()(const step::Yield& /*step*/) const { return none(); }
+  json operator()(const step::Syscall& syscall) const { return amount(syscall.time); }
+  json operator()(const step::Alloc& alloc) const { return amount(alloc.size); }
+  json operator()(const step::Gc& /*step*/) const { return none(); }
+  json operator()(const step::Go& go) const { return {{"Target", go.program.index}, {"Count", go.count}}; }
+  json operator()(const step::Wait& /*step*/) const { return none(); }
+  json operator()(const step::Repeat& repeat) const { return {{"Count", repeat.count}}; }
+  json operator()(const step::RepeatEnd& end) const { return {{"End", end.repeat + 1}}; }
+  json operator()(const step::Jump& jump) const { return {{"End", jump.to}}; }
+  json operator()(const step::Serve& serve) const {
+    return {{"Target", serve.program.index}, {"Listener", serve.listener.index}};
+  }
+  json operator()(const step::Dial& dial) const { return {{"Target", dial.backend.index}}; }
+  json operator()(const step::DialEnd& /*step*/) const { return none(); }
+  json operator()(const step::Read& read) const { return amount(read.size); }
+  json operator()(const step::Write& write) const { return amount(write.size); }
+  json operator()(const step::Close& /*step*/) const { return none(); }
+  json operator()(const step::Deadline& deadline) const {
+    return {{"Amount", amountJson(deadline.time)}, {"Direction", nameOf(deadline.direction)}};
+  }
+  json operator()(const step::Send& send) const { return {{"Target", send.channel.index}}; }
+  json operator()(const step::Recv& recv) const { return {{"Target", recv.channel.index}}; }
+  json operator()(const step::Lock& lock) const { return {{"Target", lock.mutex.index}}; }
+  json operator()(const step::Unlock& /*step*/) const { return none(); }
+  json operator()(const step::LockOsThread& /*step*/) const { return none(); }
+  json operator()(const step::Mark& mark) const { return {{"Label", mark.label.index}}; }
+  json operator()(const step::Span& span) const { return {{"Label", span.label.index}}; }
+  json operator()(const step::SpanEnd& /*step*/) const { return none(); }
+  json operator()(const step::Return& /*step*/) const { return none(); }
+
+  json operator()(const step::Choose& choose) const {
+    json branches = json::array();
+    for (std::size_t i = 0; i < choose.branches.size(); ++i)
+      branches.push_back({{"Pc", choose.branches[i]}, {"Weight", choose.weights[i]}});
+    return {{"Branches", branches}};
+  }
+
+  json operator()(const step::Select& select) const {
+    json branches = listOf(select.branches, [](Pc pc) { return json{{"Pc", pc}}; });
+    for (const step::Select::ChannelCase& each : select.channels)
+      branches[each.branch].update({{"Kind", each.sends ? "send" : "recv"}, {"Channel", each.channel.index}});
+    for (const step::Select::TimeoutCase& each : select.timeouts)
+      branches[each.branch].update({{"Kind", "after"}, {"After", amountJson(each.after)}});
+    if (select.defaultBranch) branches[*select.defaultBranch]["Kind"] = "default";
+    return {{"Branches", branches}};
+  }
+};
+
+json stepJson(const Instruction& instruction) {
+  json fields{{"Op", nameOf(instruction.op())}, {"End", instruction.end}, {"OnError", instruction.onError}};
+  fields.update(std::visit(TwinOperands(), instruction.step));
+  return fields;
 }
 
 json eventJson(const TimedEvent& event) {
@@ -70,7 +110,7 @@ json clientActors(const Scenario& scenario) {
 
 bool collects(const Scenario& scenario) {
   return std::any_of(scenario.code.begin(), scenario.code.end(),
-                     [](const Instruction& step) { return step.op == Op::Alloc || step.op == Op::Gc; }) ||
+                     [](const Instruction& each) { return each.is<step::Alloc>() || each.is<step::Gc>(); }) ||
          std::any_of(scenario.events.begin(), scenario.events.end(),
                      [](const TimedEvent& event) { return event.action == TimedEvent::Action::Gc; });
 }

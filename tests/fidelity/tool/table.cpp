@@ -108,7 +108,7 @@ std::vector<Row> workloadRows() {
 }
 
 void readRecord(std::vector<Row>& rows) {
-  const auto record = nlohmann::json::parse(readScenarioFile(kLatencyRecord));
+  const auto record = nlohmann::json::parse(readJsonFile(kLatencyRecord));
   for (Row& row : rows) {
     if (const auto found = record.find(row.name()); found != record.end()) {
       found->at("go").get_to(row.go);

@@ -1,4 +1,4 @@
-// One goroutine running a scenario program: the counterpart of core/run/actor.cpp.
+// One goroutine running a scenario program: the counterpart of workload/run/actor_steps.cpp.
 
 package main
 

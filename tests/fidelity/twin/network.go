@@ -42,7 +42,7 @@ func serve(step *instruction) error {
 	}
 }
 
-// As visitActor in core/run/peers.hpp.
+// As visitActor in workload/run/peers.hpp.
 func nextVisit(client uint32) uint64 {
 	visit := visits[client]
 	visits[client]++

@@ -30,7 +30,7 @@ type plan struct {
 	StartTick       int
 }
 
-// See core/scenario/program.hpp.
+// One step of workload/scenario/steps.hpp. tool/plan.cpp says which fields each step uses.
 type instruction struct {
 	Op                                    op
 	Preemptible                           bool

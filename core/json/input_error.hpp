@@ -1,4 +1,4 @@
-// A mistake in a scenario, in parts, so that an editor can show it in place.
+// A mistake in a file that a person wrote, in parts, so that an editor can show it in place.
 #pragma once
 
 #include <string>
@@ -9,16 +9,16 @@
 namespace gmpsim {
 
 // what() is `echo.json:9:41: clients.users.think: "15" has no unit; ...`.
-class ScenarioError : public Error {
+class InputError : public Error {
  public:
   struct Place {
-    std::string origin;  // the scenario, or the cost file that it names
+    std::string origin;  // the file, and the override if the mistake is in one
     int line = 0;        // from 1; 0 if the mistake is not in the text, as with an override
     int column = 0;      // from 1, in characters
     std::string path;    // dotted; empty for the document as a whole
   };
 
-  ScenarioError(Place place, std::string cause);
+  InputError(Place place, std::string cause);
 
   [[nodiscard]] const Place& place() const { return place_; }
   [[nodiscard]] const std::string& cause() const { return cause_; }

@@ -1,4 +1,6 @@
-#include "core/json/json_scan.hpp"
+// nlohmann's parser reports tokens but not their places. It reads through an iterator that counts, so after
+// each token we know where that one ends; the next begins after any spaces, comments and one separator.
+#include "core/json/scan.hpp"
 
 #include <fmt/core.h>
 
@@ -13,6 +15,10 @@ namespace gmpsim {
 namespace {
 
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
+std::size_t firstByteOfJson(std::string_view text) {
+  return text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+}
 
 // Lets the scan see how far the parser has read.
 struct WatchedIterator {
@@ -36,52 +42,55 @@ struct WatchedIterator {
 
 class JsonScan final : public nlohmann::json::json_sax_t {
  public:
-  JsonScan(std::string_view text, const std::string& origin, std::size_t depth)
-      : text_(text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0)),
+  JsonScan(std::string_view text, const std::string& origin, JsonSource::Purpose purpose, std::size_t depth)
+      : text_(text),
         origin_(origin),
-        depth_(depth) {}
+        strict_(purpose == JsonSource::Purpose::Loading),
+        depth_(depth),
+        tokenEnd_(firstByteOfJson(text)) {}
 
-  void check() {
+  std::vector<JsonSource::Value> run() {
     if (text_.starts_with("\xff\xfe") || text_.starts_with("\xfe\xff"))
       fail(0, "the file is UTF-16; save it as UTF-8");
-    // The parser would take the first for the end of the text, and skip the second.
+    // The parser would take it for the end of the text.
     if (const auto zero = text_.find('\0'); zero != std::string_view::npos)
       fail(zero, "a zero byte: this is not JSON text in UTF-8");
-    if (text_.starts_with(kByteOrderMark)) fail(0, "a second byte order mark");
-    run();
-  }
-
-  ScenarioError::Place locate(const JsonPath& path, bool atKey) {
-    wanted_ = &path;
-    atKey_ = atKey;
-    run();
-    return placeOf(found_, path);
+    if (text_.substr(tokenEnd_).starts_with(kByteOrderMark)) fail(0, "a second byte order mark");
+    nlohmann::json::sax_parse(WatchedIterator{text_.data(), &taken_},
+                              WatchedIterator{text_.data() + text_.size(), &taken_}, this,
+                              nlohmann::json::input_format_t::json, true, true);
+    return std::move(values_);
   }
 
   // It would pass for an absent key, and the default would be used in silence.
   bool null() override {
-    if (!levels_.empty()) fail(nextToken(tokenEnd_), "null is not a value here; give one, or leave it out");
-    return scalar(0);
+    if (strict_ && !levels_.empty())
+      fail(nextToken(tokenEnd_), "null is not a value here; give one, or leave it out");
+    return scalar(taken_);
   }
-  bool boolean(bool /*value*/) override { return scalar(0); }
-  bool number_integer(number_integer_t /*value*/) override { return scalar(1); }
-  bool number_unsigned(number_unsigned_t /*value*/) override { return scalar(1); }
-  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return scalar(1); }
-  bool string(string_t& /*value*/) override { return scalar(0); }
-  bool binary(binary_t& /*value*/) override { return scalar(0); }
+  bool boolean(bool /*value*/) override { return scalar(taken_); }
+  bool number_integer(number_integer_t /*value*/) override { return scalar(endOfNumber()); }
+  bool number_unsigned(number_unsigned_t /*value*/) override { return scalar(endOfNumber()); }
+  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override {
+    return scalar(endOfNumber());
+  }
+  bool string(string_t& /*value*/) override { return scalar(taken_); }
+  bool binary(binary_t& /*value*/) override { return scalar(taken_); }
   bool start_object(std::size_t /*size*/) override { return open(false); }
   bool start_array(std::size_t /*size*/) override { return open(true); }
   bool end_object() override { return close(); }
   bool end_array() override { return close(); }
 
   bool key(string_t& name) override {
-    keyAfter_ = std::exchange(tokenEnd_, taken_);
+    keyBegin_ = nextToken(tokenEnd_);
+    tokenEnd_ = taken_;
     Level& level = levels_.back();
     level.key = name;
     level.entered = true;
-    if (wanted_ == nullptr && !level.keys.insert(name).second) {
-      fail(nextToken(keyAfter_), fmt::format("the key {} is repeated; keep one", inQuotes(name)));
-    }
+    if (!strict_) return true;
+    if (level.keys.contains(name))
+      fail(keyBegin_, fmt::format("the key {} is repeated; keep one", inQuotes(name)));
+    level.keys.insert(name);
     return true;
   }
 
@@ -91,7 +100,7 @@ class JsonScan final : public nlohmann::json::json_sax_t {
     if (!levels_.empty() && !levels_.back().entered) levels_.pop_back();
     if (at >= text_.size()) {
       fail(text_.size(),
-           tokenEnd_ == 0 ? "there is no JSON in it" : "the text ends too soon: a bracket is not closed");
+           values_.empty() ? "there is no JSON in it" : "the text ends too soon: a bracket is not closed");
     }
     const std::string cause = syntaxCause(error.what(), at);
     fail(cause.starts_with("invalid string") ? position - 1 : at, cause);
@@ -99,6 +108,7 @@ class JsonScan final : public nlohmann::json::json_sax_t {
 
  private:
   struct Level {
+    std::size_t value = 0;  // in values_
     bool array = false;
     bool entered = false;  // between the start of a member and its end
     std::size_t count = 0;
@@ -108,35 +118,36 @@ class JsonScan final : public nlohmann::json::json_sax_t {
     [[nodiscard]] std::string name() const { return array ? std::to_string(count) : key; }
   };
 
-  void run() {
-    nlohmann::json::sax_parse(WatchedIterator{text_.data(), &taken_},
-                              WatchedIterator{text_.data() + text_.size(), &taken_}, this,
-                              nlohmann::json::input_format_t::json, true, true);
-  }
-
-  // Notes the value if it lies on the wanted path. False once there is nothing more to learn.
-  bool beginValue() {
-    if (!levels_.empty()) levels_.back().entered = true;
-    if (wanted_ == nullptr || levels_.size() != matched_) return true;
-    if (matched_ > 0 && levels_.back().name() != (*wanted_)[matched_ - 1]) return true;
-    const bool last = matched_++ == wanted_->size();
-    found_ = nextToken(last && atKey_ && !levels_.empty() && !levels_.back().array ? keyAfter_ : tokenEnd_);
-    return !last;
-  }
-
-  bool endValue(std::size_t lookahead) {
-    tokenEnd_ = taken_ - lookahead;
-    if (!levels_.empty()) {
-      ++levels_.back().count;
-      levels_.back().entered = false;
-    }
-    return wanted_ == nullptr || levels_.size() >= matched_;
-  }
-
-  // The parser has read one character past a number.
-  bool scalar(std::size_t lookahead) {
+  // The parser has read one character past a number, unless the text ends with it.
+  [[nodiscard]] std::size_t endOfNumber() const {
     const bool endsText = taken_ == text_.size() && text_.back() >= '0' && text_.back() <= '9';
-    return beginValue() && endValue(endsText ? 0 : lookahead);
+    return endsText ? taken_ : taken_ - 1;
+  }
+
+  void beginValue() {
+    const auto begin = static_cast<std::uint32_t>(nextToken(tokenEnd_));
+    JsonSource::Value& value = values_.emplace_back(JsonSource::Value{begin, begin, begin});
+    if (levels_.empty()) return;
+    levels_.back().entered = true;
+    if (levels_.back().array) return;
+    value.keyBegin = static_cast<std::uint32_t>(keyBegin_);
+    value.keyEnd = static_cast<std::uint32_t>(tokenEnd_);
+  }
+
+  void endValue(std::size_t index, std::size_t end) {
+    tokenEnd_ = end;
+    values_[index].end = static_cast<std::uint32_t>(end);
+    values_[index].descendants = static_cast<std::uint32_t>(values_.size() - index - 1);
+    if (levels_.empty()) return;
+    ++levels_.back().count;
+    levels_.back().entered = false;
+  }
+
+  // These three give true, which tells the parser to go on.
+  bool scalar(std::size_t end) {
+    beginValue();
+    endValue(values_.size() - 1, end);
+    return true;
   }
 
   bool open(bool array) {
@@ -145,15 +156,17 @@ class JsonScan final : public nlohmann::json::json_sax_t {
       fail(nextToken(tokenEnd_),
            fmt::format("nested deeper than the limit of {} lists and objects", limits::kNesting));
     }
-    if (!beginValue()) return false;
-    levels_.emplace_back().array = array;
+    beginValue();
+    levels_.push_back({values_.size() - 1, array});
     tokenEnd_ = taken_;
     return true;
   }
 
   bool close() {
+    const std::size_t index = levels_.back().value;
     levels_.pop_back();
-    return endValue(0);
+    endValue(index, taken_);
+    return true;
   }
 
   // Skips spaces, whole comments and one separator.
@@ -164,8 +177,10 @@ class JsonScan final : public nlohmann::json::json_sax_t {
         at += std::min(rest.find_first_of("\r\n"), rest.size());
       } else if (rest.starts_with("/*") && rest.find("*/", 2) != std::string_view::npos) {
         at += rest.find("*/", 2) + 2;
-      } else if (std::string_view(" \t\r\n").find(rest[0]) != std::string_view::npos ||
-                 ((rest[0] == ',' || rest[0] == ':') && std::exchange(separator, false))) {
+      } else if (std::string_view(" \t\r\n").find(rest[0]) != std::string_view::npos) {
+        ++at;
+      } else if (separator && (rest[0] == ',' || rest[0] == ':')) {
+        separator = false;
         ++at;
       } else {
         break;
@@ -197,57 +212,42 @@ class JsonScan final : public nlohmann::json::json_sax_t {
     return std::string(dash == std::string_view::npos ? message : message.substr(dash + 3));
   }
 
-  [[nodiscard]] ScenarioError::Place placeOf(std::size_t offset, const JsonPath& path) const {
-    ScenarioError::Place place{origin_, 1, 1, dottedPath(path)};
-    for (std::size_t i = 0; i < std::min(offset, text_.size()); ++i) {
-      if (text_[i] == '\n' || (text_[i] == '\r' && text_.substr(i + 1, 1) != "\n")) {
-        ++place.line;
-        place.column = 1;
-      } else if ((text_[i] & 0xc0) != 0x80) {
-        ++place.column;
-      }
-    }
-    return place;
-  }
-
   [[noreturn]] void fail(std::size_t offset, const std::string& cause) const {
     JsonPath path;
     for (const Level& level : levels_) path.push_back(level.name());
-    throw ScenarioError(placeOf(offset, path), cause);
+    throw InputError(placeInText(text_, offset, origin_, path), cause);
   }
 
   std::string_view text_;
   const std::string& origin_;
+  bool strict_;
   std::size_t depth_;
-  std::vector<Level> levels_;
-  std::size_t taken_ = 0;
-  std::size_t tokenEnd_ = 0;  // of the last token that was reported
-  std::size_t keyAfter_ = 0;  // the same, before the last key
-
-  const JsonPath* wanted_ = nullptr;
-  bool atKey_ = false;
-  std::size_t matched_ = 0;  // open values that lie on the wanted path
-  std::size_t found_ = 0;
+  std::vector<JsonSource::Value> values_;
+  std::vector<Level> levels_;  // the lists and objects that are open
+  std::size_t taken_ = 0;      // bytes that the parser has read
+  std::size_t tokenEnd_;       // of the last token that it reported
+  std::size_t keyBegin_ = 0;   // of the last key
 };
 
 }  // namespace
 
-std::string dottedPath(const JsonPath& path) {
-  std::string text;
-  for (const std::string& part : path) {
-    if (&part != path.data()) text += '.';
-    text.append(part, 0, limits::kNameBytes);
+std::vector<JsonSource::Value> scanJson(std::string_view text, const std::string& origin,
+                                        JsonSource::Purpose purpose, std::size_t depth) {
+  return JsonScan(text, origin, purpose, depth).run();
+}
+
+InputError::Place placeInText(std::string_view text, std::size_t offset, const std::string& origin,
+                              const JsonPath& path) {
+  InputError::Place place{origin, 1, 1, dottedPath(path)};
+  for (std::size_t i = firstByteOfJson(text); i < std::min(offset, text.size()); ++i) {
+    if (text[i] == '\n' || (text[i] == '\r' && text.substr(i + 1, 1) != "\n")) {
+      ++place.line;
+      place.column = 1;
+    } else if ((text[i] & 0xc0) != 0x80) {
+      ++place.column;
+    }
   }
-  return text;
-}
-
-void checkJsonText(std::string_view text, const std::string& origin, std::size_t depth) {
-  JsonScan(text, origin, depth).check();
-}
-
-ScenarioError::Place locateInJsonText(std::string_view text, const std::string& origin, const JsonPath& path,
-                                      bool atKey) {
-  return JsonScan(text, origin, 0).locate(path, atKey);
+  return place;
 }
 
 }  // namespace gmpsim

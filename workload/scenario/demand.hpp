@@ -1,4 +1,5 @@
-// What a scenario asks the runtime to do, apart from the runtime and the machine that do it.
+// What a scenario asks the runtime to do, apart from the runtime and the machine that do it. Two runs
+// can be compared step by step only if they share it.
 #pragma once
 
 #include <map>
@@ -11,15 +12,15 @@ namespace gmpsim {
 
 // Programs, channels, clients and backends. Spelling does not count: "1ms" is "1000us", and a default
 // is the same whether or not it is written.
-struct Workload {
+struct Demand {
   std::map<std::string, std::string> parts;  // by dotted path; the texts are only for comparing
 
-  bool operator==(const Workload&) const = default;
+  bool operator==(const Demand&) const = default;
 };
 
-Workload workloadOf(const Scenario& scenario);
+Demand demandOf(const Scenario& scenario);
 
 // The path of a part that differs ("clients.users.rate", "programs.echo.0.do.1"), if any does.
-std::optional<std::string> firstDifference(const Workload& a, const Workload& b);
+std::optional<std::string> firstDifference(const Demand& a, const Demand& b);
 
 }  // namespace gmpsim

@@ -1,0 +1,299 @@
+// The steps of the scenario language: a type for each, and one table of their traits.
+//
+// A type holds what was written in the step, with names resolved. Code that must treat each step in its own
+// way (the reader, the interpreter, the Go twin's plan) has one overload for each type, and no fallback, so
+// it does not compile until a new step has one too. Code that cares about a kind of step (the loader's
+// checks, the comparison of runs) asks the table, and needs no change for a step that is described truly
+// there.
+//
+// Op (core/trace/vocabulary.hpp) gives each step its word and its number in traces. The variant and the table
+// list the steps in that order, which is checked below.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <tuple>
+#include <variant>
+#include <vector>
+
+#include "core/trace/vocabulary.hpp"
+#include "workload/scenario/distribution.hpp"
+
+namespace gmpsim {
+
+using Pc = std::uint32_t;  // an index into Scenario::code, or into a client's script
+
+// What a name in a step stands for: an index into the Scenario's list of those things.
+// clang-format off
+struct ProgramRef { std::uint32_t index = 0; };
+struct ChannelRef { std::uint32_t index = 0; };
+struct MutexRef { std::uint32_t index = 0; };
+struct ListenerRef { std::uint32_t index = 0; };
+struct BackendRef { std::uint32_t index = 0; };
+struct LabelRef { NameId index = 0; };
+// clang-format on
+
+// operands() lists what the author chose, as against what the compiler worked out. Two steps mean the same
+// if their operands do (demand.hpp).
+namespace step {
+
+struct Cpu {
+  Distribution time;  // kForever for "forever"
+  bool preemptible = true;
+  [[nodiscard]] auto operands() const { return std::tie(time, preemptible); }
+};
+
+struct Sleep {
+  Distribution time;
+  [[nodiscard]] auto operands() const { return std::tie(time); }
+};
+
+struct Yield {};
+
+struct Syscall {
+  Distribution time;
+  [[nodiscard]] auto operands() const { return std::tie(time); }
+};
+
+struct Alloc {
+  Distribution size;
+  [[nodiscard]] auto operands() const { return std::tie(size); }
+};
+
+struct Gc {};
+
+struct Go {
+  ProgramRef program;
+  std::int64_t count = 1;
+  [[nodiscard]] auto operands() const { return std::tie(program, count); }
+};
+
+struct Wait {};
+
+struct Repeat {
+  std::int64_t count = 0;        // or kEndless
+  std::int64_t idleSteps = 0;    // if it does nothing but loop: how many steps, up to kForever
+  bool repliesEachTurn = false;  // it is endless and never reads
+  [[nodiscard]] auto operands() const { return std::tie(count); }
+};
+
+// Goes back to the start of its repeat, or closes it after its last turn.
+struct RepeatEnd {
+  Pc repeat = 0;
+  [[nodiscard]] static auto operands() { return std::tuple(); }
+};
+
+struct Choose {
+  std::vector<Pc> branches;  // where each begins
+  std::vector<double> weights;
+  [[nodiscard]] bool mayTake(std::size_t branch) const { return weights[branch] > 0; }
+  [[nodiscard]] auto operands() const { return std::tie(weights); }
+};
+
+struct Jump {
+  Pc to = 0;
+  [[nodiscard]] static auto operands() { return std::tuple(); }
+};
+
+struct Serve {
+  ListenerRef listener;
+  ProgramRef program;
+  [[nodiscard]] auto operands() const { return std::tie(listener, program); }
+};
+
+struct Dial {
+  BackendRef backend;
+  [[nodiscard]] auto operands() const { return std::tie(backend); }
+};
+
+struct DialEnd {};
+
+struct Read {
+  Distribution size;
+  [[nodiscard]] auto operands() const { return std::tie(size); }
+};
+
+struct Write {
+  Distribution size;
+  [[nodiscard]] auto operands() const { return std::tie(size); }
+};
+
+struct Close {};
+
+struct Deadline {
+  Distribution time;  // kForever for "none"
+  Direction direction = Direction::Both;
+  [[nodiscard]] auto operands() const { return std::tie(time, direction); }
+};
+
+struct Send {
+  ChannelRef channel;
+  [[nodiscard]] auto operands() const { return std::tie(channel); }
+};
+
+struct Recv {
+  ChannelRef channel;
+  [[nodiscard]] auto operands() const { return std::tie(channel); }
+};
+
+// The cases are kept by kind, as the runtime wants them. Each knows its branch, which is its number as
+// written.
+struct Select {
+  struct ChannelCase {
+    std::uint32_t branch = 0;
+    ChannelRef channel;
+    bool sends = false;
+    [[nodiscard]] auto operands() const { return std::tie(branch, channel, sends); }
+  };
+  struct TimeoutCase {
+    std::uint32_t branch = 0;
+    Distribution after;
+    [[nodiscard]] auto operands() const { return std::tie(branch, after); }
+  };
+
+  std::vector<Pc> branches;  // where each begins
+  std::vector<ChannelCase> channels;
+  std::vector<TimeoutCase> timeouts;
+  std::optional<std::uint32_t> defaultBranch;
+  [[nodiscard]] static bool mayTake(std::size_t /*branch*/) { return true; }
+  [[nodiscard]] auto operands() const { return std::tie(channels, timeouts, defaultBranch); }
+};
+
+struct Lock {
+  MutexRef mutex;
+  [[nodiscard]] auto operands() const { return std::tie(mutex); }
+};
+
+struct Unlock {};
+
+struct LockOsThread {};
+
+struct Mark {
+  LabelRef label;
+  [[nodiscard]] auto operands() const { return std::tie(label); }
+};
+
+struct Span {
+  LabelRef label;
+  [[nodiscard]] auto operands() const { return std::tie(label); }
+};
+
+struct SpanEnd {};
+
+// Ends every program.
+struct Return {};
+
+using Any = std::variant<Cpu, Sleep, Yield, Syscall, Alloc, Gc, Go, Wait, Repeat, RepeatEnd, Choose, Jump,
+                         Serve, Dial, DialEnd, Read, Write, Close, Deadline, Send, Recv, Select, Lock, Unlock,
+                         LockOsThread, Mark, Span, SpanEnd, Return>;
+
+// How a step is written.
+enum Spelling : std::uint8_t {
+  kKeyed,      // {"sleep": VALUE}
+  kBare,       // "yield"; if it has options, also {"close": true, ...}
+  kGenerated,  // only by the compiler
+};
+
+enum Trait : std::uint16_t {
+  kReported = 1 << 0,           // a `step` event follows it in the trace
+  kMayFail = 1 << 1,            // with an I/O error, so it takes "on_error"
+  kUsesConnection = 1 << 2,     // the goroutine's current one, which it must therefore have
+  kMovesBytes = 1 << 3,         // over that connection; the trace reports how many
+  kWaitsForGoroutine = 1 << 4,  // it may block until another goroutine acts
+  kWaitsForLock = 1 << 5,  // it may block until a holder lets go, and holds the lock until its block ends
+  kWaitsForPeer = 1 << 6,  // it may block until a client or a backend acts
+  // What runs after it is not just its block and then the next step, or depends on other programs. Each
+  // check that follows the flow of control must have a case for it.
+  kSteers = 1 << 7,
+};
+
+struct Traits {
+  static constexpr std::size_t kMostOptions = 4;
+
+  Op op;
+  Spelling spelling;
+  unsigned traits = 0;
+  std::array<std::string_view, kMostOptions> options{};  // its other keys, apart from "do" and "on_error"
+  std::optional<Op> closedBy{};                          // if it opens a block, whose steps are under "do"
+
+  // Any of them.
+  [[nodiscard]] constexpr bool has(unsigned wanted) const { return (traits & wanted) != 0; }
+};
+
+inline constexpr unsigned kConnectionCall = kReported | kMayFail | kUsesConnection;
+
+// clang-format off
+inline constexpr std::array kTable{
+    //     op                spelling    traits                                           options          closedBy
+    Traits{Op::Cpu,          kKeyed,     kReported,                                       {"preemptible"}},
+    Traits{Op::Sleep,        kKeyed,     kReported},
+    Traits{Op::Yield,        kBare,      kReported},
+    Traits{Op::Syscall,      kKeyed,     kReported},
+    Traits{Op::Alloc,        kKeyed,     kReported},
+    Traits{Op::Gc,           kBare,      kReported},
+    Traits{Op::Go,           kKeyed,     kReported | kSteers,                             {"count"}},
+    Traits{Op::Wait,         kBare,      kReported | kSteers | kWaitsForGoroutine},
+    Traits{Op::Repeat,       kKeyed,     kSteers,                                         {},              Op::RepeatEnd},
+    Traits{Op::RepeatEnd,    kGenerated, kSteers},
+    Traits{Op::Choose,       kKeyed,     kReported | kSteers},
+    Traits{Op::Jump,         kGenerated, kSteers},
+    Traits{Op::Serve,        kKeyed,     kReported | kSteers | kMayFail | kWaitsForPeer,  {"with"}},
+    Traits{Op::Dial,         kKeyed,     kReported | kSteers | kMayFail,                  {},              Op::DialEnd},
+    Traits{Op::DialEnd,      kGenerated},
+    Traits{Op::Read,         kKeyed,     kConnectionCall | kMovesBytes | kWaitsForPeer},
+    Traits{Op::Write,        kKeyed,     kConnectionCall | kMovesBytes | kWaitsForPeer},
+    Traits{Op::Close,        kBare,      kConnectionCall},
+    Traits{Op::Deadline,     kKeyed,     kConnectionCall,                                 {"for"}},
+    Traits{Op::Send,         kKeyed,     kReported | kWaitsForGoroutine},
+    Traits{Op::Recv,         kKeyed,     kReported | kWaitsForGoroutine},
+    Traits{Op::Select,       kKeyed,     kReported | kSteers | kWaitsForGoroutine},
+    Traits{Op::Lock,         kKeyed,     kReported | kWaitsForLock,                       {},              Op::Unlock},
+    Traits{Op::Unlock,       kGenerated},
+    Traits{Op::LockOsThread, kBare,      kReported},
+    Traits{Op::Mark,         kKeyed,     kReported},
+    Traits{Op::Span,         kKeyed,     0,                                               {},              Op::SpanEnd},
+    Traits{Op::SpanEnd,      kGenerated},
+    Traits{Op::Return,       kGenerated, kReported | kSteers},
+};
+// clang-format on
+
+constexpr const Traits& traitsOf(Op op) { return kTable[static_cast<std::size_t>(op)]; }
+
+template <class Step, std::size_t Index = 0>
+consteval Op opOf() {
+  if constexpr (std::is_same_v<Step, std::variant_alternative_t<Index, Any>>) {
+    return static_cast<Op>(Index);
+  } else {
+    return opOf<Step, Index + 1>();
+  }
+}
+
+consteval bool tableIsInOrder() {
+  for (std::size_t index = 0; index < kTable.size(); ++index) {
+    if (kTable[index].op != static_cast<Op>(index)) return false;
+  }
+  return true;
+}
+
+static_assert(std::variant_size_v<Any> == enumeratorCount<Op>(), "each Op needs a type in step::Any");
+static_assert(kTable.size() == enumeratorCount<Op>(), "each Op needs a row in step::kTable");
+static_assert(tableIsInOrder(), "the rows of step::kTable follow the order of Op");
+
+// These let one overload stand for all steps of a kind.
+template <class Step>
+concept Sequential = !traitsOf(opOf<Step>()).has(kSteers);
+template <class Step>
+concept OpensBlock = traitsOf(opOf<Step>())
+.closedBy.has_value();
+template <class Step>
+concept TakesValue = traitsOf(opOf<Step>())
+.spelling == kKeyed;
+template <class Step>
+concept Branching = requires(const Step& step) {
+  step.branches;
+};
+
+}  // namespace step
+}  // namespace gmpsim
