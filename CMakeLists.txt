@@ -17,6 +17,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/targets.cmake)
+# Every target depends on this, through gmpsim_configure.
+add_custom_target(gmpsim_layers COMMAND ${CMAKE_COMMAND} -D ROOT=${PROJECT_SOURCE_DIR} -P
+                  ${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake COMMENT "Checking the layers")
 
 add_subdirectory(core)
 add_subdirectory(real)

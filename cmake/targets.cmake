@@ -2,6 +2,7 @@
 
 # gmpsim_configure(TARGET)
 function(gmpsim_configure target)
+  add_dependencies(${target} gmpsim_layers)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_compile_features(${target} PUBLIC cxx_std_20)
   # A fused multiply-add rounds differently, and would make digests depend on the compiler.

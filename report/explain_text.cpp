@@ -4,7 +4,9 @@
 #include "report/blame_text.hpp"
 #include "report/estimate_text.hpp"
 #include "report/message.hpp"
+#include "report/phrases.hpp"
 #include "report/table.hpp"
+#include "report/terms.hpp"
 
 namespace gmpsim {
 namespace {
@@ -33,7 +35,7 @@ std::string populationText(const Population& population) {
   table.add({"", say("explain.median", "median"), "", say("explain.tail", "tail"), ""});
   const auto addRow = [&](Cause cause) {
     const auto time = [](Duration part) { return part == 0 ? "-" : formatDuration(part); };
-    table.add({nameOf(cause), time(median[cause]), percentOf(median[cause], median.total()),
+    table.add({termFor(cause), time(median[cause]), percentOf(median[cause], median.total()),
                time(tail[cause]), percentOf(tail[cause], tail.total())});
   };
   for (const auto& part : tail.ranked()) addRow(part.first);
@@ -89,7 +91,7 @@ std::string slowestText(const History& history, const std::vector<Explained>& li
                  blameText(history.header.names, each.reasons));
     std::string parts;
     for (const auto& [cause, time] : each.parts.ranked())
-      parts += fmt::format(", {} {}", nameOf(cause), formatDuration(time));
+      parts += fmt::format(", {} {}", termFor(cause), formatDuration(time));
     if (!parts.empty()) out += "    " + parts.substr(2) + '\n';
   }
   return out;
@@ -172,7 +174,7 @@ std::string explanationText(const History& history, const Explanation& explanati
   out += section(say("explain.parked", "parked at the end"), parkedText(history));
 
   const auto addNote = [&out](const std::string& note) {
-    out += say("explain.note", "note: {}", printable(note)) + '\n';
+    out += noteText(note) + '\n';
   };
   if (noSubjects && !fromGo)
     addNote(say("explain.note.empty",

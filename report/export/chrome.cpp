@@ -106,7 +106,9 @@ class ChromeWriter final : public TraceSink {
   }
 
   // As the reader of the goroutines' spans.
-  static void endSpan(const Event& /*event*/, const GSpan& span, SliceTrack& lane) { lane.stack = span.stack; }
+  static void endSpan(const Event& /*event*/, const GSpan& span, SliceTrack& lane) {
+    lane.stack = span.stack;
+  }
   void beginSpan(const Event& /*event*/, const GSpan& span, SliceTrack& lane) {
     if (span.activity == Activity::None) return retire(lane);
     if (lane.track.group != ChromeGroup::Gs)

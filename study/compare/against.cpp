@@ -5,8 +5,8 @@
 
 #include "study/compare/hang.hpp"
 #include "study/compare/timing.hpp"
+#include "workload/scenario/demand.hpp"
 #include "workload/scenario/loader.hpp"
-#include "workload/scenario/workload.hpp"
 
 namespace gmpsim {
 namespace {
@@ -345,7 +345,7 @@ StepComparison compareSteps(const ActorLog& trace, const ActorLog& recorded) {
   if (recorded.header.scenario.empty()) return {.finding = findingOf(Violation::RecordedWithoutScenario)};
   const Scenario mine = parseScenario(trace.header.scenario, "the trace's scenario");
   const Scenario theirs = parseScenario(recorded.header.scenario, "the recorded trace's scenario");
-  if (const auto path = firstDifference(workloadOf(mine), workloadOf(theirs)))
+  if (const auto path = firstDifference(demandOf(mine), demandOf(theirs)))
     return {.finding = findingOf(Violation::WorkloadsDiffer, {*path})};
   if (trace.header.seed != recorded.header.seed) {
     return {.finding = findingOf(Violation::SeedsDiffer, {trace.header.seed, recorded.header.seed})};

@@ -68,7 +68,9 @@ Race ScheduleRunner::makeRace(sim::Schedule schedule) {
   TeeSink sinks({&race.trace, &validator_});
   EventLog log(header_, sinks, 1);
   FixedSchedule strategy(schedule);
-  sim::ChoiceWorld(scenario_.machine, workload_, log, strategy, record_, true, [&] { return !validator_.valid(); }).run();
+  sim::ChoiceWorld(scenario_.machine, workload_, log, strategy, record_, true, [&] {
+    return !validator_.valid();
+  }).run();
   log.finish();
   GMPSIM_CHECK(!validator_.valid(), "a schedule that broke a rule does not do so when it is recorded");
   race.switches = record_.switches.size();

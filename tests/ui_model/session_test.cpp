@@ -46,7 +46,8 @@ TEST_CASE("a GC, a stop and a burst are added at the cursor") {
       R"({"duration": "20ms", "clients": {"c": {"to": "l", "send": 9, "receive": 9, "think": "1ms"}},
     "programs": {"main": [{"serve": "l", "with": "e"}], "e": [{"repeat": "forever", "do": [{"read": 9}, {"write": 9}]}]}})");
   opened.player().seekTime(7'000'001);
-  for (const UiCommand command : {UiCommand::AddGc, UiCommand::AddStop, UiCommand::AddBurst}) opened.press(command);
+  for (const UiCommand command : {UiCommand::AddGc, UiCommand::AddStop, UiCommand::AddBurst})
+    opened.press(command);
   const Run& run = opened.player().run();
   CHECK(run.figures()->summary.gc.cycles == 1);
   CHECK(run.figures()->summary.gc.pause.count() == 3);

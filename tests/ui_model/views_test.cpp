@@ -131,9 +131,9 @@ TEST_CASE("every view can be drawn of a damaged trace") {
       const Event event = player.event();
       player.select(std::array{Ref::g(event.g), Ref::m(event.m), Ref::p(event.p), player.shownFd()}.at(
           random.below(4)));
-      opened.press(
-          std::array{UiCommand::NextCheck, UiCommand::PreviousSpan, UiCommand::FitSelection, UiCommand::FitAll}.at(
-              random.below(4)));
+      opened.press(std::array{UiCommand::NextCheck, UiCommand::PreviousSpan, UiCommand::FitSelection,
+                              UiCommand::FitAll}
+                       .at(random.below(4)));
       Canvas canvas(kEvenMetrics);
       constexpr Rect kArea{0, 0, 826, 360};
       for (const View view : {viewMachine, viewNarration, viewFindRunnable, viewPollDesc, viewInspector,

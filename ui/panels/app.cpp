@@ -73,7 +73,8 @@ void App::takeInput(const WindowInput& input) {
     const std::optional<UiCommand> command = commandForKey(key);
     if (!command) continue;
     if (session_.view().dialog != Dialog::None) {
-      if (command == UiCommand::Clear || (command == UiCommand::Help && session_.view().dialog == Dialog::Help))
+      if (command == UiCommand::Clear ||
+          (command == UiCommand::Help && session_.view().dialog == Dialog::Help))
         session_.closeDialog();
     } else if (!widgetHasKeys_ || infoOf(*command).group == "File") {
       session_.apply(Action::run(*command));

@@ -12,7 +12,8 @@ constexpr float kOutlineRoom = 2;  // round the canvas, for the outline of the s
 std::string targetName(const Action& action) {
   if (action.type == Action::Type::ShowFolder) return "shelf" + std::to_string(action.value);
   if (action.type == Action::Type::Select) return refText(action.ref);
-  if (action.type == Action::Type::Run) return std::string(infoOf(static_cast<UiCommand>(action.value)).title);
+  if (action.type == Action::Type::Run)
+    return std::string(infoOf(static_cast<UiCommand>(action.value)).title);
   return (action.type == Action::Type::PickSample      ? "sample"
           : action.type == Action::Type::OpenUnguarded ? "unguarded"
                                                        : "") +

@@ -62,7 +62,7 @@ class WhatIfPanel {
   void showKnobs(FrameContext& frame, Rect& area, const Scenario& scenario);
   void showPolicy(FrameContext& frame, const Scenario& scenario);
   // A field that sets `path` when it is left.
-  void valueField(FrameContext& frame, Rect rect, const KeyPath& path, std::string shown);
+  void valueField(FrameContext& frame, Rect rect, const JsonPath& path, std::string shown);
 
   CanvasPanel comparison_{"comparison"}, summary_{"figures", true};
   std::shared_ptr<const Scenario> lastValid_;

@@ -85,8 +85,8 @@ void viewGallery(Canvas& canvas, Rect area, const Session& session) {
   Column column(canvas, area);
   column.take(22);
   Rect title = column.take(40, 6);
-  canvas.button(title.takeRight(210, 8).middle(30), "Open a scenario or a trace…", Action::run(UiCommand::Open),
-                true);
+  canvas.button(title.takeRight(210, 8).middle(30), "Open a scenario or a trace…",
+                Action::run(UiCommand::Open), true);
   if (session.player() != nullptr || session.document().draft() != nullptr)
     canvas.button(title.takeRight(130).middle(30), "Back to the run", Action::run(UiCommand::Gallery));
   canvas.text(title, "Why did this goroutine run when it did?", {Font::Title});
