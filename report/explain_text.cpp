@@ -173,9 +173,7 @@ std::string explanationText(const History& history, const Explanation& explanati
   }
   out += section(say("explain.parked", "parked at the end"), parkedText(history));
 
-  const auto addNote = [&out](const std::string& note) {
-    out += noteText(note) + '\n';
-  };
+  const auto addNote = [&out](const std::string& note) { out += noteText(note) + '\n'; };
   if (noSubjects && !fromGo)
     addNote(say("explain.note.empty",
                 "The run has no request or span; `clients` and `span` steps in a scenario give them."));

@@ -264,7 +264,7 @@ struct Actor::Steps {
   static Result perform(G& g, Actor& actor, const step::Serve& serve) {
     Socket listener;
     const PeerAddress peer{serve.listener.index};
-  const Address address{&peer};
+    const Address address{&peer};
     const auto listening = co_await listener.listen(g, address);
     if (listening.error != IoError::None) co_return listening;
     for (std::uint32_t index = 0;; ++index) {
@@ -283,7 +283,7 @@ struct Actor::Steps {
   static Result perform(G& g, Actor& actor, const step::Dial& dial) {
     RefCounted<Connection>* connection = RefCounted<Connection>::create(*g.m);
     const PeerAddress peer{dial.backend.index, actor.random_.next()};
-  const Address address{&peer};
+    const Address address{&peer};
     const auto result = co_await connection->value.socket.connect(g, address);
     if (result.error != IoError::None) {
       connection->release(*g.m);
