@@ -1,6 +1,7 @@
 #include "analysis/open.hpp"
 
 #include "analysis/gotrace/import.hpp"
+#include "analysis/requests/request_finder.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"  // for errors
 #include "core/trace/files.hpp"
@@ -8,7 +9,8 @@
 
 namespace gmpsim {
 
-void readTrace(const std::string& path, TraceSink& sink, Progress* progress) {
+void readTrace(const std::string& path, TraceSink& next, Progress* progress) {
+  RequestFinder sink(next);
   InputFile in(path);
   const std::string_view start = in.peek(kTraceSignatureBytes).substr(0, kTraceSignatureBytes);
   if (const auto format = formatByContent(start)) return readTraceFile(in, *format, sink, progress);

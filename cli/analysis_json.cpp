@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "report/narration/sentence.hpp"
+#include "report/verdict_text.hpp"
 
 namespace gmpsim::cli {
 
@@ -45,8 +46,38 @@ nlohmann::ordered_json populationJson(const Population& population) {
     if (estimate.lowerBound) lowerBounds.push_back(name);
   }
   out["lower_bound"] = std::move(lowerBounds);
+  if (const std::optional<LatencyBounds>& bounds = population.bounds) {
+    out["inferred"] = {{"p50_ns", {bounds->leastP50, bounds->mostP50}},
+                       {"p99_ns", {bounds->leastP99, bounds->mostP99}}};
+  }
+  if (!population.parent.empty()) out["parent"] = population.parent;
   out["median"] = bandJson(population.median);
   out["tail"] = bandJson(population.tail);
+  return out;
+}
+
+nlohmann::ordered_json culpritsJson(const std::vector<Culprit>& culprits, const Names& names) {
+  const auto placeJson = [&](const SourcePlace& place) {
+    nlohmann::ordered_json out{{"function", place.function}, {"file", place.file}, {"line", place.line}};
+    out["stack"] = nlohmann::ordered_json::array();
+    for (const Frame& frame : parseStack(names[place.stack]).frames) out["stack"].push_back(frame.function);
+    if (place.stack == 0 && !place.function.empty()) out["stack"].push_back(place.function);
+    return out;
+  };
+  auto out = nlohmann::ordered_json::array();
+  for (const Culprit& culprit : culprits) {
+    auto& each = out.emplace_back();
+    each["share"] = culprit.share;
+    each["cause"] = nameOf(culprit.cause());
+    each.update(placeJson(culprit.holder));
+    each["waiter"] = placeJson(culprit.waiter);
+    each["kind"] = nameOf(culprit.kind);
+    each["resource"] = nameOf(culprit.resource);
+    each["object"] = culprit.object;
+    each["doing"] = nameOf(culprit.doing);
+    each["parts_ns"] = partsJson(culprit.parts);
+    each["text"] = culpritText(culprit);
+  }
   return out;
 }
 

@@ -15,6 +15,7 @@ nlohmann::ordered_json eventJson(const IndexedEvent& event, const TraceHeader& h
 // Every cause, zero or not.
 nlohmann::ordered_json partsJson(const Parts& parts);
 nlohmann::ordered_json populationJson(const Population& population);
+nlohmann::ordered_json culpritsJson(const std::vector<Culprit>& culprits, const Names& names);
 // A list of {"path", a, b}.
 nlohmann::ordered_json figuresJson(const std::vector<FigurePair>& figures, const char* a, const char* b);
 

@@ -48,6 +48,9 @@ class DiffCommand final : public Command {
       run["events"] = diff.summaries[side].events;
       run["digest"] = diff.summaries[side].digest;
       run["notes"] = diff.summaries[side].notes;
+      const Verdict& verdict = diff.verdicts[side];
+      run["culprits_of"] = verdict.population ? populationJson(*verdict.population) : nullptr;
+      run["culprits"] = culpritsJson(verdict.culprits, diff.headers[side].names);
     }
     for (const char* key : {"settings", "figures", "causes"}) out[key] = nlohmann::ordered_json::array();
     for (const SettingPair& setting : diff.settings) {

@@ -56,8 +56,11 @@ ordered_json explainedJson(const History& history, const Explained& explained) {
   out["reasons"] =
       listJson(explained.reasons, [&](const Reason& reason) { return reasonJson(names, reason); });
   out["start_ns"] = subject.start;
-  out[subject.isSpan ? "label" : "group"] = groupName(history, subject);
-  if (!subject.isSpan) out["connection"] = subject.connection;
+  out[subject.isSpan() ? "label" : "group"] = groupName(history, subject);
+  if (subject.kind == WorkKind::Request) out["connection"] = subject.connection;
+  if (subject.kind == WorkKind::Served)
+    out["inferred"] = {{"unpolled_ns", subject.unpolled}, {"most_unpolled_ns", subject.mostUnpolled}};
+  if (subject.parent != 0) out["parent"] = names[subject.parent];
   if (subject.g != kNoG) out["g"] = subject.g;
   if (subject.error != IoError::None) out["error"] = nameOf(subject.error);
   return out;
@@ -111,6 +114,10 @@ ordered_json parkedJson(const Names& names, const ParkedGroup& group) {
 nlohmann::ordered_json explanationJson(const History& history, const Explanation& explanation) {
   const auto explained = [&](const Explained& each) { return explainedJson(history, each); };
   ordered_json out;
+  out["served"] = explanation.served ? populationJson(*explanation.served) : nullptr;
+  out["culprits"] = culpritsJson(explanation.verdict.culprits, history.header.names);
+  const std::optional<Population>& judged = explanation.verdict.population;
+  out["culprits_of"] = judged ? populationJson(*judged) : nullptr;
   out["requests"] = listJson(explanation.requests, explained);
   out["spans"] = listJson(explanation.spans, explained);
   out["groups"] = listJson(explanation.populations, populationJson);
@@ -120,9 +127,7 @@ nlohmann::ordered_json explanationJson(const History& history, const Explanation
       listJson(explanation.stops, [&](const WorldStop& stop) { return worldStopJson(history, stop); });
   out["parked"] = listJson(history.parked,
                            [&](const ParkedGroup& group) { return parkedJson(history.header.names, group); });
-  out["unfinished"] =
-      std::count_if(history.requests.begin(), history.requests.end(),
-                    [](const Subject& request) { return request.ending == Ending::Unfinished; });
+  out["unfinished"] = explanation.served ? explanation.served->unfinished : 0;
   out["source"] = nameOf(history.header.source);
   out["notes"] = explanationNotes(history);
   return out;

@@ -10,6 +10,7 @@
 #include "report/summary_text.hpp"
 #include "report/table.hpp"
 #include "report/terms.hpp"
+#include "report/verdict_text.hpp"
 
 namespace gmpsim {
 namespace {
@@ -61,6 +62,55 @@ std::string causesText(const std::array<std::optional<Population>, 2>& pair) {
   return table.text() + '\n';
 }
 
+// How the latency of what both verdicts are about has changed.
+std::string latencyChangeText(const std::array<Verdict, 2>& verdicts) {
+  const std::optional<Population>& a = verdicts[0].population;
+  const std::optional<Population>& b = verdicts[1].population;
+  if (!a || !b || a->spans != b->spans || (a->spans && a->name != b->name)) return "";
+  TextTable table("lr");
+  table.add(
+      {a->spans ? say("diff.spans", "spans `{}`", a->name) : say("heading.requests", "requests"), "A", "B"});
+  const auto addCount = [&](const std::string& title, std::int64_t Population::*count) {
+    if (*a.*count + *b.*count > 0)
+      table.add({"  " + title, formatCount(*a.*count), formatCount(*b.*count),
+                 changeText({*a.*count}, {*b.*count})});
+  };
+  addCount(say("diff.completed", "completed"), &Population::count);
+  addCount(say("heading.failed", "failed"), &Population::failed);
+  addCount(say("heading.unfinished", "unfinished"), &Population::unfinished);
+  if (a->tail.count == 0 || b->tail.count == 0) return table.text() + '\n';
+  for (const auto& [title, figure] :
+       {std::pair("  p50", &Population::p50), std::pair("  p90", &Population::p90),
+        std::pair("  p99", &Population::p99)})
+    table.add(
+        {title, formatEstimate(*a.*figure), formatEstimate(*b.*figure), changeText(*a.*figure, *b.*figure)});
+  return table.text() + '\n';
+}
+
+// With no requests or spans the paths have no natural length, so only their shares can be compared.
+std::string culpritChangesText(const RunDiff& diff) {
+  constexpr std::size_t kMostCulprits = 6;
+  if (diff.culprits.empty()) return "";
+  const bool timed = diff.verdicts[0].population && diff.verdicts[1].population;
+  TextTable table("rrl");
+  table.add({"A", "B",
+             timed ? say("diff.culprits", "time that each of the slowest 1% lost, because")
+                   : say("diff.bottlenecks", "share of the critical path on which")});
+  for (const CulpritPair& pair :
+       std::span(diff.culprits).first(std::min(kMostCulprits, diff.culprits.size()))) {
+    const auto amount = [&](const std::optional<Culprit>& culprit) {
+      if (!culprit) return std::string("-");
+      return timed ? formatDuration(culprit->parts.total()) : fmt::format("{:.0f}%", 100 * culprit->share);
+    };
+    const Culprit& either = pair[1] ? *pair[1] : *pair[0];
+    const std::string line = sourceLineText(either.holder);
+    table.add({amount(pair[0]), amount(pair[1]),
+               line.empty() ? culpritText(either)
+                            : say("diff.culprit_at", "{}, at {}", culpritText(either), line)});
+  }
+  return table.text("  ") + '\n';
+}
+
 std::string divergenceText(const RunDiff& diff) {
   const Divergence& divergence = diff.divergence;
   const std::string agreed = formatCount(divergence.agreed);
@@ -110,8 +160,14 @@ std::string diffText(const RunDiff& diff, const std::array<std::string, 2>& path
     out += fmt::format("{}  {}\n", kSideNames[side], run);
     for (const std::string& note : summary.notes) out += "   " + noteText(note) + '\n';
   }
-  out += '\n' + settingsText(diff.settings) + figuresText(diff.figures, kSideNames[0], kSideNames[1]) + '\n';
-  for (const auto& pair : diff.populations) out += causesText(pair);
+  out += '\n' + settingsText(diff.settings) + latencyChangeText(diff.verdicts) + culpritChangesText(diff);
+  out += figuresText(diff.figures, kSideNames[0], kSideNames[1]) + '\n';
+  constexpr std::size_t kMostTables = 10;
+  for (const auto& pair : std::span(diff.populations).first(std::min(kMostTables, diff.populations.size())))
+    out += causesText(pair);
+  if (diff.populations.size() > kMostTables)
+    out += say("diff.more_groups", "and {} more groups, in --json", diff.populations.size() - kMostTables) +
+           "\n\n";
   return out + divergenceText(diff);
 }
 

@@ -7,6 +7,8 @@
 #include "report/phrases.hpp"
 #include "report/table.hpp"
 #include "report/terms.hpp"
+#include "report/verdict_text.hpp"
+#include "report/wall_clock.hpp"
 
 namespace gmpsim {
 namespace {
@@ -22,6 +24,10 @@ std::string populationTitle(const Population& population) {
   const std::string count =
       shortfall.empty() ? completed : say("explain.completed", "{} completed, {}", completed, shortfall);
   const std::string name = printable(population.name);
+  if (name.empty() && !population.spans) return say("explain.all_requests", "all requests: {}", count);
+  if (!population.parent.empty())
+    return say("explain.subtasks_of", "spans `{}`, part of `{}`: {}", name, printable(population.parent),
+               count);
   return population.spans ? say("explain.spans_of", "spans `{}`: {}", name, count)
                           : say("explain.requests_of", "requests of `{}`: {}", name, count);
 }
@@ -49,30 +55,64 @@ std::string populationText(const Population& population) {
   title = say("explain.percentiles", "{}, p50 {}, p99 {}, max {}", title, formatEstimate(population.p50),
               formatEstimate(population.p99), formatEstimate(population.max));
   if (sampled) title = say("explain.sampled", "{} (split from an even sample)", title);
-  return title + '\n' + table.text("  ") + '\n';
+  std::string bounds;
+  if (const std::optional<LatencyBounds>& known = population.bounds) {
+    bounds =
+        "  " +
+        say("explain.bounds", "arrivals are inferred: p50 lies between {} and {}, and p99 between {} and {}",
+            formatDuration(known->leastP50), formatDuration(known->mostP50), formatDuration(known->leastP99),
+            formatDuration(known->mostP99)) +
+        '\n';
+  }
+  return title + '\n' + table.text("  ") + bounds + '\n';
+}
+
+// In their own order, but of many only those in whose tails the most time went.
+std::string populationsText(const std::vector<Population>& all) {
+  constexpr std::size_t kMostTables = 10;
+  const auto weight = [](const Population& each) {
+    return static_cast<double>(each.count + each.failed + each.unfinished) *
+           static_cast<double>(each.tail.mean.total() + 1);
+  };
+  std::vector<const Population*> shown;
+  shown.reserve(all.size());
+  for (const Population& population : all) shown.push_back(&population);
+  std::stable_sort(shown.begin(), shown.end(),
+                   [&](const auto* a, const auto* b) { return weight(*a) > weight(*b); });
+  shown.resize(std::min(shown.size(), kMostTables));
+  std::sort(shown.begin(), shown.end());
+  std::string out;
+  for (const Population* population : shown) out += populationText(*population);
+  if (all.size() > shown.size())
+    out += say("explain.more_groups", "and {} more groups, in --json", all.size() - shown.size()) + "\n\n";
+  return out;
 }
 
 std::string subjectTitle(const History& history, const Subject& subject) {
   const std::string name = printable(groupName(history, subject));
   const std::string start = formatInstant(subject.start);
-  const std::string title = subject.isSpan ? say("explain.span", "`{}`, G{}, from {}", name, subject.g, start)
-                                           : say("explain.request", "`{}`, connection {}, from {}", name,
-                                                 subject.connection, start);
+  std::string title =
+      subject.kind == WorkKind::Request
+          ? say("explain.request", "`{}`, connection {}, from {}", name, subject.connection, start)
+          : say("explain.span", "`{}`, G{}, from {}", name,
+                subject.handlerG != kNoG ? subject.handlerG : subject.g, start);
+  if (subject.parent != 0)
+    title =
+        say("explain.part_of", "{}, part of `{}`", title, printable(history.header.names[subject.parent]));
+  if (history.began)
+    title =
+        say("explain.at_time_of_day", "{} ({})", title, wallClockText(after(*history.began, subject.start)));
   if (subject.ending == Ending::Completed) return title;
   if (subject.ending == Ending::Unfinished) return say("explain.unfinished", "{}, unfinished", title);
-  return subject.isSpan ? say("explain.cut_short", "{}, cut short", title)
-                        : say("explain.failed", "{}, failed with {}", title, nameOf(subject.error));
+  if (subject.kind == WorkKind::Served) return say("explain.no_reply", "{}, with no reply", title);
+  return subject.isSpan() ? say("explain.cut_short", "{}, cut short", title)
+                          : say("explain.failed", "{}, failed with {}", title, nameOf(subject.error));
 }
 
-// The innermost frame that is not the runtime's own.
-std::string placeIn(const std::string& stack) {
-  std::string_view line;
-  for (std::string_view rest = stack; !rest.empty();) {
-    line = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(rest.size(), line.size() + 1));
-    if (!line.starts_with("runtime.") && !line.starts_with("internal/")) break;
-  }
-  return std::string(line);
+std::string placeIn(const std::string& text) {
+  const Stack stack = parseStack(text);
+  const Frame* frame = stack.place();
+  return frame == nullptr ? "" : fmt::format("{} {}:{}", frame->function, frame->file, frame->line);
 }
 
 std::string section(const std::string& heading, const std::string& body) {
@@ -150,9 +190,15 @@ std::vector<std::string> explanationNotes(const History& history) {
         "delayed."));
   }
   if (history.header.source == Source::Go) {
-    notes.push_back(
-        say("explain.note.go",
-            "A Go trace has no requests, and does not say when a socket became ready or a timer was due."));
+    notes.push_back(say("explain.note.go",
+                        "A Go trace does not say when a socket became ready, so `unpolled` is an estimate. "
+                        "Nor does it say when a timer was due, or when the kernel gave a thread no CPU."));
+  }
+  const std::vector<std::string>& groups = history.requestGroups;
+  if (groups.size() > 1 && std::find(groups.begin(), groups.end(), kUnknownHandler) != groups.end()) {
+    notes.push_back(say("explain.note.unknown_handler",
+                        "A handler shows in the trace only if it waits, makes a system call or wakes a "
+                        "goroutine. So the requests that have a name may be that handler's slower ones."));
   }
   return notes;
 }
@@ -160,8 +206,9 @@ std::vector<std::string> explanationNotes(const History& history) {
 std::string explanationText(const History& history, const Explanation& explanation) {
   const bool fromGo = history.header.source == Source::Go;
   const bool noSubjects = history.requests.empty() && history.spans.empty();
-  std::string out;
-  for (const Population& population : explanation.populations) out += populationText(population);
+  std::string out = verdictText(explanation.verdict);
+  if (explanation.served && explanation.served->name.empty()) out += populationText(*explanation.served);
+  out += populationsText(explanation.populations);
   out += section(say("explain.slowest_requests", "slowest requests"),
                  slowestText(history, explanation.requests));
   out += section(say("explain.slowest_spans", "slowest spans"), slowestText(history, explanation.spans));

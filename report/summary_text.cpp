@@ -11,6 +11,7 @@
 #include "report/summary_text.hpp"
 #include "report/table.hpp"
 #include "report/terms.hpp"
+#include "report/wall_clock.hpp"
 
 namespace gmpsim {
 namespace {
@@ -50,6 +51,7 @@ std::string headline(const Summary& summary) {
     text += say("summary.seeded_run", "{}, {}, seed {}, {} events, digest {}", source, procsText(summary),
                 summary.seed, events, summary.digest);
   }
+  if (summary.began) text = say("summary.began", "{}, from {}", text, wallClockText(*summary.began));
   text += '\n';
   for (const std::string& note : summary.notes) text += noteText(note) + '\n';
   if (summary.partial && summary.reason != EndReason::EndOfTrace)
@@ -90,10 +92,17 @@ std::string distributionsTable(const std::vector<Row>& rows) {
 std::string distributionsText(const Summary& summary) {
   std::vector<Row> rows;
   std::size_t subjects = 0;
+  if (const Summary::Served& served = summary.served; served.latency.begun() > 0) {
+    rows.emplace_back(say("summary.served", "requests (inferred)"), &served.latency);
+    rows.emplace_back("  " + say("summary.served_least", "at least"), &served.least);
+    rows.emplace_back("  " + say("summary.served_most", "at most"), &served.most);
+  }
   for (const Summary::Client& client : summary.clients) {
     ++subjects;
     if (subjects > kMostListedRows) continue;
-    rows.emplace_back(say("summary.client", "client {}", client.name), &client.latency);
+    rows.emplace_back(summary.source == Source::Go ? say("summary.handler", "handler {}", client.name)
+                                                   : say("summary.client", "client {}", client.name),
+                      &client.latency);
     if (!client.late.empty())
       rows.emplace_back("  " + say("summary.sent_late", "of it, sent late"), &client.late);
   }
@@ -166,7 +175,8 @@ CountList requestsLine(const Summary& summary) {
   const auto rate =
       summary.elapsed > 0 ? static_cast<std::int64_t>(__int128_t{done} * kSecond / summary.elapsed) : 0;
   return CountList()
-      .add(planned, say("count.planned", "{} planned", formatCount(planned)))
+      .add(summary.source == Source::Go ? 0 : planned,
+           say("count.planned", "{} planned", formatCount(planned)))
       .add(done, say("count.completed", "{} completed", formatCount(done)))
       .add(errors, say("count.failed", "{} failed", formatCount(errors)))
       .add(unfinished, say("count.unfinished", "{} unfinished", formatCount(unfinished)))

@@ -40,6 +40,7 @@ Affected affectedBy(const Event& event) {
     case Kind::GSyscall:
     case Kind::GSysret:
     case Kind::GExit:
+    case Kind::GNamed:
     case Kind::GcWork:
     case Kind::MState:
     case Kind::MSpin:

@@ -12,7 +12,10 @@
 //
 // `notes` is what the reader keeps for that goroutine. The first span of a goroutine ends no other, and its
 // exit begins a last one whose activity is None. A stack follows the event that it belongs to, so a span has
-// its stacks only by the time that it ends.
+// its stacks only by the time that it ends. A reader that wants each at once has a third member, which is
+// also given the goroutine that was woken or started at that stack, or null:
+//
+//   void seeStack(const GSpan& span, Notes& notes, NameId stack, Goroutine* woken);
 #pragma once
 
 #include <algorithm>
@@ -41,6 +44,7 @@ struct GSpan {
   bool worksForGc = false;                  // as `gcRole`; an assist may park and stay one
   GcRole gcRole = GcRole::Dedicated;
   bool inferred = false;
+  bool isFirst = false;  // it begins with the `go` statement
 };
 
 template <class Notes>
@@ -60,9 +64,9 @@ class GSpanStream {
   template <class Fields, class Reader>
   void take(const Event& event, const Fields& fields, Reader& reader) {
     if constexpr (std::is_same_v<Fields, ev::GStack>) {
-      addStack(event, fields);
-    } else if constexpr (std::is_same_v<Fields, ev::GcWork>) {
-      changeGcWork(event, fields, reader);
+      addStack(event, fields, reader);
+    } else if constexpr (requires(GSpan & span) { refine(span, fields); }) {
+      refineOpenSpan(event, fields, reader);
     } else if constexpr (requires(GSpan & span) { enter(span, fields); }) {
       if (event.g != kNoG) change(event, fields, reader);
     }
@@ -120,6 +124,23 @@ class GSpanStream {
   static void enter(GSpan& span, const ev::GSysret& /*result*/) { span.status = GStatus::Running; }
   static void enter(GSpan& span, const ev::GExit& /*exit*/) { span.status = GStatus::Dead; }
 
+  // These change what a goroutine does, and not its status. Each says whether a new span begins with it.
+  static bool refine(GSpan& span, const ev::GcWork& work) {
+    if (work.role > GcRole::Sweep) return false;
+    span.worksForGc = work.begin;
+    span.gcRole = work.role;
+    return span.status == GStatus::Running;
+  }
+  static bool refine(GSpan& span, const ev::GNamed& named) {
+    span.role = named.role;
+    span.name = named.name;
+    return span.status == GStatus::Running;
+  }
+  static bool refine(GSpan& span, const ev::GWaiting& waiting) {
+    if (span.status == GStatus::Waiting) span.reason = waiting.reason;
+    return span.status == GStatus::Waiting;
+  }
+
   static void restart(GSpan& span, const Event& event) {
     span.from = event.t;
     span.g = event.g;
@@ -128,6 +149,7 @@ class GSpanStream {
     span.waker = kNoG;
     span.wakerStack = 0;
     span.inferred = event.inferred();
+    span.isFirst = event.is<ev::GCreate>();
   }
   static void classify(GSpan& span) {
     span.activity = activityOf(span.status, span.reason, span.role, span.worksForGc);
@@ -145,30 +167,31 @@ class GSpanStream {
     if (g.span.status == GStatus::Dead) goroutines_.erase(event.g);
   }
 
-  template <class Reader>
-  void changeGcWork(const Event& event, const ev::GcWork& work, Reader& reader) {
+  template <class Fields, class Reader>
+  void refineOpenSpan(const Event& event, const Fields& fields, Reader& reader) {
     Goroutine* g = find(event.g);
-    if (g == nullptr || work.role > GcRole::Sweep) return;
-    const bool running = g->span.status == GStatus::Running;
-    if (running) reader.endSpan(event, g->span, g->notes);
-    g->span.worksForGc = work.begin;
-    g->span.gcRole = work.role;
-    if (!running) return;
-    restart(g->span, event);
-    classify(g->span);
-    reader.beginSpan(event, g->span, g->notes);
+    if (g == nullptr) return;
+    GSpan refined = g->span;
+    const bool begins = refine(refined, fields);
+    if (begins) {
+      reader.endSpan(event, g->span, g->notes);
+      restart(refined, event);
+      classify(refined);
+    }
+    g->span = refined;
+    if (begins) reader.beginSpan(event, g->span, g->notes);
   }
 
   // The stack of a running goroutine can only be that of the `go` statement or the wake-up just before.
-  void addStack(const Event& event, const ev::GStack& stack) {
+  template <class Reader>
+  void addStack(const Event& event, const ev::GStack& stack, Reader& reader) {
     Goroutine* g = find(event.g);
     if (g == nullptr) return;
     Goroutine* woken = g->span.status == GStatus::Running ? find(woken_) : nullptr;
-    if (woken != nullptr && woken->span.waker == event.g && woken->span.from == event.t) {
-      woken->span.wakerStack = stack.stack;
-    } else {
-      g->span.stack = stack.stack;
-    }
+    if (woken != nullptr && (woken->span.waker != event.g || woken->span.from != event.t)) woken = nullptr;
+    (woken != nullptr ? woken->span.wakerStack : g->span.stack) = stack.stack;
+    if constexpr (requires { reader.seeStack(g->span, g->notes, stack.stack, woken); })
+      reader.seeStack(g->span, g->notes, stack.stack, woken);
   }
 
   IdMap<Goroutine> goroutines_;

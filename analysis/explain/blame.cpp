@@ -22,19 +22,20 @@ class HolderTally {
   void add(PId p, Time from, Time to, std::ptrdiff_t most = kLooks) {
     if (p >= history_.occupancies.size()) return;
     const auto [first, last] = overlapping(history_.occupancies[p], from, to);
-    const std::ptrdiff_t count = last - first;
+    const auto count = static_cast<std::ptrdiff_t>(last - first);
     const std::ptrdiff_t looks = std::min(count, most);
     runs_ += count;
     for (std::ptrdiff_t i = 0; i < looks; ++i) {
       const std::ptrdiff_t index = i * count / looks;
-      const Occupancy& each = first[index];
+      const Occupancy each = history_.occupancies[p][first + static_cast<std::size_t>(index)];
+      const LinkedSpan holder = history_.gSpans[each.last];
       const Duration time = std::min(each.to, to) - std::max(each.from, from);
       const std::ptrdiff_t standsFor = (i + 1) * count / looks - index;
       const Duration weight = std::min(time, (to - from) / standsFor) * standsFor;
       held_ = after(held_, weight);
       blocked_ = after(blocked_, each.blocked ? weight : 0);
       for (Duration* sum :
-           {&byG_[{each.g, each.name}], &byName_[each.name], &bySource_[each.found], &byP_[p]})
+           {&byG_[{holder.g, holder.name}], &byName_[holder.name], &bySource_[each.found], &byP_[p]})
         *sum = after(*sum, weight);
     }
   }
@@ -120,8 +121,9 @@ Mechanism blameWaitForP(const History& history, const Share& share, const Linked
 }
 
 Mechanism blameStop(const History& history, const Segment& segment, Reason& reason) {
-  const auto [stop, last] = overlapping(history.stops, segment.from, segment.to);
-  if (stop != last) {
+  const auto [first, last] = overlapping(history.stops, segment.from, segment.to);
+  if (first != last) {
+    const WorldStop* stop = &history.stops[first];
     reason.stop = *stop;
     reason.slowToStop = stop->straggler != kNoG &&
                         stop->stopped - stop->from > (std::min(stop->to, history.end) - stop->from) / 2;
@@ -134,7 +136,7 @@ Mechanism blameSync(const History& history, const Share& share, const LinkedSpan
   const LinkedSpan& wait = segment.behind == kNoGSpan ? span : history.gSpans[segment.behind];
   reason.wait = wait.reason;
   reason.object = wait.object;
-  if (segment.behind != kNoGSpan) reason.doing = segment.doing;
+  if (segment.doing != Cause::Sync) reason.doing = segment.doing;
   reason.others = std::any_of(share.segments.begin(), share.segments.end(),
                               [&](const Segment& other) { return other.g != segment.g; });
   return wait.link == PathLink::TookValue ? Mechanism::QueuedInChannel : Mechanism::SyncWait;
@@ -230,12 +232,12 @@ WaitBlame blame(const History& history, const SchedulerWait& wait) {
     return std::min(stop.to, to) - std::max(stop.from, from);
   };
   Duration stopped = 0;
-  auto longest = first;
-  for (auto stop = first; stop != last; ++stop) {
-    stopped += overlap(*stop);
-    if (overlap(*stop) > overlap(*longest)) longest = stop;
+  std::size_t longest = first;
+  for (std::size_t i = first; i < last; ++i) {
+    stopped += overlap(history.stops[i]);
+    if (overlap(history.stops[i]) > overlap(history.stops[longest])) longest = i;
   }
-  if (stopped > wait.duration / 2) return {*longest};
+  if (stopped > wait.duration / 2) return {history.stops[longest]};
 
   WaitBlame result{.p = span.p, .ps = history.occupancies.size()};
   HolderTally own(history);
@@ -258,10 +260,12 @@ std::optional<Straggler> blame(const History& history, const WorldStop& stop) {
   std::optional<Straggler> slowest;
   for (const auto& ofP : history.occupancies) {
     const auto [first, last] = overlapping(ofP, stop.from, std::min(stop.stopped, end));
-    for (auto each = first; each != last; ++each) {
-      const Duration after = each->to - stop.from;
-      if (each->g != stop.stopper && each->to <= end && (!slowest || after > slowest->after))
-        slowest = {{each->g, each->name}, after};
+    for (std::size_t i = first; i < last; ++i) {
+      const Occupancy each = ofP[i];
+      const LinkedSpan holder = history.gSpans[each.last];
+      const Duration after = each.to - stop.from;
+      if (holder.g != stop.stopper && each.to <= end && (!slowest || after > slowest->after))
+        slowest = {{holder.g, holder.name}, after};
     }
   }
   return slowest;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/activity/g_spans.hpp"
+#include "analysis/activity/work_stream.hpp"
 #include "core/base/enum.hpp"
 
 namespace gmpsim {
@@ -32,30 +33,18 @@ struct Parts {
 using GSpanId = std::uint32_t;  // into History::gSpans
 inline constexpr GSpanId kNoGSpan = 0xffffffff;
 
-// An unfinished subject lasts until the end of the trace. A span fails by being cut short.
-GMPSIM_ENUM(Ending, Completed, Failed, Unfinished)
-
-// A request or a span.
-struct Subject {
-  Time start = 0;
-  Duration latency = 0;
-  EventIndex startEvent = kNoEvent;  // of a request only
+// A request or a span, with the places from which its path is walked.
+struct Subject : Work {
+  EventIndex startEvent = kNoEvent;  // of a client's request only
   EventIndex endEvent = kNoEvent;    // the last of the trace, if it is unfinished
-  bool isSpan = false;
-  Ending ending = Ending::Completed;
-  IoError error = IoError::None;  // of a failed request
-  std::uint32_t group = 0;        // a request's client group, or the NameId of a span's label
-  ConnectionId connection = kNoConnection;
-  GId g = kNoG;  // the goroutine that wrote the end of the reply, or ran the span
 
-  // For the walk. Its part inside the runtime lasts from `reached` to `left`, and ends in `anchor`.
+  // Its part inside the runtime lasts from `reached` to `left`, and ends in `anchor`.
   GSpanId anchor = kNoGSpan;
+  GSpanId handlerAnchor = kNoGSpan;  // of `handlerG`
   Time sent = 0;
   Time reached = 0;
   Time left = 0;
   Time earlierLeft = 0;  // the request before it on its connection
-
-  [[nodiscard]] Time end() const { return start + latency; }
 };
 
 // A piece of a subject's path. The pieces follow each other without gaps, from its start to its end.
@@ -69,7 +58,12 @@ struct Segment {
   Cause doing = Cause::Network;  // what g was doing; it differs from `cause` only if that is Sync
   bool earlier = false;          // spent on an earlier request of the same connection
   GSpanId gSpan = kNoGSpan;
-  GSpanId behind = kNoGSpan;  // for Sync: the wait that g is holding up
+  GSpanId behind =
+      kNoGSpan;  // the wait that g is holding up, if g is busy with something else than the subject
+  GSpanId holdsUp =
+      kNoGSpan;  // if that wait's holder waits in turn, the last wait of that chain; else `behind`
+  GSpanId ownWait = kNoGSpan;   // the wait of the subject's own goroutine that led to g, if g is another
+  GSpanId codeWait = kNoGSpan;  // the nearest wait on the way to g whose stack has code of the program's
 };
 
 }  // namespace gmpsim

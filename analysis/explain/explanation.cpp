@@ -1,96 +1,30 @@
 #include "analysis/explain/explanation.hpp"
 
-#include <bit>
-#include <map>
-#include <tuple>
+#include <queue>
 
 #include "analysis/explain/path.hpp"
+#include "analysis/explain/populations.hpp"
 
 namespace gmpsim {
 namespace {
 
-struct Ranked {
-  Duration latency = 0;
-  const Subject* subject = nullptr;
-
-  bool operator<(const Ranked& other) const {
-    if (latency != other.latency) return latency < other.latency;
-    return std::tie(other.subject->endEvent, other.subject->connection, other.subject->g,
-                    other.subject->group) <
-           std::tie(subject->endEvent, subject->connection, subject->g, subject->group);
+std::vector<Explained> slowestOf(const History& history, const Subjects& subjects, std::size_t count) {
+  // The fastest of those kept is on top. Of two that are equally slow, the earlier stays.
+  using Entry = std::pair<Duration, std::int64_t>;
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> slowest;
+  for (std::size_t i = 0; i < subjects.size() && count > 0; ++i) {
+    const Duration latency = subjects[i].latency;
+    if (slowest.size() == count && latency <= slowest.top().first) continue;
+    if (slowest.size() == count) slowest.pop();
+    slowest.emplace(latency, -static_cast<std::int64_t>(i));
   }
-};
-
-// Visits every member in an order of which each prefix is spread evenly, until `budget` steps are spent.
-Band bandOf(const History& history, std::span<const Ranked> members, std::int64_t budget) {
-  constexpr double kGoldenSection = 0.618;
-  Band band{.count = static_cast<std::int64_t>(members.size())};
-  for (const Ranked& member : members) band.unfinished += int{member.subject->ending == Ending::Unfinished};
-  std::array<__int128_t, kCauses> sums{};
-  const std::size_t round = std::bit_ceil(members.size());
-  // An odd stride reaches every place of a power of two, and the golden section keeps the gaps even.
-  const std::size_t stride = static_cast<std::size_t>(static_cast<double>(round) * kGoldenSection) | 1;
-  std::int64_t steps = 0;
-  for (std::size_t i = 0, at = members.size() / 2; i < round && steps <= budget;
-       ++i, at = (at + stride) % round) {
-    if (at >= members.size()) continue;
-    const Parts parts = partsOf(history, *members[at].subject, &steps);
-    for (std::size_t cause = 0; cause < kCauses; ++cause) sums[cause] += parts.byCause[cause];
-    ++band.sampled;
-  }
-  for (std::size_t cause = 0; cause < kCauses && band.sampled > 0; ++cause) {
-    band.mean.byCause[cause] = static_cast<Duration>(sums[cause] / band.sampled);
-  }
-  return band;
-}
-
-Population populationOf(const History& history, std::vector<Ranked>& members, std::int64_t budget) {
-  constexpr std::size_t kEnoughForABand = 20;  // of fewer, the neighbours of the median are far from it
-  Population population{members.front().subject->isSpan, groupName(history, *members.front().subject)};
-  const std::size_t all = members.size();
-  std::erase_if(members, [](const Ranked& member) { return member.subject->ending == Ending::Failed; });
-  population.failed = static_cast<std::int64_t>(all - members.size());
-  if (members.empty()) return population;
-  std::sort(members.begin(), members.end());
-  std::vector<KaplanMeier::Observation> observations;
-  observations.reserve(members.size());
-  for (const Ranked& member : members) {
-    const bool unfinished = member.subject->ending == Ending::Unfinished;
-    observations.push_back({member.latency, 1, unfinished});
-    (unfinished ? population.unfinished : population.count) += 1;
-  }
-  const KaplanMeier estimate(std::move(observations));
-  const auto bandBetween = [&](double low, double high) {
-    std::vector<Ranked> band;
-    const std::size_t last = estimate.placeOf(high);
-    for (std::size_t i = estimate.placeOf(low); i <= last; ++i) {
-      if (estimate.keepsWeight(i)) band.push_back(members[i]);
-    }
-    return bandOf(history, band, budget);
-  };
-  population.p50 = estimate.percentile(0.5);
-  population.p90 = estimate.percentile(0.9);
-  population.p99 = estimate.percentile(0.99);
-  population.max = estimate.percentile(1);
-  population.median = members.size() < kEnoughForABand ? bandBetween(0.5, 0.5) : bandBetween(0.45, 0.55);
-  population.tail = bandBetween(0.99, 1);
-  return population;
-}
-
-std::vector<Explained> slowestOf(const History& history, const std::deque<Subject>& subjects,
-                                 std::size_t count) {
-  std::vector<Ranked> ranked;
-  ranked.reserve(subjects.size());
-  for (const Subject& subject : subjects) ranked.push_back({subject.latency, &subject});
-  count = std::min(count, ranked.size());
-  std::partial_sort(ranked.begin(), ranked.begin() + static_cast<std::ptrdiff_t>(count), ranked.end(),
-                    [](const Ranked& a, const Ranked& b) { return b < a; });
-  std::vector<Explained> result(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::vector<Segment> path = pathOf(history, *ranked[i].subject);
-    result[i].subject = *ranked[i].subject;
-    for (const Segment& segment : path) result[i].parts[segment.cause] += segment.to - segment.from;
-    result[i].reasons = blame(history, path);
+  std::vector<Explained> result(slowest.size());
+  for (auto each = result.rbegin(); each != result.rend(); ++each) {
+    each->subject = subjects[static_cast<std::size_t>(-slowest.top().second)];
+    slowest.pop();
+    const std::vector<Segment> path = pathOf(history, each->subject);
+    for (const Segment& segment : path) each->parts[segment.cause] += segment.to - segment.from;
+    each->reasons = blame(history, path);
   }
   return result;
 }
@@ -100,30 +34,25 @@ std::vector<SchedulerWait> longestWaits(const History& history, std::size_t coun
   return {first, first + static_cast<std::ptrdiff_t>(std::min(count, history.longestWaits.size()))};
 }
 
-}  // namespace
-
-std::string groupName(const History& history, const Subject& subject) {
-  const TraceHeader& header = history.header;
-  if (subject.isSpan && subject.group < header.names.size()) return header.names[subject.group];
-  if (!subject.isSpan && subject.group < header.clientGroups.size())
-    return header.clientGroups[subject.group];
-  return std::to_string(subject.group);
+// The spans in whose tail the most time went. An outer span takes longer than those inside it, so that is one
+// of the outermost.
+std::optional<Population> weightiestSpans(const std::vector<Population>& populations) {
+  const auto weight = [](const Population& each) {
+    return each.spans ? static_cast<double>(each.count + each.unfinished) *
+                            static_cast<double>(each.tail.mean.total())
+                      : 0;
+  };
+  const auto most = std::max_element(populations.begin(), populations.end(),
+                                     [&](const auto& a, const auto& b) { return weight(a) < weight(b); });
+  return most != populations.end() && weight(*most) > 0 ? std::optional(*most) : std::nullopt;
 }
 
-std::vector<Population> populationsOf(const History& history) {
-  constexpr std::int64_t kSteps = 3'000'000;  // over all bands
-  std::map<std::pair<bool, std::uint32_t>, std::vector<Ranked>> groups;
-  for (const std::deque<Subject>* subjects : {&history.requests, &history.spans}) {
-    for (const Subject& subject : *subjects)
-      groups[{subject.isSpan, subject.group}].push_back({subject.latency, &subject});
-  }
-  std::vector<Population> result;
-  result.reserve(groups.size());
-  for (auto& group : groups) {
-    result.push_back(
-        populationOf(history, group.second, kSteps / 2 / static_cast<std::int64_t>(groups.size())));
-  }
-  return result;
+}  // namespace
+
+std::string groupName(const History& history, const Work& work) {
+  if (work.isSpan() && work.group < history.header.names.size()) return history.header.names[work.group];
+  if (!work.isSpan() && work.group < history.requestGroups.size()) return history.requestGroups[work.group];
+  return std::to_string(work.group);
 }
 
 std::vector<WorldStop> longestStops(const History& history, std::size_t count) {
@@ -138,9 +67,34 @@ std::vector<WorldStop> longestStops(const History& history, std::size_t count) {
   return stops;
 }
 
+std::vector<Subject> subjectsOf(const History& history, const Verdict& verdict) {
+  if (!verdict.population) return pathsToBottleneck(history);
+  const Subjects& all = verdict.population->spans ? history.spans : history.requests;
+  std::vector<Subject> subjects;
+  for (const std::uint32_t index : verdict.population->tail.walked) subjects.push_back(all[index]);
+  return subjects;
+}
+
 Explanation explain(const History& history, std::size_t slowest) {
-  return {slowestOf(history, history.requests, slowest), slowestOf(history, history.spans, slowest),
-          populationsOf(history), longestWaits(history, slowest), longestStops(history, slowest)};
+  Explanation result;
+  result.populations = populationsOf(history);
+  const auto requestGroups = std::count_if(result.populations.begin(), result.populations.end(),
+                                           [](const Population& each) { return !each.spans; });
+  result.served = requestGroups == 1 ? result.populations.front() : allRequestsOf(history);
+  if (requestGroups > 1) result.served->name.clear();
+  // A health check or two do not make a server of a program that has tasks or regions.
+  constexpr std::int64_t kFewRequests = 20;
+  const std::optional<Population> spans = weightiestSpans(result.populations);
+  const bool aboutRequests =
+      result.served && (!spans || history.requests.size() >= kFewRequests || spans->count < kFewRequests);
+  result.verdict.population = aboutRequests ? result.served : spans;
+  result.verdict.inferred = history.header.source == Source::Go;
+  result.verdict.culprits = culpritsOf(history, subjectsOf(history, result.verdict));
+  result.requests = slowestOf(history, history.requests, slowest);
+  result.spans = slowestOf(history, history.spans, slowest);
+  result.waits = longestWaits(history, slowest);
+  result.stops = longestStops(history, slowest);
+  return result;
 }
 
 }  // namespace gmpsim

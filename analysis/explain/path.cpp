@@ -21,14 +21,21 @@ class Walk {
   struct Frame {
     Time floor = 0;
     GSpanId resume = kNoGSpan;
-    GSpanId wait = kNoGSpan;    // that led here
-    GSpanId behind = kNoGSpan;  // set if the goroutine is busy with something else than the subject
+    GSpanId wait = kNoGSpan;     // that led here
+    GSpanId behind = kNoGSpan;   // set if the goroutine is busy with something else than the subject
+    GSpanId holdsUp = kNoGSpan;  // these three are as in Segment
+    GSpanId ownWait = kNoGSpan;
+    GSpanId codeWait = kNoGSpan;
   };
   // What can lie over a span, strongest first.
   enum class Layer : std::uint8_t { Throttle, Stop, Deschedule, Collector, None };
 
   void walk() {
     std::vector<Frame> frames{{subject_.reached}};
+    // The goroutine that writes for a handler is followed only as far back as it had the reply.
+    if (subject_.handlerAnchor != kNoGSpan)
+      frames.push_back(
+          {std::max(subject_.left - subject_.handedOver, subject_.reached), subject_.handlerAnchor});
     GSpanId at = subject_.anchor;
     for (Time now = subject_.left; !frames.empty(); ++steps) {
       const Frame frame = frames.back();
@@ -37,7 +44,7 @@ class Walk {
         frames.pop_back();
         continue;
       }
-      behind_ = frame.behind;
+      frame_ = frame;
       if (at == kNoGSpan) {
         emit({frame.floor, now, frame.wait == kNoGSpan ? Cause::Network : Cause::Sync});
         now = frame.floor;
@@ -46,36 +53,53 @@ class Walk {
       const LinkedSpan& span = history_.gSpans[at];
       const Time from = std::clamp(span.from, frame.floor, now);
       if (span.link == PathLink::Helped || span.link == PathLink::Blocked) {
-        const bool blocked = frame.behind == kNoGSpan && span.link == PathLink::Blocked;
-        frames.push_back({from, span.previous, at, blocked ? at : frame.behind});
+        frames.push_back(crossing(frame, span, at, from));
         at = span.other;
         continue;
       }
-      account(at, from, now);
+      account(span, at, from, now);
       now = from;
-      if (frame.wait != kNoGSpan) passBeginning(at, frames);
+      if (frame.wait != kNoGSpan) passBeginning(span, at, frames);
       at = span.previous;
     }
   }
 
+  static Frame crossing(Frame frame, const LinkedSpan& wait, GSpanId id, Time from) {
+    frame.floor = from;
+    frame.resume = wait.previous;
+    frame.wait = id;
+    if (wait.link == PathLink::Blocked) frame.holdsUp = id;
+    if (frame.behind == kNoGSpan) frame.behind = frame.holdsUp;
+    if (frame.ownWait == kNoGSpan) frame.ownWait = id;
+    if (wait.ownCode) frame.codeWait = id;
+    return frame;
+  }
+
   // Before the holder of a mutex took it, the one before held it. Before a worker took the value that it
   // then answered, it was at other work.
-  void passBeginning(GSpanId at, std::vector<Frame>& frames) const {
-    const LinkedSpan& span = history_.gSpans[at];
+  void passBeginning(const LinkedSpan& span, GSpanId at, std::vector<Frame>& frames) const {
+    if (span.link == PathLink::Own) return;
     Frame& frame = frames.back();
     const LinkedSpan& wait = history_.gSpans[frame.wait];
     if (span.link == PathLink::TookLock && wait.reason == WaitReason::Mutex && wait.object == span.object) {
-      const Frame untilReleased{std::max(span.split, frame.floor), span.other, frame.wait, frame.behind};
+      Frame untilReleased = frame;
+      untilReleased.floor = std::max(span.split, frame.floor);
+      untilReleased.resume = span.other;
       frames.push_back(untilReleased);
     } else if (span.link == PathLink::TookValue && frame.behind == kNoGSpan &&
                (wait.reason == WaitReason::ChanRecv || wait.reason == WaitReason::Select)) {
       frame.behind = at;
+      frame.holdsUp = at;
     }
   }
 
-  void account(GSpanId at, Time from, Time to) {
-    const LinkedSpan& span = history_.gSpans[at];
-    const Time split = std::clamp(span.split, from, to);
+  void account(const LinkedSpan& span, GSpanId at, Time from, Time to) {
+    span_ = span;
+    // Before a Go trace first shows a request, it was lying in the kernel, whatever its socket's own
+    // estimate.
+    const bool unseen = subject_.kind == WorkKind::Served && span.late == Cause::Unpolled &&
+                        frame_.behind == kNoGSpan && to <= subject_.start + subject_.unpolled;
+    const Time split = unseen ? from : std::clamp(span.split, from, to);
     Segment segment{from, split, span.cause, span.g, span.event, span.p};
     segment.gSpan = at;
     // A sleep, a slow peer or a blocking call takes as long whatever happens to the process.
@@ -91,7 +115,7 @@ class Walk {
   void cover(const Segment& segment, Layer layer) {
     if (segment.from == segment.to) return;
     if (layer == Layer::None) return emit(segment);
-    const LinkedSpan& span = history_.gSpans[segment.gSpan];
+    const LinkedSpan& span = span_;
     const bool wantsP = segment.cause == Cause::Runnable || segment.cause == Cause::TimerLate;
     const bool unnoticed = segment.cause == Cause::Unpolled || segment.cause == Cause::TimerLate;
     const auto next = static_cast<Layer>(static_cast<int>(layer) + 1);
@@ -119,14 +143,16 @@ class Walk {
   template <class Intervals, class CauseOf>
   void overlay(Segment rest, const Intervals& intervals, Layer next, CauseOf causeOf) {
     const auto [first, last] = overlapping(intervals, rest.from, rest.to);
-    for (auto interval = first; interval != last; ++interval, ++steps) {
+    for (std::size_t i = first; i < last; ++i, ++steps) {
+      const auto* interval = &intervals[i];
       const Cause cause = causeOf(*interval);
       if (cause == rest.cause) continue;
       Segment piece = rest;
       piece.to = std::clamp(interval->from, rest.from, rest.to);
       cover(piece, next);
       piece.from = piece.to;
-      piece.to = rest.from = std::clamp(interval->to, piece.from, rest.to);
+      piece.to = std::clamp(interval->to, piece.from, rest.to);
+      rest.from = piece.to;
       piece.cause = cause;
       piece.event = interval->event;
       emit(piece);
@@ -140,9 +166,12 @@ class Walk {
     // What the runtime or the kernel did to a goroutine that holds the subject up keeps its own name.
     const bool ownWork = segment.cause == Cause::Running || segment.cause == Cause::Syscall ||
                          segment.cause == Cause::Sleep || segment.cause == Cause::Network;
-    if (segment.gSpan != kNoGSpan && behind_ != kNoGSpan && ownWork) {
-      segment.cause = Cause::Sync;
-      segment.behind = behind_;
+    if (segment.gSpan != kNoGSpan) {
+      if (frame_.behind != kNoGSpan && ownWork) segment.cause = Cause::Sync;
+      segment.behind = frame_.behind;
+      segment.holdsUp = frame_.holdsUp;
+      segment.ownWait = frame_.ownWait;
+      segment.codeWait = frame_.codeWait;
     }
     parts[segment.cause] += segment.to - segment.from;
     if (path_ == nullptr) return;
@@ -153,7 +182,8 @@ class Walk {
   const History& history_;
   const Subject& subject_;
   std::vector<Segment>* path_;
-  GSpanId behind_ = kNoGSpan;
+  Frame frame_;  // in hand, with the span that is being accounted for
+  LinkedSpan span_;
 };
 
 }  // namespace

@@ -8,7 +8,7 @@
 
 namespace gmpsim {
 
-// The parts add up to the subject's latency. `steps` is raised by the number of gSpans visited.
+// The parts add up to the subject's latency. `steps` is raised by the number of spans visited.
 Parts partsOf(const History& history, const Subject& subject, std::int64_t* steps = nullptr);
 // In time order.
 std::vector<Segment> pathOf(const History& history, const Subject& subject);

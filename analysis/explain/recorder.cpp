@@ -21,9 +21,15 @@ bool longerWait(const SchedulerWait& a, const SchedulerWait& b) {
 
 }  // namespace
 
+void HistorySink::begin(const TraceHeader& header) {
+  header_ = &header;
+  work_.emplace(header);
+  stacks_.emplace(header.names);
+}
+
 void HistorySink::write(std::span<const Event> events) {
   for (const Event& event : events) {
-    open_.observe(event);
+    work_->take(event, [&](const Work& work) { addSubject(work, state_.applied()); });
     goroutines_.take(event, *this);
     observe(event);
     state_.apply(event);
@@ -33,6 +39,7 @@ void HistorySink::write(std::span<const Event> events) {
 void HistorySink::end() {
   history.header = *header_;
   history.end = state_.now();
+  history.requestGroups = work_->requestGroups();
   endOpenWaits();
   addUnfinished();
   history.parked = groupParked();
@@ -78,22 +85,21 @@ void HistorySink::observe(const Event& event) {
       const auto accepted = event.as<ev::Accepted>();
       return requests_.accept(static_cast<ConnectionId>(accepted.connection), accepted.fd);
     }
+    case Kind::WallClock:
+      if (!history.began) history.began = timeOfDayAtStart(event);
+      return;
     case Kind::Reply:
       return requests_.endReply(event, crossingTo(event.g));
     case Kind::RequestStart:
       return requests_.start(event, state_.applied());
     case Kind::RequestArrive:
       return requests_.arrive(event);
-    case Kind::RequestDone: {
-      Subject& request = history.requests.emplace_back(requests_.finish(event, state_.applied()));
-      if (request.anchor != kNoGSpan) request.g = history.gSpans[request.anchor].g;
-      return;
-    }
     case Kind::GLockThread:
     case Kind::Mutex:
     case Kind::Chan:
     case Kind::Step:
-    case Kind::SpanEnd:
+    case Kind::CpuSample:
+    case Kind::Unpolled:
       if (Stream::Goroutine* g = goroutines_.find(event.g)) observeGoroutine(event, g->span, g->notes);
       return;
     default:
@@ -116,18 +122,19 @@ void HistorySink::observeGoroutine(const Event& event, const GSpan& span, Notes&
     // The step tells how long the call itself took; for the rest, its thread was waiting for a CPU.
     const auto step = event.as<ev::Step>();
     if (step.op != Op::Syscall || notes.call == kNoGSpan) return;
-    LinkedSpan& call = history.gSpans[notes.call];
+    LinkedSpan& call = history.gSpans.edit(notes.call);
     call.split = after(call.from, static_cast<Duration>(step.value));
+  } else if (event.is<ev::CpuSample>()) {
+    if (span.status == GStatus::Running) placeRunning(notes.current, event.as<ev::CpuSample>().stack, true);
   } else {
-    const auto ended = event.as<ev::SpanEnd>();
-    addLabelledSpan(event.g, event.t - std::max<Duration>(ended.duration, 0), ended.label,
-                    ended.complete ? Ending::Completed : Ending::Failed, event.t);
+    noteUnpolled(event, notes);
   }
 }
 
 void HistorySink::endSpan(const Event& event, const GSpan& span, Notes& notes) {
-  if (event.is<ev::GRun>()) endRunnable(event, span, notes);
-  if (event.is<ev::GReady>()) endWait(event, history.gSpans[notes.current]);
+  if (event.is<ev::GRun>()) endRunnable(event, notes);
+  if (event.is<ev::GReady>()) endWait(event, span, notes);
+  notes.ranLast = span.status == GStatus::Running;
   if (event.is<ev::GSysret>()) leaveCall(event, notes);
   if (event.is<ev::GYield>() || event.is<ev::GPark>() || event.is<ev::GExit>())
     vacate(notes.p, span.g, event.t, false);
@@ -135,8 +142,7 @@ void HistorySink::endSpan(const Event& event, const GSpan& span, Notes& notes) {
 
 void HistorySink::beginSpan(const Event& event, const GSpan& span, Notes& notes) {
   if (span.activity == Activity::None) {
-    for (const OpenWork::Item& open : open_.abandonSpans(span.g))
-      addLabelledSpan(span.g, open.start, open.group, Ending::Failed, event.t);
+    if (header_->source == Source::Go) rememberExit(span.g, notes.current);
     return;
   }
   if (event.is<ev::GCreate>()) notes = {crossingTo(span.waker)};
@@ -161,7 +167,7 @@ void HistorySink::beginSpan(const Event& event, const GSpan& span, Notes& notes)
 LinkedSpan& HistorySink::append(const Event& event, const GSpan& span, Notes& notes) {
   if (history.gSpans.size() >= kNoGSpan) throw Error("the trace is too long to explain");
   const auto id = static_cast<GSpanId>(history.gSpans.size());
-  LinkedSpan& linked = history.gSpans.emplace_back();
+  LinkedSpan& linked = history.gSpans.append({});
   linked.from = event.t;
   linked.event = state_.applied();
   linked.previous = notes.current;
@@ -192,11 +198,11 @@ GSpanId HistorySink::crossingTo(GId g) const {
 
 HistorySink::Thread& HistorySink::thread(MId m) { return notesAt(threads_, m == kNoM ? 0 : m + 1U); }
 
-void HistorySink::endRunnable(const Event& event, const GSpan& span, const Notes& notes) {
-  LinkedSpan& wait = history.gSpans[notes.current];
+void HistorySink::endRunnable(const Event& event, const Notes& notes) {
+  LinkedSpan& wait = history.gSpans.edit(notes.current);
   wait.m = event.m;
   wait.p = event.p;
-  if (span.role == GRole::User) noteWait({event.t - wait.from, notes.current});
+  noteWait({event.t - wait.from, notes.current});
 }
 
 // The waits are a heap with the shortest on top, until end() sorts them.
@@ -211,10 +217,11 @@ void HistorySink::noteWait(const SchedulerWait& wait) {
   std::push_heap(waits.begin(), waits.end(), longerWait);
 }
 
-void HistorySink::endWait(const Event& event, LinkedSpan& wait) {
+void HistorySink::endWait(const Event& event, const GSpan& span, Notes& notes) {
   const GInfo* g = state_.g(event.g);
   if (g == nullptr) return;
   const auto ready = event.as<ev::GReady>();
+  LinkedSpan& wait = history.gSpans.edit(notes.current);
   if (ready.cause == ReadyCause::Netpoll) {
     wait.split = readySince(*g, wait);
     wait.late = Cause::Unpolled;
@@ -225,6 +232,7 @@ void HistorySink::endWait(const Event& event, LinkedSpan& wait) {
     // A goroutine that sets a deadline in the past fires no timer.
     if (ready.by == kNoG) wait.split = thread(event.m).timerDue;
     wait.p = thread(event.m).timerOwner;
+    if (header_->source == Source::Go && ready.by == kNoG) inferDueTime(event, wait, notes);
   } else if (const GInfo* waker = state_.g(ready.by); waker != nullptr && wait.cause == Cause::Sync) {
     const bool queued = wait.reason == WaitReason::Mutex || wait.reason == WaitReason::FdLock ||
                         wait.reason == WaitReason::ChanSend;
@@ -232,6 +240,9 @@ void HistorySink::endWait(const Event& event, LinkedSpan& wait) {
                             g->connection != kNoConnection;
     wait.link = queued || forAnother ? PathLink::Blocked : PathLink::Helped;
     wait.other = crossingTo(ready.by);
+    if (span.role != GRole::User) return;
+    WaitsForOthers& waits = history.waitsForOthers[span.name];
+    waits = {waits.count + 1, notes.current, event.t};
   }
 }
 
@@ -266,8 +277,9 @@ void HistorySink::leaveCall(const Event& event, const Notes& notes) {
   if (result.call == Call::Accept && result.error == IoError::Again) firstUnaccepted_ = kForever;
   // A thread that waited on its own socket was woken by the kernel when the request came.
   if (result.call == Call::WaitFd && notes.call != kNoGSpan) {
-    history.gSpans[notes.call].split = requests_.unreadSince(notes.connection);
-    history.gSpans[notes.call].late = Cause::Syscall;
+    LinkedSpan& call = history.gSpans.edit(notes.call);
+    call.split = requests_.unreadSince(notes.connection);
+    call.late = Cause::Syscall;
   }
 }
 
@@ -284,22 +296,23 @@ void HistorySink::changeMutex(const Event& event, const GSpan& span, Notes& note
   running.split = release->at;
 }
 
-void HistorySink::addLabelledSpan(GId g, Time start, NameId label, Ending ending, Time end) {
-  const GInfo* known = state_.g(g);
-  const bool traceIsOver = ending == Ending::Unfinished;
-  history.spans.push_back({.start = start,
-                           .latency = end - start,
-                           .endEvent = traceIsOver ? state_.applied() - 1 : state_.applied(),
-                           .isSpan = true,
-                           .ending = ending,
-                           .group = label,
-                           .connection = known != nullptr ? known->connection : kNoConnection,
-                           .g = g,
-                           .anchor = currentOf(g),
-                           .sent = start,
-                           .reached = start,
-                           .left = end,
-                           .earlierLeft = start});
+void HistorySink::addSubject(const Work& work, EventIndex endEvent) {
+  Subject subject{work, kNoEvent, endEvent};
+  if (work.kind == WorkKind::Request) {
+    requests_.place(subject, work.ending == Ending::Unfinished ? currentOf(work.g) : kNoGSpan);
+    subject.g = subject.anchor != kNoGSpan ? history.gSpans[subject.anchor].g : kNoG;
+  } else {
+    if (const GInfo* g = state_.g(work.g)) subject.connection = g->connection;
+    subject.anchor = latestOf(work.g);
+    if (work.handlerG != kNoG) subject.handlerAnchor = latestOf(work.handlerG);
+    subject.sent = work.start;
+    subject.reached = work.start;
+    subject.earlierLeft = work.start;
+    subject.left = work.end();
+  }
+  Subjects& subjects = work.isSpan() ? history.spans : history.requests;
+  if (subjects.size() >= kNoGSpan) throw Error("the trace is too long to explain");
+  subjects.append(subject);
 }
 
 History historyOf(const Trace& trace) {

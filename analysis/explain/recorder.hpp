@@ -6,6 +6,7 @@
 
 #include "analysis/activity/g_spans.hpp"
 #include "analysis/explain/history.hpp"
+#include "analysis/stacks/stacks.hpp"
 #include "analysis/explain/requests.hpp"
 #include "analysis/state/state.hpp"
 
@@ -15,7 +16,7 @@ class HistorySink final : public TraceSink {
  public:
   History history;  // complete after end()
 
-  void begin(const TraceHeader& header) override { header_ = &header; }
+  void begin(const TraceHeader& header) override;
   void write(std::span<const Event> events) override;
   void end() override;
 
@@ -36,6 +37,8 @@ class HistorySink final : public TraceSink {
     ConnectionId connection = kNoConnection;  // which that call is on
     PId p = kNoP;                             // the last that it held
     bool locked = false;                      // to a thread
+    bool ranLast = false;                     // the span before `current` was a running one
+    Duration lastSleep = 0;
   };
   using Stream = GSpanStream<Notes>;
   friend Stream;
@@ -46,13 +49,13 @@ class HistorySink final : public TraceSink {
   void beginSpan(const Event& event, const GSpan& span, Notes& notes);
   void endSpan(const Event& event, const GSpan& span, Notes& notes);
   LinkedSpan& append(const Event& event, const GSpan& span, Notes& notes);
-  void endRunnable(const Event& event, const GSpan& span, const Notes& notes);
-  void endWait(const Event& event, LinkedSpan& wait);
+  void endRunnable(const Event& event, const Notes& notes);
+  void endWait(const Event& event, const GSpan& span, Notes& notes);
   [[nodiscard]] Time readySince(const GInfo& g, const LinkedSpan& wait) const;
   void enterCall(const Event& event, LinkedSpan& call, Notes& notes);
   void leaveCall(const Event& event, const Notes& notes);
   void changeMutex(const Event& event, const GSpan& span, Notes& notes);
-  void addLabelledSpan(GId g, Time start, NameId label, Ending ending, Time end);
+  void addSubject(const Work& work, EventIndex endEvent);
   void noteWait(const SchedulerWait& wait);
   Thread& thread(MId m);
   [[nodiscard]] GSpanId currentOf(GId g) const;
@@ -62,6 +65,15 @@ class HistorySink final : public TraceSink {
   void endOpenWaits();
   void addUnfinished();
   [[nodiscard]] std::vector<ParkedGroup> groupParked() const;
+
+  // recorder_stacks.cpp
+  void seeStack(const GSpan& span, Notes& notes, NameId stack, const Stream::Goroutine* woken);
+  void placeRunning(GSpanId id, NameId stack, bool caughtAtWork);
+  void linkWaker(const GSpan& waker, GSpanId runnable, NameId stack);
+  void inferDueTime(const Event& event, LinkedSpan& sleep, Notes& notes) const;
+  void noteUnpolled(const Event& event, const Notes& notes);
+  void rememberExit(GId g, GSpanId last);
+  [[nodiscard]] GSpanId latestOf(GId g) const;
 
   // recorder_ps.cpp
   void setCollectorWork(PId p, Cause cause, Time now);
@@ -74,11 +86,14 @@ class HistorySink final : public TraceSink {
   State state_;
   Stream goroutines_;
   RequestMatcher requests_;
-  OpenWork open_;
+  std::optional<WorkStream> work_;
+  std::optional<Stacks> stacks_;
+  std::array<IdMap<GSpanId>, 2> exited_;  // the last spans of the goroutines that exited lately, newer first
   GId latestAcceptor_ = kNoG;
   std::vector<Thread> threads_;
-  Table<Release> releases_;    // by mutex
-  Table<Time, Fd> harvested_;  // when the fd's latest event had joined the ready list
+  std::vector<GId> occupants_;  // by P
+  Table<Release> releases_;     // by mutex
+  Table<Time, Fd> harvested_;   // when the fd's latest event had joined the ready list
   Time firstUnaccepted_ = kForever;
 };
 

@@ -8,12 +8,13 @@ namespace gmpsim {
 
 // No wake-up has come to say when these waits could have ended, so the fold's last state must.
 void HistorySink::endOpenWaits() {
+  for (PId p = 0; p < occupants_.size(); ++p) vacate(p, occupants_[p], kForever, false);
   state_.timers().forEach([&](const TimerInfo& timer) {
     const GInfo* g = state_.g(timer.g);
     if (g == nullptr || g->status != GStatus::Waiting || timer.when >= state_.now()) return;
     const GSpanId current = currentOf(timer.g);
     if (current == kNoGSpan) return;
-    LinkedSpan& wait = history.gSpans[current];
+    LinkedSpan& wait = history.gSpans.edit(current);
     wait.split = timer.when;
     wait.late = Cause::TimerLate;
     wait.p = timer.owner;
@@ -21,14 +22,17 @@ void HistorySink::endOpenWaits() {
   state_.gs().forEach([&](const GInfo& g) {
     const GSpanId current = currentOf(g.id);
     if (current == kNoGSpan) return;
-    LinkedSpan& wait = history.gSpans[current];
+    const bool waitsForSocket =
+        g.status == GStatus::Waiting && history.gSpans[current].cause == Cause::Network;
+    if (g.status != GStatus::Runnable && !waitsForSocket) return;
+    LinkedSpan& wait = history.gSpans.edit(current);
     if (g.status == GStatus::Runnable) {
       // It never ran, so blame looks at the P that holds it, or else at the first.
       wait.p = g.queueOwner != kNoP ? g.queueOwner : 0;
       wait.m = kNoM;
-      if (g.role == GRole::User) noteWait({state_.now() - wait.from, current, true});
+      noteWait({state_.now() - wait.from, current, true});
     }
-    if (g.status != GStatus::Waiting || wait.cause != Cause::Network) return;
+    if (!waitsForSocket) return;
     if (const FdInfo* fd = state_.fd(g.fd); fd != nullptr && fd->listed)
       harvested_.obtain(g.fd) = fd->listedSince;
     const Time ready = readySince(g, wait);
@@ -47,16 +51,12 @@ void HistorySink::addUnfinished() {
     GId& server = servers.obtain(g.connection);
     server = std::max(server, g.id);
   });
-  for (const OpenWork::Item& request : open_.requests()) {
-    const GId* server = servers.find(request.owner);
-    const GSpanId stuckIn = currentOf(server != nullptr ? *server : latestAcceptor_);
-    Subject& subject = history.requests.emplace_back(
-        requests_.leaveUnfinished(request, state_.now(), state_.applied() - 1, stuckIn));
-    if (subject.anchor != kNoGSpan) subject.g = history.gSpans[subject.anchor].g;
-  }
-  for (const OpenWork::Item& span : open_.spans()) {
-    if (state_.g(span.owner) != nullptr)
-      addLabelledSpan(span.owner, span.start, span.group, Ending::Unfinished, state_.now());
+  for (Work& work : work_->unfinished(state_.now())) {
+    if (work.kind == WorkKind::Request) {
+      const GId* server = servers.find(work.connection);
+      work.g = server != nullptr ? *server : latestAcceptor_;
+    }
+    addSubject(work, state_.applied() - 1);
   }
 }
 

@@ -6,19 +6,20 @@ namespace gmpsim {
 
 void HistorySink::occupy(const Event& event, const GSpan& span, Notes& notes, FindOutcome found) {
   if (event.p >= limits::kProcs) return;
-  std::deque<Occupancy>& occupancies = notesAt(history.occupancies, event.p);
-  if (!occupancies.empty()) vacate(event.p, occupancies.back().g, event.t, false);
-  occupancies.push_back({event.t, kForever, span.g, span.name, found});
+  vacate(event.p, notesAt(occupants_, event.p), event.t, false);
+  occupants_[event.p] = span.g;
+  notesAt(history.occupancies, event.p).append({event.t, kForever, notes.current, found});
   notes.p = event.p;
   setCollectorWork(event.p, span.activity == Activity::GcWork ? causeOf(span) : Cause::Running, event.t);
 }
 
 void HistorySink::vacate(PId p, GId g, Time now, bool blocked) {
-  if (p >= history.occupancies.size() || history.occupancies[p].empty()) return;
-  Occupancy& last = history.occupancies[p].back();
-  if (last.g != g || last.to != kForever) return;
+  if (g == kNoG || p >= occupants_.size() || occupants_[p] != g) return;
+  occupants_[p] = kNoG;
+  Occupancy& last = history.occupancies[p].edit(history.occupancies[p].size() - 1);
   last.to = now;
   last.blocked = blocked;
+  if (const GSpanId current = currentOf(g); current != kNoGSpan) last.last = current;
   setCollectorWork(p, Cause::Running, now);
 }
 

@@ -118,8 +118,16 @@ RequestMatcher::Pending RequestMatcher::takeOldest(Connection& connection) {
   return request;
 }
 
-// Fills in where the subject's path lies.
-Subject RequestMatcher::place(Subject subject, const Pending& request, Connection& connection) {
+void RequestMatcher::place(Subject& subject, GSpanId stuckIn) {
+  Connection& connection = connections_.obtain(subject.connection);
+  Pending request = takeOldest(connection);
+  if (request.anchor == kNoGSpan && subject.ending == Ending::Unfinished) {
+    request.anchor = stuckIn;
+  } else if (request.anchor == kNoGSpan) {
+    // The client can have the reply before the write has returned. A failure is put down to the close.
+    request.anchor = connection.output;
+    request.left = connection.outputEnd;
+  }
   subject.startEvent = request.event;
   subject.anchor = request.anchor;
   subject.sent = std::clamp(request.sent, subject.start, subject.end());
@@ -127,41 +135,6 @@ Subject RequestMatcher::place(Subject subject, const Pending& request, Connectio
   subject.reached = std::clamp(request.reached, subject.sent, subject.left);
   subject.earlierLeft = connection.lastLeft;
   connection.lastLeft = subject.left;
-  return subject;
-}
-
-Subject RequestMatcher::finish(const Event& event, EventIndex index) {
-  const auto done = event.as<ev::RequestDone>();
-  Connection& connection = connections_.obtain(static_cast<ConnectionId>(done.connection));
-  Pending request = takeOldest(connection);
-  // The client can have the reply before the write has returned. A failure is put down to the close.
-  if (request.anchor == kNoGSpan) {
-    request.anchor = connection.output;
-    request.left = connection.outputEnd;
-  }
-  const Duration latency = std::max<Duration>(done.latency, 0);
-  return place({.start = event.t - latency,
-                .latency = latency,
-                .endEvent = index,
-                .ending = done.error == IoError::None ? Ending::Completed : Ending::Failed,
-                .error = done.error,
-                .group = static_cast<std::uint32_t>(done.group),
-                .connection = static_cast<ConnectionId>(done.connection)},
-               request, connection);
-}
-
-Subject RequestMatcher::leaveUnfinished(const OpenWork::Item& open, Time end, EventIndex last,
-                                        GSpanId server) {
-  Connection& connection = connections_.obtain(open.owner);
-  Pending request = takeOldest(connection);
-  if (request.anchor == kNoGSpan) request.anchor = server;
-  return place({.start = open.start,
-                .latency = end - open.start,
-                .endEvent = last,
-                .ending = Ending::Unfinished,
-                .group = open.group,
-                .connection = open.owner},
-               request, connection);
 }
 
 }  // namespace gmpsim

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "analysis/explain/cause.hpp"
-#include "analysis/summary/open_work.hpp"
 #include "core/trace/event.hpp"
 
 namespace gmpsim {
@@ -20,10 +19,9 @@ class RequestMatcher {
   void accept(ConnectionId connection, Fd fd) { connections_.obtain(connection).fd = fd; }
   // False for what is left of a connection that the client has replaced.
   [[nodiscard]] bool isCurrent(ConnectionId connection, Fd fd) const;
-  // The oldest request of a connection, at the end of the trace. `server` is the span in which it is
-  // stuck.
-  Subject leaveUnfinished(const OpenWork::Item& open, Time end, EventIndex last, GSpanId server);
-  Subject finish(const Event& event, EventIndex index);
+  // Fills in where the path of a connection's oldest request lies, as it ends. If it is unfinished, `stuckIn`
+  // is the span of its server.
+  void place(Subject& subject, GSpanId stuckIn);
 
   // The server's side. `span` is that of the system call.
   void beginCall(ConnectionId connection, Call call, GSpanId span);
@@ -59,7 +57,6 @@ class RequestMatcher {
 
   void answer(Connection& connection);
   Pending takeOldest(Connection& connection);
-  static Subject place(Subject subject, const Pending& request, Connection& connection);
 
   Table<Connection> connections_;
   std::vector<Pending> pending_;

@@ -40,14 +40,6 @@ class Cursor {
     return true;
   }
 
-  // Whether the thread's next record certainly comes within `span` of this one.
-  [[nodiscard]] bool nextIsWithin(Duration span) const {
-    if (rest_.empty()) return false;
-    Payload ahead = rest_;
-    ahead.type();
-    return static_cast<double>(ahead.number()) * generation_->tickNanoseconds < static_cast<double>(span);
-  }
-
  private:
   bool openBatch() {
     if (batches_.empty()) return false;

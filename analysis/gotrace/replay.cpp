@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "analysis/state/terms.hpp"
-
 namespace gmpsim::gotrace {
 namespace {
 
@@ -131,7 +129,7 @@ void Replay::apply(Thread& thread, const Cursor& cursor) {
     case Type::GoSyscallEnd:
     case Type::GoSyscallEndBlocked:
     case Type::GoDestroySyscall:
-      return applyToSyscall(thread, cursor);
+      return applyToSyscall(thread);
     case Type::ProcsChange:
     case Type::ProcStart:
     case Type::ProcStop:
@@ -229,7 +227,7 @@ void Replay::create(Thread& thread, GoStatus status) {
   g.status = status;
   g.sequence = {generation_, 0};
   if (status == GoStatus::Syscall) attach(thread, g);
-  out_.created(thread, g, status == GoStatus::Syscall ? 0 : arg(1));
+  out_.created(thread, g, status == GoStatus::Syscall ? 0 : arg(1), status == GoStatus::Syscall ? 0 : arg(2));
 }
 
 void Replay::start(Thread& thread, Goroutine& g) {
@@ -260,13 +258,13 @@ void Replay::switchCoroutine(Thread& thread) {
   start(thread, *named_);
 }
 
-void Replay::applyToSyscall(Thread& thread, const Cursor& cursor) {
+void Replay::applyToSyscall(Thread& thread) {
   if (record_->type == Type::GoSyscallBegin) {
     current(thread, GoStatus::Running).status = GoStatus::Syscall;
     require(thread.p->sequence.precedes({generation_, arg(0)}), "is out of sequence with its P's events");
     ++thread.p->sequence.count;
     thread.p->status = ProcStatus::Syscall;
-    return out_.enteredSyscall(thread, arg(1), cursor.nextIsWithin(kBriefSyscall));
+    return out_.enteredSyscall(thread, arg(1));
   }
   Goroutine& g = current(thread, GoStatus::Syscall);
   if (record_->type == Type::GoSyscallEndBlocked) {

@@ -46,7 +46,7 @@ class Replay {
   void destroy(Thread& thread);
   void switchCoroutine(Thread& thread);
   Goroutine& current(const Thread& thread, GoStatus status) const;
-  void applyToSyscall(Thread& thread, const Cursor& cursor);
+  void applyToSyscall(Thread& thread);
 
   void applyToCycle(const Thread& thread);
   void applyToRange(Thread& thread);

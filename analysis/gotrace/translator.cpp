@@ -110,7 +110,7 @@ void Translator::showStack(MId m, PId p, Goroutine& g, std::size_t stack, bool e
 }
 
 // A coroutine begins by waiting, and a call from C in a system call. Neither is ever runnable first.
-void Translator::created(const Thread& thread, Goroutine& g, std::size_t entryStack) {
+void Translator::created(const Thread& thread, Goroutine& g, std::size_t entryStack, std::size_t stack) {
   if (g.status == GoStatus::Syscall) {
     emit(thread, ev::GExisting{GRole::User, GStatus::Syscall, symbols_.intern("(called from C)")});
     return;
@@ -121,6 +121,7 @@ void Translator::created(const Thread& thread, Goroutine& g, std::size_t entrySt
   } else {
     emitAt(thread.id, thread.pId(), g.id,
            ev::GCreate{entry.role, thread.g != nullptr ? thread.g->id : kNoG, entry.name});
+    if (thread.g != nullptr) showStack(thread.id, thread.pId(), *thread.g, stack, true);
   }
 }
 
@@ -168,6 +169,8 @@ void Translator::unblocked(const Thread& thread, Goroutine& g, std::size_t stack
     }
   }
   emitAt(thread.id, thread.pId(), g.id, ready, inferred);
+  if (byGoroutine && thread.g->status == GoStatus::Running)
+    showStack(thread.id, thread.pId(), *thread.g, stack, true);
 }
 
 PollSite Translator::guessPollSite(const Thread& thread) const {
@@ -196,13 +199,12 @@ void Translator::exited(const Thread& thread) {
   emit(thread, ev::GExit{});
 }
 
-// Most calls are over in microseconds, and their stacks would be a quarter of a server's events.
-void Translator::enteredSyscall(const Thread& thread, std::size_t stack, bool brief) {
+void Translator::enteredSyscall(const Thread& thread, std::size_t stack) {
   Goroutine& g = *thread.g;
   g.call = symbols_.facts(stack).call;
   thread.p->lastRan = g.id;
   emit(thread, ev::GSyscall{g.call, kNoFd});
-  if (!brief) showStack(thread.id, thread.pId(), g, stack, true);
+  showStack(thread.id, thread.pId(), g, stack, true);
 }
 
 void Translator::leftSyscall(const Thread& thread, bool lostP) {

@@ -25,7 +25,7 @@ class Translator {
   // translator.cpp: goroutines
   void open(Opening opening, std::uint64_t position);
   void existed(const Thread& thread, Goroutine& g);
-  void created(const Thread& thread, Goroutine& g, std::size_t entryStack);
+  void created(const Thread& thread, Goroutine& g, std::size_t entryStack, std::size_t stack);
   void started(Thread& thread);
   void yielded(const Thread& thread, std::size_t reason, std::size_t stack);
   void blocked(const Thread& thread, std::size_t reason, std::size_t stack);
@@ -33,7 +33,7 @@ class Translator {
   void switchedTo(const Thread& thread, const Goroutine& g);
   void suspended(const Thread& thread);
   void exited(const Thread& thread);
-  void enteredSyscall(const Thread& thread, std::size_t stack, bool brief);
+  void enteredSyscall(const Thread& thread, std::size_t stack);
   void leftSyscall(const Thread& thread, bool lostP);
   void marked(const Thread& thread, NameId label);
   void beganRegion(const Thread& thread, NameId name);

@@ -72,6 +72,13 @@ void State::applyToG(const Event& event, Slot slot) {
     case Kind::GStack:
       g.stack = event.as<ev::GStack>().stack;
       break;
+    case Kind::GNamed:
+      g.role = event.as<ev::GNamed>().role;
+      g.name = event.as<ev::GNamed>().name;
+      break;
+    case Kind::GWaiting:
+      if (g.status == GStatus::Waiting) g.reason = event.as<ev::GWaiting>().reason;
+      break;
     case Kind::GcWork:
       setGcWork(g, event.as<ev::GcWork>().begin, event.as<ev::GcWork>().role);
       break;

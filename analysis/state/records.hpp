@@ -72,7 +72,8 @@ struct MInfo {
   bool sysmon = false;
   bool deepSleep = false;  // sysmon only, as is `delay`
   Duration delay = 0;
-  Time since = 0;  // when it entered `status`
+  std::uint64_t tid = 0;  // Go traces: the kernel's number for it
+  Time since = 0;         // when it entered `status`
   EventIndex sinceEvent = kNoEvent;
   Link link;
 };

@@ -21,6 +21,8 @@ void State::apply(const Event& event, Slot slot) {
     case Kind::GExit:
     case Kind::GLockThread:
     case Kind::GStack:
+    case Kind::GNamed:
+    case Kind::GWaiting:
     case Kind::GcWork:
     case Kind::Actor:
     case Kind::Find:
@@ -53,6 +55,9 @@ void State::apply(const Event& event, Slot slot) {
         m->deepSleep = event.as<ev::Sysmon>().deep;
         m->delay = event.as<ev::Sysmon>().delay;
       }
+      break;
+    case Kind::ThreadId:
+      if (MInfo* m = touchM(event.m)) m->tid = event.as<ev::ThreadId>().tid;
       break;
     case Kind::Preempt:
       if (PInfo* p = touchP(event.p)) p->preemptRequested = true;
@@ -136,6 +141,14 @@ void State::apply(const Event& event, Slot slot) {
     case Kind::FdLevel:
     case Kind::Quiescent:
     case Kind::Tape:
+    case Kind::TaskBegin:
+    case Kind::TaskEnd:
+    case Kind::CpuSample:
+    case Kind::WallClock:
+    case Kind::Unpolled:
+    case Kind::ServedArrival:
+    case Kind::ServedHandler:
+    case Kind::Served:
       break;
   }
   ++scalars_.applied;

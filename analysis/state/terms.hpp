@@ -1,10 +1,11 @@
 // Facts about events that several analyses rely on, and must agree about.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "core/base/time.hpp"
-#include "core/trace/vocabulary.hpp"
+#include "core/trace/event.hpp"
 
 namespace gmpsim {
 
@@ -12,6 +13,12 @@ namespace gmpsim {
 inline constexpr Duration kBriefSyscall = 20 * kMicrosecond;
 
 constexpr bool beginsSpinning(SpinCause cause) { return cause < SpinCause::FoundWork; }
+
+// Of a WallClock event: the nanoseconds since 1970 at which the trace began.
+inline std::int64_t timeOfDayAtStart(const Event& event) {
+  const std::uint64_t now = std::min<std::uint64_t>(event.as<ev::WallClock>().unixNanos, kForever / 2);
+  return std::max<std::int64_t>(static_cast<std::int64_t>(now) - event.t, 0);
+}
 
 // The other calls are on non-blocking sockets, and keep their thread on its CPU.
 constexpr bool maySleepInKernel(Call call) {

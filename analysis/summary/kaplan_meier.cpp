@@ -27,10 +27,21 @@ KaplanMeier::KaplanMeier(std::vector<Observation> sorted) : observations_(std::m
   }
 }
 
-std::size_t KaplanMeier::placeOf(double share) const {
+double KaplanMeier::weightAt(double share) const {
   // 0.9 * 10 must give the ninth value and not, by rounding, the tenth.
   constexpr double kRounding = 1e-12;
-  const double wanted = weightUpTo_.back() * std::max(share - kRounding, kRounding);
+  return weightUpTo_.back() * std::max(share - kRounding, kRounding);
+}
+
+std::size_t KaplanMeier::placeWithin(double share) const {
+  const std::size_t index = placeOf(share);
+  const double each = weightOf(index) / observations_[index].count;
+  const double before = weightUpTo_[index] - weightOf(index);
+  return static_cast<std::size_t>(std::max(std::ceil((weightAt(share) - before) / each), 1.0)) - 1;
+}
+
+std::size_t KaplanMeier::placeOf(double share) const {
+  const double wanted = weightAt(share);
   return static_cast<std::size_t>(std::lower_bound(weightUpTo_.begin(), weightUpTo_.end(), wanted) -
                                   weightUpTo_.begin());
 }

@@ -36,12 +36,15 @@ class KaplanMeier {
   // The rest need an observation. A share is from 0 to 1.
   // The index of the shortest that at least `share` of the whole does not exceed.
   [[nodiscard]] std::size_t placeOf(double share) const;
+  // Which of that observation's `count` it is, from 0.
+  [[nodiscard]] std::size_t placeWithin(double share) const;
   [[nodiscard]] Estimate percentile(double share) const;
   [[nodiscard]] Estimate mean() const;
   // False for one that has handed its weight on.
   [[nodiscard]] bool keepsWeight(std::size_t index) const { return weightOf(index) > 0; }
 
  private:
+  [[nodiscard]] double weightAt(double share) const;
   [[nodiscard]] double weightOf(std::size_t index) const {
     return weightUpTo_[index] - (index == 0 ? 0 : weightUpTo_[index - 1]);
   }

@@ -5,10 +5,10 @@
 #include <optional>
 
 #include "analysis/activity/g_spans.hpp"
+#include "analysis/activity/work_stream.hpp"
 #include "analysis/state/beside.hpp"
 #include "analysis/state/terms.hpp"
 #include "analysis/summary/cpu_meter.hpp"
-#include "analysis/summary/open_work.hpp"
 #include "core/base/id_map.hpp"
 #include "core/trace/digest.hpp"
 
@@ -45,6 +45,7 @@ class Summarizer::State {
   void begin(const TraceHeader& header) {
     header_ = &header;
     digest_.begin(header);
+    work_.emplace(header);
     summary.source = header.source;
     summary.seed = header.seed;
     summary.cpus = header.cpus;
@@ -67,6 +68,7 @@ class Summarizer::State {
         using Fields = std::decay_t<decltype(fields)>;
         if constexpr (!std::is_same_v<Fields, ev::GSyscall> && !std::is_same_v<Fields, ev::GSysret>)
           goroutines_.take(event, fields, *this);
+        work_->take(event, fields, [this](const Work& work) { add(work); });
         on(event, fields);
       });
     }
@@ -88,6 +90,8 @@ class Summarizer::State {
     markCounts_.forEach(
         [&](NameId label, std::int64_t count) { summary.markCounts[header_->names[label]] = count; });
     for (Summary::Client& client : summary.clients) client.latency.finish();
+    for (Durations* each : {&summary.served.latency, &summary.served.least, &summary.served.most})
+      each->finish();
     Summary::Gc& gc = summary.gc;
     for (Durations* each : {&summary.goroutines.runnableWait, &gc.pause, &gc.stopping, &gc.stopped, &gc.mark})
       each->finish();
@@ -102,7 +106,9 @@ class Summarizer::State {
     if (span.worksForGc) addGcWork(span, event.t);
   }
   void beginSpan(const Event& event, const GSpan& span, Notes& notes) {
-    if (!event.is<ev::GCreate>() && !event.is<ev::GExisting>() && !event.is<ev::GExit>()) return;
+    if (!event.is<ev::GCreate>() && !event.is<ev::GExisting>() && !event.is<ev::GExit>() &&
+        !event.is<ev::GNamed>())
+      return;
     const bool counts = span.role == GRole::User && span.status != GStatus::Dead;
     summary.goroutines.alive += int{counts} - int{notes.counted};
     summary.goroutines.peak = std::max(summary.goroutines.peak, summary.goroutines.alive);
@@ -112,11 +118,26 @@ class Summarizer::State {
  private:
   static constexpr Time kNever = -1;
 
+  static void add(Durations& all, Ending ending, Duration latency) {
+    if (ending == Ending::Completed) all.add(latency);
+    if (ending == Ending::Failed) all.addFailed();
+    if (ending == Ending::Unfinished) all.addUnfinished(latency);
+  }
+  void add(const Work& work) {
+    if (work.isSpan()) return add(spans_[work.group], work.ending, work.latency);
+    if (work.group == summary.clients.size())
+      summary.clients.push_back({work_->requestGroups().at(work.group)});
+    add(summary.clients.at(work.group).latency, work.ending, work.latency);
+    if (work.kind != WorkKind::Served) return;
+    const Duration seen = work.latency - work.unpolled;
+    add(summary.served.latency, work.ending, work.latency);
+    add(summary.served.least, work.ending, seen);
+    add(summary.served.most, work.ending, seen + work.mostUnpolled);
+  }
+
   // What is under way at the end is often the very thing that went wrong.
   void addUnfinished(Time now) {
-    for (const OpenWork::Item& request : open_.requests())
-      summary.clients.at(request.group).latency.addUnfinished(now - request.start);
-    for (const OpenWork::Item& span : open_.spans()) spans_[span.group].addUnfinished(now - span.start);
+    for (const Work& work : work_->unfinished(now)) add(work);
     goroutines_.forEachOpen([&](const GSpan& span, const Notes& /*notes*/) {
       if (span.status == GStatus::Runnable) summary.goroutines.runnableWait.addUnfinished(now - span.from);
       if (span.worksForGc) addGcWork(span, now);
@@ -143,6 +164,10 @@ class Summarizer::State {
     summary.gomaxprocs = static_cast<std::int64_t>(procs.count);
   }
 
+  void on(const Event& event, const ev::WallClock& /*clock*/) {
+    if (!summary.began) summary.began = timeOfDayAtStart(event);
+  }
+
   // Goroutines.
   void on(const Event& /*event*/, const ev::GCreate& create) {
     if (create.role == GRole::User) ++summary.goroutines.created;
@@ -160,9 +185,6 @@ class Summarizer::State {
   void on(const Event& /*event*/, const ev::GReady& ready) {
     if (ready.cause == ReadyCause::Netpoll) ++summary.netpoll.wokenBy[ready.site];
     if (ready.cause == ReadyCause::ParkRefused) ++summary.netpoll.refusedParks;
-  }
-  void on(const Event& event, const ev::GExit& /*exit*/) {
-    for (const OpenWork::Item& span : open_.abandonSpans(event.g)) spans_[span.group].addFailed();
   }
   void on(const Event& event, const ev::GSyscall& call) {
     ++summary.syscalls[call.call];
@@ -288,30 +310,11 @@ class Summarizer::State {
     if (summary.marks.size() == Summary::kMarksKept) return;
     summary.marks.push_back({header_->names[mark.label], static_cast<std::int64_t>(mark.index), event.t});
   }
-  void on(const Event& event, const ev::SpanBegin& /*span*/) { open_.observe(event); }
-  void on(const Event& event, const ev::SpanEnd& span) {
-    open_.observe(event);
-    if (span.complete) {
-      spans_[span.label].add(span.duration);
-    } else {
-      spans_[span.label].addFailed();
-    }
-  }
   void on(const Event& /*event*/, const ev::Conn& conn) {
     ++summary.clients.at(conn.group).connections[conn.phase];
   }
-  void on(const Event& event, const ev::RequestStart& start) {
-    open_.observe(event);
+  void on(const Event& /*event*/, const ev::RequestStart& start) {
     if (measuresLateness_.at(start.group)) summary.clients[start.group].late.add(start.late);
-  }
-  void on(const Event& event, const ev::RequestDone& done) {
-    open_.observe(event);
-    Durations& latency = summary.clients.at(done.group).latency;
-    if (done.error == IoError::None) {
-      latency.add(done.latency);
-    } else {
-      latency.addFailed();
-    }
   }
 
   const TraceHeader* header_ = nullptr;
@@ -319,7 +322,7 @@ class Summarizer::State {
   CpuMeter cpu_;
   std::vector<std::optional<MId>> holders_;  // by P, in a Go trace
   GSpanStream<Notes> goroutines_;
-  OpenWork open_;
+  std::optional<WorkStream> work_;
   std::vector<bool> measuresLateness_;  // by client group
   IdMap<Durations> spans_;              // by label
   IdMap<std::int64_t> markCounts_;      // by label

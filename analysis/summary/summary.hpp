@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,11 @@ struct Summary {
     Tally<ConnPhase> connections;
     Durations latency;
     Durations late;  // in a real run: from when a request was due until the clients' thread took it up
+  };
+  // All requests that were found in a Go trace. When each arrived is inferred: `least` counts from when the
+  // trace first shows it, and `most` from the earliest that it can have come.
+  struct Served {
+    Durations latency, least, most;
   };
   struct Mark {
     std::string label;
@@ -90,7 +96,10 @@ struct Summary {
   std::int64_t gomaxprocs = 0;  // at the end
   std::int64_t cpus = 0;        // 0 if they are not known
 
-  std::vector<Client> clients;
+  std::optional<std::int64_t> began;  // in nanoseconds since 1970, if the trace says
+
+  std::vector<Client> clients;  // or the handlers of a Go trace
+  Served served;
   std::map<std::string, Durations> spans;
   std::vector<Mark> marks;  // the first kMarksKept
   std::map<std::string, std::int64_t> markCounts;

@@ -67,6 +67,17 @@ SummaryJson clientsJson(const Summary& summary) {
   return out;
 }
 
+SummaryJson servedJson(const Summary::Served& served) {
+  SummaryJson out;
+  out["requests"] = served.latency.count();
+  out["errors"] = served.latency.failed();
+  out["unfinished"] = served.latency.unfinished();
+  out["latency_ns"] = distributionJson(served.latency);
+  out["least_ns"] = distributionJson(served.least);
+  out["most_ns"] = distributionJson(served.most);
+  return out;
+}
+
 void addLabels(SummaryJson& out, const Summary& summary) {
   SummaryJson spans = SummaryJson::object();
   for (const auto& [label, durations] : summary.spans) {
@@ -145,11 +156,13 @@ nlohmann::ordered_json summaryJson(const Summary& summary) {
   out["seed"] = summary.seed;
   out["notes"] = summary.notes;
   out["elapsed_ns"] = summary.elapsed;
+  out["began_unix_ms"] = summary.began.value_or(0) / kMillisecond;
   out["events"] = summary.events;
   out["digest"] = summary.digest;
   out["gomaxprocs"] = summary.gomaxprocs;
   out["cpus"] = summary.cpus;
   out["clients"] = clientsJson(summary);
+  out["served"] = servedJson(summary.served);
   addLabels(out, summary);
   out["goroutines"]["created"] = summary.goroutines.created;
   out["goroutines"]["alive"] = summary.goroutines.alive;

@@ -27,6 +27,7 @@ void Checker::checkImported(const Event& event) {
       requireOnThread(GStatus::Syscall);
       return;
     case Kind::GReady:
+    case Kind::GWaiting:
       requireStatus(GStatus::Waiting);
       return;
     case Kind::PState: {
@@ -86,6 +87,16 @@ void Checker::checkImported(const Event& event) {
     case Kind::Quiescent:
     case Kind::Tape:
     case Kind::Reply:
+    case Kind::GNamed:
+    case Kind::TaskBegin:
+    case Kind::TaskEnd:
+    case Kind::CpuSample:
+    case Kind::WallClock:
+    case Kind::ThreadId:
+    case Kind::Unpolled:
+    case Kind::ServedArrival:
+    case Kind::ServedHandler:
+    case Kind::Served:
       return;
   }
 }

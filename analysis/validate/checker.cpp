@@ -218,6 +218,17 @@ void Checker::checkByKind(const Event& event) {
     case Kind::Quiescent:
       return checkQuiescent();
     case Kind::RunEnd:
+    case Kind::GNamed:
+    case Kind::GWaiting:
+    case Kind::TaskBegin:
+    case Kind::TaskEnd:
+    case Kind::CpuSample:
+    case Kind::WallClock:
+    case Kind::ThreadId:
+    case Kind::Unpolled:
+    case Kind::ServedArrival:
+    case Kind::ServedHandler:
+    case Kind::Served:
     case Kind::GStack:
     case Kind::Hold:
     case Kind::PollBreak:

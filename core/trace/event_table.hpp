@@ -38,6 +38,7 @@
   /* Go traces only: g was in `status` when the trace began. m is its thread if it is running or in a syscall. */ \
   EVENT(GExisting, FIELD(GRole, role, 8) FIELD(GStatus, status, 8) FIELD(Name, name, 32)) \
   /* Go traces only: the call stack of g at the event before this one, a frame a line, innermost first. */ \
+  /* After a GCreate or a GReady, g is the goroutine that started or woke the other. */ \
   EVENT(GStack, FIELD(Name, stack, 32)) \
   \
   /* g leaves the head of one queue, joins the tail of another, or both. `from` belongs to `owner`, `to` to p. */ \
@@ -164,5 +165,28 @@
   \
   /* For a client that is told where replies end: the next one does once g's connection has carried `written` */ \
   /* bytes. The RequestArrive of such a client has a `reply` of kReportedReply. */ \
-  EVENT(Reply, FIELD(Count, connection, 24) FIELD(Bytes, written, 56))
+  EVENT(Reply, FIELD(Count, connection, 24) FIELD(Bytes, written, 56)) \
+  \
+  /* Go traces only, from here on. g, whose code had not been seen, turns out to have this role and name. */ \
+  EVENT(GNamed, FIELD(GRole, role, 8) FIELD(Name, name, 32)) \
+  /* What g, which was waiting when the trace began, waits for. */ \
+  EVENT(GWaiting, FIELD(WaitReason, reason, 8)) \
+  /* g begins a task, as a part of the task `parent` or of none (0). Any goroutine may end it. */ \
+  EVENT(TaskBegin, FIELD(Count, task, 32) FIELD(Count, parent, 32) FIELD(Name, label, 32)) \
+  EVENT(TaskEnd, FIELD(Count, task, 32) FIELD(Name, label, 32) FIELD(Span, duration, 56)) \
+  /* The CPU profiler finds m at `stack`, running g if it has one. */ \
+  EVENT(CpuSample, FIELD(Name, stack, 32)) \
+  /* The time of day at `t`, in nanoseconds since 1970 began in UTC. */ \
+  EVENT(WallClock, FIELD(Hash, unixNanos, 64)) \
+  /* m is the kernel's thread `tid`. */ \
+  EVENT(ThreadId, FIELD(Count, tid, 56)) \
+  /* The request finder infers the rest. The socket that g last waited for had been ready for about `estimate`, */ \
+  /* and for `most` at the longest, when a poll woke g. */ \
+  EVENT(Unpolled, FIELD(Span, estimate, 48) FIELD(Span, most, 48)) \
+  /* Of the next Served: the part of its latency that lies before the trace first shows it, and the most that can. */ \
+  EVENT(ServedArrival, FIELD(Span, estimate, 48) FIELD(Span, most, 48)) \
+  /* Of the next Served: the goroutine `handler` passed the reply on to g, `before` the end. */ \
+  EVENT(ServedHandler, FIELD(G, handler, 32) FIELD(Span, before, 48)) \
+  /* A request ended `ago`, with a write of g. `handler` is a stack that shows its handler, or that function. */ \
+  EVENT(Served, FIELD(Name, handler, 32) FIELD(Ending, ending, 4) FIELD(Span, latency, 44) FIELD(Span, ago, 40))
 // clang-format on

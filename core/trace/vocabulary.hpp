@@ -107,6 +107,10 @@ GMPSIM_ENUM(MutexOp, Locked, Unlocked, Spin, Starving, Normal)
 
 GMPSIM_ENUM(ConnPhase, Connecting, Connected, Shutdown, Closed, Reset, Failed)
 
+// How a request or a span ends. A span fails by being cut short, and an unfinished one lasts as long as the
+// trace.
+GMPSIM_ENUM(Ending, Completed, Failed, Unfinished)
+
 // Named steps at which a scenario can hold an M.
 GMPSIM_ENUM(Point,
             BeforeWait,        // EAGAIN has been returned; W1 is next

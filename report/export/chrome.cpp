@@ -6,7 +6,7 @@
 #include <optional>
 #include <utility>
 
-#include "analysis/summary/open_work.hpp"
+#include "analysis/activity/work_stream.hpp"
 #include "core/trace/event_json.hpp"
 #include "report/export/chrome_json.hpp"
 #include "report/export/slice_style.hpp"
@@ -41,8 +41,7 @@ struct SliceTrack {
   std::string caption;  // in place of the content's own words, on the tracks of the runtime
   Time since = 0;
   NameId stack = 0;
-  std::optional<WakeUp> wakeUp;                // of a goroutine, until it runs; then of the slice on its P
-  std::vector<std::pair<NameId, Time>> spans;  // the open ones, with their beginnings
+  std::optional<WakeUp> wakeUp;  // of a goroutine, until it runs; then of the slice on its P
 };
 
 class ChromeWriter final : public TraceSink {
@@ -55,7 +54,7 @@ class ChromeWriter final : public TraceSink {
     json_.nameGroup(ChromeGroup::Ps, insideOfString(say("export.ps", "Ps")));
     json_.nameGroup(ChromeGroup::Ms, insideOfString(say("export.ms", "Ms")));
     json_.nameGroup(ChromeGroup::Gs, insideOfString(say("export.goroutines", "Goroutines")));
-    if (!header.clientGroups.empty())
+    if (!header.clientGroups.empty() || header.source == Source::Go)
       json_.nameGroup(ChromeGroup::Clients, insideOfString(say("export.clients", "Clients")));
     stops_.title = insideOfString(say("export.stops", "Stops of the world"));
     cycles_.title = insideOfString(say("export.collector", "Collector"));
@@ -72,7 +71,7 @@ class ChromeWriter final : public TraceSink {
                      say("export.global_queue", "global queue"),
                      say("export.spinning_count", "spinning Ms")};
     for (std::string& name : counterNames_) name = insideOfString(name);
-    for (const std::string& group : header.clientGroups) clientGroups_.push_back(insideOfString(group));
+    work_.emplace(header);
   }
 
   void write(std::span<const Event> events) override {
@@ -90,11 +89,11 @@ class ChromeWriter final : public TraceSink {
   void end() override {
     counters_ = {};  // a viewer draws a counter only as far as its last value
     if (now_ >= window_.from) writeCounters();
+    for (const Work& work : work_->unfinished(now_)) showWork(work);
     for (auto* g : gs_.live()) {
       g->notes.stack = g->span.stack;
-      retire(g->notes);
+      show(g->notes, {});
     }
-    for (const OpenWork::Item& request : open_.requests()) showRequest(request, R"("unfinished":true)");
     for (std::vector<SliceTrack>* lanes : {&ps_, &ms_}) {
       for (SliceTrack& lane : *lanes) show(lane, {});
     }
@@ -110,7 +109,7 @@ class ChromeWriter final : public TraceSink {
     lane.stack = span.stack;
   }
   void beginSpan(const Event& /*event*/, const GSpan& span, SliceTrack& lane) {
-    if (span.activity == Activity::None) return retire(lane);
+    if (span.activity == Activity::None) return show(lane, {});
     if (lane.track.group != ChromeGroup::Gs)
       lane = {{ChromeGroup::Gs, span.g}, fmt::format("G{} {}", span.g, text(span.name))};
     show(lane, contentOf(span));
@@ -124,7 +123,7 @@ class ChromeWriter final : public TraceSink {
 
   void take(const Event& event) {
     state_.apply(event);
-    open_.observe(event);
+    work_->take(event, [this](const Work& work) { showWork(work); });
     gs_.take(event, *this);
     const Affected affected = affectedBy(event);
     updateP(affected.p);
@@ -149,15 +148,9 @@ class ChromeWriter final : public TraceSink {
       case Kind::Throttle:
         return show(quota_, {state_.throttled() ? Activity::OffCpu : Activity::None});
       case Kind::Mark:
-      case Kind::SpanBegin:
-      case Kind::SpanEnd:
-        return annotate(event);
-      case Kind::RequestDone: {
-        const auto done = event.as<ev::RequestDone>();
-        return showRequest({now_ - done.latency, static_cast<std::uint32_t>(done.group),
-                            static_cast<std::uint32_t>(done.connection)},
-                           fmt::format(R"("error":"{}")", nameOf(done.error)));
-      }
+        if (SliceTrack* lane = laneOf(event.g); lane != nullptr && json_.shows(now_, now_))
+          json_.instant(titled(*lane), now_, text(event.as<ev::Mark>().label));
+        return;
       default:
         return;
     }
@@ -254,42 +247,36 @@ class ChromeWriter final : public TraceSink {
         insideOfString(stopped ? say("export.stopped", "stopped:") : say("export.stopping", "stopping:"));
   }
 
-  void annotate(const Event& event) {
-    SliceTrack* lane = laneOf(event.g);
-    if (lane == nullptr) return;
-    if (event.is<ev::SpanBegin>()) {
-      lane->spans.emplace_back(event.as<ev::SpanBegin>().label, now_);
-    } else if (event.is<ev::Mark>()) {
-      if (json_.shows(now_, now_)) json_.instant(titled(*lane), now_, text(event.as<ev::Mark>().label));
-    } else if (!lane->spans.empty()) {
-      endLabelledSpan(*lane, event.as<ev::SpanEnd>().complete);
-    }
-  }
-
-  void endLabelledSpan(SliceTrack& lane, bool complete) {
-    const auto [label, begin] = lane.spans.back();
-    lane.spans.pop_back();
-    if (!json_.shows(begin, now_)) return;
-    const std::string args = fmt::format(R"("g":{},"complete":{})", lane.track.id, complete);
-    writeRange(titled(lane), begin, text(label), args);
-  }
-
-  void showRequest(const OpenWork::Item& request, std::string_view ending) {
-    const Time begin = std::max<Time>(request.start, 0);
-    if (!json_.shows(begin, now_)) return;
-    writeRange({ChromeGroup::Clients}, begin, clientGroups_.at(request.group),
-               fmt::format(R"("connection":{},{})", request.owner, ending));
-  }
-
-  void writeRange(ChromeTrack track, Time begin, std::string_view name, std::string_view args) {
+  // A span lies with its goroutine. A request or a task may pass through many, and lies with the clients.
+  void showWork(const Work& work) {
+    const Time begin = std::max<Time>(work.start, 0);
+    if (!json_.shows(begin, work.end())) return;
+    SliceTrack* lane = work.kind == WorkKind::Span ? laneOf(work.g) : nullptr;
+    const ChromeTrack track = lane != nullptr ? titled(*lane) : ChromeTrack{ChromeGroup::Clients};
+    const std::string name =
+        work.isSpan() ? std::string(text(work.group)) : insideOfString(work_->requestGroups().at(work.group));
     ++ranges_;
-    json_.overlapping(track, ranges_, begin, true, name, args);
-    json_.overlapping(track, ranges_, now_, false, name);
+    json_.overlapping(track, ranges_, begin, true, name, argumentsOf(work));
+    json_.overlapping(track, ranges_, work.end(), false, name);
   }
 
-  void retire(SliceTrack& lane) {
-    show(lane, {});
-    while (!lane.spans.empty()) endLabelledSpan(lane, false);
+  std::string argumentsOf(const Work& work) {
+    const std::string unfinished = work.ending == Ending::Unfinished ? R"(,"unfinished":true)" : "";
+    const bool complete = work.ending == Ending::Completed;
+    switch (work.kind) {
+      case WorkKind::Request:
+        return fmt::format(
+            R"("connection":{}{})", work.connection,
+            unfinished.empty() ? fmt::format(R"(,"error":"{}")", nameOf(work.error)) : unfinished);
+      case WorkKind::Served:
+        return fmt::format(R"("g":{},"complete":{},"inferred":true,"unpolled_ns":{},"most_unpolled_ns":{}{})",
+                           work.g, complete, work.unpolled, work.mostUnpolled, unfinished);
+      case WorkKind::Span:
+        return fmt::format(R"("g":{},"complete":{})", work.g, complete);
+      case WorkKind::Task:
+        return fmt::format(R"("g":{},"complete":{},"parent":"{}")", work.g, complete, text(work.parent));
+    }
+    unknownEnumerator();
   }
 
   // With the values that hold once all the events of one instant are in.
@@ -321,7 +308,7 @@ class ChromeWriter final : public TraceSink {
   ChromeWindow window_;
   const TraceHeader* header_ = nullptr;
   State state_;
-  OpenWork open_;
+  std::optional<WorkStream> work_;
   Time now_ = 0;
   GSpanStream<SliceTrack> gs_;
   std::vector<SliceTrack> ps_, ms_;
@@ -330,7 +317,7 @@ class ChromeWriter final : public TraceSink {
   std::array<std::string, kCounters> counterNames_;
   std::array<std::uint64_t, kCounters> counters_{};
   std::uint64_t ranges_ = 0;
-  std::vector<std::string> texts_, clientGroups_;  // escaped
+  std::vector<std::string> texts_;  // escaped
   std::string name_;
 };
 

@@ -376,6 +376,17 @@ std::string_view goFunction(const Event& event) {
     case Kind::Quiescent:
     case Kind::Tape:
     case Kind::Reply:
+    case Kind::GNamed:
+    case Kind::GWaiting:
+    case Kind::TaskBegin:
+    case Kind::TaskEnd:
+    case Kind::CpuSample:
+    case Kind::WallClock:
+    case Kind::ThreadId:
+    case Kind::Unpolled:
+    case Kind::ServedArrival:
+    case Kind::ServedHandler:
+    case Kind::Served:
       return "";
   }
   unknownEnumerator();

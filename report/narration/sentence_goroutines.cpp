@@ -258,24 +258,4 @@ std::string tell(const Narrator& narrator, const ev::GExisting& existing) {
   unknownEnumerator();
 }
 
-std::string tell(const Narrator& narrator, const ev::GStack& stack) {
-  constexpr std::size_t kMostFrames = 3;
-  std::string_view rest = narrator.header.names[stack.stack];
-  std::vector<std::string> frames;
-  while (frames.size() < kMostFrames && !rest.empty()) {
-    const std::string_view frame = rest.substr(0, rest.find('\n'));
-    frames.push_back(printable(frame));
-    rest.remove_prefix(std::min(frame.size() + 1, rest.size()));
-  }
-  if (frames.empty()) return narrator.say("event.stack.unknown", "{g} is in an unknown function");
-  if (frames.size() == 1) return narrator.say("event.stack.one_frame", "{g} is in {0}", frames[0]);
-  if (frames.size() == 2)
-    return narrator.say("event.stack.two_frames", "{g} is in {0}, called by {1}", frames[0], frames[1]);
-  if (rest.empty())
-    return narrator.say("event.stack.three_frames", "{g} is in {0}, called by {1}, called by {2}", frames[0],
-                        frames[1], frames[2]);
-  return narrator.say("event.stack.more_frames", "{g} is in {0}, called by {1}, called by {2}, and so on",
-                      frames[0], frames[1], frames[2]);
-}
-
 }  // namespace gmpsim::narration

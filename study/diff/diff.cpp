@@ -40,6 +40,29 @@ std::vector<SettingPair> differingSettings(const std::array<TraceHeader, 2>& hea
   return result;
 }
 
+// By function and not by line, since the program may have been edited between the runs.
+std::vector<CulpritPair> matchCulprits(const std::array<Verdict, 2>& verdicts) {
+  std::map<std::tuple<CulpritKind, Resource, std::string, std::string, Cause>, CulpritPair> matched;
+  for (std::size_t side = 0; side < 2; ++side) {
+    for (const Culprit& each : verdicts[side].culprits) {
+      const std::string& function =
+          each.kind == CulpritKind::UnknownHolder ? each.waiter.function : each.holder.function;
+      const bool byWork = each.kind == CulpritKind::OwnWork || each.kind == CulpritKind::Machine;
+      matched[{each.kind, each.resource, each.object, function, byWork ? each.doing : Cause::Running}][side] =
+          each;
+    }
+  }
+  std::vector<CulpritPair> pairs;
+  pairs.reserve(matched.size());
+  for (const auto& entry : matched) pairs.push_back(entry.second);
+  const auto change = [](const CulpritPair& pair) {
+    return std::abs((pair[0] ? pair[0]->parts.total() : 0) - (pair[1] ? pair[1]->parts.total() : 0));
+  };
+  std::stable_sort(pairs.begin(), pairs.end(),
+                   [&](const auto& a, const auto& b) { return change(a) > change(b); });
+  return pairs;
+}
+
 }  // namespace
 
 RunDiff diffRuns(const TraceSource& a, const TraceSource& b) {
@@ -52,7 +75,9 @@ RunDiff diffRuns(const TraceSource& a, const TraceSource& b) {
     source(all);
     diff.summaries[side] = summarizer.summary();
     diff.headers[side] = recorder.history.header;
-    return populationsOf(recorder.history);
+    Explanation explanation = explain(recorder.history, 0);
+    diff.verdicts[side] = std::move(explanation.verdict);
+    return std::move(explanation.populations);
   };
   auto second = std::async(std::launch::async, [&] { return readRun(1, b); });
   const std::array<std::vector<Population>, 2> populations{readRun(0, a), second.get()};
@@ -62,6 +87,7 @@ RunDiff diffRuns(const TraceSource& a, const TraceSource& b) {
     for (const Population& each : populations[side]) matched[{each.spans, each.name}][side] = each;
   }
   for (const auto& entry : matched) diff.populations.push_back(entry.second);
+  diff.culprits = matchCulprits(diff.verdicts);
   diff.settings = differingSettings(diff.headers);
   diff.figures = figuresOf(diff.summaries[0], diff.summaries[1]);
   diff.divergence = divergence.result();

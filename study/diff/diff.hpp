@@ -27,9 +27,14 @@ struct SettingPair {
   std::array<std::optional<std::string>, 2> json;  // none where it is not written
 };
 
+// One culprit in both runs, or in the one whose tail it has a part in.
+using CulpritPair = std::array<std::optional<Culprit>, 2>;
+
 struct RunDiff {
   std::array<TraceHeader, 2> headers;
   std::array<Summary, 2> summaries;
+  std::array<Verdict, 2> verdicts;
+  std::vector<CulpritPair> culprits;  // the largest change in time first
   std::vector<SettingPair> settings;  // those that differ
   std::vector<FigurePair> figures;
   std::vector<std::array<std::optional<Population>, 2>> populations;  // matched by name

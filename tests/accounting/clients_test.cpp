@@ -1,5 +1,6 @@
 // Every arrival is accounted for, on a machine that is large enough.
 #include "analysis/explain/explanation.hpp"
+#include "analysis/explain/populations.hpp"
 #include "analysis/explain/recorder.hpp"
 #include "tests/replay/runs.hpp"
 #include "tests/runtime/run.hpp"

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/explain/explanation.hpp"
+#include "analysis/explain/populations.hpp"
 #include "analysis/explain/recorder.hpp"
 #include "analysis/summary/summary_json.hpp"
 #include "tests/support/property.hpp"

@@ -1,5 +1,6 @@
 // Where a reply ends, and what becomes of sizes that cannot match.
 #include "analysis/explain/explanation.hpp"
+#include "analysis/explain/populations.hpp"
 #include "analysis/explain/recorder.hpp"
 #include "tests/replay/runs.hpp"
 #include "tests/runtime/run.hpp"

@@ -5,6 +5,7 @@
 
 #include "analysis/explain/explanation.hpp"
 #include "analysis/explain/path.hpp"
+#include "analysis/explain/populations.hpp"
 #include "analysis/explain/recorder.hpp"
 #include "analysis/open.hpp"
 #include "report/blame_text.hpp"

@@ -146,17 +146,17 @@ std::string percentileText(const Series& series, double share) {
 Split splitSample(const History& history, const Run& run, const Series& series, const Sample& sample) {
   if (series.of == Series::Of::Waits) return splitWait(history, run, sample);
   const auto& subjects = series.of == Series::Of::Spans ? history.spans : history.requests;
-  const auto first = std::partition_point(subjects.begin(), subjects.end(), [&](const Subject& subject) {
-    return subject.endEvent < sample.event;
-  });
+  std::optional<Subject> found;
   // The last event is the end of all that are unfinished.
-  const auto found = std::find_if(first, subjects.end(), [&](const Subject& subject) {
-    return subject.endEvent != sample.event ||
-           (subject.group == series.group && subject.start == sample.start() &&
-            (subject.isSpan ? subject.g : subject.connection) == sample.owner);
-  });
-  if (found == subjects.end() || found->endEvent != sample.event)
-    return {sample, {}, {}, "its start is not in the trace"};
+  std::size_t index =
+      firstWhere(subjects.size(), [&](std::size_t i) { return subjects[i].endEvent >= sample.event; });
+  for (; !found && index < subjects.size() && subjects[index].endEvent == sample.event; ++index) {
+    const Subject subject = subjects[index];
+    const std::uint32_t owner = subject.kind == WorkKind::Request ? subject.connection : subject.g;
+    if (subject.group == series.group && subject.start == sample.start() && owner == sample.owner)
+      found = subject;
+  }
+  if (!found) return {sample, {}, {}, "its start is not in the trace"};
   Split split{sample, partsOf(history, *found), pathOf(history, *found)};
   split.why = printable(blameText(history.header.names, blame(history, split.path)));
   return split;

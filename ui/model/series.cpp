@@ -1,6 +1,6 @@
 #include "ui/model/series.hpp"
 
-#include "analysis/summary/open_work.hpp"
+#include "analysis/activity/work_stream.hpp"
 #include "core/base/text.hpp"
 
 namespace gmpsim::ui {
@@ -21,43 +21,28 @@ std::string Series::title() const {
 }
 
 std::vector<Series> workloadSeries(const Trace& trace) {
-  std::vector<Series> all;
-  for (const std::string& group : trace.header.clientGroups)
-    all.push_back({Series::Of::Requests, printable(group), static_cast<std::uint32_t>(all.size())});
+  std::vector<Series> requests, spans;
+  WorkStream stream(trace.header);
   IdMap<std::size_t> spanPlaces;  // one more than the index
-  const auto spansOf = [&](NameId label) -> Series& {
-    std::size_t& place = spanPlaces[label];
-    if (place == 0) {
-      all.push_back({Series::Of::Spans, printable(trace.header.names[label]), label});
-      place = all.size();
+  const auto add = [&](const Work& work, std::uint32_t event) {
+    while (requests.size() < stream.requestGroups().size()) {
+      const auto group = static_cast<std::uint32_t>(requests.size());
+      requests.push_back({Series::Of::Requests, printable(stream.requestGroups()[group]), group});
     }
-    return all[place - 1];
-  };
-  OpenWork open;
-  for (std::uint32_t index = 0; index < trace.events.size(); ++index) {
-    const Event& event = trace.events[index];
-    open.observe(event);
-    if (event.is<ev::RequestDone>()) {
-      const auto done = event.as<ev::RequestDone>();
-      addSample(all.at(done.group),
-                {event.t, done.latency, index, static_cast<std::uint32_t>(done.connection),
-                 done.error == IoError::None ? Ending::Completed : Ending::Failed});
-    } else if (event.is<ev::SpanEnd>()) {
-      const auto span = event.as<ev::SpanEnd>();
-      addSample(spansOf(span.label),
-                {event.t, span.duration, index, event.g, span.complete ? Ending::Completed : Ending::Failed});
-    } else if (event.is<ev::GExit>()) {
-      for (const OpenWork::Item& span : open.abandonSpans(event.g))
-        addSample(spansOf(span.group), {event.t, event.t - span.start, index, event.g, Ending::Failed});
+    if (work.isSpan() && spanPlaces[work.group] == 0) {
+      spans.push_back({Series::Of::Spans, printable(trace.header.names[work.group]), work.group});
+      spanPlaces[work.group] = spans.size();
     }
-  }
-  const auto unfinished = [&](const OpenWork::Item& item) {
-    const Time end = trace.events.back().t;
-    return Sample{end, end - item.start, static_cast<std::uint32_t>(trace.events.size() - 1), item.owner,
-                  Ending::Unfinished};
+    addSample(work.isSpan() ? spans[spanPlaces[work.group] - 1] : requests.at(work.group),
+              {work.end(), work.latency, event, work.kind == WorkKind::Request ? work.connection : work.g,
+               work.ending});
   };
-  for (const OpenWork::Item& request : open.requests()) addSample(all.at(request.group), unfinished(request));
-  for (const OpenWork::Item& span : open.spans()) addSample(spansOf(span.group), unfinished(span));
+  const auto count = static_cast<std::uint32_t>(trace.events.size());
+  for (std::uint32_t index = 0; index < count; ++index)
+    stream.take(trace.events[index], [&](const Work& work) { add(work, index); });
+  for (const Work& work : stream.unfinished(trace.events.back().t)) add(work, count - 1);
+  std::vector<Series> all = std::move(requests);
+  all.insert(all.end(), std::make_move_iterator(spans.begin()), std::make_move_iterator(spans.end()));
   std::erase_if(all, [](const Series& series) { return series.samples.empty(); });
   for (Series& series : all) series.durations.finish();
   return all;

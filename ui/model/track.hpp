@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/base/packed_rows.hpp"
 #include "core/base/time.hpp"
-#include "ui/model/packed_rows.hpp"
 #include "ui/model/palette.hpp"
 
 namespace gmpsim::ui {

@@ -1,17 +1,11 @@
-#include "analysis/summary/open_work.hpp"
+#include "analysis/activity/open_work.hpp"
 
 #include <algorithm>
 #include <tuple>
 
 namespace gmpsim {
 
-void OpenWork::startRequest(const Event& event) {
-  const auto start = event.as<ev::RequestStart>();
-  requests_.pushBack({event.t - std::max<Duration>(start.late, 0), static_cast<std::uint32_t>(start.group),
-                      static_cast<std::uint32_t>(start.connection)});
-}
-
-std::uint32_t OpenWork::Lists::newNode(const Item& item, std::uint32_t next) {
+std::uint32_t OpenWork::newNode(const Item& item, std::uint32_t next) {
   if (free_ == kNone) {
     free_ = static_cast<std::uint32_t>(nodes_.size());
     nodes_.emplace_back();
@@ -21,20 +15,20 @@ std::uint32_t OpenWork::Lists::newNode(const Item& item, std::uint32_t next) {
   return node;
 }
 
-void OpenWork::Lists::pushFront(const Item& item) {
+void OpenWork::pushFront(const Item& item) {
   Ends& ends = byOwner_[item.owner];
   ends.front = newNode(item, ends.front);
   if (ends.back == kNone) ends.back = ends.front;
 }
 
-void OpenWork::Lists::pushBack(const Item& item) {
+void OpenWork::pushBack(const Item& item) {
   Ends& ends = byOwner_[item.owner];
   const std::uint32_t node = newNode(item, kNone);
   (ends.back == kNone ? ends.front : nodes_[ends.back].next) = node;
   ends.back = node;
 }
 
-void OpenWork::Lists::popFront(std::uint32_t owner) {
+void OpenWork::popFront(std::uint32_t owner) {
   Ends* ends = byOwner_.find(owner);
   if (ends == nullptr) return;
   const std::uint32_t node = ends->front;
@@ -43,7 +37,7 @@ void OpenWork::Lists::popFront(std::uint32_t owner) {
   if (ends->front == kNone) byOwner_.erase(owner);
 }
 
-std::vector<OpenWork::Item> OpenWork::Lists::takeAll(std::uint32_t owner) {
+std::vector<OpenWork::Item> OpenWork::takeAll(std::uint32_t owner) {
   std::vector<Item> items;
   while (const Ends* ends = byOwner_.size() == 0 ? nullptr : byOwner_.find(owner)) {
     items.push_back(nodes_[ends->front].item);
@@ -52,7 +46,7 @@ std::vector<OpenWork::Item> OpenWork::Lists::takeAll(std::uint32_t owner) {
   return items;
 }
 
-std::vector<OpenWork::Item> OpenWork::Lists::all() const {
+std::vector<OpenWork::Item> OpenWork::all() const {
   std::vector<Item> items;
   byOwner_.forEach([&](std::uint32_t /*owner*/, const Ends& ends) {
     for (std::uint32_t node = ends.front; node != kNone; node = nodes_[node].next)

@@ -1,4 +1,4 @@
-// A growing table of numbers in a third of the memory. Neighbouring rows of a timeline are alike, so each
+// A growing table of numbers in a third of the memory. Neighbouring rows are alike, so each
 // full block of them keeps only the bits by which a column differs from its least value there.
 #pragma once
 
@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace gmpsim::ui {
+namespace gmpsim {
 
 template <std::size_t Columns>
 class PackedRows {
@@ -37,6 +37,17 @@ class PackedRows {
                                      (bits & (~std::uint64_t{0} >> (64 - width))));
   }
 
+  [[nodiscard]] Row row(std::size_t index) const {
+    Row values;
+    for (std::size_t column = 0; column < Columns; ++column) values[column] = at(index, column);
+    return values;
+  }
+  // Gives back the room that was kept for more rows.
+  void shrink() {
+    blocks_.shrink_to_fit();
+    words_.shrink_to_fit();
+  }
+
   // For a column that never falls: the first row from `low` to `high` whose value is above `value`, or
   // `high`.
   [[nodiscard]] std::size_t firstAbove(std::size_t column, std::int64_t value, std::size_t low,
@@ -55,12 +66,13 @@ class PackedRows {
  private:
   static constexpr std::size_t kRows = 64;  // so a column that is N bits wide takes N words
 
+  using Words = std::conditional_t<(Columns * 64 < 256), std::uint8_t, std::uint16_t>;
+
   struct Block {
     Row least;
     std::uint32_t firstWord;
-    std::array<std::uint8_t, Columns + 1> ends;  // in words: 0, then where each column ends
+    std::array<Words, Columns + 1> ends;  // in words: 0, then where each column ends
   };
-  static_assert(Columns * 64 < 256);
 
   void pack() {
     Block block{open_[0], static_cast<std::uint32_t>(words_.size()), {}};
@@ -74,7 +86,7 @@ class PackedRows {
         return static_cast<std::uint64_t>(value) - least;
       };
       const auto width = static_cast<std::size_t>(std::bit_width(above(most)));
-      block.ends[column + 1] = static_cast<std::uint8_t>(block.ends[column] + width);
+      block.ends[column + 1] = static_cast<Words>(block.ends[column] + width);
       __uint128_t pending = 0;
       std::size_t filled = 0;
       for (std::size_t row = 0; row < kRows && width > 0; ++row) {
@@ -95,4 +107,4 @@ class PackedRows {
   std::vector<Row> open_;
 };
 
-}  // namespace gmpsim::ui
+}  // namespace gmpsim

@@ -1,0 +1,180 @@
+#include "analysis/explain/culprits.hpp"
+
+#include <map>
+#include <tuple>
+
+namespace gmpsim {
+namespace {
+
+template <class Key>
+Key weightiest(const std::map<Key, Duration>& weights) {
+  return std::max_element(weights.begin(), weights.end(),
+                          [](const auto& a, const auto& b) { return a.second < b.second; })
+      ->first;
+}
+
+// What makes two charges the same culprit's. One function that both computes and waits for a backend is two
+// culprits, but one that holds a lock through both is one.
+struct Identity {
+  CulpritKind kind = CulpritKind::OwnWork;
+  Resource resource = Resource::None;
+  NameId object = 0;
+  Cause kindOfWork = Cause::Running;
+  std::string_view function;
+
+  [[nodiscard]] auto allButFunction() const { return std::tie(kind, resource, object, kindOfWork); }
+  bool operator<(const Identity& other) const {
+    return std::pair(allButFunction(), function) < std::pair(other.allButFunction(), other.function);
+  }
+};
+
+struct Account {
+  Parts parts;
+  Parts doing;
+  std::map<CodePlace, Duration> certain, guessed, waiters;
+
+  [[nodiscard]] CodePlace place() const { return weightiest(certain.empty() ? guessed : certain); }
+  void take(Account& other) {
+    for (std::size_t cause = 0; cause < kCauses; ++cause) {
+      parts.byCause[cause] += other.parts.byCause[cause];
+      doing.byCause[cause] += other.doing.byCause[cause];
+    }
+    for (const auto& [place, time] : other.waiters) waiters[place] += time;
+    other = {};
+  }
+};
+
+class CulpritLedger {
+ public:
+  explicit CulpritLedger(const History& history) : names_(history.header.names), charger_(history) {}
+
+  void add(const Subject& subject) {
+    charger_.charge(subject, [this](const Charge& charge) { add(charge); });
+    total_ += static_cast<double>(subject.latency);
+    ++paths_;
+  }
+
+  std::vector<Culprit> culprits() {
+    constexpr double kLeastShare = 0.005;
+    settleGuesses();
+    std::vector<Culprit> all;
+    for (const auto& [identity, account] : accounts_) {
+      const double share = static_cast<double>(account.parts.total()) / std::max(total_, 1.0);
+      if (share < kLeastShare) continue;
+      Culprit culprit{identity.kind,
+                      identity.resource,
+                      names_[identity.object],
+                      share,
+                      account.parts,
+                      account.doing.largest(),
+                      describe(account.place()),
+                      describe(weightiest(account.waiters))};
+      for (Duration& part : culprit.parts.byCause) part /= paths_;
+      all.push_back(std::move(culprit));
+    }
+    std::stable_sort(all.begin(), all.end(),
+                     [](const Culprit& a, const Culprit& b) { return a.share > b.share; });
+    return all;
+  }
+
+ private:
+  std::string_view functionOf(const CodePlace& place) {
+    return place.stack == 0 ? std::string_view(names_[place.goroutine])
+                            : charger_.stacks()[place.stack].frames[place.frame].function;
+  }
+
+  SourcePlace describe(const CodePlace& place) {
+    if (place.stack == 0) return {std::string(functionOf(place))};
+    const Frame& frame = charger_.stacks()[place.stack].frames[place.frame];
+    return {std::string(frame.function), std::string(frame.file), frame.line, place.stack,
+            frame.author != Author::Framework};
+  }
+
+  void add(const Charge& charge) {
+    const bool byKind = charge.kind == CulpritKind::OwnWork || charge.kind == CulpritKind::Machine;
+    // With no holder to tell them apart, waits are told apart by where they are.
+    const CodePlace& known = charge.kind == CulpritKind::UnknownHolder ? charge.waiter : charge.holder;
+    Account& account = accounts_[{charge.kind, charge.resource, charge.object,
+                                  byKind ? charge.doing : Cause::Running, functionOf(known)}];
+    account.parts[charge.cause] = after(account.parts[charge.cause], charge.time);
+    account.doing[charge.doing] = after(account.doing[charge.doing], charge.time);
+    Duration& atPlace = (charge.certain ? account.certain : account.guessed)[charge.holder];
+    atPlace = after(atPlace, charge.time);
+    Duration& atWaiter = account.waiters[charge.waiter];
+    atWaiter = after(atWaiter, charge.time);
+  }
+
+  bool passesThrough(const CodePlace& place, std::string_view function) {
+    const std::vector<Frame>& frames = charger_.stacks()[place.stack].frames;
+    return std::any_of(frames.begin(), frames.end(),
+                       [&](const Frame& frame) { return frame.function == function; });
+  }
+
+  // A goroutine that computes is caught at work only now and then. The rest of the time it is known by its
+  // name, or by where it stopped, and that time belongs with the times that it was caught.
+  void settleGuesses() {
+    constexpr std::size_t kLargest = 64;  // the smaller ones are not reported in any case
+    std::vector<std::pair<const Identity, Account>*> ranked;
+    for (auto& entry : accounts_) ranked.push_back(&entry);
+    std::stable_sort(ranked.begin(), ranked.end(), [](const auto* a, const auto* b) {
+      return a->second.parts.total() > b->second.parts.total();
+    });
+    ranked.resize(std::min(ranked.size(), kLargest));
+    for (auto* guess : ranked) {
+      if (!guess->second.certain.empty()) continue;
+      const CodePlace where = guess->second.place();
+      for (auto* caught : ranked) {
+        if (caught->second.certain.empty() || caught->first.allButFunction() != guess->first.allButFunction())
+          continue;
+        const CodePlace known = caught->second.place();
+        const bool sameCode =
+            passesThrough(known, guess->first.function) || passesThrough(where, caught->first.function);
+        // Goroutines of a server all have one name, whichever handler they run.
+        if (known.goroutine != where.goroutine || !sameCode || isFrameworkFunction(guess->first.function))
+          continue;
+        caught->second.take(guess->second);
+        break;
+      }
+    }
+  }
+
+  const Names& names_;
+  Charger charger_;
+  std::map<Identity, Account> accounts_;
+  double total_ = 0;
+  std::int64_t paths_ = 0;
+};
+
+}  // namespace
+
+std::vector<Culprit> culpritsOf(const History& history, std::span<const Subject> subjects) {
+  CulpritLedger ledger(history);
+  for (const Subject& subject : subjects) ledger.add(subject);
+  return ledger.culprits();
+}
+
+std::vector<Subject> pathsToBottleneck(const History& history) {
+  constexpr std::size_t kStages = 4;
+  constexpr GSpanId kSpansBack = 1'000'000;  // enough to be typical, and quick to walk
+  std::vector<WaitsForOthers> stages;
+  history.waitsForOthers.forEach(
+      [&](NameId /*name*/, const WaitsForOthers& waits) { stages.push_back(waits); });
+  std::sort(stages.begin(), stages.end(), [](const auto& a, const auto& b) {
+    return std::tie(a.count, a.latest) > std::tie(b.count, b.latest);
+  });
+  stages.resize(std::min(stages.size(), kStages));
+  std::vector<Subject> paths;
+  for (const WaitsForOthers& stage : stages) {
+    // Goroutines that hardly ever wait for others are not among the stages of the work.
+    if (stage.count * 10 < stages.front().count) break;
+    const Time start = history.gSpans[stage.latest - std::min(stage.latest, kSpansBack)].from;
+    const Work work{.start = start,
+                    .latency = stage.latestEnd - start,
+                    .kind = WorkKind::Span,
+                    .g = history.gSpans[stage.latest].g};
+    paths.push_back({work, kNoEvent, kNoEvent, stage.latest, kNoGSpan, start, start, work.end(), start});
+  }
+  return paths;
+}
+
+}  // namespace gmpsim
