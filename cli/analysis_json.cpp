@@ -61,7 +61,9 @@ nlohmann::ordered_json culpritsJson(const std::vector<Culprit>& culprits, const 
     nlohmann::ordered_json out{{"function", place.function}, {"file", place.file}, {"line", place.line}};
     out["stack"] = nlohmann::ordered_json::array();
     for (const Frame& frame : parseStack(names[place.stack]).frames) out["stack"].push_back(frame.function);
-    if (place.stack == 0 && !place.function.empty()) out["stack"].push_back(place.function);
+    if (!place.function.empty() && (place.stack == 0 || !place.inside.empty()))
+      out["stack"].push_back(place.function);
+    if (!place.inside.empty()) out["inside"] = place.inside;
     return out;
   };
   auto out = nlohmann::ordered_json::array();
@@ -77,6 +79,7 @@ nlohmann::ordered_json culpritsJson(const std::vector<Culprit>& culprits, const 
     each["doing"] = nameOf(culprit.doing);
     each["parts_ns"] = partsJson(culprit.parts);
     each["text"] = culpritText(culprit);
+    if (!culprit.otherWays.empty()) each["other_ways"] = culpritsJson(culprit.otherWays, names);
   }
   return out;
 }

@@ -80,32 +80,7 @@ std::string partsText(const Culprit& culprit, bool inferred) {
   return listText(parts);
 }
 
-}  // namespace
-
-std::string sourceLineText(const SourcePlace& place) {
-  return place.file.empty() ? "" : fmt::format("{}:{}", place.file, place.line);
-}
-
-std::string verdictHeadline(const Verdict& verdict) {
-  if (!verdict.population)
-    return say(
-        "verdict.bottleneck",
-        "There are no requests. The program's goroutines wait for each other, and their pace is set by:");
-  const Population& all = *verdict.population;
-  const std::string count = formatCount(all.count + all.failed + all.unfinished);
-  std::string subjects = all.spans ? say("verdict.spans", "{} spans `{}`", count, all.name)
-                                   : say("verdict.requests", "{} requests", count);
-  if (const std::string shortfall = formatShortfall(all.failed, all.unfinished); !shortfall.empty())
-    subjects = say("verdict.with_shortfall", "{} ({})", subjects, shortfall);
-  return say("verdict.headline",
-             "Of {}, p50 is {} and p99 is {}. The slowest 1% took {} on average, because:", subjects,
-             formatEstimate(all.p50), formatEstimate(all.p99), formatEstimate(all.tail.total()));
-}
-
-std::string culpritText(const Culprit& culprit) {
-  const std::string who = culprit.holder.function.empty()
-                              ? say("verdict.unknown_code", "code that the trace does not name")
-                              : culprit.holder.function;
+std::string wayText(const std::string& who, const Culprit& culprit) {
   switch (culprit.kind) {
     case CulpritKind::HeldPs:
       return say("verdict.held_ps", "{} kept the Ps from other work {}", who, whileText(culprit.doing));
@@ -136,13 +111,55 @@ std::string culpritText(const Culprit& culprit) {
   unknownEnumerator();
 }
 
+}  // namespace
+
+std::string sourceLineText(const SourcePlace& place) {
+  return place.file.empty() ? "" : fmt::format("{}:{}", place.file, place.line);
+}
+
+std::string verdictHeadline(const Verdict& verdict) {
+  if (!verdict.population)
+    return say(
+        "verdict.bottleneck",
+        "There are no requests. The program's goroutines wait for each other, and their pace is set by:");
+  const Population& all = *verdict.population;
+  const std::string count = formatCount(all.count + all.failed + all.unfinished);
+  std::string subjects = all.spans ? say("verdict.spans", "{} spans `{}`", count, all.name)
+                                   : say("verdict.requests", "{} requests", count);
+  if (const std::string shortfall = formatShortfall(all.failed, all.unfinished); !shortfall.empty())
+    subjects = say("verdict.with_shortfall", "{} ({})", subjects, shortfall);
+  return say("verdict.headline",
+             "Of {}, p50 is {} and p99 is {}. The slowest 1% took {} on average, because:", subjects,
+             formatEstimate(all.p50), formatEstimate(all.p99), formatEstimate(all.tail.total()));
+}
+
+std::string culpritText(const Culprit& culprit) {
+  const SourcePlace& holder = culprit.holder;
+  if (holder.function.empty())
+    return wayText(say("verdict.unknown_code", "code that the trace does not name"), culprit);
+  // Such a goroutine runs the program's code too, but no stack showed which.
+  const bool vague = !holder.ownCode && holder.file.empty();
+  return wayText(vague ? say("verdict.goroutine_of", "some code on a goroutine of {}", holder.function)
+                       : holder.function,
+                 culprit);
+}
+
 std::vector<std::string> culpritDetails(const Verdict& verdict, const Culprit& culprit) {
   std::vector<std::string> lines;
-  if (!culprit.holder.file.empty())
-    lines.push_back(say("verdict.at", "at {}", sourceLineText(culprit.holder)));
+  const SourcePlace& holder = culprit.holder;
+  if (!holder.file.empty()) {
+    lines.push_back(holder.inside.empty() ? say("verdict.at", "at {}", sourceLineText(holder))
+                                          : say("verdict.at_inside", "at {}, inside {}",
+                                                sourceLineText(holder), holder.inside));
+  }
   const SourcePlace& waiter = culprit.waiter;
-  const bool waitedForOthers =
+  bool waitedForOthers =
       culprit.kind == CulpritKind::HeldResource || culprit.kind == CulpritKind::UnknownHolder;
+  for (const Culprit& way : culprit.otherWays) {
+    lines.push_back(say("verdict.other_way", "{:.0f}% is because {}", std::max(100 * way.share, 1.0),
+                        wayText(say("verdict.it", "it"), way)));
+    waitedForOthers |= way.kind == CulpritKind::HeldResource;
+  }
   const bool elsewhere = waiter.function != culprit.holder.function && waiter.ownCode;
   if (!waiter.function.empty() && (waitedForOthers || elsewhere))
     lines.push_back(waiterText(verdict, waiter));

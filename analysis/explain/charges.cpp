@@ -16,6 +16,16 @@ std::size_t sharedDepth(const Stack& a, const Stack& b) {
       a.frames.rbegin());
 }
 
+// Go follows frame pointers, so a function with no frame of its own hides its caller, which may be the
+// goroutine's first.
+bool lacksEntry(const Stack& stack, std::string_view goroutine) {
+  const bool isFunction =
+      goroutine.find('.') != std::string_view::npos && goroutine.find(' ') == std::string_view::npos;
+  return isFunction && !isFrameworkFunction(goroutine) &&
+         std::none_of(stack.frames.begin(), stack.frames.end(),
+                      [&](const Frame& frame) { return frame.function == goroutine; });
+}
+
 }  // namespace
 
 void Charger::charge(const Subject& subject, const Visit& visit) {
@@ -62,7 +72,12 @@ void Charger::charge(const Segment& segment, const Visit& visit) {
     case Cause::Sleep:
       break;
   }
-  if (segment.holdsUp != kNoGSpan) {
+  if (segment.holdsUp != kNoGSpan && charge.kind == CulpritKind::Client && !span.ownCode && span.stack != 0) {
+    // It was still waiting for its own request, so another held the resource, and the trace does not show
+    // which.
+    charge.kind = CulpritKind::UnknownHolder;
+    charge.resource = resourceOf(history_.gSpans[segment.holdsUp]);
+  } else if (segment.holdsUp != kNoGSpan) {
     chargeHolder(segment, span, charge);
   } else if (charge.kind != CulpritKind::Collector) {
     placeWork(span, segment.codeWait, charge);
@@ -185,6 +200,8 @@ CodePlace Charger::taskOf(const LinkedSpan& running) {
   std::size_t frame = stack.handler;
   if (frame == Stack::kNoFrame || frame < stack.own) {
     const NameId* resting = history_.restingStacks.find(running.name);
+    if (resting == nullptr && lacksEntry(stack, history_.header.names[running.name]))
+      return {running.name, running.stack, CodePlace::kEntry};
     const std::size_t loopDepth = resting != nullptr ? sharedDepth(stack, stacks_[*resting]) : 0;
     frame = std::max(stack.frames.size() - std::min(loopDepth + 1, stack.frames.size()), stack.own);
   }

@@ -13,8 +13,8 @@ Key weightiest(const std::map<Key, Duration>& weights) {
       ->first;
 }
 
-// What makes two charges the same culprit's. One function that both computes and waits for a backend is two
-// culprits, but one that holds a lock through both is one.
+// What makes two charges the same way of causing a delay. A function that both computes and waits for a
+// backend does so in two ways, but one that holds a lock through both in one.
 struct Identity {
   CulpritKind kind = CulpritKind::OwnWork;
   Resource resource = Resource::None;
@@ -43,6 +43,34 @@ struct Account {
     other = {};
   }
 };
+
+bool waitedForIt(const Culprit& culprit) { return culprit.kind == CulpritKind::HeldResource; }
+
+// One slow call delays its own request, those that queue for its lock, and those that wait for its P. That is
+// one thing to fix, so it is one culprit. `ways` are in order, largest first.
+std::vector<Culprit> joinByFunction(std::vector<Culprit> ways) {
+  std::vector<Culprit> joined;
+  for (Culprit& way : ways) {
+    const auto same = std::find_if(joined.begin(), joined.end(), [&](const Culprit& known) {
+      return way.holder.ownCode && known.holder.function == way.holder.function;
+    });
+    if (same == joined.end()) {
+      joined.push_back(std::move(way));
+      continue;
+    }
+    const bool firstLock =
+        !waitedForIt(*same) && std::none_of(same->otherWays.begin(), same->otherWays.end(), waitedForIt);
+    if (waitedForIt(way) && firstLock) same->waiter = way.waiter;
+    if (same->holder.line == 0) same->holder = way.holder;
+    same->share += way.share;
+    for (std::size_t cause = 0; cause < kCauses; ++cause)
+      same->parts.byCause[cause] += way.parts.byCause[cause];
+    same->otherWays.push_back(std::move(way));
+  }
+  std::stable_sort(joined.begin(), joined.end(),
+                   [](const Culprit& a, const Culprit& b) { return a.share > b.share; });
+  return joined;
+}
 
 class CulpritLedger {
  public:
@@ -74,20 +102,26 @@ class CulpritLedger {
     }
     std::stable_sort(all.begin(), all.end(),
                      [](const Culprit& a, const Culprit& b) { return a.share > b.share; });
-    return all;
+    return joinByFunction(std::move(all));
   }
 
  private:
   std::string_view functionOf(const CodePlace& place) {
-    return place.stack == 0 ? std::string_view(names_[place.goroutine])
-                            : charger_.stacks()[place.stack].frames[place.frame].function;
+    if (place.stack == 0 || place.frame == CodePlace::kEntry) return names_[place.goroutine];
+    return charger_.stacks()[place.stack].frames[place.frame].function;
   }
 
   SourcePlace describe(const CodePlace& place) {
-    if (place.stack == 0) return {std::string(functionOf(place))};
-    const Frame& frame = charger_.stacks()[place.stack].frames[place.frame];
-    return {std::string(frame.function), std::string(frame.file), frame.line, place.stack,
-            frame.author != Author::Framework};
+    SourcePlace source{std::string(functionOf(place))};
+    source.ownCode = !source.function.empty() && !isFrameworkFunction(source.function);
+    if (place.stack == 0) return source;
+    const Stack& stack = charger_.stacks()[place.stack];
+    const Frame& frame = place.frame == CodePlace::kEntry ? *stack.place() : stack.frames[place.frame];
+    source.file = frame.file;
+    source.line = frame.line;
+    source.stack = place.stack;
+    if (frame.function != source.function) source.inside = frame.function;
+    return source;
   }
 
   void add(const Charge& charge) {

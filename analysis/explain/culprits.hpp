@@ -14,7 +14,8 @@ struct SourcePlace {
   std::string function;
   std::string file;
   std::uint32_t line = 0;
-  NameId stack = 0;      // in which it is a frame
+  std::string inside;  // the function that this line is in, if the stack lacks the frame of `function` itself
+  NameId stack = 0;    // in which it is a frame
   bool ownCode = false;  // and not Go's library or the like
 };
 
@@ -26,7 +27,10 @@ struct Culprit {
   Parts parts;                   // for one path, on average
   Cause doing = Cause::Running;  // what the holder mostly did
   SourcePlace holder;
-  SourcePlace waiter;
+  SourcePlace waiter;  // for its lock or pool, if it holds one
+  // The kind, resource and doing above are those of its largest way. These are the rest, which `share` and
+  // `parts` include.
+  std::vector<Culprit> otherWays;
 
   [[nodiscard]] Cause cause() const { return parts.largest(); }
 };

@@ -26,6 +26,10 @@ struct SpanShape {
   // what it did next.
   NameId stack = 0;
   NameId wakerStack = 0;  // of a wait: where `other` ended it
+  // Of a Blocked wait in a Go trace, which names no lock: hashes of the functions that take and release it,
+  // or 0.
+  std::uint32_t takenIn = 0;
+  std::uint32_t releasedIn = 0;
   Cause cause = Cause::Running;
   Cause late = Cause::Running;
   PathLink link = PathLink::Own;

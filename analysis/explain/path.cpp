@@ -53,7 +53,14 @@ class Walk {
       const LinkedSpan& span = history_.gSpans[at];
       const Time from = std::clamp(span.from, frame.floor, now);
       if (span.link == PathLink::Helped || span.link == PathLink::Blocked) {
-        frames.push_back(crossing(frame, span, at, from));
+        // A holder that had queued for the same thing tells who held it before, all the way back. What that
+        // holder did before it queued held nobody up.
+        if (queuesForTheSame(frame, span)) {
+          frames.back().holdsUp = at;
+          frames.back().codeWait = at;
+        } else {
+          frames.push_back(crossing(frame, span, at, from));
+        }
         at = span.other;
         continue;
       }
@@ -62,6 +69,12 @@ class Walk {
       if (frame.wait != kNoGSpan) passBeginning(span, at, frames);
       at = span.previous;
     }
+  }
+
+  [[nodiscard]] bool queuesForTheSame(const Frame& frame, const LinkedSpan& wait) const {
+    if (wait.link != PathLink::Blocked || wait.takenIn == 0 || frame.holdsUp == kNoGSpan) return false;
+    const LinkedSpan held = history_.gSpans[frame.holdsUp];
+    return wait.takenIn == held.takenIn || (wait.takenIn == held.releasedIn && wait.reason == held.reason);
   }
 
   static Frame crossing(Frame frame, const LinkedSpan& wait, GSpanId id, Time from) {

@@ -125,7 +125,8 @@ void HistorySink::observeGoroutine(const Event& event, const GSpan& span, Notes&
     LinkedSpan& call = history.gSpans.edit(notes.call);
     call.split = after(call.from, static_cast<Duration>(step.value));
   } else if (event.is<ev::CpuSample>()) {
-    if (span.status == GStatus::Running) placeRunning(notes.current, event.as<ev::CpuSample>().stack, true);
+    if (span.status == GStatus::Running)
+      placeRunning(notes.current, event.as<ev::CpuSample>().stack, true, notes.preempted);
   } else {
     noteUnpolled(event, notes);
   }

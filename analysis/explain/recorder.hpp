@@ -6,8 +6,8 @@
 
 #include "analysis/activity/g_spans.hpp"
 #include "analysis/explain/history.hpp"
-#include "analysis/stacks/stacks.hpp"
 #include "analysis/explain/requests.hpp"
+#include "analysis/stacks/stacks.hpp"
 #include "analysis/state/state.hpp"
 
 namespace gmpsim {
@@ -38,6 +38,7 @@ class HistorySink final : public TraceSink {
     PId p = kNoP;                             // the last that it held
     bool locked = false;                      // to a thread
     bool ranLast = false;                     // the span before `current` was a running one
+    bool preempted = false;                   // when it last stopped running
     Duration lastSleep = 0;
   };
   using Stream = GSpanStream<Notes>;
@@ -68,7 +69,9 @@ class HistorySink final : public TraceSink {
 
   // recorder_stacks.cpp
   void seeStack(const GSpan& span, Notes& notes, NameId stack, const Stream::Goroutine* woken);
-  void placeRunning(GSpanId id, NameId stack, bool caughtAtWork);
+  void placeRunning(GSpanId id, NameId stack, bool caughtAtWork, bool wasPreempted);
+  void placeEarlierRuns(GSpanId latest);
+  std::uint32_t lockSite(NameId stack);
   void linkWaker(const GSpan& waker, GSpanId runnable, NameId stack);
   void inferDueTime(const Event& event, LinkedSpan& sleep, Notes& notes) const;
   void noteUnpolled(const Event& event, const Notes& notes);
@@ -88,6 +91,7 @@ class HistorySink final : public TraceSink {
   RequestMatcher requests_;
   std::optional<WorkStream> work_;
   std::optional<Stacks> stacks_;
+  std::vector<std::optional<std::uint32_t>> lockSites_;  // by stack
   std::array<IdMap<GSpanId>, 2> exited_;  // the last spans of the goroutines that exited lately, newer first
   GId latestAcceptor_ = kNoG;
   std::vector<Thread> threads_;

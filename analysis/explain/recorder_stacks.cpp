@@ -1,6 +1,8 @@
 // The part of the recorder that only a Go trace needs. Go does not say what a wait was for, as a scenario's
 // events do, so that is read from its stack and from its waker's.
 #include "analysis/explain/recorder.hpp"
+#include "analysis/state/beside.hpp"
+#include "core/base/random.hpp"
 
 namespace gmpsim {
 namespace {
@@ -10,11 +12,20 @@ bool isServersOwnSocket(const StackTraits& traits) {
          traits.has(Trait::Multiplexed) || traits.has(Trait::Http1Watch);
 }
 
+// All users of a pool wait in its own code, wherever they call it from.
+std::uint32_t lockSiteOf(const Stack& stack) {
+  const auto isPools = [](const Frame& frame) { return !isRuntimeFunction(frame.function); };
+  const auto pool = std::find_if(stack.frames.begin(), stack.frames.end(), isPools);
+  const Frame* frame =
+      stack.traits.has(Trait::WaitsForPool) && pool != stack.frames.end() ? &*pool : stack.ownFrame();
+  return frame == nullptr ? 0 : static_cast<std::uint32_t>(Random::derive(0, frame->function)) | 1;
+}
+
 }  // namespace
 
 void HistorySink::seeStack(const GSpan& span, Notes& notes, NameId stack, const Stream::Goroutine* woken) {
   if (span.status == GStatus::Running) {
-    placeRunning(notes.current, stack, false);
+    placeRunning(notes.current, stack, false, notes.preempted);
     if (woken != nullptr) linkWaker(span, woken->notes.current, stack);
     const bool asksToStop = !history.stops.empty() && history.stops.back().event + 1 == state_.applied();
     if (asksToStop) history.stops.back().stack = stack;
@@ -28,10 +39,11 @@ void HistorySink::seeStack(const GSpan& span, Notes& notes, NameId stack, const 
   const bool rests = span.activity == Activity::Sleep || span.reason == WaitReason::ChanRecv ||
                      span.reason == WaitReason::Select;
   if (span.status == GStatus::Waiting && rests && linked.ownCode) history.restingStacks[span.name] = stack;
-  if (notes.ranLast) placeRunning(linked.previous, stack, span.status == GStatus::Runnable);
+  if (notes.ranLast) placeRunning(linked.previous, stack, span.status == GStatus::Runnable, notes.preempted);
+  notes.preempted = span.status == GStatus::Runnable;
 }
 
-void HistorySink::placeRunning(GSpanId id, NameId stack, bool caughtAtWork) {
+void HistorySink::placeRunning(GSpanId id, NameId stack, bool caughtAtWork, bool wasPreempted) {
   const bool ownCode = (*stacks_)[stack].own != Stack::kNoFrame;
   LinkedSpan& running = history.gSpans.edit(id);
   const bool knownBetter = (running.caughtAtWork && !caughtAtWork) || (running.ownCode && !ownCode);
@@ -39,6 +51,34 @@ void HistorySink::placeRunning(GSpanId id, NameId stack, bool caughtAtWork) {
   running.stack = stack;
   running.ownCode = ownCode;
   running.caughtAtWork = caughtAtWork;
+  if (ownCode && wasPreempted) placeEarlierRuns(id);
+}
+
+std::uint32_t HistorySink::lockSite(NameId stack) {
+  std::optional<std::uint32_t>& known = notesAt(lockSites_, stack);
+  if (!known) known = lockSiteOf((*stacks_)[stack]);
+  return *known;
+}
+
+// A computation that is preempted again and again is still the same, and the stack of a preemption may lack
+// its frame.
+void HistorySink::placeEarlierRuns(GSpanId latest) {
+  constexpr int kMostSpans = 32;
+  const LinkedSpan known = history.gSpans[latest];
+  GSpanId at = known.previous;
+  for (int steps = 0; at != kNoGSpan && steps < kMostSpans; ++steps) {
+    const LinkedSpan earlier = history.gSpans[at];
+    const bool preempted = earlier.cause == Cause::Runnable && earlier.stack != 0;
+    const bool unplaced = earlier.cause == Cause::Running && !earlier.ownCode;
+    if (earlier.g != known.g || (!preempted && !unplaced)) return;
+    if (unplaced) {
+      LinkedSpan& running = history.gSpans.edit(at);
+      running.stack = known.stack;
+      running.ownCode = true;
+      running.caughtAtWork = false;
+    }
+    at = earlier.previous;
+  }
 }
 
 void HistorySink::linkWaker(const GSpan& waker, GSpanId runnable, NameId stack) {
@@ -46,6 +86,8 @@ void HistorySink::linkWaker(const GSpan& waker, GSpanId runnable, NameId stack) 
   if (woken.previous == kNoGSpan || history.gSpans[woken.previous].g != woken.g) return;  // it was started
   LinkedSpan& wait = history.gSpans.edit(woken.previous);
   wait.wakerStack = stack;
+  wait.takenIn = lockSite(wait.stack);
+  wait.releasedIn = lockSite(stack);
   if (wait.link != PathLink::Helped) return;
   const StackTraits& waking = (*stacks_)[stack].traits;
   const bool forPool = (*stacks_)[wait.stack].traits.has(Trait::WaitsForPool) && !waking.has(Trait::Dials);

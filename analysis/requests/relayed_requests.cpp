@@ -90,25 +90,33 @@ void RelayedRequests::write(const Sighting& sighting) {
   if (reader == nullptr) return;
 
   std::vector<Request>& open = reader->open;
-  const bool traced = token.number != 0;
-  const auto answered = std::find_if(open.begin(), open.end(), [&](const Request& request) {
-    return traced ? request.number == token.number
-                  : !isCarried(token.reader, request) && request.arrival.seen < sighting.span.from;
-  });
+  for (Request& request : open) {
+    if (request.firstWrite != kForever || request.arrival.seen >= sighting.span.from) continue;
+    request.firstWrite = findings_.now();
+    request.firstWriter = sighting.g();
+  }
+  // Every write answers something. A worker that takes its next job without waiting keeps a token that is out
+  // of date, so even a request that seems to be carried may be the one.
+  const auto oldest = [&](const auto& test) {
+    return std::find_if(open.begin(), open.end(), [&](const Request& request) {
+      return request.firstWrite != kForever && test(request);
+    });
+  };
+  auto answered = oldest([&](const Request& request) { return request.number == token.number; });
+  const bool traced = answered != open.end();
+  if (!traced && writer.votes < kConvincingVotes) return;
+  if (answered == open.end())
+    answered = oldest([&](const Request& request) { return !isCarried(token.reader, request); });
+  if (answered == open.end()) answered = oldest([](const Request& /*request*/) { return true; });
   if (answered == open.end()) return;
-  std::size_t index = static_cast<std::size_t>(answered - open.begin());
+  auto index = static_cast<std::size_t>(answered - open.begin());
   finish(*reader, index, sighting.g(), findings_.now(), Ending::Completed);
   // An older one that nobody carries must have left in one write with another.
   while (traced && index > 0) {
     --index;
     const Request& older = open[index];
-    if (older.firstWrite != kForever && !isCarried(token.reader, older))
+    if (!isCarried(token.reader, older))
       finish(*reader, index, older.firstWriter, older.firstWrite, Ending::Completed);
-  }
-  for (Request& request : open) {
-    if (request.firstWrite != kForever || request.arrival.seen >= sighting.span.from) continue;
-    request.firstWrite = findings_.now();
-    request.firstWriter = sighting.g();
   }
 }
 

@@ -123,6 +123,12 @@ Dispatch dispatchOf(std::string_view function) {
                                                                         : Dispatch::None;
 }
 
+bool callsHandlerDirectly(std::string_view function) { return function == "net/http.HandlerFunc.ServeHTTP"; }
+
+bool mayBeHandler(std::string_view function) {
+  return function.starts_with("net/http") || function.ends_with(".ServeHTTP") || isBuiltInHandler(function);
+}
+
 bool isBuiltInHandler(std::string_view function) {
   return function.starts_with("net/http/pprof.") || function.starts_with("expvar.");
 }

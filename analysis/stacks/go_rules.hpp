@@ -46,6 +46,10 @@ class StackTraits {
 
 enum class Dispatch : std::uint8_t { None, CallsHandler, IsHandler };
 Dispatch dispatchOf(std::string_view function);
+// It does nothing but call a handler.
+bool callsHandlerDirectly(std::string_view function);
+// Whether a function of the framework can be what that one calls.
+bool mayBeHandler(std::string_view function);
 // A handler that comes with Go, such as the file server's.
 bool isBuiltInHandler(std::string_view function);
 

@@ -41,13 +41,25 @@ std::size_t innermostBy(const std::vector<Frame>& frames, Author author) {
 std::size_t handlerIn(const std::vector<Frame>& frames) {
   for (std::size_t i = 0; i < frames.size(); ++i) {
     const Dispatch dispatch = dispatchOf(frames[i].function);
-    if (dispatch == Dispatch::IsHandler) return i;
+    // A function of the program's that calls a proxy or a file server says more than they do.
+    const bool wrapped = frames[i].author == Author::Framework && i + 1 < frames.size() &&
+                         frames[i + 1].author != Author::Framework;
+    if (dispatch == Dispatch::IsHandler && !wrapped) return i;
     if (dispatch != Dispatch::CallsHandler) continue;
     const bool calledOne =
         i > 0 && (frames[i - 1].author != Author::Framework || isBuiltInHandler(frames[i - 1].function));
     if (calledOne) return i - 1;
   }
   return Stack::kNoFrame;
+}
+
+// Go follows frame pointers. A function that is interrupted before it has set up its frame hides its caller,
+// and if that was the handler, the program's innermost frame is only some middleware.
+bool lacksHandlersFrame(const Stack& stack) {
+  for (std::size_t i = 1; i < std::min(stack.own, stack.frames.size()); ++i) {
+    if (callsHandlerDirectly(stack.frames[i].function)) return !mayBeHandler(stack.frames[i - 1].function);
+  }
+  return false;
 }
 
 }  // namespace
@@ -70,7 +82,11 @@ Stack parseStack(std::string_view text) {
   }
   stack.own = innermostBy(stack.frames, Author::Program);
   if (stack.own == Stack::kNoFrame) stack.own = innermostBy(stack.frames, Author::Dependency);
-  stack.handler = handlerIn(stack.frames);
+  if (stack.own != Stack::kNoFrame && lacksHandlersFrame(stack)) {
+    stack.own = Stack::kNoFrame;
+  } else {
+    stack.handler = handlerIn(stack.frames);
+  }
   return stack;
 }
 

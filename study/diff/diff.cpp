@@ -42,14 +42,20 @@ std::vector<SettingPair> differingSettings(const std::array<TraceHeader, 2>& hea
 
 // By function and not by line, since the program may have been edited between the runs.
 std::vector<CulpritPair> matchCulprits(const std::array<Verdict, 2>& verdicts) {
-  std::map<std::tuple<CulpritKind, Resource, std::string, std::string, Cause>, CulpritPair> matched;
+  std::map<std::tuple<std::string, std::optional<CulpritKind>, Resource, Cause, std::string>, CulpritPair>
+      matched;
   for (std::size_t side = 0; side < 2; ++side) {
     for (const Culprit& each : verdicts[side].culprits) {
+      const bool byWork = each.kind == CulpritKind::OwnWork || each.kind == CulpritKind::Machine;
       const std::string& function =
           each.kind == CulpritKind::UnknownHolder ? each.waiter.function : each.holder.function;
-      const bool byWork = each.kind == CulpritKind::OwnWork || each.kind == CulpritKind::Machine;
-      matched[{each.kind, each.resource, each.object, function, byWork ? each.doing : Cause::Running}][side] =
-          each;
+      // A function of the program's is one culprit, whichever of its ways is the largest in each run.
+      if (each.holder.ownCode) {
+        matched[{function, std::nullopt, Resource::None, Cause::Running, ""}][side] = each;
+      } else {
+        matched[{function, each.kind, each.resource, byWork ? each.doing : Cause::Running, each.object}]
+               [side] = each;
+      }
     }
   }
   std::vector<CulpritPair> pairs;

@@ -101,7 +101,7 @@ TEST_CASE("a path does not go round in circles if goroutines end their own waits
   add(10 * kWaits, 1, ev::SpanEnd{0, true, 10 * kWaits});
   const History history = historyOf(trace);
   std::int64_t steps = 0;
-  CHECK(partsOf(history, history.spans.at(0), &steps).total() == 10 * kWaits);
+  CHECK(partsOf(history, history.spans[0], &steps).total() == 10 * kWaits);
   CHECK(steps < 10 * kWaits);
 }
 

@@ -1,0 +1,1 @@
+gmpsim_suite(requests gmpsim_report)

@@ -1,0 +1,169 @@
+// The simulator knows when each request arrived. Its traces are reduced to what Go would have recorded, and
+// the finder's estimates are held against the truth.
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include <map>
+
+#include "analysis/explain/path.hpp"
+#include "analysis/explain/recorder.hpp"
+#include "analysis/requests/request_finder.hpp"
+#include "tests/support/traces.hpp"
+
+namespace gmpsim::test {
+namespace {
+
+// Go has no event for queues, polls, threads, timers or clients. It does not say which poll woke a goroutine,
+// nor why a P was given up unless it was taken from a system call.
+Trace asGoWouldRecord(const Trace& simulated) {
+  Trace reduced;
+  reduced.header.source = Source::Go;
+  reduced.header.names = simulated.header.names;
+  const auto stackOf = [&](const char* call, int line) {
+    return ev::GStack{reduced.header.names.intern(
+        fmt::format("internal/poll.(*FD).{} fd.go:1\nmain.handle main.go:{}", call, line))};
+  };
+  for (Event event : simulated.events) {
+    const auto add = [&](const auto& fields) {
+      reduced.events.push_back(Event::make(event.t, event.m, event.p, event.g, fields));
+    };
+    switch (event.kind()) {
+      case Kind::PState: {
+        const auto change = event.as<ev::PState>();
+        if (change.to == PStatus::Running) add(ev::PState{PStatus::Idle, PStatus::Running, PCause::Acquire});
+        if (change.from == PStatus::Running)
+          add(ev::PState{PStatus::Running, PStatus::Idle,
+                         change.cause == PCause::Retake ? PCause::Retake : PCause::NoWork});
+        break;
+      }
+      case Kind::GReady:
+        add(ev::GReady{event.as<ev::GReady>().cause, PollSite::None, event.as<ev::GReady>().by});
+        break;
+      case Kind::GSyscall:
+        add(ev::GSyscall{event.as<ev::GSyscall>().call, kNoFd});
+        if (event.as<ev::GSyscall>().call == Call::Read) add(stackOf("Read", 10));
+        if (event.as<ev::GSyscall>().call == Call::Write) add(stackOf("Write", 20));
+        break;
+      case Kind::GSysret:
+        add(ev::GSysret{event.as<ev::GSysret>().call, kNoFd});
+        break;
+      case Kind::GPark:
+        add(ev::GPark{event.as<ev::GPark>().reason, kNoFd});
+        if (event.as<ev::GPark>().reason == WaitReason::NetRead) add(stackOf("Read", 10));
+        break;
+      case Kind::Procs:
+      case Kind::GCreate:
+      case Kind::GRun:
+      case Kind::GYield:
+      case Kind::GExit:
+      case Kind::Stw:
+      case Kind::RunEnd:
+        reduced.events.push_back(event);
+        break;
+      default:
+        break;
+    }
+  }
+  Trace found;
+  RequestFinder finder(found);
+  reduced.sendTo(finder);
+  return found;
+}
+
+Duration p99Of(std::vector<Duration> values) {
+  std::sort(values.begin(), values.end());
+  return values.at(values.size() * 99 / 100);
+}
+
+// Each wake-up by a poll, by its goroutine and time.
+struct Wakes {
+  std::vector<Duration> truth, estimate;
+  std::size_t pastBound = 0;
+
+  Wakes(const Trace& simulated, const Trace& reduced, Duration allowance) {
+    std::map<std::pair<GId, Time>, ev::Unpolled> estimates;
+    std::map<GId, Time> woken;
+    for (const Event& event : reduced.events) {
+      if (event.is<ev::GReady>()) woken[event.g] = event.t;
+      if (event.is<ev::Unpolled>()) estimates[{event.g, woken.at(event.g)}] = event.as<ev::Unpolled>();
+    }
+    const History history = historyOf(simulated);
+    for (const LinkedSpan& runnable : history.gSpans) {
+      if (runnable.cause != Cause::Runnable || runnable.previous == kNoGSpan) continue;
+      const LinkedSpan wait = history.gSpans[runnable.previous];
+      if (wait.g != runnable.g || wait.late != Cause::Unpolled) continue;
+      const ev::Unpolled inferred = estimates[{wait.g, runnable.from}];
+      truth.push_back(runnable.from - std::clamp(wait.split, wait.from, runnable.from));
+      estimate.push_back(inferred.estimate);
+      CHECK((inferred.estimate >= 0 && inferred.estimate <= inferred.most));
+      pastBound += truth.back() > inferred.most + allowance ? 1 : 0;
+    }
+  }
+};
+
+std::string server(int procs, const std::string& background, const std::string& work) {
+  return fmt::format(R"({{"duration": "1s", "runtime": {{"gomaxprocs": {0}}},
+    "programs": {{"main": [{{"go": "background", "count": {0}}}, {{"serve": "api", "with": "handle"}}],
+                 "background": [{1}],
+                 "handle": [{{"repeat": "forever", "do": [{{"read": 64}}, {2}, {{"write": 64}}]}}]}},
+    "clients": {{"users": {{"to": "api", "connections": 400, "rate": 1500}}}}}})",
+                     procs, background, work);
+}
+
+// The bounds leave out how much longer than usual the kernel may take to wake a thread.
+constexpr Duration kSlowestWakeUp = 200 * kMicrosecond;
+
+TEST_CASE(
+    "where busy Ps keep sockets waiting, the estimate has the right p99, and the truth lies within its "
+    "bounds") {
+  const std::string brief = R"({"cpu": "30us"})";
+  const std::pair<std::string, std::string> kinds[] = {
+      {R"({"cpu": "forever"})", brief},
+      {R"({"repeat": "forever", "do": [{"cpu": "500us"}, "yield"]})", brief},
+      {R"({"repeat": "forever", "do": [{"sleep": "60ms"}, {"cpu": "14ms"}]})", brief},
+      {R"({"repeat": "forever", "do": [{"sleep": "20ms"}, {"cpu": "4ms"}]})", brief},
+      {"", R"({"choose": [{"weight": 30, "do": [{"cpu": "20us"}]}, {"do": [{"cpu": "5ms"}]}]})"}};
+  for (const int procs : {1, 2, 4, 16, 64}) {
+    for (const auto& [background, work] : kinds) {
+      const std::string scenario = server(procs, background, work);
+      INFO(scenario);
+      const Trace simulated = traceOf(scenario);
+      const Wakes wakes(simulated, asGoWouldRecord(simulated), kSlowestWakeUp);
+      REQUIRE(wakes.truth.size() > 500);
+      MESSAGE(procs, " ", background.substr(0, 60), " true ", p99Of(wakes.truth), " est ",
+              p99Of(wakes.estimate), " past ", wakes.pastBound, "/", wakes.truth.size());
+      CHECK(std::abs(p99Of(wakes.estimate) - p99Of(wakes.truth)) <= p99Of(wakes.truth) / 4);
+      CHECK(wakes.pastBound == 0);
+    }
+  }
+}
+
+TEST_CASE("in an idle server it invents no delay") {
+  for (const int procs : {1, 4, 64}) {
+    const Trace simulated = traceOf(server(procs, "", R"({"cpu": "5us"})"));
+    const Wakes wakes(simulated, asGoWouldRecord(simulated), kSlowestWakeUp);
+    MESSAGE(procs, " idle true ", p99Of(wakes.truth), " est ", p99Of(wakes.estimate));
+    CHECK(p99Of(wakes.estimate) <= p99Of(wakes.truth));
+    CHECK(wakes.pastBound == 0);
+  }
+}
+
+TEST_CASE("the requests of a reduced trace have the latencies that their clients saw") {
+  const Trace simulated = traceOf(server(
+      2, R"({"repeat": "forever", "do": [{"sleep": "50ms"}, {"cpu": "8ms"}]})", R"({"cpu": "100us"})"));
+  const auto latenciesIn = [](const Trace& trace) {
+    std::vector<Duration> all;
+    const History history = historyOf(trace);
+    for (const Subject& request : history.requests) {
+      CHECK(partsOf(history, request).total() == request.latency);
+      if (request.ending == Ending::Completed) all.push_back(request.latency);
+    }
+    return all;
+  };
+  const std::vector<Duration> truth = latenciesIn(simulated), found = latenciesIn(asGoWouldRecord(simulated));
+  CHECK(found.size() == doctest::Approx(truth.size()).epsilon(0.005));
+  CHECK(p99Of(found) == doctest::Approx(p99Of(truth)).epsilon(0.1));
+}
+
+}  // namespace
+}  // namespace gmpsim::test
