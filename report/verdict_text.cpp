@@ -99,7 +99,7 @@ std::string wayText(const std::string& who, const Culprit& culprit) {
       return say("verdict.stopped_for", "{} stopped the world, for `{}`", who, culprit.object);
     case CulpritKind::UnknownHolder:
       return say("verdict.unknown_holder",
-                 "a wait for {} did not end within the trace, or nothing shows who ended it",
+                 "a goroutine waited for {}, and the trace does not show who was to blame",
                  resourceText(culprit));
     case CulpritKind::ThreadWaking:
       return say("verdict.thread_waking", "a P was free, and its thread had to wake");
@@ -156,8 +156,8 @@ std::vector<std::string> culpritDetails(const Verdict& verdict, const Culprit& c
   bool waitedForOthers =
       culprit.kind == CulpritKind::HeldResource || culprit.kind == CulpritKind::UnknownHolder;
   for (const Culprit& way : culprit.otherWays) {
-    lines.push_back(say("verdict.other_way", "{:.0f}% is because {}", std::max(100 * way.share, 1.0),
-                        wayText(say("verdict.it", "it"), way)));
+    lines.push_back(say("verdict.other_way", "this includes {:.0f}% in which {}",
+                        std::max(100 * way.share, 1.0), wayText(say("verdict.it", "it"), way)));
     waitedForOthers |= way.kind == CulpritKind::HeldResource;
   }
   const bool elsewhere = waiter.function != culprit.holder.function && waiter.ownCode;

@@ -15,6 +15,9 @@ constexpr Duration kLongestSilence = 3 * kSysmonPeriod;
 // Go writes the wake-ups of one poll in one loop.
 constexpr Duration kLongestGapInPoll = 100 * kMicrosecond;
 
+// epoll_wait takes a few hundred nanoseconds for each of up to 128 sockets.
+constexpr Duration kLongestPoll = 50 * kMicrosecond;
+
 }  // namespace
 
 PollWatch::Thread& PollWatch::thread(MId m) { return notesAt(threads_, m == kNoM ? 0 : m + 1U); }
@@ -31,7 +34,9 @@ void PollWatch::observe(const Event& event) {
     case Kind::GRun:
       return setThread(thread(event.m), true, true);
     case Kind::GExisting:
-      if (event.m != kNoM) setThread(thread(event.m), event.p != kNoP, true);
+      if (const GStatus status = event.as<ev::GExisting>().status;
+          status == GStatus::Running || status == GStatus::Syscall)
+        setThread(thread(event.m), event.p != kNoP, true);
       return;
     case Kind::GYield:
     case Kind::GPark:
@@ -63,6 +68,8 @@ void PollWatch::setThread(Thread& thread, bool hasP, bool hasG) {
   thread.hasG = hasG;
   thread.poll = 0;
   thread.leftPoller = false;
+  thread.justTookP = false;
+  thread.everHadP |= hasP;
 }
 
 void PollWatch::changeP(const Event& event) {
@@ -79,10 +86,16 @@ void PollWatch::changeP(const Event& event) {
     }
     workSince_ = kForever;
     setThread(own, true, own.hasG);
+    own.justTookP = true;
+    if (!own.hasG) likelyAt_ = event.t;  // it is about to look for work, and soon comes to the poller
+    // A poller that wakes while no P is idle leaves no event, so this may be a later wake-up of that thread.
+    const bool surelyStayed = allHeldAt_ <= certainAt_;
+    if (held_ >= procs_) allHeldAt_ = event.t;
     if (!wasPoller) return;
     poller_ = kNoM;
-    own.leftPoller = true;
-    return noteCertain(event.t);
+    own.leftPoller = surelyStayed;
+    if (surelyStayed) noteCertain(event.t);
+    return;
   }
   if (change.from != PStatus::Running) return;
   // The event of a P that is taken from a system call names the thread that takes it.
@@ -91,8 +104,11 @@ void PollWatch::changeP(const Event& event) {
   setThread(holder, false, holder.hasG);
   if (!ranOutOfWork) return;
   workSince_ = kForever;
+  if (poller_ == kNoM) {
+    poller_ = event.m;
+    beforePoller_ = {event.t, certainAt_, likelyAt_};
+  }
   noteCertain(event.t);
-  if (poller_ == kNoM) poller_ = event.m;
 }
 
 // Go wakes a thread for it if a P is idle and no thread is searching.
@@ -102,6 +118,8 @@ void PollWatch::noteNewWork(Time now) {
 
 void PollWatch::noteCertain(Time now) {
   certainAt_ = now;
+  likelyAt_ = now;
+  sysmonPolledLast_ = false;
   frozenSince_ = kForever;
 }
 
@@ -113,18 +131,37 @@ Duration PollWatch::typicalWakeUp() const {
 }
 
 PollWatch::Poll PollWatch::beginPoll(const Event& ready, const Thread& thread) {
-  Poll poll{.at = ready.t, .blindSince = certainAt_, .withP = ready.p != kNoP && !thread.hasG};
-  // Nobody else polls while a thread is blocked in the poller, so if another seems to, that one was the
-  // poller.
-  if (thread.leftPoller || poller_ != kNoM) {
-    poll.blindSince = ready.t;
+  Poll poll{.at = ready.t,
+            .blindSince = certainAt_,
+            .likelySince = likelyAt_,
+            .withP = ready.p != kNoP && !thread.hasG};
+  const bool isSysmon = !thread.everHadP;
+  // Nobody else polls while a thread is blocked in the poller. If another seems to, two gave up their Ps at
+  // once and this was the one that blocked; or the poller woke when no P was idle, which leaves no event; or
+  // this is a deadline's timer.
+  const bool wasBlocked = thread.leftPoller || ready.m == poller_;
+  const bool mayHaveBeenBlocked = poller_ != kNoM && !isSysmon && (thread.justTookP || !thread.hasP);
+  if (!wasBlocked && thread.hasP && !thread.justTookP && poller_ != kNoM &&
+      ready.t - beforePoller_.until <= kLongestPoll) {
+    // This poll was under way as that thread ran out of work, which therefore made none before it blocked.
+    poll.blindSince = beforePoller_.certainAt;
+    poll.likelySince = beforePoller_.likelyAt;
+  } else if (wasBlocked || mayHaveBeenBlocked) {
+    if (wasBlocked) poll.blindSince = ready.t;
+    poll.likelySince = ready.t;
     poll.wakeUp = typicalWakeUp_;
-    if (!thread.hasG) poller_ = kNoM;
+    poller_ = kNoM;
+  } else if (poller_ != kNoM) {
+    poll.likelySince = allHeldAt_ > certainAt_ ? std::max(likelyAt_, allHeldAt_) : ready.t;
+    if (allHeldAt_ > certainAt_) poller_ = kNoM;
   }
-  const bool sysmonPolledSince = ready.t - poll.blindSince > 2 * kSysmonPeriod;
-  const Time lastChance = sysmonPolledSince ? std::min(ready.t - kSysmonPeriod, frozenSince_) : 0;
-  poll.likelySince = std::max(poll.blindSince, lastChance);
+  // sysmon's polls that find nothing leave no event. It polls once in each period, but its first comes up to
+  // two after the blocking poller has left.
+  const Duration withoutSysmon = sysmonPolledLast_ ? kSysmonPeriod * 19 / 10 : kSysmonPeriod * 5 / 2;
+  if (ready.t - poll.blindSince > withoutSysmon)
+    poll.likelySince = std::max(poll.likelySince, std::min(ready.t - kSysmonPeriod, frozenSince_));
   noteCertain(ready.t);
+  sysmonPolledLast_ = isSysmon;
   return poll;
 }
 

@@ -48,6 +48,9 @@ class PollWatch {
   void observe(const Event& event);
   // Then again each GReady that a poll caused. `parkedAt` is when that goroutine began to wait.
   void notePolled(const Event& ready, Time parkedAt);
+  // A goroutine runs on another P than the one that woke or started it. Unless a full queue overflowed, it
+  // was stolen, and a thread polls just before it steals.
+  void noteSteal(Time now) { likelyAt_ = now; }
   // When the goroutine next runs, by which time all that its poll found are known.
   std::optional<UnpolledTime> take(GId g);
 
@@ -55,7 +58,7 @@ class PollWatch {
   struct Poll {
     Time at = 0;
     Time blindSince = 0;
-    Time likelySince = 0;  // allows for sysmon's polls that found nothing
+    Time likelySince = 0;  // allows for the polls that leave no event
     Duration wakeUp = 0;   // of the thread, if it was blocked in the poller
     std::uint32_t found = 0;
     std::uint32_t untaken = 0;
@@ -71,7 +74,9 @@ class PollWatch {
     Time lastWake = 0;
     bool hasP = false;
     bool hasG = false;
-    bool leftPoller = false;  // and has done nothing since but take a P
+    bool everHadP = false;
+    bool justTookP = false;   // and has run nothing since
+    bool leftPoller = false;  // to do so
   };
 
   void changeP(const Event& event);
@@ -91,6 +96,12 @@ class PollWatch {
 
   MId poller_ = kNoM;
   Time certainAt_ = 0;
+  Time likelyAt_ = 0;
+  struct {
+    Time until = 0, certainAt = 0, likelyAt = 0;
+  } beforePoller_;      // those two as they were when it blocked
+  Time allHeldAt_ = 0;  // when the last idle P was taken
+  bool sysmonPolledLast_ = false;
   Time lastEvent_ = 0;
   Time frozenSince_ =
       kForever;  // a stop or a silence since `certainAt_`, in which sysmon did not poll either

@@ -85,11 +85,20 @@ void RelayedRequests::write(const Sighting& sighting) {
     if (writer.votes == 0) writer.reader = token.reader;
     writer.votes += writer.reader == token.reader ? 1 : -1;
   }
-  if (writer.votes >= kConvincingVotes && token.reader != writer.reader) token = {writer.reader};
+  const bool knowsBetter = writer.votes >= kConvincingVotes || (writer.votes > 0 && token.reader == kNoG);
+  if (knowsBetter && token.reader != writer.reader) token = {writer.reader};
   Reader* reader = readers_.find(token.reader);
-  if (reader == nullptr) return;
+  if (reader == nullptr) {
+    if (writer.unmatched.size() < kMostOpen) writer.unmatched.push_back(findings_.now());
+    return;
+  }
 
   std::vector<Request>& open = reader->open;
+  // Now it is known whom the writes before this one were for.
+  for (const Time written : std::exchange(writer.unmatched, {})) {
+    if (!open.empty() && open.front().arrival.seen < written && open.front().number != token.number)
+      finish(*reader, 0, sighting.g(), written, Ending::Completed);
+  }
   for (Request& request : open) {
     if (request.firstWrite != kForever || request.arrival.seen >= sighting.span.from) continue;
     request.firstWrite = findings_.now();
@@ -104,7 +113,6 @@ void RelayedRequests::write(const Sighting& sighting) {
   };
   auto answered = oldest([&](const Request& request) { return request.number == token.number; });
   const bool traced = answered != open.end();
-  if (!traced && writer.votes < kConvincingVotes) return;
   if (answered == open.end())
     answered = oldest([&](const Request& request) { return !isCarried(token.reader, request); });
   if (answered == open.end()) answered = oldest([](const Request& /*request*/) { return true; });

@@ -46,6 +46,7 @@ class RelayedRequests {
   struct Writer {
     GId reader = kNoG;
     int votes = 0;
+    std::vector<Time> unmatched;  // the ends of its writes from before its reader was known
   };
 
   void read(const Sighting& sighting);

@@ -10,6 +10,7 @@ class RequestFinder::Search {
  public:
   struct Notes {
     Input input;
+    PId queuedOn = kNoP;  // if it is known to be in that P's own queue
     bool justAccepted = false;
     bool known = false;  // to some recogniser, which must hear of its exit
   };
@@ -46,6 +47,7 @@ class RequestFinder::Search {
   void endSpan(const Event& event, const GSpan& span, Notes& notes) {
     if (span.status == GStatus::Runnable) {
       if (span.waker == kNoG) takeUnpolled(span.g, notes);
+      if (notes.queuedOn != kNoP && notes.queuedOn != event.p) polls_.noteSteal(event.t);
     } else if (span.status == GStatus::Syscall) {
       if (span.call == Call::Read || span.call == Call::Accept) notes.input.read(span.from);
       if (span.call == Call::Accept) notes.justAccepted = true;
@@ -58,6 +60,8 @@ class RequestFinder::Search {
   }
 
   void beginSpan(const Event& event, const GSpan& span, Notes& notes) {
+    const bool wokenLocally = event.is<ev::GReady>() && event.as<ev::GReady>().cause != ReadyCause::Netpoll;
+    notes.queuedOn = wokenLocally || event.is<ev::GCreate>() ? event.p : kNoP;
     if (event.is<ev::GCreate>()) inheritConnection(span, notes);
     if (span.activity != Activity::None || !notes.known) return;
     http1_.exit(span.g);

@@ -56,8 +56,9 @@ std::size_t handlerIn(const std::vector<Frame>& frames) {
 // Go follows frame pointers. A function that is interrupted before it has set up its frame hides its caller,
 // and if that was the handler, the program's innermost frame is only some middleware.
 bool lacksHandlersFrame(const Stack& stack) {
-  for (std::size_t i = 1; i < std::min(stack.own, stack.frames.size()); ++i) {
-    if (callsHandlerDirectly(stack.frames[i].function)) return !mayBeHandler(stack.frames[i - 1].function);
+  for (std::size_t i = 0; i < std::min(stack.own, stack.frames.size()); ++i) {
+    if (callsHandlerDirectly(stack.frames[i].function))
+      return i == 0 || !mayBeHandler(stack.frames[i - 1].function);
   }
   return false;
 }

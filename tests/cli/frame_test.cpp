@@ -17,6 +17,13 @@ std::string signalledRun(const std::string& signal, const std::string& output, c
 
 }  // namespace
 
+TEST_CASE("docs/commands.md shows every command") {
+  const std::string page = contentOf(GMPSIM_SOURCE_DIR "/docs/commands.md");
+#define GMPSIM_CHECK_DOCUMENTED(name) CHECK_MESSAGE(contains(page, "gmpsim " #name " "), #name);
+  GMPSIM_COMMANDS(GMPSIM_CHECK_DOCUMENTED)
+#undef GMPSIM_CHECK_DOCUMENTED
+}
+
 TEST_CASE_FIXTURE(CommandFixture, "every command has help with an example") {
   CHECK(run("gmpsim --version").out.starts_with("gmpsim 0."));
   std::istringstream names(run(R"(gmpsim --help | sed -n '/^Commands/,/^$/s/^  \([a-z]\+\) .*/\1/p')").out);

@@ -78,7 +78,6 @@ Duration p99Of(std::vector<Duration> values) {
 // Each wake-up by a poll, by its goroutine and time.
 struct Wakes {
   std::vector<Duration> truth, estimate;
-  std::size_t pastBound = 0;
 
   Wakes(const Trace& simulated, const Trace& reduced, Duration allowance) {
     std::map<std::pair<GId, Time>, ev::Unpolled> estimates;
@@ -96,17 +95,19 @@ struct Wakes {
       truth.push_back(runnable.from - std::clamp(wait.split, wait.from, runnable.from));
       estimate.push_back(inferred.estimate);
       CHECK((inferred.estimate >= 0 && inferred.estimate <= inferred.most));
-      pastBound += truth.back() > inferred.most + allowance ? 1 : 0;
+      CHECK_MESSAGE(truth.back() <= inferred.most + allowance, "G", wait.g, " at ", runnable.from);
     }
   }
 };
 
+// More than 128 new connections would fill a whole poll with events that wake nobody, which no Go trace
+// shows.
 std::string server(int procs, const std::string& background, const std::string& work) {
   return fmt::format(R"({{"duration": "1s", "runtime": {{"gomaxprocs": {0}}},
     "programs": {{"main": [{{"go": "background", "count": {0}}}, {{"serve": "api", "with": "handle"}}],
                  "background": [{1}],
                  "handle": [{{"repeat": "forever", "do": [{{"read": 64}}, {2}, {{"write": 64}}]}}]}},
-    "clients": {{"users": {{"to": "api", "connections": 400, "rate": 1500}}}}}})",
+    "clients": {{"users": {{"to": "api", "connections": 120, "rate": 1500}}}}}})",
                      procs, background, work);
 }
 
@@ -130,10 +131,7 @@ TEST_CASE(
       const Trace simulated = traceOf(scenario);
       const Wakes wakes(simulated, asGoWouldRecord(simulated), kSlowestWakeUp);
       REQUIRE(wakes.truth.size() > 500);
-      MESSAGE(procs, " ", background.substr(0, 60), " true ", p99Of(wakes.truth), " est ",
-              p99Of(wakes.estimate), " past ", wakes.pastBound, "/", wakes.truth.size());
       CHECK(std::abs(p99Of(wakes.estimate) - p99Of(wakes.truth)) <= p99Of(wakes.truth) / 4);
-      CHECK(wakes.pastBound == 0);
     }
   }
 }
@@ -142,9 +140,7 @@ TEST_CASE("in an idle server it invents no delay") {
   for (const int procs : {1, 4, 64}) {
     const Trace simulated = traceOf(server(procs, "", R"({"cpu": "5us"})"));
     const Wakes wakes(simulated, asGoWouldRecord(simulated), kSlowestWakeUp);
-    MESSAGE(procs, " idle true ", p99Of(wakes.truth), " est ", p99Of(wakes.estimate));
     CHECK(p99Of(wakes.estimate) <= p99Of(wakes.truth));
-    CHECK(wakes.pastBound == 0);
   }
 }
 
