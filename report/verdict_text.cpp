@@ -121,7 +121,7 @@ std::string verdictHeadline(const Verdict& verdict) {
   if (!verdict.population)
     return say(
         "verdict.bottleneck",
-        "There are no requests. The program's goroutines wait for each other, and their pace is set by:");
+        "There are no requests. By its share of the critical path, the first of these is the bottleneck:");
   const Population& all = *verdict.population;
   const std::string count = formatCount(all.count + all.failed + all.unfinished);
   std::string subjects = all.spans ? say("verdict.spans", "{} spans `{}`", count, all.name)
@@ -156,9 +156,10 @@ std::vector<std::string> culpritDetails(const Verdict& verdict, const Culprit& c
   bool waitedForOthers =
       culprit.kind == CulpritKind::HeldResource || culprit.kind == CulpritKind::UnknownHolder;
   for (const Culprit& way : culprit.otherWays) {
+    waitedForOthers |= way.kind == CulpritKind::HeldResource;
+    if (!verdict.population) continue;  // a stage delays those before it and those after it, by the same work
     lines.push_back(say("verdict.other_way", "this includes {:.0f}% in which {}",
                         std::max(100 * way.share, 1.0), wayText(say("verdict.it", "it"), way)));
-    waitedForOthers |= way.kind == CulpritKind::HeldResource;
   }
   const bool elsewhere = waiter.function != culprit.holder.function && waiter.ownCode;
   if (!waiter.function.empty() && (waitedForOthers || elsewhere))

@@ -71,6 +71,7 @@ class HistorySink final : public TraceSink {
   void seeStack(const GSpan& span, Notes& notes, NameId stack, const Stream::Goroutine* woken);
   void placeRunning(GSpanId id, NameId stack, bool caughtAtWork, bool wasPreempted);
   void placeEarlierRuns(GSpanId latest);
+  void placeBackendWait(GSpanId reader, NameId caller);
   std::uint32_t lockSite(NameId stack);
   void linkWaker(const GSpan& waker, GSpanId runnable, NameId stack);
   void inferDueTime(const Event& event, LinkedSpan& sleep, Notes& notes) const;

@@ -81,6 +81,23 @@ void HistorySink::placeEarlierRuns(GSpanId latest) {
   }
 }
 
+// A client library's own goroutine reads the replies. The one that it wakes shows which call it had been
+// waiting for.
+void HistorySink::placeBackendWait(GSpanId reader, NameId caller) {
+  constexpr int kMostSpans = 16;
+  for (int steps = 0; reader != kNoGSpan && steps < kMostSpans; ++steps) {
+    const LinkedSpan earlier = history.gSpans[reader];
+    if (earlier.ownCode || earlier.link != PathLink::Own) return;
+    if (earlier.backend) {
+      LinkedSpan& wait = history.gSpans.edit(reader);
+      wait.stack = caller;
+      wait.ownCode = true;
+      return;
+    }
+    reader = earlier.previous;
+  }
+}
+
 void HistorySink::linkWaker(const GSpan& waker, GSpanId runnable, NameId stack) {
   const LinkedSpan woken = history.gSpans[runnable];
   if (woken.previous == kNoGSpan || history.gSpans[woken.previous].g != woken.g) return;  // it was started
@@ -97,7 +114,11 @@ void HistorySink::linkWaker(const GSpan& waker, GSpanId runnable, NameId stack) 
   // Goroutines that run the same code do not work for each other: they take turns with something.
   const bool forPeer = waker.name == wait.name && wait.name != 0 && wait.reason != WaitReason::WaitGroup &&
                        wait.ownCode && !(*stacks_)[wait.stack].traits.has(Trait::Client);
-  if (forPool || forRoom || forPeer) wait.link = PathLink::Blocked;
+  if (forPool || forRoom || forPeer) {
+    wait.link = PathLink::Blocked;
+  } else if (waking.has(Trait::Client) && wait.ownCode) {
+    placeBackendWait(wait.other, wait.stack);
+  }
 }
 
 // Go does not record when a timer was due. But one that fires just as the world restarts fell due during the

@@ -5,8 +5,8 @@ namespace gmpsim {
 void Http1Requests::see(const Sighting& sighting) {
   if (!sighting.has(Trait::Http1Connection)) return;
   Connection& connection = connections_[sighting.g()];
-  if (sighting.has(Trait::Multiplexed)) connection = {.multiplexed = true};
-  if (connection.multiplexed) return;
+  if (sighting.has(Trait::Multiplexed) || sighting.has(Trait::Hijacks)) connection = {.upgraded = true};
+  if (connection.upgraded) return;
   if (sighting.has(Trait::Handshake) && !sighting.has(Trait::Http1Body)) {
     connection.between = true;
   } else if (sighting.has(Trait::Http1Input) && !sighting.has(Trait::Http1Body)) {
@@ -72,7 +72,7 @@ void Http1Requests::exit(GId g) {
 
 void Http1Requests::leaveUnfinished(const GSpan& span, Input& input) {
   Connection* connection = connections_.find(span.g);
-  if (connection == nullptr || connection->multiplexed) return;
+  if (connection == nullptr || connection->upgraded) return;
   std::optional<Request>& request = connection->request;
   const bool justWoken =
       span.status == GStatus::Runnable && span.reason == WaitReason::NetRead && span.waker == kNoG;

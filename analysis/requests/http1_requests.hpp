@@ -31,8 +31,8 @@ class Http1Requests {
     Time lastSeen = 0;
   };
   struct Connection {
-    bool between = false;  // it has been seen between two requests, so that the next beginning will be seen
-    bool multiplexed = false;
+    bool between = false;   // it has been seen between two requests, so that the next beginning will be seen
+    bool upgraded = false;  // to HTTP/2, or to a protocol of the handler's
     std::optional<Request> request;
   };
 

@@ -32,6 +32,7 @@ constexpr TraitRule kTraitRules[] = {
     {"net/http.(*connReader).backgroundRead", Trait::Http1Watch},
     {"net/http.(*connReader).startBackgroundRead", Trait::Http1StartsWatch, true},
     {"net/http.(*response).finishRequest", Trait::Http1Finishes},
+    {"net/http.(*response).Hijack", Trait::Hijacks},
     {"crypto/tls.(*Conn).handshakeContext", Trait::Handshake},
 
     {"serverConn).", Trait::Multiplexed},

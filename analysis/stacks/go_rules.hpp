@@ -18,6 +18,7 @@ enum class Trait : std::uint8_t {
   Http1Watch,        // only watches for the client to hang up
   Http1StartsWatch,  // which net/http does once for each request
   Http1Finishes,     // the handler has returned
+  Hijacks,           // takes the connection over, as for a WebSocket
   Handshake,         // of TLS
   Multiplexed,       // the server's side of an HTTP/2 or gRPC connection
   ReadsFrames,       // of such a connection, and starts the handlers itself

@@ -8,8 +8,10 @@
 #include "analysis/explain/populations.hpp"
 #include "analysis/explain/recorder.hpp"
 #include "analysis/open.hpp"
+#include "analysis/summary/summary.hpp"
 #include "report/blame_text.hpp"
 #include "report/explain_text.hpp"
+#include "report/verdict_text.hpp"
 #include "tests/support/checkout.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/property.hpp"
@@ -215,6 +217,43 @@ TEST_CASE("without the kernel's ready list, a socket counts as ready from the cl
   CHECK(simulated.largest() == Cause::Unpolled);
   CHECK(real.requests.at(0).parts.byCause == simulated.byCause);
   CHECK(contains(explanationNotes(historyOf(trace)).at(0), "client's send time"));
+}
+
+TEST_CASE("the verdict on a scenario names the program that held the Ps, or the lock") {
+  const auto firstCulprit = [](const std::string& background, const std::string& steps) {
+    const History history = historyOf(
+        traceOf(serverThatDoes(steps),
+                {R"(programs.main=[{"go": "job"}, {"serve": "api", "with": "handle"}])",
+                 "programs.job=" + background, "clients.users.requests=200", "runtime.gomaxprocs=1"}));
+    const Verdict verdict = explain(history, 0).verdict;
+    double total = 0;
+    for (const Culprit& culprit : verdict.culprits) total += culprit.share;
+    CHECK(total == doctest::Approx(1).epsilon(0.02));
+    return culpritText(verdict.culprits.at(0));
+  };
+  CHECK(firstCulprit(R"([{"repeat": 9, "do": [{"sleep": "20ms"}, {"cpu": "5ms"}]}])", R"({"cpu": "1us"})") ==
+        "job kept the Ps from other work while it computed");
+  CHECK(
+      firstCulprit(R"([{"repeat": 9, "do": [{"sleep": "20ms"}, {"lock": "db", "do": [{"sleep": "5ms"}]}]}])",
+                   R"({"lock": "db", "do": []})") == "job held the mutex `db` while it slept");
+}
+
+TEST_CASE("a sleep of Go's that ends with a long stop of the world was held up by it") {
+  Trace trace = traceOf(R"({"duration": "90ms", "events": [{"at": "20ms", "stw": "40ms"}],
+      "programs": {"main": [{"repeat": "forever", "do": [{"span": "tick", "do": [{"sleep": "2ms"}]}]}]}})");
+  trace.header.source = Source::Go;
+  std::erase_if(trace.events, [](const Event& event) { return event.is<ev::Timer>(); });
+  const Parts slowest = explain(historyOf(trace), 1).spans.at(0).parts;
+  CHECK(slowest[Cause::Stw] > 37 * kMillisecond);
+  CHECK(slowest[Cause::Sleep] < 3 * kMillisecond);
+}
+
+TEST_CASE("the longest wait for a P is the one that the summary has") {
+  forSeeds(30, [](std::uint64_t seed) {
+    const Trace trace = traceOf(randomScenario(seed));
+    CHECK(historyOf(trace).longestWaits.at(0).duration ==
+          summarize(trace).goroutines.runnableWait.max().value);
+  });
 }
 
 TEST_CASE("goroutines that are parked at the end are grouped by what they wait for") {

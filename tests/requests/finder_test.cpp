@@ -55,7 +55,8 @@ TEST_CASE("a handler's own calls to a backend end nothing, and are no requests")
       (first.kind == CulpritKind::Backend && first.holder.function == "main.ask" && first.holder.line == 31));
 }
 
-TEST_CASE("a closed connection, a request from before the trace and a profile's are not counted") {
+TEST_CASE(
+    "a closed connection, a request from before the trace, a profile's and a WebSocket are not counted") {
   GoStory story;
   story.existing(1, kNextRequest).polled(1).read(1, kNextRequest).call(1, Call::Close, kServe).exit(1);
   story.existing(2, inHandler({"time.Sleep", "main.slow"}), WaitReason::Sleep)
@@ -64,6 +65,10 @@ TEST_CASE("a closed connection, a request from before the trace and a profile's 
       .await(2, kNextRequest);
   story.existing(3, kNextRequest).polled(3).read(3, kNextRequest);
   story.park(3, WaitReason::Select, inHandler({"net/http/pprof.sleep", "net/http/pprof.Profile"})).pass(ms);
+  story.existing(4, kNextRequest).polled(4).read(4, kNextRequest);
+  story
+      .park(4, WaitReason::Sync, inHandler({"sync.(*Cond).Wait", "net/http.(*response).Hijack", "main.chat"}))
+      .pass(ms);
   CHECK(story.requests().empty());
 }
 
