@@ -118,6 +118,48 @@ std::string termFor(StealResult value) {
   unknownEnumerator();
 }
 
+std::string termFor(WaitReason value) {
+  switch (value) {
+    case WaitReason::NetRead:
+      return say("term.wait_reason.net_read", "net_read");
+    case WaitReason::NetWrite:
+      return say("term.wait_reason.net_write", "net_write");
+    case WaitReason::Sleep:
+      return say("term.wait_reason.sleep", "sleep");
+    case WaitReason::ChanSend:
+      return say("term.wait_reason.chan_send", "chan_send");
+    case WaitReason::ChanRecv:
+      return say("term.wait_reason.chan_recv", "chan_recv");
+    case WaitReason::Select:
+      return say("term.wait_reason.select", "select");
+    case WaitReason::Mutex:
+      return say("term.wait_reason.mutex", "mutex");
+    case WaitReason::WaitGroup:
+      return say("term.wait_reason.wait_group", "wait_group");
+    case WaitReason::FdLock:
+      return say("term.wait_reason.fd_lock", "fd_lock");
+    case WaitReason::FdClose:
+      return say("term.wait_reason.fd_close", "fd_close");
+    case WaitReason::GcWorkerIdle:
+      return say("term.wait_reason.gc_worker_idle", "gc_worker_idle");
+    case WaitReason::GcAssist:
+      return say("term.wait_reason.gc_assist", "gc_assist");
+    case WaitReason::GcCycle:
+      return say("term.wait_reason.gc_cycle", "gc_cycle");
+    case WaitReason::WorldLock:
+      return say("term.wait_reason.world_lock", "world_lock");
+    case WaitReason::System:
+      return say("term.wait_reason.system", "system");
+    case WaitReason::Network:
+      return say("term.wait_reason.network", "network");
+    case WaitReason::Sync:
+      return say("term.wait_reason.sync", "sync");
+    case WaitReason::Unknown:
+      return say("term.wait_reason.unknown", "unknown");
+  }
+  unknownEnumerator();
+}
+
 std::string termFor(Call value) {
   switch (value) {
     case Call::Blocking:

@@ -15,6 +15,7 @@ std::string termFor(MStatus value);
 std::string termFor(Queue value);
 std::string termFor(MoveCause value);
 std::string termFor(StealResult value);
+std::string termFor(WaitReason value);
 std::string termFor(Call value);
 std::string termFor(IoError value);
 std::string termFor(Direction value);
