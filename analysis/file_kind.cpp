@@ -38,6 +38,10 @@ KindFacts factsOf(FileKind kind) {
       return {"a sweep as CSV", {".csv"}};
     case FileKind::Svg:
       return {"an SVG picture", {".svg"}};
+    case FileKind::Profile:
+      return {"a profile of gmpsim's", {".pb.gz", ".pprof"}};
+    case FileKind::OtherGzip:
+      return {"something else that is compressed with gzip", {}};
     case FileKind::OtherJson:
       return {"JSON of another kind", {}};
     case FileKind::Unknown:
@@ -68,6 +72,10 @@ FileKind kindOfJson(std::string_view start) {
 FileKind kindOfContent(std::string_view start) {
   if (formatByContent(start)) return FileKind::Trace;
   if (looksLikeGoTrace(start)) return FileKind::GoTrace;
+  if (start.starts_with("\x1f\x8b")) {
+    constexpr std::size_t kFixedHeaderBytes = 10;
+    return start.find(kProfileComment) == kFixedHeaderBytes ? FileKind::Profile : FileKind::OtherGzip;
+  }
   // JSON may begin with a byte order mark, spaces or a comment.
   const std::size_t first = start.find_first_not_of("\xef\xbb\xbf \t\r\n");
   if (first != std::string_view::npos && first == start.find_first_of("{[/")) return kindOfJson(start);

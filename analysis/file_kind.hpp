@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace gmpsim {
 
@@ -15,9 +16,15 @@ enum class FileKind : std::uint8_t {
   SweepJson,
   SweepCsv,
   Svg,
+  Profile,  // for pprof, written by gmpsim
+  OtherGzip,
   OtherJson,
   Unknown
 };
+
+// The comment in the gzip header of a Profile. One that Go wrote cannot be made again, so it is of another
+// kind.
+inline constexpr std::string_view kProfileComment = "gmpsim profile";
 
 // Throws Error if `path` is a regular file that holds something other than `kind`. An empty file may be
 // replaced, and so may one that cannot be recognised, such as a damaged one, if it is named like that kind.

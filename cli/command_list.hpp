@@ -12,6 +12,7 @@
   COMMAND(stats) \
   COMMAND(validate) \
   COMMAND(explain) \
+  COMMAND(profile) \
   COMMAND(diff) \
   COMMAND(sweep) \
   COMMAND(explore) \

@@ -7,6 +7,7 @@
 
 #include "core/base/text.hpp"
 #include "report/message.hpp"
+#include "report/svg.hpp"
 #include "report/sweep_report.hpp"
 #include "report/table.hpp"
 
@@ -22,27 +23,7 @@ constexpr std::uint64_t kMostSeries = kSeriesColours.size() * kSeriesDashes.size
 constexpr double kPanelWidth = 380, kPanelHeight = 260;
 constexpr double kPlotLeft = 72, kPlotRight = kPanelWidth - 20, kPlotTop = 36,
                  kPlotBottom = kPanelHeight - 50;
-constexpr double kLineHeight = 20, kLetterWidth = 7, kMargin = 16;
-
-// At most `columns` wide.
-std::string svgText(std::string_view text, double columns) {
-  std::string shown = printable(text);
-  const auto most = static_cast<std::size_t>(columns);
-  if (displayWidth(shown) > most) {
-    std::size_t size = std::min(shown.size() - 1, 4 * most);
-    while (size > 0 && ((shown[size] & 0xc0) == 0x80 || displayWidth(shown.substr(0, size)) >= most)) --size;
-    shown = shown.substr(0, size) + "…";
-  }
-  std::string out;
-  for (const char c : shown)
-    out += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : std::string(1, c);
-  return out;
-}
-
-std::string svgLabel(double x, double y, std::string_view attributes, std::string_view text, double width) {
-  return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" {}>{}</text>\n", x, y, attributes,
-                     svgText(text, width / kLetterWidth));
-}
+constexpr double kLineHeight = 20, kMargin = 16;
 
 // A lower bound is a triangle that points to where the true value lies.
 std::string svgPoint(double x, double y, const char* colour, bool lowerBound) {
@@ -113,11 +94,7 @@ class SweepPlot {
       bottom = top + kPanelHeight;
     }
     const double height = drawLegend(bottom, width);
-    return fmt::format(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {0} {1}\" "
-        "font-family=\"sans-serif\" font-size=\"12\" fill=\"#222222\">\n<rect width=\"{0}\" height=\"{1}\" "
-        "fill=\"#ffffff\"/>\n{2}</svg>\n",
-        width, height, out_);
+    return svgDocument(width, height, out_);
   }
 
  private:
@@ -167,7 +144,7 @@ class SweepPlot {
     std::size_t longest = 0;
     for (const std::string& value : along_.values)
       longest = std::max(longest, displayWidth(printable(value)));
-    const double needed = kLetterWidth * static_cast<double>(std::min(longest, kLongestLabel) + 1);
+    const double needed = kSvgLetterWidth * static_cast<double>(std::min(longest, kLongestLabel) + 1);
     const double stride = std::ceil(needed / slotWidth());
     for (std::size_t place = 0; place < along_.values.size(); place += static_cast<std::size_t>(stride)) {
       out_ += svgLabel(x(place), kPlotBottom + 18, kCentred, along_.values[place], stride * slotWidth());

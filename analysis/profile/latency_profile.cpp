@@ -41,6 +41,11 @@ class ChargeSampler {
   // A goroutine that was not caught at work is known by where it stopped afterwards. The frames inside the
   // one that is charged say how it stopped, and not what it had been doing.
   std::optional<ProfileFrameId> push(const CodePlace& place, bool certain) {
+    if (place.frame == CodePlace::kEntry) {
+      const ProfileFrameId entry = builder_.push(GoroutineFrame{names_[place.goroutine]});
+      builder_.push(stacks_[place.stack], 0);
+      return entry;
+    }
     if (place.stack != 0) return builder_.push(stacks_[place.stack], place.frame, certain ? 0 : place.frame);
     if (place.goroutine != 0) return builder_.push(GoroutineFrame{names_[place.goroutine]});
     return std::nullopt;
