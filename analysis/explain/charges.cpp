@@ -131,9 +131,15 @@ std::optional<LinkedSpan> Charger::spanOn(PId p, Time at) const {
   if (p >= history_.occupancies.size()) return std::nullopt;
   const auto& all = history_.occupancies[p];
   const std::size_t index = firstWhere(all.size(), [&](std::size_t i) { return all[i].to > at; });
-  if (index == all.size() || all[index].from > at) return std::nullopt;
+  if (index == all.size()) return std::nullopt;
+  // The moment between two goroutines is the cost of switching to the second. A P that goes idle takes longer
+  // to come back.
+  constexpr Duration kLongestSwitch = 10 * kMicrosecond;
+  const Time from = all[index].from;
+  if (from > at && (index == 0 || from - all[index - 1].to > kLongestSwitch)) return std::nullopt;
   LinkedSpan span = history_.gSpans[all[index].last];
-  for (int steps = 0; span.from > at && span.previous != kNoGSpan && steps < kMostSteps; ++steps)
+  for (int steps = 0; span.from > std::max(at, from) && span.previous != kNoGSpan && steps < kMostSteps;
+       ++steps)
     span = history_.gSpans[span.previous];
   return span;
 }

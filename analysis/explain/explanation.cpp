@@ -71,7 +71,12 @@ std::vector<Subject> subjectsOf(const History& history, const Verdict& verdict) 
   if (!verdict.population) return pathsToBottleneck(history);
   const Subjects& all = verdict.population->spans ? history.spans : history.requests;
   std::vector<Subject> subjects;
-  for (const std::uint32_t index : verdict.population->tail.walked) subjects.push_back(all[index]);
+  // Every beginning of that list is spread evenly over the tail, and this many give each share to about a
+  // percent.
+  constexpr std::size_t kMostPaths = 4096;
+  const std::span<const std::uint32_t> walked = verdict.population->tail.walked;
+  for (const std::uint32_t index : walked.first(std::min(walked.size(), kMostPaths)))
+    subjects.push_back(all[index]);
   return subjects;
 }
 

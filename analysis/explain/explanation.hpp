@@ -71,7 +71,7 @@ struct Explanation {
 };
 
 Explanation explain(const History& history, std::size_t slowest);
-// The subjects whose paths the verdict adds up.
+// The subjects whose paths the verdict adds up: the tail, or an even sample of a very large one.
 std::vector<Subject> subjectsOf(const History& history, const Verdict& verdict);
 // Longest first. One that the end of the trace cuts off lasts until then.
 std::vector<WorldStop> longestStops(const History& history, std::size_t count);
