@@ -1,4 +1,5 @@
-// Tells what a file holds, so that a slip in an output's name cannot destroy something else.
+// Tells what a file holds, so that a wrong input is called what it is, and a slip in an output's name cannot
+// destroy something else.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +18,9 @@ enum class FileKind : std::uint8_t {
   SweepCsv,
   Svg,
   Profile,  // for pprof, written by gmpsim
+  OtherProfile,
   OtherGzip,
+  WebPage,
   OtherJson,
   Unknown
 };
@@ -25,6 +28,11 @@ enum class FileKind : std::uint8_t {
 // The comment in the gzip header of a Profile. One that Go wrote cannot be made again, so it is of another
 // kind.
 inline constexpr std::string_view kProfileComment = "gmpsim profile";
+
+// From a file's first kTraceSignatureBytes, once it is unpacked.
+FileKind kindOfContent(std::string_view start);
+// Why a file that begins so is not taken as a trace, and what to do instead.
+std::string whyNotATrace(std::string_view start);
 
 // Throws Error if `path` is a regular file that holds something other than `kind`. An empty file may be
 // replaced, and so may one that cannot be recognised, such as a damaged one, if it is named like that kind.

@@ -24,6 +24,7 @@
 #include "analysis/file_kind.hpp"
 #include "core/base/progress.hpp"
 #include "core/base/time.hpp"
+#include "core/trace/trace.hpp"
 
 namespace gmpsim::cli {
 
@@ -69,6 +70,8 @@ class Options {
                   const std::string& help);
   // A TIME as in scenarios: "1.5ms".
   Option& time(const std::string& names, Duration& into, const std::string& help);
+  // --from TIME and --until TIME, as the `range` of readTrace().
+  void range(TimeRange& into);
   // --seed N and --set PATH=VALUE, as the `overrides` of loadScenario().
   void overrides(std::vector<std::string>& into);
   Option& custom(const std::string& names, const std::string& valueName, Take take, const std::string& help);

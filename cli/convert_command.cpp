@@ -1,6 +1,4 @@
 // gmpsim convert: writes a trace in another format.
-#include <fmt/core.h>
-
 #include <nlohmann/json.hpp>
 
 #include "analysis/open.hpp"
@@ -30,25 +28,17 @@ class ConvertCommand final : public Command {
     options.output("OUT", "", output_, kind, "The file to write; - is standard output");
     options.choice("--to", {"gmpt", "jsonl", "chrome"}, format_,
                    "The format; by default, told by OUT's ending");
-    options.time("--from", window_.from, "For chrome: leave out what is over by then");
-    options.time("--until", window_.until, "For chrome: leave out what begins after that");
+    options.range(range_);
   }
 
   Status run(Console& console) override {
     format_ = format();
-    if (format_ != "chrome" && (window_.from != 0 || window_.until != kForever))
-      throw Error("--from and --until are for the chrome format: the others hold whole traces");
-    if (window_.from >= window_.until) throw Error("--from must be before --until");
     OutputFile out(output_);
     const std::unique_ptr<TraceSink> writer = makeWriter(out);
     TraceFacts facts;
     TeeSink sinks({writer.get(), &facts});
-    readTrace(input_, sinks, console.progress(say("progress.converting", "converting")));
+    readTrace(input_, sinks, console.progress(say("progress.converting", "converting")), range_);
     console.stopIfCancelled();
-    if (window_.from > facts.lastTime) {
-      throw Error(fmt::format("{}: --from {} is past the end of the trace, which is at {}", printable(input_),
-                              formatInstant(window_.from), formatInstant(facts.lastTime)));
-    }
     out.commit();
     report(console, facts);
     return Status::Fine;
@@ -65,7 +55,7 @@ class ConvertCommand final : public Command {
   }
 
   [[nodiscard]] std::unique_ptr<TraceSink> makeWriter(OutputFile& out) const {
-    if (format_ == "chrome") return makeChromeWriter(out, window_);
+    if (format_ == "chrome") return makeChromeWriter(out);
     return makeTraceWriter(out, formatByEnding('.' + format_));
   }
 
@@ -85,7 +75,7 @@ class ConvertCommand final : public Command {
   }
 
   std::string input_, output_, format_;
-  ChromeWindow window_;
+  TimeRange range_;
 };
 
 }  // namespace

@@ -59,13 +59,14 @@ class DeriveCommand final : public Command {
         .output("-o,--output", "SCENARIO", output_, FileKind::Scenario,
                 "The file to write; - is standard output")
         .required = true;
+    options.range(range_);
   }
 
   Status run(Console& console) override {
     OutputFile out(output_);
     Progress* progress = console.progress("deriving");
     const auto read = [&](TraceSink& sink) {
-      readTrace(input_, sink, progress);
+      readTrace(input_, sink, progress, range_);
       console.stopIfCancelled();
     };
     const auto simulate = [&](const Scenario& scenario, TraceSink& sink) {
@@ -123,6 +124,7 @@ class DeriveCommand final : public Command {
   }
 
   std::string input_, output_;
+  TimeRange range_;
 };
 
 }  // namespace

@@ -24,12 +24,13 @@ class DiffCommand final : public Command {
   void declare(Options& options) override {
     options.input("A", paths_[0], "A .gmpt, .jsonl or Go execution trace");
     options.input("B", paths_[1], "Another");
+    options.range(range_);
   }
 
   Status run(Console& console) override {
     Progress* progress = console.progress(say("progress.reading", "reading"));
-    const RunDiff diff = diffRuns([&](TraceSink& sink) { readTrace(paths_[0], sink, progress); },
-                                  [&](TraceSink& sink) { readTrace(paths_[1], sink, progress); });
+    const RunDiff diff = diffRuns([&](TraceSink& sink) { readTrace(paths_[0], sink, progress, range_); },
+                                  [&](TraceSink& sink) { readTrace(paths_[1], sink, progress, range_); });
     console.stopIfCancelled();
     console.json() ? console.printJson(json(diff)) : console.print(diffText(diff, paths_));
     return Status::Fine;
@@ -76,6 +77,7 @@ class DiffCommand final : public Command {
   }
 
   std::array<std::string, 2> paths_;
+  TimeRange range_;
 };
 
 }  // namespace

@@ -26,15 +26,15 @@ struct DumpFilter {
     std::vector<std::int64_t> wanted;
   };
 
-  Time from = 0;
-  Time to = kForever;
+  // No cut is made: the events keep their numbers, and none is added.
+  TimeRange range;
   std::int64_t limit = INT64_MAX;
   std::vector<Kind> kinds;
   std::array<Ids, 4> ids{
       {{FieldType::G, {}}, {FieldType::M, {}}, {FieldType::P, {}}, {FieldType::Descriptor, {}}}};
 
   [[nodiscard]] bool passes(const Event& event) const {
-    if (event.t < from) return false;
+    if (event.t < range.from) return false;
     if (!kinds.empty() && std::find(kinds.begin(), kinds.end(), event.kind()) == kinds.end()) return false;
     return std::all_of(ids.begin(), ids.end(), [&](const Ids& each) {
       return each.wanted.empty() || std::any_of(each.wanted.begin(), each.wanted.end(), [&](std::int64_t id) {
@@ -62,7 +62,7 @@ class DumpPrinter final : public TraceSink {
   void write(std::span<const Event> events) override {
     constexpr std::size_t kBufferBytes = std::size_t{64} << 10;
     for (const Event& event : events) {
-      if (event.t > filter_.to || shown_ == filter_.limit) throw DumpComplete();
+      if (event.t > filter_.range.until || shown_ == filter_.limit) throw DumpComplete();
       if (filter_.passes(event)) {
         if (console_.json()) {
           appendJson(event);
@@ -147,14 +147,14 @@ class DumpCommand final : public Command {
  public:
   [[nodiscard]] Help help() const override {
     return {"Print the events of a trace, a sentence each",
-            "gmpsim dump echo.gmpt --fd 7 --from 50ms --to 51ms\n"
+            "gmpsim dump echo.gmpt --fd 7 --from 50ms --until 51ms\n"
             "gmpsim dump echo.gmpt --kind find,steal --p 0 --limit 20 --functions"};
   }
 
   void declare(Options& options) override {
     options.input("TRACE", path_, "A .gmpt, .jsonl or Go execution trace");
-    options.time("--from", filter_.from, "Only events at or after this time");
-    options.time("--to", filter_.to, "Only events at or before this time");
+    options.range(filter_.range);
+    options.time("--to", filter_.range.until, "The same as --until");
     addIdOption(options, "-g,--g", "g", filter_.ids[0].wanted, "Only events that speak of these goroutines");
     addIdOption(options, "-m,--m", "m", filter_.ids[1].wanted, "Only events that speak of these threads");
     addIdOption(options, "-p,--p", "p", filter_.ids[2].wanted, "Only events that speak of these Ps");
@@ -172,7 +172,7 @@ class DumpCommand final : public Command {
   }
 
   Status run(Console& console) override {
-    if (filter_.from > filter_.to) throw Error("--from is later than --to");
+    if (filter_.range.from > filter_.range.until) throw Error("--from is later than --until");
     DumpPrinter printer(console, filter_, functions_);
     try {
       read(printer, console);

@@ -20,13 +20,14 @@ class ExplainCommand final : public Command {
 
   void declare(Options& options) override {
     options.input("TRACE", path_, "A .gmpt, .jsonl or Go execution trace");
+    options.range(range_);
     options.integer("--slowest", slowest_, 0, INT64_MAX,
                     "How many requests, spans, waits and stops to show (5)");
   }
 
   Status run(Console& console) override {
     HistorySink sink;
-    readTrace(path_, sink, console.progress(say("progress.reading", "reading")));
+    readTrace(path_, sink, console.progress(say("progress.reading", "reading")), range_);
     console.stopIfCancelled();
     const Explanation explanation = explain(sink.history, static_cast<std::size_t>(slowest_));
     if (console.json()) {
@@ -39,6 +40,7 @@ class ExplainCommand final : public Command {
 
  private:
   std::string path_;
+  TimeRange range_;
   std::int64_t slowest_ = 5;
 };
 

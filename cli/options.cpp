@@ -107,6 +107,11 @@ Option& Options::time(const std::string& names, Duration& into, const std::strin
       names, "TIME", [&into](const std::string& value) { into = parseTime(value); }, help);
 }
 
+void Options::range(TimeRange& into) {
+  time("--from", into.from, "Leave out what comes before this time in the trace");
+  time("--until", into.until, "Leave out what comes after this time");
+}
+
 void Options::overrides(std::vector<std::string>& into) {
   // Both options add to one list, in which the last setting of a path would silently win.
   enum class SeedFrom : std::uint8_t { Scenario, Set, Seed };

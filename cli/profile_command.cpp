@@ -40,6 +40,7 @@ class ProfileCommand final : public Command {
     options.flag("--all", all_,
                  "Also count what Go leaves out: time before a first run, and unfinished waits");
     options.integer("--top", top_, 1, INT64_MAX, "How many rows to print (20)");
+    options.range(range_);
   }
 
   Status run(Console& console) override {
@@ -93,7 +94,7 @@ class ProfileCommand final : public Command {
 
   void read(Console& console, TraceSink& sink) {
     TeeSink sinks({&sink, &facts_});
-    readTrace(path_, sinks, console.progress(say("progress.reading", "reading")));
+    readTrace(path_, sinks, console.progress(say("progress.reading", "reading")), range_);
     console.stopIfCancelled();
   }
 
@@ -137,6 +138,7 @@ class ProfileCommand final : public Command {
 
   std::string path_, output_;
   std::string kind_ = "latency";
+  TimeRange range_;
   bool all_ = false;
   std::int64_t top_ = 0;  // 0 if it is not given
   std::optional<OutputFile> file_;

@@ -15,16 +15,18 @@ class StatsCommand final : public Command {
 
   void declare(Options& options) override {
     options.input("TRACE", path_, "A .gmpt, .jsonl or Go execution trace");
+    options.range(range_);
   }
 
   Status run(Console& console) override {
     Summarizer summarizer;
-    readTrace(path_, summarizer, console.progress(say("progress.reading", "reading")));
+    readTrace(path_, summarizer, console.progress(say("progress.reading", "reading")), range_);
     return printSummary(console, summarizer.summary());
   }
 
  private:
   std::string path_;
+  TimeRange range_;
 };
 
 }  // namespace

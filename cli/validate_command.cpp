@@ -49,14 +49,15 @@ class ValidateCommand final : public Command {
     options.custom(
         "--tolerance", "SHARE", [this](const std::string& text) { tolerance_ = parseShare(text); },
         "Also fail if a percentile or a counter differs by more than this share of the larger: 0.25 or 25%");
+    options.range(range_);
   }
 
   Status run(Console& console) override {
     const bool against = !recordedPath_.empty();
     if (tolerance_ && !against) throw Error("--tolerance needs --against");
-    const auto reading = [&console](const std::string& path) -> TraceSource {
-      return [&console, &path](TraceSink& sink) {
-        readTrace(path, sink, console.progress(say("progress.checking", "checking")));
+    const auto reading = [this, &console](const std::string& path) -> TraceSource {
+      return [this, &console, &path](TraceSink& sink) {
+        readTrace(path, sink, console.progress(say("progress.checking", "checking")), range_);
         console.stopIfCancelled();
       };
     };
@@ -103,6 +104,7 @@ class ValidateCommand final : public Command {
 
   std::string path_, recordedPath_;
   std::optional<double> tolerance_;
+  TimeRange range_;
 };
 
 }  // namespace

@@ -13,8 +13,9 @@ target_link_libraries(gmpsim_formats PUBLIC fmt::fmt Threads::Threads
 # Reading traces, which the installed library does without.
 if(GMPSIM_PROGRAMS)
   find_package(simdjson REQUIRED)
+  find_package(ZLIB REQUIRED)
   gmpsim_library(gmpsim_trace_reader trace/read/*.cpp)
-  target_link_libraries(gmpsim_trace_reader PUBLIC gmpsim_formats PRIVATE simdjson::simdjson)
+  target_link_libraries(gmpsim_trace_reader PUBLIC gmpsim_formats PRIVATE simdjson::simdjson PkgConfig::ZSTD ZLIB::ZLIB)
 endif()
 
 # The runtime and its tape.

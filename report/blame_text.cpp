@@ -229,6 +229,7 @@ std::string awaitedText(const Names& names, WaitReason reason, NameId object) {
     case WaitReason::GcAssist:
     case WaitReason::GcCycle:
     case WaitReason::GcWorkerIdle:
+    case WaitReason::Preempted:
       return say("blame.awaited.collector", "the collector");
     case WaitReason::WorldLock:
       return say("blame.awaited.world_lock", "a world stop to end");

@@ -158,7 +158,8 @@ std::string diffText(const RunDiff& diff, const std::array<std::string, 2>& path
         say("diff.run", "{}: {}, {}, {}, {} events", printable(paths[side]), sourceText(summary.source),
             termFor(summary.outcome), procsText(summary), formatCount(summary.events));
     out += fmt::format("{}  {}\n", kSideNames[side], run);
-    for (const std::string& note : summary.notes) out += "   " + noteText(note) + '\n';
+    for (const std::string& note : notesWithCut(summary.notes, summary.range))
+      out += "   " + noteText(note) + '\n';
   }
   out += '\n' + settingsText(diff.settings) + latencyChangeText(diff.verdicts) + culpritChangesText(diff);
   out += figuresText(diff.figures, kSideNames[0], kSideNames[1]) + '\n';

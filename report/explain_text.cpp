@@ -181,7 +181,7 @@ std::string parkedText(const History& history) {
 }  // namespace
 
 std::vector<std::string> explanationNotes(const History& history) {
-  std::vector<std::string> notes = history.header.notes;
+  std::vector<std::string> notes = notesWithCut(history.header.notes, history.header.range);
   if (history.header.source == Source::Real) {
     notes.push_back(say(
         "explain.note.real",

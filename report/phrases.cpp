@@ -13,6 +13,27 @@ std::string listText(const std::vector<std::string>& items) {
 
 std::string noteText(std::string_view note) { return say("note.line", "note: {}", printable(note)); }
 
+std::vector<std::string> notesWithCut(std::vector<std::string> notes, TimeRange range) {
+  if (range.isWhole()) return notes;
+  const std::string from = formatInstant(range.from);
+  const std::string until = formatInstant(range.until);
+  if (range.from == 0) {
+    notes.insert(notes.begin(), say("cut.until", "This is a cut of a trace, until {}.", until));
+  } else if (range.until == kForever) {
+    notes.insert(
+        notes.begin(),
+        say("cut.from",
+            "This is a cut of a trace, from {}. Requests and spans that began earlier are left out.", from));
+  } else {
+    notes.insert(
+        notes.begin(),
+        say("cut.between",
+            "This is a cut of a trace, from {} until {}. Requests and spans that began earlier are left out.",
+            from, until));
+  }
+  return notes;
+}
+
 namespace counted {
 
 std::string number(std::uint64_t count) { return formatCount(static_cast<std::int64_t>(count)); }

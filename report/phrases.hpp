@@ -6,12 +6,17 @@
 #include <string_view>
 #include <vector>
 
+#include "core/trace/trace.hpp"
+
 namespace gmpsim {
 
 // "a, b, c".
 std::string listText(const std::vector<std::string>& items);
 // "note: TEXT", made printable.
 std::string noteText(std::string_view note);
+
+// A trace's notes, led by one that says what it holds if it is a cut.
+std::vector<std::string> notesWithCut(std::vector<std::string> notes, TimeRange range);
 
 // "1 goroutine", "1,200 goroutines".
 namespace counted {

@@ -53,7 +53,7 @@ std::string headline(const Summary& summary) {
   }
   if (summary.began) text = say("summary.began", "{}, from {}", text, wallClockText(*summary.began));
   text += '\n';
-  for (const std::string& note : summary.notes) text += noteText(note) + '\n';
+  for (const std::string& note : notesWithCut(summary.notes, summary.range)) text += noteText(note) + '\n';
   if (summary.partial && summary.reason != EndReason::EndOfTrace)
     text += noteText(say("summary.partial", "these figures are partial")) + '\n';
   return text;

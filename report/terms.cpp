@@ -154,6 +154,8 @@ std::string termFor(WaitReason value) {
       return say("term.wait_reason.network", "network");
     case WaitReason::Sync:
       return say("term.wait_reason.sync", "sync");
+    case WaitReason::Preempted:
+      return say("term.wait_reason.preempted", "preempted");
     case WaitReason::Unknown:
       return say("term.wait_reason.unknown", "unknown");
   }

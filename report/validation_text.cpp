@@ -37,7 +37,7 @@ std::string checkedTraceText(const CheckedTrace& trace, const std::string& path)
     out += noteText(say("validate.go_trace",
                         "Go records no queues, timers or pollDescs, so the other rules do not apply")) +
            '\n';
-  for (const std::string& note : header.notes) out += noteText(note) + '\n';
+  for (const std::string& note : notesWithCut(header.notes, header.range)) out += noteText(note) + '\n';
   if (trace.facts.interrupted)
     out += noteText(say("validate.interrupted", "the run was interrupted, so the trace is partial")) + '\n';
   return out;

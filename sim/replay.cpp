@@ -20,6 +20,8 @@ Scenario scenarioOfTrace(const TraceHeader& header, const std::string& origin) {
                 ": this trace is of a C++ program, whose code it does not hold; only a scenario's run can be "
                 "replayed");
   }
+  if (!header.range.isWhole())
+    throw Error(printable(origin) + ": this trace is a cut, and only a whole run can be replayed");
   Scenario scenario = parseScenario(header.scenario, origin + " (its scenario)");
   scenario.seed = header.seed;
   scenario.policy = header.policy;

@@ -36,6 +36,7 @@ constexpr Activity activityOf(WaitReason reason) {
     case WaitReason::GcAssist:
     case WaitReason::GcCycle:
     case WaitReason::WorldLock:
+    case WaitReason::Preempted:
       return Activity::GcWait;
     case WaitReason::GcWorkerIdle:
     case WaitReason::System:

@@ -16,6 +16,16 @@ struct Record {
   std::array<std::uint64_t, 4> args{};  // a string or a stack is its index in the generation's table
 };
 
+[[noreturn, gnu::noinline]] inline void refuseLateEvent(std::uint64_t position) {
+  throw BrokenTrace(position, "an event lies more than a year after the beginning of the trace");
+}
+
+// `clock` is in nanoseconds since the trace began.
+[[gnu::always_inline]] inline Time timeFromClock(double clock, std::uint64_t position) {
+  if (clock > static_cast<double>(limits::kDuration)) refuseLateEvent(position);
+  return clock > 0 ? static_cast<Time>(clock) : 0;
+}
+
 class Cursor {
  public:
   // `origin` is the beginning of the trace, in nanoseconds of its clock.
@@ -33,8 +43,7 @@ class Cursor {
     if (layout.name.empty())
       fail<BrokenTrace>("unknown event type ", static_cast<std::uint64_t>(record_.type));
     clock_ += static_cast<double>(rest_.number()) * generation_->tickNanoseconds;
-    if (clock_ > static_cast<double>(limits::kDuration)) tooLate();
-    record_.time = clock_ > 0 ? static_cast<Time>(clock_) : 0;
+    record_.time = timeFromClock(clock_, record_.position);
     std::size_t index = 0;
     for (const char letter : layout.arguments) record_.args[index++] = resolve(letter, rest_.number());
     return true;
@@ -64,9 +73,6 @@ class Cursor {
   template <class Fault>
   [[noreturn, gnu::noinline]] void fail(const char* complaint, std::uint64_t number) const {
     throw Fault(record_.position, complaint + std::to_string(number));
-  }
-  [[noreturn, gnu::noinline]] void tooLate() const {
-    throw BrokenTrace(record_.position, "an event lies more than a year after the beginning of the trace");
   }
 
   const Generation* generation_;

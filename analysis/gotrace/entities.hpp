@@ -28,6 +28,7 @@ struct Sequence {
 
 struct Region {
   std::uint64_t task = 0;
+  std::uint32_t fingerprint = 0;  // of its name in full
   NameId name = 0;
   Time begin = 0;
 };
@@ -44,6 +45,8 @@ struct Goroutine {
   std::vector<Region> regions;
 
   GId id = kNoG;
+  bool named = false;   // by its own function
+  bool unseen = false;  // it has only waited, and no stack of it is known
   WaitReason reason = WaitReason::Unknown;
   bool reasonGuessed = false;
   Call call = Call::Unknown;
@@ -69,6 +72,7 @@ struct Thread {
   Proc* p = nullptr;
 
   MId id = kNoM;
+  bool introduced = false;
   bool everHeldP = false;
   bool justAcquiredP = false;  // it has run no goroutine since
 

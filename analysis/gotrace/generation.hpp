@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -62,6 +63,21 @@ struct EventBatch {
   Payload payload;
 };
 
+struct CpuSample {
+  std::uint64_t position = 0;
+  std::uint64_t ticks = 0;
+  std::uint64_t thread = 0;
+  std::uint64_t proc = 0;  // all ones for none
+  std::uint64_t goid = 0;
+  std::uint64_t stack = 0;  // an id, until the generation is sealed; then an index
+};
+
+// The time of day at one reading of the trace's clock.
+struct ClockSnapshot {
+  std::uint64_t ticks = 0;
+  std::uint64_t unixNanos = 0;
+};
+
 struct Generation {
   Generation() = default;
   Generation(const Generation&) = delete;  // the views below point into `storage`
@@ -72,11 +88,12 @@ struct Generation {
   std::uint64_t end = 0;
   std::uint64_t firstTicks = ~std::uint64_t{0};
   double tickNanoseconds = 0;
-  bool hasClockSnapshot = false;
+  std::optional<ClockSnapshot> snapshot;  // from Go 1.25 on
 
   std::map<std::uint64_t, std::vector<EventBatch>> threads;  // by the kernel's thread id
   IdTable<std::string_view> strings;
   IdTable<std::vector<Frame>> stacks;  // innermost frame first
+  std::vector<CpuSample> samples;      // earliest first
   std::deque<std::string> storage;
 
   // The id must be defined, as those of frames are.

@@ -65,6 +65,7 @@ class Importer {
       wholeBytes_ = generation->end;
       generation.reset();
       generation = reader_.next();
+      if (generation != nullptr) symbols_.use(*generation);
     }
     close();
   }
@@ -77,10 +78,10 @@ class Importer {
         fmt::format("An execution trace of {}. Go records no run queues, polls, descriptors or spinning: "
                     "they are unknown.",
                     reader_.writtenBy()));
-    Opening opening = surveyOpening(first);
-    sink_.begin(header_);
     symbols_.use(first);
-    out_.open(std::move(opening), first.begin);
+    symbols_.survey();  // meets most faults of a file before the sink has begun
+    sink_.begin(header_);
+    out_.open(first.begin);
   }
 
   void close() {
@@ -89,6 +90,13 @@ class Importer {
       notes.push_back(
           fmt::format("Goroutines whose ids were very large, or used twice, are numbered from G{}.",
                       Entities::kFirstSpareId));
+    }
+    if (out_.unseenGoroutines() > 0) {
+      notes.push_back(
+          fmt::format("Goroutines that only waited, and of which the trace has no stack: {}. They are named "
+                      "{}, and are not "
+                      "counted as the program's, since some are the runtime's.",
+                      formatCount(out_.unseenGoroutines()), kUnknownGoroutine));
     }
     if (symbols_.exhausted()) notes.emplace_back("Later stacks and labels are left out: they are too large.");
     if (cancelled_) {
@@ -110,7 +118,7 @@ class Importer {
     for (const auto& [tid, batches] : generation.threads) {
       Stream& stream = streams.emplace_back(Stream{{generation, batches, origin_}});
       stream.cursor.next();
-      stream.thread = &entities_.thread(tid, stream.cursor.record().position);
+      stream.thread = &out_.meetThread(tid, stream.cursor.record().position);
     }
     return streams;
   }
@@ -118,8 +126,11 @@ class Importer {
   // Takes the earliest record that need not wait, again and again. False if cancelled.
   bool merge(const Generation& generation) {
     entities_.reclaimThreads();
-    symbols_.use(generation);
     replay_.beginGeneration();
+    if (const auto& snapshot = generation.snapshot)
+      out_.readWallClock(snapshot->unixNanos, timeOf(generation, snapshot->ticks, generation.begin));
+    samples_ = generation.samples;
+    sampleDue_ = timeOfNextSample(generation);
     std::vector<Stream> streams = streamsOf(generation);
     Frontier frontier;
     for (Stream& stream : streams) frontier.push(stream);
@@ -134,22 +145,41 @@ class Importer {
       }
       for (Stream* other : waiting) frontier.push(*other);
       waiting.clear();
-      if (advance(stream, frontier.earliest())) frontier.push(stream);
+      if (advance(generation, stream, frontier.earliest())) frontier.push(stream);
     }
+    if (!cancelled_) showSamplesBefore(generation, kForever);
     if (progress_ != nullptr) progress_->fraction = in_.fraction();
     return !cancelled_;
   }
 
   // Applies the stream's record, and the following ones that come before `until`. False at its end.
-  bool advance(Stream& stream, Time until) {
+  bool advance(const Generation& generation, Stream& stream, Time until) {
     const Record& record = stream.cursor.record();
     do {
+      if (sampleDue_ < record.time) showSamplesBefore(generation, record.time);
       replay_.apply(*stream.thread, stream.cursor);
       patience_ += kWaitsPerRecord;
       if (++applied_ % kRecordsPerLook == 1 && progress_ != nullptr) cancelled_ = progress_->cancel;
       if (!stream.cursor.next()) return false;
     } while (record.time < until && !cancelled_ && !replay_.mustWait(*stream.thread, record));
     return true;
+  }
+
+  [[nodiscard]] Time timeOf(const Generation& generation, std::uint64_t ticks, std::uint64_t position) const {
+    return timeFromClock(static_cast<double>(ticks) * generation.tickNanoseconds - origin_, position);
+  }
+
+  [[nodiscard]] Time timeOfNextSample(const Generation& generation) const {
+    return samples_.empty() ? kForever
+                            : timeOf(generation, samples_.front().ticks, samples_.front().position);
+  }
+
+  void showSamplesBefore(const Generation& generation, Time time) {
+    while (sampleDue_ < time) {
+      out_.sampled(samples_.front(), sampleDue_);
+      samples_ = samples_.subspan(1);
+      sampleDue_ = timeOfNextSample(generation);
+    }
   }
 
   [[noreturn]] static void giveUp(const Stream& stream) {
@@ -174,6 +204,8 @@ class Importer {
   Translator out_{entities_, symbols_, sink_};
   Replay replay_{entities_, symbols_, out_};
   double origin_ = 0;
+  std::span<const CpuSample> samples_;  // the generation's, that are still to come
+  Time sampleDue_ = kForever;
   std::uint64_t wholeBytes_ = 0;
   std::uint64_t applied_ = 0;
   std::int64_t patience_ = kFreeWaits;  // the waits that are left

@@ -7,6 +7,7 @@
 
 #include "analysis/gotrace/cursor.hpp"
 #include "analysis/gotrace/import.hpp"
+#include "core/base/text.hpp"
 
 namespace gmpsim::gotrace {
 namespace {
@@ -47,8 +48,35 @@ void readStacks(Generation& generation, Payload payload) {
   }
 }
 
-void readClock(Generation& generation, Payload payload) {
-  constexpr int kSnapshotNumbers = 4;  // other clocks' readings, which nothing here needs
+void readSamples(Generation& generation, Payload payload) {
+  while (!payload.empty()) {
+    const std::uint64_t position = payload.position();
+    expectRecord(payload, Type::CpuSample, "CPU samples");
+    generation.samples.push_back(
+        {position, payload.number(), payload.number(), payload.number(), payload.number(), payload.number()});
+  }
+}
+
+void sealSamples(Generation& generation) {
+  for (CpuSample& sample : generation.samples) {
+    const std::size_t index = generation.stacks.find(sample.stack);
+    if (index == generation.stacks.size())
+      throw MissingPart(sample.position,
+                        fmt::format("a CPU sample uses the undefined stack {}", sample.stack));
+    sample.stack = index;
+  }
+  std::stable_sort(generation.samples.begin(), generation.samples.end(),
+                   [](const CpuSample& a, const CpuSample& b) { return a.ticks < b.ticks; });
+}
+
+ClockSnapshot readSnapshot(Payload& payload, std::uint64_t baseTicks) {
+  const std::uint64_t ticks = baseTicks + payload.number();
+  payload.number();  // the monotonic clock
+  const std::uint64_t seconds = payload.number();
+  return {ticks, seconds * kSecond + payload.number()};
+}
+
+void readClock(Generation& generation, Payload payload, std::uint64_t baseTicks) {
   while (!payload.empty()) {
     const std::uint64_t position = payload.position();
     const Type type = payload.type();
@@ -56,9 +84,8 @@ void readClock(Generation& generation, Payload payload) {
       const std::uint64_t frequency = payload.number();
       if (frequency == 0) throw BrokenTrace(position, "the clock's frequency is zero");
       generation.tickNanoseconds = 1e9 / static_cast<double>(frequency);
-    } else if (type == Type::ClockSnapshot && !generation.hasClockSnapshot) {
-      generation.hasClockSnapshot = true;
-      for (int i = 0; i < kSnapshotNumbers; ++i) payload.number();
+    } else if (type == Type::ClockSnapshot && !generation.snapshot) {
+      generation.snapshot = readSnapshot(payload, baseTicks);
     } else {
       throw BrokenTrace(position,
                         "a generation has one frequency and one clock snapshot, and this is neither");
@@ -173,6 +200,10 @@ void GenerationReader::add(Generation& generation, Batch batch) const {
     throw BrokenTrace(batch.begin, fmt::format("a batch of generation {} lies inside generation {}",
                                                batch.generation, generation.number));
   }
+  if (batch.begin - generation.begin > limits::kGenerationBytes) {
+    throw BrokenTrace(batch.begin, fmt::format("a generation is larger than {}, which is gmpsim's limit",
+                                               formatBytes(limits::kGenerationBytes)));
+  }
   if (batch.baseTicks != 0) generation.firstTicks = std::min(generation.firstTicks, batch.baseTicks);
   if (batch.type == Type::ExperimentalBatch || batch.payload.empty()) return;
 
@@ -184,18 +215,21 @@ void GenerationReader::add(Generation& generation, Batch batch) const {
   } else if (first == Type::Stacks) {
     readStacks(generation, rest);
   } else if (first == (hasSyncBatch() ? Type::Sync : Type::Frequency)) {
-    readClock(generation, hasSyncBatch() ? rest : whole);
-  } else if (first != Type::CpuSamples) {
+    readClock(generation, hasSyncBatch() ? rest : whole, batch.baseTicks);
+  } else if (first == Type::CpuSamples) {
+    readSamples(generation, rest);
+  } else {
     generation.threads[batch.thread].push_back({batch.baseTicks, whole});
     generation.firstTicks = std::min(generation.firstTicks, batch.baseTicks);
   }
 }
 
 void GenerationReader::seal(Generation& generation) const {
-  if (generation.tickNanoseconds == 0 || (hasSyncBatch() && !generation.hasClockSnapshot))
+  if (generation.tickNanoseconds == 0 || (hasSyncBatch() && !generation.snapshot))
     throw MissingPart(generation.begin, "the generation that begins here lacks its clock");
   generation.strings.seal("string");
   generation.stacks.seal("stack");
+  sealSamples(generation);
   for (const auto& stack : generation.stacks.entries()) {
     for (const Frame& frame : stack.value) {
       for (const std::uint64_t id : {frame.function, frame.file}) {

@@ -202,13 +202,14 @@ void Replay::stateGoroutine(Thread& thread) {
   g.sequence = {generation_, 0};
 
   require(status != GoStatus::Syscall || arg(1) != kNoThread, "gives a system call no thread");
-  Thread& host = status == GoStatus::Syscall ? entities_.thread(arg(1), record_->position) : thread;
+  Thread& host = status == GoStatus::Syscall ? out_.meetThread(arg(1), record_->position) : thread;
   if ((status == GoStatus::Running || status == GoStatus::Syscall) && host.id != kNoM && host.g != &g) {
     require(host.g == nullptr && g.thread == nullptr,
             "gives a thread two goroutines, or a goroutine two threads");
     attach(host, g);
   }
-  if (first) out_.existed(host, g);
+  if (first) return out_.existed(host, g);
+  out_.restated(thread, g, record_->type == Type::GoStatusStack ? arg(3) : 0);
 }
 
 Goroutine& Replay::current(const Thread& thread, GoStatus status) const {
@@ -348,36 +349,34 @@ void Replay::applyToRange(Thread& thread) {
   }
 }
 
-// A task may end on another goroutine than it began on, so it is two marks, where a region is a span.
 void Replay::annotate(Thread& thread) {
   switch (record_->type) {
     case Type::GoLabel:
       if (const auto role = workerRoleOf(symbols_.string(arg(0)))) out_.beganWork(thread, *thread.g, *role);
       return;
     case Type::TaskBegin: {
-      const NameId label = symbols_.intern(fmt::format("task {}", symbols_.string(arg(2))));
-      require(tasks_.try_emplace(arg(0), label).second, "begins a task that is open");
-      return out_.marked(thread, label);
+      require(tasks_.find(arg(0)) == nullptr, "begins a task that is open");
+      const NameId label = symbols_.spanLabel(arg(2));
+      tasks_[arg(0)] = {label, out_.now()};
+      return out_.beganTask(thread, arg(0), arg(1), label);
     }
     case Type::TaskEnd: {
-      const auto task = tasks_.extract(arg(0));
-      const std::string_view label = task ? symbols_.text(task.mapped()) : "a task";
-      return out_.marked(thread, symbols_.intern(fmt::format("end of {}", label)));
+      const OpenTask* task = tasks_.find(arg(0));
+      if (task == nullptr) return;  // it began before the trace, or is ended twice
+      out_.endedTask(thread, arg(0), task->label, task->begin);
+      tasks_.erase(arg(0));
+      return;
     }
-    case Type::Log: {
-      const std::string_view category = symbols_.string(arg(1));
-      const std::string label =
-          fmt::format("{}{}{}", category, category.empty() ? "" : ": ", symbols_.string(arg(2)));
-      return out_.marked(thread, symbols_.intern(label));
-    }
+    case Type::Log:
+      return out_.logged(thread, symbols_.logLabel(arg(1), arg(2)), arg(0));
     case Type::RegionBegin:
-      thread.g->regions.push_back({arg(0), symbols_.name(arg(1)), out_.now()});
+      thread.g->regions.push_back(
+          {arg(0), symbols_.fingerprint(arg(1)), symbols_.spanLabel(arg(1)), out_.now()});
       return out_.beganRegion(thread, thread.g->regions.back().name);
     case Type::RegionEnd: {
       std::vector<Region>& regions = thread.g->regions;
       if (regions.empty()) return;  // it began before the trace
-      require(regions.back().task == arg(0) &&
-                  (regions.back().name == symbols_.name(arg(1)) || symbols_.exhausted()),
+      require(regions.back().task == arg(0) && regions.back().fingerprint == symbols_.fingerprint(arg(1)),
               "does not match the innermost open region");
       out_.endedRegion(thread, regions.back(), true);
       return regions.pop_back();

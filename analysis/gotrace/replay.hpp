@@ -2,7 +2,6 @@
 // threads; this state and the counters in the events decide it, and tell a sound trace from a broken one.
 #pragma once
 
-#include <map>
 #include <string_view>
 
 #include "analysis/gotrace/cursor.hpp"
@@ -25,6 +24,10 @@ class Replay {
 
  private:
   enum class Collector : std::uint8_t { Unknown, Off, On };
+  struct OpenTask {
+    NameId label = 0;
+    Time begin = 0;
+  };
 
   [[nodiscard]] bool inFirstGeneration() const { return generation_ == 1; }
   [[nodiscard]] bool isNext(GoStatus status, const Record& record);
@@ -62,7 +65,7 @@ class Replay {
   std::uint64_t generation_ = 0;
   Collector collector_ = Collector::Unknown;
   std::uint64_t gcSequence_ = 0;
-  std::map<std::uint64_t, NameId> tasks_;  // the labels of the open ones
+  IdMap<OpenTask, std::uint64_t> tasks_;
 };
 
 }  // namespace gmpsim::gotrace

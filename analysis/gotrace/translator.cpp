@@ -34,6 +34,7 @@ ReadyCause usualWaker(WaitReason reason, bool byGoroutine) {
     case WaitReason::GcWorkerIdle:
     case WaitReason::GcAssist:
     case WaitReason::GcCycle:
+    case WaitReason::Preempted:
       return ReadyCause::Gc;
     case WaitReason::WorldLock:
     case WaitReason::System:
@@ -42,6 +43,9 @@ ReadyCause usualWaker(WaitReason reason, bool byGoroutine) {
       return ReadyCause::Unknown;
   }
 }
+
+// An event has 32 bits for a task, and Go's ids count up for as long as the program runs. 0 is no task.
+std::uint64_t shownTask(std::uint64_t id) { return id == 0 ? 0 : (id - 1) % UINT32_MAX + 1; }
 
 }  // namespace
 
@@ -52,54 +56,82 @@ void Translator::flush() {
   if (buffered_ != 0) sink_.write({buffer_.data(), std::exchange(buffered_, 0)});
 }
 
-void Translator::open(Opening opening, std::uint64_t position) {
-  opening_ = std::move(opening);
-  if (opening_.gomaxprocs != 0) {
-    entities_.proc(opening_.gomaxprocs - 1, position);
-    gomaxprocs_ = opening_.gomaxprocs;
+void Translator::open(std::uint64_t position) {
+  const Opening& opening = symbols_.survey().opening;
+  if (opening.gomaxprocs != 0) {
+    entities_.proc(opening.gomaxprocs - 1, position);
+    gomaxprocs_ = opening.gomaxprocs;
   } else {
-    gomaxprocs_ =
-        opening_.procs.empty() ? 1 : entities_.proc(opening_.procs.rbegin()->first, position).id + 1U;
+    gomaxprocs_ = opening.procs.empty() ? 1 : entities_.proc(opening.procs.rbegin()->first, position).id + 1U;
   }
-  emitAt(kNoM, kNoP, kNoG, ev::Procs{gomaxprocs_}, opening_.gomaxprocs == 0);
+  emitAt(kNoM, kNoP, kNoG, ev::Procs{gomaxprocs_}, opening.gomaxprocs == 0);
 
   std::map<std::uint64_t, PId> held;  // by thread
   for (std::size_t id = 0; id < gomaxprocs_; ++id) {
     Proc& p = entities_.proc(id, position);
-    const auto found = opening_.procs.find(id);
-    const bool stated = found != opening_.procs.end() && found->second.fromTheStart;
+    const auto found = opening.procs.find(id);
+    const bool stated = found != opening.procs.end() && found->second.fromTheStart;
     if (stated && found->second.thread != kNoThread) {
       held[found->second.thread] = p.id;
-      showProc(p, PStatus::Running, entities_.thread(found->second.thread, position).id, PCause::Acquire,
-               false);
+      showProc(p, PStatus::Running, meetThread(found->second.thread, position).id, PCause::Acquire, false);
     } else {
       showProc(p, PStatus::Idle, kNoM, PCause::Resize, !stated);
     }
   }
-  for (const auto& [goid, found] : opening_.goroutines) {
+  for (const auto& [goid, found] : opening.goroutines) {
     if (!found.fromTheStart) continue;
     const auto p = held.find(found.thread);
-    showExisting(entities_.thread(found.thread, position).id, p != held.end() ? p->second : kNoP,
+    showExisting(meetThread(found.thread, position).id, p != held.end() ? p->second : kNoP,
                  entities_.goroutine(goid, position), found.status, found);
   }
 }
 
 void Translator::existed(const Thread& thread, Goroutine& g) {
-  const Opening::Goroutine& found = opening_.goroutines[g.goid];
+  const Opening::Goroutine& found = symbols_.survey().opening.goroutines.at(g.goid);
   if (found.fromTheStart) return;
   const bool bound = thread.g == &g;
   showExisting(bound ? thread.id : kNoM, bound ? thread.pId() : kNoP, g, g.status, found);
 }
 
 void Translator::showExisting(MId m, PId p, Goroutine& g, GoStatus status, const Opening::Goroutine& found) {
-  const Entry entry = symbols_.entry(found.anyStack);
-  emitAt(m, p, g.id, ev::GExisting{entry.role, shownStatus(status), entry.name});
+  const std::optional<Identity> known = symbols_.identity(symbols_.survey().cluesTo(g.goid).namingStack);
+  g.named = known.has_value();
+  // Go 1.22 gives no stack with a status, so one that never wakes may well be the collector's.
+  g.unseen = !g.named && status == GoStatus::Waiting && found.statusStack == 0;
+  unseen_ += int{g.unseen};
+  const Identity identity =
+      known ? *known : Identity{symbols_.intern(kUnknownGoroutine), g.unseen ? GRole::System : GRole::User};
+  emitAt(m, p, g.id, ev::GExisting{identity.role, shownStatus(status), identity.name});
+  if (status == GoStatus::Waiting && !g.unseen) showAwaited(g, identity.role, found.statusStack);
   showStack(m, p, g, found.statusStack, true);
-  g.reason = symbols_.facts(found.statusStack).wait;
-  if (g.reason != WaitReason::Unknown || status != GoStatus::Waiting) return;
-  // Most goroutines wait for the same thing again and again.
-  g.reason = symbols_.waitReason(found.nextReason, 0);
-  g.reasonGuessed = true;
+}
+
+void Translator::showAwaited(Goroutine& g, GRole role, std::size_t stack) {
+  g.reason = symbols_.facts(stack).wait;
+  if (g.reason == WaitReason::Unknown && role != GRole::User)
+    g.reason = role == GRole::GcWorker ? WaitReason::GcWorkerIdle : WaitReason::System;
+  if (g.reason == WaitReason::Unknown) {
+    // Most goroutines wait for the same thing again and again.
+    const Survey::Clues next = symbols_.survey().cluesTo(g.goid);
+    g.reason = symbols_.waitReason(next.reason, next.waitStack);
+    g.reasonGuessed = true;
+  }
+  if (g.reason != WaitReason::Unknown) emitAt(kNoM, kNoP, g.id, ev::GWaiting{g.reason}, g.reasonGuessed);
+}
+
+// A status comes before the goroutine's first event in a generation. One that no thread wrote says that there
+// was no such event, which saves looking for it.
+void Translator::restated(const Thread& thread, Goroutine& g, std::size_t stack) {
+  if (g.named) return;
+  const bool acts = thread.id != kNoM;
+  const std::optional<Identity> identity =
+      symbols_.identity(acts ? symbols_.survey().cluesTo(g.goid).namingStack : stack);
+  if (!identity) return;
+  g.named = true;
+  unseen_ -= int{g.unseen};
+  g.unseen = false;
+  const MId m = g.thread != nullptr ? g.thread->id : kNoM;
+  emitAt(m, g.thread != nullptr ? g.thread->pId() : kNoP, g.id, ev::GNamed{identity->role, identity->name});
 }
 
 void Translator::showStack(MId m, PId p, Goroutine& g, std::size_t stack, bool evenIfSame) {
@@ -112,12 +144,18 @@ void Translator::showStack(MId m, PId p, Goroutine& g, std::size_t stack, bool e
 // A coroutine begins by waiting, and a call from C in a system call. Neither is ever runnable first.
 void Translator::created(const Thread& thread, Goroutine& g, std::size_t entryStack, std::size_t stack) {
   if (g.status == GoStatus::Syscall) {
+    g.named = true;
     emit(thread, ev::GExisting{GRole::User, GStatus::Syscall, symbols_.intern("(called from C)")});
     return;
   }
-  const Entry entry = symbols_.entry(entryStack);
+  std::optional<Identity> known = symbols_.identity(entryStack);
+  if (!known) known = symbols_.identity(symbols_.survey().cluesTo(g.goid).namingStack);
+  g.named = known.has_value();
+  const Identity entry = known ? *known : Identity{symbols_.nameByPlace(stack, entryStack)};
   if (g.status == GoStatus::Waiting) {
     emitAt(kNoM, kNoP, g.id, ev::GExisting{entry.role, GStatus::Waiting, entry.name});
+    g.reason = WaitReason::Sync;
+    emitAt(kNoM, kNoP, g.id, ev::GWaiting{g.reason});
   } else {
     emitAt(thread.id, thread.pId(), g.id,
            ev::GCreate{entry.role, thread.g != nullptr ? thread.g->id : kNoG, entry.name});
@@ -214,7 +252,26 @@ void Translator::leftSyscall(const Thread& thread, bool lostP) {
   emit(thread, ev::GYield{YieldCause::SyscallExit});
 }
 
-void Translator::marked(const Thread& thread, NameId label) { emit(thread, ev::Mark{label}); }
+// A sample is no step of the program, so it takes no nanosecond of its own.
+void Translator::sampled(const CpuSample& sample, Time time) {
+  now_ = std::max(now_, time);
+  const MId m = meetThread(sample.thread, sample.position).id;
+  const Goroutine* g = entities_.findGoroutine(sample.goid);
+  emitAt(m, sample.proc < gomaxprocs_ ? static_cast<PId>(sample.proc) : kNoP, g != nullptr ? g->id : kNoG,
+         ev::CpuSample{symbols_.stackText(sample.stack)});
+}
+
+void Translator::logged(const Thread& thread, NameId label, std::uint64_t task) {
+  emit(thread, ev::Mark{label, shownTask(task)});
+}
+
+void Translator::beganTask(const Thread& thread, std::uint64_t task, std::uint64_t parent, NameId label) {
+  emit(thread, ev::TaskBegin{shownTask(task), shownTask(parent), label});
+}
+
+void Translator::endedTask(const Thread& thread, std::uint64_t task, NameId label, Time begin) {
+  emit(thread, ev::TaskEnd{shownTask(task), label, now_ - begin});
+}
 
 void Translator::beganRegion(const Thread& thread, NameId name) { emit(thread, ev::SpanBegin{name}); }
 

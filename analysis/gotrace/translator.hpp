@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "analysis/gotrace/entities.hpp"
-#include "analysis/gotrace/opening.hpp"
 #include "analysis/gotrace/symbols.hpp"
 #include "core/trace/trace.hpp"
 
@@ -23,8 +22,12 @@ class Translator {
   void flush();
 
   // translator.cpp: goroutines
-  void open(Opening opening, std::uint64_t position);
+  void open(std::uint64_t position);
   void existed(const Thread& thread, Goroutine& g);
+  // A later generation gives g's status again, perhaps with a stack.
+  void restated(const Thread& thread, Goroutine& g, std::size_t stack);
+  // Those that were waiting when the trace began, and of which nothing has been seen since.
+  [[nodiscard]] std::int64_t unseenGoroutines() const { return unseen_; }
   void created(const Thread& thread, Goroutine& g, std::size_t entryStack, std::size_t stack);
   void started(Thread& thread);
   void yielded(const Thread& thread, std::size_t reason, std::size_t stack);
@@ -35,12 +38,18 @@ class Translator {
   void exited(const Thread& thread);
   void enteredSyscall(const Thread& thread, std::size_t stack);
   void leftSyscall(const Thread& thread, bool lostP);
-  void marked(const Thread& thread, NameId label);
+  void sampled(const CpuSample& sample, Time time);
+  void logged(const Thread& thread, NameId label, std::uint64_t task);
+  void beganTask(const Thread& thread, std::uint64_t task, std::uint64_t parent, NameId label);
+  void endedTask(const Thread& thread, std::uint64_t task, NameId label, Time begin);
   void beganRegion(const Thread& thread, NameId name);
   void endedRegion(const Thread& thread, const Region& region, bool complete);
   void finish();
 
-  // world.cpp: Ps, stops of the world and the collector
+  // world.cpp: threads, Ps, stops of the world and the collector
+  // Finds a thread, and tells the kernel's id of one that is new.
+  Thread& meetThread(std::uint64_t tid, std::uint64_t position);
+  void readWallClock(std::uint64_t unixNanos, Time at);
   void setGomaxprocs(const Thread& thread, std::uint64_t count, std::uint64_t position);
   void foundProc(Proc& p);
   void acquiredProc(Thread& thread);
@@ -77,6 +86,7 @@ class Translator {
   }
 
   void showExisting(MId m, PId p, Goroutine& g, GoStatus status, const Opening::Goroutine& found);
+  void showAwaited(Goroutine& g, GRole role, std::size_t stack);
   void showStack(MId m, PId p, Goroutine& g, std::size_t stack, bool evenIfSame);
   void leaveP(const Thread& thread);
   [[nodiscard]] PollSite guessPollSite(const Thread& thread) const;
@@ -95,7 +105,7 @@ class Translator {
   std::size_t buffered_ = 0;
   Time now_ = 0;
 
-  Opening opening_;
+  std::int64_t unseen_ = 0;
   std::size_t gomaxprocs_ = 0;
   std::size_t runningProcs_ = 0;
   Stop stop_;

@@ -1,10 +1,21 @@
-// The part of the translator that follows Ps, stops of the world and the collector.
+// The part of the translator that follows threads, Ps, stops of the world and the collector.
 #include <utility>
 
 #include "analysis/gotrace/translator.hpp"
 #include "core/base/limits.hpp"
 
 namespace gmpsim::gotrace {
+
+Thread& Translator::meetThread(std::uint64_t tid, std::uint64_t position) {
+  Thread& thread = entities_.thread(tid, position);
+  if (!thread.introduced && thread.id != kNoM) emitAt(thread.id, kNoP, kNoG, ev::ThreadId{tid});
+  thread.introduced = true;
+  return thread;
+}
+
+void Translator::readWallClock(std::uint64_t unixNanos, Time at) {
+  emitAt(kNoM, kNoP, kNoG, ev::WallClock{unixNanos + static_cast<std::uint64_t>(now_ - at)});
+}
 
 void Translator::setGomaxprocs(const Thread& thread, std::uint64_t count, std::uint64_t position) {
   if (count == 0) throw BrokenTrace(position, "GOMAXPROCS is 0");

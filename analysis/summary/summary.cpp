@@ -49,6 +49,7 @@ class Summarizer::State {
     summary.source = header.source;
     summary.seed = header.seed;
     summary.cpus = header.cpus;
+    summary.range = header.range;
     const auto scenario = nlohmann::json::parse(header.scenario, nullptr, false);
     for (const std::string& name : header.clientGroups) {
       summary.clients.push_back({name});
@@ -61,7 +62,7 @@ class Summarizer::State {
     if (events.empty()) return;
     digest_.write(events);
     summary.events += static_cast<std::int64_t>(events.size());
-    summary.elapsed = events.back().t;
+    summary.elapsed = events.back().t - summary.range.from;
     for (const Event& event : events) {
       visitFields(event, [&](const auto& fields) {
         // No figure here tells running from being in a call, and calls are most of a goroutine's changes.
@@ -75,7 +76,7 @@ class Summarizer::State {
   }
 
   void end() {
-    const Time now = summary.elapsed;
+    const Time now = summary.range.from + summary.elapsed;
     digest_.end();
     summary.digest = digest_.text();
     summary.notes = header_->notes;
@@ -187,7 +188,7 @@ class Summarizer::State {
     if (ready.cause == ReadyCause::ParkRefused) ++summary.netpoll.refusedParks;
   }
   void on(const Event& event, const ev::GSyscall& call) {
-    ++summary.syscalls[call.call];
+    if (!header_->restates(event)) ++summary.syscalls[call.call];
     if (maySleepInKernel(call.call)) cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, true);
   }
   void on(const Event& event, const ev::GSysret& call) {
@@ -221,12 +222,13 @@ class Summarizer::State {
       ++summary.threads.wakeups;
       return;
     }
-    ++summary.threads.created;
-    summary.threads.peak = std::max(summary.threads.peak, summary.threads.created - threadsExited_);
+    if (!header_->restates(event)) ++summary.threads.created;
+    ++liveThreads_;
+    summary.threads.peak = std::max(summary.threads.peak, liveThreads_);
     cpu_.set(event.t, start.target, CpuMeter::kSysmon, start.cause == StartCause::Sysmon);
   }
   void on(const Event& event, const ev::MState& state) {
-    if (state.to == MStatus::Exited) ++threadsExited_;
+    if (state.to == MStatus::Exited) --liveThreads_;
     cpu_.set(event.t, event.m, CpuMeter::kNotActive, state.to != MStatus::Active);
   }
   // Go does not record when a thread sleeps, so it counts as awake while it holds a P.
@@ -261,7 +263,8 @@ class Summarizer::State {
     summary.netpoll.staleEvents += int{!polled.accepted};
   }
   void on(const Event& /*event*/, const ev::PollBreak& wake) { summary.netpoll.breaks += int{wake.sent}; }
-  void on(const Event& /*event*/, const ev::PdOpen& open) {
+  void on(const Event& event, const ev::PdOpen& open) {
+    if (header_->restates(event)) return;
     ++summary.netpoll.descsOpened;
     summary.netpoll.descsReused += int{open.reused};
   }
@@ -326,7 +329,7 @@ class Summarizer::State {
   std::vector<bool> measuresLateness_;  // by client group
   IdMap<Durations> spans_;              // by label
   IdMap<std::int64_t> markCounts_;      // by label
-  std::int64_t threadsExited_ = 0;
+  std::int64_t liveThreads_ = 0;
   Time stopRequestedAt_ = kNever, stoppedAt_ = kNever, markingAt_ = kNever;
 };
 

@@ -90,7 +90,8 @@ struct Summary {
   Outcome outcome = Outcome::Interrupted;
   EndReason reason = EndReason::EndOfTrace;
   std::string message;  // of a panic
-  Duration elapsed = 0;
+  TimeRange range;
+  Duration elapsed = 0;  // since the range began
   std::int64_t events = 0;
   std::string digest;
   std::int64_t gomaxprocs = 0;  // at the end

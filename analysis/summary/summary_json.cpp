@@ -155,6 +155,8 @@ nlohmann::ordered_json summaryJson(const Summary& summary) {
   out["source"] = nameOf(summary.source);
   out["seed"] = summary.seed;
   out["notes"] = summary.notes;
+  if (!summary.range.isWhole())
+    out["cut"] = {{"from_ns", summary.range.from}, {"until_ns", summary.range.from + summary.elapsed}};
   out["elapsed_ns"] = summary.elapsed;
   out["began_unix_ms"] = summary.began.value_or(0) / kMillisecond;
   out["events"] = summary.events;

@@ -26,7 +26,11 @@ inline constexpr std::int64_t kHeapBytes = std::int64_t{1} << 40;
 // How long a run that only a mishap can end is given to meet one: simulated, and on the real machine.
 inline constexpr std::int64_t kEndlessEvents = 50'000'000;
 inline constexpr Duration kEndlessRealTime = 30 * kSecond;
-inline constexpr Duration kCost = kSecond;  // of one entry of the cost table
+// A compressed trace may unpack to this many bytes, and to so many more for each byte of the file.
+inline constexpr std::int64_t kFreeUnpackedBytes = std::int64_t{64} << 20;
+inline constexpr std::int64_t kUnpackedPerByte = 250;
+inline constexpr std::int64_t kGenerationBytes = std::int64_t{2} << 30;  // of a Go trace, held in memory
+inline constexpr Duration kCost = kSecond;                               // of one entry of the cost table
 inline constexpr Duration kDuration = kSecond * 3600 * 24 * 365;
 
 }  // namespace gmpsim::limits

@@ -59,6 +59,7 @@ bool endsUnaided(const G& g, WaitReason reason) {
     case WaitReason::GcCycle:
     case WaitReason::WorldLock:
     case WaitReason::System:
+    case WaitReason::Preempted:
       return true;
     case WaitReason::NetRead:
     case WaitReason::NetWrite:

@@ -48,6 +48,7 @@ void TraceFile::end() {
 
 void TraceFeed::begin(TraceHeader header) {
   header_ = std::move(header);
+  last_ = header_.range.from;
   sink_.begin(header_);
 }
 

@@ -20,6 +20,11 @@ std::string jsonList(const Texts& texts) {
   return '[' + list + ']';
 }
 
+std::string rangeMembers(TimeRange range) {
+  return (range.from == 0 ? "" : fmt::format(R"(,"from":{})", range.from)) +
+         (range.until == kForever ? "" : fmt::format(R"(,"until":{})", range.until));
+}
+
 // Writing JSON out again recurses, so its depth has to be bounded first.
 bool nestsTooDeeply(const nlohmann::json& root) {
   std::vector<std::pair<const nlohmann::json*, std::int64_t>> pending{{&root, 0}};
@@ -51,6 +56,10 @@ class HeaderMembers {
   }
   [[nodiscard]] std::uint64_t number(const char* key) const {
     return checked(key, at(key).is_number_unsigned(), "a whole number");
+  }
+  [[nodiscard]] Time time(const char* key, Time otherwise) const {
+    if (at(key).is_null()) return otherwise;
+    return checked(key, number(key) <= static_cast<std::uint64_t>(kForever), "a time");
   }
   // The first release wrote no "cpus", and simulated four unless the scenario gave a number.
   [[nodiscard]] std::uint32_t cpus(Source source) const {
@@ -101,10 +110,10 @@ std::string headerToJson(const TraceHeader& header) {
   const std::string scenario =
       header.scenario.empty() ? "null" : nlohmann::json::parse(header.scenario).dump();
   return fmt::format(
-      R"({{"format":"{}","version":{},"source":"{}","seed":{},"cpus":{},"scenario":{},"policy":{},"client_groups":{},"names":{},"notes":{}}})",
+      R"({{"format":"{}","version":{},"source":"{}","seed":{},"cpus":{},"scenario":{},"policy":{},"client_groups":{},"names":{},"notes":{}{}}})",
       kJsonlFormatName, kTraceVersion, nameOf(header.source), header.seed, header.cpus, scenario,
       policyToJson(header.policy), jsonList(header.clientGroups), jsonList(header.names),
-      jsonList(header.notes));
+      jsonList(header.notes), rangeMembers(header.range));
 }
 
 TraceHeader headerFromJson(std::string_view text) {
@@ -128,6 +137,7 @@ TraceHeader headerFromJson(std::string_view text) {
     throw Error("the header lists a client group twice");
   }
   for (const std::string& name : members.texts("names")) header.names.intern(name);
+  header.range = {members.time("from", 0), members.time("until", kForever)};
   header.notes = members.texts("notes");
   return header;
 }

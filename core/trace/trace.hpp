@@ -17,6 +17,15 @@ namespace gmpsim {
 // Library is a C++ program on the real runtime; Go is an imported execution trace.
 GMPSIM_ENUM(Source, Simulated, Real, Explored, Library, Go)
 
+// A part of a run, with both its ends.
+struct TimeRange {
+  Time from = 0;
+  Time until = kForever;
+
+  [[nodiscard]] bool isWhole() const { return from == 0 && until == kForever; }
+  bool operator==(const TimeRange&) const = default;
+};
+
 struct TraceHeader {
   Source source = Source::Simulated;
   std::string scenario;  // Scenario::json; empty for Library and Go
@@ -28,6 +37,13 @@ struct TraceHeader {
   // that uses it, so that a reader which numbers texts as it meets them arrives at the same numbers.
   Names names;
   std::uint32_t cpus = 0;  // of the machine, simulated or real; 0 if they are not known
+  // What a cut holds of its run, in the run's own times. The run may have ended before `until`.
+  TimeRange range;
+
+  // Whether the event only tells the state in which a cut begins, and is nothing that happened then.
+  [[nodiscard]] bool restates(const Event& event) const {
+    return range.from != 0 && event.t == range.from && event.inferred();
+  }
 };
 
 class TraceSink {

@@ -27,9 +27,10 @@ GMPSIM_ENUM(GRole, User, GcWorker, System)
 GMPSIM_ENUM(GStatus, Dead, Runnable, Running, Waiting, Syscall)
 // Handoff is Go's goyield. SyscallExit: back from a system call with no P to be had.
 GMPSIM_ENUM(YieldCause, Gosched, Preempted, Handoff, SyscallExit)
-// Network, Sync and Unknown are for Go traces, which do not tell more.
+// Network, Sync and Unknown are for Go traces, which do not tell more. So is Preempted: the runtime has
+// suspended the goroutine, nearly always so that the collector can scan its stack.
 GMPSIM_ENUM(WaitReason, NetRead, NetWrite, Sleep, ChanSend, ChanRecv, Select, Mutex, WaitGroup, FdLock,
-            FdClose, GcWorkerIdle, GcAssist, GcCycle, WorldLock, System, Network, Sync, Unknown)
+            FdClose, GcWorkerIdle, GcAssist, GcCycle, WorldLock, System, Network, Sync, Unknown, Preempted)
 GMPSIM_ENUM(ReadyCause, Netpoll, Timer, Deadline, Close, Channel, Mutex, WaitGroup, FdLock, Gc, System,
             ParkRefused, Unknown)
 GMPSIM_ENUM(PollSite, None, FindRunnable, Blocking, GcIdle, StartTheWorld, Sysmon)

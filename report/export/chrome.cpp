@@ -7,10 +7,12 @@
 #include <utility>
 
 #include "analysis/activity/work_stream.hpp"
+#include "analysis/stacks/stacks.hpp"
 #include "core/trace/event_json.hpp"
 #include "report/export/chrome_json.hpp"
 #include "report/export/slice_style.hpp"
 #include "report/message.hpp"
+#include "report/phrases.hpp"
 
 namespace gmpsim {
 namespace {
@@ -18,6 +20,7 @@ namespace {
 constexpr ChromeTrack kStopTrack{ChromeGroup::Runtime, 0};
 constexpr ChromeTrack kCycleTrack{ChromeGroup::Runtime, 1};
 constexpr ChromeTrack kQuotaTrack{ChromeGroup::Runtime, 2};
+constexpr Duration kWorthAStack = kMillisecond;  // a stack is as large as ten slices
 
 std::string insideOfString(std::string_view text) {
   const std::string quoted = jsonString(text);
@@ -41,12 +44,15 @@ struct SliceTrack {
   std::string caption;  // in place of the content's own words, on the tracks of the runtime
   Time since = 0;
   NameId stack = 0;
+  NameId wakerStack = 0;  // of a runnable goroutine: where it was woken or started
+  bool isFirst = false;
+  bool waitedLong = false;       // just before this slice
   std::optional<WakeUp> wakeUp;  // of a goroutine, until it runs; then of the slice on its P
 };
 
 class ChromeWriter final : public TraceSink {
  public:
-  ChromeWriter(OutputFile& out, ChromeWindow window) : json_(out, window), window_(window) {}
+  explicit ChromeWriter(OutputFile& out) : json_(out) {}
 
   void begin(const TraceHeader& header) override {
     header_ = &header;
@@ -72,15 +78,13 @@ class ChromeWriter final : public TraceSink {
                      say("export.spinning_count", "spinning Ms")};
     for (std::string& name : counterNames_) name = insideOfString(name);
     work_.emplace(header);
+    stacks_.emplace(header.names);
+    now_ = header.range.from;
   }
 
   void write(std::span<const Event> events) override {
     for (const Event& event : events) {
-      if (event.t > window_.until) {
-        now_ = window_.until;
-        return;
-      }
-      if (event.t != now_ && event.t > window_.from) writeCounters();
+      if (event.t != now_) writeCounters();
       now_ = event.t;
       take(event);
     }
@@ -88,10 +92,10 @@ class ChromeWriter final : public TraceSink {
 
   void end() override {
     counters_ = {};  // a viewer draws a counter only as far as its last value
-    if (now_ >= window_.from) writeCounters();
+    writeCounters();
     for (const Work& work : work_->unfinished(now_)) showWork(work);
     for (auto* g : gs_.live()) {
-      g->notes.stack = g->span.stack;
+      noteStacks(g->span, g->notes);
       show(g->notes, {});
     }
     for (std::vector<SliceTrack>* lanes : {&ps_, &ms_}) {
@@ -99,15 +103,14 @@ class ChromeWriter final : public TraceSink {
     }
     for (SliceTrack* lane : {&stops_, &cycles_, &quota_}) show(*lane, {});
     std::string notes;
-    for (const std::string& note : header_->notes) notes += (notes.empty() ? "" : " ") + note;
+    for (const std::string& note : notesWithCut(header_->notes, header_->range))
+      notes += (notes.empty() ? "" : " ") + note;
     json_.finish(fmt::format(R"("generator":"gmpsim","source":"{}","notes":{})", nameOf(header_->source),
                              jsonString(notes)));
   }
 
   // As the reader of the goroutines' spans.
-  static void endSpan(const Event& /*event*/, const GSpan& span, SliceTrack& lane) {
-    lane.stack = span.stack;
-  }
+  static void endSpan(const Event& /*event*/, const GSpan& span, SliceTrack& lane) { noteStacks(span, lane); }
   void beginSpan(const Event& /*event*/, const GSpan& span, SliceTrack& lane) {
     if (span.activity == Activity::None) return show(lane, {});
     if (lane.track.group != ChromeGroup::Gs)
@@ -116,6 +119,12 @@ class ChromeWriter final : public TraceSink {
   }
 
  private:
+  static void noteStacks(const GSpan& span, SliceTrack& lane) {
+    lane.stack = span.stack;
+    lane.wakerStack = span.wakerStack;
+    lane.isFirst = span.isFirst;
+  }
+
   SliceTrack* laneOf(GId g) {
     auto* goroutine = gs_.find(g);
     return goroutine == nullptr ? nullptr : &goroutine->notes;
@@ -148,9 +157,16 @@ class ChromeWriter final : public TraceSink {
       case Kind::Throttle:
         return show(quota_, {state_.throttled() ? Activity::OffCpu : Activity::None});
       case Kind::Mark:
-        if (SliceTrack* lane = laneOf(event.g); lane != nullptr && json_.shows(now_, now_))
-          json_.instant(titled(*lane), now_, text(event.as<ev::Mark>().label));
+        if (SliceTrack* lane = laneOf(event.g); lane != nullptr)
+          json_.instant(titled(*lane), now_, text(event.as<ev::Mark>().label), taskArgument(event));
         return;
+      case Kind::ThreadId:
+        if (event.m == kNoM) return;
+        laneOf(ms_, ChromeGroup::Ms, event.m).title =
+            insideOfString(say("export.thread", "M{} (thread {})", event.m, event.as<ev::ThreadId>().tid));
+        return;
+      case Kind::CpuSample:
+        return showSample(event);
       default:
         return;
     }
@@ -179,16 +195,17 @@ class ChromeWriter final : public TraceSink {
   void show(SliceTrack& lane, const SliceContent& content) {
     if (content == lane.content) return;
     const bool onP = lane.track.group == ChromeGroup::Ps;
-    if (!lane.content.blank() && now_ > lane.since && json_.shows(lane.since, now_)) {
+    if (!lane.content.blank() && now_ > lane.since) {
       writeSlice(lane);
       if (onP && lane.wakeUp) writeArrow(*lane.wakeUp, lane);
       if (onP) lane.wakeUp.reset();
     } else if (onP && content.g != lane.content.g) {
       lane.wakeUp.reset();
     }
+    lane.waitedLong = isWait(lane.content.activity) && now_ - lane.since >= kWorthAStack;
     lane.content = content;
     lane.since = now_;
-    lane.stack = 0;
+    lane.stack = lane.wakerStack = 0;
   }
 
   ChromeTrack titled(SliceTrack& lane) {
@@ -198,7 +215,6 @@ class ChromeWriter final : public TraceSink {
   }
 
   void writeSlice(SliceTrack& lane) {
-    constexpr Duration kWorthAStack = kMillisecond;  // a stack is as large as ten slices
     const SliceContent& content = lane.content;
     name_.clear();
     const auto add = [this](std::string_view word) {
@@ -212,9 +228,32 @@ class ChromeWriter final : public TraceSink {
     if (content.g == kNoG || plain) add(text(content.name));
 
     std::string args = content.inferred ? R"("inferred":true)" : "";
-    if (lane.stack != 0 && now_ - lane.since >= kWorthAStack)
-      args += fmt::format(R"({}"stack":"{}")", args.empty() ? "" : ",", text(lane.stack));
+    const auto addStack = [&](std::string_view key, NameId stack) {
+      if (stack != 0) args += fmt::format(R"({}"{}":"{}")", args.empty() ? "" : ",", key, text(stack));
+    };
+    if (now_ - lane.since >= kWorthAStack) addStack("stack", lane.stack);
+    if (lane.waitedLong) addStack("woken_at", lane.wakerStack);
+    // A server starts a goroutine or two for each request, so this is only one frame.
+    if (const Frame* place = lane.isFirst ? (*stacks_)[lane.wakerStack].place() : nullptr) {
+      args += fmt::format(R"({}"started_at":{})", args.empty() ? "" : ",",
+                          jsonString(fmt::format("{} {}:{}", place->function, place->file, place->line)));
+    }
     json_.slice(titled(lane), lane.since, now_, name_, chromeColour(content.activity), args);
+  }
+
+  std::string taskArgument(const Event& mark) const {
+    const std::uint64_t task = mark.as<ev::Mark>().index;
+    return header_->source == Source::Go && task != 0 ? fmt::format(R"("task":{})", task) : "";
+  }
+
+  // Perfetto reads neither the format's own samples nor its table of frames, so a sample is an instant.
+  void showSample(const Event& event) {
+    const NameId stack = event.as<ev::CpuSample>().stack;
+    const std::vector<Frame>& frames = (*stacks_)[stack].frames;
+    if (event.m == kNoM || frames.empty()) return;
+    json_.instant(titled(laneOf(ms_, ChromeGroup::Ms, event.m)), now_,
+                  insideOfString(frames.front().function),
+                  fmt::format(R"("g":{},"cpu_sample":"{}")", event.g, text(stack)));
   }
 
   void noteWakeUp(const Event& event, std::string_view cause) {
@@ -226,7 +265,6 @@ class ChromeWriter final : public TraceSink {
   }
 
   void writeArrow(const WakeUp& wakeUp, const SliceTrack& to) {
-    if (wakeUp.at < window_.from) return;
     if (wakeUp.needsSlice) {
       json_.slice(titled(ms_[wakeUp.track.id]), wakeUp.at, wakeUp.at + 1,
                   insideOfString(say("export.wakes", "wakes G{}", to.content.g)), "", "");
@@ -250,7 +288,6 @@ class ChromeWriter final : public TraceSink {
   // A span lies with its goroutine. A request or a task may pass through many, and lies with the clients.
   void showWork(const Work& work) {
     const Time begin = std::max<Time>(work.start, 0);
-    if (!json_.shows(begin, work.end())) return;
     SliceTrack* lane = work.kind == WorkKind::Span ? laneOf(work.g) : nullptr;
     const ChromeTrack track = lane != nullptr ? titled(*lane) : ChromeTrack{ChromeGroup::Clients};
     const std::string name =
@@ -305,10 +342,10 @@ class ChromeWriter final : public TraceSink {
   static constexpr std::size_t kCounters = 7;
 
   ChromeJson json_;
-  ChromeWindow window_;
   const TraceHeader* header_ = nullptr;
   State state_;
   std::optional<WorkStream> work_;
+  std::optional<Stacks> stacks_;
   Time now_ = 0;
   GSpanStream<SliceTrack> gs_;
   std::vector<SliceTrack> ps_, ms_;
@@ -323,8 +360,6 @@ class ChromeWriter final : public TraceSink {
 
 }  // namespace
 
-std::unique_ptr<TraceSink> makeChromeWriter(OutputFile& out, ChromeWindow window) {
-  return std::make_unique<ChromeWriter>(out, window);
-}
+std::unique_ptr<TraceSink> makeChromeWriter(OutputFile& out) { return std::make_unique<ChromeWriter>(out); }
 
 }  // namespace gmpsim

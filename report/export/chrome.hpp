@@ -8,13 +8,7 @@
 
 namespace gmpsim {
 
-// The part of a trace to write. Slices that reach out of it are clipped.
-struct ChromeWindow {
-  Time from = 0;
-  Time until = kForever;
-};
-
 // A sink that writes to `out`, which the caller commits. Its memory follows the number of live goroutines.
-std::unique_ptr<TraceSink> makeChromeWriter(OutputFile& out, ChromeWindow window = {});
+std::unique_ptr<TraceSink> makeChromeWriter(OutputFile& out);
 
 }  // namespace gmpsim

@@ -1,6 +1,5 @@
 #include "report/export/chrome_json.hpp"
 
-#include <algorithm>
 #include <array>
 #include <charconv>
 #include <utility>
@@ -16,10 +15,7 @@ std::uint64_t threadIdOf(ChromeTrack track) {
 
 }  // namespace
 
-ChromeJson::ChromeJson(OutputFile& out, ChromeWindow window)
-    : out_(out), window_(window), text_(R"({"displayTimeUnit":"ns","traceEvents":[)") {}
-
-Time ChromeJson::clip(Time time) const { return std::clamp(time, window_.from, window_.until); }
+ChromeJson::ChromeJson(OutputFile& out) : out_(out), text_(R"({"displayTimeUnit":"ns","traceEvents":[)") {}
 
 void ChromeJson::number(std::uint64_t value) {
   std::array<char, 20> digits{};
@@ -46,7 +42,7 @@ void ChromeJson::open(char phase, ChromeTrack track, std::string_view name) {
 void ChromeJson::openAt(char phase, ChromeTrack track, std::string_view name, Time at) {
   open(phase, track, name);
   text_ += R"(,"ts":)";
-  microseconds(clip(at));
+  microseconds(at);
 }
 
 void ChromeJson::close(std::string_view args) {
@@ -76,22 +72,24 @@ void ChromeJson::slice(ChromeTrack track, Time begin, Time end, std::string_view
                        std::string_view colour, std::string_view args) {
   openAt('X', track, name, begin);
   text_ += R"(,"dur":)";
-  microseconds(clip(end) - clip(begin));
+  microseconds(end - begin);
   if (!colour.empty()) text_.append(R"(,"cname":")").append(colour).append("\"");
   close(args);
 }
 
-void ChromeJson::instant(ChromeTrack track, Time at, std::string_view name) {
+void ChromeJson::instant(ChromeTrack track, Time at, std::string_view name, std::string_view args) {
   openAt('i', track, name, at);
   text_ += R"(,"s":"t")";
-  close("");
+  close(args);
 }
 
 void ChromeJson::overlapping(ChromeTrack track, std::uint64_t id, Time at, bool begins, std::string_view name,
                              std::string_view args) {
   openAt(begins ? 'b' : 'e', track, name, at);
-  text_ += track.group == ChromeGroup::Clients ? R"(,"cat":"request","id":)" : R"(,"cat":"span","id":)";
+  text_ += track.group == ChromeGroup::Clients ? R"(,"cat":"request")" : R"(,"cat":"span")";
+  text_ += R"(,"id2":{"local":")";
   number(id);
+  text_ += "\"}";
   close(args);
 }
 

@@ -5,7 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "report/export/chrome.hpp"
+#include "core/base/output_file.hpp"
+#include "core/base/time.hpp"
 
 namespace gmpsim {
 
@@ -20,19 +21,16 @@ struct ChromeTrack {
 // Every `name` is the inside of a JSON string, and every `args` the inside of an object.
 class ChromeJson {
  public:
-  ChromeJson(OutputFile& out, ChromeWindow window);
-
-  [[nodiscard]] bool shows(Time begin, Time end) const {
-    return end >= window_.from && begin <= window_.until;
-  }
+  explicit ChromeJson(OutputFile& out);
 
   void nameGroup(ChromeGroup group, std::string_view name);
   void nameTrack(ChromeTrack track, std::string_view name);
   // `colour` is one of chrome://tracing's reserved names, or empty.
   void slice(ChromeTrack track, Time begin, Time end, std::string_view name, std::string_view colour,
              std::string_view args);
-  void instant(ChromeTrack track, Time at, std::string_view name);
+  void instant(ChromeTrack track, Time at, std::string_view name, std::string_view args);
   // One end of a range that may overlap others; the viewer finds them rows. Both ends have the same `id`.
+  // It is local to the track's group: Perfetto would file a global one apart, among its legacy events.
   void overlapping(ChromeTrack track, std::uint64_t id, Time at, bool begins, std::string_view name,
                    std::string_view args = "");
   // From the slice round `begin` to the slice that starts at `end`, which must have been written.
@@ -46,10 +44,8 @@ class ChromeJson {
   void close(std::string_view args);
   void number(std::uint64_t value);
   void microseconds(Time time);
-  [[nodiscard]] Time clip(Time time) const;
 
   OutputFile& out_;
-  ChromeWindow window_;
   std::string text_;
   bool first_ = true;
   std::uint64_t arrows_ = 0;

@@ -155,6 +155,8 @@ std::string tell(const Narrator& narrator, const ev::GPark& park) {
     case WaitReason::System:
       return named ? narrator.say("event.park.system_named", "{g} parks until the runtime needs it {0}", name)
                    : narrator.say("event.park.system", "{g} parks until the runtime needs it");
+    case WaitReason::Preempted:
+      return narrator.say("event.park.preempted", "{g} is suspended so that the runtime can read its stack");
     case WaitReason::Network:
       return narrator.say("event.park.network", "{g} parks on the network");
     case WaitReason::Sync:

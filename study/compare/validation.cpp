@@ -1,12 +1,32 @@
 #include "study/compare/validation.hpp"
 
 #include "analysis/validate/validator.hpp"
+#include "core/base/error.hpp"
 
 namespace gmpsim {
 namespace {
 
+// A cut restates who runs where, which is all that the rules for a Go trace need. The others follow each
+// decision of the scheduler from the start, and so does a comparison of steps.
+class CutRefuser final : public TraceSink {
+ public:
+  explicit CutRefuser(bool needsWhole) : needsWhole_(needsWhole) {}
+
+  void begin(const TraceHeader& header) override {
+    if (needsWhole_ && !header.range.isWhole())
+      throw Error("a cut cannot be compared step by step; --against needs two whole traces");
+    if (header.range.from != 0 && header.source != Source::Go)
+      throw Error(
+          "this cut lacks the beginning of its run, on which the rules depend; validate the whole trace");
+  }
+  void write(std::span<const Event> /*events*/) override {}
+
+ private:
+  bool needsWhole_;
+};
+
 // Reads the trace once, for the validator and for the `others`.
-CheckedTrace checkTrace(const TraceSource& source, Validator& validator, TeeSink others = TeeSink()) {
+CheckedTrace checkTrace(const TraceSource& source, Validator& validator, TeeSink others) {
   CheckedTrace checked;
   others.add(checked.facts);
   others.add(validator);
@@ -21,7 +41,8 @@ struct ComparisonSide {
   Summarizer summarizer;
 
   CheckedTrace read(const TraceSource& source) {
-    return checkTrace(source, validator, TeeSink({&actors, &summarizer}));
+    CutRefuser refuser(true);
+    return checkTrace(source, validator, TeeSink({&refuser, &actors, &summarizer}));
   }
 };
 
@@ -29,7 +50,8 @@ struct ComparisonSide {
 
 Validation validateAlone(const TraceSource& trace) {
   Validator validator;
-  Validation result{checkTrace(trace, validator)};
+  CutRefuser refuser(false);
+  Validation result{checkTrace(trace, validator, TeeSink({&refuser}))};
   result.findings = validator.findings();
   return result;
 }

@@ -17,8 +17,8 @@ bool isHeld(const PInfo* p) { return p != nullptr && p->status == PStatus::Runni
 void Meter::write(std::span<const Event> more) {
   events += std::ssize(more);
   for (const Event& event : more) {
-    const auto passed = static_cast<double>(event.t - figures.elapsed);
-    figures.elapsed = event.t;
+    const auto passed = static_cast<double>(event.t - header_->range.from - figures.elapsed);
+    figures.elapsed = event.t - header_->range.from;
     cpu_ += passed * static_cast<double>(state_.count(GStatus::Running) + inSocketCalls_);
     held_ += passed * static_cast<double>(procsHeld_);
     take(event);

@@ -22,7 +22,7 @@ void Observer::begin(const TraceHeader& header) { header_ = &header; }
 void Observer::write(std::span<const Event> events) {
   for (const Event& event : events) {
     if (observation.acts.size() >= mostActs_) return;
-    now_ = event.t;
+    now_ = event.t - header_->range.from;
     take(event);
   }
 }
@@ -78,12 +78,7 @@ void Observer::admit(const Event& event) {
       created ? ev::GExisting{event.as<ev::GCreate>().role, GStatus::Runnable, event.as<ev::GCreate>().name}
               : event.as<ev::GExisting>();
   Live g{.status = facts.status, .since = now_, .readiedByGoroutine = created};
-  if (header_->names[facts.name] == "runtime.bgsweep") g.work = &CollectorObservation::sweeping;
-  if (facts.role == GRole::User) {
-    g.life = static_cast<LifeId>(observation.lives.size());
-    observation.lives.push_back(
-        {.name = facts.name, .born = now_, .started = facts.status == GStatus::Waiting ? kForever : now_});
-  }
+  identify(g, {facts.role, facts.name});
   if (created && g.life != kNoLife) {
     Live* parent = live_.find(event.as<ev::GCreate>().parent);
     if (parent == nullptr || parent->life == kNoLife) parent = &timersAboutToFire();
@@ -92,6 +87,15 @@ void Observer::admit(const Event& event) {
     record(*parent, Deed::Go, 0, g.life);
   }
   live_.obtain(event.g) = g;
+}
+
+void Observer::identify(Live& g, const ev::GNamed& identity) {
+  if (header_->names[identity.name] == "runtime.bgsweep") g.work = &CollectorObservation::sweeping;
+  if (identity.role == GRole::User && g.life == kNoLife) {
+    g.life = static_cast<LifeId>(observation.lives.size());
+    observation.lives.push_back({.born = g.since, .started = g.status == GStatus::Waiting ? kForever : now_});
+  }
+  if (g.life != kNoLife) observation.lives[g.life].name = identity.name;
 }
 
 Observer::Live& Observer::timersAboutToFire() {
@@ -160,6 +164,8 @@ void Observer::takeOfGoroutine(const Event& event, Live& g) {
     case Kind::GStack:
       g.inRuntimeGc = header_->names[event.as<ev::GStack>().stack].find("runtime.GC ") != std::string::npos;
       return;
+    case Kind::GNamed:
+      return identify(g, event.as<ev::GNamed>());
     default:
       return;
   }
@@ -186,7 +192,8 @@ void Observer::ready(const Event& event, Live& g) {
   g.readiedByGoroutine = ready.by != kNoG;
   // The simulated collector makes these waits itself.
   const bool forCollector = g.reason == WaitReason::GcAssist || g.reason == WaitReason::GcCycle ||
-                            g.reason == WaitReason::WorldLock || g.inRuntimeGc;
+                            g.reason == WaitReason::WorldLock || g.reason == WaitReason::Preempted ||
+                            g.inRuntimeGc;
   if (g.life == kNoLife || forCollector) return;
   const Duration length = now_ - g.since;
   observation.lives[g.life].started = std::min(observation.lives[g.life].started, now_);
@@ -194,8 +201,7 @@ void Observer::ready(const Event& event, Live& g) {
 
   Live* waker = live_.find(ready.by);
   if (waker == nullptr || waker->life == kNoLife) {
-    // A wait of no known kind that the runtime ends is a preemption for a stack scan, or from before the
-    // trace.
+    // A wait of no known kind that the runtime ends is from before the trace.
     if (g.reason != WaitReason::Unknown) record(g, Deed::Sleep, length);
     return;
   }

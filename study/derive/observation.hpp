@@ -121,6 +121,7 @@ class Observer final : public TraceSink {
   void take(const Event& event);
   void takeOfGoroutine(const Event& event, Live& g);
   void admit(const Event& event);
+  void identify(Live& g, const ev::GNamed& identity);
   Live& timersAboutToFire();
   void charge(Live& g);
   void record(Live& g, Deed deed, Duration length = 0, LifeId other = kNoLife);

@@ -30,10 +30,10 @@ struct Exported {
   std::map<std::uint64_t, std::string> titles;       // by thread id
   std::map<std::string, std::vector<Slice>> slices;  // by title
 
-  explicit Exported(const Trace& trace, ChromeWindow window = {}) {
+  explicit Exported(const Trace& trace) {
     Scratch scratch;
     OutputFile out(scratch.path("out.json"));
-    trace.sendTo(*makeChromeWriter(out, window));
+    trace.sendTo(*makeChromeWriter(out));
     out.commit();
     events = Json::parse(scratch.read("out.json"))["traceEvents"];
     for (const Json& event : events) {
@@ -123,14 +123,6 @@ TEST_CASE("requests, marks and a span that the end cuts short are all there") {
 TEST_CASE("a name stays text") {
   const std::string name = "a\"},{\\\n";
   CHECK(Exported(twoGoroutines(name + '\xff')).slices.contains("G2 " + name + "\\xff"));
-}
-
-TEST_CASE("a window clips the slices") {
-  Exported exported(twoGoroutines(), {2500, 3200});
-  CHECK(exported.slices["G2 worker"] ==
-        std::vector<Slice>{{"runnable", 2500, 3050}, {"running", 3050, 3200}});
-  CHECK(exported.slices["G1 main"].size() == 1);
-  CHECK(exported.withPhase("s").empty());
 }
 
 TEST_CASE("in a Go trace no slices overlap, and every arrow has a slice at both ends") {

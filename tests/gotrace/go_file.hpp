@@ -1,6 +1,7 @@
 // Writes Go execution traces for tests, and imports them.
 #pragma once
 
+#include <algorithm>
 #include <initializer_list>
 #include <map>
 #include <string>
@@ -8,6 +9,7 @@
 
 #include "analysis/gotrace/import.hpp"
 #include "analysis/gotrace/wire.hpp"
+#include "analysis/state/state.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace gmpsim::test {
@@ -19,11 +21,36 @@ inline Trace importBytes(const std::string& bytes) {
   return trace;
 }
 
+template <class Fields>
+std::vector<Event> allOf(const Trace& trace) {
+  std::vector<Event> found;
+  std::copy_if(trace.events.begin(), trace.events.end(), std::back_inserter(found),
+               [](const Event& event) { return event.is<Fields>(); });
+  return found;
+}
+
+inline std::vector<Kind> kindsOf(const Trace& trace, GId g) {
+  std::vector<Kind> kinds;
+  for (const Event& event : trace.events) {
+    if (event.g == g) kinds.push_back(event.kind());
+  }
+  return kinds;
+}
+
+inline State stateAt(const Trace& trace, Time time) {
+  State state;
+  for (const Event& event : trace.events) {
+    if (event.t <= time) state.apply(event);
+  }
+  return state;
+}
+
 // A tick is a nanosecond, and the trace begins at tick kOrigin.
 class GoFile {
  public:
   using Type = gotrace::Type;
   static constexpr std::uint64_t kOrigin = 1'000'000;
+  static constexpr std::uint64_t kFirstSecond = 1'700'000'000;  // since 1970; the trace begins 5 ns into it
   static constexpr std::uint64_t kPRunning = 1, kPIdle = 2, kPSyscall = 3, kPAbandoned = 4;
   static constexpr std::uint64_t kRunnable = 1, kRunning = 2, kSyscall = 3, kWaiting = 4;
 
@@ -52,6 +79,11 @@ class GoFile {
     return *this;
   }
 
+  GoFile& sample(std::uint64_t thread, Time at, std::uint64_t p, std::uint64_t g, std::uint64_t stack) {
+    samples_ += record(Type::CpuSample, {kOrigin + static_cast<std::uint64_t>(at), thread, p, g, stack});
+    return *this;
+  }
+
   std::uint64_t string(const std::string& text) {
     const auto [place, added] = stringIds_.try_emplace(text, stringIds_.size() + 1);
     if (added) strings_ += record(Type::String, {place->second, text.size()}) + text;
@@ -70,17 +102,19 @@ class GoFile {
   GoFile& endGeneration() {
     const std::string frequency = record(Type::Frequency, {1'000'000'000});
     addBatch(gotrace::kNoThread, 0,
-             version_ < 25 ? frequency
-                           : record(Type::Sync) + frequency + record(Type::ClockSnapshot, {0, 0, 0, 0}));
+             version_ < 25
+                 ? frequency
+                 : record(Type::Sync) + frequency + record(Type::ClockSnapshot, {0, 0, kFirstSecond, 5}));
     for (const auto& [thread, batches] : threads_) {
       for (const Batch& batch : batches) addBatch(thread, batch.base, batch.payload);
     }
+    if (!samples_.empty()) addBatch(gotrace::kNoThread, 0, record(Type::CpuSamples) + samples_);
     if (!stacks_.empty()) addBatch(gotrace::kNoThread, 0, record(Type::Stacks) + stacks_);
     if (!strings_.empty()) addBatch(gotrace::kNoThread, 0, record(Type::Strings) + strings_);
     if (version_ >= 26) bytes_ += record(Type::EndOfGeneration);
     threads_.clear();
     stringIds_.clear();
-    strings_ = stacks_ = "";
+    strings_ = stacks_ = samples_ = "";
     stackCount_ = 0;
     ++generation_;
     return *this;
@@ -118,7 +152,7 @@ class GoFile {
   std::string bytes_;
   std::map<std::uint64_t, std::vector<Batch>> threads_;
   std::map<std::string, std::uint64_t> stringIds_;
-  std::string strings_, stacks_;
+  std::string strings_, stacks_, samples_;
   std::uint64_t stackCount_ = 0;
 };
 

@@ -1,7 +1,6 @@
 // What each part of a Go trace becomes.
 #include <doctest/doctest.h>
 
-#include "analysis/state/state.hpp"
 #include "tests/gotrace/go_file.hpp"
 
 namespace gmpsim::test {
@@ -9,35 +8,14 @@ namespace {
 
 using enum gotrace::Type;
 
-template <class Fields>
-std::vector<Event> allOf(const Trace& trace) {
-  std::vector<Event> found;
-  std::copy_if(trace.events.begin(), trace.events.end(), std::back_inserter(found),
-               [](const Event& event) { return event.is<Fields>(); });
-  return found;
-}
-
-std::vector<Kind> kindsOf(const Trace& trace, GId g) {
-  std::vector<Kind> kinds;
-  for (const Event& event : trace.events) {
-    if (event.g == g) kinds.push_back(event.kind());
-  }
-  return kinds;
-}
-
-State stateAt(const Trace& trace, Time time) {
-  State state;
-  for (const Event& event : trace.events) {
-    if (event.t <= time) state.apply(event);
-  }
-  return state;
-}
-
 TEST_CASE("every supported version gives the same events") {
   const auto events = [](int version) {
     GoFile file(version);
     file.boot().add(100, 50, GoCreate, {7, file.stack({"main.worker"}), 0}).endGeneration();
-    return file.boot(2, 100).add(100, 200, GoDestroy).import().events;
+    std::vector<Event> all = file.boot(2, 100).add(100, 200, GoDestroy).import().events;
+    CHECK(std::erase_if(all, [](const Event& event) { return event.is<ev::WallClock>(); }) ==
+          (version < 25 ? 0 : 2));
+    return all;
   };
   const std::vector<Event> newest = events(26);
   CHECK(newest.back().as<ev::RunEnd>().reason == EndReason::EndOfTrace);
@@ -182,7 +160,7 @@ TEST_CASE("a flight recorder's snapshot may begin inside a cycle, an assist and 
   CHECK(allOf<ev::SpanEnd>(trace).empty());
 }
 
-TEST_CASE("regions are spans, and logs and tasks are marks") {
+TEST_CASE("regions are spans and logs are marks") {
   GoFile file;
   file.boot().add(100, 10, TaskBegin, {4, 0, file.string("order"), 0});
   file.add(100, 20, RegionBegin, {4, file.string("query"), 0}).endGeneration();
@@ -190,10 +168,10 @@ TEST_CASE("regions are spans, and logs and tasks are marks") {
   file.add(100, 220, RegionEnd, {4, file.string("query"), 0}).add(100, 230, TaskEnd, {4, 0});
   const Trace trace =
       file.add(100, 240, RegionBegin, {0, file.string("cut"), 0}).add(100, 250, GoDestroy).import();
-  std::vector<std::string> marks;
-  for (const Event& mark : allOf<ev::Mark>(trace))
-    marks.push_back(trace.header.names[mark.as<ev::Mark>().label]);
-  CHECK(marks == std::vector<std::string>{"task order", "rows: 3", "end of task order"});
+  const std::vector<Event> marks = allOf<ev::Mark>(trace);
+  REQUIRE(marks.size() == 1);
+  CHECK(trace.header.names[marks[0].as<ev::Mark>().label] == "rows: 3");
+  CHECK(marks[0].as<ev::Mark>().index == 4);
   const std::vector<Event> ends = allOf<ev::SpanEnd>(trace);
   REQUIRE(ends.size() == 2);
   CHECK(ends[0].as<ev::SpanEnd>().duration == 200);
@@ -205,7 +183,8 @@ TEST_CASE("a coroutine switch is a wake-up, a wait and a run") {
   file.boot().add(100, 10, GoCreateBlocked, {2, 0, 0}).add(100, 20, GoSwitch, {2, 1});
   const Trace trace = file.add(100, 30, GoSwitchDestroy, {1, 1}).import();
   CHECK(kindsOf(trace, 1) == std::vector{Kind::GExisting, Kind::GPark, Kind::GReady, Kind::GRun});
-  CHECK(kindsOf(trace, 2) == std::vector{Kind::GExisting, Kind::GReady, Kind::GRun, Kind::GExit});
+  CHECK(kindsOf(trace, 2) ==
+        std::vector{Kind::GExisting, Kind::GWaiting, Kind::GReady, Kind::GRun, Kind::GExit});
 }
 
 TEST_CASE("each call from C is a goroutine of its own, though Go uses the id again") {

@@ -1,5 +1,5 @@
-// Reads a .gmpt or a .jsonl. This folder is a target of its own, because it needs simdjson, and a program
-// that uses the installed library only writes traces.
+// Reads a .gmpt or a .jsonl. This folder is a target of its own, because it needs simdjson and zlib, and a
+// program that uses the installed library only writes traces.
 #pragma once
 
 #include "core/trace/files.hpp"

@@ -1,37 +1,36 @@
-#include "analysis/gotrace/opening.hpp"
+#include "analysis/gotrace/survey.hpp"
 
 #include <set>
 
 #include "analysis/gotrace/cursor.hpp"
-#include "analysis/state/table.hpp"
+#include "analysis/gotrace/meanings.hpp"
 
 namespace gmpsim::gotrace {
 namespace {
 
 // Needs no merge: each thread's own events say which goroutine it runs.
-class Survey {
+class Surveyor {
  public:
-  explicit Survey(const Generation& generation) : generation_(generation) {}
+  Surveyor(const Generation& generation, bool isFirst) : generation_(generation), isFirst_(isFirst) {
+    survey_.namesSpan.resize(generation.strings.size());
+    for (const auto& stack : generation.stacks.entries())
+      naming_.push_back(!ownFunctionIn(generation, stack.value).empty());
+    for (const auto& string : generation.strings.entries())
+      preempts_.push_back(blockReasonOf(string.value) == WaitReason::Preempted);
+  }
 
-  Opening run() && {
+  Survey run() && {
     for (const auto& [thread, batches] : generation_.threads) {
       thread_ = {.id = thread};
       for (Cursor cursor(generation_, batches, originOf(generation_)); cursor.next();) see(cursor.record());
     }
-    for (auto& [id, goroutine] : opening_.goroutines) {
-      const Clues& clues = clues_.obtain(id);
-      goroutine.anyStack = clues.stack;
-      goroutine.nextReason = clues.reason;
+    for (const CpuSample& sample : generation_.samples) {
+      if (reachesBottom(generation_, generation_.stacks[sample.stack])) seeStack(sample.goid, sample.stack);
     }
-    return std::move(opening_);
+    return std::move(survey_);
   }
 
  private:
-  struct Clues {
-    std::size_t stack = 0;
-    std::size_t reason = 0;
-    Time blocked = kForever;
-  };
   struct ThreadSoFar {
     std::uint64_t id = kNoThread;
     std::uint64_t g = 0;
@@ -63,8 +62,16 @@ class Survey {
       case Type::GoCreateSyscall:
         return bind(args[0]);
       case Type::GoBlock:
-        if (Clues& clues = clues_.obtain(thread_.g); record.time < clues.blocked)
-          clues = {clues.stack, args[0], record.time};
+        if (isFirst_ && !preempts_[args[0]]) seeWait(record);
+        break;
+      case Type::RegionBegin:
+        survey_.namesSpan[args[1]] = true;
+        break;
+      case Type::TaskBegin:
+        survey_.namesSpan[args[2]] = true;
+        break;
+      case Type::Log:
+        survey_.logs.push_back({static_cast<std::uint32_t>(args[1]), static_cast<std::uint32_t>(args[2])});
         break;
       default:
         break;
@@ -80,9 +87,13 @@ class Survey {
     thread_.ranG = true;
   }
 
-  // A stack of the greatest depth has lost its outer frames.
+  void seeWait(const Record& record) {
+    Survey::Clues& clues = survey_.clues[thread_.g];
+    if (record.time < clues.blocked) clues = {clues.namingStack, record.time, record.args[0], record.args[1]};
+  }
+
   void seeStack(std::uint64_t g, std::size_t stack) {
-    if (g != 0 && stack != 0 && generation_.stacks[stack].size() < kMaxFrames) clues_.obtain(g).stack = stack;
+    if (g != 0 && naming_[stack]) survey_.clues[g].namingStack = stack;
   }
 
   void seeProc(std::uint64_t id, ProcStatus status) {
@@ -102,20 +113,25 @@ class Survey {
       found.fromTheStart = !(here && thread_.ranG) && occupied_.insert(found.thread).second;
       if (here) bind(id);
     }
-    opening_.goroutines.try_emplace(id, found);
+    if (isFirst_) opening_.goroutines.try_emplace(id, found);
     seeStack(id, stack);
   }
 
   const Generation& generation_;
-  Opening opening_;
+  bool isFirst_;
+  Survey survey_;
+  Opening& opening_ = survey_.opening;
+  std::vector<bool> naming_;    // by stack: it shows its goroutine's own function
+  std::vector<bool> preempts_;  // by string: as a reason, it is none of the goroutine's own
   ThreadSoFar thread_;
   Time gomaxprocsTime_ = kForever;
-  Table<Clues, std::uint64_t> clues_;  // by goroutine
-  std::set<std::uint64_t> occupied_;   // threads that begin with a goroutine
+  std::set<std::uint64_t> occupied_;  // threads that begin with a goroutine
 };
 
 }  // namespace
 
-Opening surveyOpening(const Generation& first) { return Survey(first).run(); }
+Survey surveyGeneration(const Generation& generation, bool isFirst) {
+  return Surveyor(generation, isFirst).run();
+}
 
 }  // namespace gmpsim::gotrace
