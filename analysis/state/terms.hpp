@@ -16,7 +16,7 @@ constexpr bool beginsSpinning(SpinCause cause) { return cause < SpinCause::Found
 
 // Of a WallClock event: the nanoseconds since 1970 at which the trace began.
 inline std::int64_t timeOfDayAtStart(const Event& event) {
-  const std::uint64_t now = std::min<std::uint64_t>(event.as<ev::WallClock>().unixNanos, kForever / 2);
+  const std::uint64_t now = std::min<std::uint64_t>(event.as<ev::WallClock>().unixNanos, INT64_MAX / 2);
   return std::max<std::int64_t>(static_cast<std::int64_t>(now) - event.t, 0);
 }
 

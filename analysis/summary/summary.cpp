@@ -106,11 +106,9 @@ class Summarizer::State {
     if (span.status == GStatus::Runnable) summary.goroutines.runnableWait.add(event.t - span.from);
     if (span.worksForGc) addGcWork(span, event.t);
   }
-  void beginSpan(const Event& event, const GSpan& span, Notes& notes) {
-    if (!event.is<ev::GCreate>() && !event.is<ev::GExisting>() && !event.is<ev::GExit>() &&
-        !event.is<ev::GNamed>())
-      return;
+  void beginSpan(const Event& /*event*/, const GSpan& span, Notes& notes) {
     const bool counts = span.role == GRole::User && span.status != GStatus::Dead;
+    if (counts == notes.counted) return;
     summary.goroutines.alive += int{counts} - int{notes.counted};
     summary.goroutines.peak = std::max(summary.goroutines.peak, summary.goroutines.alive);
     notes.counted = counts;

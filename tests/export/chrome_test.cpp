@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/gotrace/import.hpp"
+#include "tests/gotrace/go_file.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/trace/random_trace.hpp"
 
@@ -118,6 +119,41 @@ TEST_CASE("requests, marks and a span that the end cuts short are all there") {
   CHECK(ranges[1]["args"]["complete"] == false);
   CHECK(exported.withPhase("e").size() == 2);
   CHECK(exported.withPhase("i").size() == 1);
+}
+
+TEST_CASE("the id of a request or a span is local to its process") {
+  const Exported exported(twoGoroutines());
+  const std::vector<Json> begins = exported.withPhase("b");
+  const std::vector<Json> ends = exported.withPhase("e");
+  for (std::size_t i = 0; i < begins.size(); ++i) {
+    CHECK(!begins[i].contains("id"));
+    CHECK(begins[i].at("id2").at("local") == ends.at(i).at("id2").at("local"));
+  }
+  CHECK(begins.at(0)["id2"] != begins.at(1)["id2"]);
+}
+
+TEST_CASE("a Go trace shows its threads' ids, its samples, and where goroutines were started and woken") {
+  using enum gotrace::Type;
+  GoFile file;
+  file.boot().add(100, 10, GoCreate,
+                  {2, file.stack({"main.worker"}), file.stack({"main.start", "main.main"})});
+  file.add(200, 20, ProcStart, {1, 1})
+      .add(200, 30, GoStart, {2, 1})
+      .sample(200, 35, 1, 2, file.stack({"main.hot"}));
+  file.add(200, 40, GoBlock, {file.string("sync"), 0})
+      .add(100, 50, GoUnblock, {2, 2, file.stack({"main.soon"})});
+  file.add(200, 60, GoStart, {2, 3}).add(200, 70, GoBlock, {file.string("sync"), 0});
+  file.add(100, 2'000'000, GoUnblock, {2, 4, file.stack({"main.late"})}).add(200, 2'000'010, GoStart, {2, 5});
+  const Exported exported(file.import());
+  Json arguments = Json::array();
+  for (const Json& slice : exported.withPhase("X")) {
+    if (slice["name"] == "runnable") arguments.push_back(slice.value("args", Json()));
+  }
+  CHECK(arguments ==
+        Json::parse(R"([{"started_at": "main.start x.go:7"}, null, {"woken_at": "main.late x.go:7"}])"));
+  const Json sample = exported.withPhase("i").at(0);
+  CHECK(exported.titleOf(sample) == "M1 (thread 200)");
+  CHECK((sample["name"] == "main.hot" && sample["args"]["cpu_sample"] == "main.hot x.go:7"));
 }
 
 TEST_CASE("a name stays text") {

@@ -1,4 +1,6 @@
-set(libraries gmpsim_report PkgConfig::ZSTD PkgConfig::XXHASH)
+find_package(ZLIB REQUIRED)
+
+set(libraries gmpsim_report PkgConfig::ZSTD PkgConfig::XXHASH ZLIB::ZLIB)
 gmpsim_suite(fuzz ${libraries})
 
 if(GMPSIM_FUZZ)

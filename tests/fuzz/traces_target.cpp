@@ -2,6 +2,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 #include <xxhash.h>
+#include <zlib.h>
 #include <zstd.h>
 
 #include <array>
@@ -21,6 +22,7 @@
 #include "report/summary_text.hpp"
 #include "sim/simulate.hpp"
 #include "tests/fuzz/targets.hpp"
+#include "tests/gotrace/go_file.hpp"
 #include "tests/support/checkout.hpp"
 #include "tests/support/random_scenario.hpp"
 #include "tests/support/scratch.hpp"
@@ -76,6 +78,13 @@ bool readAnyTrace(std::string_view bytes) {
   }
   // The commands stream, so they meet the events before the damage too.
   if (accepted || !trace.events.empty()) useEverywhere(trace);
+  if (accepted && !trace.events.empty()) {
+    const Time first = trace.events.front().t;
+    const Duration third = (trace.events.back().t - first) / 3;
+    Trace cut;
+    readTrace(MemoryFile(bytes).path(), cut, nullptr, {first + third, first + 2 * third});
+    useEverywhere(cut);
+  }
   return accepted;
 }
 
@@ -147,10 +156,45 @@ std::vector<std::string> gmptSeeds() {
   return seeds;
 }
 
+// What the recordings lack: wrappers, tasks, samples, many names, and a goroutine that is named late.
+std::string annotatedGoTrace(int version) {
+  using enum gotrace::Type;
+  test::GoFile file(version);
+  file.boot().add(gotrace::kNoThread, 5, GoStatus, {5, gotrace::kNoThread, test::GoFile::kWaiting});
+  file.add(100, 10, GoCreate, {2, file.stack({"sync.(*WaitGroup).Go.func1"}), file.stack({"main.main"})});
+  file.add(100, 20, TaskBegin, {1, 0, file.string("order"), 0}).endGeneration().boot(2, 100);
+  file.add(100, 110, GoStatus, {5, gotrace::kNoThread, test::GoFile::kWaiting});
+  file.sample(100, 120, 0, 5, file.stack({"main.late", "runtime.goexit"}));
+  for (Time at = 200; at < 1000; at += 10) {
+    const std::uint64_t name = file.string("GET /user/" + std::to_string(at));
+    file.add(100, at, RegionBegin, {1, name, 0}).add(100, at + 2, Log, {1, 0, name, 0});
+    file.add(100, at + 4, RegionEnd, {1, name, 0});
+  }
+  return file.add(100, 1000, TaskEnd, {1, 0}).endGeneration().bytes();
+}
+
+std::string inZstd(std::string_view plain) {
+  std::string packed(ZSTD_compressBound(plain.size()), '\0');
+  packed.resize(ZSTD_compress(packed.data(), packed.size(), plain.data(), plain.size(), 1));
+  return packed;
+}
+
+std::string inGzip(std::string_view plain) {
+  const test::Scratch folder;
+  gzFile file = gzopen(folder.path("seed").c_str(), "wb");
+  gzwrite(file, plain.data(), static_cast<unsigned>(plain.size()));
+  gzclose(file);
+  return folder.read("seed");
+}
+
 std::vector<std::string> goSeeds() {
   std::vector<std::string> seeds;
   for (const std::string& path : test::checkoutFiles("tests/gotrace", ".trace"))
     seeds.push_back(test::contentOf(path));
+  for (const int version : {22, 26}) seeds.push_back(annotatedGoTrace(version));
+  const std::string plain = seeds.back();
+  seeds.push_back(inZstd(plain));
+  seeds.push_back(inGzip(plain));
   return seeds;
 }
 

@@ -1,0 +1,1 @@
+gmpsim_suite(cut gmpsim_test_property gmpsim_report)
