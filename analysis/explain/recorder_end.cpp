@@ -8,7 +8,8 @@ namespace gmpsim {
 
 // No wake-up has come to say when these waits could have ended, so the fold's last state must.
 void HistorySink::endOpenWaits() {
-  for (PId p = 0; p < occupants_.size(); ++p) vacate(p, occupants_[p], kForever, false);
+  for (std::size_t p = 0; p < occupants_.size(); ++p)
+    vacate(static_cast<PId>(p), occupants_[p], kForever, false);
   state_.timers().forEach([&](const TimerInfo& timer) {
     const GInfo* g = state_.g(timer.g);
     if (g == nullptr || g->status != GStatus::Waiting || timer.when >= state_.now()) return;
