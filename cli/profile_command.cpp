@@ -13,7 +13,6 @@
 #include "core/base/text.hpp"
 #include "report/message.hpp"
 #include "report/phrases.hpp"
-#include "report/profile/frame_text.hpp"
 #include "report/profile/pprof.hpp"
 #include "report/profile/profile_pictures.hpp"
 #include "report/profile/profile_text.hpp"
@@ -101,10 +100,7 @@ class ProfileCommand final : public Command {
   void giveProfile(Console& console, const StackProfile& profile) {
     if (file_) save(outputKind() == FileKind::Svg ? flameGraphSvg(profile) : pprofFile(profile));
     if (console.json()) return printJson(console, profileJson(profile));
-    if (!file_) return print(console, profileText(profile, rows()));
-    std::string text = profileHeadline(profile) + '\n';
-    for (const std::string& remark : profileRemarks(profile)) text += remark + '\n';
-    print(console, text);
+    print(console, profileText(profile, file_ ? 0 : rows()));
   }
 
   void giveGroups(Console& console, const std::vector<GoroutineGroup>& groups) const {

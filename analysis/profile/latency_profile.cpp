@@ -43,7 +43,7 @@ class ChargeSampler {
   std::optional<ProfileFrameId> push(const CodePlace& place, bool certain) {
     if (place.frame == CodePlace::kEntry) {
       const ProfileFrameId entry = builder_.push(GoroutineFrame{names_[place.goroutine]});
-      builder_.push(stacks_[place.stack], 0);
+      if (certain) builder_.push(stacks_[place.stack], 0);
       return entry;
     }
     if (place.stack != 0) return builder_.push(stacks_[place.stack], place.frame, certain ? 0 : place.frame);

@@ -144,15 +144,17 @@ std::string profileHeadline(const StackProfile& profile) {
 
 std::vector<std::string> profileRemarks(const StackProfile& profile) {
   std::vector<std::string> remarks;
-  const bool leavesOut = profile.beforeFirstRun.time != 0 || profile.unfinished.time != 0;
-  if (profile.samples.empty() && !leavesOut) return {emptyProfileText(profile)};
-  if (leavesOut) {
-    remarks.push_back(
-        say("profile.left_out",
-            "Left out, as in Go's profile: {} before a goroutine first ran, and {} that had not "
-            "ended with the trace.",
-            formatDuration(profile.beforeFirstRun.time), formatDuration(profile.unfinished.time)));
+  if (profile.beforeFirstRun.time != 0) {
+    remarks.push_back(say("profile.left_out.before_first_run",
+                          "Left out, as in Go's profile: {} before goroutines first ran.",
+                          formatDuration(profile.beforeFirstRun.time)));
   }
+  if (profile.unfinished.time != 0) {
+    remarks.push_back(say("profile.left_out.unfinished",
+                          "Left out, as in Go's profile: {} that had not ended when the trace did.",
+                          formatDuration(profile.unfinished.time)));
+  }
+  if (profile.samples.empty() && remarks.empty()) return {emptyProfileText(profile)};
   if (profile.samplePeriod != 0) {
     remarks.push_back(say("profile.sample_period", "Each sample is taken for {}, which is Go's usual period.",
                           formatDuration(profile.samplePeriod)));

@@ -40,10 +40,11 @@ std::string placesTableText(const StackProfile& profile, std::size_t rows) {
 
 std::string profileText(const StackProfile& profile, std::size_t rows) {
   std::string out = profileHeadline(profile) + '\n';
-  if (!profile.samples.empty()) out += '\n' + placesTableText(profile, rows);
-  const std::vector<std::string> remarks = profileRemarks(profile);
-  if (!remarks.empty()) out += '\n';
-  for (const std::string& remark : remarks) out += remark + '\n';
+  if (rows != 0 && !profile.samples.empty()) out += '\n' + placesTableText(profile, rows) + '\n';
+  for (const std::string& remark : profileRemarks(profile)) out += remark + '\n';
+  if (profile.beforeFirstRun.time != 0 || profile.unfinished.time != 0)
+    out += say("profile.how_to_count_all", "--all counts that time too.") + '\n';
+  if (out.ends_with("\n\n")) out.pop_back();
   return out;
 }
 

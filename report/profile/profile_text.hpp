@@ -13,7 +13,7 @@ namespace gmpsim {
 // How many of the worst windows are reported for each length.
 inline constexpr std::size_t kWorstWindowsShown = 3;
 
-// The headline, the `rows` largest places and the remarks.
+// The headline, the `rows` largest places (no table for 0) and the remarks.
 std::string profileText(const StackProfile& profile, std::size_t rows);
 std::string goroutineGroupsText(std::span<const GoroutineGroup> groups, std::size_t rows);
 // The worst windows whose lengths are powers of ten.
