@@ -133,9 +133,10 @@ void Profiler::addCpuSample(const Event& event, NameId stack) {
   sites_[site].add({kGoSamplePeriod, 1});
 }
 
-void Profiler::addSample(const Site& site, const Weight& weight, Stacks& stacks,
-                         ProfileBuilder& builder) const {
-  const Stack& stack = stacks[site.stack];
+void Profiler::addSample(const Site& site, const Weight& weight, ProfileBuilder& builder) const {
+  Stack stack = parseStack(header_.names[site.stack]);
+  // A CPU sample has the address to which a goroutine would return at its end, which is no caller.
+  if (stack.frames.size() > 1 && stack.frames.back().function == "runtime.goexit") stack.frames.pop_back();
   std::optional<ProfileFrameId> after;
   if (site.after) after = builder.push(RunnableFrame{*site.after});
   ProfileFrameId place = 0;
@@ -147,11 +148,12 @@ void Profiler::addSample(const Site& site, const Weight& weight, Stacks& stacks,
     if (site.kind == ProfileKind::Sync || site.kind == ProfileKind::Network)
       builder.push(WaitFrame{site.reason, header_.names[site.object]});
   }
-  builder.endSample(place, after.value_or(builder.innermost()), weight);
+  // Code waits in one or two ways, and computes in so many that no row of a table would be large.
+  const ProfileFrameId manner = site.kind == ProfileKind::Cpu ? place : after.value_or(builder.innermost());
+  builder.endSample(place, manner, weight);
 }
 
 StackProfile Profiler::profile(ProfileKind kind, ProfileScope scope) const {
-  Stacks stacks(header_.names);
   ProfileBuilder builder;
   Weight beforeFirstRun;
   Weight unfinished;
@@ -159,7 +161,7 @@ StackProfile Profiler::profile(ProfileKind kind, ProfileScope scope) const {
   for (const auto& [site, weight] : ordered) {
     if (site.kind != kind) continue;
     if (site.part == Part::Within || scope == ProfileScope::Whole) {
-      addSample(site, weight, stacks, builder);
+      addSample(site, weight, builder);
     } else {
       (site.part == Part::Unfinished ? unfinished : beforeFirstRun).add(weight);
     }

@@ -70,7 +70,7 @@ class Profiler final : public TraceSink {
   void addSpan(const GSpan& span, const Notes& notes, Part part);
   void addCpuSample(const Event& event, NameId stack);
   [[nodiscard]] std::optional<ProfileKind> kindOf(const GSpan& span) const;
-  void addSample(const Site& site, const Weight& weight, Stacks& stacks, ProfileBuilder& builder) const;
+  void addSample(const Site& site, const Weight& weight, ProfileBuilder& builder) const;
 
   const TraceHeader* flowing_ = nullptr;
   TraceHeader header_;

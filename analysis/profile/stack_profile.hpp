@@ -84,7 +84,7 @@ struct Weight {
 struct ProfileSample {
   std::vector<ProfileFrameId> stack;  // outermost first, and never empty
   ProfileFrameId place = 0;           // the frame to look at: of the program's own code, if it has any
-  ProfileFrameId manner = 0;          // the frame that says how the time went: the cause, or the innermost
+  ProfileFrameId manner = 0;          // the frame that says how the time went, or else `place`
   Weight weight;
 };
 

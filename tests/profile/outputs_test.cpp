@@ -138,6 +138,22 @@ TEST_CASE_FIXTURE(ProfileCommandFixture, "every kind is printed, given as JSON a
         asGo.at("time_ns").get<Duration>() + asGo.at("unfinished").at("time_ns").get<Duration>());
 }
 
+TEST_CASE_FIXTURE(ProfileCommandFixture, "the profiles of two parts of a trace add up to that of the whole") {
+  for (const std::string& trace : {std::string("echo.gmpt"), servicePath("split")}) {
+    for (const std::string kind : {"network --all", "sched --all", "syscall --all", "cpu"}) {
+      INFO(trace, " ", kind);
+      const auto timeOf = [&](const char* range) {
+        return json(fmt::format("gmpsim profile '{}' --kind {} {}", trace, kind, range))
+            .at("time_ns")
+            .get<Duration>();
+      };
+      const Duration whole = timeOf("");
+      CHECK(whole > 0);
+      CHECK(timeOf("--until 17ms") + timeOf("--from 17ms") == whole);
+    }
+  }
+}
+
 TEST_CASE_FIXTURE(ProfileCommandFixture, "a trace without CPU samples says how to get them") {
   CHECK(contains(run("gmpsim profile go.trace --kind cpu").out, "/debug/pprof/profile"));
   CHECK(contains(run("gmpsim profile go.trace --kind cpu -o cpu.pb.gz").out, "pprof.StartCPUProfile"));

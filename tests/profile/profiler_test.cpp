@@ -96,7 +96,7 @@ TEST_CASE_FIXTURE(MadeUpTrace, "what Go leaves out at either end is counted apar
 TEST_CASE_FIXTURE(MadeUpTrace, "the CPU profile of a Go trace is its samples, and not its time running") {
   running(1, "main.main");
   add(10, 1, ev::CpuSample{name("main.sum a.go:1\nmain.main a.go:2")});
-  add(20, 1, ev::CpuSample{name("main.sum a.go:3\nmain.main a.go:2")});
+  add(20, 1, ev::CpuSample{name("main.sum a.go:3\nmain.main a.go:2\nruntime.goexit asm.s:1")});
   add(30, kNoG, ev::CpuSample{name("runtime.schedule proc.go:1")});
   add(40, 1, ev::CpuSample{});
   CHECK(folded(endAt(kSecond).profile(ProfileKind::Cpu)) == Folded{{"main.main;main.sum", 20 * kMillisecond},
