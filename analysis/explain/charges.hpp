@@ -27,7 +27,7 @@ struct CodePlace {
   NameId stack = 0;
   std::uint32_t frame = 0;
 
-  auto operator<=>(const CodePlace&) const = default;
+  auto operator<=>(const CodePlace&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Charge {

@@ -17,7 +17,7 @@ struct ChargeKey {
   CodePlace holder;
   bool certain = true;
 
-  auto operator<=>(const ChargeKey&) const = default;
+  auto operator<=>(const ChargeKey&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 class ChargeSampler {

@@ -50,7 +50,7 @@ class Profiler final : public TraceSink {
     WaitReason reason = WaitReason::Unknown;
     Call call = Call::Unknown;
 
-    auto operator<=>(const Site&) const = default;
+    auto operator<=>(const Site&) const = default;  // NOLINT(modernize-use-nullptr)
   };
   struct SiteHash {
     std::size_t operator()(const Site& site) const noexcept;

@@ -26,14 +26,14 @@ struct CodeFrame {
   std::uint32_t line = 0;
   Author author = Author::Framework;
 
-  auto operator<=>(const CodeFrame&) const = default;
+  auto operator<=>(const CodeFrame&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // A goroutine with no stack. The name is empty if that is not known either.
 struct GoroutineFrame {
   std::string name;
 
-  auto operator<=>(const GoroutineFrame&) const = default;
+  auto operator<=>(const GoroutineFrame&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // What such a goroutine waits for.
@@ -41,13 +41,13 @@ struct WaitFrame {
   WaitReason reason = WaitReason::Unknown;
   std::string object;
 
-  auto operator<=>(const WaitFrame&) const = default;
+  auto operator<=>(const WaitFrame&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct CallFrame {
   Call call = Call::Unknown;
 
-  auto operator<=>(const CallFrame&) const = default;
+  auto operator<=>(const CallFrame&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // What made a goroutine runnable, where no stack says so. Goroutine is another one, which woke it.
@@ -55,7 +55,7 @@ GMPSIM_ENUM(RunnableAfter, Start, Yield, Syscall, Poll, Timer, Goroutine, Other)
 struct RunnableFrame {
   RunnableAfter after = RunnableAfter::Other;
 
-  auto operator<=>(const RunnableFrame&) const = default;
+  auto operator<=>(const RunnableFrame&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // Why a request lost time. The frames outside it are the request's, and those inside it the holder's.
@@ -65,7 +65,7 @@ struct CauseFrame {
   Resource resource = Resource::None;
   std::string object;
 
-  auto operator<=>(const CauseFrame&) const = default;
+  auto operator<=>(const CauseFrame&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 using ProfileFrame = std::variant<CodeFrame, GoroutineFrame, WaitFrame, CallFrame, RunnableFrame, CauseFrame>;
