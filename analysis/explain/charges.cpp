@@ -93,6 +93,8 @@ void Charger::chargePs(const Segment& segment, Charge charge, const Visit& visit
   const Duration length = segment.to - segment.from;
   const Duration looks = std::clamp<Duration>(length / kFinest, 1, kMostLooks);
   const std::size_t procs = history_.occupancies.size();
+  const bool pollerWasBlocked =
+      segment.doing == Cause::Unpolled && history_.gSpans[segment.gSpan].site == PollSite::Blocking;
   const bool behindCollector = segment.doing == Cause::Gc || segment.doing == Cause::Assist;
   for (Duration look = 0; look < looks; ++look) {
     charge.time = length / looks + (look == 0 ? length % looks : 0);
@@ -100,7 +102,7 @@ void Charger::chargePs(const Segment& segment, Charge charge, const Visit& visit
     // If the P on which it was to run was free, it was waiting for that P's thread.
     std::optional<LinkedSpan> holder =
         segment.doing == Cause::Unpolled ? std::nullopt : spanOn(segment.p, at);
-    const bool anyPWouldDo = segment.doing == Cause::Unpolled ||
+    const bool anyPWouldDo = (segment.doing == Cause::Unpolled && !(pollerWasBlocked && isAPFree(at))) ||
                              (holder && segment.doing == Cause::Runnable) ||
                              (segment.doing == Cause::TimerLate && segment.p == kNoP);
     for (std::size_t tries = 0; anyPWouldDo && tries < procs; ++tries) {
@@ -122,6 +124,12 @@ void Charger::chargePs(const Segment& segment, Charge charge, const Visit& visit
     }
     visit(part);
   }
+}
+
+bool Charger::isAPFree(Time at) const {
+  for (std::size_t p = 0; p < history_.occupancies.size(); ++p)
+    if (!spanOn(static_cast<PId>(p), at)) return true;
+  return false;
 }
 
 // The span of the goroutine that held a P at some moment.

@@ -59,6 +59,7 @@ class Charger {
   void chargeHolder(const Segment& segment, const LinkedSpan& span, Charge& charge);
   void chargeStop(const Segment& segment, Charge& charge);
   void placeWork(const LinkedSpan& span, GSpanId codeWait, Charge& charge);
+  [[nodiscard]] bool isAPFree(Time at) const;
   [[nodiscard]] std::optional<LinkedSpan> spanOn(PId p, Time at) const;
   CodePlace waiterOf(const Segment& segment, const LinkedSpan& span);
   CodePlace innermost(NameId goroutine, NameId stack);

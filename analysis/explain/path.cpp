@@ -77,13 +77,14 @@ class Walk {
     return wait.takenIn == held.takenIn || (wait.takenIn == held.releasedIn && wait.reason == held.reason);
   }
 
-  static Frame crossing(Frame frame, const LinkedSpan& wait, GSpanId id, Time from) {
+  [[nodiscard]] Frame crossing(Frame frame, const LinkedSpan& wait, GSpanId id, Time from) const {
     frame.floor = from;
     frame.resume = wait.previous;
     frame.wait = id;
     if (wait.link == PathLink::Blocked) frame.holdsUp = id;
     if (frame.behind == kNoGSpan) frame.behind = frame.holdsUp;
-    if (frame.ownWait == kNoGSpan) frame.ownWait = id;
+    // A writer or a worker that was idle when the subject began was not waiting on its behalf.
+    if (frame.ownWait == kNoGSpan && wait.from >= subject_.start) frame.ownWait = id;
     if (wait.ownCode) frame.codeWait = id;
     return frame;
   }

@@ -286,6 +286,21 @@ TEST_CASE("the tail of each known case is mostly the cause that the case is abou
   }
 }
 
+TEST_CASE("busy goroutines are blamed for a late poll only while they hold every P") {
+  const auto firstCulprit = [](int procs) {
+    Shell shell;
+    const Printed printed = shell.run(
+        "gmpsim run $ROOT/scenarios/cases/busy-ps-starve-the-poller.json -o run.gmpt --set "
+        "runtime.gomaxprocs=" +
+        std::to_string(procs) + " >/dev/null; gmpsim explain run.gmpt");
+    REQUIRE(printed.status == 0);
+    return printed.out.substr(0, printed.out.find("requests of"));
+  };
+  CHECK(contains(firstCulprit(8), "busy kept the Ps"));
+  CHECK_FALSE(contains(firstCulprit(9), "busy"));
+  CHECK(contains(firstCulprit(9), "its thread had to wake"));
+}
+
 TEST_CASE("a Go trace gets its longest waits and stops, with who held the Ps") {
   Shell shell;
   const Printed printed = shell.run("gmpsim explain $ROOT/tests/gotrace/mixed.trace");

@@ -52,6 +52,8 @@ TEST_CASE("the first culprit is the planted function, at its line") {
     // Work that is never preempted or sampled shows only where it lets go.
     CHECK((first.at("line") == planted.at("line") || first.at("line") == planted.value("release_line", -1)));
     CHECK(first.at("share") > 0.5);
+    // Requests that wait for a poll stand in their reader, and not in the writer that is idle meanwhile.
+    if (name == "split") CHECK(contains(first.at("waiter").at("stack").dump(), "readLoop"));
     if (!planted.contains("release_line")) continue;
     CHECK(first.at("waiter").at("function") == truth.at("waiter").at("function"));
     CHECK(first.at("waiter").at("line") == truth.at("waiter").at("line"));
