@@ -27,13 +27,28 @@ class Frontier {
     heap_.push_back({stream.cursor.record().time, &stream});
     std::push_heap(heap_.begin(), heap_.end());
   }
-  Stream& pop() {
-    std::pop_heap(heap_.begin(), heap_.end());
-    Stream& stream = *heap_.back().stream;
-    heap_.pop_back();
-    return stream;
+  [[nodiscard]] Stream& first() const { return *heap_.front().stream; }
+  // When the earliest of the others has its record.
+  [[nodiscard]] Time secondTime() const {
+    return heap_.size() < 2 ? kForever : heap_[earlierChildOf(0)].time;
   }
-  [[nodiscard]] Time earliest() const { return empty() ? kForever : heap_.front().time; }
+  void dropFirst() {
+    std::pop_heap(heap_.begin(), heap_.end());
+    heap_.pop_back();
+  }
+  // After the first has moved on. Busy threads take turns every record or two, and stay near the top, so this
+  // is quicker than to drop the stream and push it.
+  void placeFirstAnew() {
+    const Head moved{first().cursor.record().time, &first()};
+    std::size_t place = 0;
+    while (2 * place + 1 < heap_.size()) {
+      const std::size_t child = earlierChildOf(place);
+      if (!(moved < heap_[child])) break;
+      heap_[place] = heap_[child];
+      place = child;
+    }
+    heap_[place] = moved;
+  }
 
  private:
   struct Head {
@@ -45,6 +60,11 @@ class Frontier {
       return time != other.time ? time > other.time : stream > other.stream;
     }
   };
+
+  [[nodiscard]] std::size_t earlierChildOf(std::size_t place) const {
+    const std::size_t left = 2 * place + 1;
+    return left + 1 < heap_.size() && heap_[left] < heap_[left + 1] ? left + 1 : left;
+  }
 
   std::vector<Head> heap_;
 };
@@ -137,15 +157,22 @@ class Importer {
 
     std::vector<Stream*> waiting;
     while (!frontier.empty() && !cancelled_) {
-      Stream& stream = frontier.pop();
+      Stream& stream = frontier.first();
       if (replay_.mustWait(*stream.thread, stream.cursor.record())) {
+        frontier.dropFirst();
         waiting.push_back(&stream);
         if (frontier.empty() || --patience_ < 0) giveUp(*waiting.front());
         continue;
       }
+      // Those that wait are earlier, so they are tried again after one record.
+      const bool hasMore = advance(generation, stream, waiting.empty() ? frontier.secondTime() : 0);
+      if (hasMore) {
+        frontier.placeFirstAnew();
+      } else {
+        frontier.dropFirst();
+      }
       for (Stream* other : waiting) frontier.push(*other);
       waiting.clear();
-      if (advance(generation, stream, frontier.earliest())) frontier.push(stream);
     }
     if (!cancelled_) showSamplesBefore(generation, kForever);
     if (progress_ != nullptr) progress_->fraction = in_.fraction();

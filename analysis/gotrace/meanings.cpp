@@ -153,7 +153,7 @@ std::optional<GcRole> workerRoleOf(std::string_view label) {
   return std::nullopt;
 }
 
-std::string_view ownFunctionIn(const Generation& generation, std::span<const Frame> frames) {
+OwnFunction ownFunctionIn(const Generation& generation, std::span<const Frame> frames) {
   if (frames.size() >= kMaxFrames) return {};  // it has lost its outer frames
   bool wrapped = false;
   for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
@@ -165,7 +165,11 @@ std::string_view ownFunctionIn(const Generation& generation, std::span<const Fra
     }
     constexpr std::string_view kMethodValue = "-fm";
     if (function.ends_with(kMethodValue)) function.remove_suffix(kMethodValue.size());
-    return wrapped && isWrappersOwnCall(function) ? std::string_view() : function;
+    if (!wrapped) return {function};
+    if (isWrappersOwnCall(function)) return {};
+    const auto callee = frame + 1;
+    return {function,
+            callee != frames.rend() && generation.string(callee->function) == "runtime.asyncPreempt"};
   }
   return {};
 }

@@ -29,9 +29,14 @@ WaitReason refineReason(WaitReason reason, WaitReason byStack);
 StwReason stwReasonOf(std::string_view kind);
 std::optional<GcRole> workerRoleOf(std::string_view label);
 
-// The function that names a goroutine with this stack: the outermost that is not a wrapper. Empty if the
-// stack does not show it.
-std::string_view ownFunctionIn(const Generation& generation, std::span<const Frame> frames);
+// The function that names a goroutine with this stack: the outermost that is not a wrapper.
+struct OwnFunction {
+  std::string_view name;  // empty if the stack does not show it
+  // It was preempted just above a wrapper. Go follows frame pointers, and so leaves out the caller of a small
+  // function that has no frame: the wrapper may have called another.
+  bool doubtful = false;
+};
+OwnFunction ownFunctionIn(const Generation& generation, std::span<const Frame> frames);
 // Whether a CPU sample's stack is the whole of its goroutine's. It may be cut, or be the scheduler's.
 bool reachesBottom(const Generation& generation, std::span<const Frame> frames);
 // "started by main.run at main.go:12", from the stack of a `go` statement. Empty if it has only wrappers.

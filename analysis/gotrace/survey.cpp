@@ -14,7 +14,7 @@ class Surveyor {
   Surveyor(const Generation& generation, bool isFirst) : generation_(generation), isFirst_(isFirst) {
     survey_.namesSpan.resize(generation.strings.size());
     for (const auto& stack : generation.stacks.entries())
-      naming_.push_back(!ownFunctionIn(generation, stack.value).empty());
+      functions_.push_back(ownFunctionIn(generation, stack.value));
     for (const auto& string : generation.strings.entries())
       preempts_.push_back(blockReasonOf(string.value) == WaitReason::Preempted);
   }
@@ -89,11 +89,15 @@ class Surveyor {
 
   void seeWait(const Record& record) {
     Survey::Clues& clues = survey_.clues[thread_.g];
-    if (record.time < clues.blocked) clues = {clues.namingStack, record.time, record.args[0], record.args[1]};
+    if (record.time < clues.blocked)
+      clues = {clues.namingStack, clues.doubtfulStack, record.time, record.args[0], record.args[1]};
   }
 
   void seeStack(std::uint64_t g, std::size_t stack) {
-    if (g != 0 && naming_[stack]) survey_.clues[g].namingStack = stack;
+    const OwnFunction& function = functions_[stack];
+    if (g == 0 || function.name.empty()) return;
+    Survey::Clues& clues = survey_.clues[g];
+    (function.doubtful ? clues.doubtfulStack : clues.namingStack) = stack;
   }
 
   void seeProc(std::uint64_t id, ProcStatus status) {
@@ -121,8 +125,8 @@ class Surveyor {
   bool isFirst_;
   Survey survey_;
   Opening& opening_ = survey_.opening;
-  std::vector<bool> naming_;    // by stack: it shows its goroutine's own function
-  std::vector<bool> preempts_;  // by string: as a reason, it is none of the goroutine's own
+  std::vector<OwnFunction> functions_;  // by stack
+  std::vector<bool> preempts_;          // by string: as a reason, it is none of the goroutine's own
   ThreadSoFar thread_;
   Time gomaxprocsTime_ = kForever;
   std::set<std::uint64_t> occupied_;  // threads that begin with a goroutine

@@ -36,7 +36,8 @@ struct Opening {
 // Strings and stacks are indices into the generation's tables.
 struct Survey {
   struct Clues {
-    std::size_t namingStack = 0;  // one that shows the goroutine's own function
+    std::size_t namingStack = 0;    // one that shows the goroutine's own function
+    std::size_t doubtfulStack = 0;  // one that may
     // Of its first wait.
     Time blocked = kForever;
     std::size_t reason = 0;

@@ -58,9 +58,9 @@ const StackFacts& Symbols::facts(std::size_t stack) {
 
 std::optional<Identity> Symbols::identity(std::size_t stack) {
   KnownStack& known = stacks_[stack];
-  if (known.ownFunction) return known.identity;
-  const std::string_view function = ownFunctionIn(*generation_, generation_->stacks[stack]);
-  known.ownFunction = function;
+  if (known.identified) return known.identity;
+  const std::string_view function = ownFunctionIn(*generation_, generation_->stacks[stack]).name;
+  known.identified = true;
   if (!function.empty()) known.identity = {intern(function), roleOf(function)};
   return known.identity;
 }

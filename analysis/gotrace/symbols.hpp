@@ -64,7 +64,7 @@ class Symbols {
   struct KnownStack {
     std::optional<NameId> text;
     std::optional<StackFacts> facts;
-    std::optional<std::string_view> ownFunction;
+    bool identified = false;
     std::optional<Identity> identity;
     std::optional<NameId> place;
   };

@@ -94,10 +94,12 @@ void Translator::existed(const Thread& thread, Goroutine& g) {
 }
 
 void Translator::showExisting(MId m, PId p, Goroutine& g, GoStatus status, const Opening::Goroutine& found) {
-  const std::optional<Identity> known = symbols_.identity(symbols_.survey().cluesTo(g.goid).namingStack);
-  g.named = known.has_value();
+  const Survey::Clues clues = symbols_.survey().cluesTo(g.goid);
+  g.named = clues.namingStack != 0;
+  // Its `go` statement is not known, so a doubtful name is the best that there is.
+  const std::optional<Identity> known = symbols_.identity(g.named ? clues.namingStack : clues.doubtfulStack);
   // Go 1.22 gives no stack with a status, so one that never wakes may well be the collector's.
-  g.unseen = !g.named && status == GoStatus::Waiting && found.statusStack == 0;
+  g.unseen = !known && status == GoStatus::Waiting && found.statusStack == 0;
   unseen_ += int{g.unseen};
   const Identity identity =
       known ? *known : Identity{symbols_.intern(kUnknownGoroutine), g.unseen ? GRole::System : GRole::User};

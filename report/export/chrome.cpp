@@ -246,7 +246,7 @@ class ChromeWriter final : public TraceSink {
     return header_->source == Source::Go && task != 0 ? fmt::format(R"("task":{})", task) : "";
   }
 
-  // Perfetto reads neither the format's own samples nor its table of frames, so a sample is an instant.
+  // Perfetto does not show the format's own samples, so a sample is an instant.
   void showSample(const Event& event) {
     const NameId stack = event.as<ev::CpuSample>().stack;
     const std::vector<Frame>& frames = (*stacks_)[stack].frames;

@@ -46,6 +46,13 @@ TEST_CASE("a goroutine that shows only its wrapper is named by where it was star
   CHECK(summarize(trace).goroutines.created == 1);
 }
 
+TEST_CASE("a function that is preempted just above a wrapper may not be the one that was called") {
+  const std::string wrapper = "sync.(*WaitGroup).Go.func1";
+  CHECK(nameOfG(startedIn({wrapper, "main.leaf", "runtime.asyncPreempt"}), 2, 10).starts_with("started by"));
+  CHECK(nameOfG(startedIn({wrapper, "main.crunch", "main.leaf", "runtime.asyncPreempt"}), 2, 10) ==
+        "main.crunch");
+}
+
 TEST_CASE("a CPU sample names a goroutine only if it reaches the bottom of its stack") {
   GoFile file;
   file.boot().sample(100, 50, 0, 1, file.stack({"main.main", "runtime.main", "runtime.goexit"}));
