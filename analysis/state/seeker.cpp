@@ -5,36 +5,37 @@
 namespace gmpsim {
 namespace {
 
-// Checkpoints take 8 bytes an event while that keeps a seek within kLongReplay events, and for a larger
-// state up to 64, twice the size of the events themselves.
+// Checkpoints take half a byte an event while that keeps a seek within kLongReplay events, and for a larger
+// state up to 64.
 EventIndex checkpointSpacing(const State& state) {
   constexpr EventIndex kShortReplay = 8192, kLongReplay = 300'000;
   const EventIndex bytes = state.bytes();
-  return std::max(std::clamp(bytes / 8, kShortReplay, kLongReplay), bytes / 64);
+  return std::max(std::clamp(bytes * 2, kShortReplay, kLongReplay), bytes / 64);
 }
 
 }  // namespace
 
-Seeker::Seeker(const Trace& trace, Progress* progress, const Observer& before, const Observer& after)
-    : trace_(&trace), checkpoints_(1) {
-  constexpr EventIndex kStride = 4096;
-  const EventIndex total = trace.events.size();
-  while (size_ < total && (progress == nullptr || !progress->cancel)) {
-    for (const EventIndex stop = std::min(total, size_ + kStride); size_ < stop; ++size_) {
-      const Event& event = trace.events[size_];
-      if (before) before(current_, event);
-      current_.apply(event);
-      if (after) after(current_, event);
-    }
-    if (size_ - checkpoints_.back().applied() >= checkpointSpacing(current_))
-      checkpoints_.push_back(current_);
-    if (progress != nullptr) progress->fraction = static_cast<double>(size_) / static_cast<double>(total);
+void Seeker::considerCheckpoint() {
+  if (current_.applied() - checkpoints_.back().applied() < stretch_ * checkpointSpacing(current_)) return;
+  checkpoints_.push_back(current_);
+  bytes_ += current_.bytes();
+  if (bytes_ > mostBytes_) thinOut();
+}
+
+void Seeker::thinOut() {
+  std::vector<State> kept;
+  bytes_ = 0;
+  for (std::size_t i = 0; i < checkpoints_.size(); i += 2) {
+    bytes_ += checkpoints_[i].bytes();
+    kept.push_back(std::move(checkpoints_[i]));
   }
+  checkpoints_ = std::move(kept);
+  stretch_ *= 2;
 }
 
 const State& Seeker::seek(EventIndex count) {
   constexpr EventIndex kStepsBack = 512;
-  count = std::min(count, size_);
+  count = std::min<EventIndex>(count, events_.size());
   const auto isLater = [](EventIndex wanted, const State& state) { return wanted < state.applied(); };
   const State* start =
       &*std::prev(std::upper_bound(checkpoints_.begin(), checkpoints_.end(), count, isLater));
@@ -52,14 +53,12 @@ const State& Seeker::seek(EventIndex count) {
 }
 
 void Seeker::advanceTo(EventIndex count) {
-  while (current_.applied() < count) current_.apply(trace_->events[current_.applied()]);
-}
-
-EventIndex Seeker::countAt(Time time) const {
-  const auto first = trace_->events.begin();
-  const auto isLater = [](Time wanted, const Event& event) { return wanted < event.t; };
-  return static_cast<EventIndex>(
-      std::upper_bound(first, first + static_cast<std::ptrdiff_t>(size_), time, isLater) - first);
+  while (current_.applied() < count) {
+    const std::span<const Event> rest = events_.block(current_.applied() / EventStore::kBlockEvents)
+                                            .subspan(current_.applied() % EventStore::kBlockEvents);
+    for (const Event& event : rest.first(std::min<EventIndex>(rest.size(), count - current_.applied())))
+      current_.apply(event);
+  }
 }
 
 }  // namespace gmpsim

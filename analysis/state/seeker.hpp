@@ -1,38 +1,48 @@
-// The state at any event of a trace in memory, from checkpoints that are spaced by the size of the state.
+// The state at any event of a stored trace, from checkpoints that are spaced by the size of the state.
 #pragma once
 
-#include <functional>
+#include <span>
 #include <vector>
 
+#include "analysis/state/event_store.hpp"
 #include "analysis/state/state.hpp"
-#include "core/base/progress.hpp"
-#include "core/trace/trace.hpp"
 
 namespace gmpsim {
 
 class Seeker {
  public:
-  // Called for each event of the one pass, with the state before it, in which applied() is its index, or
-  // with the state after it.
-  using Observer = std::function<void(const State&, const Event&)>;
+  static constexpr std::size_t kCheckpointBytes = std::size_t{768} << 20;
 
-  // `trace` must outlive the seeker. If the pass is cancelled, size() is the number of events that it got to.
-  explicit Seeker(const Trace& trace, Progress* progress = nullptr, const Observer& before = {},
-                  const Observer& after = {});
+  // The store must outlive the seeker. Past `checkpointBytes` the checkpoints are thinned out, and seeks slow
+  // down in proportion.
+  explicit Seeker(const EventStore& store, std::size_t checkpointBytes = kCheckpointBytes)
+      : events_(store), mostBytes_(checkpointBytes), checkpoints_(1) {}
 
-  // The state after the first `count` events, or after all. It changes with the next call.
+  // The one pass, which does not read the store and so can run while that is written. `observe` is given
+  // each event and the state after it.
+  template <class Observer>
+  void index(std::span<const Event> events, const Observer& observe) {
+    constexpr EventIndex kStride = 4096;
+    for (const Event& event : events) {
+      current_.apply(event);
+      observe(current_, event);
+      if (current_.applied() % kStride == 0) considerCheckpoint();
+    }
+  }
+
+  // After the pass: the state after the first `count` events, or after all. It changes with the next call.
   const State& seek(EventIndex count);
-  [[nodiscard]] const State& state() const { return current_; }
-  [[nodiscard]] EventIndex size() const { return size_; }
-  // The number of events at or before `time`.
-  [[nodiscard]] EventIndex countAt(Time time) const;
   [[nodiscard]] std::size_t checkpoints() const { return checkpoints_.size(); }
 
  private:
+  void considerCheckpoint();
+  void thinOut();
   void advanceTo(EventIndex count);
 
-  const Trace* trace_;
-  EventIndex size_ = 0;
+  EventReader events_;
+  std::size_t mostBytes_;
+  std::size_t bytes_ = 0;   // of the checkpoints
+  EventIndex stretch_ = 1;  // doubles each time that they are thinned out
   std::vector<State> checkpoints_;
   State behind_;  // a little before the latest seek backwards, as the next is likely to land there
   State current_;

@@ -59,7 +59,11 @@ void useEverywhere(const Trace& trace) {
   checkShown(summaryText(summary));
   summaryJson(summary);
   validate(trace);
-  Seeker(trace).seek(trace.events.size() / 2);
+  EventStore store;
+  trace.sendTo(store);
+  Seeker seeker(store);
+  seeker.index(trace.events, [](const State&, const Event&) {});
+  seeker.seek(trace.events.size() / 2);
   explain(historyOf(trace), 3);
   OutputFile nowhere("/dev/null");
   trace.sendTo(*makeChromeWriter(nowhere));

@@ -99,9 +99,13 @@ TEST_CASE("a parked reader is in rg, with its deadline and its timer") {
 
 TEST_CASE("a seek in any direction gives the state that folding from the start gives") {
   const Trace trace = traceOf(kEcho);
+  EventStore store;
+  trace.sendTo(store);
+  Seeker seeker(store);
   EventIndex observed = 0;
-  Seeker seeker(trace, nullptr,
-                [&](const State& before, const Event&) { observed += before.applied() == observed ? 1 : 0; });
+  seeker.index(trace.events, [&](const State& after, const Event&) {
+    observed += after.applied() == observed + 1 ? 1 : 0;
+  });
   CHECK(observed == trace.events.size());
   REQUIRE(seeker.checkpoints() > 2);
   Random random(2);
@@ -114,16 +118,42 @@ TEST_CASE("a seek in any direction gives the state that folding from the start g
   }
   CHECK(seeker.seek(0).gs().empty());
   CHECK(seeker.seek(kNoEvent).end().has_value());
-  CHECK(trace.events[seeker.countAt(kMillisecond * 30)].t > kMillisecond * 30);
-  CHECK(trace.events[seeker.countAt(kMillisecond * 30) - 1].t <= kMillisecond * 30);
 }
 
-TEST_CASE("a cancelled pass covers what it got to") {
+TEST_CASE("checkpoints that outgrow their memory are thinned out, and seeks stay right") {
   const Trace trace = traceOf(kEcho);
-  Progress progress;
-  Seeker seeker(trace, &progress, {}, [&](const State&, const Event&) { progress.cancel = true; });
-  CHECK(seeker.size() < trace.events.size());
-  CHECK(seeker.seek(kNoEvent).applied() == seeker.size());
+  EventStore store;
+  trace.sendTo(store);
+  Seeker roomy(store), cramped(store, 1);
+  for (Seeker* seeker : {&roomy, &cramped}) seeker->index(trace.events, [](const State&, const Event&) {});
+  CHECK(cramped.checkpoints() < roomy.checkpoints());
+  const std::size_t late = trace.events.size() - 10;
+  CHECK(fingerprint(cramped.seek(late)) == fingerprint(stateAfter(trace, late)));
+}
+
+TEST_CASE("a store gives back every event in any order, however the events came in") {
+  const Trace trace = traceOf(kEcho);
+  Random random(3);
+  EventStore store;
+  for (std::span<const Event> rest = trace.events; !rest.empty();) {
+    const std::size_t count = std::min<std::size_t>(random.below(1500), rest.size());
+    store.write(rest.first(count));
+    rest = rest.subspan(count);
+  }
+  store.end();
+  const EventReader events(store, 3);
+  REQUIRE(events.size() == trace.events.size());
+  CHECK(events.countAt(-1) == 0);
+  CHECK(events.countAt(store.lastTime()) == events.size());
+  for (int look = 0; look < 500; ++look) {
+    const std::size_t index = random.below(events.size());
+    const Event& event = trace.events[index];
+    CHECK(events[index] == event);
+    CHECK(store.outline(index / EventStore::kBlockEvents).mayName(event.g));
+    const std::size_t count = events.countAt(event.t);
+    CHECK(trace.events[count - 1].t == event.t);
+    CHECK((count == events.size() || trace.events[count].t > event.t));
+  }
 }
 
 TEST_CASE("a scrambled trace leaves the lists whole and the state small") {

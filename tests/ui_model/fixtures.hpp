@@ -41,6 +41,12 @@ struct Opened {
     REQUIRE_MESSAGE(session.player() != nullptr, session.view().problem);
     return *session.changeView().player();
   }
+  [[nodiscard]] Trace trace() const {
+    Trace whole;
+    Progress progress;
+    player().run().sendTo(whole, progress);
+    return whole;
+  }
   void press(UiCommand command) {
     session.apply(Action::run(command));
     session.finishJobs();

@@ -17,7 +17,7 @@ std::string sendingAfter(const std::string& delay, const std::string& expectatio
 
 // A run with that delay, which claims to be a real run of the scenario that `simulated` has.
 Trace realTrace(const Opened& simulated, const std::string& delay) {
-  Trace trace = Opened(sendingAfter(delay, "")).player().run().trace();
+  Trace trace = Opened(sendingAfter(delay, "")).trace();
   trace.header.scenario = simulated.player().run().header().scenario;
   trace.header.source = Source::Real;
   return trace;
@@ -74,7 +74,7 @@ TEST_CASE("a real run that ends before it can be compared is inconclusive, and n
            R"("}, {"repeat": 30, "do": ["yield"]}, {"sleep": "1s"}]}})";
   };
   const Opened simulated(lasting("1ms"));
-  Trace slow = Opened(lasting("9ms")).player().run().trace();
+  Trace slow = Opened(lasting("9ms")).trace();
   slow.header.scenario = simulated.player().run().header().scenario;
   slow.header.source = Source::Real;
   const Opened real(slow);
@@ -88,7 +88,7 @@ TEST_CASE("a real run that ends before it can be compared is inconclusive, and n
 
 TEST_CASE("the checks of a run that was cut short say that they are not the whole") {
   const Opened whole(sendingAfter("3ms", kExpectsToPark));
-  Trace part = whole.player().run().trace();
+  Trace part = whole.trace();
   part.events.resize(part.events.size() / 2);
   CHECK(says(Opened(part).canvas(viewChecks), "only the first part"));
   CHECK(!says(whole.canvas(viewChecks), "only the first part"));

@@ -176,14 +176,14 @@ TEST_CASE("unsaved edits are never dropped without asking") {
 
 TEST_CASE("a saved trace opens as the same run, with its scenario to edit") {
   Opened opened(bundled("read-deadline.json"));
-  const std::vector<Event> events = opened.player().run().events();
+  const std::vector<Event> events = opened.trace().events;
   for (const char* name : {"run.gmpt", "run.jsonl"}) {
     opened.press(UiCommand::SaveTrace);
     opened.session.choosePath(opened.scratch.path(name));
     opened.session.finishJobs();
     opened.session.open(opened.scratch.path(name));
     opened.session.finishJobs();
-    CHECK(opened.player().run().events() == events);
+    CHECK(opened.trace().events == events);
     REQUIRE(opened.session.document().draft() != nullptr);
     CHECK(opened.session.document().draft()->scenario()->json == opened.player().run().header().scenario);
   }
@@ -201,7 +201,7 @@ TEST_CASE("a fault of the program's own is shown, and the edits outlive it") {
 
 TEST_CASE("a bad file shows its error, and leaves the open run alone") {
   Opened opened(bundled("read-deadline.json"));
-  opened.player().run().trace().sendTo(*std::make_unique<TraceFile>(opened.scratch.path("run.jsonl")));
+  opened.trace().sendTo(*std::make_unique<TraceFile>(opened.scratch.path("run.jsonl")));
   const std::string damaged =
       opened.scratch.write("bad.jsonl", opened.scratch.read("run.jsonl") + "{\"kind\": 1}\n{}\n");
   for (const std::string& path : {damaged, opened.scratch.path("absent"), opened.scratch.folder()}) {
@@ -238,7 +238,7 @@ TEST_CASE("a picked request is split, lit and sought") {
 
 TEST_CASE("a Go trace with no requests says that it shows waits for a P, and one can be picked") {
   Opened opened(test::contentOf(GMPSIM_SOURCE_DIR "/tests/gotrace/mixed.trace"));
-  Trace trace = opened.player().run().trace();
+  Trace trace = opened.trace();
   std::erase_if(trace.events,
                 [](const Event& event) { return event.is<ev::SpanBegin>() || event.is<ev::SpanEnd>(); });
   Opened plain(trace);
@@ -265,7 +265,7 @@ TEST_CASE("a trace of the explorer opens at the event that breaks a rule") {
   Opened opened(bundled("read-deadline.json"));
   opened.find("pd_word");
   const std::size_t wrong = opened.player().index();
-  Trace trace = opened.player().run().trace();
+  Trace trace = opened.trace();
   trace.header.source = Source::Explored;
   auto change = trace.events[wrong].as<ev::PdWord>();
   change.to = Word::Parked;

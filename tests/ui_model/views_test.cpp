@@ -117,8 +117,7 @@ TEST_CASE("every view can be drawn of a damaged trace") {
   for (std::uint64_t seed = 1; seed <= 24; ++seed) {
     CAPTURE(seed);
     Random random(seed);
-    Trace sound =
-        Opened(seed % 3 == 0 ? bundled("read-deadline.json") : randomScenario(seed)).player().run().trace();
+    Trace sound = Opened(seed % 3 == 0 ? bundled("read-deadline.json") : randomScenario(seed)).trace();
     sound.events.resize(std::min<std::size_t>(sound.events.size(), 1'500));
     if (seed % 4 == 0) sound.header.source = Source::Go;
     Opened opened(damaged(sound, random));

@@ -21,7 +21,9 @@ bool inCommonFields(const Event& event, Ref ref) {
 
 bool isBookkeeping(Kind kind) {
   return kind == Kind::Tape || kind == Kind::GStack || kind == Kind::Actor || kind == Kind::FdLevel ||
-         kind == Kind::Step || kind == Kind::Reply;
+         kind == Kind::Step || kind == Kind::Reply || kind == Kind::GNamed || kind == Kind::GWaiting ||
+         kind == Kind::WallClock || kind == Kind::ThreadId || kind == Kind::ServedArrival ||
+         kind == Kind::ServedHandler;
 }
 
 EventFilter::EventFilter() {
@@ -34,7 +36,7 @@ EventFilter::EventFilter(std::initializer_list<Kind> kinds) {
 }
 
 EventFilter::EventFilter(std::string_view words) : EventFilter() {
-  Kinds named;
+  KindSet named;
   for (std::size_t at = 0; at < words.size();) {
     const std::size_t end = std::min(words.find_first_of(" ,", at), words.size());
     const std::string word = lowerCase(words.substr(at, end - at));
@@ -50,9 +52,9 @@ EventFilter::EventFilter(std::string_view words) : EventFilter() {
   if (named.any()) kinds_ = named;
 }
 
-EventFilter::Kinds EventFilter::kindsCalled(const std::string& word) {
+KindSet EventFilter::kindsCalled(const std::string& word) {
   const std::optional<Kind> exact = kindNamed(word);
-  Kinds kinds;
+  KindSet kinds;
   for (const KindInfo& info : allKinds()) {
     kinds[static_cast<std::size_t>(info.kind)] =
         exact ? info.kind == *exact : word == "all" || info.name.find(word) != std::string::npos;
@@ -60,14 +62,14 @@ EventFilter::Kinds EventFilter::kindsCalled(const std::string& word) {
   return kinds;
 }
 
-bool EventFilter::takeWord(const std::string& word, Kinds& named) {
+bool EventFilter::takeWord(const std::string& word, KindSet& named) {
   if (const std::size_t equals = word.find('='); equals != std::string::npos)
     return requireValue(word.substr(0, equals), word.substr(equals + 1));
   if (const Ref ref = parseRef(word)) {
     require(ref);
     return true;
   }
-  const Kinds kinds = kindsCalled(word);
+  const KindSet kinds = kindsCalled(word);
   named |= kinds;
   return kinds.any();
 }
@@ -109,17 +111,43 @@ bool EventFilter::meetsConditions(const Event& event) const {
   });
 }
 
-std::optional<std::size_t> EventFilter::firstIn(std::span<const Event> events, std::size_t first,
+bool EventFilter::mayPass(const EventStore::Outline& block) const {
+  return (block.kinds & kinds_).any() &&
+         std::all_of(conditions_.begin(), conditions_.end(), [&](const Condition& condition) {
+           return !condition.object.is(Ref::Type::G) || block.mayName(condition.object.id);
+         });
+}
+
+std::optional<std::size_t> EventFilter::firstIn(const EventReader& events, std::size_t first,
                                                 std::size_t last) const {
-  for (std::size_t index = first; index < std::min(last, events.size()); ++index) {
-    if (passes(events[index])) return index;
+  last = std::min(last, events.size());
+  while (first < last) {
+    const std::size_t block = first / EventStore::kBlockEvents, base = block * EventStore::kBlockEvents;
+    const std::size_t end = std::min(base + EventStore::kBlockEvents, last);
+    if (mayPass(events.store().outline(block))) {
+      const std::span<const Event> unpacked = events.block(block);
+      for (std::size_t index = first; index < end; ++index) {
+        if (passes(unpacked[index - base])) return index;
+      }
+    }
+    first = end;
   }
   return std::nullopt;
 }
 
-std::optional<std::size_t> EventFilter::lastBefore(std::span<const Event> events, std::size_t index) const {
-  for (index = std::min(index, events.size()); index > 0; --index) {
-    if (passes(events[index - 1])) return index - 1;
+std::optional<std::size_t> EventFilter::lastBefore(const EventReader& events, std::size_t index,
+                                                   std::size_t first) const {
+  std::size_t last = std::min(index, events.size());
+  while (last > first) {
+    const std::size_t block = (last - 1) / EventStore::kBlockEvents, base = block * EventStore::kBlockEvents;
+    const std::size_t begin = std::max(base, first);
+    if (mayPass(events.store().outline(block))) {
+      const std::span<const Event> unpacked = events.block(block);
+      for (std::size_t end = last; end > begin; --end) {
+        if (passes(unpacked[end - 1 - base])) return end - 1;
+      }
+    }
+    last = begin;
   }
   return std::nullopt;
 }

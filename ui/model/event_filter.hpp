@@ -1,14 +1,13 @@
 // A test on events, typed as a few words. The event list, breakpoints and stepping all use it.
 #pragma once
 
-#include <bitset>
 #include <initializer_list>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "analysis/state/event_store.hpp"
 #include "core/trace/fields.hpp"
 #include "ui/model/ref.hpp"
 
@@ -34,13 +33,16 @@ class EventFilter {
   [[nodiscard]] bool passes(const Event& event) const {
     return kinds_[static_cast<std::size_t>(event.kind())] && (conditions_.empty() || meetsConditions(event));
   }
+  // False if no event of such a block passes.
+  [[nodiscard]] bool mayPass(const EventStore::Outline& block) const;
   // The first that passes among the indices from `first` up to but not including `last`.
-  [[nodiscard]] std::optional<std::size_t> firstIn(std::span<const Event> events, std::size_t first,
+  [[nodiscard]] std::optional<std::size_t> firstIn(const EventReader& events, std::size_t first,
                                                    std::size_t last) const;
-  [[nodiscard]] std::optional<std::size_t> lastBefore(std::span<const Event> events, std::size_t index) const;
+  // The last that passes before `index`, and not before `first`.
+  [[nodiscard]] std::optional<std::size_t> lastBefore(const EventReader& events, std::size_t index,
+                                                      std::size_t first = 0) const;
 
  private:
-  using Kinds = std::bitset<Event::kInferredBit>;
   struct FieldValue {
     const FieldInfo* field;
     std::int64_t value;
@@ -51,13 +53,13 @@ class EventFilter {
     std::vector<std::vector<FieldValue>> byKind;
   };
 
-  static Kinds kindsCalled(const std::string& word);
+  static KindSet kindsCalled(const std::string& word);
   // These say whether the word made sense.
-  bool takeWord(const std::string& word, Kinds& named);
+  bool takeWord(const std::string& word, KindSet& named);
   bool requireValue(std::string_view name, std::string_view enumerator);
   [[nodiscard]] bool meetsConditions(const Event& event) const;
 
-  Kinds kinds_;
+  KindSet kinds_;
   std::vector<Condition> conditions_;
   std::string problem_;
 };

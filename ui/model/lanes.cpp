@@ -118,7 +118,7 @@ Lane& Lanes::obtain(Ref ref) {
 
 void Lanes::set(Track& track, Tone tone, GId g) const {
   const Track::Span last = track.last();
-  if (last.tone() != tone || last.g != g) track.append(now_, index_, tone, g);
+  if (last.tone != tone || last.g != g) track.append(now_, index_, tone, g);
 }
 
 void Lanes::beginSpan(const Event& /*event*/, const GSpan& span, LaneNumber& number) {
@@ -139,7 +139,7 @@ void Lanes::updateM(const State& state, MId id) {
   if (m == nullptr) return;
   Lane& lane = obtain(Ref::m(id));
   const Tone tone = toneOf(*m, state);
-  if ((tone == Tone::None) != (lane.track.last().tone() == Tone::None)) {
+  if ((tone == Tone::None) != (lane.track.last().tone == Tone::None)) {
     threads_ = tone == Tone::None ? threads_ - 1 : threads_ + 1;
     count(Gauge::Threads, threads_);
   }

@@ -54,17 +54,21 @@ std::size_t bucketAt(double share, std::size_t buckets) {
   return std::min(static_cast<std::size_t>(std::max(share, 0.0) * static_cast<double>(buckets)), buckets - 1);
 }
 
-LatencyPlot::Layer plotLayer(const LatencyPlot& plot, const std::vector<Sample>& samples) {
+LatencyPlot::Layer plotLayer(const LatencyPlot& plot, const Series& series) {
+  const auto& samples = series.samples;
   LatencyPlot::Layer layer{
       std::vector<LatencyPlot::Cell>(LatencyPlot::kRows * LatencyPlot::kColumns), {}, samples.size()};
   for (std::uint32_t index = 0; index < samples.size(); ++index) {
-    const Sample& sample = samples[index];
+    const Sample sample = samples[index];
     const std::size_t row = bucketAt(plot.heightOf(sample.latency), LatencyPlot::kRows);
     const std::size_t column =
         bucketAt(static_cast<double>(sample.start()) / static_cast<double>(plot.end), LatencyPlot::kColumns);
     for (auto* cell :
          {&layer.cells[row * LatencyPlot::kColumns + column], &layer.bins[row / LatencyPlot::kRowsInBin]}) {
-      if (cell->count == 0 || sample.latency > samples[cell->slowest].latency) cell->slowest = index;
+      if (cell->count == 0 || sample.latency > cell->longest) {
+        cell->slowest = index;
+        cell->longest = sample.latency;
+      }
       ++cell->count;
       if (sample.ending == Ending::Failed) ++cell->failed;
       if (sample.ending == Ending::Unfinished) ++cell->unfinished;
@@ -73,18 +77,21 @@ LatencyPlot::Layer plotLayer(const LatencyPlot& plot, const std::vector<Sample>&
   return layer;
 }
 
-std::optional<std::size_t> sampleAt(const Series& series, double share) {
-  const Estimate wanted = series.durations.percentile(share);
-  const Ending ending = wanted.lowerBound ? Ending::Unfinished : Ending::Completed;
-  std::optional<std::size_t> nearest;
-  const auto distance = [&](std::size_t index) {
-    return std::abs(series.samples[index].latency - wanted.value);
-  };
+void findPercentileSamples(LatencyPlot& plot, const Series& series) {
+  std::array<Estimate, kPercentiles.size()> wanted;
+  std::array<Duration, kPercentiles.size()> nearest{};
+  for (std::size_t i = 0; i < wanted.size(); ++i)
+    wanted[i] = series.durations.percentile(kPercentiles[i].second);
   for (std::size_t index = 0; index < series.samples.size(); ++index) {
-    if (series.samples[index].ending == ending && (!nearest || distance(index) < distance(*nearest)))
-      nearest = index;
+    const Sample sample = series.samples[index];
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+      const Duration distance = std::abs(sample.latency - wanted[i].value);
+      if (sample.ending != (wanted[i].lowerBound ? Ending::Unfinished : Ending::Completed)) continue;
+      if (plot.percentileSamples[i] && distance >= nearest[i]) continue;
+      plot.percentileSamples[i] = index;
+      nearest[i] = distance;
+    }
   }
-  return nearest;
 }
 
 // A wait for a P has one cause; the question is who held the Ps.
@@ -124,18 +131,15 @@ LatencyPlot plotLatency(const RunFigures& figures, std::size_t series, const Run
   LatencyPlot plot;
   for (const Series* one : {&current, before}) {
     if (one == nullptr) continue;
-    for (const Sample& sample : one->samples) {
-      least = std::min(least, sample.latency);
-      most = std::max(most, sample.latency);
-    }
+    least = std::min(least, one->shortest);
+    most = std::max(most, one->longest);
   }
   plot.end = std::max({plot.end, figures.summary.elapsed, before == nullptr ? 0 : previous->summary.elapsed});
   plot.low = std::max<Duration>(least - least / 3, 1);
   plot.high = std::max(most + most / 2, plot.low + 1);
-  plot.current = plotLayer(plot, current.samples);
-  for (std::size_t i = 0; i < kPercentiles.size(); ++i)
-    plot.percentileSamples[i] = sampleAt(current, kPercentiles[i].second);
-  if (before != nullptr) plot.previous = plotLayer(plot, before->samples);
+  plot.current = plotLayer(plot, current);
+  findPercentileSamples(plot, current);
+  if (before != nullptr) plot.previous = plotLayer(plot, *before);
   return plot;
 }
 

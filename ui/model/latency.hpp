@@ -25,6 +25,7 @@ struct LatencyPlot {
   struct Cell {
     std::uint32_t count = 0;
     std::uint32_t slowest = 0;                 // an index into the samples
+    Duration longest = 0;                      // that one's latency
     std::uint32_t failed = 0, unfinished = 0;  // of `count`
   };
   struct Layer {

@@ -55,7 +55,7 @@ void Player::seekEvent(std::size_t index) {
 }
 
 void Player::seekTime(Time time) {
-  const std::size_t count = std::max<std::size_t>(run_->countAt(time), 1);
+  const std::size_t count = std::max<std::size_t>(run_->events().countAt(time), 1);
   index_ = EventFilter().lastBefore(run_->events(), count).value_or(count - 1);
   time_ = std::clamp(time, event().t, run_->end());
   check_.reset();
@@ -234,7 +234,7 @@ void Player::fitSelection() {
     return moveView(
         framed({lane->track[count - 1].start, std::min(lane->track.endOf(count - 1), run_->end())}));
   constexpr std::size_t kEventsAround = 40;
-  const std::vector<Event>& events = run_->events();
+  const EventReader& events = run_->events();
   moveView(framed({events[index_ - std::min(index_, kEventsAround)].t,
                    events[std::min(index_ + kEventsAround, events.size() - 1)].t}));
 }

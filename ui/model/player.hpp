@@ -38,7 +38,7 @@ class Player {
   [[nodiscard]] const std::shared_ptr<Run>& sharedRun() const { return run_; }
   // The latest event that has happened, and the state after it.
   [[nodiscard]] std::size_t index() const { return index_; }
-  [[nodiscard]] const Event& event() const { return run_->events()[index_]; }
+  [[nodiscard]] Event event() const { return run_->events()[index_]; }
   [[nodiscard]] const State& state() const { return run_->seeker().seek(index_ + 1); }
   // At or after the event.
   [[nodiscard]] Time time() const { return time_; }

@@ -31,8 +31,9 @@ std::vector<Remark> reviewInvariants(const Run& run, Progress& progress) {
   std::vector<Remark> remarks;
   for (const Finding& finding : validator.findings()) remarks.push_back(remarkOn(finding));
   if (!remarks.empty()) return remarks;
-  return {{true, fmt::format("All {} events keep the {} rules that apply to such a trace",
-                             formatCount(std::ssize(run.events())), rulesFor(run.header().source).size())}};
+  return {
+      {true, fmt::format("All {} events keep the {} rules that apply to such a trace",
+                         formatCount(run.figures()->summary.events), rulesFor(run.header().source).size())}};
 }
 
 Remark tooLittleCompared(const StepComparison& steps) {
@@ -89,7 +90,7 @@ std::vector<Remark> missingMechanisms(const Run& real, const Run& simulated) {
     const EventFilter filter(mechanism.words);
     GMPSIM_CHECK(filter.problem().empty(), "a mechanism has words that no filter takes");
     const auto happens = [&filter](const Run& run) {
-      return filter.firstIn(run.events(), 0, SIZE_MAX).has_value();
+      return filter.firstIn(EventReader(run.store()), 0, SIZE_MAX).has_value();
     };
     if (happens(simulated) && !happens(real))
       remarks.push_back({false, std::string(mechanism.absence) + ", unlike in the simulation"});
@@ -131,7 +132,10 @@ std::optional<std::size_t> Review::firstFault() const {
 Review reviewRun(const Run& run, const Run* simulated, Progress& progress) {
   Review review{reviewInvariants(run, progress)};
   if (simulated != nullptr) {
-    const StepComparison steps = compareSteps(run.trace(), simulated->trace());
+    ActorLog own, predicted;
+    run.sendTo(own, progress);
+    simulated->sendTo(predicted, progress);
+    const StepComparison steps = compareSteps(own, predicted);
     if (steps.finding && steps.finding->rule == Rule::SomethingCompared) {
       review.inconclusive = {tooLittleCompared(steps)};
     } else {

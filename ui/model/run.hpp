@@ -1,4 +1,5 @@
-// A trace in memory, with everything that the window looks up in it.
+// A trace in memory, with everything that the window looks up in it. All of that is gathered while the trace
+// is read or simulated, so its events are never held at their full size.
 #pragma once
 
 #include <functional>
@@ -16,9 +17,6 @@ namespace gmpsim::ui {
 
 // What is kept of a run, to stand beside the next.
 struct RunFigures {
-  // A Go program can give each region a name of its own. Those with the most samples are kept.
-  static constexpr std::size_t kMostSeries = 60;
-
   Summary summary;
   std::vector<Series> series;  // a run with no requests and no spans has its waits for a P
   std::size_t seriesLeftOut = 0;
@@ -26,7 +24,7 @@ struct RunFigures {
 
 using Producer = std::function<void(TraceSink&, Progress&)>;
 
-// The most events that the window holds: what fits in a quarter of this machine's memory, up to 25 million.
+// The most events that the window holds: what fits in half of this machine's memory, up to 500 million.
 std::size_t eventLimit();
 
 class Run {
@@ -36,17 +34,15 @@ class Run {
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
 
-  [[nodiscard]] const Trace& trace() const { return trace_; }
-  [[nodiscard]] const TraceHeader& header() const { return trace_.header; }
-  // Never empty.
-  [[nodiscard]] const std::vector<Event>& events() const { return trace_.events; }
-  [[nodiscard]] Time end() const { return trace_.events.back().t; }
+  [[nodiscard]] const TraceHeader& header() const { return header_; }
+  // Never empty. The reader and the seeker are for the window's thread; a job reads the store.
+  [[nodiscard]] const EventStore& store() const { return store_; }
+  [[nodiscard]] const EventReader& events() const { return events_; }
+  [[nodiscard]] Seeker& seeker() { return seeker_; }
+  [[nodiscard]] Time end() const { return store_.lastTime(); }
   [[nodiscard]] const Lanes& lanes() const { return lanes_; }
   [[nodiscard]] const std::shared_ptr<RunFigures>& figures() const { return figures_; }
-  [[nodiscard]] bool fromGo() const { return trace_.header.source == Source::Go; }
-  [[nodiscard]] Seeker& seeker() { return *seeker_; }
-  [[nodiscard]] std::size_t countAt(Time time) const { return seeker_->countAt(time); }
-
+  [[nodiscard]] bool fromGo() const { return header_.source == Source::Go; }
   // In pieces, so that the job shows its progress. Throws Error if it is cancelled.
   void sendTo(TraceSink& sink, Progress& progress) const;
 
@@ -59,13 +55,13 @@ class Run {
   [[nodiscard]] std::vector<Ref> findTracks(std::string_view text, std::size_t most) const;
 
  private:
-  void gather(const Producer& produce, JobControl& control, std::size_t limit);
-  void index(JobControl& control);
-  void collectSeries();
+  static constexpr std::size_t kCachedBlocks = 256;
 
-  Trace trace_;
+  TraceHeader header_;
+  EventStore store_;
+  EventReader events_{store_, kCachedBlocks};
+  Seeker seeker_{store_};
   Lanes lanes_;
-  std::unique_ptr<Seeker> seeker_;
   std::shared_ptr<RunFigures> figures_ = std::make_shared<RunFigures>();
 };
 

@@ -22,7 +22,7 @@ std::size_t Track::countUpTo(Time time, std::size_t atLeast) const {
 }
 
 std::size_t Track::countUpToEvent(std::size_t event) const {
-  constexpr std::size_t kBeyondAll = 1U << 28;
+  constexpr std::size_t kBeyondAll = UINT32_MAX;
   return spans_.firstAbove(kEventAndTone, static_cast<std::int64_t>(std::min(event, kBeyondAll) << 4 | 0xf),
                            0, size());
 }

@@ -19,11 +19,9 @@ class Track {
  public:
   struct Span {
     Time start = 0;
-    std::uint32_t g = 0;           // the goroutine that the label names, if any
-    std::uint32_t event : 28 = 0;  // that began it
-    std::uint32_t toneBits : 4 = 0;
-
-    [[nodiscard]] Tone tone() const { return static_cast<Tone>(toneBits); }
+    std::uint32_t g = 0;      // the goroutine that the label names, if any
+    std::uint32_t event = 0;  // that began it
+    Tone tone = Tone::None;
   };
 
   // Starts never fall.
@@ -55,8 +53,8 @@ class Track {
   [[nodiscard]] Time startOf(std::size_t index) const { return spans_.at(index, kStart); }
   [[nodiscard]] std::size_t toneOf(std::size_t index) const { return spans_.at(index, kEventAndTone) & 0xf; }
   static Span spanOf(const PackedRows<3>::Row& row) {
-    const auto both = static_cast<std::uint32_t>(row[kEventAndTone]);
-    return {row[kStart], static_cast<std::uint32_t>(row[kG]), both >> 4, both & 0xf};
+    return {row[kStart], static_cast<std::uint32_t>(row[kG]),
+            static_cast<std::uint32_t>(row[kEventAndTone] >> 4), static_cast<Tone>(row[kEventAndTone] & 0xf)};
   }
 
   PackedRows<3> spans_;

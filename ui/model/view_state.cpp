@@ -49,7 +49,7 @@ void ViewState::chooseSeries(std::size_t index) {
 void ViewState::showSplit(const History& history, std::size_t sample) {
   const Run& run = player_->run();
   const Series& shown = run.figures()->series.at(series_);
-  split_ = std::make_unique<Split>(splitSample(history, run, shown, shown.samples.at(sample)));
+  split_ = std::make_unique<Split>(splitSample(history, run, shown, shown.samples[sample]));
   const Sample& picked = split_->sample;
   player_->setPlaying(false);
   player_->range.reset();

@@ -7,7 +7,7 @@ namespace gmpsim::ui {
 namespace {
 
 void drawEventLink(Canvas& canvas, Column& column, const Player& player, std::size_t index) {
-  const Event& event = player.run().events().at(index);
+  const Event event = player.run().events()[index];
   const std::string text = sentence(event, player.run().header());
   constexpr float kGap = 8;
   const float timeWidth = canvas.widthWithAnyDigits(formatInstant(player.run().end()), Font::Small) + kGap;

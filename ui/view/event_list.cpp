@@ -7,6 +7,7 @@ namespace gmpsim::ui {
 namespace {
 
 constexpr float kTimeGap = 8;
+constexpr std::size_t kStretch = 16 * EventStore::kBlockEvents;
 
 void drawEventRow(Canvas& canvas, Rect row, float timeWidth, const Player& player, std::size_t index) {
   const Event& event = player.run().events()[index];
@@ -26,37 +27,58 @@ void EventListView::refresh(const Player& player) {
   if (run_.lock() == player.sharedRun() && matched_ == words) return;
   run_ = player.sharedRun();
   matched_ = words;
-  const EventFilter filter(words);
-  problem_ = filter.problem();
-  matches_.clear();
-  const std::vector<Event>& events = player.run().events();
-  matches_.reserve(events.size());
-  for (std::uint32_t index = 0; index < events.size(); ++index) {
-    if (filter.passes(events[index])) matches_.push_back(index);
-  }
+  events_ = &player.run().events();
+  filter_ = EventFilter(words);
+  barren_.assign(events_->size() / kStretch + 1, false);
   cursor_ = SIZE_MAX;
+  top_ = 0;
+}
+
+std::optional<std::size_t> EventListView::matchFrom(std::size_t index) {
+  for (std::size_t stretch = index / kStretch; stretch < barren_.size(); ++stretch) {
+    if (barren_[stretch]) continue;
+    const std::size_t begin = stretch * kStretch;
+    if (const auto found = filter_.firstIn(*events_, std::max(index, begin), begin + kStretch)) return found;
+    barren_[stretch] = index <= begin;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::size_t> EventListView::matchBefore(std::size_t index) {
+  for (std::size_t count = index / kStretch + 1; count > 0; --count) {
+    if (barren_[count - 1]) continue;
+    const std::size_t end = count * kStretch;
+    if (const auto found = filter_.lastBefore(*events_, std::min(index, end), end - kStretch)) return found;
+    barren_[count - 1] = index >= end;
+  }
+  return std::nullopt;
+}
+
+std::size_t EventListView::moved(std::size_t match, std::int64_t rows) {
+  for (std::int64_t row = 0; row < std::abs(rows); ++row)
+    match = (rows > 0 ? matchFrom(match + 1) : matchBefore(match)).value_or(match);
+  return match;
 }
 
 // Moves the list no further than it must, and never leaves room below its last row.
-void EventListView::place(std::int64_t current, bool moved, float room,
-                          const std::function<float(std::int64_t)>& heightAt) {
+void EventListView::place(std::size_t current, bool cursorMoved, float room,
+                          const std::function<float(std::size_t)>& rowHeight) {
   constexpr float kRoomPerNeighbour = 110;
-  const std::int64_t end = std::ssize(matches_) - 1;
-  const auto firstEndingWith = [&](std::int64_t row) {
-    for (float used = heightAt(row); row > 0; --row) {
-      used += heightAt(row - 1);
+  const auto topEndingWith = [&](std::size_t match) {
+    float used = rowHeight(match);
+    for (auto above = matchBefore(match); above; above = matchBefore(match)) {
+      used += rowHeight(*above);
       if (used > room) break;
+      match = *above;
     }
-    return row;
+    return match;
   };
-  if (moved) {
-    current = std::max<std::int64_t>(current, 0);
+  if (cursorMoved) {
     const auto neighbours = static_cast<std::int64_t>(room / kRoomPerNeighbour);
-    first_ = std::max(std::min(first_, current - neighbours),
-                      firstEndingWith(std::min(current + neighbours, end)));
-    first_ = std::min(first_, current);
+    top_ = std::max(std::min(top_, moved(current, -neighbours)), topEndingWith(moved(current, neighbours)));
+    top_ = std::min(top_, current);
   }
-  first_ = std::clamp<std::int64_t>(first_ + offset_, 0, firstEndingWith(end));
+  top_ = std::min(moved(top_, offset_), topEndingWith(matchBefore(events_->size()).value_or(current)));
   offset_ = 0;
 }
 
@@ -64,25 +86,25 @@ void EventListView::draw(Canvas& canvas, Rect area, const Player& player) {
   constexpr std::size_t kMostLines = 4;
   constexpr float kRowPadding = 2;
   refresh(player);
-  if (matches_.empty()) {
-    canvas.paragraph(area.inset(0, 4), problem_.empty() ? "No event matches." : problem_,
+  const std::optional<std::size_t> latest = matchBefore(player.index() + 1);
+  const std::optional<std::size_t> nearest = latest ? latest : matchFrom(player.index());
+  if (!nearest) {
+    canvas.paragraph(area.inset(0, 4), filter_.problem().empty() ? "No event matches." : filter_.problem(),
                      {Font::Small, color::kWarning});
     return;
   }
   const Run& run = player.run();
   const float timeWidth = canvas.widthWithAnyDigits(formatInstant(run.end()), Font::Small) + kTimeGap;
-  const auto heightAt = [&](std::int64_t row) {
-    const std::string text = sentence(run.events()[matches_[static_cast<std::size_t>(row)]], run.header());
+  const auto rowHeight = [&](std::size_t index) {
+    const std::string text = sentence(run.events()[index], run.header());
     return canvas.paragraphHeight(text, Font::Small, area.w - timeWidth - kTimeGap, kMostLines) + kRowPadding;
   };
-  const std::int64_t current = static_cast<std::int64_t>(countUpTo(matches_, player.index())) - 1;
-  place(current, cursor_ != player.index(), area.h, heightAt);
+  place(*nearest, cursor_ != player.index(), area.h, rowHeight);
   cursor_ = player.index();
-  for (std::int64_t row = first_; row < std::ssize(matches_) && area.h >= pitchOf(Font::Small); ++row) {
-    const std::size_t index = matches_[static_cast<std::size_t>(row)];
-    const Rect rect = area.takeTop(heightAt(row));
-    if (row == current) canvas.box(rect, index == player.index() ? color::kAccentFill : color::kControl, 3);
-    drawEventRow(canvas, rect, timeWidth, player, index);
+  for (auto row = matchFrom(top_); row && area.h >= pitchOf(Font::Small); row = matchFrom(*row + 1)) {
+    const Rect rect = area.takeTop(rowHeight(*row));
+    if (row == latest) canvas.box(rect, *row == player.index() ? color::kAccentFill : color::kControl, 3);
+    drawEventRow(canvas, rect, timeWidth, player, *row);
   }
 }
 

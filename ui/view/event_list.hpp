@@ -19,15 +19,22 @@ class EventListView {
 
  private:
   void refresh(const Player& player);
-  void place(std::int64_t current, bool moved, float room,
-             const std::function<float(std::int64_t)>& heightAt);
+  // The nearest event that matches, at or after that index, and before it.
+  std::optional<std::size_t> matchFrom(std::size_t index);
+  std::optional<std::size_t> matchBefore(std::size_t index);
+  // That many matches on, or back; it stops at the last, or the first.
+  std::size_t moved(std::size_t match, std::int64_t rows);
+  void place(std::size_t current, bool cursorMoved, float room,
+             const std::function<float(std::size_t)>& rowHeight);
 
   std::weak_ptr<const Run> run_;
-  std::string matched_;  // the words that `matches_` is for
-  std::string problem_;
-  EventList matches_;
+  const EventReader* events_ = nullptr;  // of that run
+  std::string matched_;                  // the words that the rest is for
+  EventFilter filter_;
+  // A rare match can be a hundred million events away, so no stretch is searched in vain twice.
+  std::vector<bool> barren_;
   std::size_t cursor_ = 0;
-  std::int64_t first_ = 0;  // the place of the top row in `matches_`
+  std::size_t top_ = 0;  // the event in the top row
   std::int64_t offset_ = 0;
 };
 

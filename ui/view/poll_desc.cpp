@@ -105,8 +105,8 @@ std::pair<std::string, Color> deadlineNote(const WordInfo& word, Time now) {
 
 void drawWordCard(Canvas& canvas, Rect card, const Player& player, const PdInfo& pd, Direction direction) {
   const WordInfo& word = pd.word(direction);
-  const Event* last = word.sinceEvent == kNoEvent ? nullptr : &player.run().events()[word.sinceEvent];
-  if (last != nullptr && !last->is<ev::PdWord>()) last = nullptr;
+  const Event change = word.sinceEvent == kNoEvent ? Event{} : player.run().events()[word.sinceEvent];
+  const Event* last = change.is<ev::PdWord>() ? &change : nullptr;
   canvas.box(card, color::kCard, 6);
   Rect room = card.inset(8, 3);
   Rect heading = room.takeTop(16, 4);
@@ -134,7 +134,7 @@ std::pair<std::string, Tone> historyChip(const Event& event) {
 // The latest changes, ending with the last one.
 void drawFdHistory(Canvas& canvas, Rect row, const Player& player, const EventList& history) {
   canvas.put(row, "history", kNotePen);
-  const std::vector<Event>& events = player.run().events();
+  const EventReader& events = player.run().events();
   const auto widthOf = [&](std::size_t place) {
     return canvas.width(historyChip(events[history[place]]).first, Font::SmallBold) + 10;
   };

@@ -181,7 +181,7 @@ void Timeline::drawBands(Canvas& canvas) const {
 // Even the shortest stop stays visible. Stops and throttling also shade the lanes that they hold up.
 void Timeline::drawBand(Canvas& canvas, const Track& track, Rect row, Tone tone) const {
   for (const Piece& piece : piecesOf(track, view_, grain())) {
-    const Tone own = track[piece.first].tone();
+    const Tone own = track[piece.first].tone;
     if (piece.count == 1 && own == Tone::None) continue;
     Rect rect = across(piece.range, row.inset(0, 1));
     rect.w = std::max(rect.w, 2.F);
@@ -220,8 +220,7 @@ void Timeline::drawLane(Canvas& canvas, const Row& row) const {
       continue;
     }
     if (rect.w >= 4) endFold();
-    if (span.tone() != Tone::None)
-      drawSpan(canvas, rect, span.tone(), [&] { return labelOf(lane.ref, span); });
+    if (span.tone != Tone::None) drawSpan(canvas, rect, span.tone, [&] { return labelOf(lane.ref, span); });
   }
   endFold();
 }
@@ -267,7 +266,7 @@ void Timeline::drawCounter(Canvas& canvas, const Row& row) const {
 // From whoever made a goroutine runnable to where it then ran. With many in view, only the selected one's.
 void Timeline::drawWakes(Canvas& canvas) const {
   constexpr std::size_t kMostEvents = 20'000, kMostArrows = 24, kMostBright = 6;
-  const std::size_t first = run_.countAt(view_.from - 1), last = run_.countAt(view_.to);
+  const std::size_t first = run_.events().countAt(view_.from - 1), last = run_.events().countAt(view_.to);
   if (last - first > kMostEvents) return;
   std::vector<std::size_t> wakes;
   for (std::size_t index = first; index < last; ++index) {

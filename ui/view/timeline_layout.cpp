@@ -154,7 +154,7 @@ Duration Timeline::grain() const {
 
 std::string Timeline::labelOf(Ref lane, const Track::Span& span) const {
   const Event& began = run_.events()[span.event];
-  const Tone tone = span.tone();
+  const Tone tone = span.tone;
   std::string name(styleOf(tone).name);
   if (lane.is(Ref::Type::Fd)) {
     if (tone == Tone::Network) return fmt::format("G{} parked", span.g);
@@ -185,7 +185,7 @@ std::string Timeline::describe(const Lane& lane, const Piece& piece) const {
     return fmt::format("{}: {} short spans{}", title, formatCount(static_cast<std::int64_t>(piece.count)),
                        timesText(piece.times));
   const Track::Span& span = lane.track[piece.first];
-  if (span.tone() == Tone::None) return "";
+  if (span.tone == Tone::None) return "";
   const Duration length = std::min(lane.track.endOf(piece.first), run_.end()) - span.start;
   return fmt::format("{}: {}{}\n{}, from {}", title, labelOf(lane.ref, span),
                      run_.events()[span.event].inferred() ? " (inferred)" : "", formatDuration(length),
@@ -204,8 +204,8 @@ std::string Timeline::describeBand(const Track& band, Time time) const {
   std::string text;
   const std::size_t first = std::max<std::size_t>(band.countUpTo(time - grain()), 1) - 1;
   for (std::size_t i = first; i < std::min(band.countUpTo(time + grain()), first + kMostSpans); ++i) {
-    if (band[i].tone() == Tone::None) continue;
-    text += fmt::format("{}: {}, from {}\n", bandText(band[i].tone()),
+    if (band[i].tone == Tone::None) continue;
+    text += fmt::format("{}: {}, from {}\n", bandText(band[i].tone),
                         formatDuration(std::min(band.endOf(i), run_.end()) - band[i].start),
                         formatInstant(band[i].start));
   }
