@@ -51,10 +51,10 @@ class Charger {
 
   // The charges add up to the subject's latency.
   void charge(const Subject& subject, const Visit& visit);
+  void charge(const Segment& segment, const Visit& visit);
   Stacks& stacks() { return stacks_; }
 
  private:
-  void charge(const Segment& segment, const Visit& visit);
   void chargePs(const Segment& segment, Charge charge, const Visit& visit);
   void chargeHolder(const Segment& segment, const LinkedSpan& span, Charge& charge);
   void chargeStop(const Segment& segment, Charge& charge);

@@ -82,6 +82,12 @@ class CulpritLedger {
     ++paths_;
   }
 
+  void add(const Segment& segment) {
+    charger_.charge(segment, [this](const Charge& charge) { add(charge); });
+    total_ += static_cast<double>(segment.to - segment.from);
+    ++paths_;
+  }
+
   std::vector<Culprit> culprits() {
     constexpr double kLeastShare = 0.005;
     settleGuesses();
@@ -184,6 +190,12 @@ class CulpritLedger {
 std::vector<Culprit> culpritsOf(const History& history, std::span<const Subject> subjects) {
   CulpritLedger ledger(history);
   for (const Subject& subject : subjects) ledger.add(subject);
+  return ledger.culprits();
+}
+
+std::vector<Culprit> culpritsOf(const History& history, const Segment& segment) {
+  CulpritLedger ledger(history);
+  ledger.add(segment);
   return ledger.culprits();
 }
 

@@ -37,6 +37,8 @@ struct Culprit {
 
 // Largest first, without those of under half a percent.
 std::vector<Culprit> culpritsOf(const History& history, std::span<const Subject> subjects);
+// The same for one piece of a path.
+std::vector<Culprit> culpritsOf(const History& history, const Segment& segment);
 
 // For a program with no requests: stretches of the lives of the goroutines that wait most often for others.
 // Going backwards from each wait to whoever ended it, every path comes to the stage that waits for nobody,
