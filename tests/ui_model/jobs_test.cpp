@@ -101,7 +101,7 @@ TEST_CASE("an explanation that is under way does not land on the next run") {
   session.edit([](Draft& draft) { draft.set({"seed"}, "7"); });
   session.finishJobs();
   CHECK(session.view().split() == nullptr);
-  CHECK(session.document().history() == nullptr);
+  CHECK(session.document().diagnosis() == nullptr);
 }
 
 TEST_CASE("a frame in which nothing happens leaves the revision alone") {

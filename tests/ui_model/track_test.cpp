@@ -23,7 +23,7 @@ Track randomTrack(Random& random, std::size_t spans) {
 ToneTimes scannedTimes(const Track& track, TimeRange range) {
   ToneTimes times{};
   for (std::size_t i = 0; i < track.size(); ++i) {
-    times[track[i].tone] +=
+    times[static_cast<std::size_t>(track[i].tone)] +=
         std::max<Duration>(std::min(track.endOf(i), range.to) - std::max(track[i].start, range.from), 0);
   }
   return times;

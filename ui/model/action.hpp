@@ -11,13 +11,21 @@ namespace gmpsim::ui {
 struct Action {
   enum class Type : std::uint8_t {
     None,
-    Select,         // ref
-    SeekEvent,      // value: its index
-    SeekTime,       // value; selects ref, if there is one
-    Run,            // value: a UiCommand
-    ShowCheck,      // value: a row of findRunnable, in the pass that is shown
-    PickSample,     // value: its index in the series that is shown
-    PickSeries,     // value: its index in RunFigures::series
+    Select,       // ref
+    SeekEvent,    // value: its index
+    SeekTime,     // value; selects ref, if there is one
+    Run,          // value: a UiCommand
+    ShowCheck,    // value: a row of findRunnable, in the pass that is shown
+    PickSample,   // value: its index in the series that is shown
+    PickSeries,   // value: its index in RunFigures::series
+    PickCulprit,  // value: its index in the verdict
+    ShowPart,     // value: the index of a segment in the picked path
+    OpenFrame,    // value: a FrameChoice, packed
+    PickProfile,  // value: a ProfileKind
+    ZoomFlame,    // value: the index of a box of the flame graph; negative for all
+    SortGroups,   // value: a column of the table of groups
+    PickGroup,    // value: its index in Profiles::groups
+    ShowAllTracks,
     ToggleSection,  // value: a Section of the timeline
     ShowFolder,     // value: the index in the gallery of an entry in that folder; negative for all
     OpenEntry,      // value: its index in the gallery

@@ -54,6 +54,9 @@ enum class Needs : std::uint8_t { Nothing, File, Run };
   COMMAND(ShowWhatIf, File, "View", "3", "What if tab") \
   COMMAND(ShowSummary, File, "View", "4", "Summary tab") \
   COMMAND(ShowChecks, File, "View", "5", "Checks tab") \
+  COMMAND(ShowFlameGraph, Run, "View", "6", "Flame graph of a Go trace") \
+  COMMAND(ShowGoroutines, Run, "View", "7", "Goroutines of a Go trace") \
+  COMMAND(CopyVerdict, Run, "View", "Ctrl+C", "Copy the verdict as text") \
   COMMAND(CycleLayout, Run, "View", "L", "Enlarge the machine, or the timeline") \
   COMMAND(About, Run, "View", "I", "Show or hide the description") \
   COMMAND(Larger, Nothing, "View", "Ctrl+= Ctrl++ Ctrl+Shift+=", "Larger text") \

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 
 #include "core/base/input_file.hpp"
 #include "core/base/text.hpp"
@@ -107,6 +108,29 @@ std::string readScenarioText(const std::string& path) {
                 formatBytes(limits::kJsonBytes));
   }
   return std::string(text);
+}
+
+std::string readRegularFile(const std::string& path, std::size_t mostBytes) {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(path, error);  // which is an error for any other kind of file
+  if (error || size > mostBytes) return "";
+  std::string text(size, '\0');
+  std::ifstream file(path, std::ios::binary);
+  file.read(text.data(), static_cast<std::streamsize>(size));
+  text.resize(static_cast<std::size_t>(file.gcount()));
+  return text;
+}
+
+std::vector<std::string> subfoldersOf(const std::string& folder, std::size_t most) {
+  std::vector<std::string> paths;
+  try {
+    for (const FolderEntry& entry : listFolder(folder)) {
+      if (entry.isFolder && paths.size() < most) paths.push_back(resolvePath(folder, entry.name));
+    }
+  } catch (const Error&) {
+    return {};
+  }
+  return paths;
 }
 
 ScratchFolder::ScratchFolder() : path_(fs::temp_directory_path() / "gmpsim-XXXXXX") {

@@ -39,6 +39,11 @@ std::string stemOf(const std::string& path);
 // The text of a scenario file. Throws Error if it cannot be read or is past the limit.
 std::string readScenarioText(const std::string& path);
 
+// Nothing if it cannot be read, is larger than that, or is no regular file: to open a pipe would block.
+std::string readRegularFile(const std::string& path, std::size_t mostBytes);
+// The paths of the first few, by name; none if the folder cannot be read.
+std::vector<std::string> subfoldersOf(const std::string& folder, std::size_t most);
+
 // A private folder that is removed with what it holds.
 class ScratchFolder {
  public:

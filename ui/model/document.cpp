@@ -15,7 +15,8 @@ void OpenDocument::setRun(std::shared_ptr<Run> run, Baseline baseline, std::vect
   baseline_ = std::move(baseline);
   searchResult_ = std::move(searchResult);
   review_.reset();
-  history_.reset();
+  diagnosis_.reset();
+  profiles_.reset();
   if (draft_ && draft_->scenario()) description_ = printable(draft_->scenario()->description);
 }
 

@@ -4,7 +4,8 @@
 // Invariants:
 // - The draft may be ahead of the run. While its text has a mistake, or is being simulated, the last good run
 //   stays. A trace that carries no scenario has no draft, and a scenario that never ran has no run.
-// - The review, the history, the result of the search and the baseline all belong to the present run, and
+// - The review, the diagnosis, the profiles, the result of the search and the baseline all belong to the
+// present run, and
 //   setRun() replaces or drops them with it.
 // - The events of a run never change, so jobs share it with the window and need no lock.
 #pragma once
@@ -14,12 +15,9 @@
 #include <string>
 #include <vector>
 
+#include "ui/model/diagnosis.hpp"
 #include "ui/model/draft.hpp"
 #include "ui/model/review.hpp"
-
-namespace gmpsim {
-struct History;
-}
 
 namespace gmpsim::ui {
 
@@ -47,7 +45,9 @@ class OpenDocument {
   [[nodiscard]] Draft* draft() { return draft_.get(); }
   [[nodiscard]] const std::shared_ptr<Run>& run() const { return run_; }
   [[nodiscard]] const Review* review() const { return review_ ? &*review_ : nullptr; }
-  [[nodiscard]] const History* history() const { return history_.get(); }
+  [[nodiscard]] const Diagnosis* diagnosis() const { return diagnosis_.get(); }
+  [[nodiscard]] const std::shared_ptr<const Diagnosis>& sharedDiagnosis() const { return diagnosis_; }
+  [[nodiscard]] const Profiles* profiles() const { return profiles_.get(); }
   [[nodiscard]] const RunFigures* previous() const { return baseline_.figures.get(); }
 
   [[nodiscard]] const Baseline& baseline() const { return baseline_; }
@@ -59,7 +59,8 @@ class OpenDocument {
 
   void setRun(std::shared_ptr<Run> run, Baseline baseline = {}, std::vector<Remark> searchResult = {});
   void setReview(Review review) { review_ = std::move(review); }
-  void setHistory(std::shared_ptr<const History> history) { history_ = std::move(history); }
+  void setDiagnosis(std::shared_ptr<const Diagnosis> diagnosis) { diagnosis_ = std::move(diagnosis); }
+  void setProfiles(std::shared_ptr<const Profiles> profiles) { profiles_ = std::move(profiles); }
   void setSearching(bool searching) { searching_ = searching; }
   // There must be a draft. That file is the document's from then on. Throws Error.
   void saveDraftAs(const std::string& path);
@@ -74,7 +75,8 @@ class OpenDocument {
   Baseline baseline_;
   std::vector<Remark> searchResult_;
   std::optional<Review> review_;
-  std::shared_ptr<const History> history_;  // made when a request is first explained
+  std::shared_ptr<const Diagnosis> diagnosis_;
+  std::shared_ptr<const Profiles> profiles_;
 };
 
 // The scenario that a trace carries, if it is one that this version reads. `path` is the trace's.

@@ -1,5 +1,7 @@
 #include "ui/model/jobs.hpp"
 
+#include <algorithm>
+
 #include <utility>
 
 namespace gmpsim::ui {
@@ -52,9 +54,13 @@ void Jobs::complete(JobKind kind) {
 
 bool Jobs::ended(JobKind kind) const { return active(kind) && jobs_[indexOf(kind)]->execution->ended(); }
 
+bool Jobs::anyActive() const {
+  return std::any_of(kJobKinds.begin(), kJobKinds.end(), [this](JobKind kind) { return active(kind); });
+}
+
 Jobs::Job* Jobs::foregroundJob() const {
-  for (const JobKind kind : kJobKinds) {
-    if (kind != JobKind::Review && active(kind)) return jobs_[indexOf(kind)].get();
+  for (const JobKind kind : {JobKind::Produce, JobKind::Save}) {
+    if (active(kind)) return jobs_[indexOf(kind)].get();
   }
   return nullptr;
 }

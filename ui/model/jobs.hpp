@@ -1,4 +1,5 @@
-// The work that is too long for a frame: making a run, checking it, explaining it and saving it.
+// The work that is too long for a frame: making a run, checking it, explaining it, profiling it and saving
+// it.
 //
 // A job has two halves. Its Work runs wherever the executor puts it, and so touches only what it captured by
 // value and its JobControl. The Work returns a Completion, which runs on the window's thread between frames
@@ -29,8 +30,8 @@ class JobControl {
   Progress progress;
   std::atomic<std::size_t> events{0};  // so far
 
-  // Begins the next stage. A cancel cuts only one stage short, so that a cancelled simulation is still
-  // indexed and shown. An abandoned job stays cancelled.
+  // Begins the next stage. A cancel cuts only one stage short, so that after a cancelled search a run is
+  // still made and shown. An abandoned job stays cancelled.
   void enter(const char* stage);
   void abandon();
   [[nodiscard]] const char* stage() const { return stage_; }
@@ -43,8 +44,9 @@ class JobControl {
   std::atomic<bool> abandoned_{false};
 };
 
-enum class JobKind : std::uint8_t { Produce, Review, Explain, Save };
-inline constexpr std::array kJobKinds{JobKind::Produce, JobKind::Review, JobKind::Explain, JobKind::Save};
+enum class JobKind : std::uint8_t { Produce, Review, Explain, Profile, Save };
+inline constexpr std::array kJobKinds{JobKind::Produce, JobKind::Review, JobKind::Explain, JobKind::Profile,
+                                      JobKind::Save};
 
 class Jobs {
  public:
@@ -67,7 +69,8 @@ class Jobs {
   [[nodiscard]] bool active(JobKind kind) const { return jobs_[indexOf(kind)] != nullptr; }
   // Whether it is active, and complete() would not have to wait.
   [[nodiscard]] bool ended(JobKind kind) const;
-  // The job that the user is waiting for, or null. A review is never that: nobody asked for it.
+  [[nodiscard]] bool anyActive() const;
+  // The job that the user is waiting for, or null: a run or a save. The others fill panels that say so.
   [[nodiscard]] const JobControl* foreground() const;
   void cancelForeground();
 

@@ -96,6 +96,10 @@ void Lanes::finish() {
   for (std::vector<Lane>& lanes : lanes_) {
     if (!std::is_sorted(lanes.begin(), lanes.end(), byId)) std::sort(lanes.begin(), lanes.end(), byId);
   }
+  for (const Lane& lane : of(Section::Gs)) gsByInterest_.push_back(&lane);
+  std::stable_sort(gsByInterest_.begin(), gsByInterest_.end(), [](const Lane* a, const Lane* b) {
+    return std::pair(a->ofRuntime, !a->ran) < std::pair(b->ofRuntime, !b->ran);
+  });
 }
 
 const Lane* Lanes::find(Ref ref) const {
@@ -129,6 +133,8 @@ void Lanes::beginSpan(const Event& /*event*/, const GSpan& span, LaneNumber& num
   }
   Lane& lane = lanes[*number];
   lane.name = span.name;
+  lane.ofRuntime = span.role != GRole::User;
+  lane.ran |= span.status == GStatus::Running;
   const Tone tone = toneOf(span.activity);
   hasSyncWaits |= tone == Tone::Sync || tone == Tone::Idle;
   set(lane.track, tone);
@@ -144,6 +150,7 @@ void Lanes::updateM(const State& state, MId id) {
     count(Gauge::Threads, threads_);
   }
   lane.sysmon = m->sysmon;
+  lane.tid = static_cast<std::uint32_t>(m->tid);
   set(lane.track, tone, m->g);
   if (m->p != kNoP) set(obtain(Ref::p(m->p)).track, tone, m->g);
 }

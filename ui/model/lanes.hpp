@@ -39,8 +39,11 @@ std::size_t countUpTo(const EventList& list, std::size_t event);
 
 struct Lane {
   Ref ref;
-  NameId name = 0;  // of a goroutine
+  NameId name = 0;        // of a goroutine
+  std::uint32_t tid = 0;  // of a thread, if the trace has the kernel's number for it
   bool sysmon = false;
+  bool ofRuntime = false;  // a goroutine that the program did not start
+  bool ran = false;
   Track track;
   EventList history;  // of an M, the ends of its findRunnable passes; of an fd, what befell its pollDesc
 };
@@ -55,6 +58,9 @@ class Lanes {
   [[nodiscard]] const std::vector<Lane>& of(Section section) const {
     return lanes_.at(static_cast<std::size_t>(section));
   }
+  // The goroutines' lanes in the order of their interest: the program's that did anything, its others, and
+  // then the runtime's.
+  [[nodiscard]] const std::vector<const Lane*>& gsByInterest() const { return gsByInterest_; }
   [[nodiscard]] const Lane* find(Ref ref) const;
   [[nodiscard]] const Counter& counter(Gauge count) const {
     return counters_[static_cast<std::size_t>(count)];
@@ -88,6 +94,7 @@ class Lanes {
   std::array<std::vector<Lane>, kSections> lanes_;
   std::array<IdMap<std::uint32_t>, kSections> places_;  // one more than the index; only until finish()
   GSpanStream<LaneNumber> goroutines_;                  // only until finish()
+  std::vector<const Lane*> gsByInterest_;
   std::array<Counter, kGauges> counters_;
   std::uint64_t threads_ = 0;
   Time now_ = 0;

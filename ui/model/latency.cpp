@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/explain/path.hpp"
 #include "core/base/text.hpp"
-#include "report/blame_text.hpp"
 #include "report/estimate_text.hpp"
 
 namespace gmpsim::ui {
@@ -94,21 +92,6 @@ void findPercentileSamples(LatencyPlot& plot, const Series& series) {
   }
 }
 
-// A wait for a P has one cause; the question is who held the Ps.
-Split splitWait(const History& history, const Run& run, const Sample& sample) {
-  const PId p = sample.ending == Ending::Completed ? run.events()[sample.event].p : kNoP;
-  Split split{sample};
-  split.parts[Cause::Runnable] = sample.latency;
-  split.path.push_back(
-      {.from = sample.start(), .to = sample.end, .cause = Cause::Runnable, .g = sample.owner, .p = p});
-  for (const SchedulerWait& wait : history.longestWaits) {
-    const LinkedSpan& span = history.gSpans[wait.gSpan];
-    if (span.g == sample.owner && span.from == sample.start())
-      split.why = printable(blameText(history.header.names, blame(history, wait)));
-  }
-  return split;
-}
-
 }  // namespace
 
 double LatencyPlot::heightOf(Duration latency) const {
@@ -145,25 +128,6 @@ LatencyPlot plotLatency(const RunFigures& figures, std::size_t series, const Run
 
 std::string percentileText(const Series& series, double share) {
   return series.durations.empty() ? "none" : formatEstimate(series.durations.percentile(share));
-}
-
-Split splitSample(const History& history, const Run& run, const Series& series, const Sample& sample) {
-  if (series.of == Series::Of::Waits) return splitWait(history, run, sample);
-  const auto& subjects = series.of == Series::Of::Spans ? history.spans : history.requests;
-  std::optional<Subject> found;
-  // The last event is the end of all that are unfinished.
-  std::size_t index =
-      firstWhere(subjects.size(), [&](std::size_t i) { return subjects[i].endEvent >= sample.event; });
-  for (; !found && index < subjects.size() && subjects[index].endEvent == sample.event; ++index) {
-    const Subject subject = subjects[index];
-    const std::uint32_t owner = subject.kind == WorkKind::Request ? subject.connection : subject.g;
-    if (subject.group == series.group && subject.start == sample.start() && owner == sample.owner)
-      found = subject;
-  }
-  if (!found) return {sample, {}, {}, "its start is not in the trace"};
-  Split split{sample, partsOf(history, *found), pathOf(history, *found)};
-  split.why = printable(blameText(history.header.names, blame(history, split.path)));
-  return split;
 }
 
 Tone toneOf(Cause cause) { return causeStyle(cause).tone; }

@@ -1,4 +1,4 @@
-// The latency plots, reduced to what a panel can show, and the split of one request.
+// The latency plots, reduced to what a panel can show.
 #pragma once
 
 #include <array>
@@ -8,10 +8,6 @@
 
 #include "analysis/explain/cause.hpp"
 #include "ui/model/run.hpp"
-
-namespace gmpsim {
-struct History;
-}
 
 namespace gmpsim::ui {
 
@@ -48,15 +44,6 @@ const Series* counterpartOf(const Series& series, const RunFigures* other);
 LatencyPlot plotLatency(const RunFigures& figures, std::size_t series, const RunFigures* previous);
 // `share` is from 0 to 1.
 std::string percentileText(const Series& series, double share);
-
-struct Split {
-  Sample sample;
-  Parts parts;
-  std::vector<Segment> path;
-  std::string why;
-};
-
-Split splitSample(const History& history, const Run& run, const Series& series, const Sample& sample);
 
 Tone toneOf(Cause cause);
 std::string_view meaningOf(Cause cause);

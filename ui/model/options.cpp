@@ -9,6 +9,7 @@
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
 #include "core/json/quantity.hpp"
+#include "report/phrases.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -90,6 +91,26 @@ StartupAction picking(const std::string& value) {
   };
 }
 
+StartupAction pickingCulprit(const std::string& value) {
+  return [number = numberIn<std::size_t>(value, 1, SIZE_MAX,
+                                         "the place of a culprit in the verdict, from 1")](Session& session) {
+    static_cast<void>(playerOf(session));
+    session.changeView().tab = Tab::Latency;
+    session.apply(Action::with(Action::Type::PickCulprit, number - 1));
+  };
+}
+
+StartupAction profiling(const std::string& value) {
+  const std::vector<std::string>& names = enumNames<ProfileKind>();
+  const auto found = std::find(names.begin(), names.end(), value);
+  if (found == names.end()) throw Error("write one of " + listText(names));
+  return [kind = found - names.begin()](Session& session) {
+    if (!playerOf(session).run().fromGo()) throw Error("only a Go trace has flame graphs here");
+    session.apply(Action::with(Action::Type::PickProfile, kind));
+    session.apply(Action::run(UiCommand::ShowFlameGraph));
+  };
+}
+
 StartupAction setting(const std::string& value) {
   const auto assignment = halves(value, "=", "PATH=VALUE");
   return [dotted = assignment.first, json = typedJson(assignment.second)](Session& session) {
@@ -118,13 +139,15 @@ StartupAction pressing(const std::string& value) {
   return [action = Action::run(*command)](Session& session) { session.apply(action); };
 }
 
-constexpr std::array<std::pair<const char*, StartupAction (*)(const std::string&)>, 9> kActionOptions{
+constexpr std::array<std::pair<const char*, StartupAction (*)(const std::string&)>, 11> kActionOptions{
     {{"at", seekingTime},
      {"event", seekingEvent},
      {"find", finding},
      {"select", selecting},
      {"view", viewing},
      {"pick", picking},
+     {"culprit", pickingCulprit},
+     {"profile", profiling},
      {"set", setting},
      {"press", pressing},
      {"race", openingRace}}};
@@ -135,6 +158,8 @@ void readOption(WindowOptions& options, const std::string& name, const std::stri
   if ((name == "screenshot" || name == "status") && value.empty()) throw Error("write the name of a file");
   if (name == "screenshot") options.screenshot = value;
   if (name == "status") options.status = value;
+  if (name == "source" && !isFolder(value)) throw Error("there is no such folder");
+  if (name == "source") options.sources.push_back(value);
   if (name == "scale") options.scale = numberIn(value, 0.5F, 8.F, "a number from 0.5 to 8");
   if (name == "size") {
     const char* wanted = "WIDTHxHEIGHT, from 640x360 to 8192x8192";
@@ -149,6 +174,11 @@ void namingOption(const std::string& option, const std::function<void()>& work) 
   } catch (const Error& error) {
     throw Error(printable(option) + ": " + error.what());
   }
+}
+
+void openFile(Session& session, const WindowOptions& options) {
+  for (const std::string& folder : options.sources) session.addSourceFolder(folder);
+  if (!options.file.empty()) session.open(options.file);
 }
 
 void finishOrThrow(Session& session) {
@@ -169,6 +199,7 @@ Opens a scenario, a trace (.gmpt, .jsonl) or a Go execution trace; with no FILE,
   --size WxH         The window's size in pixels
   --scale FACTOR     The size of everything in it, as far as the window has room
   --status FILE      Keeps in FILE what the window shows, and where, for scripts
+  --source DIR       Looks there for the source files of a Go trace; may be repeated
   --help, --version
 
 These act in the order given, once FILE is open:
@@ -179,6 +210,8 @@ These act in the order given, once FILE is open:
   --select ID        Selects G5, M2, P0 or fd7
   --view FROM..TO    Zooms the timeline
   --pick PERCENTILE  Explains the request, span or wait at p50, p90, p99 or max
+  --culprit N        Follows a request that the verdict's N-th culprit delayed
+  --profile KIND     Shows a flame graph: latency, sync, syscall, network, sched or cpu
   --set PATH=VALUE   Makes a what-if edit
   --press KEY        Does what that key does, such as Right or Shift+G
 )";
@@ -188,7 +221,7 @@ WindowOptions parseOptions(std::vector<std::string> arguments) {
   std::vector<option> known;
   known.reserve(kActionOptions.size());
   for (const auto& action : kActionOptions) known.push_back({action.first, required_argument, nullptr, 0});
-  for (const char* name : {"screenshot", "size", "scale", "status"})
+  for (const char* name : {"screenshot", "size", "scale", "status", "source"})
     known.push_back({name, required_argument, nullptr, 0});
   for (const char* name : {"help", "version"}) known.push_back({name, no_argument, nullptr, 0});
   // getopt_long takes options that are alike in all but name for one, when it is given a prefix of them.
@@ -233,7 +266,7 @@ WindowOptions parseOptions(std::vector<std::string> arguments) {
 }
 
 void prepare(Session& session, const WindowOptions& options) {
-  if (!options.file.empty()) session.open(options.file);
+  openFile(session, options);
   finishOrThrow(session);
   for (const StartupAction& action : options.actions) {
     action(session);
@@ -242,7 +275,7 @@ void prepare(Session& session, const WindowOptions& options) {
 }
 
 void prepareInBackground(Session& session, const WindowOptions& options) {
-  if (!options.file.empty()) session.open(options.file);
+  openFile(session, options);
   session.queue(options.actions);
 }
 

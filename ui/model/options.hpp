@@ -13,6 +13,7 @@ struct WindowOptions {
   std::string file;
   std::string screenshot;
   std::string status;
+  std::vector<std::string> sources;
   std::optional<std::pair<int, int>> size;
   std::optional<float> scale;
   bool help = false, version = false;

@@ -65,6 +65,7 @@ std::string Run::name(NameId id) const { return printable(header().names[id]); }
 std::string Run::title(Ref ref) const {
   const Lane* lane = lanes_.find(ref);
   if (lane != nullptr && lane->sysmon) return refText(ref) + " sysmon";
+  if (lane != nullptr && lane->tid != 0) return refText(ref) + " tid " + std::to_string(lane->tid);
   return lane == nullptr || lane->name == 0 ? refText(ref) : refText(ref) + " " + name(lane->name);
 }
 

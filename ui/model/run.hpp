@@ -48,7 +48,7 @@ class Run {
 
   // Printable.
   [[nodiscard]] std::string name(NameId id) const;
-  // "G7 echo", "M1 sysmon".
+  // "G7 echo", "M1 sysmon", "M2 tid 4711".
   [[nodiscard]] std::string title(Ref ref) const;
   // The first `most` objects whose title contains the text, in either case. One with just that id comes
   // first.

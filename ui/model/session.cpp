@@ -22,8 +22,8 @@ ViewState& Session::changeView() {
 }
 
 bool Session::active() const {
-  return jobs_.foreground() != nullptr || jobs_.active(JobKind::Review) || secondsUntilRerun_ ||
-         !queued_.empty() || (player() != nullptr && player()->playing());
+  return jobs_.anyActive() || secondsUntilRerun_ || !queued_.empty() ||
+         (player() != nullptr && player()->playing());
 }
 
 void Session::tick(double seconds) {
@@ -36,11 +36,13 @@ void Session::tick(double seconds) {
     if (*secondsUntilRerun_ <= 0) attempt([this] { rerun(); });
   }
   runQueued();
+  startWantedJobs();
   play(seconds);
 }
 
 void Session::runQueued() {
   if (queued_.empty() || jobs_.foreground() != nullptr) return;
+  if (afterDiagnosis_ && jobs_.active(JobKind::Explain)) return;
   // The review of a race moves the cursor to the fault, which would undo a move that was made before it.
   if (jobs_.active(JobKind::Review) && document_.run()->header().source == Source::Explored) return;
   if (view_.problem.empty()) attempt([this] { queued_.front()(*this); });
@@ -60,8 +62,10 @@ void Session::play(double seconds) {
 
 void Session::finishJobs() {
   if (secondsUntilRerun_) attempt([this] { rerun(); });
+  startWantedJobs();
   for (const JobKind kind : kJobKinds) {
     while (jobs_.active(kind)) attempt([this, kind] { jobs_.complete(kind); });
+    startWantedJobs();
   }
 }
 

@@ -19,18 +19,21 @@
 // - No error escapes. It becomes the view state's `problem`, since unsaved edits would go with the program.
 // - Unsaved edits are never dropped without asking: see whenEditsAreSafe().
 // - Replacing the run abandons the jobs that were about the old one. Only a save goes on.
+// - The further passes over a run are made once a panel in sight needs them: see startWantedJobs().
 #pragma once
 
 #include <deque>
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "ui/model/action.hpp"
 #include "ui/model/disk.hpp"
 #include "ui/model/document.hpp"
 #include "ui/model/jobs.hpp"
+#include "ui/model/sources.hpp"
 #include "ui/model/view_state.hpp"
 
 namespace gmpsim::ui {
@@ -48,6 +51,7 @@ class Session {
   [[nodiscard]] const ViewState& view() const { return view_; }
   [[nodiscard]] const Jobs& jobs() const { return jobs_; }
   [[nodiscard]] const std::vector<GalleryEntry>& gallery() const { return gallery_; }
+  [[nodiscard]] const Sources& sources() const { return sources_; }
   // Null while there is no run.
   [[nodiscard]] const Player* player() const { return view_.player(); }
 
@@ -66,6 +70,8 @@ class Session {
   // The time under the pointer, while that is over the timeline. Keys zoom round it, and nothing draws it.
   void setPointerTime(std::optional<Time> time) { pointerTime_ = time; }
   void cancelJob() { jobs_.cancelForeground(); }
+
+  void addSourceFolder(const std::string& folder) { sources_.addFolder(folder); }
 
   // Asks first, if there are unsaved edits.
   void open(const std::string& path);
@@ -100,6 +106,8 @@ class Session {
   void runCommand(UiCommand command);
   void dismiss();
   void toggleGallery();
+  void showTab(Tab tab);
+  void copyVerdict();
   void step(int direction);
   void stepCheck(int direction);
   void stepSpan(int direction);
@@ -121,12 +129,19 @@ class Session {
   void showWhatIf(const std::shared_ptr<Run>& run);
   void showNewRun(const std::shared_ptr<const Run>& simulated = nullptr);
   void showReview(const Review& review);
-  void pickSample(std::size_t index);
+  void startWantedJobs();
+  void startOnce(JobKind kind, Jobs::Work work);
+  void whenDiagnosed(std::function<void(const Diagnosis&)> use);
+  void abandonJobsOfRun();
 
   const std::vector<GalleryEntry> gallery_;
   OpenDocument document_;
   ViewState view_;
   Jobs jobs_;
+  Sources sources_;
+  std::shared_ptr<const Run> simulated_;  // that a real run is reviewed against
+  std::set<JobKind> started_;             // for this run; one that has failed is not tried again
+  std::function<void(const Diagnosis&)> afterDiagnosis_;  // a pick that came before it
 
   std::function<void()> afterEdits_;  // what the Unsaved dialog holds up
   std::deque<StartupAction> queued_;

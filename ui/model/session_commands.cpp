@@ -1,5 +1,6 @@
 // What each action and command does. Neither switch has a default, so a new one must be handled to compile.
 #include "core/base/error.hpp"
+#include "report/verdict_text.hpp"
 #include "ui/model/session.hpp"
 
 namespace gmpsim::ui {
@@ -55,10 +56,37 @@ void Session::carryOut(const Action& action) {
       if (player != nullptr) player->showCheck(index);
       break;
     case Action::Type::PickSample:
-      if (player != nullptr) pickSample(index);
+      if (player != nullptr)
+        whenDiagnosed(
+            [this, index](const Diagnosis& diagnosis) { view_.showSplit(diagnosis.history, index); });
+      break;
+    case Action::Type::PickCulprit:
+      if (player != nullptr)
+        whenDiagnosed([this, index](const Diagnosis& diagnosis) { view_.showCulprit(diagnosis, index); });
+      break;
+    case Action::Type::ShowPart:
+      view_.showPart(index);
+      break;
+    case Action::Type::OpenFrame:
+      view_.openFrame = FrameChoice::unpacked(static_cast<std::uint64_t>(action.value));
+      break;
+    case Action::Type::PickProfile:
+      view_.chooseProfile(static_cast<ProfileKind>(action.value));
+      break;
+    case Action::Type::ZoomFlame:
+      view_.zoomFlame(action.value < 0 ? std::nullopt : std::optional(index));
+      break;
+    case Action::Type::SortGroups:
+      view_.groupSort = view_.groupSort == index ? std::nullopt : std::optional(index);
+      break;
+    case Action::Type::PickGroup:
+      if (const Profiles* profiles = document_.profiles()) view_.showGroup(*profiles, index);
+      break;
+    case Action::Type::ShowAllTracks:
+      view_.showAllTracks();
       break;
     case Action::Type::PickSeries:
-      jobs_.abandon(JobKind::Explain);
+      afterDiagnosis_ = nullptr;
       if (player != nullptr) view_.chooseSeries(index);
       break;
     case Action::Type::ToggleSection:
@@ -133,9 +161,12 @@ void Session::runCommand(UiCommand command) {
 
     case UiCommand::ShowScheduler: view_.tab = Tab::Scheduler; break;
     case UiCommand::ShowLatency: view_.tab = Tab::Latency; break;
-    case UiCommand::ShowWhatIf: view_.tab = Tab::WhatIf; break;
+    case UiCommand::ShowWhatIf: showTab(Tab::WhatIf); break;
     case UiCommand::ShowSummary: view_.tab = Tab::Summary; break;
     case UiCommand::ShowChecks: view_.tab = Tab::Checks; break;
+    case UiCommand::ShowFlameGraph: showTab(Tab::FlameGraph); break;
+    case UiCommand::ShowGoroutines: showTab(Tab::Goroutines); break;
+    case UiCommand::CopyVerdict: copyVerdict(); break;
     case UiCommand::CycleLayout: view_.layout = following(view_.layout); break;
     case UiCommand::About: view_.showAbout = !view_.showAbout; break;
     case UiCommand::Larger: view_.changeZoom(1); break;
@@ -162,6 +193,25 @@ void Session::dismiss() {
 void Session::toggleGallery() {
   const bool nothingOpen = document_.run() == nullptr && document_.draft() == nullptr;
   view_.showGallery = nothingOpen || !view_.showGallery;
+}
+
+void Session::showTab(Tab tab) {
+  const std::span<const Tab> tabs = tabsOf(document_.run().get());
+  if (std::find(tabs.begin(), tabs.end(), tab) != tabs.end()) {
+    view_.tab = tab;
+  } else if (tab == Tab::WhatIf) {
+    view_.notice = "A Go trace has no scenario to change; `gmpsim derive` drafts one from it";
+  } else {
+    view_.notice = "Only a Go trace has that tab";
+  }
+}
+
+void Session::copyVerdict() {
+  whenDiagnosed([this](const Diagnosis& diagnosis) {
+    const std::string text = verdictText(diagnosis.explanation.verdict);
+    if (!text.empty()) view_.copied = text;
+    view_.notice = text.empty() ? "This run has no verdict to copy" : "The verdict is on the clipboard";
+  });
 }
 
 void Session::step(int direction) {

@@ -95,9 +95,11 @@ void Session::openEntry(const GalleryEntry& entry, bool unguarded) {
 }
 
 void Session::replaceDocument(OpenDocument document) {
-  for (const JobKind kind : {JobKind::Produce, JobKind::Review, JobKind::Explain}) jobs_.abandon(kind);
+  jobs_.abandon(JobKind::Produce);
+  abandonJobsOfRun();
   secondsUntilRerun_.reset();
   document_ = std::move(document);
+  sources_.useTrace(document_.path());
   ++filesOpened_;
   view_.showNewFile();
   closeDialog();

@@ -1,5 +1,4 @@
 // The part of the session that makes runs, and has them checked and explained.
-#include "analysis/explain/recorder.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "ui/model/change.hpp"
@@ -108,14 +107,58 @@ void Session::showWhatIf(const std::shared_ptr<Run>& run) {
 // run is reviewed against `simulated`.
 void Session::showNewRun(const std::shared_ptr<const Run>& simulated) {
   const std::shared_ptr<Run> run = document_.run();
-  jobs_.abandon(JobKind::Explain);
+  abandonJobsOfRun();
+  simulated_ = simulated;
   view_.showRun(run, document_.baseline().figures);
   if (run->figures()->summary.partial && !run->header().notes.empty())
     view_.notice = printable(run->header().notes.back());
-  jobs_.start(JobKind::Review, [this, run, simulated](JobControl& control) -> Jobs::Completion {
-    const Review review = reviewRun(*run, simulated.get(), control.progress);
-    return [this, review] { showReview(review); };
-  });
+  startWantedJobs();
+}
+
+void Session::abandonJobsOfRun() {
+  for (const JobKind kind : {JobKind::Review, JobKind::Explain, JobKind::Profile}) jobs_.abandon(kind);
+  started_.clear();
+  simulated_.reset();
+  afterDiagnosis_ = nullptr;
+}
+
+void Session::startOnce(JobKind kind, Jobs::Work work) {
+  if (started_.contains(kind)) return;
+  started_.insert(kind);
+  jobs_.start(kind, std::move(work));
+}
+
+// Each of these takes a pass over the whole run. The checks of a Go trace can find fault only with its
+// import, so they wait until they are asked for.
+void Session::startWantedJobs() {
+  const std::shared_ptr<const Run> run = document_.run();
+  if (run == nullptr) return;
+  if (!run->fromGo() || view_.tab == Tab::Checks) {
+    startOnce(JobKind::Review, [this, run, simulated = simulated_](JobControl& control) -> Jobs::Completion {
+      const Review review = reviewRun(*run, simulated.get(), control.progress);
+      return [this, review] { showReview(review); };
+    });
+  }
+  if (run->fromGo() || view_.tab == Tab::Latency || afterDiagnosis_) {
+    startOnce(JobKind::Explain, [this, run](JobControl& control) -> Jobs::Completion {
+      const auto diagnosis = std::make_shared<const Diagnosis>(diagnose(*run, control.progress));
+      return [this, diagnosis] {
+        document_.setDiagnosis(diagnosis);
+        const std::function<void(const Diagnosis&)> use = afterDiagnosis_;
+        afterDiagnosis_ = nullptr;
+        if (!use) return;
+        view_.notice.clear();
+        use(*diagnosis);
+      };
+    });
+  }
+  const std::shared_ptr<const Diagnosis> diagnosis = document_.sharedDiagnosis();
+  if (diagnosis != nullptr && (view_.tab == Tab::FlameGraph || view_.tab == Tab::Goroutines)) {
+    startOnce(JobKind::Profile, [this, run, diagnosis](JobControl& control) -> Jobs::Completion {
+      const auto profiles = std::make_shared<const Profiles>(profileRun(*run, *diagnosis, control.progress));
+      return [this, profiles] { document_.setProfiles(profiles); };
+    });
+  }
 }
 
 // A schedule that a search found is opened for the sake of its fault, so the cursor goes there.
@@ -128,23 +171,14 @@ void Session::showReview(const Review& review) {
   if (!editingRace) view_.tab = Tab::Checks;
 }
 
-// The history takes a pass over the whole run, so it is made only when it is first needed.
-void Session::pickSample(std::size_t index) {
-  if (const History* known = document_.history()) {
-    view_.showSplit(*known, index);
+void Session::whenDiagnosed(std::function<void(const Diagnosis&)> use) {
+  if (const Diagnosis* known = document_.diagnosis()) {
+    use(*known);
     return;
   }
-  jobs_.start(JobKind::Explain,
-              [this, index, run = document_.run()](JobControl& control) -> Jobs::Completion {
-                control.enter("Explaining");
-                HistorySink recorder;
-                run->sendTo(recorder, control.progress);
-                const auto history = std::make_shared<const History>(std::move(recorder.history));
-                return [this, index, history] {
-                  document_.setHistory(history);
-                  view_.showSplit(*history, index);
-                };
-              });
+  afterDiagnosis_ = std::move(use);
+  view_.notice = "That follows as soon as the verdict is worked out";
+  startWantedJobs();
 }
 
 }  // namespace gmpsim::ui

@@ -1,5 +1,9 @@
 #include "ui/model/view_state.hpp"
 
+#include <set>
+
+#include "core/base/error.hpp"
+
 #include <algorithm>
 
 namespace gmpsim::ui {
@@ -12,7 +16,40 @@ std::size_t counterpartIndex(const RunFigures& before, std::size_t index, const 
   return same == nullptr ? 0 : static_cast<std::size_t>(same - next.series.data());
 }
 
+// Where to begin looking: at the longest part, of those of `sought` if it has any.
+std::optional<std::size_t> leadingSegment(const Split& split, const Culprit* sought) {
+  const auto rank = [&](const PathPart& part) {
+    const Segment& segment = split.path[part.segment];
+    return std::pair(sought != nullptr && sameCulprit(part.culprit, *sought), segment.to - segment.from);
+  };
+  const auto first =
+      std::max_element(split.longestParts.begin(), split.longestParts.end(),
+                       [&](const PathPart& a, const PathPart& b) { return rank(a) < rank(b); });
+  return first == split.longestParts.end() ? std::nullopt : std::optional(first->segment);
+}
+
+// In the order in which the path reaches them.
+TrackFocus focusOn(const Split& split, const Lanes& lanes) {
+  TrackFocus focus{"on its path"};
+  std::set<GId> seen;
+  for (const Segment& segment : split.path) {
+    const Lane* lane = lanes.find(Ref::g(segment.g));
+    if (lane == nullptr || seen.contains(segment.g)) continue;
+    seen.insert(segment.g);
+    focus.lanes.push_back(lane);
+  }
+  return focus;
+}
+
 }  // namespace
+
+std::span<const Tab> tabsOf(const Run* run) {
+  static constexpr std::array kOfGo{Tab::Latency,   Tab::FlameGraph, Tab::Goroutines,
+                                    Tab::Scheduler, Tab::Summary,    Tab::Checks};
+  static constexpr std::array kOfOthers{Tab::Scheduler, Tab::Latency, Tab::WhatIf, Tab::Summary, Tab::Checks};
+  if (run != nullptr && run->fromGo()) return kOfGo;
+  return kOfOthers;
+}
 
 const LatencyPlot& ViewState::plot() const {
   if (!plot_) plot_ = plotLatency(*player_->run().figures(), series_, previous_.get());
@@ -23,6 +60,7 @@ void ViewState::showRun(const std::shared_ptr<Run>& run, std::shared_ptr<const R
   chooseSeries(player_ ? counterpartIndex(*player_->run().figures(), series_, *run->figures()) : 0);
   player_ = std::make_unique<Player>(run, playback);
   previous_ = std::move(previous);
+  if (run->fromGo()) tab = Tab::Latency;
 }
 
 void ViewState::restorePlace(const Player& earlier) {
@@ -36,6 +74,9 @@ void ViewState::showNewFile() {
   chooseSeries(0);
   player_.reset();
   previous_.reset();
+  openFrame.reset();
+  flameBox_.reset();
+  if (tab == Tab::FlameGraph || tab == Tab::Goroutines) tab = Tab::Scheduler;
   inspecting = false;
   showGallery = false;
 }
@@ -43,26 +84,75 @@ void ViewState::showNewFile() {
 void ViewState::chooseSeries(std::size_t index) {
   series_ = index;
   split_.reset();
+  culprit_.reset();
+  showAllTracks();
   plot_.reset();
 }
 
 void ViewState::showSplit(const History& history, std::size_t sample) {
-  const Run& run = player_->run();
-  const Series& shown = run.figures()->series.at(series_);
-  split_ = std::make_unique<Split>(splitSample(history, run, shown, shown.samples[sample]));
+  const Series& shown = player_->run().figures()->series.at(series_);
+  GMPSIM_CHECK(sample < shown.samples.size(), "a sample of another series was picked");
+  show(splitSample(history, shown, shown.samples[sample]), nullptr);
+  culprit_.reset();
+}
+
+void ViewState::showCulprit(const Diagnosis& diagnosis, std::size_t index) {
+  if (index >= diagnosis.examples.size()) throw Error("the verdict has no such culprit");
+  show(splitExample(diagnosis, index), &diagnosis.explanation.verdict.culprits.at(index));
+  culprit_ = index;
+}
+
+void ViewState::show(Split split, const Culprit* sought) {
+  split_ = std::make_unique<Split>(std::move(split));
   const Sample& picked = split_->sample;
+  const Run& run = player_->run();
+  showAllTracks();
+  openFrame.reset();
   player_->setPlaying(false);
   player_->range.reset();
   player_->moveView(framed({picked.start(), picked.end}));
-  // Its longest piece is where to begin looking.
-  const Segment* longest = nullptr;
-  Ref worker;
-  for (const Segment& segment : split_->path) {
-    if (longest == nullptr || segment.to - segment.from > longest->to - longest->from) longest = &segment;
-    if (segment.g != kNoG) worker = Ref::g(segment.g);
+  player_->seekTime(picked.start());
+  if (const std::optional<std::size_t> leading = leadingSegment(*split_, sought)) showPart(*leading);
+  TrackFocus path = focusOn(*split_, run.lanes());
+  if (!player_->selection() && !path.lanes.empty() && !run.fromGo()) player_->select(path.lanes.back()->ref);
+  // A Go program has thousands of goroutines, among which those of the path would be lost.
+  if (!run.fromGo() || path.lanes.empty()) return;
+  focus_ = std::move(path);
+  tab = Tab::Latency;
+}
+
+void ViewState::showPart(std::size_t segment) {
+  if (split_ == nullptr) return;
+  const Segment& part = split_->path.at(segment);
+  player_->select(part.g == kNoG ? Ref{} : Ref::g(part.g));
+  player_->seekTime(part.from);
+}
+
+void ViewState::showGroup(const Profiles& profiles, std::size_t index) {
+  const Run& run = player_->run();
+  TrackFocus focus{"of this group"};
+  for (const Lane* lane : run.lanes().gsByInterest()) {
+    if (run.header().names[lane->name] == profiles.groups.at(index).name) focus.lanes.push_back(lane);
   }
-  player_->select(worker);
-  player_->seekTime(longest == nullptr ? picked.start() : longest->from);
+  if (focus.lanes.empty()) return;
+  clearSelection();
+  const Lane& first = *focus.lanes.front();
+  player_->select(first.ref);
+  // The Inspector has something to say once the goroutine exists and has been seen to do something.
+  if (first.track.size() > 0) player_->seekEvent(first.track[(first.track.size() - 1) / 2].event);
+  hiddenSections.reset(static_cast<std::size_t>(Section::Gs));
+  focus_ = std::move(focus);
+  group_ = index;
+}
+
+void ViewState::showAllTracks() {
+  focus_.reset();
+  group_.reset();
+}
+
+void ViewState::chooseProfile(ProfileKind kind) {
+  profileKind_ = kind;
+  flameBox_.reset();
 }
 
 void ViewState::clearSelection() {
@@ -70,6 +160,9 @@ void ViewState::clearSelection() {
   player_->range.reset();
   inspecting = false;
   split_.reset();
+  culprit_.reset();
+  flameBox_.reset();
+  showAllTracks();
 }
 
 void ViewState::zoomTimeline(double factor, std::optional<Time> pointer, bool continues) {

@@ -5,7 +5,7 @@
 // private ones are places in one run, and have these invariants:
 // - There is a player exactly when the document has a run, and it plays that run.
 // - series() is an index into that run's series, if it has any.
-// - The plot and the split are of that series, and go when it or the run changes.
+// - The plot is of that series. It goes when the series or the run changes, as do the split and the focus.
 #pragma once
 
 #include <bitset>
@@ -15,12 +15,33 @@
 
 #include "ui/model/latency.hpp"
 #include "ui/model/player.hpp"
+#include "ui/model/split.hpp"
 
 namespace gmpsim::ui {
 
-GMPSIM_ENUM(Tab, Scheduler, Latency, WhatIf, Summary, Checks)
+GMPSIM_ENUM(Tab, Scheduler, Latency, WhatIf, Summary, Checks, FlameGraph, Goroutines)
 GMPSIM_ENUM(PaneLayout, Both, Machine, Timeline)
 GMPSIM_ENUM(Dialog, None, Open, SaveScenario, SaveTrace, Unsaved, Help, FindTrack, Breakpoint)
+
+// The tabs that a run can fill, in their order. `run` is null while there is none.
+std::span<const Tab> tabsOf(const Run* run);
+
+// A frame of a stack.
+struct FrameChoice {
+  NameId stack = 0;
+  std::uint32_t frame = 0;
+
+  [[nodiscard]] std::uint64_t packed() const { return std::uint64_t{stack} << 32 | frame; }
+  static FrameChoice unpacked(std::uint64_t bits) {
+    return {static_cast<NameId>(bits >> 32), static_cast<std::uint32_t>(bits)};
+  }
+};
+
+// The goroutines that the timeline shows in place of all.
+struct TrackFocus {
+  std::string title;
+  std::vector<const Lane*> lanes;
+};
 
 class ViewState {
  public:
@@ -41,14 +62,23 @@ class ViewState {
   bool wideEditor = false;                   // the text of the scenario takes the place of the machine
   int zoom = 0;                              // steps of text size
   bool fullScreen = false;
-  std::string problem;  // stays until it is dismissed
-  std::string notice;   // stays until the next action, edit or file
+  std::optional<std::size_t> groupSort;  // a column of the table of groups
+  std::optional<FrameChoice> openFrame;  // whose source is shown
+  std::optional<std::string> copied;     // text that the window has yet to put on the clipboard
+  std::string problem;                   // stays until it is dismissed
+  std::string notice;                    // stays until the next action, edit or file
 
   // Each is null while there is none.
   [[nodiscard]] const Player* player() const { return player_.get(); }
   [[nodiscard]] Player* player() { return player_.get(); }
   [[nodiscard]] const Split* split() const { return split_.get(); }
 
+  [[nodiscard]] const TrackFocus* focus() const { return focus_ ? &*focus_ : nullptr; }
+  // What the split is an example of, and what the focus is on.
+  [[nodiscard]] std::optional<std::size_t> culprit() const { return culprit_; }
+  [[nodiscard]] std::optional<std::size_t> group() const { return group_; }
+  [[nodiscard]] ProfileKind profileKind() const { return profileKind_; }
+  [[nodiscard]] std::optional<std::size_t> flameBox() const { return flameBox_; }  // that is zoomed to
   [[nodiscard]] std::size_t series() const { return series_; }
   // Only if the run has a series.
   [[nodiscard]] const LatencyPlot& plot() const;
@@ -65,6 +95,14 @@ class ViewState {
   void chooseSeries(std::size_t index);
   // Shows where the time of that sample of the series went, and takes the cursor there.
   void showSplit(const History& history, std::size_t sample);
+  // The same for the example of one of the verdict's culprits.
+  void showCulprit(const Diagnosis& diagnosis, std::size_t index);
+  // Takes the cursor to that segment of the split's path.
+  void showPart(std::size_t segment);
+  void showGroup(const Profiles& profiles, std::size_t index);
+  void showAllTracks();
+  void chooseProfile(ProfileKind kind);
+  void zoomFlame(std::optional<std::size_t> box) { flameBox_ = box; }
   void clearSelection();
   // `factor` is how many times as long the view becomes. It zooms round `pointer` if that is in view, or else
   // round the cursor. See Player::moveView for `continues`.
@@ -76,10 +114,15 @@ class ViewState {
   void changeSpeed(int direction);
 
  private:
+  void show(Split split, const Culprit* sought);
+
   std::unique_ptr<Player> player_;
   std::shared_ptr<const RunFigures> previous_;
   std::size_t series_ = 0;
   std::unique_ptr<Split> split_;
+  std::optional<TrackFocus> focus_;
+  std::optional<std::size_t> culprit_, group_, flameBox_;
+  ProfileKind profileKind_ = ProfileKind::Latency;
   mutable std::optional<LatencyPlot> plot_;  // made when it is first drawn
 };
 

@@ -142,6 +142,10 @@ void App::compose(const WindowInput& input) {
   ImGui::Render();
 
   for (const auto& action : frame.deferred) action();
+  if (const std::optional<std::string>& copied = session_.view().copied) {
+    ImGui::SetClipboardText(copied->c_str());
+    session_.changeView().copied.reset();
+  }
   outdated_ = !frame.deferred.empty();
   hovered_ = frame.hovered;
   animating_ = frame.animating;
@@ -169,13 +173,18 @@ void App::showWorkspace(FrameContext& frame, Rect window) {
   legend_.show(frame, panes.legend.inset(4, 0), viewLegend);
   if (panes.about.h > 0) about_.show(frame, panes.about.inset(Panes::kPadding + 2, 6), viewAbout);
   if (panes.machine.h > 0) machine_.show(frame, inside(panes.machine), viewMachine);
-  narration_.show(frame, panes.narration.inset(Panes::kPadding + 2, 6), viewNarration);
+  if (panes.verdict.h > 0) verdict_.show(frame, inside(panes.verdict), viewVerdict);
+  if (panes.plot.h > 0) plot_.show(frame, inside(panes.plot), viewPlot);
+  if (panes.flameGraph.h > 0) flameGraph_.show(frame, inside(panes.flameGraph), viewFlameGraph);
+  if (panes.groups.h > 0) groups_.show(frame, inside(panes.groups), viewGroups);
+  if (panes.narration.h > 0)
+    narration_.show(frame, panes.narration.inset(Panes::kPadding + 2, 6), viewNarration);
   if (panes.timeline.h > 0) timeline_.show(frame, panes.timeline.inset(Panes::kPadding, 6));
-  if (panes.machine.h == 0 || panes.timeline.h == 0) return;
-  showDivider(frame, "timeline divider",
-              {panes.timeline.x, panes.narration.bottom(), panes.timeline.w, Panes::kGap},
-              dividers_.machineHeight,
-              panes.machine.h + frame.pointer().y - panes.narration.bottom() - Panes::kGap / 2);
+  const float above = std::max({panes.machine.h, panes.verdict.h, panes.groups.h});
+  if (above == 0 || panes.timeline.h == 0) return;
+  const Rect gap{panes.timeline.x, panes.timeline.y - Panes::kGap, panes.timeline.w, Panes::kGap};
+  showDivider(frame, "timeline divider", gap, dividers_.machineHeight,
+              above + frame.pointer().y - gap.center().y);
 }
 
 // While it is dragged, `size` becomes `now`.

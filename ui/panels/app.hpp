@@ -47,6 +47,7 @@ class App {
   Dividers dividers_;
   CanvasPanel gallery_{"gallery", true}, about_{"about"}, machine_{"machine"}, narration_{"narration"},
       legend_{"legend"};
+  CanvasPanel verdict_{"verdict", true}, plot_{"plot"}, flameGraph_{"flame", true}, groups_{"groups", true};
   TimelinePanel timeline_;
   SidePanel side_;
   Dialogs dialogs_;

@@ -11,6 +11,10 @@ constexpr float kOutlineRoom = 2;  // round the canvas, for the outline of the s
 
 std::string targetName(const Action& action) {
   if (action.type == Action::Type::ShowFolder) return "shelf" + std::to_string(action.value);
+  if (action.type == Action::Type::PickCulprit) return "culprit" + std::to_string(action.value);
+  if (action.type == Action::Type::ShowPart) return "part" + std::to_string(action.value);
+  if (action.type == Action::Type::PickProfile) return nameOf(static_cast<ProfileKind>(action.value));
+  if (action.type == Action::Type::SortGroups) return "column" + std::to_string(action.value);
   if (action.type == Action::Type::Select) return refText(action.ref);
   if (action.type == Action::Type::Run)
     return std::string(infoOf(static_cast<UiCommand>(action.value)).title);

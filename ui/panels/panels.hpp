@@ -26,6 +26,7 @@ class TimelinePanel {
 
   CanvasPanel panel_{"timeline"};
   float scroll_ = 0;  // in rows
+  Ref focused_;       // the first of the tracks in focus; with another, they are shown from the top
   double lastWheel_ = 0;
   Drag drag_ = Drag::None;
   Position pressedAt_;
@@ -81,6 +82,7 @@ class SidePanel {
 
   CanvasPanel find_{"find"}, pollDesc_{"polldesc"}, events_{"events"}, inspector_{"inspector", true};
   CanvasPanel latency_{"latency", true}, summary_{"summary", true}, checks_{"checks", true};
+  CanvasPanel path_{"path", true}, flameDetails_{"box", true}, groupDetails_{"group", true};
   EventListView eventList_;
   float wheel_ = 0;  // rows that the wheel has yet to turn
   WhatIfPanel whatIf_;

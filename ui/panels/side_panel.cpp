@@ -37,6 +37,10 @@ TabLook lookOf(Tab tab) {
       return {"Summary", UiCommand::ShowSummary};
     case Tab::Checks:
       return {"Checks", UiCommand::ShowChecks};
+    case Tab::FlameGraph:
+      return {"Flames", UiCommand::ShowFlameGraph};
+    case Tab::Goroutines:
+      return {"Goroutines", UiCommand::ShowGoroutines};
   }
   return {};
 }
@@ -56,11 +60,12 @@ void SidePanel::show(FrameContext& frame, Rect area, Rect wideEditor) {
   frame.paint([&](Canvas& canvas) {
     canvas.line({strip.x, strip.bottom() - 1}, {strip.right(), strip.bottom() - 1}, color::kLine);
   });
-  constexpr std::size_t kTabs = enumeratorCount<Tab>();
-  const float width = strip.w / kTabs;
-  for (std::size_t i = 0; i < kTabs; ++i) {
-    const auto tab = static_cast<Tab>(i);
+  const std::span<const Tab> tabs = tabsOf(session.document().run().get());
+  float spare = strip.w;
+  for (const Tab tab : tabs) spare -= frame.fonts.width(lookOf(tab).name, Font::Bold);
+  for (const Tab tab : tabs) {
     const TabLook look = lookOf(tab);
+    const float width = frame.fonts.width(look.name, Font::Bold) + spare / static_cast<float>(tabs.size());
     const Review* review = tab == Tab::Checks ? session.document().review() : nullptr;
     const std::size_t findings =
         review == nullptr ? 0 : review->problems() + review->misses() + review->inconclusive.size();
@@ -74,7 +79,11 @@ void SidePanel::show(FrameContext& frame, Rect area, Rect wideEditor) {
   if (session.player() == nullptr) return;
   if (session.view().tab == Tab::Scheduler) return showScheduler(frame, area);
   area.w += 6;  // the scroll bar lies in the margin
-  if (session.view().tab == Tab::Latency) latency_.show(frame, area, viewLatency);
+  const bool fromGo = session.player()->run().fromGo();
+  if (session.view().tab == Tab::Latency && !fromGo) latency_.show(frame, area, viewLatency);
+  if (session.view().tab == Tab::Latency && fromGo) path_.show(frame, area, viewPath);
+  if (session.view().tab == Tab::FlameGraph) flameDetails_.show(frame, area, viewFlameDetails);
+  if (session.view().tab == Tab::Goroutines) groupDetails_.show(frame, area, viewGroupDetails);
   if (session.view().tab == Tab::Summary) summary_.show(frame, area, viewSummary);
   if (session.view().tab == Tab::Checks) checks_.show(frame, area, viewChecks);
 }
@@ -82,15 +91,9 @@ void SidePanel::show(FrameContext& frame, Rect area, Rect wideEditor) {
 void SidePanel::showScheduler(FrameContext& frame, Rect area) {
   const Run& run = frame.session.player()->run();
   if (run.fromGo()) {
-    const Rect note = area.takeTop(48);
-    frame.paint([&](Canvas& canvas) {
-      canvas.paragraph(note,
-                       "Unknown in a Go trace: the checks of findRunnable, which queue holds a goroutine, "
-                       "timers, and pollDescs. What was reconstructed is marked \"inferred\".",
-                       {Font::Small, color::kWarning});
-    });
-    showRule(frame, area);
-    inspector_.show(frame, area.takeTop(std::floor(area.h * 0.58F)), viewInspector);
+    // A stack needs room, and the few fields of an event do not.
+    const float share = frame.session.player()->selection() ? 0.62F : 0.25F;
+    inspector_.show(frame, area.takeTop(std::floor(area.h * share)), viewInspector);
   } else {
     find_.show(frame, area.takeTop(kFindRunnableHeight + std::clamp((area.h - 620) / 6, 0.F, 40.F)),
                viewFindRunnable);

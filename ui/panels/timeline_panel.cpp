@@ -8,6 +8,10 @@ namespace gmpsim::ui {
 
 void TimelinePanel::show(FrameContext& frame, Rect rect) {
   Session& session = frame.session;
+  const TrackFocus* focus = session.view().focus();
+  const Ref focused = focus == nullptr ? Ref{} : focus->lanes.front()->ref;
+  if (focused != focused_) scroll_ = 0;
+  focused_ = focused;
   const Timeline timeline(session, {0, 0, rect.w, rect.h}, static_cast<std::size_t>(scroll_));
   const CanvasPanel::PointerState pointer =
       panel_.show(frame, rect, [&timeline](Canvas& canvas, Rect /*area*/) { timeline.draw(canvas); });

@@ -1,5 +1,6 @@
 // The toolbar: the menu, the buttons that step and play, and where the cursor is.
 #include "core/base/text.hpp"
+#include "report/wall_clock.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace gmpsim::ui {
@@ -95,9 +96,16 @@ void paintPosition(Canvas& canvas, Rect room, const Player& player) {
   // As wide as the latest time can be, so that what follows it stands still.
   const float widest = canvas.widthWithAnyDigits("t = " + formatInstant(player.run().end()), Font::Bold);
   canvas.text(room.takeLeft(widest + 4, 12), "t = " + formatInstant(player.time()), kHeadingPen);
+  if (const std::optional<std::int64_t> began = player.run().figures()->summary.began) {
+    // "10:23:19.459 +00:00": the Summary has the date.
+    const std::string whole = wallClockText(after(*began, player.time()));
+    const std::string clock = whole.substr(whole.find(' ') + 1);
+    canvas.text(room.takeLeft(canvas.widthWithAnyDigits(clock, Font::Small), 12), clock, kNotePen);
+  }
   const auto count = [](std::size_t number) { return formatCount(static_cast<std::int64_t>(number)); };
   const std::string number = "event " + count(player.index() + 1);
   const std::string whole = number + " of " + count(player.run().events().size());
+  if (canvas.width(number, Font::Small) > room.w) return;
   canvas.text(room, canvas.width(whole, Font::Small) <= room.w ? whole : number, kNotePen);
 }
 

@@ -42,9 +42,7 @@ void WhatIfPanel::show(FrameContext& frame, Rect area, Rect elsewhere) {
   const Draft* draft = session.document().draft();
   if (draft == nullptr) {
     return frame.paint([&](Canvas& canvas) {
-      canvas.paragraph(area,
-                       "This trace carries no scenario, so there is nothing to change. From a Go trace, "
-                       "`gmpsim derive TRACE -o SCENARIO` drafts one.",
+      canvas.paragraph(area, "This trace carries no scenario, so there is nothing to change.",
                        {Font::Body, color::kMuted});
     });
   }

@@ -295,6 +295,11 @@ void Column::heading(std::string_view title) {
   canvas_.linkedText(take(20, 2), title, kHeadingPen);
 }
 
+void Column::caption(std::string_view title) {
+  take(4);
+  canvas_.linkedText(take(16, 2), title, kCaptionPen);
+}
+
 void Column::paragraph(std::string_view content, const Pen& pen, float gap) {
   take(canvas_.paragraph({area_.x, area_.y, area_.w, kEndlessHeight}, content, pen), gap);
 }

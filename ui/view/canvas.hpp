@@ -171,6 +171,8 @@ class Column {
 
   Rect take(float height, float gap = 0);
   void heading(std::string_view title);
+  // A lesser heading.
+  void caption(std::string_view title);
   void paragraph(std::string_view content, const Pen& pen = {}, float gap = 6);
   // A label, and a linked value beside it.
   void fact(std::string_view label, std::string_view value);

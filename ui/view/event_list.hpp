@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 
+#include "ui/model/event_filter.hpp"
 #include "ui/model/session.hpp"
 #include "ui/view/canvas.hpp"
 

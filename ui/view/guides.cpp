@@ -12,7 +12,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kGlossary
     {"sysmon", "A thread that watches over the others."},
     {"pollDesc", "The runtime's record of a socket."},
     {"rg, wg", "Its slots for a waiting reader and writer."},
-    {"inferred", "Guessed from a Go trace. Drawn hatched."},
+    {"inferred", "Worked out from a Go trace. Drawn hatched."},
 }};
 
 constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kGestures{{

@@ -3,7 +3,7 @@
 
 #include "core/base/text.hpp"
 #include "ui/model/tones.hpp"
-#include "ui/view/views.hpp"
+#include "ui/view/details.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -16,40 +16,34 @@ std::string idList(const State& state, const Chain& queue) {
   return text.empty() ? "empty" : text;
 }
 
-void inspectStack(Column& column, const Run& run, NameId stack) {
+void inspectStack(Canvas& canvas, Column& column, const Session& session, const GInfo& g) {
+  const EventReader& events = session.player()->run().events();
+  // The stack is recorded just after the change that it belongs to, which may be the current event.
+  const std::size_t next = session.player()->index() + 1;
+  const bool follows = next < events.size() && events[next].is<ev::GStack>() && events[next].g == g.id;
+  const NameId stack = follows ? events[next].as<ev::GStack>().stack : g.stack;
   column.heading("Stack, innermost call first");
   if (stack == 0) return column.paragraph("Unknown: the trace has none for it up to here.", kFaintPen);
-  std::string_view frames = run.header().names[stack];
-  while (!frames.empty()) {
-    const std::string_view frame = frames.substr(0, frames.find('\n'));
-    frames.remove_prefix(std::min(frame.size() + 1, frames.size()));
-    const std::size_t space = std::min(frame.find(' '), frame.size());
-    column.paragraph(printable(frame.substr(0, space)), {Font::Small}, 0);
-    column.paragraph(printable(frame.substr(space)), kFaintPen, 2);
-  }
+  drawStack(canvas, column, session, stack);
 }
 
 void inspectG(Column& column, const Player& player, const GInfo& g) {
   const Run& run = player.run();
   column.fact("State",
               statusText(g, run.header().names) + ", for " + formatDuration(player.time() - g.since));
-  // The stack is recorded just after the change that it belongs to, which may be the current event.
-  const std::size_t next = player.index() + 1;
-  const bool follows =
-      next < run.events().size() && run.events()[next].is<ev::GStack>() && run.events()[next].g == g.id;
   if (g.parent != kNoG)
     column.fact("Started by",
                 run.title(Ref::g(g.parent)) + (run.fromGo() ? "" : fmt::format(", as number {}", g.index)));
   if (g.p != kNoP) column.fact("Last ran on", fmt::format("P{}", g.p));
   if (g.lockedTo != kNoM) column.fact("Locked to", fmt::format("M{}", g.lockedTo));
   if (g.connection != kNoConnection) column.fact("Serves", fmt::format("client connection {}", g.connection));
-  if (run.fromGo()) inspectStack(column, run, follows ? run.events()[next].as<ev::GStack>().stack : g.stack);
 }
 
 void inspectM(Column& column, const Player& player, const MInfo& m) {
   const bool unknown = player.run().fromGo() && toneOf(m, player.state()) == Tone::None;
   column.fact("State", unknown ? "unknown: Go does not record parked or polling threads"
                                : activityText(m, player.state()));
+  if (m.tid != 0) column.fact("Kernel's id", std::to_string(m.tid));
   column.fact("Holds", m.p == kNoP ? "no P" : fmt::format("P{}", m.p));
   if (m.g != kNoG) column.fact("Runs", player.run().title(Ref::g(m.g)));
   if (m.lockedTo != kNoG) column.fact("Locked to", fmt::format("G{}", m.lockedTo));
@@ -58,7 +52,9 @@ void inspectM(Column& column, const Player& player, const MInfo& m) {
 
 void inspectP(Column& column, const Player& player, const PInfo& p) {
   column.fact("State", activityText(p, player.state()) + (p.m == kNoM ? "" : fmt::format(", on M{}", p.m)));
-  if (player.run().fromGo()) return column.fact("Queues, timers", "unknown: Go does not record them");
+  if (const MInfo* m = player.state().m(p.m); m != nullptr && m->g != kNoG)
+    column.fact("Runs", player.run().title(Ref::g(m->g)));
+  if (player.run().fromGo()) return;
   column.fact("runnext", idList(player.state(), p.runnext));
   column.fact("Local queue", idList(player.state(), p.ring));
   column.fact("schedtick", fmt::format("{}, for {}", p.tick, formatDuration(player.time() - p.tickSince)));
@@ -116,12 +112,18 @@ void inspectEvent(Column& column, const Player& player) {
 }  // namespace
 
 void viewInspector(Canvas& canvas, Rect area, const Session& session) {
-  const Player& player = *session.player();
   Column column(canvas, area);
+  drawInspector(canvas, column, session);
+}
+
+void drawInspector(Canvas& canvas, Column& column, const Session& session) {
+  const Player& player = *session.player();
   const Ref ref = player.selection();
   if (!ref) return inspectEvent(column, player);
   column.heading(player.run().title(ref));
   if (!inspectObject(column, player, ref)) column.fact("State", "it does not exist at the cursor");
+  const GInfo* g = ref.is(Ref::Type::G) ? player.state().g(ref.id) : nullptr;
+  if (g != nullptr && player.run().fromGo()) inspectStack(canvas, column, session, *g);
   if (const Lane* lane = player.run().lanes().find(ref)) inspectTimes(column, player, *lane);
 }
 

@@ -6,8 +6,8 @@
 #include "core/base/text.hpp"
 #include "report/estimate_text.hpp"
 #include "ui/model/tones.hpp"
+#include "ui/view/details.hpp"
 #include "ui/view/timeline.hpp"
-#include "ui/view/views.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -39,17 +39,43 @@ void drawCounts(Column& column, const Series& series, const Series* before) {
   column.take(4);
 }
 
-void drawSeriesChoice(Canvas& canvas, Column& column, const Session& session,
-                      const std::vector<Series>& all) {
-  constexpr float kHeight = 22, kGap = 4, kWidest = 220;
-  Rect row = column.take(kHeight, kGap);
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    const std::string label = canvas.shortened(all[i].title(), Font::SmallBold, kWidest);
-    const float width = canvas.width(label, Font::SmallBold) + 16;
-    if (width > row.w) row = column.take(kHeight, kGap);
-    canvas.button(row.takeLeft(width, kGap), label, Action::with(Action::Type::PickSeries, i),
-                  i == session.view().series());
+void drawBounds(Column& column, const Session& session, const Series& series) {
+  if (!session.player()->run().fromGo() || series.of != Series::Of::Requests) return;
+  const Diagnosis* diagnosis = session.document().diagnosis();
+  const std::optional<LatencyBounds> bounds =
+      diagnosis == nullptr ? std::nullopt : diagnosis->boundsOf(series);
+  std::string text = "Arrivals are inferred.";
+  if (bounds) {
+    text = fmt::format("Arrivals are inferred: p50 is {} to {}, p99 {} to {}.",
+                       formatDuration(bounds->leastP50), formatDuration(bounds->mostP50),
+                       formatDuration(bounds->leastP99), formatDuration(bounds->mostP99));
   }
+  column.paragraph(text, {Font::Small, color::kWarning}, 4);
+}
+
+// One row, however many series there are. Says whether each has a button of its own in it.
+bool drawSeriesChoice(Canvas& canvas, Rect row, const Session& session, const std::vector<Series>& all) {
+  constexpr float kGap = 4, kArrow = 26, kPadding = 16;
+  const std::size_t shown = session.view().series();
+  const auto pick = [](std::size_t index) { return Action::with(Action::Type::PickSeries, index); };
+  const auto widthOf = [&](const Series& series) {
+    return canvas.width(series.title(), Font::SmallBold) + kPadding;
+  };
+  float needed = -kGap;
+  for (const Series& series : all) needed += widthOf(series) + kGap;
+  if (needed <= row.w) {
+    for (std::size_t i = 0; i < all.size(); ++i)
+      canvas.button(row.takeLeft(widthOf(all[i]), kGap), all[i].title(), pick(i), i == shown);
+    return true;
+  }
+  if (all.size() > 1) {
+    canvas.button(row.takeLeft(kArrow, kGap), "←", pick((shown + all.size() - 1) % all.size()));
+    canvas.button(row.takeLeft(kArrow, 2 * kGap), "→", pick((shown + 1) % all.size()));
+    canvas.text(row.takeRight(56, kGap), fmt::format("{} of {}", shown + 1, all.size()),
+                {Font::Small, color::kFaint, Align::Right});
+  }
+  canvas.text(row, all[shown].title(), {Font::SmallBold});
+  return all.size() == 1;
 }
 
 void drawPercentiles(Canvas& canvas, Column& column, const Session& session, const Series& series) {
@@ -81,6 +107,7 @@ void drawPercentiles(Canvas& canvas, Column& column, const Session& session, con
     }
   }
   drawCounts(column, series, before);
+  drawBounds(column, session, series);
 }
 
 void drawLatencyAxes(Canvas& canvas, Rect labels, Rect scatter, float right, const LatencyPlot& plot) {
@@ -194,37 +221,15 @@ void drawPlots(Canvas& canvas, Rect area, const Session& session, const Series& 
   };
   canvas.line({xOf(session.player()->time()), area.y}, {xOf(session.player()->time()), area.bottom()},
               withAlpha(color::kWhite, 0x70));
-  if (const Split* split = session.view().split()) {
+  if (const Split* split = session.view().split(); split != nullptr && split->of == series.of) {
     canvas.outline(
         {xOf(split->sample.start()) - 6, yOf(area, plot.heightOf(split->sample.latency)) - 6, 12, 12},
         color::kWhite, 6, 2);
   }
 }
 
-const char* verbFor(const Series& series, Ending ending) {
-  if (series.of == Series::Of::Waits)
-    return ending == Ending::Unfinished ? "Still without a P after" : "Waited for a P for";
-  if (ending == Ending::Completed) return "Took";
-  return ending == Ending::Failed ? "Failed after" : "Still unfinished after";
-}
-
-void drawSplit(Canvas& canvas, Column& column, const Series& series, const Split& split) {
-  column.heading(fmt::format("{} {}, from {}", verbFor(series, split.sample.ending),
-                             formatDuration(split.sample.latency), formatInstant(split.sample.start())));
-  const auto ranked = split.parts.ranked();
-  const auto shareOf = [&split](Duration part) {
-    return static_cast<float>(part) / static_cast<float>(split.parts.total());
-  };
-  Rect bar = column.take(22, 6);
-  const float whole = bar.w;
-  for (const auto& [cause, part] : ranked) {
-    const ToneStyle style = styleOf(toneOf(cause));
-    Rect piece = bar.takeLeft(whole * shareOf(part));
-    if (piece.w > 2) piece.w -= 1;  // two causes can have the same colour
-    canvas.token(piece, wordsOf(cause), style.fill, style.label, 0);
-  }
-  column.paragraph(split.why, {Font::Body});
-  for (const auto& [cause, part] : ranked) {
+void drawCauses(Canvas& canvas, Column& column, const Split& split) {
+  for (const auto& [cause, part] : split.parts.ranked()) {
     Rect row = column.take(17);
     canvas.box(row.takeLeft(10, 6).middle(10), fillOf(toneOf(cause)), 2);
     canvas.text(row.takeLeft(76), wordsOf(cause), {Font::Small});
@@ -233,15 +238,9 @@ void drawSplit(Canvas& canvas, Column& column, const Series& series, const Split
   }
 }
 
-}  // namespace
-
-void viewLatency(Canvas& canvas, Rect area, const Session& session) {
-  const Run& run = session.player()->run();
-  const std::vector<Series>& all = run.figures()->series;
-  Column column(canvas, area);
-  if (all.empty()) return column.paragraph("This run has no requests, spans or waits.", kNotePen);
-  drawSeriesChoice(canvas, column, session, all);
-  if (all[session.view().series()].of == Series::Of::Waits) {
+// All that lies between the choice of a series and its plot.
+void drawAbovePlot(Canvas& canvas, Column& column, const Session& session, const Series& series) {
+  if (series.of == Series::Of::Waits) {
     column.paragraph(
         "This run has no requests or spans, so it has no latency to show. These are the times "
         "for which goroutines could have run, but had no P.",
@@ -249,17 +248,71 @@ void viewLatency(Canvas& canvas, Rect area, const Session& session) {
   }
   if (session.document().previous() != nullptr)
     column.paragraph("Since the previous run: " + session.document().baseline().change, kNotePen, 4);
-  drawPercentiles(canvas, column, session, all[session.view().series()]);
-  drawPlots(canvas, column.take(std::clamp(area.h * 0.42F, 200.F, 420.F), 4), session,
-            all[session.view().series()]);
-  if (session.view().split() == nullptr) {
-    return column.paragraph(
-        "Click a dot, a bar or a percentile to see where its time went, and its path on the timeline.",
-        {Font::Body, color::kMuted});
+  drawPercentiles(canvas, column, session, series);
+}
+
+constexpr float kChoiceHeight = 22;
+constexpr std::string_view kNoSeries = "This run has no requests, spans or waits.";
+
+}  // namespace
+
+void drawSeriesTable(Canvas& canvas, Column& column, const Session& session) {
+  const auto cells = [&canvas](Rect row, const std::array<std::string, 4>& texts, const Pen& pen) {
+    constexpr float kFigureWidth = 64;
+    row = row.inset(4, 0);
+    for (std::size_t i = texts.size() - 1; i > 0; --i)
+      canvas.text(row.takeRight(kFigureWidth), texts[i], {pen.font, pen.color, Align::Right});
+    canvas.text(row, texts[0], pen);
+  };
+  column.take(8);
+  cells(column.take(18), {"Series", "count", "p50", "p99"}, kCaptionPen);
+  const std::vector<Series>& all = session.player()->run().figures()->series;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const Series& series = all[i];
+    const Rect row = column.take(17);
+    if (i == session.view().series()) canvas.box(row, color::kAccentFill, 3);
+    const bool named = series.of == Series::Of::Requests && !series.name.empty();
+    cells(row,
+          {named ? shortFunction(series.name) : series.title(), formatCount(series.durations.begun()),
+           percentileText(series, 0.5), percentileText(series, 0.99)},
+          {Font::Small});
+    canvas.hit(row, Action::with(Action::Type::PickSeries, i), series.title());
   }
-  drawSplit(canvas, column, all[session.view().series()], *session.view().split());
-  if (run.header().source == Source::Real)
-    column.paragraph("In a real run, a request counts as having arrived when the client sent it.", kFaintPen);
+}
+
+void viewLatency(Canvas& canvas, Rect area, const Session& session) {
+  const Run& run = session.player()->run();
+  const std::vector<Series>& all = run.figures()->series;
+  Column column(canvas, area);
+  if (all.empty()) return column.paragraph(kNoSeries, kNotePen);
+  const Series& series = all[session.view().series()];
+  const bool allOffered = drawSeriesChoice(canvas, column.take(kChoiceHeight, 4), session, all);
+  drawAbovePlot(canvas, column, session, series);
+  drawPlots(canvas, column.take(std::clamp(area.h * 0.42F, 200.F, 420.F), 4), session, series);
+  if (const Split* split = session.view().split()) {
+    drawSplitSummary(canvas, column, *split);
+    drawCauses(canvas, column, *split);
+    if (run.header().source == Source::Real)
+      column.paragraph("In a real run, a request counts as having arrived when the client sent it.",
+                       kFaintPen);
+  } else {
+    column.paragraph("Click a dot, a bar, a percentile or a culprit to see where the time went.", kNotePen,
+                     0);
+  }
+  column.take(6);
+  drawVerdict(canvas, column, session);
+  if (!allOffered) drawSeriesTable(canvas, column, session);
+}
+
+void viewPlot(Canvas& canvas, Rect area, const Session& session) {
+  constexpr float kLeastPlot = 120;
+  const std::vector<Series>& all = session.player()->run().figures()->series;
+  Column column(canvas, area);
+  if (all.empty()) return column.paragraph(kNoSeries, kNotePen);
+  const Series& series = all[session.view().series()];
+  drawSeriesChoice(canvas, column.take(kChoiceHeight, 4), session, all);
+  drawAbovePlot(canvas, column, session, series);
+  drawPlots(canvas, column.take(std::max(area.bottom() - column.take(0).y, kLeastPlot)), session, series);
 }
 
 }  // namespace gmpsim::ui

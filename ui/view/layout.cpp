@@ -6,6 +6,33 @@
 
 namespace gmpsim::ui {
 
+namespace {
+
+constexpr float kLeastTimeline = 130;
+
+void layOutGoTrace(Panes& panes, Rect room, const ViewState& view, const Dividers& dividers) {
+  constexpr float kLeastTop = 300, kTopShare = 0.56F, kVerdictShare = 0.52F;
+  if (view.tab == Tab::FlameGraph) {
+    panes.flameGraph = room;
+    return;
+  }
+  float height = std::max(
+      std::min(dividers.machineHeight.value_or(room.h * kTopShare), room.h - kLeastTimeline), kLeastTop);
+  if (view.layout == PaneLayout::Machine) height = room.h;
+  if (view.layout != PaneLayout::Timeline) {
+    Rect top = room.takeTop(std::floor(height), Panes::kGap);
+    if (view.tab == Tab::Goroutines) {
+      panes.groups = top;
+    } else {
+      panes.verdict = top.takeLeft(std::floor(top.w * kVerdictShare), Panes::kGap);
+      panes.plot = top;
+    }
+  }
+  if (view.layout != PaneLayout::Machine) panes.timeline = room;
+}
+
+}  // namespace
+
 float scaleFor(float width, float height, std::optional<float> wanted, int zoom) {
   constexpr float kStep = 0.125F;
   constexpr float kFineStep = 1.F / 32;  // below a scale of 1, where every pixel counts
@@ -18,7 +45,7 @@ float scaleFor(float width, float height, std::optional<float> wanted, int zoom)
 }
 
 Panes layOut(Rect window, const Session& session, const Dividers& dividers, const TextMetrics& metrics) {
-  constexpr float kLeastSide = 420, kLeastMain = 820, kLeastTimeline = 130, kNarration = 54;
+  constexpr float kLeastSide = 420, kLeastMain = 820, kNarration = 54;
   constexpr float kAboutMargins = 48;  // the padding, and the button that hides it
   constexpr std::size_t kMostAboutLines = 5;
   constexpr float kLeastMachine = 370;  // four Ps have a row each, beside all else that a run can have
@@ -33,6 +60,10 @@ Panes layOut(Rect window, const Session& session, const Dividers& dividers, cons
   const bool editing = session.view().tab == Tab::WhatIf && session.document().draft() != nullptr;
   if (session.player() == nullptr) {
     (editing ? panes.editor : panes.machine) = room;
+    return panes;
+  }
+  if (session.player()->run().fromGo() && session.view().tab != Tab::Scheduler) {
+    layOutGoTrace(panes, room, session.view(), dividers);
     return panes;
   }
   if (session.view().showAbout && !session.document().description().empty()) {
@@ -62,8 +93,8 @@ Panes layOut(Rect window, const Session& session, const Dividers& dividers, cons
 void drawGaps(Canvas& canvas, const Panes& panes) {
   constexpr float kGap = Panes::kGap, kRound = 8;
   for (const Rect& bar : {panes.toolbar, panes.legend}) canvas.box(bar.inset(-kGap, 0), color::kWindow);
-  for (const Rect& pane :
-       {panes.about, panes.machine, panes.editor, panes.narration, panes.timeline, panes.side}) {
+  for (const Rect& pane : {panes.about, panes.machine, panes.editor, panes.narration, panes.timeline,
+                           panes.side, panes.verdict, panes.plot, panes.flameGraph, panes.groups}) {
     if (pane.h == 0) continue;
     Rect ring = pane.inset(-kGap, -kGap);
     for (const Rect& edge : {ring.takeTop(kGap + kRound), ring.takeBottom(kGap + kRound), ring.takeLeft(kGap),

@@ -25,6 +25,8 @@ struct Panes {
 
   Rect toolbar, about, machine, editor, narration, timeline, side,
       legend;  // one that is hidden has no height
+  // For a Go trace these take the place of the machine and the narration, in all tabs but Scheduler.
+  Rect verdict, plot, flameGraph, groups;
 };
 
 Panes layOut(Rect window, const Session& session, const Dividers& dividers, const TextMetrics& metrics);

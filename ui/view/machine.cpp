@@ -166,7 +166,7 @@ void MachineView::tokens(Rect room, const IdList& list, Ref::Type type, std::str
 void MachineView::drawTop(Rect row) {
   if (run_.fromGo()) {
     drawLooseThreads(row.takeRight(std::floor(row.w * 0.4F), kGap));
-    const Rect room = card(row, fmt::format("Runnable: {} (in which queue is unknown)", unplaced_.size),
+    const Rect room = card(row, fmt::format("Runnable: {}", unplaced_.size),
                            "Go's trace says that a goroutine is runnable, but not where it waits.");
     return tokens(room, unplaced_, Ref::Type::G, "none");
   }

@@ -3,6 +3,7 @@
 
 #include "core/base/text.hpp"
 #include "report/estimate_text.hpp"
+#include "report/wall_clock.hpp"
 #include "study/diff/figures.hpp"
 #include "ui/model/tones.hpp"
 #include "ui/view/views.hpp"
@@ -49,7 +50,7 @@ std::vector<SummaryRow> summaryRows(const RunFigures& figures, std::string_view 
       count("unfinished", series.durations.unfinished(), headline);
     for (const auto& [name, share] : kPercentiles)
       percentile(name, series.durations, share, headline && std::string_view(name) != "p90");
-    if (series.of == Series::Of::Requests)
+    if (series.of == Series::Of::Requests && summary.source != Source::Go)
       percentile("sent late, p99", summary.clients.at(series.group).late, 0.99);
   }
   group = "Run";
@@ -152,6 +153,7 @@ void viewSummary(Canvas& canvas, Rect area, const Session& session) {
   Column column(canvas, area);
   column.paragraph(session.document().description());
   column.fact("Source", sourceText(run));
+  if (summary.began) column.fact("Began", wallClockText(*summary.began));
   column.fact("Outcome", summary.partial
                              ? "cut short"
                              : fmt::format("{} ({})", nameOf(summary.outcome), wordsOf(summary.reason)));

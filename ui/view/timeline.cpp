@@ -9,6 +9,7 @@
 
 #include "core/base/text.hpp"
 #include "ui/model/tones.hpp"
+#include "ui/view/details.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -143,6 +144,12 @@ void Timeline::drawHeading(Canvas& canvas) const {
     canvas.hit(rect, Action::with(Action::Type::ToggleSection, section),
                on ? "Hide these lanes" : "Show these lanes");
   }
+  if (const TrackFocus* focus = session_.view().focus()) {
+    const std::string label = "only the Gs " + focus->title + "  ×";
+    canvas.button(row.takeLeft(canvas.width(label, Font::SmallBold) + 14, 4).middle(20), label,
+                  {Action::Type::ShowAllTracks}, true);
+    canvas.hits.back().tip = "Show all goroutines";
+  }
   for (const auto& [label, command] :
        {std::pair("all", UiCommand::FitAll), std::pair("fit", UiCommand::FitSelection),
         std::pair("+", UiCommand::ZoomIn), std::pair("−", UiCommand::ZoomOut)}) {
@@ -200,7 +207,10 @@ void Timeline::drawLane(Canvas& canvas, const Row& row) const {
   const Rect whole = label;
   label.takeLeft(3);
   label.takeLeft(canvas.text(label, id, {Font::SmallBold, color::kAccent}));
-  canvas.text(label, std::string_view(title).substr(id.size()), kNotePen);
+  canvas.text(label,
+              run_.fromGo() && lane.name != 0 ? " " + shortFunction(run_.header().names[lane.name])
+                                              : title.substr(id.size()),
+              lane.ofRuntime && run_.fromGo() ? kFaintPen : kNotePen);
   canvas.hit(whole, Action::select(lane.ref), title);
 
   std::array<std::size_t, kTones> layers{};
@@ -305,7 +315,10 @@ void Timeline::drawPath(Canvas& canvas) const {
   std::map<Ref, std::vector<Rect>> visits;
   for (const Segment& segment : visiblePath(split->path, view_, grain())) {
     const Rect rect = across({segment.from, segment.to}, path_.inset(0, 1));
-    drawSpan(canvas, rect, toneOf(segment.cause), [&] { return wordsOf(segment.cause); });
+    const bool inferred = isInferred(run_, segment);
+    drawSpan(canvas, rect, toneOf(segment.cause),
+             [&] { return wordsOf(segment.cause) + (inferred ? ", inferred" : ""); });
+    if (inferred) canvas.hatch(rect, withAlpha(color::kPanel, 0x38));
     const bool onP =
         segment.doing == Cause::Running || segment.doing == Cause::Syscall || segment.doing == Cause::Assist;
     for (const Ref ref : {Ref::g(segment.g), onP ? Ref::p(segment.p) : Ref{}}) {

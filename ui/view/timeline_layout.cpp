@@ -77,7 +77,7 @@ Timeline::Timeline(const Session& session, Rect area, std::size_t scroll)
     : session_(session), player_(*session.player()), run_(player_.run()), view_(player_.view()) {
   heading_ = area.takeTop(22, 2);
   bar_ = area.takeRight(6, 4);
-  labels_ = area.takeLeft(std::max(116.F, area.w / 8), 4);
+  labels_ = area.takeLeft(std::max(116.F, area.w / (run_.fromGo() ? 5.F : 8.F)), 4);
   plot_ = area;
   ruler_ = area.takeTop(kRulerHeight);
   const Lanes& lanes = run_.lanes();
@@ -95,6 +95,12 @@ Timeline::Timeline(const Session& session, Rect area, std::size_t scroll)
     std::rotate(sections_.begin(), sections_.end() - 1, sections_.end());
   std::stable_partition(sections_.begin() + 1, sections_.end(),
                         [this](Section s) { return rowsIn(s) <= kLongSection; });
+  // What a Go engineer came for is the goroutines, so no threads lie above them.
+  if (run_.fromGo()) sections_ = {Section::Ps, Section::Counters, Section::Gs, Section::Ms};
+  if (run_.fromGo() && rowsIn(Section::Ps) > kLongSection)
+    sections_ = {Section::Counters, Section::Gs, Section::Ps, Section::Ms};
+  if (session.view().focus() != nullptr)
+    sections_ = {Section::Gs, Section::Ps, Section::Counters, Section::Ms};
   std::erase_if(sections_,
                 [&](Section s) { return session.view().hiddenSections[static_cast<std::size_t>(s)]; });
   for (const Section section : sections_) rows_ += rowsIn(section);
@@ -121,12 +127,17 @@ Timeline::Timeline(const Session& session, Rect area, std::size_t scroll)
 }
 
 std::size_t Timeline::rowsIn(Section section) const {
+  if (const TrackFocus* focus = session_.view().focus(); focus != nullptr && section == Section::Gs)
+    return focus->lanes.size();
   return section == Section::Counters ? counts_.size() : run_.lanes().of(section).size();
 }
 
 Timeline::Row Timeline::rowAt(std::size_t index) const {
   auto section = sections_.begin();
   for (; index >= rowsIn(*section); ++section) index -= rowsIn(*section);
+  if (const TrackFocus* focus = session_.view().focus(); focus != nullptr && *section == Section::Gs)
+    return {focus->lanes[index]};
+  if (run_.fromGo() && *section == Section::Gs) return {run_.lanes().gsByInterest()[index]};
   return *section == Section::Counters ? Row{nullptr, counts_[index]}
                                        : Row{&run_.lanes().of(*section)[index]};
 }
@@ -218,6 +229,15 @@ Hit Timeline::probe(Position at) const {
   if (band_.contains(at))
     hit.tip = describeBand(run_.lanes().marking, time) + describeBand(run_.lanes().stops, time);
   if (quota_.contains(at)) hit.tip = describeBand(run_.lanes().throttles, time);
+  if (const Split* split = session_.view().split(); split != nullptr && path_.contains(at)) {
+    if (const std::optional<std::size_t> index = split->segmentAt(time)) {
+      const Segment& segment = split->path[*index];
+      if (segment.g != kNoG) hit.action.ref = Ref::g(segment.g);
+      hit.tip =
+          fmt::format("{}{}: {}\n{}", wordsOf(segment.cause), isInferred(run_, segment) ? " (inferred)" : "",
+                      formatDuration(segment.to - segment.from), meaningOf(segment.cause));
+    }
+  }
   const auto row = std::find_if(shown_.begin(), shown_.end(),
                                 [at](const Row& r) { return r.rect.inset(0, -1).contains(at); });
   if (row == shown_.end()) return hit;

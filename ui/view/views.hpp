@@ -28,6 +28,15 @@ void viewInspector(Canvas& canvas, Rect area, const Session& session);
 void viewLatency(Canvas& canvas, Rect area, const Session& session);
 void viewSummary(Canvas& canvas, Rect area, const Session& session);
 void viewChecks(Canvas& canvas, Rect area, const Session& session);
+// For a Go trace. The Latency tab has the verdict and the plot above the timeline, and the picked path beside
+// them. Each of the other two tabs has a wide view and its details.
+void viewVerdict(Canvas& canvas, Rect area, const Session& session);
+void viewPlot(Canvas& canvas, Rect area, const Session& session);
+void viewPath(Canvas& canvas, Rect area, const Session& session);
+void viewFlameGraph(Canvas& canvas, Rect area, const Session& session);
+void viewFlameDetails(Canvas& canvas, Rect area, const Session& session);
+void viewGroups(Canvas& canvas, Rect area, const Session& session);
+void viewGroupDetails(Canvas& canvas, Rect area, const Session& session);
 // The chief figures of the series that the Latency tab shows; the run must have one.
 void viewComparison(Canvas& canvas, Rect area, const Session& session);
 
