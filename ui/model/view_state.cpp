@@ -16,11 +16,12 @@ std::size_t counterpartIndex(const RunFigures& before, std::size_t index, const 
   return same == nullptr ? 0 : static_cast<std::size_t>(same - next.series.data());
 }
 
-// Where to begin looking: at the longest part, of those of `sought` if it has any.
+// Where to begin looking: at the longest part, of those of `sought` and of its line, if there are any.
 std::optional<std::size_t> leadingSegment(const Split& split, const Culprit* sought) {
   const auto rank = [&](const PathPart& part) {
     const Segment& segment = split.path[part.segment];
-    return std::pair(sought != nullptr && sameCulprit(part.culprit, *sought), segment.to - segment.from);
+    const bool its = sought != nullptr && sameCulprit(part.culprit, *sought);
+    return std::tuple(its, its && part.culprit.holder.line == sought->holder.line, segment.to - segment.from);
   };
   const auto first =
       std::max_element(split.longestParts.begin(), split.longestParts.end(),

@@ -29,6 +29,8 @@ void drawCulpritStacks(Canvas& canvas, Column& column, const Session& session, c
 // The lines round that frame, or else how to get them.
 void drawSource(Canvas& canvas, Column& column, const Session& session, const Frame& frame);
 
+// "2.68 ms to 2.71 ms", or one figure if the two round to the same.
+std::string boundsText(Duration least, Duration most);
 // Without the folders of its package: "http.(*conn).serve". Printable.
 std::string shortFunction(std::string_view function);
 

@@ -148,7 +148,12 @@ void viewFlameDetails(Canvas& canvas, Rect area, const Session& session) {
     column.paragraph(flameTip(graph.profile, box), {Font::Body}, 4);
     drawProfileSource(canvas, column, session, graph.profile.frames[box.frame]);
   } else {
-    const ProfileFrame& first = graph.profile.frames[graph.places.front().place];
+    const auto inCode =
+        std::find_if(graph.places.begin(), graph.places.end(), [&](const ProfilePlace& place) {
+          return std::holds_alternative<CodeFrame>(graph.profile.frames[place.place]);
+        });
+    const ProfileFrame& first =
+        graph.profile.frames[(inCode == graph.places.end() ? graph.places.front() : *inCode).place];
     column.heading(flameLabel(first));
     drawProfileSource(canvas, column, session, first);
   }

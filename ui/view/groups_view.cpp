@@ -56,7 +56,7 @@ void drawGroupHeading(Canvas& canvas, Rect cell, std::size_t column, bool sorted
   // A name of two words takes two lines.
   const std::size_t space = column == kNameColumn ? std::string::npos : name.find(' ');
   const Pen pen{Font::SmallBold, color::kMuted, column == kNameColumn ? Align::Left : Align::Right};
-  cell = cell.inset(2, 0);
+  cell.takeRight(2);
   canvas.text(cell.takeBottom(15), name.substr(space + 1), pen);
   if (space != std::string::npos) canvas.text(cell, name.substr(0, space), pen);
   canvas.hit(whole, Action::with(Action::Type::SortGroups, column),
@@ -72,7 +72,7 @@ void viewGroups(Canvas& canvas, Rect area, const Session& session) {
   if (profiles == nullptr) return table.paragraph("Adding up the goroutines…", kNotePen);
   const std::vector<GoroutineGroup>& groups = profiles->groups;
   const std::vector<std::size_t> columns = figureColumns(groups);
-  const float width = std::clamp(area.w * 0.6F / static_cast<float>(columns.size() + 1), 56.F, 80.F);
+  const float width = std::clamp(area.w * 0.6F / static_cast<float>(columns.size() + 1), 58.F, 80.F);
   const float nameWidth = area.w - width * static_cast<float>(columns.size());
   const std::optional<std::size_t> sort = session.view().groupSort;
 

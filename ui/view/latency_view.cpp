@@ -46,9 +46,9 @@ void drawBounds(Column& column, const Session& session, const Series& series) {
       diagnosis == nullptr ? std::nullopt : diagnosis->boundsOf(series);
   std::string text = "Arrivals are inferred.";
   if (bounds) {
-    text = fmt::format("Arrivals are inferred: p50 is {} to {}, p99 {} to {}.",
-                       formatDuration(bounds->leastP50), formatDuration(bounds->mostP50),
-                       formatDuration(bounds->leastP99), formatDuration(bounds->mostP99));
+    text =
+        fmt::format("Arrivals are inferred: p50 {}, p99 {}.", boundsText(bounds->leastP50, bounds->mostP50),
+                    boundsText(bounds->leastP99, bounds->mostP99));
   }
   column.paragraph(text, {Font::Small, color::kWarning}, 4);
 }
@@ -255,6 +255,11 @@ constexpr float kChoiceHeight = 22;
 constexpr std::string_view kNoSeries = "This run has no requests, spans or waits.";
 
 }  // namespace
+
+std::string boundsText(Duration least, Duration most) {
+  const std::string low = formatDuration(least), high = formatDuration(most);
+  return low == high ? low : low + " to " + high;
+}
 
 void drawSeriesTable(Canvas& canvas, Column& column, const Session& session) {
   const auto cells = [&canvas](Rect row, const std::array<std::string, 4>& texts, const Pen& pen) {

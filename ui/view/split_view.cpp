@@ -89,8 +89,8 @@ void drawPath(Canvas& canvas, Column& column, const Session& session, const Spli
   drawSplitSummary(canvas, column, split);
   if (split.mostUnseen > 0) {
     const Duration seen = split.sample.latency - split.unseen;
-    column.paragraph(fmt::format("Its arrival is inferred: it took between {} and {}.", formatDuration(seen),
-                                 formatDuration(seen + split.mostUnseen)),
+    column.paragraph(fmt::format("Its arrival is inferred, to within {}: it took {}.",
+                                 formatDuration(split.mostUnseen), boundsText(seen, seen + split.mostUnseen)),
                      {Font::Small, color::kWarning}, 2);
   }
   std::optional<PathPart> current;
@@ -135,8 +135,7 @@ void viewPath(Canvas& canvas, Rect area, const Session& session) {
   Column column(canvas, area);
   if (const Split* split = session.view().split()) return drawPath(canvas, column, session, *split);
   if (session.player()->selection()) return drawInspector(canvas, column, session);
-  column.paragraph("Click a culprit or a dot to follow one path across its goroutines.",
-                   {Font::Body, color::kMuted}, 2);
+  column.paragraph("Click a culprit or a dot to follow its path.", {Font::Body, color::kMuted}, 2);
   drawFirstCulprit(canvas, column, session);
   if (session.player()->run().figures()->series.size() > 1) drawSeriesTable(canvas, column, session);
 }

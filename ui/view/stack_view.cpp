@@ -39,8 +39,13 @@ const char* holderHeading(CulpritKind kind) {
 }  // namespace
 
 std::string shortFunction(std::string_view function) {
-  const std::size_t slash = function.substr(0, function.find_first_of("([")).rfind('/');
-  return printable(slash == std::string_view::npos ? function : function.substr(slash + 1));
+  std::size_t slash = function.substr(0, function.find_first_of("([")).rfind('/');
+  // The last folder of "github.com/a/server/v2" is only a version.
+  const std::string_view last = function.substr(slash + 1, function.find('.', slash + 1) - slash - 1);
+  const bool versioned =
+      last.size() > 1 && last[0] == 'v' && last.find_first_not_of("0123456789", 1) == std::string_view::npos;
+  if (versioned && slash != std::string_view::npos) slash = function.substr(0, slash).rfind('/');
+  return printable(function.substr(slash + 1));
 }
 
 void drawSource(Canvas& canvas, Column& column, const Session& session, const Frame& frame) {
@@ -84,7 +89,7 @@ void drawCulpritStacks(Canvas& canvas, Column& column, const Session& session, c
   }
   if (culprit.waiter.stack == 0 || culprit.waiter.stack == culprit.holder.stack) return;
   const bool ownWork = culprit.kind == CulpritKind::OwnWork && culprit.holder.stack == 0;
-  column.caption(ownWork ? "Where it was" : "Where the wait for it was");
+  column.caption(ownWork ? "Where it was" : "Where the wait was");
   drawStack(canvas, column, session, culprit.waiter.stack, culprit.waiter);
 }
 
