@@ -55,10 +55,10 @@ void measure(const std::string& path) {
   // Each frame follows a change, so every view is rebuilt. The best of three leaves out other processes.
   double compose = 0, draw = 0;
   int triangles = 0;
-  player.seekTime(player.run().end() / 2);
+  player.seekTime(player.run().period().timeAt(0.5));
   for (const PaneLayout layout : {PaneLayout::Both, PaneLayout::Timeline}) {
     session.changeView().layout = layout;
-    for (player.moveView({0, player.run().end()}); player.view().length() > kNarrowestView;
+    for (player.moveView(player.run().period()); player.view().length() > kNarrowestView;
          player.moveView(zoomed(player.view(), player.time(), 0.4))) {
       double composed = 1e9, drawn = 1e9;
       for (int trial = 0; trial < 3; ++trial) {

@@ -4,9 +4,11 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/trace/files.hpp"
 #include "tests/support/scratch.hpp"
+#include "ui/model/options.hpp"
 #include "ui/view/views.hpp"
 
 namespace gmpsim::ui {
@@ -33,6 +35,8 @@ struct Opened {
     session.finishJobs();
   }
 
+  explicit Opened(const WindowOptions& options) : path(options.file) { prepare(session, options); }
+
   [[nodiscard]] const Player& player() const {
     REQUIRE_MESSAGE(session.player() != nullptr, session.view().problem);
     return *session.player();
@@ -49,6 +53,17 @@ struct Opened {
   }
   void press(UiCommand command) {
     session.apply(Action::run(command));
+    session.finishJobs();
+  }
+  // Clicks the place of the view that has that text on it.
+  void click(View view, std::string_view text) {
+    const Canvas shown = canvas(view);
+    const auto label = std::find_if(shown.shapes.begin(), shown.shapes.end(),
+                                    [text](const Shape& shape) { return shape.text.starts_with(text); });
+    REQUIRE_MESSAGE(label != shown.shapes.end(), std::string(text));
+    const Hit* hit = shown.hitAt(label->rect.center());
+    REQUIRE(hit != nullptr);
+    session.apply(hit->action);
     session.finishJobs();
   }
   // Moves to the next event that passes the filter.
@@ -82,6 +97,41 @@ inline std::string wordsIn(const Canvas& canvas) {
     end = shape.type == Shape::Type::Text ? shape.rect.right() : -1;
   }
   return words + "|";
+}
+
+// The first label or token that leaves the area, lies on another, is crossed by an arrow or has a raw
+// backtick; or nothing.
+inline std::string layoutFault(const Canvas& canvas, Rect area) {
+  for (const Hit& hit : canvas.hits) {
+    if (hit.tip.find('`') != std::string::npos) return "the tip \"" + hit.tip + "\" has a backtick";
+  }
+  std::vector<const Shape*> solid;
+  for (const Shape& shape : canvas.shapes) {
+    if (shape.type != Shape::Type::Text && shape.type != Shape::Type::Token) continue;
+    if (shape.text.find('`') != std::string::npos) return "\"" + shape.text + "\" has a backtick";
+    const Rect a = shape.rect.inset(0.6F, 0.6F);
+    if (a.w == 0 || a.h == 0) continue;
+    if (a.x < area.x || a.y < area.y || a.right() > area.right() ||
+        a.bottom() > std::max(area.bottom(), canvas.height)) {
+      return "\"" + shape.text + "\" leaves the panel";
+    }
+    for (const Shape* other : solid) {
+      if (a.overlaps(other->rect)) return "\"" + shape.text + "\" lies on \"" + other->text + "\"";
+    }
+    solid.push_back(&shape);
+  }
+  for (const Shape& shape : canvas.shapes) {
+    if (shape.type != Shape::Type::Arrow || shape.first == shape.last) continue;
+    constexpr int kPoints = 50;
+    for (int point = 0; point < kPoints; ++point) {
+      const Position at =
+          shape.along(std::lerp(shape.first, shape.last, static_cast<float>(point) / kPoints));
+      for (const Shape* other : solid) {
+        if (other->rect.inset(1, 1).contains(at)) return "an arrow crosses \"" + other->text + "\"";
+      }
+    }
+  }
+  return "";
 }
 
 inline bool says(const Canvas& canvas, std::string_view part) {

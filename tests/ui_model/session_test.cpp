@@ -230,7 +230,7 @@ TEST_CASE("a picked request is split, lit and sought") {
   REQUIRE(split != nullptr);
   CHECK(split->parts.total() == split->sample.latency);
   CHECK(split->parts.largest() == Cause::Unpolled);
-  CHECK(TimeRange{split->sample.start(), split->sample.end}.contains(opened.player().time()));
+  CHECK(Period{split->sample.start(), split->sample.end}.contains(opened.player().time()));
   CHECK(opened.player().view().length() < 2 * split->sample.latency);
   CHECK(opened.player().selection().is(Ref::Type::G));
   CHECK(says(opened.canvas(viewLatency), "|unpolled|"));

@@ -128,10 +128,10 @@ TEST_CASE("a filter takes kinds, objects and values, and names a word that it do
 
 TEST_CASE("a run of zooms is undone as one move") {
   Opened opened(bundled("read-deadline.json"));
-  const TimeRange whole = opened.player().view();
+  const Period whole = opened.player().view();
   opened.press(UiCommand::ZoomIn);
   opened.press(UiCommand::ZoomIn);
-  const TimeRange near = opened.player().view();
+  const Period near = opened.player().view();
   opened.press(UiCommand::PanRight);
   CHECK(opened.player().view().from > near.from);
   opened.press(UiCommand::UndoMove);

@@ -20,7 +20,7 @@ Track randomTrack(Random& random, std::size_t spans) {
   return track;
 }
 
-ToneTimes scannedTimes(const Track& track, TimeRange range) {
+ToneTimes scannedTimes(const Track& track, Period range) {
   ToneTimes times{};
   for (std::size_t i = 0; i < track.size(); ++i) {
     times[static_cast<std::size_t>(track[i].tone)] +=
@@ -56,7 +56,7 @@ TEST_CASE("pieces cover the view, are few, and hide no wide span") {
   const Track track = randomTrack(random, 3'000);
   for (int trial = 0; trial < 100; ++trial) {
     const Time from = track[0].start + below(random, track.last().start);
-    const TimeRange view{from, from + 1 + below(random, Time{1} << (4 + random.below(16)))};
+    const Period view{from, from + 1 + below(random, Time{1} << (4 + random.below(16)))};
     const Duration grain = std::max<Duration>(view.length() / 100, 1);
     const std::vector<Piece> pieces = piecesOf(track, view, grain);
     REQUIRE(!pieces.empty());
@@ -89,8 +89,8 @@ TEST_CASE("a counter's range equals a scan of its values") {
 
 TEST_CASE("zooming keeps its anchor, down to nanoseconds a day into a run") {
   constexpr Time kDay = 86'400 * kSecond, kAnchor = kDay / 4 * 3 + 1;
-  TimeRange view{0, kDay};
-  for (int step = 0; step < 80; ++step) view = clampView(zoomed(view, kAnchor, 0.6), kDay);
+  Period view{0, kDay};
+  for (int step = 0; step < 80; ++step) view = clampView(zoomed(view, kAnchor, 0.6), {0, kDay});
   CHECK(view.length() == kNarrowestView);
   CHECK(view.shareAt(kAnchor) == doctest::Approx(0.75).epsilon(0.2));
   CHECK(tickText(kAnchor, 1) == "64800.000000001 s");

@@ -13,41 +13,6 @@
 namespace gmpsim::ui {
 namespace {
 
-// The first label or token that leaves the area, lies on another, is crossed by an arrow or has a raw
-// backtick; or nothing.
-std::string layoutFault(const Canvas& canvas, Rect area) {
-  for (const Hit& hit : canvas.hits) {
-    if (hit.tip.find('`') != std::string::npos) return "the tip \"" + hit.tip + "\" has a backtick";
-  }
-  std::vector<const Shape*> solid;
-  for (const Shape& shape : canvas.shapes) {
-    if (shape.type != Shape::Type::Text && shape.type != Shape::Type::Token) continue;
-    if (shape.text.find('`') != std::string::npos) return "\"" + shape.text + "\" has a backtick";
-    const Rect a = shape.rect.inset(0.6F, 0.6F);
-    if (a.w == 0 || a.h == 0) continue;
-    if (a.x < area.x || a.y < area.y || a.right() > area.right() ||
-        a.bottom() > std::max(area.bottom(), canvas.height)) {
-      return "\"" + shape.text + "\" leaves the panel";
-    }
-    for (const Shape* other : solid) {
-      if (a.overlaps(other->rect)) return "\"" + shape.text + "\" lies on \"" + other->text + "\"";
-    }
-    solid.push_back(&shape);
-  }
-  for (const Shape& shape : canvas.shapes) {
-    if (shape.type != Shape::Type::Arrow || shape.first == shape.last) continue;
-    constexpr int kPoints = 50;
-    for (int point = 0; point < kPoints; ++point) {
-      const Position at =
-          shape.along(std::lerp(shape.first, shape.last, static_cast<float>(point) / kPoints));
-      for (const Shape* other : solid) {
-        if (other->rect.inset(1, 1).contains(at)) return "an arrow crosses \"" + other->text + "\"";
-      }
-    }
-  }
-  return "";
-}
-
 void checkFit(Opened& opened, int places) {
   for (int place = 0; place < places; ++place) {
     const Rect window = place % 2 == 0 ? Rect{0, 0, 1280, 720} : Rect{0, 0, 1536, 864};

@@ -59,8 +59,7 @@ LatencyPlot::Layer plotLayer(const LatencyPlot& plot, const Series& series) {
   for (std::uint32_t index = 0; index < samples.size(); ++index) {
     const Sample sample = samples[index];
     const std::size_t row = bucketAt(plot.heightOf(sample.latency), LatencyPlot::kRows);
-    const std::size_t column =
-        bucketAt(static_cast<double>(sample.start()) / static_cast<double>(plot.end), LatencyPlot::kColumns);
+    const std::size_t column = bucketAt(plot.period.shareAt(sample.start()), LatencyPlot::kColumns);
     for (auto* cell :
          {&layer.cells[row * LatencyPlot::kColumns + column], &layer.bins[row / LatencyPlot::kRowsInBin]}) {
       if (cell->count == 0 || sample.latency > cell->longest) {
@@ -117,7 +116,8 @@ LatencyPlot plotLatency(const RunFigures& figures, std::size_t series, const Run
     least = std::min(least, one->shortest);
     most = std::max(most, one->longest);
   }
-  plot.end = std::max({plot.end, figures.summary.elapsed, before == nullptr ? 0 : previous->summary.elapsed});
+  plot.period = {figures.period.from, std::max({figures.period.from + 1, figures.period.to,
+                                                before == nullptr ? 0 : previous->period.to})};
   plot.low = std::max<Duration>(least - least / 3, 1);
   plot.high = std::max(most + most / 2, plot.low + 1);
   plot.current = plotLayer(plot, current);

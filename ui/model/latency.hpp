@@ -31,7 +31,7 @@ struct LatencyPlot {
   };
 
   Duration low = 1, high = 10;
-  Time end = 1;
+  Period period{0, 1};
   Layer current, previous;
   std::array<std::optional<std::size_t>, kPercentiles.size()>
       percentileSamples;  // the samples nearest to them

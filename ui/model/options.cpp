@@ -71,7 +71,7 @@ StartupAction selecting(const std::string& value) {
 
 StartupAction viewing(const std::string& value) {
   const auto ends = halves(value, "..", "FROM..TO, such as 1ms..3ms");
-  const TimeRange range{parseTime(ends.first), parseTime(ends.second)};
+  const Period range{parseTime(ends.first), parseTime(ends.second)};
   if (range.length() <= 0) throw Error("it must end after it begins");
   return [range](Session& session) { playerOf(session).moveView(range); };
 }
@@ -160,6 +160,8 @@ void readOption(WindowOptions& options, const std::string& name, const std::stri
   if (name == "status") options.status = value;
   if (name == "source" && !isFolder(value)) throw Error("there is no such folder");
   if (name == "source") options.sources.push_back(value);
+  if (name == "from") options.range.from = parseTime(value);
+  if (name == "until") options.range.until = parseTime(value);
   if (name == "scale") options.scale = numberIn(value, 0.5F, 8.F, "a number from 0.5 to 8");
   if (name == "size") {
     const char* wanted = "WIDTHxHEIGHT, from 640x360 to 8192x8192";
@@ -178,7 +180,7 @@ void namingOption(const std::string& option, const std::function<void()>& work) 
 
 void openFile(Session& session, const WindowOptions& options) {
   for (const std::string& folder : options.sources) session.addSourceFolder(folder);
-  if (!options.file.empty()) session.open(options.file);
+  if (!options.file.empty()) session.open(options.file, options.range);
 }
 
 void finishOrThrow(Session& session) {
@@ -199,6 +201,8 @@ Opens a scenario, a trace (.gmpt, .jsonl) or a Go execution trace; with no FILE,
   --size WxH         The window's size in pixels
   --scale FACTOR     The size of everything in it, as far as the window has room
   --status FILE      Keeps in FILE what the window shows, and where, for scripts
+  --from TIME        Leaves out what comes before this time in the trace
+  --until TIME       Leaves out what comes after this time
   --source DIR       Looks there for the source files of a Go trace; may be repeated
   --help, --version
 
@@ -221,7 +225,7 @@ WindowOptions parseOptions(std::vector<std::string> arguments) {
   std::vector<option> known;
   known.reserve(kActionOptions.size());
   for (const auto& action : kActionOptions) known.push_back({action.first, required_argument, nullptr, 0});
-  for (const char* name : {"screenshot", "size", "scale", "status", "source"})
+  for (const char* name : {"screenshot", "size", "scale", "status", "source", "from", "until"})
     known.push_back({name, required_argument, nullptr, 0});
   for (const char* name : {"help", "version"}) known.push_back({name, no_argument, nullptr, 0});
   // getopt_long takes options that are alike in all but name for one, when it is given a prefix of them.
@@ -258,6 +262,7 @@ WindowOptions parseOptions(std::vector<std::string> arguments) {
   if (static_cast<std::size_t>(optind) + 1 < words.size())
     throw Error("one FILE is opened at a time; see gmpsim-ui --help");
   if (static_cast<std::size_t>(optind) < words.size()) options.file = words[optind];
+  if (options.file.empty() && !options.range.isWhole()) throw Error("--from and --until need a FILE");
   for (const std::string& output : {options.screenshot, options.status}) {
     if (isSameFile(options.file, output))
       throw Error(printable(output) + ": this is the input, which would be overwritten");

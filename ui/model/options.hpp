@@ -11,6 +11,7 @@ namespace gmpsim::ui {
 
 struct WindowOptions {
   std::string file;
+  TimeRange range;
   std::string screenshot;
   std::string status;
   std::vector<std::string> sources;

@@ -43,7 +43,7 @@ std::string stepText(StepBy step) {
 std::span<const Speed> allSpeeds() { return kSpeeds; }
 
 Player::Player(std::shared_ptr<Run> run, const PlaybackSettings& settings)
-    : run_(std::move(run)), settings_(&settings), view_(clampView({0, run_->end()}, run_->end())) {
+    : run_(std::move(run)), settings_(&settings), view_(clampView(run_->period(), run_->period())) {
   seekEvent(EventFilter{Kind::GRun}.firstIn(run_->events(), 0, run_->events().size()).value_or(0));
 }
 
@@ -66,7 +66,7 @@ void Player::keepInView() {
   if (view_.contains(time_)) return;
   constexpr double kBehind = 0.2;  // the share of the view that is left behind the cursor
   const Time place = view_.timeAt(time_ > view_.to ? kBehind : 1 - kBehind);
-  view_ = clampView(shifted(view_, time_ - place), run_->end());
+  view_ = clampView(shifted(view_, time_ - place), run_->period());
 }
 
 EventFilter Player::stepFilter() const {
@@ -213,8 +213,8 @@ Ref Player::shownFd() const {
   return count == 0 ? Ref{} : Ref::fd(descriptorOf(run_->events()[changes[count - 1]]));
 }
 
-void Player::moveView(TimeRange view, bool continues) {
-  view = clampView(view, run_->end());
+void Player::moveView(Period view, bool continues) {
+  view = clampView(view, run_->period());
   if (view == view_) return;
   if (!continues) earlierViews_.push_back(view_);
   view_ = view;

@@ -67,11 +67,11 @@ class Player {
 
   [[nodiscard]] Ref selection() const { return selection_; }
   void select(Ref ref) { selection_ = ref; }
-  std::optional<TimeRange> range;  // dragged out on the timeline
+  std::optional<Period> range;  // dragged out on the timeline
 
-  [[nodiscard]] TimeRange view() const { return view_; }
+  [[nodiscard]] Period view() const { return view_; }
   // A move that continues the one before, as a drag does, is undone with it.
-  void moveView(TimeRange view, bool continues = false);
+  void moveView(Period view, bool continues = false);
   void undoMove();
   void fitSelection();
 
@@ -91,8 +91,8 @@ class Player {
   std::optional<std::size_t> check_;
   std::size_t pass_ = 0;  // the Find event that `check_` is a row of
   Ref selection_;
-  TimeRange view_;
-  std::vector<TimeRange> earlierViews_;
+  Period view_;
+  std::vector<Period> earlierViews_;
   bool playing_ = false;
   double remainder_ = 0;  // the part of a step or of a nanosecond that playing has yet to make
 };

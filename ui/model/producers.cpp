@@ -72,8 +72,10 @@ void produceWithProgram(const std::string& command, const Scenario& scenario,
 
 }  // namespace
 
-Producer fromFile(std::string path) {
-  return [file = std::move(path)](TraceSink& sink, Progress& progress) { readTrace(file, sink, &progress); };
+Producer fromFile(std::string path, TimeRange range) {
+  return [file = std::move(path), range](TraceSink& sink, Progress& progress) {
+    readTrace(file, sink, &progress, range);
+  };
 }
 
 Producer fromSimulator(std::shared_ptr<const Scenario> scenario) {

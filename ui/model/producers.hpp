@@ -9,7 +9,7 @@
 
 namespace gmpsim::ui {
 
-Producer fromFile(std::string path);
+Producer fromFile(std::string path, TimeRange range);
 Producer fromSimulator(std::shared_ptr<const Scenario> scenario);
 // The window has no real world of its own: it has the `gmpsim` program that lies beside it make the run.
 Producer fromRealWorld(std::shared_ptr<const Scenario> scenario);

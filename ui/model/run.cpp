@@ -43,7 +43,7 @@ Run::Run(const Producer& produce, JobControl& control, std::size_t limit) {
   Intake intake(header_, {&fold, &figures}, control, limit);
   produce(intake, control.progress);
   if (store_.size() == 0) throw Error("the trace has no events");
-  *figures_ = {summarizer.summary(), std::move(series.series), series.leftOut};
+  *figures_ = {period(), summarizer.summary(), std::move(series.series), series.leftOut};
   if (!figures_->series.empty()) return;
   Series waits = waitSeries(lanes_, store_);
   if (!waits.samples.empty()) figures_->series.push_back(std::move(waits));

@@ -12,11 +12,13 @@
 #include "ui/model/jobs.hpp"
 #include "ui/model/lanes.hpp"
 #include "ui/model/series.hpp"
+#include "ui/model/viewport.hpp"
 
 namespace gmpsim::ui {
 
 // What is kept of a run, to stand beside the next.
 struct RunFigures {
+  Period period;
   Summary summary;
   std::vector<Series> series;  // a run with no requests and no spans has its waits for a P
   std::size_t seriesLeftOut = 0;
@@ -40,6 +42,8 @@ class Run {
   [[nodiscard]] const EventReader& events() const { return events_; }
   [[nodiscard]] Seeker& seeker() { return seeker_; }
   [[nodiscard]] Time end() const { return store_.lastTime(); }
+  // A cut keeps the times of its run, and so need not begin at 0.
+  [[nodiscard]] Period period() const { return {std::min(header_.range.from, end()), end()}; }
   [[nodiscard]] const Lanes& lanes() const { return lanes_; }
   [[nodiscard]] const std::shared_ptr<RunFigures>& figures() const { return figures_; }
   [[nodiscard]] bool fromGo() const { return header_.source == Source::Go; }

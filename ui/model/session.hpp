@@ -73,8 +73,8 @@ class Session {
 
   void addSourceFolder(const std::string& folder) { sources_.addFolder(folder); }
 
-  // Asks first, if there are unsaved edits.
-  void open(const std::string& path);
+  // Asks first, if there are unsaved edits. Only of a trace can a range be opened.
+  void open(const std::string& path, TimeRange range = {});
   // These end the Open and Save dialogs, and the Unsaved one.
   void choosePath(const std::string& path);
   void discardEdits();
@@ -115,7 +115,7 @@ class Session {
 
   // session_files.cpp
   void whenEditsAreSafe(std::function<void()> next);
-  void load(const std::string& path);
+  void load(const std::string& path, TimeRange range);
   void openScenario(const std::string& path, std::string text, bool searching);
   void openEntry(const GalleryEntry& entry, bool unguarded);
   void replaceDocument(OpenDocument document);

@@ -133,7 +133,7 @@ void Session::runCommand(UiCommand command) {
     case UiCommand::PanLeft: view_.panTimeline(-kPanShare, again); break;
     case UiCommand::PanRight: view_.panTimeline(kPanShare, again); break;
     case UiCommand::FitSelection: player->fitSelection(); break;
-    case UiCommand::FitAll: player->moveView({0, player->run().end()}); break;
+    case UiCommand::FitAll: player->moveView(player->run().period()); break;
     case UiCommand::UndoMove: player->undoMove(); break;
     case UiCommand::NextSpan: stepSpan(1); break;
     case UiCommand::PreviousSpan: stepSpan(-1); break;

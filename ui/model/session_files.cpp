@@ -47,20 +47,21 @@ void Session::choosePath(const std::string& path) {
   });
 }
 
-void Session::open(const std::string& path) {
-  attempt([&] { whenEditsAreSafe([this, path] { load(path); }); });
+void Session::open(const std::string& path, TimeRange range) {
+  attempt([&] { whenEditsAreSafe([this, path, range] { load(path, range); }); });
 }
 
-void Session::load(const std::string& path) {
+void Session::load(const std::string& path, TimeRange range) {
   view_.problem.clear();
   view_.notice.clear();
   if (!isTraceFile(path)) {
+    if (!range.isWhole()) throw Error(printable(path) + ": --from and --until cut a trace, and this is none");
     openScenario(path, readScenarioText(path), false);
     return;
   }
   // What is open stays until the trace has been read, and so may have been edited again by then.
   const std::string agreed = document_.draft() != nullptr ? document_.draft()->text : "";
-  produce("Reading", fromFile(path), [this, path, agreed](const std::shared_ptr<Run>& run) {
+  produce("Reading", fromFile(path, range), [this, path, agreed](const std::shared_ptr<Run>& run) {
     const auto show = [this, path, run] {
       replaceDocument({path, draftInTrace(path, run->header())});
       document_.setRun(run);

@@ -67,7 +67,7 @@ void ViewState::showRun(const std::shared_ptr<Run>& run, std::shared_ptr<const R
 void ViewState::restorePlace(const Player& earlier) {
   player_->seekTime(earlier.time());
   // A view of the whole run stays one, however long the new run is.
-  if (earlier.view().length() < earlier.run().end()) player_->moveView(earlier.view());
+  if (earlier.view().length() < earlier.run().period().length()) player_->moveView(earlier.view());
   if (player_->run().lanes().find(earlier.selection()) != nullptr) player_->select(earlier.selection());
 }
 
@@ -167,14 +167,14 @@ void ViewState::clearSelection() {
 }
 
 void ViewState::zoomTimeline(double factor, std::optional<Time> pointer, bool continues) {
-  const TimeRange view = player_->view();
+  const Period view = player_->view();
   const Time cursor = view.contains(player_->time()) ? player_->time() : view.timeAt(0.5);
   const Time anchor = pointer && view.contains(*pointer) ? *pointer : cursor;
   player_->moveView(zoomed(view, anchor, factor), continues);
 }
 
 void ViewState::panTimeline(double share, bool continues) {
-  const TimeRange view = player_->view();
+  const Period view = player_->view();
   player_->moveView(shifted(view, view.part(share)), continues);
 }
 

@@ -8,7 +8,7 @@
 
 namespace gmpsim::ui {
 
-struct TimeRange {
+struct Period {
   Time from = 0;
   Time to = 0;
 
@@ -24,30 +24,30 @@ struct TimeRange {
   }
   [[nodiscard]] Time timeAt(double share) const { return from + part(share); }
 
-  bool operator==(const TimeRange&) const = default;
+  bool operator==(const Period&) const = default;
 };
 
 inline constexpr Duration kNarrowestView = 20;
 
-// The nearest view that lies within a run which ends at `end`.
-inline TimeRange clampView(TimeRange view, Time end) {
-  const Duration whole = std::max(end, kNarrowestView);
+// The nearest view that lies within the run.
+inline Period clampView(Period view, Period run) {
+  const Duration whole = std::max(run.length(), kNarrowestView);
   const Duration length = std::clamp(view.length(), kNarrowestView, whole);
-  const Time from = std::clamp<Time>(view.from, 0, whole - length);
+  const Time from = std::clamp<Time>(view.from, run.from, run.from + whole - length);
   return {from, from + length};
 }
 
 // `factor` times as long, with `anchor` staying where it is on the screen.
-inline TimeRange zoomed(TimeRange view, Time anchor, double factor) {
-  const TimeRange sized{0, std::max(view.part(factor), kNarrowestView)};
+inline Period zoomed(Period view, Time anchor, double factor) {
+  const Period sized{0, std::max(view.part(factor), kNarrowestView)};
   const Time from = anchor - sized.part(view.shareAt(anchor));
   return {from, from + sized.to};
 }
 
-inline TimeRange shifted(TimeRange view, Duration by) { return {view.from + by, view.to + by}; }
+inline Period shifted(Period view, Duration by) { return {view.from + by, view.to + by}; }
 
 // The range with a margin on either side.
-inline TimeRange framed(TimeRange range) {
+inline Period framed(Period range) {
   const Duration margin = std::max(range.length() / 6, kNarrowestView);
   return {range.from - margin, range.to + margin};
 }

@@ -209,6 +209,7 @@ std::string App::status() const {
                   title(), session_.view().showGallery ? "gallery" : "run", nameOf(session_.view().tab),
                   nameOf(session_.view().dialog), session_.active(), session_.view().problem,
                   session_.document().baseline().change);
+  text += fmt::format("notice: {}\n", session_.view().notice);
   if (const Draft* draft = session_.document().draft())
     text += fmt::format("mistake in line: {}\n", draft->problemLine());
   if (const Review* review = session_.document().review()) {
@@ -224,7 +225,7 @@ std::string App::status() const {
         "{}\nsource: {}\n",
         player->index() + 1, kindInfo(player->event().kind()).name, player->time(),
         refText(player->selection()), player->playing(), nameOf(session_.view().playback.step),
-        player->view().length(), player->range.value_or(TimeRange{}).length(),
+        player->view().length(), player->range.value_or(Period{}).length(),
         player->run().figures()->summary.gomaxprocs, nameOf(player->run().header().source));
   }
   return text + targets_.value_or("");

@@ -30,7 +30,7 @@ class TimelinePanel {
   double lastWheel_ = 0;
   Drag drag_ = Drag::None;
   Position pressedAt_;
-  TimeRange pressedView_;
+  Period pressedView_;
   float pressedScroll_ = 0;
 };
 

@@ -43,7 +43,7 @@ void TimelinePanel::wheel(FrameContext& frame, const Timeline& timeline, Positio
     return scrollTo(std::min(scroll_, static_cast<float>(timeline.mostScroll())) - 2 * notches, timeline);
   }
   Player& player = *frame.session.changeView().player();
-  const TimeRange view = player.view();
+  const Period view = player.view();
   player.moveView(io.KeyCtrl ? zoomed(view, timeline.timeAt(at.x), std::pow(kZoomPerNotch, -notches))
                              : shifted(view, view.part(-kPanPerNotch * notches)),
                   frame.now - lastWheel_ < kOneGestureSeconds);

@@ -86,7 +86,7 @@ bool inspectObject(Column& column, const Player& player, Ref ref) {
 }
 
 void inspectTimes(Column& column, const Player& player, const Lane& lane) {
-  const TimeRange range = player.range.value_or(TimeRange{0, player.run().end()});
+  const Period range = player.range.value_or(player.run().period());
   column.heading(player.range ? "Time in the selected range" : "Time over the whole run");
   const ToneTimes times = lane.track.timesBetween(range.from, range.to);
   for (std::size_t tone = 1; tone < kTones; ++tone) {

@@ -125,9 +125,9 @@ void drawLatencyAxes(Canvas& canvas, Rect labels, Rect scatter, float right, con
       lastY = y;
     }
   }
-  const Duration step = roundStep(plot.end / 4);
-  for (Time tick = 0; tick <= plot.end; tick += step) {
-    const float x = scatter.x + scatter.w * static_cast<float>(tick) / static_cast<float>(plot.end);
+  const Duration step = roundStep(plot.period.length() / 4);
+  for (Time tick = (plot.period.from + step - 1) / step * step; tick <= plot.period.to; tick += step) {
+    const float x = scatter.x + scatter.w * static_cast<float>(plot.period.shareAt(tick));
     const std::string text = tickText(tick, step);
     canvas.line({x, scatter.bottom()}, {x, scatter.bottom() + 4}, color::kFaint);
     canvas.text({x - 36, scatter.bottom() + 4, 72, 14}, text, {Font::Small, color::kMuted, Align::Center});
@@ -217,7 +217,7 @@ void drawPlots(Canvas& canvas, Rect area, const Session& session, const Series& 
   drawLayer(canvas, area, bars, plot.previous, nullptr, fullShare);
   drawLayer(canvas, area, bars, plot.current, &series, fullShare);
   const auto xOf = [&](Time time) {
-    return area.x + area.w * static_cast<float>(std::max<Time>(time, 0)) / static_cast<float>(plot.end);
+    return area.x + area.w * static_cast<float>(std::max(plot.period.shareAt(time), 0.0));
   };
   canvas.line({xOf(session.player()->time()), area.y}, {xOf(session.player()->time()), area.bottom()},
               withAlpha(color::kWhite, 0x70));

@@ -89,7 +89,7 @@ void drawFold(Canvas& canvas, Rect rect, const Piece& piece, std::array<std::siz
 
 // The segments in view. Those that end within a grain of each other go as one, that which is in force in the
 // middle of them; and neighbours that look alike are joined.
-std::vector<Segment> visiblePath(const std::vector<Segment>& path, TimeRange view, Duration grain) {
+std::vector<Segment> visiblePath(const std::vector<Segment>& path, Period view, Duration grain) {
   const auto endingAfter = [&path](Time time) {
     return std::partition_point(path.begin(), path.end(), [time](const Segment& s) { return s.to <= time; });
   };
@@ -254,7 +254,7 @@ void Timeline::drawCounter(Canvas& canvas, const Row& row) const {
     return std::ceil(row.rect.h * static_cast<float>(value) / static_cast<float>(counter.peak()));
   };
   // Solid up to the least value in a column, and faint from there to the greatest.
-  const auto flush = [&](TimeRange range, float low, float high) {
+  const auto flush = [&](Period range, float low, float high) {
     const Rect rect = across(range, row.rect);
     if (high > low)
       canvas.box({rect.x, rect.bottom() - high, rect.w, high - low}, withAlpha(fillOf(style.tone), 0x80));

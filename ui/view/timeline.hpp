@@ -12,14 +12,14 @@ namespace gmpsim::ui {
 
 // A stretch of a track as it is drawn: one span, or several that are too narrow to tell apart.
 struct Piece {
-  TimeRange range;
+  Period range;
   std::size_t first = 0;  // the index of a span
   std::size_t count = 1;
   ToneTimes times{};  // only if there are several
 };
 
 // At most about two for every `grain` of the view, however many spans it has.
-std::vector<Piece> piecesOf(const Track& track, TimeRange view, Duration grain);
+std::vector<Piece> piecesOf(const Track& track, Period view, Duration grain);
 
 class Timeline {
  public:
@@ -50,7 +50,7 @@ class Timeline {
   [[nodiscard]] Row rowAt(std::size_t index) const;
   [[nodiscard]] std::optional<Rect> rectOf(Ref ref) const;
   [[nodiscard]] float xAt(Time time) const;
-  [[nodiscard]] Rect across(TimeRange range, Rect row) const;
+  [[nodiscard]] Rect across(Period range, Rect row) const;
   [[nodiscard]] Duration grain() const;
   [[nodiscard]] std::string labelOf(Ref lane, const Track::Span& span) const;
   static std::string bandText(Tone tone);
@@ -71,7 +71,7 @@ class Timeline {
   const Session& session_;
   const Player& player_;
   const Run& run_;
-  TimeRange view_;
+  Period view_;
   Rect heading_, labels_, plot_, ruler_, band_, quota_, path_, lanes_, bar_;
   std::vector<Section> sections_;
   std::vector<Gauge> counts_;

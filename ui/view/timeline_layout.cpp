@@ -22,7 +22,7 @@ std::string timesText(const ToneTimes& times) {
 
 }  // namespace
 
-std::vector<Piece> piecesOf(const Track& track, TimeRange view, Duration grain) {
+std::vector<Piece> piecesOf(const Track& track, Period view, Duration grain) {
   std::vector<Piece> pieces;
   if (track.size() == 0) return pieces;
   // Folds lie on a grid in time, so that they keep their look while the view pans.
@@ -155,7 +155,7 @@ float Timeline::xAt(Time time) const {
 
 Time Timeline::timeAt(float x) const { return view_.timeAt(std::clamp((x - plot_.x) / plot_.w, 0.F, 1.F)); }
 
-Rect Timeline::across(TimeRange range, Rect row) const {
+Rect Timeline::across(Period range, Rect row) const {
   return {xAt(range.from), row.y, xAt(range.to) - xAt(range.from), row.h};
 }
 
