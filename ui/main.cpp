@@ -2,6 +2,10 @@
 #include <algorithm>
 #include <cstdio>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "core/base/text.hpp"
 #include "ui/model/options.hpp"
 #include "ui/panels/app.hpp"
@@ -35,6 +39,11 @@ void runProgram(const WindowOptions& options) {
 }  // namespace gmpsim::ui
 
 int main(int argc, char** argv) {
+#ifdef __GLIBC__
+  // A growing index leaves its old buffers behind. Left to itself, glibc keeps the large ones too,
+  // which costs a twentieth of the memory of a large trace.
+  mallopt(M_MMAP_THRESHOLD, 64 << 10);
+#endif
   try {
     gmpsim::ui::runProgram(gmpsim::ui::parseOptions({argv + std::min(argc, 1), argv + argc}));
     return 0;

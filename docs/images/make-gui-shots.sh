@@ -24,4 +24,4 @@ shot gui-what-if scenarios/busy-p-starves-poller.json --set runtime.gomaxprocs=2
 shot gui-race --race ready_without_waiter
 shot gui-many scenarios/tour.json --set runtime.gomaxprocs=64 --set machine.cpus=64 --set programs.main='[
   { "go": "worker", "count": 3000 }, { "serve": "api", "with": "echo" }]' --at 12ms
-shot gui-go-trace tests/gotrace/mixed.trace --pick max --press 1
+shot gui-go-trace tests/services/recorded/grpc.trace.zst --source tests --size 1600x900 --culprit 1

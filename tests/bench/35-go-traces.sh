@@ -23,9 +23,9 @@ time_go_tool_trace() {
 time_go_tool_trace
 
 timed 3 gmpsim-ui go.trace --screenshot go.png
-figure "$megabytes MB in gmpsim-ui, to a screenshot" "$seconds" s "<= $(rounded "$peer_seconds / 10")" \
+figure "$megabytes MB in gmpsim-ui, to a screenshot of the verdict" "$seconds" s "<= $(rounded "$peer_seconds / 20")" \
   "go tool trace: $(rounded "$peer_seconds") s"
-figure "  its memory" "$peak_mib" MiB "<= $(calc "int($peer_mib / 5)")" "go tool trace: $(rounded "$peer_mib") MiB"
+figure "  its memory" "$peak_mib" MiB "<= $(calc "int($peer_mib / 10)")" "go tool trace: $(rounded "$peer_mib") MiB"
 
 timed 3 gmpsim stats go.trace --json
 figure "stats, $(rounded "$(summary .events) / 1e6") million events" "$(summary .events) / $seconds / 1e6" "M events/s" ">= 15"

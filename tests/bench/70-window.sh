@@ -5,11 +5,20 @@ need gmpsim gmpsim-ui bench_ui
 
 large=$(large_trace)
 timed 1 bench_ui "$large"
-figure "open, $(rounded "$(summary .events) / 1e6") million events" "$(summary .open_ms) / 1000" s "<= 3"
-figure "  its memory" "$peak_mib" MiB "<= 1024"
+figure "open, $(rounded "$(summary .events) / 1e6") million events" "$(summary .open_ms) / 1000" s "<= 2"
+figure "  its memory" "$peak_mib" MiB "<= 768"
 figure "slowest seek" "$(summary .seek_ms)" ms "<= 50"
+figure "a search that finds nothing" "$(summary .search_ms)" ms
 figure "slowest frame at 1920x1080, built" "$(summary .frame_ms)" ms "<= 16"
 figure "  drawn by $(summary .renderer | cut -d' ' -f1)" "$(summary .draw_ms)" ms
+
+sed -E 's/"requests": *[0-9]+/"requests": 3300/' "$ROOT/tests/bench/connections.json" >longest.json
+timed 1 bench_ui longest.json
+figure "simulate and open, $(rounded "$(summary .events) / 1e6") million events" "$(summary .open_ms) / 1000" s
+figure "  events that it reaches" "$(summary .events) / 1e6" million ">= 100"
+figure "  its memory, with the verdict" "$peak_mib" MiB "<= 4096"
+figure "  slowest seek" "$(summary .seek_ms)" ms "<= 50"
+figure "  slowest frame, built" "$(summary .frame_ms)" ms "<= 16"
 
 # shellcheck disable=SC2016
 ticks=$(xvfb-run -a bash -c '

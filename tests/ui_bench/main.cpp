@@ -48,9 +48,17 @@ void measure(const std::string& path) {
     }
     app.compose({});
   });
+  session.changeView().tab = Tab::Latency;
   prepare(session, {});
+  session.changeView().tab = tabsOf(&session.player()->run()).front();
   Player& player = *session.changeView().player();
   const double seek = slowestSeek(session);
+
+  // No outline rules this word out, so every event is unpacked and tested.
+  const double search = millisecondsFor([&] {
+    if (EventFilter("P9999").firstIn(player.run().events(), 0, SIZE_MAX))
+      throw std::logic_error("there is no such P");
+  });
 
   // Each frame follows a change, so every view is rebuilt. The best of three leaves out other processes.
   double compose = 0, draw = 0;
@@ -75,9 +83,9 @@ void measure(const std::string& path) {
     }
   }
   std::printf(
-      R"({"events": %zu, "open_ms": %f, "seek_ms": %f, "frame_ms": %f, "draw_ms": %f, "triangles": %d, "renderer": "%s"})"
+      R"({"events": %zu, "open_ms": %f, "seek_ms": %f, "search_ms": %f, "frame_ms": %f, "draw_ms": %f, "triangles": %d, "renderer": "%s"})"
       "\n",
-      player.run().events().size(), open, seek, compose, draw, triangles,
+      player.run().events().size(), open, seek, search, compose, draw, triangles,
       reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
 }
 

@@ -49,8 +49,8 @@ TEST_CASE("a Go trace opens on its requests, its verdict and the planted line") 
   std::size_t ofHandlers = 0;
   for (const Series& series : std::span(all).subspan(1)) ofHandlers += series.samples.size();
   CHECK(ofHandlers == all[0].samples.size());
-  CHECK(says(opened.canvas(viewPlot), "Arrivals are inferred: p50 "));
-  CHECK(says(opened.canvas(viewVerdict), "main.(*store).seal held a mutex"));
+  CHECK(says(opened.canvas(viewPlot), "Inferred arrivals: p50 "));
+  CHECK(says(opened.canvas(viewVerdict), "|at tls/main.go:45|"));
   CHECK(says(opened.canvas(viewPath), "// PLANTED"));
   CHECK(says(opened.canvas(viewPath), "s.mutex.Lock() // WAITER"));
 

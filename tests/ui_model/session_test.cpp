@@ -92,6 +92,7 @@ TEST_CASE("lower bounds, failures and the previous run are shown whole in a narr
                  "h": [{"read": 8}, {"choose": [{"do": [{"write": 8}]}, {"do": ["close"]}, {"do": [{"sleep": "1h"}]}]}]},
     "clients": {"c": {"to": "api", "connections": 60, "requests": 1, "send": 8, "receive": 8}}})");
   setProcs(opened, "1");
+  opened.press(UiCommand::ShowLatency);
   constexpr Rect kTab{0, 0, 360, 640};
   for (const View view : {viewLatency, viewSummary, viewComparison}) {
     const Canvas canvas = opened.canvas(view, kTab);
@@ -239,8 +240,10 @@ TEST_CASE("a picked request is split, lit and sought") {
 TEST_CASE("a Go trace with no requests says that it shows waits for a P, and one can be picked") {
   Opened opened(test::contentOf(GMPSIM_SOURCE_DIR "/tests/gotrace/mixed.trace"));
   Trace trace = opened.trace();
-  std::erase_if(trace.events,
-                [](const Event& event) { return event.is<ev::SpanBegin>() || event.is<ev::SpanEnd>(); });
+  std::erase_if(trace.events, [](const Event& event) {
+    return event.is<ev::SpanBegin>() || event.is<ev::SpanEnd>() || event.is<ev::TaskBegin>() ||
+           event.is<ev::TaskEnd>();
+  });
   Opened plain(trace);
   REQUIRE(plain.player().run().fromGo());
   prepare(plain.session, parseOptions({"--pick", "p99"}));

@@ -29,9 +29,9 @@ struct SourceTree {
 
 TEST_CASE("a source file is found as it is recorded, or else by the longest ending of its path") {
   SourceTree tree;
-  CHECK(tree.lineOf(tree.add("elsewhere/main.go", "get", "recorded")) == "  recorded");
   tree.add("top/main.go", "get", "short");
   tree.add("top/src/api/main.go", "get", "longer");
+  CHECK(tree.lineOf(tree.add("elsewhere/main.go", "get", "recorded")) == "  recorded");
   CHECK(tree.lineOf("/build/shop/api/main.go") == "  longer");
   CHECK(tree.lineOf("example.com/other/main.go") == "  short");
   tree.add("given/shop/api/main.go", "get", "longest");

@@ -148,7 +148,8 @@ TEST_CASE("a Go trace says what is unknown or inferred, and a selected wait has 
   } while (opened.player().event().as<ev::GPark>().reason != WaitReason::Sleep);
   opened.session.apply(Action::select(Ref::g(opened.player().event().g)));
   CHECK(says(opened.canvas(viewInspector), "time.Sleep"));
-  CHECK(says(opened.canvas(viewMachine), "in which queue is unknown"));
+  CHECK(says(opened.canvas(viewMachine), "|Runnable: "));
+  CHECK(!says(opened.canvas(viewMachine), "queue"));
   while (!opened.player().event().inferred()) REQUIRE(opened.player().step(1));
   CHECK(says(opened.canvas(viewNarration), "(inferred)"));
 }

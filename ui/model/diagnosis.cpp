@@ -46,13 +46,14 @@ std::vector<Subject> examplesFor(const History& history, const Verdict& verdict)
 
 }  // namespace
 
-std::optional<LatencyBounds> Diagnosis::boundsOf(const Series& series) const {
-  if (series.of != Series::Of::Requests || !explanation.served) return std::nullopt;
-  if (series.group == Series::kAllGroups) return explanation.served->bounds;
+const Population* Diagnosis::populationOf(const Series& series) const {
+  if (series.of == Series::Of::Waits) return nullptr;
+  if (series.group == Series::kAllGroups && explanation.served) return &*explanation.served;
   for (const Population& population : explanation.populations) {
-    if (!population.spans && printable(population.name) == series.name) return population.bounds;
+    if (population.spans == (series.of == Series::Of::Spans) && printable(population.name) == series.name)
+      return &population;
   }
-  return std::nullopt;
+  return nullptr;
 }
 
 Diagnosis diagnose(const Run& run, Progress& progress) {

@@ -20,11 +20,11 @@ struct Diagnosis {
   // bottleneck it is a short stretch of the path that leads there.
   std::vector<Subject> examples;
 
-  // Of the requests of that series, if their arrival is inferred.
-  [[nodiscard]] std::optional<LatencyBounds> boundsOf(const Series& series) const;
+  // The exact figures of that series; null for waits.
+  [[nodiscard]] const Population* populationOf(const Series& series) const;
 };
 
-// Throws Error if it is cancelled, as does profileRun().
+// Throws Error if it is cancelled.
 Diagnosis diagnose(const Run& run, Progress& progress);
 
 // Whether two culprits, of different sets of paths, are the same one.
@@ -45,6 +45,7 @@ struct Profiles {
   }
 };
 
+// Throws Error if it is cancelled.
 Profiles profileRun(const Run& run, const Diagnosis& diagnosis, Progress& progress);
 
 }  // namespace gmpsim::ui

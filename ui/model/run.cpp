@@ -32,7 +32,7 @@ std::size_t eventLimit() {
   constexpr std::size_t kMostEvents = 500'000'000;
   constexpr std::size_t kBytesPerEvent = 30;  // with its share of the lanes and of the verdict's history
   const auto memory = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  return std::min(kMostEvents, memory / 2 / kBytesPerEvent);
+  return std::min(kMostEvents, memory / 4 * 3 / kBytesPerEvent);
 }
 
 Run::Run(const Producer& produce, JobControl& control, std::size_t limit) {

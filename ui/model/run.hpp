@@ -26,7 +26,8 @@ struct RunFigures {
 
 using Producer = std::function<void(TraceSink&, Progress&)>;
 
-// The most events that the window holds: what fits in half of this machine's memory, up to 500 million.
+// The most events that the window holds: what fits in three quarters of this machine's memory, up to 500
+// million.
 std::size_t eventLimit();
 
 class Run {

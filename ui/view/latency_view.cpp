@@ -39,18 +39,35 @@ void drawCounts(Column& column, const Series& series, const Series* before) {
   column.take(4);
 }
 
+// A series rounds its percentiles, which would show where a Go trace has them beside the verdict's.
+const Population* exactFiguresOf(const Session& session, const Series& series) {
+  const Diagnosis* diagnosis = session.document().diagnosis();
+  return diagnosis != nullptr && session.player()->run().fromGo() ? diagnosis->populationOf(series) : nullptr;
+}
+
+// Of that one of kPercentiles.
+std::string figureText(const Session& session, const Series& series, std::size_t index) {
+  const Population* exact = exactFiguresOf(session, series);
+  if (exact == nullptr || series.durations.empty()) return percentileText(series, kPercentiles[index].second);
+  return formatEstimate(std::array{exact->p50, exact->p90, exact->p99, exact->max}[index]);
+}
+
 void drawBounds(Column& column, const Session& session, const Series& series) {
   if (!session.player()->run().fromGo() || series.of != Series::Of::Requests) return;
-  const Diagnosis* diagnosis = session.document().diagnosis();
-  const std::optional<LatencyBounds> bounds =
-      diagnosis == nullptr ? std::nullopt : diagnosis->boundsOf(series);
+  const Population* exact = exactFiguresOf(session, series);
+  const std::optional<LatencyBounds> bounds = exact == nullptr ? std::nullopt : exact->bounds;
   std::string text = "Arrivals are inferred.";
   if (bounds) {
-    text =
-        fmt::format("Arrivals are inferred: p50 {}, p99 {}.", boundsText(bounds->leastP50, bounds->mostP50),
-                    boundsText(bounds->leastP99, bounds->mostP99));
+    text = fmt::format("Inferred arrivals: p50 {}, p99 {}.", boundsText(bounds->leastP50, bounds->mostP50),
+                       boundsText(bounds->leastP99, bounds->mostP99));
   }
   column.paragraph(text, {Font::Small, color::kWarning}, 4);
+}
+
+std::string seriesLabel(const Session& session, const Series& series) {
+  const bool ofHandler =
+      session.player()->run().fromGo() && series.of == Series::Of::Requests && !series.name.empty();
+  return ofHandler ? shortFunction(series.name) : series.title();
 }
 
 // One row, however many series there are. Says whether each has a button of its own in it.
@@ -59,13 +76,13 @@ bool drawSeriesChoice(Canvas& canvas, Rect row, const Session& session, const st
   const std::size_t shown = session.view().series();
   const auto pick = [](std::size_t index) { return Action::with(Action::Type::PickSeries, index); };
   const auto widthOf = [&](const Series& series) {
-    return canvas.width(series.title(), Font::SmallBold) + kPadding;
+    return canvas.width(seriesLabel(session, series), Font::SmallBold) + kPadding;
   };
   float needed = -kGap;
   for (const Series& series : all) needed += widthOf(series) + kGap;
   if (needed <= row.w) {
     for (std::size_t i = 0; i < all.size(); ++i)
-      canvas.button(row.takeLeft(widthOf(all[i]), kGap), all[i].title(), pick(i), i == shown);
+      canvas.button(row.takeLeft(widthOf(all[i]), kGap), seriesLabel(session, all[i]), pick(i), i == shown);
     return true;
   }
   if (all.size() > 1) {
@@ -74,7 +91,7 @@ bool drawSeriesChoice(Canvas& canvas, Rect row, const Session& session, const st
     canvas.text(row.takeRight(56, kGap), fmt::format("{} of {}", shown + 1, all.size()),
                 {Font::Small, color::kFaint, Align::Right});
   }
-  canvas.text(row, all[shown].title(), {Font::SmallBold});
+  canvas.text(row, seriesLabel(session, all[shown]), {Font::SmallBold});
   return all.size() == 1;
 }
 
@@ -96,7 +113,7 @@ void drawPercentiles(Canvas& canvas, Column& column, const Session& session, con
     canvas.box(card, color::kCard, 6);
     Rect room = card.inset(kPadding, 3);
     canvas.text(room.takeTop(15), name, kNotePen);
-    canvas.text(room.takeTop(20), percentileText(series, share), kHeadingPen);
+    canvas.text(room.takeTop(20), figureText(session, series, i), kHeadingPen);
     if (before != nullptr) {
       const Pen pen{Font::Small, kPreviousRun};
       if (stacked) canvas.text(room.takeTop(pitchOf(Font::Small)), "was", pen);
@@ -262,6 +279,7 @@ std::string boundsText(Duration least, Duration most) {
 }
 
 void drawSeriesTable(Canvas& canvas, Column& column, const Session& session) {
+  constexpr std::size_t kP50 = 0, kP99 = 2;
   const auto cells = [&canvas](Rect row, const std::array<std::string, 4>& texts, const Pen& pen) {
     constexpr float kFigureWidth = 64;
     row = row.inset(4, 0);
@@ -276,10 +294,9 @@ void drawSeriesTable(Canvas& canvas, Column& column, const Session& session) {
     const Series& series = all[i];
     const Rect row = column.take(17);
     if (i == session.view().series()) canvas.box(row, color::kAccentFill, 3);
-    const bool named = series.of == Series::Of::Requests && !series.name.empty();
     cells(row,
-          {named ? shortFunction(series.name) : series.title(), formatCount(series.durations.begun()),
-           percentileText(series, 0.5), percentileText(series, 0.99)},
+          {seriesLabel(session, series), formatCount(series.durations.begun()),
+           figureText(session, series, kP50), figureText(session, series, kP99)},
           {Font::Small});
     canvas.hit(row, Action::with(Action::Type::PickSeries, i), series.title());
   }

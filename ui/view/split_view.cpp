@@ -85,7 +85,10 @@ void drawCurrentPart(Canvas& canvas, Column& column, const Session& session, con
 
 void drawPath(Canvas& canvas, Column& column, const Session& session, const Split& split) {
   const Player& player = *session.player();
-  if (!split.group.empty()) column.paragraph(split.group, kCaptionPen, 0);
+  if (!split.group.empty())
+    column.paragraph(
+        split.of == Series::Of::Requests ? "A request of " + shortFunction(split.group) : split.group,
+        kCaptionPen, 0);
   drawSplitSummary(canvas, column, split);
   if (split.mostUnseen > 0) {
     const Duration seen = split.sample.latency - split.unseen;

@@ -8,10 +8,22 @@
 namespace gmpsim::ui {
 namespace {
 
+// Import paths would fill the card. Its tip and the copied text have them whole.
+Culprit withShortNames(Culprit culprit) {
+  for (SourcePlace* place : {&culprit.holder, &culprit.waiter}) {
+    place->function = shortFunction(place->function);
+    place->inside = shortFunction(place->inside);
+    const std::size_t folderEnd = place->file.rfind('/');
+    place->file.erase(0, place->file.substr(0, folderEnd).rfind('/') + 1);
+  }
+  return culprit;
+}
+
 void drawCulprit(Canvas& canvas, Column& column, const Session& session, const Verdict& verdict,
                  std::size_t index) {
   constexpr float kPadding = 6, kShareWidth = 38, kGap = 8;
-  const Culprit& culprit = verdict.culprits[index];
+  const Culprit& whole = verdict.culprits[index];
+  const Culprit culprit = session.player()->run().fromGo() ? withShortNames(whole) : whole;
   const std::string what = printable(culpritText(culprit));
   std::string details;
   for (const std::string& line : culpritDetails(verdict, culprit))
@@ -31,9 +43,11 @@ void drawCulprit(Canvas& canvas, Column& column, const Session& session, const V
   room.h = kEndlessHeight;
   canvas.paragraph(room.takeTop(whatHeight), what);
   canvas.paragraph(room, details, kNotePen);
-  canvas.hit(
-      card, Action::with(Action::Type::PickCulprit, index),
-      verdict.population ? "Follow the one that this delayed the most" : "Follow the path that leads here");
+  std::string tip =
+      verdict.population ? "Follow the one that this delayed the most" : "Follow the path that leads here";
+  if (!whole.holder.file.empty())
+    tip += "\n" + printable(whole.holder.function) + "\n" + printable(sourceLineText(whole.holder));
+  canvas.hit(card, Action::with(Action::Type::PickCulprit, index), tip);
 }
 
 }  // namespace
