@@ -13,41 +13,6 @@
 namespace gmpsim::ui {
 namespace {
 
-// The first label or token that leaves the area, lies on another, is crossed by an arrow or has a raw
-// backtick; or nothing.
-std::string layoutFault(const Canvas& canvas, Rect area) {
-  for (const Hit& hit : canvas.hits) {
-    if (hit.tip.find('`') != std::string::npos) return "the tip \"" + hit.tip + "\" has a backtick";
-  }
-  std::vector<const Shape*> solid;
-  for (const Shape& shape : canvas.shapes) {
-    if (shape.type != Shape::Type::Text && shape.type != Shape::Type::Token) continue;
-    if (shape.text.find('`') != std::string::npos) return "\"" + shape.text + "\" has a backtick";
-    const Rect a = shape.rect.inset(0.6F, 0.6F);
-    if (a.w == 0 || a.h == 0) continue;
-    if (a.x < area.x || a.y < area.y || a.right() > area.right() ||
-        a.bottom() > std::max(area.bottom(), canvas.height)) {
-      return "\"" + shape.text + "\" leaves the panel";
-    }
-    for (const Shape* other : solid) {
-      if (a.overlaps(other->rect)) return "\"" + shape.text + "\" lies on \"" + other->text + "\"";
-    }
-    solid.push_back(&shape);
-  }
-  for (const Shape& shape : canvas.shapes) {
-    if (shape.type != Shape::Type::Arrow || shape.first == shape.last) continue;
-    constexpr int kPoints = 50;
-    for (int point = 0; point < kPoints; ++point) {
-      const Position at =
-          shape.along(std::lerp(shape.first, shape.last, static_cast<float>(point) / kPoints));
-      for (const Shape* other : solid) {
-        if (other->rect.inset(1, 1).contains(at)) return "an arrow crosses \"" + other->text + "\"";
-      }
-    }
-  }
-  return "";
-}
-
 void checkFit(Opened& opened, int places) {
   for (int place = 0; place < places; ++place) {
     const Rect window = place % 2 == 0 ? Rect{0, 0, 1280, 720} : Rect{0, 0, 1536, 864};
@@ -117,8 +82,7 @@ TEST_CASE("every view can be drawn of a damaged trace") {
   for (std::uint64_t seed = 1; seed <= 24; ++seed) {
     CAPTURE(seed);
     Random random(seed);
-    Trace sound =
-        Opened(seed % 3 == 0 ? bundled("read-deadline.json") : randomScenario(seed)).player().run().trace();
+    Trace sound = Opened(seed % 3 == 0 ? bundled("read-deadline.json") : randomScenario(seed)).trace();
     sound.events.resize(std::min<std::size_t>(sound.events.size(), 1'500));
     if (seed % 4 == 0) sound.header.source = Source::Go;
     Opened opened(damaged(sound, random));
@@ -184,7 +148,8 @@ TEST_CASE("a Go trace says what is unknown or inferred, and a selected wait has 
   } while (opened.player().event().as<ev::GPark>().reason != WaitReason::Sleep);
   opened.session.apply(Action::select(Ref::g(opened.player().event().g)));
   CHECK(says(opened.canvas(viewInspector), "time.Sleep"));
-  CHECK(says(opened.canvas(viewMachine), "in which queue is unknown"));
+  CHECK(says(opened.canvas(viewMachine), "|Runnable: "));
+  CHECK(!says(opened.canvas(viewMachine), "queue"));
   while (!opened.player().event().inferred()) REQUIRE(opened.player().step(1));
   CHECK(says(opened.canvas(viewNarration), "(inferred)"));
 }

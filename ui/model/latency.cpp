@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/explain/path.hpp"
 #include "core/base/text.hpp"
-#include "report/blame_text.hpp"
 #include "report/estimate_text.hpp"
 
 namespace gmpsim::ui {
@@ -54,17 +52,20 @@ std::size_t bucketAt(double share, std::size_t buckets) {
   return std::min(static_cast<std::size_t>(std::max(share, 0.0) * static_cast<double>(buckets)), buckets - 1);
 }
 
-LatencyPlot::Layer plotLayer(const LatencyPlot& plot, const std::vector<Sample>& samples) {
+LatencyPlot::Layer plotLayer(const LatencyPlot& plot, const Series& series) {
+  const auto& samples = series.samples;
   LatencyPlot::Layer layer{
       std::vector<LatencyPlot::Cell>(LatencyPlot::kRows * LatencyPlot::kColumns), {}, samples.size()};
   for (std::uint32_t index = 0; index < samples.size(); ++index) {
-    const Sample& sample = samples[index];
+    const Sample sample = samples[index];
     const std::size_t row = bucketAt(plot.heightOf(sample.latency), LatencyPlot::kRows);
-    const std::size_t column =
-        bucketAt(static_cast<double>(sample.start()) / static_cast<double>(plot.end), LatencyPlot::kColumns);
+    const std::size_t column = bucketAt(plot.period.shareAt(sample.start()), LatencyPlot::kColumns);
     for (auto* cell :
          {&layer.cells[row * LatencyPlot::kColumns + column], &layer.bins[row / LatencyPlot::kRowsInBin]}) {
-      if (cell->count == 0 || sample.latency > samples[cell->slowest].latency) cell->slowest = index;
+      if (cell->count == 0 || sample.latency > cell->longest) {
+        cell->slowest = index;
+        cell->longest = sample.latency;
+      }
       ++cell->count;
       if (sample.ending == Ending::Failed) ++cell->failed;
       if (sample.ending == Ending::Unfinished) ++cell->unfinished;
@@ -73,33 +74,21 @@ LatencyPlot::Layer plotLayer(const LatencyPlot& plot, const std::vector<Sample>&
   return layer;
 }
 
-std::optional<std::size_t> sampleAt(const Series& series, double share) {
-  const Estimate wanted = series.durations.percentile(share);
-  const Ending ending = wanted.lowerBound ? Ending::Unfinished : Ending::Completed;
-  std::optional<std::size_t> nearest;
-  const auto distance = [&](std::size_t index) {
-    return std::abs(series.samples[index].latency - wanted.value);
-  };
+void findPercentileSamples(LatencyPlot& plot, const Series& series) {
+  std::array<Estimate, kPercentiles.size()> wanted;
+  std::array<Duration, kPercentiles.size()> nearest{};
+  for (std::size_t i = 0; i < wanted.size(); ++i)
+    wanted[i] = series.durations.percentile(kPercentiles[i].second);
   for (std::size_t index = 0; index < series.samples.size(); ++index) {
-    if (series.samples[index].ending == ending && (!nearest || distance(index) < distance(*nearest)))
-      nearest = index;
+    const Sample sample = series.samples[index];
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+      const Duration distance = std::abs(sample.latency - wanted[i].value);
+      if (sample.ending != (wanted[i].lowerBound ? Ending::Unfinished : Ending::Completed)) continue;
+      if (plot.percentileSamples[i] && distance >= nearest[i]) continue;
+      plot.percentileSamples[i] = index;
+      nearest[i] = distance;
+    }
   }
-  return nearest;
-}
-
-// A wait for a P has one cause; the question is who held the Ps.
-Split splitWait(const History& history, const Run& run, const Sample& sample) {
-  const PId p = sample.ending == Ending::Completed ? run.events()[sample.event].p : kNoP;
-  Split split{sample};
-  split.parts[Cause::Runnable] = sample.latency;
-  split.path.push_back(
-      {.from = sample.start(), .to = sample.end, .cause = Cause::Runnable, .g = sample.owner, .p = p});
-  for (const SchedulerWait& wait : history.longestWaits) {
-    const LinkedSpan& span = history.gSpans[wait.gSpan];
-    if (span.g == sample.owner && span.from == sample.start())
-      split.why = printable(blameText(history.header.names, blame(history, wait)));
-  }
-  return split;
 }
 
 }  // namespace
@@ -124,42 +113,21 @@ LatencyPlot plotLatency(const RunFigures& figures, std::size_t series, const Run
   LatencyPlot plot;
   for (const Series* one : {&current, before}) {
     if (one == nullptr) continue;
-    for (const Sample& sample : one->samples) {
-      least = std::min(least, sample.latency);
-      most = std::max(most, sample.latency);
-    }
+    least = std::min(least, one->shortest);
+    most = std::max(most, one->longest);
   }
-  plot.end = std::max({plot.end, figures.summary.elapsed, before == nullptr ? 0 : previous->summary.elapsed});
+  plot.period = {figures.period.from, std::max({figures.period.from + 1, figures.period.to,
+                                                before == nullptr ? 0 : previous->period.to})};
   plot.low = std::max<Duration>(least - least / 3, 1);
   plot.high = std::max(most + most / 2, plot.low + 1);
-  plot.current = plotLayer(plot, current.samples);
-  for (std::size_t i = 0; i < kPercentiles.size(); ++i)
-    plot.percentileSamples[i] = sampleAt(current, kPercentiles[i].second);
-  if (before != nullptr) plot.previous = plotLayer(plot, before->samples);
+  plot.current = plotLayer(plot, current);
+  findPercentileSamples(plot, current);
+  if (before != nullptr) plot.previous = plotLayer(plot, *before);
   return plot;
 }
 
 std::string percentileText(const Series& series, double share) {
   return series.durations.empty() ? "none" : formatEstimate(series.durations.percentile(share));
-}
-
-Split splitSample(const History& history, const Run& run, const Series& series, const Sample& sample) {
-  if (series.of == Series::Of::Waits) return splitWait(history, run, sample);
-  const auto& subjects = series.of == Series::Of::Spans ? history.spans : history.requests;
-  std::optional<Subject> found;
-  // The last event is the end of all that are unfinished.
-  std::size_t index =
-      firstWhere(subjects.size(), [&](std::size_t i) { return subjects[i].endEvent >= sample.event; });
-  for (; !found && index < subjects.size() && subjects[index].endEvent == sample.event; ++index) {
-    const Subject subject = subjects[index];
-    const std::uint32_t owner = subject.kind == WorkKind::Request ? subject.connection : subject.g;
-    if (subject.group == series.group && subject.start == sample.start() && owner == sample.owner)
-      found = subject;
-  }
-  if (!found) return {sample, {}, {}, "its start is not in the trace"};
-  Split split{sample, partsOf(history, *found), pathOf(history, *found)};
-  split.why = printable(blameText(history.header.names, blame(history, split.path)));
-  return split;
 }
 
 Tone toneOf(Cause cause) { return causeStyle(cause).tone; }

@@ -1,4 +1,4 @@
-// The latency plots, reduced to what a panel can show, and the split of one request.
+// The latency plots, reduced to what a panel can show.
 #pragma once
 
 #include <array>
@@ -8,10 +8,6 @@
 
 #include "analysis/explain/cause.hpp"
 #include "ui/model/run.hpp"
-
-namespace gmpsim {
-struct History;
-}
 
 namespace gmpsim::ui {
 
@@ -25,6 +21,7 @@ struct LatencyPlot {
   struct Cell {
     std::uint32_t count = 0;
     std::uint32_t slowest = 0;                 // an index into the samples
+    Duration longest = 0;                      // that one's latency
     std::uint32_t failed = 0, unfinished = 0;  // of `count`
   };
   struct Layer {
@@ -34,7 +31,7 @@ struct LatencyPlot {
   };
 
   Duration low = 1, high = 10;
-  Time end = 1;
+  Period period{0, 1};
   Layer current, previous;
   std::array<std::optional<std::size_t>, kPercentiles.size()>
       percentileSamples;  // the samples nearest to them
@@ -47,15 +44,6 @@ const Series* counterpartOf(const Series& series, const RunFigures* other);
 LatencyPlot plotLatency(const RunFigures& figures, std::size_t series, const RunFigures* previous);
 // `share` is from 0 to 1.
 std::string percentileText(const Series& series, double share);
-
-struct Split {
-  Sample sample;
-  Parts parts;
-  std::vector<Segment> path;
-  std::string why;
-};
-
-Split splitSample(const History& history, const Run& run, const Series& series, const Sample& sample);
 
 Tone toneOf(Cause cause);
 std::string_view meaningOf(Cause cause);

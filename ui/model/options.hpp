@@ -11,8 +11,10 @@ namespace gmpsim::ui {
 
 struct WindowOptions {
   std::string file;
+  TimeRange range;
   std::string screenshot;
   std::string status;
+  std::vector<std::string> sources;
   std::optional<std::pair<int, int>> size;
   std::optional<float> scale;
   bool help = false, version = false;

@@ -6,8 +6,8 @@
 #include "core/base/text.hpp"
 #include "report/estimate_text.hpp"
 #include "ui/model/tones.hpp"
+#include "ui/view/details.hpp"
 #include "ui/view/timeline.hpp"
-#include "ui/view/views.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -39,17 +39,60 @@ void drawCounts(Column& column, const Series& series, const Series* before) {
   column.take(4);
 }
 
-void drawSeriesChoice(Canvas& canvas, Column& column, const Session& session,
-                      const std::vector<Series>& all) {
-  constexpr float kHeight = 22, kGap = 4, kWidest = 220;
-  Rect row = column.take(kHeight, kGap);
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    const std::string label = canvas.shortened(all[i].title(), Font::SmallBold, kWidest);
-    const float width = canvas.width(label, Font::SmallBold) + 16;
-    if (width > row.w) row = column.take(kHeight, kGap);
-    canvas.button(row.takeLeft(width, kGap), label, Action::with(Action::Type::PickSeries, i),
-                  i == session.view().series());
+// A series rounds its percentiles, which would show where a Go trace has them beside the verdict's.
+const Population* exactFiguresOf(const Session& session, const Series& series) {
+  const Diagnosis* diagnosis = session.document().diagnosis();
+  return diagnosis != nullptr && session.player()->run().fromGo() ? diagnosis->populationOf(series) : nullptr;
+}
+
+// Of that one of kPercentiles.
+std::string figureText(const Session& session, const Series& series, std::size_t index) {
+  const Population* exact = exactFiguresOf(session, series);
+  if (exact == nullptr || series.durations.empty()) return percentileText(series, kPercentiles[index].second);
+  return formatEstimate(std::array{exact->p50, exact->p90, exact->p99, exact->max}[index]);
+}
+
+void drawBounds(Column& column, const Session& session, const Series& series) {
+  if (!session.player()->run().fromGo() || series.of != Series::Of::Requests) return;
+  const Population* exact = exactFiguresOf(session, series);
+  const std::optional<LatencyBounds> bounds = exact == nullptr ? std::nullopt : exact->bounds;
+  std::string text = "Arrivals are inferred.";
+  if (bounds) {
+    text = fmt::format("Inferred arrivals: p50 {}, p99 {}.", boundsText(bounds->leastP50, bounds->mostP50),
+                       boundsText(bounds->leastP99, bounds->mostP99));
   }
+  column.paragraph(text, {Font::Small, color::kWarning}, 4);
+}
+
+std::string seriesLabel(const Session& session, const Series& series) {
+  const bool ofHandler =
+      session.player()->run().fromGo() && series.of == Series::Of::Requests && !series.name.empty();
+  return ofHandler ? shortFunction(series.name) : series.title();
+}
+
+// One row, however many series there are. Says whether each has a button of its own in it.
+bool drawSeriesChoice(Canvas& canvas, Rect row, const Session& session, const std::vector<Series>& all) {
+  constexpr float kGap = 4, kArrow = 26, kPadding = 16;
+  const std::size_t shown = session.view().series();
+  const auto pick = [](std::size_t index) { return Action::with(Action::Type::PickSeries, index); };
+  const auto widthOf = [&](const Series& series) {
+    return canvas.width(seriesLabel(session, series), Font::SmallBold) + kPadding;
+  };
+  float needed = -kGap;
+  for (const Series& series : all) needed += widthOf(series) + kGap;
+  if (needed <= row.w) {
+    for (std::size_t i = 0; i < all.size(); ++i)
+      canvas.button(row.takeLeft(widthOf(all[i]), kGap), seriesLabel(session, all[i]), pick(i), i == shown);
+    return true;
+  }
+  if (all.size() > 1) {
+    canvas.button(row.takeLeft(kArrow, kGap), "←", pick((shown + all.size() - 1) % all.size()));
+    canvas.button(row.takeLeft(kArrow, 2 * kGap), "→", pick((shown + 1) % all.size()));
+    canvas.text(row.takeRight(56, kGap), fmt::format("{} of {}", shown + 1, all.size()),
+                {Font::Small, color::kFaint, Align::Right});
+  }
+  canvas.text(row, seriesLabel(session, all[shown]), {Font::SmallBold});
+  return all.size() == 1;
 }
 
 void drawPercentiles(Canvas& canvas, Column& column, const Session& session, const Series& series) {
@@ -70,7 +113,7 @@ void drawPercentiles(Canvas& canvas, Column& column, const Session& session, con
     canvas.box(card, color::kCard, 6);
     Rect room = card.inset(kPadding, 3);
     canvas.text(room.takeTop(15), name, kNotePen);
-    canvas.text(room.takeTop(20), percentileText(series, share), kHeadingPen);
+    canvas.text(room.takeTop(20), figureText(session, series, i), kHeadingPen);
     if (before != nullptr) {
       const Pen pen{Font::Small, kPreviousRun};
       if (stacked) canvas.text(room.takeTop(pitchOf(Font::Small)), "was", pen);
@@ -81,6 +124,7 @@ void drawPercentiles(Canvas& canvas, Column& column, const Session& session, con
     }
   }
   drawCounts(column, series, before);
+  drawBounds(column, session, series);
 }
 
 void drawLatencyAxes(Canvas& canvas, Rect labels, Rect scatter, float right, const LatencyPlot& plot) {
@@ -98,9 +142,9 @@ void drawLatencyAxes(Canvas& canvas, Rect labels, Rect scatter, float right, con
       lastY = y;
     }
   }
-  const Duration step = roundStep(plot.end / 4);
-  for (Time tick = 0; tick <= plot.end; tick += step) {
-    const float x = scatter.x + scatter.w * static_cast<float>(tick) / static_cast<float>(plot.end);
+  const Duration step = roundStep(plot.period.length() / 4);
+  for (Time tick = (plot.period.from + step - 1) / step * step; tick <= plot.period.to; tick += step) {
+    const float x = scatter.x + scatter.w * static_cast<float>(plot.period.shareAt(tick));
     const std::string text = tickText(tick, step);
     canvas.line({x, scatter.bottom()}, {x, scatter.bottom() + 4}, color::kFaint);
     canvas.text({x - 36, scatter.bottom() + 4, 72, 14}, text, {Font::Small, color::kMuted, Align::Center});
@@ -190,41 +234,19 @@ void drawPlots(Canvas& canvas, Rect area, const Session& session, const Series& 
   drawLayer(canvas, area, bars, plot.previous, nullptr, fullShare);
   drawLayer(canvas, area, bars, plot.current, &series, fullShare);
   const auto xOf = [&](Time time) {
-    return area.x + area.w * static_cast<float>(std::max<Time>(time, 0)) / static_cast<float>(plot.end);
+    return area.x + area.w * static_cast<float>(std::max(plot.period.shareAt(time), 0.0));
   };
   canvas.line({xOf(session.player()->time()), area.y}, {xOf(session.player()->time()), area.bottom()},
               withAlpha(color::kWhite, 0x70));
-  if (const Split* split = session.view().split()) {
+  if (const Split* split = session.view().split(); split != nullptr && split->of == series.of) {
     canvas.outline(
         {xOf(split->sample.start()) - 6, yOf(area, plot.heightOf(split->sample.latency)) - 6, 12, 12},
         color::kWhite, 6, 2);
   }
 }
 
-const char* verbFor(const Series& series, Ending ending) {
-  if (series.of == Series::Of::Waits)
-    return ending == Ending::Unfinished ? "Still without a P after" : "Waited for a P for";
-  if (ending == Ending::Completed) return "Took";
-  return ending == Ending::Failed ? "Failed after" : "Still unfinished after";
-}
-
-void drawSplit(Canvas& canvas, Column& column, const Series& series, const Split& split) {
-  column.heading(fmt::format("{} {}, from {}", verbFor(series, split.sample.ending),
-                             formatDuration(split.sample.latency), formatInstant(split.sample.start())));
-  const auto ranked = split.parts.ranked();
-  const auto shareOf = [&split](Duration part) {
-    return static_cast<float>(part) / static_cast<float>(split.parts.total());
-  };
-  Rect bar = column.take(22, 6);
-  const float whole = bar.w;
-  for (const auto& [cause, part] : ranked) {
-    const ToneStyle style = styleOf(toneOf(cause));
-    Rect piece = bar.takeLeft(whole * shareOf(part));
-    if (piece.w > 2) piece.w -= 1;  // two causes can have the same colour
-    canvas.token(piece, wordsOf(cause), style.fill, style.label, 0);
-  }
-  column.paragraph(split.why, {Font::Body});
-  for (const auto& [cause, part] : ranked) {
+void drawCauses(Canvas& canvas, Column& column, const Split& split) {
+  for (const auto& [cause, part] : split.parts.ranked()) {
     Rect row = column.take(17);
     canvas.box(row.takeLeft(10, 6).middle(10), fillOf(toneOf(cause)), 2);
     canvas.text(row.takeLeft(76), wordsOf(cause), {Font::Small});
@@ -233,15 +255,9 @@ void drawSplit(Canvas& canvas, Column& column, const Series& series, const Split
   }
 }
 
-}  // namespace
-
-void viewLatency(Canvas& canvas, Rect area, const Session& session) {
-  const Run& run = session.player()->run();
-  const std::vector<Series>& all = run.figures()->series;
-  Column column(canvas, area);
-  if (all.empty()) return column.paragraph("This run has no requests, spans or waits.", kNotePen);
-  drawSeriesChoice(canvas, column, session, all);
-  if (all[session.view().series()].of == Series::Of::Waits) {
+// All that lies between the choice of a series and its plot.
+void drawAbovePlot(Canvas& canvas, Column& column, const Session& session, const Series& series) {
+  if (series.of == Series::Of::Waits) {
     column.paragraph(
         "This run has no requests or spans, so it has no latency to show. These are the times "
         "for which goroutines could have run, but had no P.",
@@ -249,17 +265,76 @@ void viewLatency(Canvas& canvas, Rect area, const Session& session) {
   }
   if (session.document().previous() != nullptr)
     column.paragraph("Since the previous run: " + session.document().baseline().change, kNotePen, 4);
-  drawPercentiles(canvas, column, session, all[session.view().series()]);
-  drawPlots(canvas, column.take(std::clamp(area.h * 0.42F, 200.F, 420.F), 4), session,
-            all[session.view().series()]);
-  if (session.view().split() == nullptr) {
-    return column.paragraph(
-        "Click a dot, a bar or a percentile to see where its time went, and its path on the timeline.",
-        {Font::Body, color::kMuted});
+  drawPercentiles(canvas, column, session, series);
+}
+
+constexpr float kChoiceHeight = 22;
+constexpr std::string_view kNoSeries = "This run has no requests, spans or waits.";
+
+}  // namespace
+
+std::string boundsText(Duration least, Duration most) {
+  const std::string low = formatDuration(least), high = formatDuration(most);
+  return low == high ? low : low + " to " + high;
+}
+
+void drawSeriesTable(Canvas& canvas, Column& column, const Session& session) {
+  constexpr std::size_t kP50 = 0, kP99 = 2;
+  const auto cells = [&canvas](Rect row, const std::array<std::string, 4>& texts, const Pen& pen) {
+    constexpr float kFigureWidth = 64;
+    row = row.inset(4, 0);
+    for (std::size_t i = texts.size() - 1; i > 0; --i)
+      canvas.text(row.takeRight(kFigureWidth), texts[i], {pen.font, pen.color, Align::Right});
+    canvas.text(row, texts[0], pen);
+  };
+  column.take(8);
+  cells(column.take(18), {"Series", "count", "p50", "p99"}, kCaptionPen);
+  const std::vector<Series>& all = session.player()->run().figures()->series;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const Series& series = all[i];
+    const Rect row = column.take(17);
+    if (i == session.view().series()) canvas.box(row, color::kAccentFill, 3);
+    cells(row,
+          {seriesLabel(session, series), formatCount(series.durations.begun()),
+           figureText(session, series, kP50), figureText(session, series, kP99)},
+          {Font::Small});
+    canvas.hit(row, Action::with(Action::Type::PickSeries, i), series.title());
   }
-  drawSplit(canvas, column, all[session.view().series()], *session.view().split());
-  if (run.header().source == Source::Real)
-    column.paragraph("In a real run, a request counts as having arrived when the client sent it.", kFaintPen);
+}
+
+void viewLatency(Canvas& canvas, Rect area, const Session& session) {
+  const Run& run = session.player()->run();
+  const std::vector<Series>& all = run.figures()->series;
+  Column column(canvas, area);
+  if (all.empty()) return column.paragraph(kNoSeries, kNotePen);
+  const Series& series = all[session.view().series()];
+  const bool allOffered = drawSeriesChoice(canvas, column.take(kChoiceHeight, 4), session, all);
+  drawAbovePlot(canvas, column, session, series);
+  drawPlots(canvas, column.take(std::clamp(area.h * 0.42F, 200.F, 420.F), 4), session, series);
+  if (const Split* split = session.view().split()) {
+    drawSplitSummary(canvas, column, *split);
+    drawCauses(canvas, column, *split);
+    if (run.header().source == Source::Real)
+      column.paragraph("In a real run, a request counts as having arrived when the client sent it.",
+                       kFaintPen);
+  } else {
+    column.paragraph("Click a dot, a bar, a percentile or a culprit to see where the time went.", kNotePen,
+                     0);
+  }
+  column.take(6);
+  drawVerdict(canvas, column, session);
+  if (!allOffered) drawSeriesTable(canvas, column, session);
+}
+
+void viewPlot(Canvas& canvas, Rect area, const Session& session) {
+  constexpr float kLeastPlot = 120;
+  const std::vector<Series>& all = session.player()->run().figures()->series;
+  Column column(canvas, area);
+  if (all.empty()) return column.paragraph(kNoSeries, kNotePen);
+  const Series& series = all[session.view().series()];
+  drawSeriesChoice(canvas, column.take(kChoiceHeight, 4), session, all);
+  drawAbovePlot(canvas, column, session, series);
+  drawPlots(canvas, column.take(std::max(area.bottom() - column.take(0).y, kLeastPlot)), session, series);
 }
 
 }  // namespace gmpsim::ui

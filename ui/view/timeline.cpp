@@ -9,6 +9,7 @@
 
 #include "core/base/text.hpp"
 #include "ui/model/tones.hpp"
+#include "ui/view/details.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -88,7 +89,7 @@ void drawFold(Canvas& canvas, Rect rect, const Piece& piece, std::array<std::siz
 
 // The segments in view. Those that end within a grain of each other go as one, that which is in force in the
 // middle of them; and neighbours that look alike are joined.
-std::vector<Segment> visiblePath(const std::vector<Segment>& path, TimeRange view, Duration grain) {
+std::vector<Segment> visiblePath(const std::vector<Segment>& path, Period view, Duration grain) {
   const auto endingAfter = [&path](Time time) {
     return std::partition_point(path.begin(), path.end(), [time](const Segment& s) { return s.to <= time; });
   };
@@ -143,6 +144,12 @@ void Timeline::drawHeading(Canvas& canvas) const {
     canvas.hit(rect, Action::with(Action::Type::ToggleSection, section),
                on ? "Hide these lanes" : "Show these lanes");
   }
+  if (const TrackFocus* focus = session_.view().focus()) {
+    const std::string label = "only the Gs " + focus->title + "  ×";
+    canvas.button(row.takeLeft(canvas.width(label, Font::SmallBold) + 14, 4).middle(20), label,
+                  {Action::Type::ShowAllTracks}, true);
+    canvas.hits.back().tip = "Show all goroutines";
+  }
   for (const auto& [label, command] :
        {std::pair("all", UiCommand::FitAll), std::pair("fit", UiCommand::FitSelection),
         std::pair("+", UiCommand::ZoomIn), std::pair("−", UiCommand::ZoomOut)}) {
@@ -181,7 +188,7 @@ void Timeline::drawBands(Canvas& canvas) const {
 // Even the shortest stop stays visible. Stops and throttling also shade the lanes that they hold up.
 void Timeline::drawBand(Canvas& canvas, const Track& track, Rect row, Tone tone) const {
   for (const Piece& piece : piecesOf(track, view_, grain())) {
-    const Tone own = track[piece.first].tone();
+    const Tone own = track[piece.first].tone;
     if (piece.count == 1 && own == Tone::None) continue;
     Rect rect = across(piece.range, row.inset(0, 1));
     rect.w = std::max(rect.w, 2.F);
@@ -200,7 +207,10 @@ void Timeline::drawLane(Canvas& canvas, const Row& row) const {
   const Rect whole = label;
   label.takeLeft(3);
   label.takeLeft(canvas.text(label, id, {Font::SmallBold, color::kAccent}));
-  canvas.text(label, std::string_view(title).substr(id.size()), kNotePen);
+  canvas.text(label,
+              run_.fromGo() && lane.name != 0 ? " " + shortFunction(run_.header().names[lane.name])
+                                              : title.substr(id.size()),
+              lane.ofRuntime && run_.fromGo() ? kFaintPen : kNotePen);
   canvas.hit(whole, Action::select(lane.ref), title);
 
   std::array<std::size_t, kTones> layers{};
@@ -220,8 +230,7 @@ void Timeline::drawLane(Canvas& canvas, const Row& row) const {
       continue;
     }
     if (rect.w >= 4) endFold();
-    if (span.tone() != Tone::None)
-      drawSpan(canvas, rect, span.tone(), [&] { return labelOf(lane.ref, span); });
+    if (span.tone != Tone::None) drawSpan(canvas, rect, span.tone, [&] { return labelOf(lane.ref, span); });
   }
   endFold();
 }
@@ -245,7 +254,7 @@ void Timeline::drawCounter(Canvas& canvas, const Row& row) const {
     return std::ceil(row.rect.h * static_cast<float>(value) / static_cast<float>(counter.peak()));
   };
   // Solid up to the least value in a column, and faint from there to the greatest.
-  const auto flush = [&](TimeRange range, float low, float high) {
+  const auto flush = [&](Period range, float low, float high) {
     const Rect rect = across(range, row.rect);
     if (high > low)
       canvas.box({rect.x, rect.bottom() - high, rect.w, high - low}, withAlpha(fillOf(style.tone), 0x80));
@@ -267,7 +276,7 @@ void Timeline::drawCounter(Canvas& canvas, const Row& row) const {
 // From whoever made a goroutine runnable to where it then ran. With many in view, only the selected one's.
 void Timeline::drawWakes(Canvas& canvas) const {
   constexpr std::size_t kMostEvents = 20'000, kMostArrows = 24, kMostBright = 6;
-  const std::size_t first = run_.countAt(view_.from - 1), last = run_.countAt(view_.to);
+  const std::size_t first = run_.events().countAt(view_.from - 1), last = run_.events().countAt(view_.to);
   if (last - first > kMostEvents) return;
   std::vector<std::size_t> wakes;
   for (std::size_t index = first; index < last; ++index) {
@@ -306,7 +315,10 @@ void Timeline::drawPath(Canvas& canvas) const {
   std::map<Ref, std::vector<Rect>> visits;
   for (const Segment& segment : visiblePath(split->path, view_, grain())) {
     const Rect rect = across({segment.from, segment.to}, path_.inset(0, 1));
-    drawSpan(canvas, rect, toneOf(segment.cause), [&] { return wordsOf(segment.cause); });
+    const bool inferred = isInferred(run_, segment);
+    drawSpan(canvas, rect, toneOf(segment.cause),
+             [&] { return wordsOf(segment.cause) + (inferred ? ", inferred" : ""); });
+    if (inferred) canvas.hatch(rect, withAlpha(color::kPanel, 0x38));
     const bool onP =
         segment.doing == Cause::Running || segment.doing == Cause::Syscall || segment.doing == Cause::Assist;
     for (const Ref ref : {Ref::g(segment.g), onP ? Ref::p(segment.p) : Ref{}}) {

@@ -22,7 +22,7 @@ std::string timesText(const ToneTimes& times) {
 
 }  // namespace
 
-std::vector<Piece> piecesOf(const Track& track, TimeRange view, Duration grain) {
+std::vector<Piece> piecesOf(const Track& track, Period view, Duration grain) {
   std::vector<Piece> pieces;
   if (track.size() == 0) return pieces;
   // Folds lie on a grid in time, so that they keep their look while the view pans.
@@ -77,7 +77,7 @@ Timeline::Timeline(const Session& session, Rect area, std::size_t scroll)
     : session_(session), player_(*session.player()), run_(player_.run()), view_(player_.view()) {
   heading_ = area.takeTop(22, 2);
   bar_ = area.takeRight(6, 4);
-  labels_ = area.takeLeft(std::max(116.F, area.w / 8), 4);
+  labels_ = area.takeLeft(std::max(116.F, area.w / (run_.fromGo() ? 5.F : 8.F)), 4);
   plot_ = area;
   ruler_ = area.takeTop(kRulerHeight);
   const Lanes& lanes = run_.lanes();
@@ -95,6 +95,12 @@ Timeline::Timeline(const Session& session, Rect area, std::size_t scroll)
     std::rotate(sections_.begin(), sections_.end() - 1, sections_.end());
   std::stable_partition(sections_.begin() + 1, sections_.end(),
                         [this](Section s) { return rowsIn(s) <= kLongSection; });
+  // What a Go engineer came for is the goroutines, so no threads lie above them.
+  if (run_.fromGo()) sections_ = {Section::Ps, Section::Counters, Section::Gs, Section::Ms};
+  if (run_.fromGo() && rowsIn(Section::Ps) > kLongSection)
+    sections_ = {Section::Counters, Section::Gs, Section::Ps, Section::Ms};
+  if (session.view().focus() != nullptr)
+    sections_ = {Section::Gs, Section::Ps, Section::Counters, Section::Ms};
   std::erase_if(sections_,
                 [&](Section s) { return session.view().hiddenSections[static_cast<std::size_t>(s)]; });
   for (const Section section : sections_) rows_ += rowsIn(section);
@@ -121,12 +127,17 @@ Timeline::Timeline(const Session& session, Rect area, std::size_t scroll)
 }
 
 std::size_t Timeline::rowsIn(Section section) const {
+  if (const TrackFocus* focus = session_.view().focus(); focus != nullptr && section == Section::Gs)
+    return focus->lanes.size();
   return section == Section::Counters ? counts_.size() : run_.lanes().of(section).size();
 }
 
 Timeline::Row Timeline::rowAt(std::size_t index) const {
   auto section = sections_.begin();
   for (; index >= rowsIn(*section); ++section) index -= rowsIn(*section);
+  if (const TrackFocus* focus = session_.view().focus(); focus != nullptr && *section == Section::Gs)
+    return {focus->lanes[index]};
+  if (run_.fromGo() && *section == Section::Gs) return {run_.lanes().gsByInterest()[index]};
   return *section == Section::Counters ? Row{nullptr, counts_[index]}
                                        : Row{&run_.lanes().of(*section)[index]};
 }
@@ -144,7 +155,7 @@ float Timeline::xAt(Time time) const {
 
 Time Timeline::timeAt(float x) const { return view_.timeAt(std::clamp((x - plot_.x) / plot_.w, 0.F, 1.F)); }
 
-Rect Timeline::across(TimeRange range, Rect row) const {
+Rect Timeline::across(Period range, Rect row) const {
   return {xAt(range.from), row.y, xAt(range.to) - xAt(range.from), row.h};
 }
 
@@ -154,7 +165,7 @@ Duration Timeline::grain() const {
 
 std::string Timeline::labelOf(Ref lane, const Track::Span& span) const {
   const Event& began = run_.events()[span.event];
-  const Tone tone = span.tone();
+  const Tone tone = span.tone;
   std::string name(styleOf(tone).name);
   if (lane.is(Ref::Type::Fd)) {
     if (tone == Tone::Network) return fmt::format("G{} parked", span.g);
@@ -185,7 +196,7 @@ std::string Timeline::describe(const Lane& lane, const Piece& piece) const {
     return fmt::format("{}: {} short spans{}", title, formatCount(static_cast<std::int64_t>(piece.count)),
                        timesText(piece.times));
   const Track::Span& span = lane.track[piece.first];
-  if (span.tone() == Tone::None) return "";
+  if (span.tone == Tone::None) return "";
   const Duration length = std::min(lane.track.endOf(piece.first), run_.end()) - span.start;
   return fmt::format("{}: {}{}\n{}, from {}", title, labelOf(lane.ref, span),
                      run_.events()[span.event].inferred() ? " (inferred)" : "", formatDuration(length),
@@ -204,8 +215,8 @@ std::string Timeline::describeBand(const Track& band, Time time) const {
   std::string text;
   const std::size_t first = std::max<std::size_t>(band.countUpTo(time - grain()), 1) - 1;
   for (std::size_t i = first; i < std::min(band.countUpTo(time + grain()), first + kMostSpans); ++i) {
-    if (band[i].tone() == Tone::None) continue;
-    text += fmt::format("{}: {}, from {}\n", bandText(band[i].tone()),
+    if (band[i].tone == Tone::None) continue;
+    text += fmt::format("{}: {}, from {}\n", bandText(band[i].tone),
                         formatDuration(std::min(band.endOf(i), run_.end()) - band[i].start),
                         formatInstant(band[i].start));
   }
@@ -218,6 +229,15 @@ Hit Timeline::probe(Position at) const {
   if (band_.contains(at))
     hit.tip = describeBand(run_.lanes().marking, time) + describeBand(run_.lanes().stops, time);
   if (quota_.contains(at)) hit.tip = describeBand(run_.lanes().throttles, time);
+  if (const Split* split = session_.view().split(); split != nullptr && path_.contains(at)) {
+    if (const std::optional<std::size_t> index = split->segmentAt(time)) {
+      const Segment& segment = split->path[*index];
+      if (segment.g != kNoG) hit.action.ref = Ref::g(segment.g);
+      hit.tip =
+          fmt::format("{}{}: {}\n{}", wordsOf(segment.cause), isInferred(run_, segment) ? " (inferred)" : "",
+                      formatDuration(segment.to - segment.from), meaningOf(segment.cause));
+    }
+  }
   const auto row = std::find_if(shown_.begin(), shown_.end(),
                                 [at](const Row& r) { return r.rect.inset(0, -1).contains(at); });
   if (row == shown_.end()) return hit;
