@@ -189,7 +189,10 @@ CountList marksLine(const Summary& summary) {
   for (const auto& [label, count] : summary.markCounts) unlisted += count;
   for (const Summary::Mark& mark :
        std::span(summary.marks).first(std::min(summary.marks.size(), kMostListedMarks))) {
-    list.add(1, say("summary.mark", "{}[{}] at {}", mark.label, mark.index, formatDuration(mark.at)));
+    // The index of a Go program's log is its task, which says nothing without the tasks beside it.
+    list.add(1, summary.source == Source::Go
+                    ? say("summary.log", "{} at {}", mark.label, formatDuration(mark.at))
+                    : say("summary.mark", "{}[{}] at {}", mark.label, mark.index, formatDuration(mark.at)));
     --unlisted;
   }
   return list.add(unlisted, say("count.more", "{} more", formatCount(unlisted)));

@@ -64,6 +64,9 @@ class Surveyor {
       case Type::GoBlock:
         if (isFirst_ && !preempts_[args[0]]) seeWait(record);
         break;
+      case Type::GoSyscallBegin:
+        if (isFirst_) seeCall(record);
+        break;
       case Type::RegionBegin:
         survey_.namesSpan[args[1]] = true;
         break;
@@ -89,8 +92,17 @@ class Surveyor {
 
   void seeWait(const Record& record) {
     Survey::Clues& clues = survey_.clues[thread_.g];
-    if (record.time < clues.blocked)
-      clues = {clues.namingStack, clues.doubtfulStack, record.time, record.args[0], record.args[1]};
+    if (record.time >= clues.blocked) return;
+    clues.blocked = record.time;
+    clues.reason = record.args[0];
+    clues.waitStack = record.args[1];
+  }
+
+  void seeCall(const Record& record) {
+    Survey::Clues& clues = survey_.clues[thread_.g];
+    if (record.time >= clues.called) return;
+    clues.called = record.time;
+    clues.callStack = record.args[1];
   }
 
   void seeStack(std::uint64_t g, std::size_t stack) {

@@ -42,6 +42,9 @@ struct Survey {
     Time blocked = kForever;
     std::size_t reason = 0;
     std::size_t waitStack = 0;
+    // Of its first system call.
+    Time called = kForever;
+    std::size_t callStack = 0;
   };
   struct Log {
     std::uint32_t category = 0;

@@ -113,9 +113,12 @@ void Translator::showAwaited(Goroutine& g, GRole role, std::size_t stack) {
   if (g.reason == WaitReason::Unknown && role != GRole::User)
     g.reason = role == GRole::GcWorker ? WaitReason::GcWorkerIdle : WaitReason::System;
   if (g.reason == WaitReason::Unknown) {
-    // Most goroutines wait for the same thing again and again.
+    // One that waited for a socket tries the read again at once. Most others wait for the same thing again
+    // and again.
     const Survey::Clues next = symbols_.survey().cluesTo(g.goid);
-    g.reason = symbols_.waitReason(next.reason, next.waitStack);
+    const Call call = next.called < next.blocked ? symbols_.facts(next.callStack).call : Call::Unknown;
+    g.reason = call == Call::Read || call == Call::Accept ? WaitReason::NetRead
+                                                          : symbols_.waitReason(next.reason, next.waitStack);
     g.reasonGuessed = true;
   }
   if (g.reason != WaitReason::Unknown) emitAt(kNoM, kNoP, g.id, ev::GWaiting{g.reason}, g.reasonGuessed);

@@ -36,6 +36,22 @@ TEST_CASE("without a stack, the first wait is guessed from the next one of the g
   CHECK(activityOf(*stateAt(trace, 55).g(5)) == Activity::GcWait);
 }
 
+TEST_CASE("a goroutine whose first act is to read a socket had been waiting for it") {
+  const auto firstWait = [](const char* call) {
+    GoFile file;
+    file.boot()
+        .add(200, 10, ProcStart, {1, 1})
+        .add(200, 20, GoStatus, {5, gotrace::kNoThread, GoFile::kWaiting});
+    file.add(200, 30, GoUnblock, {5, 1, 0}).add(200, 40, GoStart, {5, 2});
+    file.add(200, 50, GoSyscallBegin, {2, file.stack({call, "net.(*conn).use", "main.handle"})})
+        .add(200, 60, GoSyscallEnd);
+    const Trace trace = file.add(200, 70, GoBlock, {file.string("select"), 0}).import();
+    return stateAt(trace, 0).g(5)->reason;
+  };
+  CHECK(firstWait("internal/poll.(*FD).Read") == WaitReason::NetRead);
+  CHECK(firstWait("internal/poll.(*FD).Write") == WaitReason::Select);
+}
+
 TEST_CASE("a stack after a go statement or a wake-up is the waker's, and no other is") {
   struct Reader {
     std::vector<std::pair<GId, NameId>> wakerStacks;

@@ -242,7 +242,8 @@ TEST_CASE("a Go trace with no requests says that it shows waits for a P, and one
   Trace trace = opened.trace();
   std::erase_if(trace.events, [](const Event& event) {
     return event.is<ev::SpanBegin>() || event.is<ev::SpanEnd>() || event.is<ev::TaskBegin>() ||
-           event.is<ev::TaskEnd>();
+           event.is<ev::TaskEnd>() || event.is<ev::ServedArrival>() || event.is<ev::ServedHandler>() ||
+           event.is<ev::Served>();
   });
   Opened plain(trace);
   REQUIRE(plain.player().run().fromGo());
