@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Opening 50 MB of a Go execution trace, beside `go tool trace`, which needs about 4 GiB for it.
 source "$ROOT/tests/bench/common.sh"
-need gmpsim gmpsim-ui
+need gmpsim gmpsim-ui bench_ui
 
 go_build "$ROOT/tests/gotrace/recorder" recorder
 ./recorder -workload echo -bytes 50000000 -for 30s -o go.trace
@@ -22,9 +22,11 @@ time_go_tool_trace() {
 }
 time_go_tool_trace
 
-timed 3 gmpsim-ui go.trace --screenshot go.png
-figure "$megabytes MB in gmpsim-ui, to a screenshot of the verdict" "$seconds" s "<= $(rounded "$peer_seconds / 20")" \
+timed 1 bench_ui go.trace
+figure "$megabytes MB in gmpsim-ui, to its first frame" "$(summary .open_ms) / 1000" s "<= $(rounded "$peer_seconds / 20")" \
   "go tool trace: $(rounded "$peer_seconds") s"
+timed 3 gmpsim-ui go.trace --screenshot go.png
+figure "  to a screenshot of the verdict" "$seconds" s "<= $(rounded "$peer_seconds / 20")"
 figure "  its memory" "$peak_mib" MiB "<= $(calc "int($peer_mib / 10)")" "go tool trace: $(rounded "$peer_mib") MiB"
 
 timed 3 gmpsim stats go.trace --json

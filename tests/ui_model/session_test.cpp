@@ -238,22 +238,16 @@ TEST_CASE("a picked request is split, lit and sought") {
 }
 
 TEST_CASE("a Go trace with no requests says that it shows waits for a P, and one can be picked") {
-  Opened opened(test::contentOf(GMPSIM_SOURCE_DIR "/tests/gotrace/mixed.trace"));
-  Trace trace = opened.trace();
-  std::erase_if(trace.events, [](const Event& event) {
-    return event.is<ev::SpanBegin>() || event.is<ev::SpanEnd>() || event.is<ev::TaskBegin>() ||
-           event.is<ev::TaskEnd>();
-  });
-  Opened plain(trace);
+  Opened plain(parseOptions({GMPSIM_SOURCE_DIR "/tests/services/recorded/stages.trace.zst"}));
   REQUIRE(plain.player().run().fromGo());
   prepare(plain.session, parseOptions({"--pick", "p99"}));
   const Split* split = plain.session.view().split();
   REQUIRE(split != nullptr);
   CHECK(split->parts.largest() == Cause::Runnable);
-  const Canvas canvas = plain.canvas(viewLatency);
+  const Canvas canvas = plain.canvas(viewPlot);
   CHECK(says(canvas, "|Waits for a P|"));
   CHECK(says(canvas, "has no requests or spans"));
-  CHECK(says(canvas, "Waited for a P for " + formatDuration(split->sample.latency)));
+  CHECK(says(plain.canvas(viewPath), "Waited for a P for " + formatDuration(split->sample.latency)));
 }
 
 TEST_CASE("--pick says why a run has nothing to pick") {
