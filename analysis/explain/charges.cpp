@@ -89,9 +89,8 @@ void Charger::charge(const Segment& segment, const Visit& visit) {
 // in turn, at moments spread over the wait.
 void Charger::chargePs(const Segment& segment, Charge charge, const Visit& visit) {
   constexpr Duration kFinest = 50 * kMicrosecond;
-  constexpr Duration kMostLooks = 32;
   const Duration length = segment.to - segment.from;
-  const Duration looks = std::clamp<Duration>(length / kFinest, 1, kMostLooks);
+  const Duration looks = std::clamp<Duration>(length / kFinest, 1, mostLooks_);
   const std::size_t procs = history_.occupancies.size();
   const bool pollerWasBlocked =
       segment.doing == Cause::Unpolled && history_.gSpans[segment.gSpan].site == PollSite::Blocking;

@@ -47,7 +47,11 @@ class Charger {
   using Visit = std::function<void(const Charge&)>;
 
   // The history must stay where it is.
-  explicit Charger(const History& history) : history_(history), stacks_(history.header.names) {}
+  // The more `paths` are to be added up, the less closely each needs to be looked at.
+  explicit Charger(const History& history, std::size_t paths = 1)
+      : history_(history),
+        stacks_(history.header.names),
+        mostLooks_(std::clamp<Duration>(kLooksInAll / static_cast<Duration>(paths + 1), 4, 32)) {}
 
   // The charges add up to the subject's latency.
   void charge(const Subject& subject, const Visit& visit);
@@ -66,8 +70,11 @@ class Charger {
   CodePlace taskOf(const LinkedSpan& running);
   Resource resourceOf(const LinkedSpan& wait);
 
+  static constexpr Duration kLooksInAll = 16384;
+
   const History& history_;
   Stacks stacks_;
+  Duration mostLooks_;  // at the Ps, during one wait for them
   std::size_t nextP_ = 0;
 };
 

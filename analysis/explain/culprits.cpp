@@ -74,7 +74,8 @@ std::vector<Culprit> joinByFunction(std::vector<Culprit> ways) {
 
 class CulpritLedger {
  public:
-  explicit CulpritLedger(const History& history) : names_(history.header.names), charger_(history) {}
+  explicit CulpritLedger(const History& history, std::size_t paths = 1)
+      : names_(history.header.names), charger_(history, paths) {}
 
   void add(const Subject& subject) {
     charger_.charge(subject, [this](const Charge& charge) { add(charge); });
@@ -188,7 +189,7 @@ class CulpritLedger {
 }  // namespace
 
 std::vector<Culprit> culpritsOf(const History& history, std::span<const Subject> subjects) {
-  CulpritLedger ledger(history);
+  CulpritLedger ledger(history, subjects.size());
   for (const Subject& subject : subjects) ledger.add(subject);
   return ledger.culprits();
 }
