@@ -1,4 +1,6 @@
 // Compressed traces, files that are no traces, and --from and --until.
+#include <fmt/core.h>
+
 #include "tests/cli/fixture.hpp"
 
 namespace gmpsim::test {
@@ -13,9 +15,9 @@ TEST_CASE_FIXTURE(CommandFixture, "a trace of any format opens in gzip and in zs
   for (const std::string name : {"go.trace", "a.gmpt", "a.jsonl"}) {
     const nlohmann::json plain = json("gmpsim stats " + name);
     for (const std::string packer : {"gzip", "zstd"}) {
-      CHECK(json(packer + " -c " + name + " >packed && gmpsim stats packed") == plain);
-      CHECK(json("(head -c 999 " + name + " | " + packer + "; tail -c +1000 " + name + " | " + packer +
-                 ") | gmpsim stats -") == plain);
+      CHECK(json(fmt::format("{} -c {} >packed && gmpsim stats packed", packer, name)) == plain);
+      CHECK(json(fmt::format("(head -c 999 {0} | {1}; tail -c +1000 {0} | {1}) | gmpsim stats -", name,
+                             packer)) == plain);
     }
   }
 }
@@ -59,19 +61,20 @@ TEST_CASE_FIXTURE(CommandFixture, "every reader takes a range, and a cut that co
   REQUIRE(run(std::string(kFetchMixed) + " && gmpsim run echo.json -o a.gmpt").status == 0);
   const std::string range = " --from 10ms --until 20ms";
   for (const std::string whole : {"go.trace", "a.gmpt"}) {
-    const nlohmann::json direct = json("gmpsim stats " + whole + range);
+    const nlohmann::json direct = json(fmt::format("gmpsim stats {}{}", whole, range));
     CHECK(direct.at("elapsed_ns") == 10'000'000);
     CHECK(direct.at("cut").at("from_ns") == 10'000'000);
     for (const std::string cut : {"cut.gmpt", "cut.jsonl"}) {
-      REQUIRE(run("gmpsim convert " + whole + " " + cut + range).status == 0);
+      REQUIRE(run(fmt::format("gmpsim convert {} {}{}", whole, cut, range)).status == 0);
       CHECK(json("gmpsim stats " + cut).at("scheduler") == direct.at("scheduler"));
       CHECK(json("gmpsim dump " + cut).at("events").at(0).at("t") == 10'000'000);
       for (const std::string command : {"stats ", "explain ", "diff cut.gmpt "})
-        CHECK(contains(run("gmpsim " + command + cut).out, "This is a cut of a trace, from 10"));
+        CHECK(
+            contains(run(fmt::format("gmpsim {}{}", command, cut)).out, "This is a cut of a trace, from 10"));
     }
     for (const std::string command : {"explain ", "diff a.gmpt ", "profile --kind sched ", "dump "})
-      CHECK(run("gmpsim " + command + whole + range).status == 0);
-    REQUIRE(run("gmpsim convert " + whole + " cut.json" + range).status == 0);
+      CHECK(run(fmt::format("gmpsim {}{}{}", command, whole, range)).status == 0);
+    REQUIRE(run(fmt::format("gmpsim convert {} cut.json{}", whole, range)).status == 0);
     const nlohmann::json exported = nlohmann::json::parse(read("cut.json"));
     for (const nlohmann::json& event : exported.at("traceEvents")) {
       if (event.contains("ts")) CHECK((event["ts"] >= 10'000 && event["ts"] <= 20'000));
