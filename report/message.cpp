@@ -26,6 +26,13 @@ std::string formatMessage(std::string_view id, fmt::string_view english, fmt::fo
   }
 }
 
+std::string translated(std::string_view english) {
+  const Catalogue* catalogue = catalogueInUse;
+  if (catalogue == nullptr) return std::string(english);
+  const auto translation = catalogue->find(english);
+  return translation == catalogue->end() ? std::string(english) : translation->second;
+}
+
 void unknownEnumerator() { throw std::logic_error("a value lies outside its enumeration"); }
 
 }  // namespace gmpsim

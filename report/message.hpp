@@ -32,6 +32,10 @@ std::string say(std::string_view id, fmt::format_string<const Values&...> englis
   return formatMessage(id, english, fmt::make_format_args(values...));
 }
 
+// For text that is no literal of the program: the titles, descriptions and guides of scenarios. The English
+// itself is the id, so a text that is edited stays in English until it is translated again.
+std::string translated(std::string_view english);
+
 // For after a switch that returns for every enumerator. Such a switch has no default, so that a new
 // enumerator stops the build until it has its words.
 [[noreturn]] void unknownEnumerator();

@@ -103,6 +103,12 @@ struct Hit {
   bool inText = false;  // a link among words
 };
 
+// A part of a view that a guide can point at, such as "global_queue" or "socket.fd6".
+struct Anchor {
+  std::string name;
+  Rect rect;
+};
+
 // Messages that are shared with the command line mark a `name` or a `command` with backticks. This gives it
 // quotation marks instead. What stands in "double quotes" is the user's own text, and stays as it is.
 std::string withQuotes(std::string_view prose);
@@ -113,7 +119,8 @@ class Canvas {
 
   std::vector<Shape> shapes;  // back to front
   std::vector<Hit> hits;      // later ones lie on top
-  float height = 0;           // of the content, where a view scrolls
+  std::vector<Anchor> anchors;
+  float height = 0;  // of the content, where a view scrolls
 
   [[nodiscard]] float width(std::string_view text, Font font) const { return metrics_->width(text, font); }
   // The room for any text that differs from this one only in its digits, which are not equally wide.
@@ -131,6 +138,7 @@ class Canvas {
   [[nodiscard]] std::vector<Shape> arrowParts(Position from, Position to, float bow) const;
   void hit(Rect rect, Action action, std::string tip = "");
   void tip(Rect rect, std::string text) { hit(rect, {}, std::move(text)); }
+  void anchor(std::string name, Rect rect) { anchors.push_back({std::move(name), rect}); }
 
   // One line, in the middle of the rectangle's height. If it is too long it ends in an ellipsis, and has
   // its whole self as a tip. Returns its width.
