@@ -49,6 +49,8 @@ class CpuMeter {
   }
   [[nodiscard]] Duration throttledUntil(Time now) const { return throttled_.until(now); }
 
+  [[nodiscard]] std::size_t threads() const { return threads_.size(); }
+
   Duration usedUntil(Time now) {
     for (std::size_t m = 0; m < threads_.size(); ++m) lap(now, static_cast<MId>(m));
     return used_;

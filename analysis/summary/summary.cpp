@@ -6,9 +6,8 @@
 
 #include "analysis/activity/g_spans.hpp"
 #include "analysis/activity/work_stream.hpp"
-#include "analysis/state/beside.hpp"
 #include "analysis/state/terms.hpp"
-#include "analysis/summary/cpu_meter.hpp"
+#include "analysis/summary/effort_meter.hpp"
 #include "core/base/id_map.hpp"
 #include "core/trace/digest.hpp"
 
@@ -44,10 +43,12 @@ bool canBeLate(const nlohmann::json& scenario, const std::string& group) {
 class Summarizer::State {
  public:
   Summary summary;
+  EffortMeter effort;
 
   void begin(const TraceHeader& header) {
     header_ = &header;
     digest_.begin(header);
+    effort.begin(header);
     work_.emplace(header);
     summary.source = header.source;
     summary.seed = header.seed;
@@ -73,6 +74,7 @@ class Summarizer::State {
         if constexpr (!std::is_same_v<Fields, ev::GSyscall> && !std::is_same_v<Fields, ev::GSysret>)
           goroutines_.take(event, fields, *this);
         work_->take(event, fields, [this](const Work& work) { add(work); });
+        effort.take(event, fields);
         on(event, fields);
       });
     }
@@ -83,8 +85,11 @@ class Summarizer::State {
     digest_.end();
     summary.digest = digest_.text();
     summary.notes = header_->notes;
-    if (summary.cpu <= 0) summary.cpu = cpu_.usedUntil(now);
-    summary.throttled = cpu_.throttledUntil(now);
+    if (summary.cpu <= 0) summary.cpu = effort.busyUntil(now);
+    summary.throttled = effort.throttledUntil(now);
+    summary.syscalls = effort.syscalls;
+    summary.eagains = effort.eagains;
+    summary.netpoll.polls = effort.polls;
     // These threads only sleep, so the simulator has no events for them.
     if (header_->source == Source::Simulated)
       summary.threads.peak = std::max(summary.threads.peak, kThreadsAtStart) + (lockedThread_ ? 1 : 0);
@@ -179,9 +184,6 @@ class Summarizer::State {
   void on(const Event& /*event*/, const ev::GCreate& create) {
     if (create.role == GRole::User) ++summary.goroutines.created;
   }
-  void on(const Event& event, const ev::GExisting& existing) {
-    if (existing.status == GStatus::Syscall) cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, true);
-  }
   void on(const Event& /*event*/, const ev::GRun& /*run*/) { ++summary.scheduler.switches; }
   void on(const Event& /*event*/, const ev::GYield& yield) {
     if (yield.cause == YieldCause::Preempted) ++summary.scheduler.preemptions;
@@ -193,32 +195,14 @@ class Summarizer::State {
     if (ready.cause == ReadyCause::Netpoll) ++summary.netpoll.wokenBy[ready.site];
     if (ready.cause == ReadyCause::ParkRefused) ++summary.netpoll.refusedParks;
   }
-  void on(const Event& event, const ev::GSyscall& call) {
-    if (!header_->restates(event)) ++summary.syscalls[call.call];
-    if (maySleepInKernel(call.call)) cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, true);
-  }
-  void on(const Event& event, const ev::GSysret& call) {
-    if (call.error == IoError::Again) ++summary.eagains[call.call];
-    if (maySleepInKernel(call.call)) cpu_.set(event.t, event.m, CpuMeter::kInBlockingCall, false);
-  }
 
   // The scheduler and its threads.
-  void on(const Event& event, const ev::Find& find) {
-    ++summary.scheduler.finds[find.outcome];
-    cpu_.lap(event.t, event.m);
-  }
-  void on(const Event& event, const ev::MSpin& /*spin*/) { cpu_.lap(event.t, event.m); }
+  void on(const Event& /*event*/, const ev::Find& find) { ++summary.scheduler.finds[find.outcome]; }
   void on(const Event& /*event*/, const ev::Retake& /*retake*/) { ++summary.scheduler.retakes; }
   void on(const Event& /*event*/, const ev::Batch& batch) {
     if (batch.cause == MoveCause::Overflow) ++summary.scheduler.overflows;
   }
-  void on(const Event& event, const ev::Steal& steal) {
-    // In its last round a thief sleeps before it takes a runnext. No event says so, but looking at queues
-    // does not take nearly that long.
-    constexpr Duration kLongestVisit = 50;
-    if (steal.round == kStealRounds) {
-      cpu_.lap(event.t, event.m, kMicrosecond + kLongestVisit * static_cast<Duration>(steal.visits));
-    }
+  void on(const Event& /*event*/, const ev::Steal& steal) {
     if (steal.result != StealResult::Ring && steal.result != StealResult::Runnext) return;
     ++summary.scheduler.steals;
     summary.scheduler.stolen += static_cast<std::int64_t>(steal.taken);
@@ -231,43 +215,17 @@ class Summarizer::State {
     if (!header_->restates(event)) ++summary.threads.created;
     ++liveThreads_;
     summary.threads.peak = std::max(summary.threads.peak, liveThreads_);
-    cpu_.set(event.t, start.target, CpuMeter::kSysmon, start.cause == StartCause::Sysmon);
   }
   void on(const Event& /*event*/, const ev::GLockThread& /*lock*/) { lockedThread_ = true; }
-  void on(const Event& event, const ev::MState& state) {
+  void on(const Event& /*event*/, const ev::MState& state) {
     if (state.to == MStatus::Exited) --liveThreads_;
-    cpu_.set(event.t, event.m, CpuMeter::kNotActive, state.to != MStatus::Active);
   }
-  // Go does not record when a thread sleeps, so it counts as awake while it holds a P.
-  void on(const Event& event, const ev::PState& change) {
-    if (summary.source != Source::Go) return;
-    std::optional<MId>& holder = notesAt(holders_, event.p);
-    if (holder) cpu_.set(event.t, *holder, CpuMeter::kNotActive, true);
-    holder.reset();
-    if (change.to != PStatus::Running) return;
-    holder = event.m;
-    cpu_.set(event.t, event.m, CpuMeter::kNotActive, false);
-  }
-  void on(const Event& event, const ev::Descheduled& change) {
-    cpu_.set(event.t, change.thread, CpuMeter::kDescheduled, change.off);
-  }
-  void on(const Event& event, const ev::CpuWait& wait) {
-    if (wait.behind == CpuHolder::Quota) cpu_.throttleApart(event.t);
-  }
-  void on(const Event& event, const ev::Throttle& throttle) {
-    summary.throttles += int{throttle.on};
-    cpu_.throttle(event.t, throttle.on);
-  }
+  void on(const Event& /*event*/, const ev::Throttle& throttle) { summary.throttles += int{throttle.on}; }
 
   // The poller.
-  void on(const Event& event, const ev::PollBlock& /*block*/) {
-    cpu_.set(event.t, event.m, CpuMeter::kInPoller, true);
-  }
-  void on(const Event& event, const ev::Poll& poll) {
-    ++summary.netpoll.polls[poll.site];
+  void on(const Event& /*event*/, const ev::Poll& poll) {
     summary.netpoll.largestBatch =
         std::max(summary.netpoll.largestBatch, static_cast<std::int64_t>(poll.events));
-    cpu_.set(event.t, event.m, CpuMeter::kInPoller, false);
   }
   void on(const Event& /*event*/, const ev::PollEvent& polled) {
     summary.netpoll.staleEvents += int{!polled.accepted};
@@ -347,9 +305,7 @@ class Summarizer::State {
 
   const TraceHeader* header_ = nullptr;
   Digest digest_;
-  CpuMeter cpu_;
   HeapMeter heap_;
-  std::vector<std::optional<MId>> holders_;  // by P, in a Go trace
   GSpanStream<Notes> goroutines_;
   std::optional<WorkStream> work_;
   std::vector<bool> measuresLateness_;  // by client group
@@ -371,6 +327,7 @@ void Summarizer::begin(const TraceHeader& header) {
 void Summarizer::write(std::span<const Event> events) { state_->write(events); }
 void Summarizer::end() { state_->end(); }
 const Summary& Summarizer::summary() const { return state_->summary; }
+const EffortMeter& Summarizer::effort() const { return state_->effort; }
 
 Summary summarize(const Trace& trace) {
   Summarizer summarizer;

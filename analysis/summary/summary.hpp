@@ -124,6 +124,8 @@ struct Summary {
   }
 };
 
+class EffortMeter;
+
 // Its memory follows the number of live goroutines, not the length of the run.
 class Summarizer final : public TraceSink {
  public:
@@ -136,6 +138,8 @@ class Summarizer final : public TraceSink {
 
   // Complete after end().
   [[nodiscard]] const Summary& summary() const;
+  // Of the events so far.
+  [[nodiscard]] const EffortMeter& effort() const;
 
  private:
   class State;

@@ -50,6 +50,8 @@ enum class Needs : std::uint8_t { Nothing, File, Run };
   COMMAND(RunReal, Run, "What if", "Ctrl+R", "Run on real epoll, and validate") \
   COMMAND(Search, Run, "What if", "Ctrl+E", "Search interleavings, or stop") \
   COMMAND(PredictedRun, Run, "What if", "P", "The predicted run, or back to the Go trace") \
+  COMMAND(Pin, Run, "What if", "Shift+P", "Pin this run, to compare others with it") \
+  COMMAND(Unpin, Run, "What if", "Shift+U", "Unpin all runs") \
   COMMAND(ShowScheduler, File, "View", "1", "Scheduler tab") \
   COMMAND(ShowLatency, File, "View", "2", "Latency tab") \
   COMMAND(ShowWhatIf, File, "View", "3", "What if tab") \

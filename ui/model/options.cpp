@@ -152,13 +152,20 @@ StartupAction openingRace(const std::string& value) {
   };
 }
 
+StartupAction openingBeside(const std::string& value) {
+  return [value](Session& session) {
+    static_cast<void>(playerOf(session));
+    session.openBeside(value);
+  };
+}
+
 StartupAction pressing(const std::string& value) {
   const std::optional<UiCommand> command = commandForKey(value);
   if (!command) throw Error("write a key as the help spells it, such as Right, W or Ctrl+R");
   return [action = Action::run(*command)](Session& session) { session.apply(action); };
 }
 
-constexpr std::array<std::pair<const char*, StartupAction (*)(const std::string&)>, 14> kActionOptions{
+constexpr std::array<std::pair<const char*, StartupAction (*)(const std::string&)>, 15> kActionOptions{
     {{"at", seekingTime},
      {"event", seekingEvent},
      {"find", finding},
@@ -171,6 +178,7 @@ constexpr std::array<std::pair<const char*, StartupAction (*)(const std::string&
      {"load", scalingLoad},
      {"speedup", speedingUp},
      {"without", removing},
+     {"beside", openingBeside},
      {"press", pressing},
      {"race", openingRace}}};
 
@@ -242,6 +250,7 @@ These act in the order given, once FILE is open:
   --load FACTOR      For a Go trace, predicts that many times the load
   --speedup F=FACTOR The same with the function F that many times as fast
   --without F        The same without the function F
+  --beside FILE      Shows that scenario or trace beside FILE, on one clock; may be given twice
   --press KEY        Does what that key does, such as Right or Shift+G
 )";
 }
@@ -262,6 +271,7 @@ WindowOptions parseOptions(std::vector<std::string> arguments) {
   for (std::string& argument : arguments) words.push_back(argument.data());
 
   WindowOptions options;
+  std::vector<std::string> inputs;
   optind = 0;
   while (true) {
     const int code = getopt_long(static_cast<int>(words.size()), words.data(), ":h", known.data(), nullptr);
@@ -277,6 +287,7 @@ WindowOptions parseOptions(std::vector<std::string> arguments) {
     const std::string name = code == 'h' ? "help" : known[index].name,
                       value = optarg == nullptr ? "" : optarg;
     const std::string given = std::string("--").append(name).append(" ").append(value);
+    if (name == "beside") inputs.push_back(value);
     namingOption(given, [&] {
       if (index >= kActionOptions.size()) return readOption(options, name, value);
       options.actions.emplace_back([given, action = kActionOptions[index].second(value)](Session& session) {
@@ -288,8 +299,10 @@ WindowOptions parseOptions(std::vector<std::string> arguments) {
     throw Error("one FILE is opened at a time; see gmpsim-ui --help");
   if (static_cast<std::size_t>(optind) < words.size()) options.file = words[optind];
   if (options.file.empty() && !options.range.isWhole()) throw Error("--from and --until need a FILE");
+  inputs.push_back(options.file);
   for (const std::string& output : {options.screenshot, options.status}) {
-    if (isSameFile(options.file, output))
+    const auto isOutput = [&output](const std::string& input) { return isSameFile(input, output); };
+    if (std::any_of(inputs.begin(), inputs.end(), isOutput))
       throw Error(printable(output) + ": this is the input, which would be overwritten");
   }
   return options;

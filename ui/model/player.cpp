@@ -57,9 +57,14 @@ void Player::seekEvent(std::size_t index) {
 void Player::seekTime(Time time) {
   const std::size_t count = std::max<std::size_t>(run_->events().countAt(time), 1);
   index_ = EventFilter().lastBefore(run_->events(), count).value_or(count - 1);
-  time_ = std::clamp(time, event().t, run_->end());
+  time_ = std::clamp(time, event().t, lastTime());
   check_.reset();
   keepInView();
+}
+
+void Player::seekEnd() {
+  seekEvent(SIZE_MAX);
+  time_ = lastTime();
 }
 
 void Player::keepInView() {
@@ -91,7 +96,9 @@ bool Player::step(int direction) {
   if (settings_->step == StepBy::Check && !run_->lanes().finds.empty()) return stepCheck(direction);
   const std::optional<std::size_t> target = neighbour(stepFilter(), direction);
   if (target) seekEvent(*target);
-  return target.has_value();
+  const bool othersGoOn = !target && direction > 0 && std::max(time_, run_->end()) < lastTime();
+  if (othersGoOn) seekEnd();
+  return target || othersGoOn;
 }
 
 bool Player::stepCheck(int direction) {
@@ -149,7 +156,7 @@ bool Player::runToBreakpoint(int direction) {
 }
 
 void Player::setPlaying(bool playing) {
-  if (playing && index_ + 1 == run_->events().size()) seekEvent(0);
+  if (playing && index_ + 1 == run_->events().size() && time_ == lastTime()) seekEvent(0);
   playing_ = playing;
   remainder_ = playing ? 1 : 0;
 }
@@ -165,6 +172,8 @@ bool Player::play(double seconds) {
   } else if (const std::optional<std::size_t> next = neighbour(EventFilter(), 1)) {
     const auto longestGap = static_cast<Duration>(speed.nanoseconds * kLongestIdleSeconds);
     seekTime(std::max(time_ + due, run_->events()[*next].t - longestGap));
+  } else if (time_ < lastTime()) {
+    seekTime(time_ + due);
   } else {
     playing_ = false;
   }

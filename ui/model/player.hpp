@@ -28,6 +28,7 @@ struct PlaybackSettings {
   StepBy step = StepBy::Event;
   std::size_t speed = 1;   // an index into allSpeeds()
   std::string breakpoint;  // the words of an EventFilter; empty for none
+  Time horizon = 0;        // the cursor may pass the run's end as far as this, as runs beside it go on
 };
 
 class Player {
@@ -45,6 +46,7 @@ class Player {
 
   void seekEvent(std::size_t index);
   void seekTime(Time time);
+  void seekEnd();
   // These say whether there was somewhere to go. `direction` is 1 or -1.
   bool step(int direction);
   bool stepCheck(int direction);
@@ -79,6 +81,7 @@ class Player {
   [[nodiscard]] EventFilter stepFilter() const;
   [[nodiscard]] std::optional<std::size_t> neighbour(const EventFilter& filter, int direction) const;
   [[nodiscard]] MId followedThread() const;
+  [[nodiscard]] Time lastTime() const { return std::max(run_->end(), settings_->horizon); }
   void keepInView();
   void seekCheck(std::size_t pass, std::size_t row);
   // How far stepping by check has come. The passes of two threads overlap, so index() may go back meanwhile.

@@ -37,13 +37,12 @@ std::size_t eventLimit() {
 
 Run::Run(const Producer& produce, JobControl& control, std::size_t limit) {
   FoldSink fold(seeker_, lanes_);
-  Summarizer summarizer;
   SeriesSink series;
-  TeeSink figures({&store_, &summarizer, &series});
+  TeeSink figures({&store_, &effort_, &series});
   Intake intake(header_, {&fold, &figures}, control, limit);
   produce(intake, control.progress);
   if (store_.size() == 0) throw Error("the trace has no events");
-  *figures_ = {period(), summarizer.summary(), std::move(series.series), series.leftOut};
+  *figures_ = {period(), effort_.takeSummary(), std::move(series.series), series.leftOut};
   if (!figures_->series.empty()) return;
   Series waits = waitSeries(lanes_, store_);
   if (!waits.samples.empty()) figures_->series.push_back(std::move(waits));

@@ -11,6 +11,7 @@
 #include "analysis/summary/summary.hpp"
 #include "ui/model/jobs.hpp"
 #include "ui/model/lanes.hpp"
+#include "ui/model/running_figures.hpp"
 #include "ui/model/series.hpp"
 #include "ui/model/viewport.hpp"
 
@@ -46,6 +47,7 @@ class Run {
   // A cut keeps the times of its run, and so need not begin at 0.
   [[nodiscard]] Period period() const { return {std::min(header_.range.from, end()), end()}; }
   [[nodiscard]] const Lanes& lanes() const { return lanes_; }
+  [[nodiscard]] const EffortLog& effort() const { return effort_; }
   [[nodiscard]] const std::shared_ptr<RunFigures>& figures() const { return figures_; }
   [[nodiscard]] bool fromGo() const { return header_.source == Source::Go; }
   // In pieces, so that the job shows its progress. Throws Error if it is cancelled.
@@ -67,6 +69,7 @@ class Run {
   EventReader events_{store_, kCachedBlocks};
   Seeker seeker_{store_};
   Lanes lanes_;
+  EffortLog effort_;
   std::shared_ptr<RunFigures> figures_ = std::make_shared<RunFigures>();
 };
 

@@ -12,6 +12,7 @@ void addSample(Series& series, const Sample& sample) {
   series.longest = std::max(series.longest, sample.latency);
   if (sample.ending == Ending::Completed) series.durations.add(sample.latency);
   if (sample.ending == Ending::Failed) series.durations.addFailed();
+  if (sample.ending == Ending::Failed) series.failures.push_back(sample.event);
   if (sample.ending == Ending::Unfinished) series.durations.addUnfinished(sample.latency);
 }
 

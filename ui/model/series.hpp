@@ -45,6 +45,7 @@ struct Series {
   std::uint32_t group = 0;  // the client group or handler, or the NameId of the label
   PackedLog<SampleCodec, 64> samples;
   Durations durations;
+  EventList failures;                         // the events that ended the samples which failed
   Duration shortest = kForever, longest = 0;  // of any sample, however it ended
 
   // "Requests of users", "Span query".

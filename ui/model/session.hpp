@@ -76,6 +76,8 @@ class Session {
 
   // Asks first, if there are unsaved edits. Only of a trace can a range be opened.
   void open(const std::string& path, TimeRange range = {});
+  // Pins the run of that file, once it has been made. Throws Error.
+  void openBeside(const std::string& path);
   // These end the Open and Save dialogs, and the Unsaved one.
   void choosePath(const std::string& path);
   void discardEdits();
@@ -139,6 +141,11 @@ class Session {
   void startOnce(JobKind kind, Jobs::Work work);
   void whenDiagnosed(std::function<void(const Diagnosis&)> use);
   void abandonJobsOfRun();
+
+  // session_pins.cpp
+  void pin(const NamedRun& run);
+  void pinOpenRun();
+  void unpinRuns();
 
   // session_predictions.cpp
   void startPrediction(const study::Change& change, bool withRun);

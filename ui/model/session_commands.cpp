@@ -129,7 +129,7 @@ void Session::runCommand(UiCommand command) {
     case UiCommand::NextCheck: stepCheck(1); break;
     case UiCommand::PreviousCheck: stepCheck(-1); break;
     case UiCommand::First: player->seekEvent(0); break;
-    case UiCommand::Last: player->seekEvent(SIZE_MAX); break;
+    case UiCommand::Last: player->seekEnd(); break;
     case UiCommand::CycleStep: view_.playback.step = following(view_.playback.step); break;
     case UiCommand::Faster: view_.changeSpeed(1); break;
     case UiCommand::Slower: view_.changeSpeed(-1); break;
@@ -168,6 +168,8 @@ void Session::runCommand(UiCommand command) {
     case UiCommand::RunReal: runReal(); break;
     case UiCommand::Search: edit([this](Draft& /*draft*/) { document_.setSearching(!document_.searching()); }); break;
     case UiCommand::PredictedRun: togglePredictedRun(); break;
+    case UiCommand::Pin: pinOpenRun(); break;
+    case UiCommand::Unpin: unpinRuns(); break;
 
     case UiCommand::ShowScheduler: view_.tab = Tab::Scheduler; break;
     case UiCommand::ShowLatency: view_.tab = Tab::Latency; break;

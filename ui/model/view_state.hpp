@@ -14,6 +14,7 @@
 #include <string>
 
 #include "ui/model/latency.hpp"
+#include "ui/model/pinned_runs.hpp"
 #include "ui/model/player.hpp"
 #include "ui/model/split.hpp"
 
@@ -54,6 +55,7 @@ class ViewState {
   PaneLayout layout = PaneLayout::Both;
   Dialog dialog = Dialog::None;
   PlaybackSettings playback;
+  PinnedRuns pins;
   std::bitset<kSections> hiddenSections;     // of the timeline
   bool showGallery = true;                   // in place of everything else
   std::optional<std::string> galleryFolder;  // the one folder that the gallery shows

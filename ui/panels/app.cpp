@@ -8,6 +8,7 @@
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
 #include "report/prediction_text.hpp"
+#include "ui/view/pinned_view.hpp"
 #include "ui/window/compat.hpp"
 
 namespace gmpsim::ui {
@@ -173,7 +174,8 @@ void App::showWorkspace(FrameContext& frame, Rect window) {
   if (player == nullptr) return;
   legend_.show(frame, panes.legend.inset(4, 0), viewLegend);
   if (panes.about.h > 0) about_.show(frame, panes.about.inset(Panes::kPadding + 2, 6), viewAbout);
-  if (panes.machine.h > 0) machine_.show(frame, inside(panes.machine), viewMachine);
+  if (panes.machine.h > 0)
+    machine_.show(frame, inside(panes.machine), showsPinnedRuns(session_) ? viewPinnedRuns : viewMachine);
   if (panes.verdict.h > 0) verdict_.show(frame, inside(panes.verdict), viewVerdict);
   if (panes.plot.h > 0) plot_.show(frame, inside(panes.plot), viewPlot);
   if (panes.flameGraph.h > 0) flameGraph_.show(frame, inside(panes.flameGraph), viewFlameGraph);

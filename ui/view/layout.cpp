@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "ui/view/pinned_view.hpp"
 #include "ui/view/views.hpp"
 
 namespace gmpsim::ui {
@@ -77,16 +78,15 @@ Panes layOut(Rect window, const Session& session, const Dividers& dividers, cons
   const float least = std::min(wanted, kLeastMachine);
   float machine =
       std::max(std::min(dividers.machineHeight.value_or(natural), shared - kLeastTimeline), least);
-  if (session.view().layout == PaneLayout::Machine) machine = shared + Panes::kGap;
+  const bool noTimeline = session.view().layout == PaneLayout::Machine || showsPinnedRuns(session);
+  if (noTimeline) machine = shared + Panes::kGap;
   if (editing && session.view().wideEditor) {
-    panes.editor = room.takeTop(
-        session.view().layout == PaneLayout::Machine ? machine : std::floor(shared * kEditorShare),
-        Panes::kGap);
+    panes.editor = room.takeTop(noTimeline ? machine : std::floor(shared * kEditorShare), Panes::kGap);
   } else if (session.view().layout != PaneLayout::Timeline) {
     panes.machine = room.takeTop(std::floor(machine), Panes::kGap);
   }
   panes.narration = room.takeTop(kNarration, Panes::kGap);
-  if (session.view().layout != PaneLayout::Machine) panes.timeline = room;
+  if (!noTimeline) panes.timeline = room;
   return panes;
 }
 

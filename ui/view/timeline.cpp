@@ -112,7 +112,7 @@ std::vector<Segment> visiblePath(const std::vector<Segment>& path, Period view, 
 
 void Timeline::draw(Canvas& canvas) const {
   drawHeading(canvas);
-  drawRuler(canvas);
+  drawTicks(canvas, ruler_, plot_.bottom(), view_);
   for (const Row& row : shown_) row.lane != nullptr ? drawLane(canvas, row) : drawCounter(canvas, row);
   drawBands(canvas);
   drawPath(canvas);
@@ -162,17 +162,15 @@ void Timeline::drawHeading(Canvas& canvas) const {
   canvas.text(row, extent, {Font::Small, player_.range ? color::kAccent : color::kMuted, Align::Right});
 }
 
-void Timeline::drawRuler(Canvas& canvas) const {
-  const auto stepFor = [this](float pixels) {
-    return roundStep(view_.part(pixels / std::max(plot_.w, 1.F)));
-  };
+void drawTicks(Canvas& canvas, Rect ruler, float bottom, Period view) {
+  const auto stepFor = [&](float pixels) { return roundStep(view.part(pixels / std::max(ruler.w, 1.F))); };
   const Duration step =
-      stepFor(std::max(canvas.width(tickText(view_.to, stepFor(70)), Font::Small) + 20, 70.F));
-  for (Time tick = (view_.from + step - 1) / step * step; tick <= view_.to; tick += step) {
-    const float x = xAt(tick);
-    canvas.line({x, ruler_.y + 3}, {x, plot_.bottom()}, color::kControl);
+      stepFor(std::max(canvas.width(tickText(view.to, stepFor(70)), Font::Small) + 20, 70.F));
+  for (Time tick = (view.from + step - 1) / step * step; tick <= view.to; tick += step) {
+    const float x = rectAcross({tick, tick}, ruler, view).x;
+    canvas.line({x, ruler.y + 3}, {x, bottom}, color::kControl);
     const std::string text = tickText(tick, step);
-    const Rect room{x + 4, ruler_.y, plot_.right() - x - 4, heightOf(Font::Small)};
+    const Rect room{x + 4, ruler.y, ruler.right() - x - 4, heightOf(Font::Small)};
     if (canvas.width(text, Font::Small) <= room.w) canvas.text(room, text, kNotePen);
   }
 }
@@ -226,17 +224,22 @@ void Timeline::drawLane(Canvas& canvas, const Row& row) const {
                                               : title.substr(id.size()),
               lane.ofRuntime && run_.fromGo() ? kFaintPen : kNotePen);
   canvas.hit(whole, Action::select(lane.ref), title);
+  drawTrack(canvas, row.rect, lane.track, view_,
+            [&](const Track::Span& span) { return spanLabel(run_, lane.ref, span); });
+}
 
+void drawTrack(Canvas& canvas, Rect row, const Track& track, Period view,
+               const std::function<std::string(const Track::Span&)>& label) {
   std::array<std::size_t, kTones> layers{};
   std::optional<Rect> fold;
   const auto endFold = [&] {
     if (fold && fold->w >= 12) canvas.hatch(*fold, withAlpha(color::kPanel, 0x48));
     fold.reset();
   };
-  for (const Piece& piece : piecesOf(lane.track, view_, grain())) {
-    const Rect rect = across(piece.range, row.rect);
+  for (const Piece& piece : piecesOf(track, view, grainOf(view, row.w))) {
+    const Rect rect = rectAcross(piece.range, row, view);
     if (rect.w <= 0) continue;
-    const Track::Span& span = lane.track[piece.first];
+    const Track::Span& span = track[piece.first];
     if (piece.count > 1) {
       drawFold(canvas, rect, piece, layers);
       if (!fold) fold = rect;
@@ -244,7 +247,7 @@ void Timeline::drawLane(Canvas& canvas, const Row& row) const {
       continue;
     }
     if (rect.w >= 4) endFold();
-    if (span.tone != Tone::None) drawSpan(canvas, rect, span.tone, [&] { return labelOf(lane.ref, span); });
+    if (span.tone != Tone::None) drawSpan(canvas, rect, span.tone, [&] { return label(span); });
   }
   endFold();
 }
@@ -361,11 +364,14 @@ void Timeline::drawRange(Canvas& canvas) const {
 }
 
 void Timeline::drawCursor(Canvas& canvas) const {
-  if (!view_.contains(player_.time())) return;
-  const float x = xAt(player_.time());
-  canvas.line({x, ruler_.bottom() - 2}, {x, plot_.bottom()}, withAlpha(color::kBlack, 0xa0), 3.5F);
-  canvas.line({x, ruler_.bottom() - 2}, {x, plot_.bottom()}, color::kWhite, 1.5F);
-  canvas.arrow({x, ruler_.bottom() - 6}, {x, ruler_.bottom() + 2}, color::kWhite, 2);
+  if (view_.contains(player_.time()))
+    drawCursorAt(canvas, xAt(player_.time()), ruler_.bottom(), plot_.bottom());
+}
+
+void drawCursorAt(Canvas& canvas, float x, float top, float bottom) {
+  canvas.line({x, top - 2}, {x, bottom}, withAlpha(color::kBlack, 0xa0), 3.5F);
+  canvas.line({x, top - 2}, {x, bottom}, color::kWhite, 1.5F);
+  canvas.arrow({x, top - 6}, {x, top + 2}, color::kWhite, 2);
 }
 
 }  // namespace gmpsim::ui

@@ -1,6 +1,7 @@
 // The timeline: a ruler, the GC and stop bands, and lanes that scroll beneath them.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,6 +21,19 @@ struct Piece {
 
 // At most about two for every `grain` of the view, however many spans it has.
 std::vector<Piece> piecesOf(const Track& track, Period view, Duration grain);
+
+// The parts of a timeline that the strips of runs side by side have too. In each, `view` runs across the row.
+void drawTrack(Canvas& canvas, Rect row, const Track& track, Period view,
+               const std::function<std::string(const Track::Span&)>& label);
+// The times in `ruler`, with lines down to `bottom`.
+void drawTicks(Canvas& canvas, Rect ruler, float bottom, Period view);
+void drawCursorAt(Canvas& canvas, float x, float top, float bottom);
+// What is written on a span of that object's lane.
+std::string spanLabel(const Run& run, Ref lane, const Track::Span& span);
+// The time that is too short to draw apart.
+Duration grainOf(Period view, float width);
+// The part of the row that a range takes.
+Rect rectAcross(Period range, Rect row, Period view);
 
 class Timeline {
  public:
@@ -52,13 +66,11 @@ class Timeline {
   [[nodiscard]] float xAt(Time time) const;
   [[nodiscard]] Rect across(Period range, Rect row) const;
   [[nodiscard]] Duration grain() const;
-  [[nodiscard]] std::string labelOf(Ref lane, const Track::Span& span) const;
   static std::string bandText(Tone tone);
   [[nodiscard]] std::string describeBand(const Track& band, Time time) const;
   [[nodiscard]] std::string describe(const Lane& lane, const Piece& piece) const;
 
   void drawHeading(Canvas& canvas) const;
-  void drawRuler(Canvas& canvas) const;
   void drawBands(Canvas& canvas) const;
   void drawGcLimits(Canvas& canvas) const;
   void drawBand(Canvas& canvas, const Track& track, Rect row, Tone tone) const;

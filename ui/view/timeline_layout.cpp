@@ -150,22 +150,29 @@ std::optional<Rect> Timeline::rectOf(Ref ref) const {
   return std::nullopt;
 }
 
-float Timeline::xAt(Time time) const {
-  return plot_.x + plot_.w * static_cast<float>(view_.shareAt(std::clamp(time, view_.from, view_.to)));
-}
+float Timeline::xAt(Time time) const { return across({time, time}, plot_).x; }
 
 Time Timeline::timeAt(float x) const { return view_.timeAt(std::clamp((x - plot_.x) / plot_.w, 0.F, 1.F)); }
 
+Rect rectAcross(Period range, Rect row, Period view) {
+  const auto xOf = [&](Time time) {
+    return row.x + row.w * static_cast<float>(view.shareAt(std::clamp(time, view.from, view.to)));
+  };
+  return {xOf(range.from), row.y, xOf(range.to) - xOf(range.from), row.h};
+}
+
 Rect Timeline::across(Period range, Rect row) const {
-  return {xAt(range.from), row.y, xAt(range.to) - xAt(range.from), row.h};
+  return rectAcross(range, {plot_.x, row.y, plot_.w, row.h}, view_);
 }
 
-Duration Timeline::grain() const {
-  return std::max<Duration>(view_.part(kFoldBelow / std::max(plot_.w, 1.F)), 1);
+Duration grainOf(Period view, float width) {
+  return std::max<Duration>(view.part(kFoldBelow / std::max(width, 1.F)), 1);
 }
 
-std::string Timeline::labelOf(Ref lane, const Track::Span& span) const {
-  const Event& began = run_.events()[span.event];
+Duration Timeline::grain() const { return grainOf(view_, plot_.w); }
+
+std::string spanLabel(const Run& run, Ref lane, const Track::Span& span) {
+  const Event& began = run.events()[span.event];
   const Tone tone = span.tone;
   std::string name(styleOf(tone).name);
   if (lane.is(Ref::Type::Fd)) {
@@ -174,20 +181,20 @@ std::string Timeline::labelOf(Ref lane, const Track::Span& span) const {
     return tone == Tone::Runnable ? "ready" : tone == Tone::Idle ? "nil" : "wait";
   }
   if (span.g != kNoG) {
-    const std::string title = run_.title(Ref::g(span.g));
+    const std::string title = run.title(Ref::g(span.g));
     return tone == Tone::Running || (tone == Tone::Gc && title.ends_with("GC worker")) ? title
                                                                                        : title + ", " + name;
   }
   if (began.is<ev::GPark>() && lane.is(Ref::Type::G)) {
     const auto park = began.as<ev::GPark>();
     return waitText(park.reason) + (park.fd != kNoFd ? fmt::format(" fd{}", park.fd) : "") +
-           (park.name != 0 ? " " + run_.name(park.name) : "");
+           (park.name != 0 ? " " + run.name(park.name) : "");
   }
   if (lane.is(Ref::Type::G) && tone == Tone::Idle) return "waiting, since before the trace";
   if (lane.is(Ref::Type::G) && tone == Tone::Running && began.p != kNoP)
     return fmt::format("running on P{}", began.p);
   if (lane.is(Ref::Type::M) && tone == Tone::Idle)
-    return run_.lanes().find(lane)->sysmon ? "watching" : "parked";
+    return run.lanes().find(lane)->sysmon ? "watching" : "parked";
   return tone == Tone::Network ? "epoll_wait" : name;
 }
 
@@ -199,7 +206,7 @@ std::string Timeline::describe(const Lane& lane, const Piece& piece) const {
   const Track::Span& span = lane.track[piece.first];
   if (span.tone == Tone::None) return "";
   const Duration length = std::min(lane.track.endOf(piece.first), run_.end()) - span.start;
-  return fmt::format("{}: {}{}\n{}, from {}", title, labelOf(lane.ref, span),
+  return fmt::format("{}: {}{}\n{}, from {}", title, spanLabel(run_, lane.ref, span),
                      run_.events()[span.event].inferred() ? " (inferred)" : "", formatDuration(length),
                      formatInstant(span.start));
 }
