@@ -9,22 +9,6 @@
 namespace gmpsim::ui {
 namespace {
 
-enum CheckRow : std::uint8_t {
-  kStopRow,
-  kTimersRow,
-  kGcRow,
-  kFairnessRow,
-  kLocalRow,
-  kGlobalRow,
-  kNetpollRow,
-  kStealRow,
-  kIdleGcRow,
-  kReleaseRow,
-  kRecheckRow,
-  kBlockRow,
-  kParkRow
-};
-
 static_assert(kParkRow + 1 == kChecks);
 
 constexpr std::size_t kReach = 100'000;  // how many events back a pass is followed

@@ -17,6 +17,22 @@ enum class CheckStatus : std::uint8_t {
   Ended     // the pass ended here
 };
 
+enum CheckRow : std::uint8_t {
+  kStopRow,
+  kTimersRow,
+  kGcRow,
+  kFairnessRow,
+  kLocalRow,
+  kGlobalRow,
+  kNetpollRow,
+  kStealRow,
+  kIdleGcRow,
+  kReleaseRow,
+  kRecheckRow,
+  kBlockRow,
+  kParkRow
+};
+
 struct CheckInfo {
   std::string_view steps;  // as docs/model.md numbers them
   std::string_view name;

@@ -66,6 +66,8 @@ void Lanes::observe(const State& state, const Event& event) {
       if (event.m == kNoM) return;
       finds.push_back(index_);
       return obtain(Ref::m(event.m)).history.push_back(index_);
+    case Kind::Hold:
+      return holds[event.m].push_back(index_);
     case Kind::PdOpen:
     case Kind::PdWord:
     case Kind::PdDeadline:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -73,6 +74,7 @@ class Lanes {
   std::array<std::optional<std::uint32_t>, Event::kInferredBit> firstOfKind;
   EventList finds;
   EventList pollDescEvents;
+  std::map<MId, EventList> holds;
   // What the run has at all, so that a panel leaves room for it throughout and nothing jumps.
   [[nodiscard]] bool has(Kind kind) const { return firstOfKind[static_cast<std::size_t>(kind)].has_value(); }
   bool hasSyncWaits = false;

@@ -121,7 +121,11 @@ std::string statusText(const GInfo& g, const Names& names) {
   return g.inferred ? text + " (inferred)" : text;
 }
 
-std::string wordText(Word word, GId g) { return word == Word::Parked ? fmt::format("G{}", g) : nameOf(word); }
+std::string wordText(Word word, GId g) {
+  if (word == Word::Parked) return fmt::format("G{}", g);
+  if (word == Word::Wait) return "pdWait";
+  return word == Word::Ready ? "pdReady" : "pdNil";
+}
 
 std::string spaced(std::string name) {
   std::replace(name.begin(), name.end(), '_', ' ');

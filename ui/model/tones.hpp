@@ -24,7 +24,7 @@ std::string activityText(const PInfo& p, const State& state);
 std::string waitText(WaitReason reason);
 // "runnable, in the local queue of P1".
 std::string statusText(const GInfo& g, const Names& names);
-// "nil", "G7".
+// "pdNil", "G7".
 std::string wordText(Word word, GId g);
 
 // An enumerator with spaces for its underscores.

@@ -2,8 +2,8 @@
 // current event took something to where it put it.
 #include <cmath>
 
-#include "core/base/text.hpp"
-#include "ui/view/machine.hpp"
+#include "report/message.hpp"
+#include "ui/view/machine_view.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -42,39 +42,61 @@ std::optional<Rect> rectIn(const Map& map, const Key& key) {
 
 }  // namespace
 
-const char* MachineView::verbOf(Transit transit) {
+std::string MachineView::transitText(MId m, Transit transit) {
   switch (transit) {
     case Transit::Parking:
-      return "is parking";
+      return say("machine.transit.parking", "M{} is parking", m);
     case Transit::Waking:
-      return "is waking";
+      return say("machine.transit.waking", "M{} is waking", m);
     case Transit::Moving:
-      return "is moving";
+      return say("machine.transit.moving", "M{} is moving", m);
   }
-  return "";
+  unknownEnumerator();
+}
+
+// Of the first thread that is held or has no CPU, if that leaves room for a goroutine in transit.
+void MachineView::drawStuckNotice(Rect& row) {
+  constexpr float kLeftForTransit = 240;
+  for (const MInfo& m : state_.ms()) {
+    const std::string label = stuckLabel(m);
+    if (label.empty()) continue;
+    const float room = row.w - kLeftForTransit;
+    const std::string notice = fitting({stuckSentence(m), say("machine.stuck.brief", "M{}: {}", m.id, label)},
+                                       Font::SmallBold, room);
+    const Rect rect = row.takeRight(labelWidth(notice), kGap);
+    canvas_.text(rect, notice, {Font::SmallBold, color::kWarning, Align::Right});
+    return canvas_.anchor("held", rect);
+  }
 }
 
 void MachineView::drawTransit(Rect row) {
   constexpr float kCountWidth = 36, kGroupGap = 12;  // the first is of "+12", for those that do not fit
   canvas_.line({row.x, row.y}, {row.right(), row.y}, color::kLine);
   row = row.takeBottom(kToken + 1).takeTop(kToken);
+  canvas_.anchor("transit", row);
+  const std::string title = say("machine.transit.title", "In transit");
   canvas_.tip(row,
-              "In transit\nGoroutines that a thread has taken from one place and has yet to put in the next. "
-              "They do not run, and no queue, pollDesc or timer holds them.");
-  canvas_.put(row, "In transit", kCaptionPen, 2 * kGroupGap);
-  if (inTransit_.empty()) canvas_.text(row.takeLeft(2 * kCountWidth), "none", kFaintPen);
+              title + "\n" +
+                  say("machine.transit.tip",
+                      "Goroutines that a thread has taken from one place and has yet to put in the next. "
+                      "They do not run, and no queue, pollDesc or timer holds them."));
+  drawStuckNotice(row);
+  canvas_.put(row, title, kCaptionPen, narrow_ ? kGroupGap : 2 * kGroupGap);
+  if (inTransit_.empty()) canvas_.text(row.takeLeft(2 * kCountWidth), say("machine.none", "none"), kFaintPen);
 
   // With many threads there is no room for the verbs, which the tips still have.
   std::size_t groupsLeft = inTransit_.size(), unshown = 0;
-  const float roomy = canvas_.width("M00 is parking", Font::Small) + gWidth_ + kCountWidth + kGroupGap;
+  const float roomy =
+      canvas_.width(transitText(static_cast<MId>(state_.ms().size()), Transit::Parking), Font::Small) +
+      gWidth_ + kCountWidth + kGroupGap;
   const bool terse = roomy * static_cast<float>(groupsLeft) > row.w;
   for (const auto& [key, gs] : inTransit_) {
     const std::string thread = refText(Ref::m(key.first));
-    const std::string activity = thread + " " + verbOf(key.second);
+    const std::string activity = transitText(key.first, key.second);
     const std::string& label = terse ? thread : activity;
-    const float labelWidth = std::ceil(canvas_.width(label, Font::Small)) + kGap;
-    const float whole = labelWidth + (gWidth_ + kTokenGap) * static_cast<float>(gs.size);
-    const float least = std::min(whole, labelWidth + gWidth_ + kCountWidth);
+    const float nameWidth = std::ceil(canvas_.width(label, Font::Small)) + kGap;
+    const float whole = nameWidth + (gWidth_ + kTokenGap) * static_cast<float>(gs.size);
+    const float least = std::min(whole, nameWidth + gWidth_ + kCountWidth);
     const float room = row.w - kCountWidth, share = room / static_cast<float>(groupsLeft) - kGroupGap;
     --groupsLeft;
     if (least > room) {
@@ -82,11 +104,11 @@ void MachineView::drawTransit(Rect row) {
       continue;
     }
     Rect group = row.takeLeft(std::clamp(share, least, whole), kGroupGap);
-    canvas_.tip(group, "In transit: " + activity + " these");
-    canvas_.linkedText(group.takeLeft(labelWidth), label, {Font::Small});
+    canvas_.tip(group, say("machine.transit.group", "In transit: {} these", activity));
+    canvas_.linkedText(group.takeLeft(nameWidth), label, {Font::Small});
     tokens(group, gs, Ref::Type::G, "");
   }
-  if (unshown > 0) canvas_.text(row, "+" + formatCount(static_cast<std::int64_t>(unshown)), kCaptionPen);
+  if (unshown > 0) canvas_.text(row, moreText(unshown), kCaptionPen);
   transitExit_ = row.takeLeft(gWidth_);
 }
 

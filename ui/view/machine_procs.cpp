@@ -1,27 +1,53 @@
 // The Ps of the machine view: a row for each, or a grid of cells when rows would not fit.
-#include <fmt/core.h>
-
 #include <cmath>
 
 #include "core/base/text.hpp"
+#include "report/message.hpp"
 #include "ui/model/tones.hpp"
-#include "ui/view/machine.hpp"
+#include "ui/view/machine_view.hpp"
 
 namespace gmpsim::ui {
 namespace {
 
 struct ProcColumns {
-  Rect name, thread, running, runnext, ring, timers;
+  Rect name, thread, running, runnext, queue, timers;
 
-  ProcColumns(Rect row, float gWidth, const Run& run) {
-    name = row.takeLeft(36, 10);
-    thread = row.takeLeft(118, 4);
-    running = row.takeLeft(run.fromGo() ? row.w / 2 : std::max(std::floor(row.w / 5), 120.F), 14);
-    runnext = row.takeLeft(std::max(gWidth, 54.F), 8);
-    timers = row.takeRight(run.lanes().has(Kind::Timer) ? std::floor(row.w * 0.42F) : 0, 8);
-    ring = row;
+  ProcColumns(Rect row, float gWidth, const Run& run, bool narrow) {
+    const float named = run.fromGo() ? row.w / 2 : std::max(std::floor(row.w / 6), 120.F);
+    name = narrow ? row.takeLeft(28, 4) : row.takeLeft(36, 10);
+    thread = row.takeLeft(narrow ? 104 : 118, 4);
+    running = narrow ? row.takeLeft(gWidth, 6) : row.takeLeft(named, 14);
+    runnext = row.takeLeft(std::max(gWidth, narrow ? 50.F : 54.F), narrow ? 4 : 8);
+    timers =
+        row.takeRight(run.lanes().has(Kind::Timer) ? std::floor(row.w * (narrow ? 0.36F : 0.42F)) : 0, 6);
+    queue = row;
   }
 };
+
+std::string stopReasonText(StwReason reason) {
+  switch (reason) {
+    case StwReason::SweepTermination:
+      return say("machine.world.sweep_termination", "sweep termination");
+    case StwReason::MarkTermination:
+      return say("machine.world.mark_termination", "mark termination");
+    case StwReason::Gomaxprocs:
+      return "GOMAXPROCS";
+    case StwReason::Event:
+      return say("machine.world.event", "the scenario's event");
+    case StwReason::Other:
+      return say("machine.world.other", "another reason");
+  }
+  unknownEnumerator();
+}
+
+std::string timerTip(const TimerInfo& timer, Ref owner) {
+  const std::string name = refText(owner), when = formatInstant(timer.when);
+  if (timer.kind == TimerKind::Select)
+    return say("machine.timers.select", "The timeout of a select in {}, at {}", name, when);
+  return timer.kind == TimerKind::ReadDeadline
+             ? say("machine.timers.read_deadline", "The read deadline of {}, at {}", name, when)
+             : say("machine.timers.write_deadline", "The write deadline of {}, at {}", name, when);
+}
 
 // The M that holds the P, or the one that is being woken to take it.
 const MInfo* threadOf(const PInfo& p, const State& state) {
@@ -35,7 +61,8 @@ const MInfo* threadOf(const PInfo& p, const State& state) {
 
 void MachineView::drawProcs(Rect area) {
   canvas_.box(area, color::kCard, 6);
-  Rect room = area.inset(8, 2);
+  canvas_.anchor("procs", area);
+  Rect room = area.inset(kCardMargin, 2);
   const Rect heading = room.takeTop(kCaption - 2, 1);
   if (!run_.fromGo()) drawTransit(room.takeBottom(kTransitRow));
   // Ps that come later have their room from the start.
@@ -65,79 +92,130 @@ void MachineView::drawProcs(Rect area) {
   }
 }
 
-void MachineView::drawProcHeading(Rect row, bool columns) {
+// Takes their room off the right of `row`. A throttled process may have a stopped world too.
+void MachineView::drawAlarms(Rect& row) {
   const WorldInfo& world = state_.world();
-  std::string alarm = state_.throttled() ? "Throttled: the CPU quota is spent, so threads are frozen" : "";
-  if (alarm.empty() && !world.running()) {
-    alarm = fmt::format("G{} {} the world ({}), for {}", world.stopper,
-                        world.phase == StwPhase::Stopped ? "has stopped" : "is stopping",
-                        world.name != 0 ? run_.name(world.name) : wordsOf(world.reason),
-                        formatDuration(player_.time() - world.since));
+  const auto alarm = [&](std::string anchor, Wordings wordings, Color ink, float room) {
+    const std::string text = fitting(wordings, Font::SmallBold, room - 1);
+    const Rect banner = row.takeRight(canvas_.width(text, Font::SmallBold) + 1, 2 * kGap);
+    canvas_.tip(banner, *wordings.begin());
+    canvas_.linkedText(banner, text, {Font::SmallBold, ink});
+    canvas_.anchor(std::move(anchor), banner);
+  };
+  if (state_.throttled()) {
+    alarm("quota",
+          {say("machine.quota.spent", "Throttled: the CPU quota is spent, so threads are frozen"),
+           say("machine.quota.brief", "Throttled")},
+          color::kWarning, world.running() ? row.w : row.w / 2);
   }
-  const ProcColumns parts(row, gWidth_, run_);
-  const Rect banner = row.takeRight(std::min(canvas_.width(alarm, Font::SmallBold) + 1, row.w));
-  canvas_.linkedText(banner, alarm, {Font::SmallBold, state_.throttled() ? color::kWarning : color::kBad});
+  if (world.running()) return;
+  const std::string reason = world.name != 0 ? run_.name(world.name) : stopReasonText(world.reason);
+  const std::string age = formatDuration(player_.time() - world.since);
+  if (world.phase == StwPhase::Stopped) {
+    alarm("world",
+          {say("machine.world.stopped", "G{} has stopped the world ({}), for {}", world.stopper, reason, age),
+           say("machine.world.stopped_brief", "G{} has stopped the world", world.stopper)},
+          color::kBad, row.w);
+  } else {
+    alarm(
+        "world",
+        {say("machine.world.stopping", "G{} is stopping the world ({}), for {}", world.stopper, reason, age),
+         say("machine.world.stopping_brief", "G{} is stopping the world", world.stopper)},
+        color::kBad, row.w);
+  }
+}
+
+void MachineView::drawProcHeading(Rect row, bool columns) {
+  const ProcColumns parts(row, gWidth_, run_, narrow_);
+  drawAlarms(row);
   if (!columns) {
-    canvas_.put(
+    const std::string counts = say("machine.procs.counts", "{} Ps: {} idle, {} spinning", state_.procs(),
+                                   state_.idlePs().size, state_.spinning());
+    canvas_.put(row, fitting({counts, ""}, Font::SmallBold, row.w), kCaptionPen);
+    return write(
         row,
-        fmt::format("{} Ps: {} idle, {} spinning", state_.procs(), state_.idlePs().size, state_.spinning()),
-        kCaptionPen);
-    if (alarm.empty())
-      canvas_.text(row, "coloured by what each does; a yellow bar is its local queue", kFaintPen);
-    return;
+        {say("machine.procs.key", "coloured by what each does; a yellow bar is its local run queue"), ""},
+        kFaintPen);
   }
-  const auto caption = [&](Rect rect, std::string_view text, const char* tip) {
-    if (rect.w == 0 || rect.x + canvas_.width(text, Font::SmallBold) + 8 > banner.x) return;
+  const auto caption = [&](Rect rect, Wordings wordings, const std::string& tip) {
+    const std::string text = fitting(wordings, Font::SmallBold, rect.w);
+    if (rect.w == 0 || rect.x + canvas_.width(text, Font::SmallBold) > row.right()) return;
     rect.w = canvas_.text(rect, text, kCaptionPen);
     canvas_.tip(rect, tip);
   };
-  caption(parts.name, "P", "A processor: the right to run Go code. There are GOMAXPROCS of them.");
-  caption(parts.thread, "Its thread (M)", "The OS thread that holds this P.");
-  caption(parts.running, "Its goroutine (G)",
-          "The goroutine that the thread runs, or is in a system call for.");
+  caption(parts.name, {"P"},
+          say("machine.procs.p_tip", "A processor: the right to run Go code. There are GOMAXPROCS of them."));
+  caption(parts.thread, {say("machine.procs.thread", "Its thread (M)"), "M"},
+          say("machine.procs.thread_tip", "The OS thread that holds this P."));
+  caption(
+      parts.running, {say("machine.procs.goroutine", "Its goroutine (G)"), "G"},
+      say("machine.procs.goroutine_tip", "The goroutine that the thread runs, or is in a system call for."));
   if (run_.fromGo()) return;
-  caption(parts.runnext, "runnext", "The goroutine that this P runs next, ahead of its queue.");
-  caption(parts.ring, "Local run queue", "A ring. The leftmost runs first, and other Ps steal half of it.");
-  caption(parts.timers, "Timers", "Sleeping goroutines and deadlines in this P's heap, the earliest first.");
+  caption(
+      parts.runnext, {"runnext"},
+      say("machine.procs.runnext_tip", "The goroutine that this P runs next, ahead of its local run queue."));
+  caption(parts.queue,
+          {say("machine.procs.local_queue", "Local run queue"), say("machine.procs.queue", "Queue")},
+          say("machine.procs.local_queue_tip", "The leftmost runs first, and other Ps steal half of it."));
+  caption(parts.timers, {say("machine.procs.timers", "Timers")},
+          say("machine.procs.timers_tip",
+              "Sleeping goroutines and deadlines in this P's heap, the earliest first."));
 }
 
 std::string MachineView::procTip(const PInfo& p) const {
-  std::string tip = fmt::format("P{}: {}", p.id, activityText(p, state_));
-  if (p.m != kNoM) tip += fmt::format(", on M{}", p.m);
+  const std::string activity = activityText(p, state_);
+  const std::string tip = p.m == kNoM
+                              ? say("machine.proc.activity", "P{}: {}", p.id, activity)
+                              : say("machine.proc.activity_on", "P{}: {}, on M{}", p.id, activity, p.m);
   if (run_.fromGo()) return tip;
-  return tip + fmt::format("\n{} queued, {} timers, tick {}", p.ring.size + p.runnext.size, p.timers, p.tick);
+  return tip + "\n" +
+         say("machine.proc.counts", "{} queued, {} timers, tick {}", p.ring.size + p.runnext.size, p.timers,
+             p.tick);
 }
 
 void MachineView::drawProcRow(Rect row, const PInfo& p) {
-  ProcColumns parts(row, gWidth_, run_);
+  const Ref ref = Ref::p(p.id);
+  ProcColumns parts(row, gWidth_, run_, narrow_);
   const Tone tone = toneOf(p, state_);
-  canvas_.token(parts.name, refText(Ref::p(p.id)), tone == Tone::Stopped ? fillOf(tone) : color::kControl,
+  canvas_.anchor(anchorName("proc", ref), row);
+  canvas_.token(parts.name, refText(ref), tone == Tone::Stopped ? fillOf(tone) : color::kControl,
                 tone == Tone::Idle ? color::kMuted : color::kText, 4);
-  place(Ref::p(p.id), parts.name, procTip(p));
+  place(ref, parts.name, procTip(p));
   const MInfo* m = threadOf(p, state_);
-  if (m != nullptr) mToken(parts.thread.takeLeft(tokenWidth(Ref::m(m->id)), 6), *m);
-  const std::string activity = m != nullptr ? activityText(*m, state_) : activityText(p, state_);
-  const bool asked = p.preemptRequested && m != nullptr && m->g != kNoG;
-  const Color ink = m != nullptr ? color::kText : color::kFaint;
-  const float said = canvas_.text(parts.thread, asked ? "preempting" : activity,
-                                  {Font::Small, asked ? color::kWarning : ink});
-  // An arrow to the thread stops short of those words.
-  if (m != nullptr) {
-    Rect& thread = places_.at(Ref::m(m->id));
-    if (thread.y == parts.thread.y) thread.w = parts.thread.x + said - thread.x;
-  }
-  drawRunning(parts.running, m, true);
+  drawProcThread(parts.thread, p, m);
+  canvas_.anchor(anchorName("running", ref), parts.running);
+  emptySlot(parts.running);
+  drawRunning(parts.running, m, !narrow_);
   if (run_.fromGo()) return;
 
   parts.runnext.w = gWidth_;
   queues_[{Queue::Runnext, p.id}] = parts.runnext;
-  queues_[{Queue::Ring, p.id}] = {parts.ring.x, parts.ring.y, gWidth_, kToken};
-  canvas_.tip(parts.runnext, fmt::format("runnext of P{}", p.id));
-  canvas_.tip(parts.ring, fmt::format("Local run queue of P{}", p.id));
+  queues_[{Queue::Ring, p.id}] = {parts.queue.x, parts.queue.y, gWidth_, kToken};
+  canvas_.anchor(anchorName("runnext", ref), parts.runnext);
+  canvas_.anchor(anchorName("local_queue", ref), parts.queue.inset(-2, 0));
+  if (parts.timers.w > 0) canvas_.anchor(anchorName("timers", ref), parts.timers.inset(-2, 0));
+  canvas_.tip(parts.runnext, say("machine.proc.runnext", "runnext of P{}", p.id));
+  canvas_.tip(parts.queue, say("machine.proc.local_queue", "Local run queue of P{}", p.id));
   emptySlot(parts.runnext);
   gToken(parts.runnext, state_.head(p.runnext));
-  tokens(parts.ring, queued(p.ring), Ref::Type::G, "empty");
+  tokens(parts.queue, queued(p.ring), Ref::Type::G, say("machine.empty", "empty"));
   drawTimers(parts.timers, p);
+}
+
+void MachineView::drawProcThread(Rect room, const PInfo& p, const MInfo* m) {
+  if (m == nullptr) return write(room, {activityText(p, state_)}, kFaintPen);
+  mToken(room.takeLeft(tokenWidth(Ref::m(m->id)), narrow_ ? 4 : 6), *m);
+  std::string words = stuckLabel(*m);
+  Pen pen{Font::SmallBold, color::kWarning};
+  if (words.empty()) {
+    const bool asked = p.preemptRequested && m->g != kNoG;
+    words = asked ? say("machine.proc.preempting", "preempting") : activityText(*m, state_);
+    pen = {Font::Small, asked ? color::kWarning : color::kText};
+  }
+  const float said = canvas_.text(room, words, pen);
+  // An arrow to the thread stops short of those words.
+  Rect& thread = places_.at(Ref::m(m->id));
+  if (thread.y == room.y) thread.w = room.x + said - thread.x;
 }
 
 void MachineView::drawProcCell(Rect cell, const PInfo& p) {
@@ -150,6 +228,8 @@ void MachineView::drawProcCell(Rect cell, const PInfo& p) {
   bar.w *= std::min(std::log2(static_cast<float>(queue) + 1) / 8, 1.F);
   if (queue > 0) canvas_.box(bar, fillOf(Tone::Runnable));
   queues_[{Queue::Runnext, p.id}] = queues_[{Queue::Ring, p.id}] = cell;
+  for (const char* part : {"proc", "running", "local_queue", "timers"})
+    canvas_.anchor(anchorName(part, ref), cell);
 
   const float label = canvas_.width(refText(Ref::p(state_.procs() < 100 ? 88 : 888)), Font::SmallBold) + 6;
   const MInfo* m = threadOf(p, state_);
@@ -159,28 +239,32 @@ void MachineView::drawProcCell(Rect cell, const PInfo& p) {
     return canvas_.chip(cell, refText(ref), toneOf(p, state_));
   canvas_.box(cell, color::kControl, cell.h / 2);
   canvas_.text(cell.takeLeft(label), refText(ref), {Font::SmallBold, color::kText, Align::Center});
+  const std::string stuck = m != nullptr ? stuckLabel(*m) : "";
+  if (!stuck.empty()) canvas_.outline(cell.inset(-1, -1), color::kWarning, cell.h / 2, 2);
   if (m != nullptr && m->g != kNoG) return drawRunning(cell, m, cell.w > 100);
+  if (!stuck.empty()) return canvas_.chip(cell, stuck, Tone::OffCpu);
   const std::string activity = m != nullptr ? activityText(*m, state_) : activityText(p, state_);
-  const bool fits = canvas_.width(activity, Font::SmallBold) <= cell.w - 2;
-  canvas_.chip(cell, fits ? activity : activity.substr(0, 4),
+  canvas_.chip(cell, canvas_.shortened(activity, Font::SmallBold, cell.w - 2),
                m != nullptr ? toneOf(*m, state_) : toneOf(p, state_));
 }
 
 void MachineView::drawRunning(Rect slot, const MInfo* m, bool named) {
-  if (named) emptySlot(slot);
   if (m == nullptr) return;
   slots_[m->id] = slot;
-  canvas_.tip(slot, fmt::format("What M{} runs", m->id));
+  canvas_.tip(slot, say("machine.thread.runs", "What M{} runs", m->id));
   gToken(slot, m->g, named);
 }
 
 void MachineView::drawTimers(Rect room, const PInfo& p) {
   const auto found = timers_.find(p.id);
   if (found == timers_.end()) return;
-  canvas_.tip(room, fmt::format("Timers of P{}", p.id));
+  canvas_.tip(room, say("machine.proc.timers", "Timers of P{}", p.id));
   const Duration left = found->second.front().when - player_.time();
-  const std::string due = left <= 0 ? "due" : "in " + formatDuration(left);
-  canvas_.text(room.takeLeft(68, 2), due, {Font::Small, left <= 0 ? color::kWarning : color::kMuted});
+  const std::string due =
+      left <= 0 ? say("machine.timers.due", "due") : say("machine.timers.in", "in {}", formatDuration(left));
+  if (!narrow_)
+    canvas_.text(room.takeLeft(68, 2), due, {Font::Small, left <= 0 ? color::kWarning : color::kMuted});
+  const float reserve = canvas_.width(moreText(p.timers), Font::SmallBold) + kTokenGap;
   std::uint32_t shown = 0;
   for (const TimerInfo& timer : found->second) {
     const PdInfo* pd = state_.pd(timer.pd);
@@ -188,8 +272,8 @@ void MachineView::drawTimers(Rect room, const PInfo& p) {
     // A goroutine in a select is drawn where it is parked, so its timer does not bear its name.
     const bool ofSelect = timer.kind == TimerKind::Select;
     const std::string label = ofSelect ? "select" : refText(ref);
-    const float width = ofSelect ? std::ceil(canvas_.width(label, Font::SmallBold)) + 8 : tokenWidth(ref);
-    if (room.w < width + (shown + 1 < p.timers ? 32.F : 0.F)) break;
+    const float width = ofSelect ? labelWidth(label) : tokenWidth(ref);
+    if (room.w < width + (shown + 1 < p.timers ? reserve : 0.F)) break;
     const Rect rect = room.takeLeft(width, kTokenGap);
     ++shown;
     if (timer.kind == TimerKind::Sleep) {
@@ -197,10 +281,9 @@ void MachineView::drawTimers(Rect room, const PInfo& p) {
       continue;
     }
     canvas_.chip(rect, label, Tone::Timer);
-    canvas_.hit(rect, ofSelect ? Action{} : Action::select(ref),
-                fmt::format("{} of {}, at {}", wordsOf(timer.kind), refText(ref), formatInstant(timer.when)));
+    canvas_.hit(rect, ofSelect ? Action{} : Action::select(ref), timerTip(timer, ref));
   }
-  if (shown < p.timers) canvas_.text(room, "+" + formatCount(p.timers - shown), kCaptionPen);
+  if (shown < p.timers) canvas_.text(room, moreText(p.timers - shown), kCaptionPen);
 }
 
 }  // namespace gmpsim::ui
