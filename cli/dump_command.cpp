@@ -96,8 +96,9 @@ class DumpPrinter final : public TraceSink {
   void appendJson(const Event& event) {
     out_ += shown_ == 0 ? "\n" : ",\n";
     json_.appendOpen(out_, event, header_->names);
-    out_ += fmt::format(R"(,"event":{},"function":"{}","sentence":{}}})", index_, goFunction(event),
-                        jsonString(sentence(event, *header_)));
+    out_ +=
+        fmt::format(R"(,"event":{},"function":"{}","sentence":{},"detail":{}}})", index_, goFunction(event),
+                    jsonString(sentence(event, *header_)), jsonString(sentenceDetail(event, *header_)));
   }
 
   void flush() {

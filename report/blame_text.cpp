@@ -52,12 +52,13 @@ std::string keptFindingText(const Names& names, const Reason& reason) {
     case FindOutcome::Fairness:
     case FindOutcome::Global:
     case FindOutcome::GlobalLocked:
-      return say("blame.finding.global", "{}, because {} kept finding {} on the global queue", late, who,
+      return say("blame.finding.global", "{}, because {} kept finding {} on the global run queue", late, who,
                  what);
     case FindOutcome::Runnext:
       return say("blame.finding.runnext", "{}, because {} kept finding {} in runnext", late, who, what);
     case FindOutcome::Ring:
-      return say("blame.finding.ring", "{}, because {} kept finding {} on the local queue", late, who, what);
+      return say("blame.finding.ring", "{}, because {} kept finding {} on the local run queue", late, who,
+                 what);
     default:
       return say("blame.finding", "{}, because {} kept finding {}", late, who, what);
   }

@@ -7,8 +7,8 @@
 
 namespace gmpsim {
 
-// "ready for 9.80 ms before sysmon polled, because P0 kept finding `busy` on the global queue; then 20.3 ms
-// behind G5 `hog`".
+// "ready for 9.80 ms before sysmon polled, because P0 kept finding `busy` on the global run queue; then 20.3
+// ms behind G5 `hog`".
 std::string blameText(const Names& names, const std::vector<Reason>& reasons);
 std::string blameText(const Names& names, const WaitBlame& blame);
 std::string blameText(const Names& names, const std::optional<Straggler>& straggler);

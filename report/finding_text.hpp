@@ -7,9 +7,9 @@
 
 namespace gmpsim {
 
-// "G5 is in ring already". It may hold users' names as they are: see printable().
+// "G5 is in local run queue already". It may hold users' names as they are: see printable().
 std::string findingMessage(const Finding& finding);
-// "rule 4 (one_queue) is broken at event 39: G5 is in ring already", and a line end.
+// "rule 4 (one_queue) is broken at event 39: G5 is in local run queue already", and a line end.
 std::string findingLine(const Finding& finding);
 // "event 1204 at 1.204311 ms: G5 runs on P0", on one line.
 std::string eventText(const IndexedEvent& event, const TraceHeader& header);

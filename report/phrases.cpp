@@ -68,11 +68,6 @@ std::string networkWaiters(std::uint64_t count) {
   return say("count.network_waiters.many", "{} network waiters", number(count));
 }
 
-std::string socketEvents(std::uint64_t count) {
-  if (count == 1) return say("count.socket_events.one", "1 socket event");
-  return say("count.socket_events.many", "{} socket events", number(count));
-}
-
 std::string dedicatedWorkers(std::uint64_t count) {
   if (count == 1) return say("count.dedicated_workers.one", "1 dedicated worker");
   return say("count.dedicated_workers.many", "{} dedicated workers", number(count));

@@ -28,7 +28,6 @@ std::string goroutines(std::uint64_t count);
 std::string idlePs(std::uint64_t count);
 std::string spinningMs(std::uint64_t count);
 std::string networkWaiters(std::uint64_t count);
-std::string socketEvents(std::uint64_t count);
 std::string dedicatedWorkers(std::uint64_t count);
 std::string values(std::uint64_t count);
 std::string schedules(std::uint64_t count);

@@ -59,7 +59,7 @@ std::string termFor(Queue value) {
     case Queue::Runnext:
       return say("term.queue.runnext", "runnext");
     case Queue::Ring:
-      return say("term.queue.ring", "ring");
+      return say("term.queue.ring", "local run queue");
     case Queue::Global:
       return say("term.queue.global", "global");
     case Queue::GlobalFront:
@@ -107,7 +107,7 @@ std::string termFor(StealResult value) {
     case StealResult::Nothing:
       return say("term.steal_result.nothing", "nothing");
     case StealResult::Ring:
-      return say("term.steal_result.ring", "ring");
+      return say("term.steal_result.ring", "local run queue");
     case StealResult::Runnext:
       return say("term.steal_result.runnext", "runnext");
     case StealResult::Timer:
@@ -251,11 +251,11 @@ std::string termFor(Direction value) {
 std::string termFor(Word value) {
   switch (value) {
     case Word::Nil:
-      return say("term.word.nil", "nil");
+      return say("term.word.nil", "pdNil");
     case Word::Ready:
-      return say("term.word.ready", "ready");
+      return say("term.word.ready", "pdReady");
     case Word::Wait:
-      return say("term.word.wait", "wait");
+      return say("term.word.wait", "pdWait");
     case Word::Parked:
       return say("term.word.parked", "parked");
   }

@@ -1,5 +1,6 @@
 // The word for an enumerator where it stands alone in a sentence or a table. In English it is the
-// enumerator's name in traces and in JSON, so that a reader can search for it there.
+// enumerator's name in traces and in JSON, so that a reader can search for it there. The exceptions are
+// the names that the narration uses throughout: "local run queue", and Go's pdNil, pdWait and pdReady.
 #pragma once
 
 #include <string>

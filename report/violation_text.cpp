@@ -126,11 +126,11 @@ std::string findingMessage(const Finding& finding) {
     case Violation::LeavesOutOfTurn:
       return values.say("violation.leaves_out_of_turn", "G{g} leaves {queue} before those ahead of it");
     case Violation::JumpsGlobalQueue:
-      return values.say("violation.jumps_global_queue", "G{g} jumps to the front of the global queue");
+      return values.say("violation.jumps_global_queue", "G{g} jumps to the front of the global run queue");
     case Violation::QueuesWithoutP:
-      return values.say("violation.queues_without_p", "M{m} adds to a local queue, but holds no P");
+      return values.say("violation.queues_without_p", "M{m} adds to a local run queue, but holds no P");
     case Violation::RingFull:
-      return values.say("violation.ring_full", "the ring of P{p} is full, with {size}");
+      return values.say("violation.ring_full", "the local run queue of P{p} is full, with {size}");
     case Violation::ImpossibleVictim:
       return values.say("violation.impossible_victim", "M{m} cannot steal from P{p}");
     case Violation::QueuesForOthersP:
@@ -141,23 +141,26 @@ std::string findingMessage(const Finding& finding) {
     case Violation::MoveBeyondBatch:
       return values.say("violation.move_beyond_batch", "M{m} moves more than its {batch} announced");
     case Violation::BelongsOnGlobal:
-      return values.say("violation.belongs_on_global", "G{g} of this {batch} belongs on the global queue");
+      return values.say("violation.belongs_on_global",
+                        "G{g} of this {batch} belongs on the global run queue");
     case Violation::EarlyOverflow:
-      return values.say("violation.early_overflow", "a ring of {size} overflows, but it takes {capacity}");
+      return values.say("violation.early_overflow",
+                        "a local run queue of {size} overflows, but it takes {capacity}");
     case Violation::WrongOverflowSize:
       return values.say("violation.wrong_overflow_size", "an overflow moves {expected}, not {moved}");
     case Violation::WrongGlobalLength:
-      return values.say("violation.wrong_global_length", "the global queue holds {size}, not {seen}");
+      return values.say("violation.wrong_global_length", "the global run queue holds {size}, not {seen}");
     case Violation::WrongGlobalBatch:
       return values.say("violation.wrong_global_batch",
-                        "a batch from a global queue of {size} is {expected}, not {taken}");
+                        "a batch from a global run queue of {size} is {expected}, not {taken}");
     case Violation::WrongBatchCount:
       return values.say("violation.wrong_batch_count", "M{m} has taken {taken} goroutines, not {claimed}");
     case Violation::WrongRingLength:
-      return values.say("violation.wrong_ring_length", "the ring of P{p} holds {size}, not {seen}");
+      return values.say("violation.wrong_ring_length",
+                        "the local run queue of P{p} holds {size}, not {seen}");
     case Violation::WrongStealSize:
       return values.say("violation.wrong_steal_size",
-                        "a steal from a ring of {size} takes {expected}, not {taken}");
+                        "a steal from a local run queue of {size} takes {expected}, not {taken}");
     case Violation::StealFromOtherVictim:
       return values.say(
           "violation.steal_from_other_victim",
@@ -166,7 +169,7 @@ std::string findingMessage(const Finding& finding) {
       return values.say("violation.steal_before_last_round", "M{m} steals a {result} in round {round}");
     case Violation::RunnextStolenBeforeRing:
       return values.say("violation.runnext_stolen_before_ring",
-                        "runnext is stolen after seeing a ring of {seen}");
+                        "runnext is stolen after seeing a local run queue of {seen}");
     case Violation::TimerFiresInWrongRound:
       return values.say("violation.timer_fires_in_wrong_round",
                         "M{m} fires a timer of P{p} in steal round {round}");
@@ -181,7 +184,7 @@ std::string findingMessage(const Finding& finding) {
       return values.say("violation.wrong_tick", "the tick of P{p} is {tick}, not {claimed}");
     case Violation::FairnessOffPeriod:
       return values.say("violation.fairness_off_period",
-                        "the global queue goes first at tick {tick}, which is no multiple of {period}");
+                        "the global run queue goes first at tick {tick}, which is no multiple of {period}");
     case Violation::PLeftWithWork:
       return values.say("violation.p_left_with_work",
                         "P{p} becomes {status} with {queued} goroutines queued");

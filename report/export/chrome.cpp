@@ -74,7 +74,7 @@ class ChromeWriter final : public TraceSink {
                      "GOMAXPROCS",
                      say("export.heap", "heap"),
                      say("export.heap_goal", "heap goal"),
-                     say("export.global_queue", "global queue"),
+                     say("export.global_queue", "global run queue"),
                      say("export.spinning_count", "spinning Ms")};
     for (std::string& name : counterNames_) name = insideOfString(name);
     work_.emplace(header);

@@ -8,9 +8,12 @@
 
 namespace gmpsim {
 
-// "fd7 is readable, so rg goes from G8 to ready and G8 wakes". One line, without the time or a full stop;
+// "fd7 is readable, so rg goes from G8 to pdReady and G8 wakes". One line, without the time or a full stop;
 // names are made printable. An inferred event ends in "(inferred)".
 std::string sentence(const Event& event, const TraceHeader& header);
+// The exact values that the sentence leaves out: "tick 122 is a multiple of 61". One line,
+// and empty for most events.
+std::string sentenceDetail(const Event& event, const TraceHeader& header);
 
 // Why a run ended: "main returned". `message` is the RunEnd's, or empty.
 std::string endingText(EndReason reason, std::string_view message);

@@ -62,9 +62,9 @@ std::string pollName(PollSite site) {
     case PollSite::None:
       return say("noun.poll.none", "netpoll");
     case PollSite::FindRunnable:
-      return say("noun.poll.find_runnable", "findRunnable's poll");
+      return say("noun.poll.find_runnable", "a thread in search of work");
     case PollSite::Blocking:
-      return say("noun.poll.blocking", "the blocking poll");
+      return say("noun.poll.blocking", "the thread that waited for the network");
     case PollSite::GcIdle:
       return say("noun.poll.gc_idle", "an idle GC worker's poll");
     case PollSite::StartTheWorld:
@@ -83,34 +83,36 @@ std::string tell(const Narrator& narrator, const ev::GCreate& create) {
   const std::string child = namedGoroutine(narrator, create.name);
   switch (create.role) {
     case GRole::User:
-      return narrator.say("event.create.user", "{0} starts {1}", parent, child);
+      return narrator.say("event.create.user", "{0} starts a new goroutine, {1}", parent, child);
     case GRole::GcWorker:
-      return narrator.say("event.create.gc_worker", "{0} starts {1}, a GC worker", parent, child);
+      return narrator.say("event.create.gc_worker", "{0} starts {1}, a worker for the garbage collector (GC)",
+                          parent, child);
     case GRole::System:
-      return narrator.say("event.create.system", "{0} starts {1}, one of the runtime's own", parent, child);
+      return narrator.say("event.create.system", "{0} starts {1}, one of the runtime's own goroutines",
+                          parent, child);
   }
   unknownEnumerator();
 }
 
-std::string tell(const Narrator& narrator, const ev::GRun& run) {
-  if (run.inherit)
-    return narrator.say("event.run.inherited_slice",
-                        "{g} runs on {m} and {p}, in what is left of the time slice");
-  return narrator.say("event.run.new_slice", "{g} runs on {m} and {p}");
+std::string tell(const Narrator& narrator, const ev::GRun& /*run*/) {
+  return narrator.say("event.run", "{g} runs on thread {m}, which holds {p}");
 }
 
 std::string tell(const Narrator& narrator, const ev::GYield& yield) {
   switch (yield.cause) {
     case YieldCause::Gosched:
-      return narrator.say("event.yield.gosched", "{g} yields with Gosched, and stays runnable");
+      return narrator.say("event.yield.gosched", "{g} calls Gosched to let others run, and stays runnable");
     case YieldCause::Preempted:
-      return narrator.say("event.yield.preempted", "{g} is preempted, and stays runnable");
+      return narrator.say(
+          "event.yield.preempted",
+          "{g} is preempted: it is made to stop, though it has more to do, and stays runnable");
     case YieldCause::Handoff:
       return narrator.say("event.yield.handoff",
                           "{g} steps aside for the goroutine that it handed a mutex to");
     case YieldCause::SyscallExit:
-      return narrator.say("event.yield.syscall_exit",
-                          "{g} is back from its system call but finds no P, so it becomes runnable");
+      return narrator.say(
+          "event.yield.syscall_exit",
+          "{g} is back from its system call, but its P has been taken, so it must wait for one");
   }
   unknownEnumerator();
 }
@@ -120,11 +122,17 @@ std::string tell(const Narrator& narrator, const ev::GPark& park) {
   const std::string name = named ? narrator.quoted(park.name) : "";
   switch (park.reason) {
     case WaitReason::NetRead:
-      return narrator.say("event.park.net_read", "{g} parks until {0} is readable", fdName(park.fd));
+      return narrator.say(
+          "event.park.net_read",
+          "{g} parks until {0} is readable, which leaves its thread free for other goroutines",
+          fdName(park.fd));
     case WaitReason::NetWrite:
-      return narrator.say("event.park.net_write", "{g} parks until {0} is writable", fdName(park.fd));
+      return narrator.say(
+          "event.park.net_write",
+          "{g} parks until {0} is writable, which leaves its thread free for other goroutines",
+          fdName(park.fd));
     case WaitReason::Sleep:
-      return narrator.say("event.park.sleep", "{g} parks to sleep");
+      return narrator.say("event.park.sleep", "{g} parks to sleep, until a timer wakes it");
     case WaitReason::ChanSend:
       return named ? narrator.say("event.park.chan_send_named", "{g} parks until it can send on channel {0}",
                                   name)
@@ -152,12 +160,15 @@ std::string tell(const Narrator& narrator, const ev::GPark& park) {
       return narrator.say("event.park.fd_lock", "{g} parks until another goroutine is done with {0}",
                           fdName(park.fd));
     case WaitReason::FdClose:
-      return narrator.say("event.park.fd_close", "{g} parks until the last user of {0} lets it close",
+      return narrator.say("event.park.fd_close",
+                          "{g} parks until nobody is using {0}, since only then can it be closed",
                           fdName(park.fd));
     case WaitReason::GcWorkerIdle:
-      return narrator.say("event.park.gc_worker_idle", "{g} parks until there is marking to do");
+      return narrator.say("event.park.gc_worker_idle", "{g} parks until the GC has marking for it to do");
     case WaitReason::GcAssist:
-      return narrator.say("event.park.gc_assist", "{g} parks until its GC assist is paid off");
+      return narrator.say(
+          "event.park.gc_assist",
+          "{g} has allocated more than it has helped the GC to mark, and parks until the GC catches up");
     case WaitReason::GcCycle:
       return narrator.say("event.park.gc_cycle", "{g} parks until the GC cycle ends");
     case WaitReason::WorldLock:
@@ -211,12 +222,12 @@ std::string tell(const Narrator& narrator, const ev::GReady& ready) {
       return narrator.say("event.ready.fd_lock", "{g} becomes runnable: {0} let go of its socket",
                           gName(ready.by));
     case ReadyCause::Gc:
-      return narrator.say("event.ready.gc", "{g} becomes runnable: the collector woke it");
+      return narrator.say("event.ready.gc", "{g} becomes runnable: the GC woke it");
     case ReadyCause::System:
       return narrator.say("event.ready.system", "{g} becomes runnable: the runtime woke it");
     case ReadyCause::ParkRefused:
       return narrator.say("event.ready.park_refused",
-                          "{g} becomes runnable: its park was refused, as the wake-up came first");
+                          "{g} is runnable again at once: its wake-up came before it had finished parking");
     case ReadyCause::Unknown:
       return ready.by == kNoG ? narrator.say("event.ready.unknown", "{g} becomes runnable: something woke it")
                               : narrator.say("event.ready.by_goroutine", "{g} becomes runnable: {0} woke it",
@@ -226,25 +237,34 @@ std::string tell(const Narrator& narrator, const ev::GReady& ready) {
 }
 
 std::string tell(const Narrator& narrator, const ev::GSyscall& call) {
-  return narrator.say("event.syscall", "{g} enters {0}", callText(call.call, call.fd));
+  const std::string what = callText(call.call, call.fd);
+  if (call.call == Call::Blocking || call.call == Call::WaitFd)
+    return narrator.say("event.syscall.blocking", "{g} enters {0}, so its thread {m} is blocked too", what);
+  if (call.call == Call::Cgo || call.call == Call::Unknown)
+    return narrator.say("event.syscall", "{g} enters {0}", what);
+  return narrator.say("event.syscall.named", "{g} makes the system call {0}", what);
 }
 
 std::string tell(const Narrator& narrator, const ev::GSysret& result) {
   const std::string call = callText(result.call, result.fd);
   if (result.error == IoError::Again && result.call == Call::Write)
-    return narrator.say("event.sysret.buffer_full", "{g} returns from {0} with EAGAIN: the buffer is full",
+    return narrator.say("event.sysret.buffer_full",
+                        "{g} returns from {0} with EAGAIN, which means that the socket's send buffer is full",
                         call);
   if (result.error == IoError::Again)
     return narrator.say("event.sysret.nothing_arrived",
-                        "{g} returns from {0} with EAGAIN: nothing has arrived", call);
+                        "{g} returns from {0} with EAGAIN, which means that nothing has arrived yet", call);
   if (result.error != IoError::None)
     return narrator.say("event.sysret.error", "{g} returns from {0} with {1}", call, errorText(result.error));
   const bool valueKnown = result.value != 0;  // a Go trace does not tell
-  if (valueKnown && (result.call == Call::Read || result.call == Call::Write))
-    return narrator.say("event.sysret.moved", "{g} returns from {0}, having moved {1}", call,
+  if (valueKnown && result.call == Call::Read)
+    return narrator.say("event.sysret.read", "{g} returns from {0} with {1}", call,
+                        counted::bytes(result.value));
+  if (valueKnown && result.call == Call::Write)
+    return narrator.say("event.sysret.written", "{g} returns from {0}: the kernel has taken {1}", call,
                         counted::bytes(result.value));
   if (valueKnown && result.call == Call::Accept)
-    return narrator.say("event.sysret.accepted", "{g} returns from {0} with the new fd{1}", call,
+    return narrator.say("event.sysret.accepted", "{g} returns from {0} with a new connection, fd{1}", call,
                         result.value);
   return narrator.say("event.sysret.plain", "{g} returns from {0}", call);
 }

@@ -19,25 +19,38 @@ std::string readinessText(std::uint32_t bits) {
   return text.empty() ? say("readiness.none", "not ready") : text;
 }
 
+std::string readySockets(std::uint64_t count) {
+  if (count == 0) return say("count.ready_sockets.none", "no ready socket");
+  if (count == 1) return say("count.ready_sockets.one", "1 ready socket");
+  return say("count.ready_sockets.many", "{} ready sockets", counted::number(count));
+}
+
 std::string pollClause(const Narrator& narrator, const ev::Poll& poll) {
-  const std::string got = poll.events == 0 ? say("count.socket_events.none", "no socket event")
-                                           : counted::socketEvents(poll.events);
+  const std::string got = readySockets(poll.events);
   switch (poll.site) {
     case PollSite::None:
-      return narrator.say("event.poll.none", "{m} polls and gets {0}", got);
+      return narrator.say("event.poll.none", "{m} calls epoll_wait, and gets {0}", got);
     case PollSite::FindRunnable:
-      return narrator.say("event.poll.find_runnable",
-                          "{m} polls without blocking in findRunnable, and gets {0}", got);
+      return narrator.say(
+          "event.poll.find_runnable",
+          "{m} finds the run queues empty, so it calls epoll_wait without blocking, and gets {0}", got);
     case PollSite::Blocking:
       return narrator.say("event.poll.blocking", "{m}'s epoll_wait returns after {1} with {0}", got,
                           formatDuration(poll.took));
     case PollSite::GcIdle:
-      return narrator.say("event.poll.gc_idle", "an idle GC worker on {m} polls and gets {0}", got);
+      return narrator.say("event.poll.gc_idle",
+                          "the GC is using {m}'s idle time, and checks for real work: it calls epoll_wait "
+                          "without blocking, and gets {0}",
+                          got);
     case PollSite::StartTheWorld:
-      return narrator.say("event.poll.start_the_world", "{m} polls as it restarts the world, and gets {0}",
+      return narrator.say("event.poll.start_the_world",
+                          "before it restarts the world, {m} calls epoll_wait without blocking, and gets {0}",
                           got);
     case PollSite::Sysmon:
-      return narrator.say("event.poll.sysmon", "nobody has polled lately, so sysmon does, and gets {0}", got);
+      return narrator.say("event.poll.sysmon",
+                          "no thread has waited for the network lately, so sysmon calls epoll_wait without "
+                          "blocking, and gets {0}",
+                          got);
   }
   unknownEnumerator();
 }
@@ -54,7 +67,7 @@ std::string wordName(Direction direction) {
   unknownEnumerator();
 }
 
-// "rg goes from G8 to ready".
+// "rg goes from G8 to pdReady".
 std::string wordClause(const Narrator& narrator, const ev::PdWord& change) {
   const auto state = [&](Word value) { return value == Word::Parked ? narrator.g : termFor(value); };
   const std::string word = wordName(change.direction);
@@ -69,10 +82,11 @@ std::string unblockClause(const Narrator& narrator, const ev::PdWord& change) {
   std::string clause = wordClause(narrator, change);
   if (change.from == Word::Parked) return narrator.say("event.word.wakes", "{0} and {g} wakes", clause);
   if (change.from == Word::Wait)
-    return narrator.say("event.word.refuses_park", "{0}, which will refuse the park that is under way",
+    return narrator.say("event.word.refuses_park", "{0}, and the goroutine that was about to park will not",
                         clause);
   if (change.to == Word::Ready)
-    return narrator.say("event.word.nobody_waits", "{0}, although nobody is waiting", clause);
+    return narrator.say("event.word.nobody_waits", "{0}, which stores the event, as nobody is waiting for it",
+                        clause);
   return clause;
 }
 
@@ -88,28 +102,42 @@ std::string deadlineName(Direction direction, Fd fd) {
   unknownEnumerator();
 }
 
+std::string socketName(SocketRole role, Fd fd) {
+  switch (role) {
+    case SocketRole::Listener:
+      return say("noun.socket.listener", "the listener {}", fdName(fd));
+    case SocketRole::Accepted:
+      return say("noun.socket.accepted", "the accepted connection {}", fdName(fd));
+    case SocketRole::Dialed:
+      return say("noun.socket.dialed", "the dialled connection {}", fdName(fd));
+  }
+  unknownEnumerator();
+}
+
 }  // namespace
 
 std::string tell(const Narrator& narrator, const ev::PollInit& /*init*/) {
   return narrator.say("event.poll_init",
-                      "{m} creates the epoll instance, and the eventfd that can interrupt it");
+                      "{m} calls epoll_create, once for the whole process, and adds an eventfd with which a "
+                      "wait can be cut short");
 }
 
 std::string tell(const Narrator& narrator, const ev::PollBlock& block) {
   if (block.timeoutMs < 0)
     return narrator.say("event.poll_block.for_ever",
-                        "{m} blocks in epoll_wait, with no timeout as no timer is set");
+                        "{m} blocks in epoll_wait and uses no CPU; no timer is set, so it has no timeout");
   if (block.until == 0)
     return narrator.say("event.poll_block.timeout", "{m} blocks in epoll_wait for up to {0} ms",
                         block.timeoutMs);
   return narrator.say("event.poll_block.until_timer",
-                      "{m} blocks in epoll_wait for up to {0} ms; the next timer is at {1}", block.timeoutMs,
-                      formatInstant(block.until));
+                      "{m} blocks in epoll_wait for up to {0} ms, so as to be back for the next timer",
+                      block.timeoutMs);
 }
 
 std::string tell(const Narrator& narrator, const ev::Poll& poll) {
   std::string text = pollClause(narrator, poll);
-  if (poll.sawBreak) text = narrator.say("event.poll.saw_break", "{0}; netpollBreak was called", text);
+  if (poll.sawBreak)
+    text = narrator.say("event.poll.saw_break", "{0}; netpollBreak has asked for an early return", text);
   if (poll.interrupted) text = narrator.say("event.poll.interrupted", "{0}; a signal interrupted it", text);
   return text;
 }
@@ -117,37 +145,32 @@ std::string tell(const Narrator& narrator, const ev::Poll& poll) {
 std::string tell(const Narrator& narrator, const ev::PollEvent& polled) {
   const std::string readiness = readinessText(polled.mask);
   if (polled.accepted)
-    return narrator.say("event.poll_event.accepted", "epoll reports that {0} is {1}", fdName(polled.fd),
+    return narrator.say("event.poll_event.accepted", "epoll_wait reports that {0} is {1}", fdName(polled.fd),
                         readiness);
-  return narrator.say("event.poll_event.stale",
-                      "epoll reports that {0} is {1}, but tag {2} is from an earlier use of pollDesc {3}, so "
-                      "the event is dropped",
-                      fdName(polled.fd), readiness, polled.tag, polled.pd);
+  return narrator.say(
+      "event.poll_event.stale",
+      "epoll_wait reports that {0} is {1}, but that socket has been closed since, so the event is dropped",
+      fdName(polled.fd), readiness);
 }
 
 std::string tell(const Narrator& narrator, const ev::PollBreak& wake) {
   if (wake.sent)
-    return narrator.say("event.poll_break.sent", "{m} writes to the eventfd, to interrupt the blocking poll");
+    return narrator.say("event.poll_break.sent",
+                        "{m} writes to the eventfd, so that the thread in epoll_wait returns and does not "
+                        "sleep past a timer");
   return narrator.say("event.poll_break.pending",
-                      "{m} would interrupt the blocking poll, but that is already on its way");
+                      "{m} would wake the thread in epoll_wait, but that has been asked for already");
 }
 
 std::string tell(const Narrator& narrator, const ev::PdOpen& open) {
-  const std::string fd = fdName(open.fd);
-  const std::string pd =
-      open.reused ? say("noun.used_poll_desc", "the used pollDesc {} (fdseq {})", open.pd, open.seq)
-                  : say("noun.new_poll_desc", "the new pollDesc {} (fdseq {})", open.pd, open.seq);
-  switch (open.role) {
-    case SocketRole::Listener:
-      return narrator.say("event.pd_open.listener", "{0}, a listener, gets {1} and joins epoll", fd, pd);
-    case SocketRole::Accepted:
-      return narrator.say("event.pd_open.accepted", "{0}, an accepted connection, gets {1} and joins epoll",
-                          fd, pd);
-    case SocketRole::Dialed:
-      return narrator.say("event.pd_open.dialed", "{0}, a dialled connection, gets {1} and joins epoll", fd,
-                          pd);
-  }
-  unknownEnumerator();
+  const std::string socket = socketName(open.role, open.fd);
+  const std::string pd = open.reused ? say("noun.used_poll_desc", "a used pollDesc from the pollCache")
+                                     : say("noun.new_poll_desc", "a fresh pollDesc");
+  if (narrator.header.policy.trigger == Trigger::Level)
+    return narrator.say("event.pd_open.level",
+                        "{0} gets {1}, and epoll_ctl adds it to epoll, level-triggered", socket, pd);
+  return narrator.say("event.pd_open.edge",
+                      "{0} gets {1}, and epoll_ctl adds it to epoll, edge-triggered (EPOLLET)", socket, pd);
 }
 
 std::string tell(const Narrator& narrator, const ev::PdWord& change) {
@@ -160,20 +183,25 @@ std::string tell(const Narrator& narrator, const ev::PdWord& change) {
     case WordCause::Open:
       return narrator.say("event.word.open", "{0} is opened, so {1}", fd, clause);
     case WordCause::Reset:
-      return narrator.say("event.word.reset", "{g} begins new I/O on {0}, so {1}", fd, clause);
+      return narrator.say("event.word.reset",
+                          "{g} is about to try {0} afresh, and needs no stored event: {1}", fd, clause);
     case WordCause::Consume:
-      return narrator.say(
-          "event.word.consume",
-          "{g} finds that {0} has become {2} meanwhile, so {1} and it tries again without parking", fd,
-          clause, ready);
+      return narrator.say("event.word.consume",
+                          "{g} was going to wait, but {0} has become {2} meanwhile, so {1} and it tries "
+                          "again without parking",
+                          fd, clause, ready);
     case WordCause::Announce:
-      return narrator.say("event.word.announce", "{g} announces that it will wait for {0}: {1}", fd, clause);
+      return narrator.say("event.word.announce",
+                          "{g} must wait for {0}, and notes in the pollDesc that it is about to park: {1}",
+                          fd, clause);
     case WordCause::Commit:
       if (change.to == Word::Parked)
-        return narrator.say("event.word.commit", "{g} is off its thread and commits its park on {0}: {1}", fd,
+        return narrator.say("event.word.commit",
+                            "{g} is stored in the pollDesc of {0}, where a poll will find it: {1}", fd,
                             clause);
       return narrator.say("event.word.commit_fails",
-                          "{g} cannot commit its park on {0}, as a wake-up came first: {1}", fd, clause);
+                          "{g} does not stay parked on {0} after all, because its wake-up came first: {1}",
+                          fd, clause);
     case WordCause::Resume:
       return narrator.say("event.word.resume", "{g} is done waiting for {0}, so {1}", fd, clause);
     case WordCause::Io:
@@ -206,23 +234,27 @@ std::string tell(const Narrator& narrator, const ev::PdEvict& evict) {
 }
 
 std::string tell(const Narrator& narrator, const ev::PdFree& freed) {
-  return narrator.say("event.pd_free",
-                      "{0} leaves epoll, and pollDesc {1} goes back to the cache with fdseq {2}",
-                      fdName(freed.fd), freed.pd, freed.seq);
+  return narrator.say(
+      "event.pd_free",
+      "epoll_ctl removes {0} from epoll, and its pollDesc goes back to the pollCache for the next socket",
+      fdName(freed.fd));
 }
 
 std::string tell(const Narrator& narrator, const ev::ReadyList& list) {
   switch (list.op) {
     case ReadyListOp::Queued:
-      return narrator.say("event.ready_list.queued",
-                          "the kernel puts {0} on epoll's ready list, where it waits to be polled",
-                          fdName(list.fd));
+      return narrator.say(
+          "event.ready_list.queued",
+          "{0} is ready, so the kernel puts it on epoll's ready list, for epoll_wait to report",
+          fdName(list.fd));
     case ReadyListOp::Harvested:
       return narrator.say("event.ready_list.harvested", "epoll_wait takes {0} off the ready list",
                           fdName(list.fd));
     case ReadyListOp::Dropped:
-      return narrator.say("event.ready_list.dropped", "the kernel drops {0} from epoll's ready list",
-                          fdName(list.fd));
+      return narrator.say(
+          "event.ready_list.dropped",
+          "the kernel drops {0} from epoll's ready list, as it is no longer ready or is being closed",
+          fdName(list.fd));
   }
   unknownEnumerator();
 }

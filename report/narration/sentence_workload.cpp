@@ -39,9 +39,10 @@ std::string tellStepDone(const Narrator& narrator, const ev::Step& step) {
     case Op::Go:
       return narrator.say("event.step.go", "{g} has started {0}", counted::goroutines(step.value));
     case Op::Read:
-      return narrator.say("event.step.read", "{g} has read {0}", counted::bytes(step.value));
+      return narrator.say("event.step.read", "{g}'s Read returns, with {0}", counted::bytes(step.value));
     case Op::Write:
-      return narrator.say("event.step.write", "{g} has written {0}", counted::bytes(step.value));
+      return narrator.say("event.step.write", "{g}'s Write returns, having written {0}",
+                          counted::bytes(step.value));
     case Op::Choose:
     case Op::Select:
       return narrator.say("event.step.branch", "{g} takes branch {0} of its {1} step", value,
@@ -49,14 +50,17 @@ std::string tellStepDone(const Narrator& narrator, const ev::Step& step) {
     case Op::Return:
       return narrator.say("event.step.return", "{g} reaches the end of its program");
     case Op::Every:
-      return narrator.say("event.step.every", "{g} takes a tick");
+      return narrator.say("event.step.every", "{g} receives a tick from its ticker");
     case Op::Timeout:
       return narrator.say("event.step.timeout", "{g} sets a timeout of {0}", formatDuration(value));
     case Op::Retry:
       return narrator.say("event.step.retry", "{g} begins attempt {0}", value + 1);
     case Op::Nth:
-      if (value == 0) return narrator.say("event.step.nth_taken", "{g} comes to its nth step at an Nth time");
-      return narrator.say("event.step.nth_passed", "{g} comes to its nth step at one of the other times");
+      if (value == 0)
+        return narrator.say("event.step.nth_taken",
+                            "{g} comes to a step that runs only every Nth time, and this is such a time");
+      return narrator.say("event.step.nth_passed",
+                          "{g} comes to a step that runs only every Nth time, and this is not such a time");
     case Op::Range:
       if (value == 0)
         return narrator.say("event.step.range_end",
@@ -129,13 +133,17 @@ std::string tell(const Narrator& narrator, const ev::Mutex& mutex) {
     case MutexOp::Unlocked:
       return narrator.say("event.mutex.unlocked", "{g} unlocks mutex {0}", name);
     case MutexOp::Spin:
-      return narrator.say("event.mutex.spin", "{g} spins, hoping that mutex {0} will soon be free", name);
+      return narrator.say("event.mutex.spin",
+                          "{g} spins for a moment and does not park, hoping that mutex {0} will soon be free",
+                          name);
     case MutexOp::Starving:
       return narrator.say("event.mutex.starving",
-                          "mutex {0} goes into starvation mode: it is now handed to its waiters in turn",
+                          "a goroutine has waited too long for mutex {0}, which goes into starvation mode: "
+                          "it is now handed to its waiters in turn",
                           name);
     case MutexOp::Normal:
-      return narrator.say("event.mutex.normal", "mutex {0} leaves starvation mode", name);
+      return narrator.say("event.mutex.normal",
+                          "mutex {0} leaves starvation mode, so whoever comes first may take it again", name);
     case MutexOp::ReadLocked:
       return narrator.say("event.mutex.read_locked", "{g} locks mutex {0} for reading", name);
     case MutexOp::ReadUnlocked:
@@ -191,8 +199,7 @@ std::string tell(const Narrator& narrator, const ev::Step& step) {
 }
 
 std::string tell(const Narrator& narrator, const ev::Mark& mark) {
-  return narrator.say("event.mark", "{g} (index {0}) passes the mark {1}", mark.index,
-                      narrator.quoted(mark.label));
+  return narrator.say("event.mark", "{g} passes the mark {0}", narrator.quoted(mark.label));
 }
 
 std::string tell(const Narrator& narrator, const ev::SpanBegin& span) {
@@ -207,8 +214,8 @@ std::string tell(const Narrator& narrator, const ev::SpanEnd& span) {
 }
 
 std::string tell(const Narrator& narrator, const ev::Accepted& accepted) {
-  return narrator.say("event.accepted", "{g} has accepted client {0} as {1}", accepted.connection,
-                      fdName(accepted.fd));
+  return narrator.say("event.accepted", "{g} has accepted client {0}'s connection, which is {1}",
+                      accepted.connection, fdName(accepted.fd));
 }
 
 std::string tell(const Narrator& narrator, const ev::Reply& reply) {
@@ -243,7 +250,8 @@ std::string tell(const Narrator& narrator, const ev::RequestStart& start) {
 }
 
 std::string tell(const Narrator& narrator, const ev::RequestArrive& arrive) {
-  return narrator.say("event.request.arrived", "client {0}'s request of {1} is in the server's kernel",
+  return narrator.say("event.request.arrived",
+                      "client {0}'s request of {1} reaches the server's kernel, and waits there to be read",
                       arrive.connection, counted::bytes(arrive.bytes));
 }
 
@@ -281,20 +289,22 @@ std::string tell(const Narrator& narrator, const ev::StreamEnd& end) {
 
 std::string tell(const Narrator& narrator, const ev::Descheduled& change) {
   if (change.off)
-    return narrator.say("event.descheduled.off", "{0} could run, but the kernel gives it no CPU",
+    return narrator.say("event.descheduled.off", "thread {0} could run, but the kernel gives it no CPU",
                         mName(change.thread));
-  return narrator.say("event.descheduled.on", "{0} gets a CPU", mName(change.thread));
+  return narrator.say("event.descheduled.on", "the kernel gives thread {0} a CPU", mName(change.thread));
 }
 
 std::string tell(const Narrator& narrator, const ev::CpuWait& wait) {
   const std::string m = mName(wait.thread);
   switch (wait.behind) {
     case CpuHolder::Process:
-      return narrator.say("event.cpu_wait.process", "{0} waits behind another thread of the program", m);
+      return narrator.say("event.cpu_wait.process",
+                          "{0} waits for a CPU, behind another thread of the program", m);
     case CpuHolder::Neighbour:
-      return narrator.say("event.cpu_wait.neighbour", "{0} waits behind a thread of another process", m);
+      return narrator.say("event.cpu_wait.neighbour",
+                          "{0} waits for a CPU, behind a thread of another process", m);
     case CpuHolder::Peers:
-      return narrator.say("event.cpu_wait.peers", "{0} waits behind the thread of the clients", m);
+      return narrator.say("event.cpu_wait.peers", "{0} waits for a CPU, behind the thread of the clients", m);
     case CpuHolder::Quota:
       return narrator.say("event.cpu_wait.quota", "{0} waits because its CPU has no quota left", m);
   }

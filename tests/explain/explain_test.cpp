@@ -127,7 +127,8 @@ TEST_CASE("a socket that no P polls is unpolled until sysmon does") {
                  R"(programs.busy=[{"repeat": "forever", "do": [{"cpu": "100us"}, "yield"]}])",
                  R"(programs.main=[{"go": "busy"}, {"serve": "api", "with": "handle"}])"});
   CHECK(request.parts[Cause::Unpolled] > 8 * kMillisecond);
-  CHECK(contains(request.why, "before sysmon polled, because P0 kept finding `busy` on the global queue"));
+  CHECK(
+      contains(request.why, "before sysmon polled, because P0 kept finding `busy` on the global run queue"));
 }
 
 TEST_CASE("a wait for a P names who held it") {

@@ -124,10 +124,11 @@ TEST_CASE_FIXTURE(PseudoLanguage, "every kind of event is told in the catalogue'
     allowed = common;
     if (kind.kind == Kind::Step) allowed.insert(enumNames<Op>().begin(), enumNames<Op>().end());
     if (kind.kind == Kind::Tape) allowed.insert(enumNames<TapeOp>().begin(), enumNames<TapeOp>().end());
+    allowed.insert({"EPOLLIN", "EPOLLOUT", "EPOLLERR", "EPOLLHUP", "EPOLLRDHUP", "EPOLLET"});
     for (int sample = 0; sample < 400; ++sample) {
       const Event event = randomEvent(random, kind, header);
       // The line ends of a stack are escaped with letters where it is taken for a name.
-      checkTranslated(without(sentence(event, header), "\\x0a"));
+      checkTranslated(without(sentence(event, header), "\\x0a") + sentenceDetail(event, header));
     }
   }
 }

@@ -85,6 +85,8 @@ TEST_CASE("any well-formed event has a sentence that is one printable line") {
     INFO(text, " ", goFunction(event));
     REQUIRE(text.size() > 5);
     REQUIRE(printable(text) == text);
+    const std::string detail = sentenceDetail(event, trace.header);
+    REQUIRE(printable(detail) == detail);
     REQUIRE(text.ends_with("(inferred)") == event.inferred());
     for (const FieldInfo& info : kindInfo(event.kind()).fields) {
       const std::string value = fieldText(info, event, trace.header.names);
@@ -97,12 +99,13 @@ TEST_CASE("sentences say what happened and why") {
   TraceHeader header;
   const auto say = [&](const auto& fields) { return sentence(Event::make(0, 1, 2, 8, fields), header); };
   const ev::PdWord wake{7, 0, Direction::Read, Word::Parked, Word::Ready, WordCause::Io};
-  CHECK(say(wake) == "fd7 is readable, so rg goes from G8 to ready and G8 wakes");
+  CHECK(say(wake) == "fd7 is readable, so rg goes from G8 to pdReady and G8 wakes");
   CHECK(goFunction(Event::outside(0, wake)) == "netpollunblock");
   CHECK(say(ev::Find{FindOutcome::Fairness, 122, 5}) ==
-        "M1 picks G8 from the global queue (5 there) before its own: tick 122 is a multiple of 61");
+        "M1 picks G8 from the global run queue, which goes first once in 61 time slices so that it is never "
+        "starved");
   CHECK(say(ev::QueueMove{Queue::Ring, Queue::Ring, MoveCause::Steal, 0}) ==
-        "G8 moves from P0's local queue to P2's local queue by stealing");
+        "G8 moves from P0's local run queue to P2's local run queue by stealing");
   CHECK(say(ev::SpanBegin{header.names.intern("{m} {0}")}) == "G8 begins the span \"{m} {0}\"");
 }
 

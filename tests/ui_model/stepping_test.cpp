@@ -77,11 +77,11 @@ TEST_CASE("a pass of findRunnable is revealed one check at a time") {
   CHECK(opened.player().check() == lastCheckOf(FindOutcome::BlockInPoller));
   while (opened.player().check() > 4) opened.press(UiCommand::PreviousCheck);
   CHECK(opened.player().shownPass() == pass);
-  CHECK(says(opened.canvas(viewFindRunnable), "runnext and ring are empty"));
-  CHECK(!says(opened.canvas(viewFindRunnable), "none ready"));
+  CHECK(says(opened.canvas(viewFindRunnable), "empty, and so is runnext"));
+  CHECK(!says(opened.canvas(viewFindRunnable), "no goroutine to wake"));
   opened.press(UiCommand::NextCheck);
   opened.press(UiCommand::NextCheck);
-  CHECK(says(opened.canvas(viewFindRunnable), "1 waiting, none ready"));
+  CHECK(says(opened.canvas(viewFindRunnable), "no goroutine to wake"));
   CHECK(says(opened.canvas(viewNarration), "polls the network, and finds no goroutine to wake."));
 }
 

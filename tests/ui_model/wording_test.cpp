@@ -20,14 +20,15 @@ TEST_CASE("a retake does not give sysmon's old note as the length of the call") 
   const Duration length = player.time() - player.state().g(player.event().g)->since;
   REQUIRE(player.event().as<ev::Retake>().age > 2 * length);
   CHECK(sentence(player.event(), player.run().header()) ==
-        "sysmon takes P0 from G1's system call: P0 has goroutines queued");
+        "sysmon takes P0 away from G1, which is in a system call: other goroutines are waiting for P0");
 }
 
 TEST_CASE("a retake that the age decided says what the age is") {
   const Event retake =
       Event::make(0, 1, 2, 5, ev::Retake{Requester::Sysmon, false, false, 1, 12 * kMillisecond});
   CHECK(sentence(retake, {}) ==
-        "sysmon takes P2 from G5's system call: it has noted no new call on P2 for 12.0 ms");
+        "sysmon takes P2 away from G5, which is in a system call: it has seen no new call begin on P2 for "
+        "12.0 ms");
 }
 
 // As in Inter, a 1 is much narrower than the other digits.

@@ -1,10 +1,10 @@
 #include "ui/model/find_pass.hpp"
 
-#include <fmt/core.h>
-
 #include <optional>
 
+#include "report/message.hpp"
 #include "report/narration/sentence.hpp"
+#include "ui/model/check_text.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -75,191 +75,7 @@ std::size_t startOfPoll(const Run& run, std::size_t poll) {
   return start;
 }
 
-CheckResult skipped(std::string_view what, const std::string& reason) {
-  return {CheckStatus::Skipped, reason, fmt::format("does not {}, because {}", what, reason)};
-}
-
-CheckResult passedFairness(const ev::Find& find, std::int64_t period) {
-  constexpr std::string_view kWhat = "put the global queue first";
-  if (period == 0) return skipped(kWhat, "that is switched off");
-  const std::uint64_t rest = find.tick % static_cast<std::uint64_t>(period);
-  if (rest != 0) {
-    return {CheckStatus::Skipped, fmt::format("tick {} mod {} = {}", find.tick, period, rest),
-            fmt::format("does not {}, because tick {} is not a multiple of {}", kWhat, find.tick, period)};
-  }
-  return {CheckStatus::Nothing, fmt::format("tick {}, but global is empty", find.tick),
-          fmt::format("would {} at tick {}, but finds it empty", kWhat, find.tick)};
-}
-
-CheckResult passedNetpoll(const ev::Find& find) {
-  constexpr std::string_view kWhat = "poll the network";
-  if (find.polled) {
-    return {CheckStatus::Nothing, fmt::format("{} waiting, none ready", find.waiters),
-            "polls the network, and finds no goroutine to wake"};
-  }
-  if (!find.pollerExists) return skipped(kWhat, "there is no epoll instance yet");
-  if (find.waiters == 0) return skipped(kWhat, "no goroutine waits for I/O");
-  return skipped(kWhat, find.pollerBlocked ? "an M is blocked in epoll_wait" : "another M is polling");
-}
-
-CheckResult passedSteal(const ev::Find& find, std::uint32_t procs) {
-  if (find.searched && procs == 1)
-    return {CheckStatus::Nothing, "there is no other P", "has no other P to steal from"};
-  if (find.searched) {
-    return {CheckStatus::Nothing, fmt::format("nothing to take in {} rounds", kStealRounds),
-            "finds nothing to steal from the other Ps"};
-  }
-  const std::uint64_t busy = procs - std::min<std::uint64_t>(find.idle, procs);
-  return {
-      CheckStatus::Skipped, fmt::format("2 × {} spinning ≥ {} busy Ps", find.spinning, busy),
-      fmt::format("does not steal, because enough Ms spin already: {} for {} busy Ps", find.spinning, busy)};
-}
-
-CheckResult passedRecheck(const ev::Find& find, const Policy& policy) {
-  constexpr std::string_view kWhat = "look again";
-  if (!find.searched && !find.wasSpinning) return skipped(kWhat, "it was not spinning");
-  if (!policy.recheckAfterSpinning) return skipped(kWhat, "this guard is switched off");
-  return {CheckStatus::Nothing, "no new work", "stops spinning, looks again, and sees no new work"};
-}
-
-CheckResult passedBlock(const ev::Find& find) {
-  constexpr std::string_view kWhat = "block in epoll_wait";
-  if (!find.pollerExists) return skipped(kWhat, "there is no epoll instance yet");
-  if (find.waiters == 0 && !find.timerPending) return skipped(kWhat, "there is no waiter or timer");
-  return skipped(kWhat, "another M is the poller");
-}
-
-// A check that the pass went through.
-CheckResult passedCheck(std::size_t row, const ev::Find& find, const Policy& policy, std::uint32_t procs) {
-  if (find.skippedTop && (row == kGcRow || row == kFairnessRow))
-    return skipped("repeat this check", "the search has restarted");
-  switch (row) {
-    case kStopRow:
-      return {CheckStatus::Nothing, "none pending", "finds that no stop of the world is pending"};
-    case kTimersRow:
-      if (find.ranTimers)
-        return {CheckStatus::Acted, "ran those that were due", "runs the timers that are due"};
-      return {CheckStatus::Nothing, "none due", "finds that no timer is due"};
-    case kGcRow:
-    case kIdleGcRow:
-      if (!find.marking) return skipped("look for GC work", "the GC is not marking");
-      return {CheckStatus::Nothing, "marking, but none is needed",
-              "finds that the GC is marking, but needs no further worker"};
-    case kFairnessRow:
-      return passedFairness(find, policy.fairnessPeriod);
-    case kLocalRow:
-      return {CheckStatus::Nothing, "runnext and ring are empty", "finds runnext and its local queue empty"};
-    case kGlobalRow:
-      return {CheckStatus::Nothing, "empty", "finds the global queue empty"};
-    case kNetpollRow:
-      return passedNetpoll(find);
-    case kStealRow:
-      return passedSteal(find, procs);
-    case kReleaseRow:
-      return {CheckStatus::Acted, "the P goes on the idle list", "gives up its P"};
-    case kRecheckRow:
-      return passedRecheck(find, policy);
-    default:
-      return passedBlock(find);
-  }
-}
-
-std::string stolenText(const Run& run, std::size_t index) {
-  const std::optional<Event> search = earlierOnThread(run, index, Kind::Steal);
-  if (!search) return "stolen";
-  const auto steal = search->as<ev::Steal>();
-  if (steal.result == StealResult::Runnext) return fmt::format("runnext of P{}", steal.victim);
-  if (steal.result == StealResult::Timer) return fmt::format("by a timer of P{}", steal.victim);
-  return fmt::format("took {} of {} from P{}", steal.taken, steal.seen, steal.victim);
-}
-
-std::string endingText(const Run& run, std::size_t index) {
-  const auto find = run.events()[index].as<ev::Find>();
-  switch (find.outcome) {
-    case FindOutcome::WorldStop:
-      return "yes: the P stops, the M parks";
-    case FindOutcome::GcWorker:
-      return "a mark worker is due";
-    case FindOutcome::Fairness:
-      return fmt::format("tick {}: global goes first", find.tick);
-    case FindOutcome::Runnext:
-      return "from runnext";
-    case FindOutcome::Ring:
-      return "head of the ring";
-    case FindOutcome::Global:
-      return fmt::format("the first of {} queued", find.global);
-    case FindOutcome::Netpoll:
-    case FindOutcome::Polled:
-      return "its socket is ready";
-    case FindOutcome::Stolen:
-      return stolenText(run, index);
-    case FindOutcome::StealRestart:
-      return "a timer or a stop: start again";
-    case FindOutcome::IdleGcWorker:
-    case FindOutcome::RecheckGc:
-      return "marks while idle";
-    case FindOutcome::StopPending:
-      return "a stop is pending: start again";
-    case FindOutcome::GlobalLocked:
-    case FindOutcome::RecheckGlobal:
-      return "new in the global queue";
-    case FindOutcome::NeedSpinning:
-      return "needspinning is set: spin again";
-    case FindOutcome::RecheckLocal:
-      return "a P has new work: start again";
-    case FindOutcome::BlockInPoller:
-      return find.timerPending ? "sleeps until I/O or a timer"
-                               : fmt::format("sleeps for {} waiting on I/O", find.waiters);
-    case FindOutcome::PolledNothing:
-      return "woke with no G: start again";
-    case FindOutcome::PolledNoP:
-      return "woke, but no P is idle: parks";
-    default:
-      return find.brokePoller ? "breaks the poller, then sleeps" : "sleeps until it is handed a P";
-  }
-}
-
 }  // namespace
-
-CheckInfo checkInfo(std::size_t row) {
-  switch (static_cast<CheckRow>(row)) {
-    case kStopRow:
-      return {"1", "world stop?", "gcstopm", "A pending stop of the world comes before any work."};
-    case kTimersRow:
-      return {"3", "timers", "timers.check", "A P's own timers come next, since they may wake goroutines."};
-    case kGcRow:
-      return {"5", "GC worker", "findRunnableGCWorker",
-              "While the GC marks, its workers get a quarter of the Ps."};
-    case kFairnessRow:
-      return {"6", "fairness", "globrunqget",
-              "Now and then the global queue goes first, so that it cannot starve."};
-    case kLocalRow:
-      return {"8", "local queue", "runqget", "A P runs its runnext first, and then the head of its ring."};
-    case kGlobalRow:
-      return {"9", "global queue", "globrunqgetbatch",
-              "A P with no work takes its share of the global queue."};
-    case kNetpollRow:
-      return {"10", "netpoll(0)", "netpoll", "This poll asks epoll for ready sockets without blocking."};
-    case kStealRow:
-      return {"11", "steal", "stealWork",
-              "A thief visits the other Ps up to four times, to take half of a queue."};
-    case kIdleGcRow:
-      return {"12", "idle GC work", "gcController.addIdleMarkWorker",
-              "A P with nothing else to do helps the GC to mark."};
-    case kReleaseRow:
-      return {"13-16", "give up the P", "pidleput",
-              "After one more look under the lock, the P goes on the idle list."};
-    case kRecheckRow:
-      return {"17-21", "look again", "checkRunqsNoP",
-              "An M that stops spinning looks again, so that no wake-up is lost."};
-    case kBlockRow:
-      return {"22", "blocking netpoll", "netpoll",
-              "One M sleeps in epoll_wait until a socket or the next timer."};
-    case kParkRow:
-      return {"23-24", "park", "stopm", "The thread sleeps until another hands it a P."};
-  }
-  return {};
-}
 
 std::size_t lastCheckOf(FindOutcome outcome) {
   switch (outcome) {
@@ -301,22 +117,23 @@ std::size_t lastCheckOf(FindOutcome outcome) {
 }
 
 FindPass describePass(const Run& run, std::size_t index, std::uint32_t procs) {
-  const Event& event = run.events()[index];
+  const Event event = run.events()[index];
   const std::size_t last = lastCheckOf(event.as<ev::Find>().outcome);
-  const ev::Find values = run.events()[firstFindOfPass(run, index)].as<ev::Find>();
+  const Event first = run.events()[firstFindOfPass(run, index)];
   FindPass pass;
   for (std::size_t row = 0; row < last; ++row)
-    pass[row] = passedCheck(row, values, run.header().policy, procs);
-  const std::string ending = endingText(run, index);
-  pass[last] = {CheckStatus::Ended, event.g == kNoG ? ending : fmt::format("G{}: {}", event.g, ending)};
+    pass[row] = passedCheck(static_cast<CheckRow>(row), first, run.header().policy, procs);
+  const bool stolen = event.as<ev::Find>().outcome == FindOutcome::Stolen;
+  const std::optional<Event> steal = stolen ? earlierOnThread(run, index, Kind::Steal) : std::nullopt;
+  pass[last] = {CheckStatus::Ended, endingSummary(event, steal), sentence(event, run.header()),
+                sentenceDetail(event, run.header())};
   return pass;
 }
 
 std::string narrateCheck(const Run& run, std::size_t index, std::uint32_t procs, std::size_t row) {
-  const Event& find = run.events()[index];
   const CheckResult result = describePass(run, index, procs).at(row);
-  if (result.status == CheckStatus::Ended) return sentence(find, run.header()) + ".";
-  return fmt::format("M{} {}. {}", find.m, result.predicate, checkInfo(row).purpose);
+  if (result.status == CheckStatus::Ended) return say("check.told.ending", "{}.", result.sentence);
+  return say("check.told.with_purpose", "{}. {}", result.sentence, checkInfo(row).purpose);
 }
 
 std::size_t firstFindOfPass(const Run& run, std::size_t index) {

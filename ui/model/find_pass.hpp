@@ -34,10 +34,11 @@ enum CheckRow : std::uint8_t {
 };
 
 struct CheckInfo {
+  std::string_view key;    // for anchors: "local_queue"
   std::string_view steps;  // as docs/model.md numbers them
-  std::string_view name;
   std::string_view function;
-  std::string_view purpose;
+  std::string name;
+  std::string purpose;  // a whole sentence
 };
 
 inline constexpr std::size_t kChecks = 13;
@@ -47,8 +48,9 @@ std::size_t lastCheckOf(FindOutcome outcome);
 
 struct CheckResult {
   CheckStatus status = CheckStatus::NotReached;
-  std::string detail;     // a few words, for the list
-  std::string predicate;  // the same as what the thread does: "finds that no timer is due". Empty if Ended
+  std::string summary;   // a few words, for the list
+  std::string sentence;  // the same as what the thread does, without a full stop
+  std::string detail;    // the exact values that decided it, or empty
 };
 
 using FindPass = std::array<CheckResult, kChecks>;

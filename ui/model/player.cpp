@@ -1,25 +1,12 @@
 #include "ui/model/player.hpp"
 
-#include <array>
-
+#include "report/message.hpp"
+#include "ui/model/cursor_narration.hpp"
 #include "ui/model/find_pass.hpp"
 
 namespace gmpsim::ui {
 namespace {
 
-constexpr std::array<Speed, 13> kSpeeds{{{1, 0, "1 step/s"},
-                                         {2, 0, "2 steps/s"},
-                                         {5, 0, "5 steps/s"},
-                                         {20, 0, "20 steps/s"},
-                                         {100, 0, "100 steps/s"},
-                                         {0, 1e3, "1 us/s"},
-                                         {0, 1e4, "10 us/s"},
-                                         {0, 1e5, "100 us/s"},
-                                         {0, 1e6, "1 ms/s"},
-                                         {0, 1e7, "10 ms/s"},
-                                         {0, 1e8, "100 ms/s"},
-                                         {0, 1e9, "real time"},
-                                         {0, 1e10, "10 s/s"}}};
 constexpr double kLongestIdleSeconds = 0.4;  // of playing, with no event
 
 }  // namespace
@@ -27,20 +14,41 @@ constexpr double kLongestIdleSeconds = 0.4;  // of playing, with no event
 std::string stepText(StepBy step) {
   switch (step) {
     case StepBy::Event:
-      return "event";
+      return say("play.step.event", "event");
     case StepBy::Decision:
-      return "decision";
+      return say("play.step.decision", "decision");
     case StepBy::Check:
-      return "findRunnable check";
+      return say("play.step.check", "findRunnable check");
     case StepBy::Word:
-      return "rg/wg change";
+      return say("play.step.word", "rg/wg change");
     case StepBy::Selection:
-      return "selected object";
+      return say("play.step.selection", "selected object");
   }
-  return "";
+  unknownEnumerator();
 }
 
-std::span<const Speed> allSpeeds() { return kSpeeds; }
+std::vector<Speed> allSpeeds() {
+  const auto steps = [](double count) {
+    return Speed{count, 0, say("play.speed.steps", "{} steps/s", count)};
+  };
+  const auto time = [](double nanoseconds, std::string_view amount) {
+    return Speed{0, nanoseconds, say("play.speed.time", "{}/s", amount)};
+  };
+  return {{0, 0, say("play.speed.reading", "reading")},
+          {1, 0, say("play.speed.one_step", "1 step/s")},
+          steps(2),
+          steps(5),
+          steps(20),
+          steps(100),
+          time(1e3, "1 us"),
+          time(1e4, "10 us"),
+          time(1e5, "100 us"),
+          time(1e6, "1 ms"),
+          time(1e7, "10 ms"),
+          time(1e8, "100 ms"),
+          {0, 1e9, say("play.speed.real_time", "real time")},
+          time(1e10, "10 s")};
+}
 
 Player::Player(std::shared_ptr<Run> run, const PlaybackSettings& settings)
     : run_(std::move(run)), settings_(&settings), view_(clampView(run_->period(), run_->period())) {
@@ -50,6 +58,7 @@ Player::Player(std::shared_ptr<Run> run, const PlaybackSettings& settings)
 void Player::seekEvent(std::size_t index) {
   index_ = std::min(index, run_->events().size() - 1);
   time_ = event().t;
+  secondsShown_ = 0;
   check_.reset();
   keepInView();
 }
@@ -162,12 +171,15 @@ void Player::setPlaying(bool playing) {
 }
 
 bool Player::play(double seconds) {
-  const Speed& speed = kSpeeds.at(settings_->speed);
-  const std::size_t from = speed.steps > 0 && settings_->step == StepBy::Check ? position() : index_;
+  const Speed speed = allSpeeds().at(settings_->speed);
+  const bool bySteps = speed.nanoseconds == 0;
+  const std::size_t from = bySteps && settings_->step == StepBy::Check ? position() : index_;
   remainder_ += seconds * (speed.steps + speed.nanoseconds);
+  secondsShown_ += seconds;
+  if (speed.waitsForReader() && secondsShown_ >= readingSeconds(narrateCursor(*this).text)) remainder_ = 1;
   const auto due = static_cast<std::int64_t>(remainder_);
   remainder_ -= static_cast<double>(due);
-  if (speed.steps > 0) {
+  if (bySteps) {
     for (std::int64_t i = 0; i < due && playing_; ++i) playing_ = step(1);
   } else if (const std::optional<std::size_t> next = neighbour(EventFilter(), 1)) {
     const auto longestGap = static_cast<Duration>(speed.nanoseconds * kLongestIdleSeconds);

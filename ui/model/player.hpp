@@ -15,18 +15,22 @@ GMPSIM_ENUM(StepBy, Event, Decision, Check, Word, Selection)
 // "rg/wg change".
 std::string stepText(StepBy step);
 
-// Either steps or nanoseconds of the run, in each second of playing.
+// Either steps or nanoseconds of the run, in each second of playing. With neither, each step stays for as
+// long as its narration takes to read.
 struct Speed {
   double steps = 0;
   double nanoseconds = 0;
-  std::string_view text;
+  std::string text;
+
+  [[nodiscard]] bool waitsForReader() const { return steps == 0 && nanoseconds == 0; }
 };
-std::span<const Speed> allSpeeds();
+// The slowest first.
+std::vector<Speed> allSpeeds();
 
 // How the user likes to step and play. It outlasts a run.
 struct PlaybackSettings {
   StepBy step = StepBy::Event;
-  std::size_t speed = 1;   // an index into allSpeeds()
+  std::size_t speed = 0;   // an index into allSpeeds()
   std::string breakpoint;  // the words of an EventFilter; empty for none
   Time horizon = 0;        // the cursor may pass the run's end as far as this, as runs beside it go on
 };
@@ -97,7 +101,8 @@ class Player {
   Period view_;
   std::vector<Period> earlierViews_;
   bool playing_ = false;
-  double remainder_ = 0;  // the part of a step or of a nanosecond that playing has yet to make
+  double remainder_ = 0;     // the part of a step or of a nanosecond that playing has yet to make
+  double secondsShown_ = 0;  // of playing, since the last step
 };
 
 }  // namespace gmpsim::ui

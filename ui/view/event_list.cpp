@@ -12,7 +12,9 @@ constexpr std::size_t kStretch = 16 * EventStore::kBlockEvents;
 void drawEventRow(Canvas& canvas, Rect row, float timeWidth, const Player& player, std::size_t index) {
   const Event& event = player.run().events()[index];
   const std::string text = sentence(event, player.run().header());
-  canvas.hit(row, Action::seekEvent(index), kindInfo(event.kind()).name + "\n" + text);
+  const std::string detail = sentenceDetail(event, player.run().header());
+  canvas.hit(row, Action::seekEvent(index),
+             kindInfo(event.kind()).name + "\n" + text + (detail.empty() ? "" : "\n" + detail));
   row.takeTop(2);
   canvas.text(row.takeLeft(timeWidth, kTimeGap).takeTop(heightOf(Font::Small)), formatInstant(event.t),
               {Font::Small, index == player.index() ? color::kText : color::kFaint, Align::Right});

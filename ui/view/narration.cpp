@@ -1,50 +1,65 @@
-// The current event in one sentence, beside the function of Go that does it.
+// The current event in one sentence, with the function of Go that does it.
 #include "core/base/text.hpp"
-#include "report/narration/sentence.hpp"
-#include "ui/model/find_pass.hpp"
+#include "report/message.hpp"
+#include "ui/model/cursor_narration.hpp"
+#include "ui/view/scheduler_views.hpp"
 #include "ui/view/views.hpp"
 
 namespace gmpsim::ui {
 namespace {
 
-// On the right: the function of Go, and above it how long ago the event was.
-void drawOrigin(Canvas& canvas, Rect side, const Player& player, std::string_view function) {
+// How long ago the event was, or else what leads in to the name of its function.
+std::string originLabel(const Player& player, std::string_view function) {
   const Event& event = player.event();
-  std::string when = function.empty() ? "" : event.inferred() ? "inferred" : "in Go";
-  if (player.time() > event.t) when = formatDuration(player.time() - event.t) + " ago";
-  canvas.text(side.takeTop(pitchOf(Font::Small)), when, {Font::Small, color::kFaint, Align::Right});
+  if (player.time() > event.t) return say("narration.ago", "{} ago", formatDuration(player.time() - event.t));
+  if (function.empty()) return "";
+  return event.inferred() ? say("narration.inferred", "inferred") : say("narration.in_go", "in Go");
+}
+
+void drawOrigin(Canvas& canvas, Rect side, const Player& player, std::string_view function, Align align) {
+  const Event& event = player.event();
+  canvas.text(side.takeTop(pitchOf(Font::Small)), originLabel(player, function),
+              {Font::Small, color::kFaint, align});
   const bool outside =
       function.empty() && event.m == kNoM && !event.is<ev::RunEnd>() && !event.is<ev::Quiescent>();
-  canvas.text(side, outside ? "outside Go" : function,
-              {outside ? Font::Small : Font::Mono, color::kMuted, Align::Right});
+  canvas.text(side, outside ? say("narration.outside_go", "outside Go") : std::string(function),
+              {outside ? Font::Small : Font::Mono, color::kMuted, align});
 }
 
 }  // namespace
 
-void viewNarration(Canvas& canvas, Rect area, const Session& session) {
-  constexpr float kNarrowestOrigin = 96;
-  const Player& player = *session.player();
-  const Event& event = player.event();
-  std::string text = sentence(event, player.run().header());
-  std::string function(goFunction(event));
-  if (const std::optional<std::size_t> row = player.check()) {
-    text = narrateCheck(player.run(), player.shownPass().value_or(0), player.state().procs(), *row);
-    function = checkInfo(*row).function;
-  }
-  Color mark = event.inferred() ? color::kWarning : color::kAccent;
-  const bool ownEvent = !player.check() || player.shownPass() == player.index();
-  if (ownEvent && session.document().review() != nullptr &&
-      session.document().review()->firstFault() == player.index()) {
-    text = session.document().review()->invariants.front().text;
+void drawNarration(Canvas& canvas, Rect area, const Player& player, std::string_view fault) {
+  constexpr float kNarrowestOrigin = 96, kOriginHeight = 2 * pitchOf(Font::Small), kLeastTall = 120;
+  CursorNarration told = narrateCursor(player);
+  Color mark = player.event().inferred() ? color::kWarning : color::kAccent;
+  if (!fault.empty()) {
+    told.text = fault;
     mark = color::kBad;
   }
+  canvas.anchor("narration", area);
+  if (!told.detail.empty()) canvas.tip(area, told.detail);
   canvas.box(area.takeLeft(3, 10), mark, 1);
-  const float origin = std::min(std::max(canvas.width(function, Font::Mono), kNarrowestOrigin), area.w / 3);
-  drawOrigin(canvas, area.takeRight(origin, 14).middle(2 * pitchOf(Font::Small)), player, function);
+  const bool tall = area.h >= kLeastTall;
+  if (tall) {
+    drawOrigin(canvas, area.takeBottom(kOriginHeight, 6), player, told.function, Align::Left);
+  } else {
+    const float wanted = std::max(canvas.width(told.function, Font::Mono), kNarrowestOrigin);
+    const Rect side = area.takeRight(std::min(wanted, area.w / 3), 14);
+    drawOrigin(canvas, side.middle(kOriginHeight), player, told.function, Align::Right);
+  }
 
-  const auto heightIn = [&](Font font) { return canvas.paragraphHeight(text, font, area.w) - kLeading; };
-  const Font font = heightIn(Font::Large) <= area.h ? Font::Large : Font::Body;
-  canvas.paragraph(area.middle(std::min(heightIn(font), area.h)), text, {font});
+  const auto heightIn = [&](Font font) { return canvas.paragraphHeight(told.text, font, area.w) - kLeading; };
+  Font font = heightIn(Font::Large) <= area.h ? Font::Large : Font::Body;
+  if (tall && heightIn(Font::Title) <= area.h) font = Font::Title;
+  canvas.paragraph(area.middle(std::min(heightIn(font), area.h)), told.text, {font});
+}
+
+void viewNarration(Canvas& canvas, Rect area, const Session& session) {
+  const Player& player = *session.player();
+  const auto* review = session.document().review();
+  const bool ownEvent = !player.check() || player.shownPass() == player.index();
+  const bool atFault = ownEvent && review != nullptr && review->firstFault() == player.index();
+  drawNarration(canvas, area, player, atFault ? review->invariants.front().text : "");
 }
 
 }  // namespace gmpsim::ui
