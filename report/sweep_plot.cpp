@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/base/size.hpp"
 #include "core/base/text.hpp"
 #include "report/message.hpp"
 #include "report/svg.hpp"
@@ -35,7 +36,7 @@ std::string svgPoint(double x, double y, const char* colour, bool lowerBound) {
 std::string seriesStroke(std::uint64_t series) {
   return fmt::format(R"(stroke="{}" stroke-dasharray="{}" stroke-width="2" fill="none")",
                      kSeriesColours.at(series % kSeriesColours.size()),
-                     kSeriesDashes.at(series / kSeriesColours.size()));
+                     kSeriesDashes.at(toSize(series / kSeriesColours.size())));
 }
 
 // Runs from zero, or by powers of ten if the values are too far apart for that.
@@ -112,7 +113,7 @@ class SweepPlot {
   [[nodiscard]] ValueScale scaleFor(std::size_t metric) const {
     double least = HUGE_VAL, most = 0;
     for (std::uint64_t i = 0; i < along_.values.size() * series_; ++i) {
-      if (const auto range = rangeAt(i / series_, i % series_, metric)) {
+      if (const auto range = rangeAt(toSize(i / series_), i % series_, metric)) {
         least = std::min(least, range->min);
         most = std::max(most, range->max);
       }

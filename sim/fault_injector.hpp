@@ -1,6 +1,7 @@
 // Decides which of the program's system calls meet one of the machine's faults.
 #pragma once
 
+#include "core/base/size.hpp"
 #include "core/config/machine.hpp"
 #include "sim/kernel_hooks.hpp"
 
@@ -18,7 +19,7 @@ class FaultInjector {
   // How many of its bytes a write attempts.
   std::size_t drawWriteSize(std::size_t size) {
     const bool shortened = size > 1 && draw(chances_.shortWrite);
-    return shortened ? 1 + random_.below(size - 1) : size;
+    return shortened ? 1 + toSize(random_.below(size - 1)) : size;
   }
 
  private:

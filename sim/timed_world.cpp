@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/text.hpp"  // for errors
+#include "core/base/thread.hpp"
 
 namespace gmpsim::sim {
 
@@ -86,6 +87,7 @@ void TimedWorld::checkForEnd() {
     throw Error("the run has not ended after a year of virtual time; give it a duration");
   if (spec_.endsOnlyByMishap && log_.count() >= limits::kEndlessEvents)
     rt::failEndlessRun(formatCount(limits::kEndlessEvents) + " events");
+  letOthersRun();
   if (log_.failed() || (progress_ != nullptr && progress_->cancel)) {
     return runtime.stop(os_.clock.now, Outcome::Interrupted, EndReason::Cancelled);
   }

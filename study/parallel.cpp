@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <charconv>
 #include <chrono>
-#include <future>
+#include <deque>
 #include <vector>
 
 #include "core/base/error.hpp"
+#include "core/base/size.hpp"
 #include "core/base/spelling.hpp"
+#include "core/base/thread.hpp"
 
 namespace gmpsim::study {
 namespace {
@@ -16,19 +18,18 @@ class JobPool {
  public:
   JobPool(std::uint64_t count, std::size_t threads, const ParallelJob& job)
       : count_(count), job_(job), running_(threads) {}
-  // The futures wait for their threads as they go.
+  // The threads are waited for as they go.
   ~JobPool() { cancel(); }
 
   void run(Progress* progress) {
     constexpr std::chrono::milliseconds kPeriod(20);
     if (progress != nullptr) report(*progress);
-    for (Progress& own : running_)
-      workers_.push_back(std::async(std::launch::async, [this, &own] { work(own); }));
-    for (std::future<void>& worker : workers_) {
-      while (worker.wait_for(kPeriod) != std::future_status::ready) {
+    for (Progress& own : running_) workers_.emplace_back([this, &own] { work(own); });
+    for (WorkThread& worker : workers_) {
+      for (worker.waitFor(kPeriod); !worker.ended(); worker.waitFor(kPeriod)) {
         if (progress != nullptr) report(*progress);
       }
-      worker.get();
+      worker.join();
     }
   }
 
@@ -41,6 +42,7 @@ class JobPool {
         if (!job_(index, own)) stop_ = true;
         own.fraction = -1;
         ++done_;
+        letOthersRun();
       }
     } catch (...) {
       cancel();
@@ -65,7 +67,7 @@ class JobPool {
   std::atomic<std::uint64_t> next_{0}, done_{0};
   std::atomic<bool> stop_{false};
   std::vector<Progress> running_;
-  std::vector<std::future<void>> workers_;
+  std::deque<WorkThread> workers_;
 };
 
 }  // namespace
@@ -88,7 +90,7 @@ Shard Shard::parse(std::string_view text) {
 
 void runInParallel(std::uint64_t count, std::int64_t threads, Progress* progress, const ParallelJob& job) {
   if (count == 0) return;
-  JobPool(count, std::clamp<std::uint64_t>(threads, 1, count), job).run(progress);
+  JobPool(count, toSize(std::clamp<std::uint64_t>(threads, 1, count)), job).run(progress);
 }
 
 }  // namespace gmpsim::study

@@ -14,6 +14,11 @@ struct Record {
   Time time = 0;  // since the trace began
   std::uint64_t position = 0;
   std::array<std::uint64_t, 4> args{};  // a string or a stack is its index in the generation's table
+
+  // An argument that is a string or a stack.
+  [[nodiscard]] std::size_t index(std::size_t argument) const {
+    return static_cast<std::size_t>(args[argument]);
+  }
 };
 
 [[noreturn, gnu::noinline]] inline void refuseLateEvent(std::uint64_t position) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/base/limits.hpp"
+#include "core/base/size.hpp"
 
 namespace gmpsim::gotrace {
 namespace {
@@ -40,7 +41,7 @@ void Entities::remove(Goroutine& goroutine) {
 
 Proc& Entities::proc(std::uint64_t id, std::uint64_t position) {
   if (id >= procs_.size()) refuseMoreThan(limits::kProcs, "Ps", position);
-  return procs_[id];
+  return procs_[toSize(id)];
 }
 
 Thread& Entities::thread(std::uint64_t tid, std::uint64_t position) {

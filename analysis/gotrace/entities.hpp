@@ -11,6 +11,7 @@
 
 #include "analysis/gotrace/wire.hpp"
 #include "analysis/state/table.hpp"
+#include "core/base/size.hpp"
 #include "core/base/time.hpp"
 #include "core/trace/vocabulary.hpp"
 
@@ -95,7 +96,9 @@ class Entities {
   void expectAgain(std::uint64_t goid) { used_.insert(goid); }
   [[nodiscard]] bool anyRenumbered() const { return nextSpareId_ != kFirstSpareId; }
 
-  [[nodiscard]] Proc* findProc(std::uint64_t id) { return id < procs_.size() ? &procs_[id] : nullptr; }
+  [[nodiscard]] Proc* findProc(std::uint64_t id) {
+    return id < procs_.size() ? &procs_[toSize(id)] : nullptr;
+  }
   Proc& proc(std::uint64_t id, std::uint64_t position);
 
   // Threads are numbered as they are first asked for. kNoThread has a record too, with no number.

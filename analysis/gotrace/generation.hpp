@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "analysis/gotrace/wire.hpp"
+#include "core/base/size.hpp"
 
 namespace gmpsim::gotrace {
 
@@ -44,7 +45,7 @@ class IdTable {
 
   // The index of `id`, or size() if it is not defined. The runtime numbers from 1 with few gaps.
   [[nodiscard]] std::size_t find(std::uint64_t id) const {
-    if (id < entries_.size() && entries_[id].id == id) return id;
+    if (id < entries_.size() && entries_[toSize(id)].id == id) return toSize(id);
     const auto found = std::partition_point(entries_.begin(), entries_.end(),
                                             [id](const Entry& entry) { return entry.id < id; });
     return found != entries_.end() && found->id == id ? static_cast<std::size_t>(found - entries_.begin())

@@ -8,6 +8,7 @@
 #include "analysis/gotrace/reader.hpp"
 #include "analysis/gotrace/replay.hpp"
 #include "core/base/text.hpp"
+#include "core/base/thread.hpp"
 
 namespace gmpsim {
 namespace gotrace {
@@ -186,10 +187,15 @@ class Importer {
       if (sampleDue_ < record.time) showSamplesBefore(generation, record.time);
       replay_.apply(*stream.thread, stream.cursor);
       patience_ += kWaitsPerRecord;
-      if (++applied_ % kRecordsPerLook == 1 && progress_ != nullptr) cancelled_ = progress_->cancel;
+      if (++applied_ % kRecordsPerLook == 1) lookForCancel();
       if (!stream.cursor.next()) return false;
     } while (record.time < until && !cancelled_ && !replay_.mustWait(*stream.thread, record));
     return true;
+  }
+
+  void lookForCancel() {
+    letOthersRun();
+    if (progress_ != nullptr) cancelled_ = progress_->cancel;
   }
 
   [[nodiscard]] Time timeOf(const Generation& generation, std::uint64_t ticks, std::uint64_t position) const {

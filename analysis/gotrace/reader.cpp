@@ -7,6 +7,7 @@
 
 #include "analysis/gotrace/cursor.hpp"
 #include "analysis/gotrace/import.hpp"
+#include "core/base/size.hpp"
 #include "core/base/text.hpp"
 
 namespace gmpsim::gotrace {
@@ -39,7 +40,7 @@ void readStacks(Generation& generation, Payload payload) {
     const std::uint64_t position = payload.position();
     expectRecord(payload, Type::Stack, "stacks");
     const std::uint64_t id = payload.number();
-    std::vector<Frame> frames(boundedNumber(payload, kMaxFrames, "frames in a stack"));
+    std::vector<Frame> frames(toSize(boundedNumber(payload, kMaxFrames, "frames in a stack")));
     for (Frame& frame : frames) {
       payload.number();  // the program counter
       frame = {payload.number(), payload.number(), payload.number()};
@@ -160,7 +161,7 @@ std::optional<GenerationReader::Batch> GenerationReader::readBatch() {
     throw BrokenTrace(batch.begin,
                       fmt::format("{} bytes in a batch; the most is {}", length, kMaxBatchBytes));
   batch.payloadPosition = in_.position();
-  batch.payload = in_.peek(length).substr(0, length);
+  batch.payload = in_.peek(toSize(length)).substr(0, toSize(length));
   in_.skip(batch.payload.size());
   if (batch.payload.size() < length) cutShort_ = true;
   return batch;

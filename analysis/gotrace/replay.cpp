@@ -100,16 +100,16 @@ void Replay::apply(Thread& thread, const Cursor& cursor) {
       return start(thread, *named_);
     case Type::GoStop:
       current(thread, GoStatus::Running);
-      out_.yielded(thread, arg(0), arg(1));
+      out_.yielded(thread, record_->index(0), record_->index(1));
       return leave(thread, GoStatus::Runnable);
     case Type::GoBlock:
       current(thread, GoStatus::Running);
-      out_.blocked(thread, arg(0), arg(1));
+      out_.blocked(thread, record_->index(0), record_->index(1));
       return leave(thread, GoStatus::Waiting);
     case Type::GoUnblock:
       named_->status = GoStatus::Runnable;
       ++named_->sequence.count;
-      return out_.unblocked(thread, *named_, arg(2));
+      return out_.unblocked(thread, *named_, record_->index(2));
     case Type::GoCreate:
       return create(thread, GoStatus::Runnable);
     case Type::GoCreateBlocked:
@@ -209,7 +209,7 @@ void Replay::stateGoroutine(Thread& thread) {
     attach(host, g);
   }
   if (first) return out_.existed(host, g);
-  out_.restated(thread, g, record_->type == Type::GoStatusStack ? arg(3) : 0);
+  out_.restated(thread, g, record_->type == Type::GoStatusStack ? record_->index(3) : 0);
 }
 
 Goroutine& Replay::current(const Thread& thread, GoStatus status) const {
@@ -228,7 +228,8 @@ void Replay::create(Thread& thread, GoStatus status) {
   g.status = status;
   g.sequence = {generation_, 0};
   if (status == GoStatus::Syscall) attach(thread, g);
-  out_.created(thread, g, status == GoStatus::Syscall ? 0 : arg(1), status == GoStatus::Syscall ? 0 : arg(2));
+  out_.created(thread, g, status == GoStatus::Syscall ? 0 : record_->index(1),
+               status == GoStatus::Syscall ? 0 : record_->index(2));
 }
 
 void Replay::start(Thread& thread, Goroutine& g) {
@@ -265,7 +266,7 @@ void Replay::applyToSyscall(Thread& thread) {
     require(thread.p->sequence.precedes({generation_, arg(0)}), "is out of sequence with its P's events");
     ++thread.p->sequence.count;
     thread.p->status = ProcStatus::Syscall;
-    return out_.enteredSyscall(thread, arg(1));
+    return out_.enteredSyscall(thread, record_->index(1));
   }
   Goroutine& g = current(thread, GoStatus::Syscall);
   if (record_->type == Type::GoSyscallEndBlocked) {
@@ -293,7 +294,7 @@ void Replay::applyToCycle(const Thread& thread) {
   collector_ = record_->type == Type::GcEnd ? Collector::Off : Collector::On;
   if (record_->type == Type::GcBegin) {
     require(before != Collector::On, "comes inside a cycle");
-    out_.startedCycle(thread, arg(1));
+    out_.startedCycle(thread, record_->index(1));
   } else if (record_->type == Type::GcActive && inFirstGeneration()) {
     require(before == Collector::Unknown, "is not the collector's first event");
     out_.foundCycle(thread);
@@ -318,7 +319,7 @@ void Replay::applyToRange(Thread& thread) {
   switch (record_->type) {
     case Type::StwBegin:
       toggle(thread.g->stopping, true);
-      return out_.requestedStop(thread, arg(0), arg(1));
+      return out_.requestedStop(thread, record_->index(0), record_->index(1));
     case Type::StwEnd:
       toggle(thread.g->stopping, false);
       return out_.restartedWorld(thread);
@@ -352,11 +353,12 @@ void Replay::applyToRange(Thread& thread) {
 void Replay::annotate(Thread& thread) {
   switch (record_->type) {
     case Type::GoLabel:
-      if (const auto role = workerRoleOf(symbols_.string(arg(0)))) out_.beganWork(thread, *thread.g, *role);
+      if (const auto role = workerRoleOf(symbols_.string(record_->index(0))))
+        out_.beganWork(thread, *thread.g, *role);
       return;
     case Type::TaskBegin: {
       require(tasks_.find(arg(0)) == nullptr, "begins a task that is open");
-      const NameId label = symbols_.spanLabel(arg(2));
+      const NameId label = symbols_.spanLabel(record_->index(2));
       tasks_[arg(0)] = {label, out_.now()};
       return out_.beganTask(thread, arg(0), arg(1), label);
     }
@@ -368,15 +370,16 @@ void Replay::annotate(Thread& thread) {
       return;
     }
     case Type::Log:
-      return out_.logged(thread, symbols_.logLabel(arg(1), arg(2)), arg(0));
+      return out_.logged(thread, symbols_.logLabel(record_->index(1), record_->index(2)), arg(0));
     case Type::RegionBegin:
-      thread.g->regions.push_back(
-          {arg(0), symbols_.fingerprint(arg(1)), symbols_.spanLabel(arg(1)), out_.now()});
+      thread.g->regions.push_back({arg(0), symbols_.fingerprint(record_->index(1)),
+                                   symbols_.spanLabel(record_->index(1)), out_.now()});
       return out_.beganRegion(thread, thread.g->regions.back().name);
     case Type::RegionEnd: {
       std::vector<Region>& regions = thread.g->regions;
       if (regions.empty()) return;  // it began before the trace
-      require(regions.back().task == arg(0) && regions.back().fingerprint == symbols_.fingerprint(arg(1)),
+      require(regions.back().task == arg(0) &&
+                  regions.back().fingerprint == symbols_.fingerprint(record_->index(1)),
               "does not match the innermost open region");
       out_.endedRegion(thread, regions.back(), true);
       return regions.pop_back();

@@ -4,6 +4,7 @@
 
 #include "analysis/gotrace/cursor.hpp"
 #include "analysis/gotrace/meanings.hpp"
+#include "core/base/size.hpp"
 
 namespace gmpsim::gotrace {
 namespace {
@@ -25,7 +26,8 @@ class Surveyor {
       for (Cursor cursor(generation_, batches, originOf(generation_)); cursor.next();) see(cursor.record());
     }
     for (const CpuSample& sample : generation_.samples) {
-      if (reachesBottom(generation_, generation_.stacks[sample.stack])) seeStack(sample.goid, sample.stack);
+      if (reachesBottom(generation_, generation_.stacks[toSize(sample.stack)]))
+        seeStack(sample.goid, toSize(sample.stack));
     }
     return std::move(survey_);
   }
@@ -55,23 +57,23 @@ class Surveyor {
       case Type::GoStatus:
       case Type::GoStatusStack:
         return seeGoroutine(args[0], args[1], static_cast<GoStatus>(args[2]),
-                            record.type == Type::GoStatusStack ? args[3] : 0);
+                            record.type == Type::GoStatusStack ? record.index(3) : 0);
       case Type::GoStart:
       case Type::GoSwitch:
       case Type::GoSwitchDestroy:
       case Type::GoCreateSyscall:
         return bind(args[0]);
       case Type::GoBlock:
-        if (isFirst_ && !preempts_[args[0]]) seeWait(record);
+        if (isFirst_ && !preempts_[record.index(0)]) seeWait(record);
         break;
       case Type::GoSyscallBegin:
         if (isFirst_) seeCall(record);
         break;
       case Type::RegionBegin:
-        survey_.namesSpan[args[1]] = true;
+        survey_.namesSpan[record.index(1)] = true;
         break;
       case Type::TaskBegin:
-        survey_.namesSpan[args[2]] = true;
+        survey_.namesSpan[record.index(2)] = true;
         break;
       case Type::Log:
         survey_.logs.push_back({static_cast<std::uint32_t>(args[1]), static_cast<std::uint32_t>(args[2])});
@@ -80,7 +82,7 @@ class Surveyor {
         break;
     }
     const std::string_view letters = layoutOf(record.type).arguments;
-    if (letters.ends_with('k')) seeStack(thread_.g, args[letters.size() - 1]);
+    if (letters.ends_with('k')) seeStack(thread_.g, record.index(letters.size() - 1));
     if (record.type == Type::GoStop || record.type == Type::GoBlock || record.type == Type::GoDestroy)
       thread_.g = 0;
   }
@@ -94,15 +96,15 @@ class Surveyor {
     Survey::Clues& clues = survey_.clues[thread_.g];
     if (record.time >= clues.blocked) return;
     clues.blocked = record.time;
-    clues.reason = record.args[0];
-    clues.waitStack = record.args[1];
+    clues.reason = record.index(0);
+    clues.waitStack = record.index(1);
   }
 
   void seeCall(const Record& record) {
     Survey::Clues& clues = survey_.clues[thread_.g];
     if (record.time >= clues.called) return;
     clues.called = record.time;
-    clues.callStack = record.args[1];
+    clues.callStack = record.index(1);
   }
 
   void seeStack(std::uint64_t g, std::size_t stack) {

@@ -5,6 +5,7 @@
 
 #include "analysis/activity/activity.hpp"
 #include "analysis/state/terms.hpp"
+#include "core/base/size.hpp"
 
 namespace gmpsim::gotrace {
 namespace {
@@ -64,7 +65,7 @@ void Translator::open(std::uint64_t position) {
   const Opening& opening = symbols_.survey().opening;
   if (opening.gomaxprocs != 0) {
     entities_.proc(opening.gomaxprocs - 1, position);
-    gomaxprocs_ = opening.gomaxprocs;
+    gomaxprocs_ = toSize(opening.gomaxprocs);
   } else {
     gomaxprocs_ = opening.procs.empty() ? 1 : entities_.proc(opening.procs.rbegin()->first, position).id + 1U;
   }
@@ -267,7 +268,7 @@ void Translator::sampled(const CpuSample& sample, Time time) {
   const MId m = meetThread(sample.thread, sample.position).id;
   const Goroutine* g = entities_.findGoroutine(sample.goid);
   emitAt(m, sample.proc < gomaxprocs_ ? static_cast<PId>(sample.proc) : kNoP, g != nullptr ? g->id : kNoG,
-         ev::CpuSample{symbols_.stackText(sample.stack)});
+         ev::CpuSample{symbols_.stackText(toSize(sample.stack))});
 }
 
 void Translator::logged(const Thread& thread, NameId label, std::uint64_t task) {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "core/base/error.hpp"
+#include "core/base/size.hpp"
 
 namespace gmpsim::gotrace {
 
@@ -123,7 +124,7 @@ class Payload {
   std::string_view text(std::uint64_t length) {
     if (length > left()) overrun();
     at_ += length;
-    return {at_ - length, length};
+    return {at_ - length, toSize(length)};
   }
 
  private:

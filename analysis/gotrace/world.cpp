@@ -3,6 +3,7 @@
 
 #include "analysis/gotrace/translator.hpp"
 #include "core/base/limits.hpp"
+#include "core/base/size.hpp"
 
 namespace gmpsim::gotrace {
 
@@ -20,7 +21,7 @@ void Translator::readWallClock(std::uint64_t unixNanos, Time at) {
 void Translator::setGomaxprocs(const Thread& thread, std::uint64_t count, std::uint64_t position) {
   if (count == 0) throw BrokenTrace(position, "GOMAXPROCS is 0");
   entities_.proc(count - 1, position);
-  if (count != gomaxprocs_) resize(thread.id, count, false);
+  if (count != gomaxprocs_) resize(thread.id, toSize(count), false);
 }
 
 // A removed P that is still held goes when its thread lets go of it.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/size.hpp"
+
 namespace gmpsim {
 namespace {
 
@@ -44,7 +46,7 @@ const State& Seeker::seek(EventIndex count) {
   const bool backwards = count < current_.applied();
   const bool stepping = backwards && current_.applied() - count <= kStepsBack;
   if (backwards || start->applied() > current_.applied() + kStepsBack) current_ = *start;
-  if (stepping && count - current_.applied() > 2 * kStepsBack) {
+  if (stepping && toSize(count - current_.applied()) > 2 * kStepsBack) {
     advanceTo(count - kStepsBack);
     behind_ = current_;
   }
@@ -54,9 +56,9 @@ const State& Seeker::seek(EventIndex count) {
 
 void Seeker::advanceTo(EventIndex count) {
   while (current_.applied() < count) {
-    const std::span<const Event> rest = events_.block(current_.applied() / EventStore::kBlockEvents)
+    const std::span<const Event> rest = events_.block(toSize(current_.applied() / EventStore::kBlockEvents))
                                             .subspan(current_.applied() % EventStore::kBlockEvents);
-    for (const Event& event : rest.first(std::min<EventIndex>(rest.size(), count - current_.applied())))
+    for (const Event& event : rest.first(std::min(rest.size(), toSize(count - current_.applied()))))
       current_.apply(event);
   }
 }

@@ -54,7 +54,7 @@ class Histogram {
   static std::size_t bucketOf(Duration value) {
     const auto bits = static_cast<std::uint64_t>(value);
     const int shift = 63 - kPrecisionBits - std::countl_zero(bits | 1U << kPrecisionBits);
-    return (static_cast<std::size_t>(shift) << kPrecisionBits) + (bits >> shift);
+    return (static_cast<std::size_t>(shift) << kPrecisionBits) + static_cast<std::size_t>(bits >> shift);
   }
   [[nodiscard]] Duration middleOf(std::size_t bucket) const;
   void makeRoomFor(std::size_t bucket);

@@ -9,6 +9,7 @@
 #include "analysis/state/terms.hpp"
 #include "analysis/summary/effort_meter.hpp"
 #include "core/base/id_map.hpp"
+#include "core/base/size.hpp"
 #include "core/trace/digest.hpp"
 
 namespace gmpsim {
@@ -283,7 +284,7 @@ class Summarizer::State {
     summary.marks.push_back({header_->names[mark.label], static_cast<std::int64_t>(mark.index), event.t});
   }
   void on(const Event& /*event*/, const ev::Conn& conn) {
-    ++summary.clients.at(conn.group).connections[conn.phase];
+    ++summary.clients.at(toSize(conn.group)).connections[conn.phase];
   }
   void on(const Event& /*event*/, const ev::RequestStart& start) {
     if (!resumes_) addLateness(start.group, start.late);
@@ -291,16 +292,16 @@ class Summarizer::State {
   }
   void on(const Event& /*event*/, const ev::RequestWait& wait) {
     addLateness(wait.group, wait.late);
-    ++summary.clients[wait.group].queued;
+    ++summary.clients[toSize(wait.group)].queued;
   }
   void on(const Event& /*event*/, const ev::RequestResume& /*resume*/) { resumes_ = true; }
   void on(const Event& /*event*/, const ev::RequestRetry& retry) {
-    Summary::Client& client = summary.clients.at(retry.group);
+    Summary::Client& client = summary.clients.at(toSize(retry.group));
     ++client.retries;
     if (retry.error == IoError::Timeout) ++client.timeouts;
   }
   void addLateness(std::uint64_t group, Duration late) {
-    if (measuresLateness_.at(group)) summary.clients[group].late.add(late);
+    if (measuresLateness_.at(toSize(group))) summary.clients[toSize(group)].late.add(late);
   }
 
   const TraceHeader* header_ = nullptr;

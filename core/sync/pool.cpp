@@ -1,5 +1,6 @@
 #include "core/sync/pool.hpp"
 
+#include "core/base/size.hpp"
 #include "core/sync/channel.hpp"
 
 namespace gmpsim::rt {
@@ -50,7 +51,7 @@ void* Pool::giveBack(G& g, void* item) {
 
 G* Pool::serveWaiter(M& m, void* item) {
   while (!queue_.empty()) {
-    const std::size_t index = limits_.randomOrder ? m.random.below(queue_.size()) : 0;
+    const std::size_t index = limits_.randomOrder ? toSize(m.random.below(queue_.size())) : 0;
     Request* const request = std::exchange(queue_[index], queue_.front());
     if (queue_[index] != nullptr) queue_[index]->position = front_ + index;
     popFront();
@@ -66,7 +67,7 @@ G* Pool::serveWaiter(M& m, void* item) {
 }
 
 void Pool::withdraw(const Request& request) {
-  queue_[request.position - front_] = nullptr;
+  queue_[toSize(request.position - front_)] = nullptr;
   while (!queue_.empty() && queue_.front() == nullptr) popFront();
 }
 

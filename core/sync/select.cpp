@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/size.hpp"
+
 namespace gmpsim::rt {
 
 void Select::lockAll(M& m, Order byChannel) {
@@ -21,7 +23,7 @@ void Select::unlockAll(M& m, Order byChannel) {
 // Tries the cases in a uniformly random order, which is shuffled as it goes in their `selectCase` fields.
 std::int32_t Select::attemptAny(G& g, std::span<ChannelOp> cases, bool expired, G*& partner) {
   for (std::size_t left = cases.size(); left > 0; --left) {
-    const std::size_t drawn = g.m->random.below(left + (expired ? 1 : 0));
+    const std::size_t drawn = toSize(g.m->random.below(left + (expired ? 1 : 0)));
     if (drawn == left) break;
     const std::int32_t index = std::exchange(cases[drawn].selectCase, cases[left - 1].selectCase);
     ChannelOp& op = cases[static_cast<std::size_t>(index)];

@@ -6,11 +6,13 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <future>
+#include <memory>
 #include <new>
+#include <utility>
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/base/thread.hpp"
 #include "core/trace/event_codec.hpp"
 #include "core/trace/formats.hpp"
 
@@ -86,12 +88,12 @@ class ChunkWriter {
   // Leaves `plain` empty. The failure of a chunk written `aside` is thrown by the next call. After a failure
   // nothing more is written, because part of a chunk may be in the file.
   void write(ChunkType type, std::string& plain, bool aside = false) {
-    if (pending_.valid()) pending_.get();
+    if (pending_) std::exchange(pending_, nullptr)->join();
     plain_.swap(plain);
     plain.clear();
     if (failed_) return;
     if (!aside) return store(type);
-    pending_ = std::async(std::launch::async, [this, type] { store(type); });
+    pending_ = std::make_unique<WorkThread>([this, type] { store(type); });
   }
 
  private:
@@ -120,7 +122,8 @@ class ChunkWriter {
   std::string plain_, packed_, stored_;
   std::uint64_t chunks_ = 0;
   bool failed_ = false;
-  std::future<void> pending_;  // owns the members above while it is valid; last, so that it is awaited first
+  std::unique_ptr<WorkThread>
+      pending_;  // owns the members above meanwhile; last, so that it is awaited first
 };
 
 class GmptWriter final : public TraceSink {

@@ -19,7 +19,7 @@ ChromeJson::ChromeJson(OutputFile& out) : out_(out), text_(R"({"displayTimeUnit"
 
 void ChromeJson::number(std::uint64_t value) {
   std::array<char, 20> digits{};
-  const char* end = std::to_chars(digits.begin(), digits.end(), value).ptr;
+  const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr;
   text_.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
 }
 

@@ -1,4 +1,5 @@
 // The sentences about synchronisation, scenario programs, clients and the machine.
+#include "core/base/size.hpp"
 #include "report/narration/narrator.hpp"
 
 namespace gmpsim::narration {
@@ -7,9 +8,9 @@ namespace {
 std::string clientName(const Narrator& narrator, std::uint64_t connection, std::uint64_t group) {
   if (connection == kAtClient)
     return say("noun.waiting_client", "a waiting client of \"{}\"",
-               printable(narrator.header.clientGroups.at(group)));
+               printable(narrator.header.clientGroups.at(toSize(group))));
   return say("noun.client", "client {} of \"{}\"", connection,
-             printable(narrator.header.clientGroups.at(group)));
+             printable(narrator.header.clientGroups.at(toSize(group))));
 }
 
 std::string nameOrNumber(const Narrator& narrator, NameId name, std::uint64_t number) {
@@ -267,7 +268,7 @@ std::string tell(const Narrator& narrator, const ev::RequestDone& done) {
 std::string tell(const Narrator& narrator, const ev::RequestWait& wait) {
   return narrator.say("event.request.waits",
                       "a request of \"{0}\" finds no connection with room, and waits at the client",
-                      printable(narrator.header.clientGroups.at(wait.group)));
+                      printable(narrator.header.clientGroups.at(toSize(wait.group))));
 }
 
 std::string tell(const Narrator& narrator, const ev::RequestRetry& retry) {
@@ -279,7 +280,8 @@ std::string tell(const Narrator& narrator, const ev::RequestRetry& retry) {
 
 std::string tell(const Narrator& narrator, const ev::RequestResume& resume) {
   return narrator.say("event.request.resumes", "a request of \"{0}\" that was due {1} ago gets a connection",
-                      printable(narrator.header.clientGroups.at(resume.group)), formatDuration(resume.late));
+                      printable(narrator.header.clientGroups.at(toSize(resume.group))),
+                      formatDuration(resume.late));
 }
 
 std::string tell(const Narrator& narrator, const ev::StreamEnd& end) {

@@ -145,9 +145,9 @@ class StepComparer {
     const ActorName actor = nameIn(kTraceSide, a);
     const bool sameMarkStep = mine.op == Op::Mark && mine.pc == theirs.pc;
     differ(eventOf(a, mine),
-           sameMarkStep
-               ? findingOf(Violation::MarkDiffers, {agreed + 1, actor})
-               : findingOf(Violation::StepDiffers, {agreed + 1, actor, outcomeOf(mine), outcomeOf(theirs)}),
+           sameMarkStep ? findingOf(Violation::MarkDiffers, {std::uint64_t{agreed} + 1, actor})
+                        : findingOf(Violation::StepDiffers,
+                                    {std::uint64_t{agreed} + 1, actor, outcomeOf(mine), outcomeOf(theirs)}),
            &a, agreed);
   }
 

@@ -8,6 +8,7 @@
 #include <numeric>
 #include <set>
 
+#include "core/base/size.hpp"
 #include "study/derive/job_pieces.hpp"
 #include "study/derive/placement.hpp"
 #include "study/derive/statistics.hpp"
@@ -195,7 +196,7 @@ class QueueLinker {
     made.resize(std::min(jobs.size(), made.size()));
     std::sort(made.begin(), made.end());
     for (std::size_t i = 0; i < jobs.size(); ++i)
-      sends[made[i * made.size() / jobs.size()]].jobs.push_back(jobs[i]);
+      sends[made[toSize(std::uint64_t{i} * made.size() / jobs.size())]].jobs.push_back(jobs[i]);
   }
 
   // A sender parks when the queue is full, so it holds as many as have been sent by then and not begun.

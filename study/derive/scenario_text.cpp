@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/base/limits.hpp"
+#include "core/base/size.hpp"
 #include "core/base/text.hpp"
 #include "core/config/costs.hpp"
 #include "core/json/quote.hpp"
@@ -23,7 +24,7 @@ std::string samplesText(std::vector<Duration> times) {
   const std::size_t count = std::min(times.size(), kMostSamples);
   std::vector<std::string> chosen;
   for (std::size_t i = 0; i < count; ++i)
-    chosen.push_back(timeText(times[(2 * i + 1) * times.size() / (2 * count)]));
+    chosen.push_back(timeText(times[toSize((2 * std::uint64_t{i} + 1) * times.size() / (2 * count))]));
   return count == 1 ? chosen.front() : fmt::format(R"({{"samples": [{}]}})", fmt::join(chosen, ", "));
 }
 

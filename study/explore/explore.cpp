@@ -4,6 +4,8 @@
 #include <map>
 #include <mutex>
 
+#include "core/base/size.hpp"
+#include "core/base/thread.hpp"
 #include "study/explore/schedule_runner.hpp"
 #include "study/explore/strategies.hpp"
 
@@ -16,6 +18,7 @@ struct Part {
   std::optional<sim::Schedule> failing;
 
   void attempt(ScheduleRunner& runner, sim::Strategy& strategy) {
+    letOthersRun();
     const bool broken = runner.run(strategy).has_value();
     const sim::RunRecord& record = runner.record();
     ++coverage.schedules;
@@ -120,7 +123,7 @@ void searchAll(const Scenario& scenario, const Search& search,
     const std::uint64_t most =
         search.runs == 0 ? ~std::uint64_t{0} : Shard{root + 1, roots.size()}.share(search.runs - 1);
     part.coverage.complete =
-        Subtree(runner, part, most, own).visit(roots[root], search.preemptions.value_or(0));
+        Subtree(runner, part, most, own).visit(roots[toSize(root)], search.preemptions.value_or(0));
   };
   whole.coverage.complete = true;
   runParts(scenario, search, search.shard.share(roots.size()), progress, makePart, whole);

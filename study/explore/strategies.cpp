@@ -4,6 +4,8 @@
 #include <array>
 #include <limits>
 
+#include "core/base/size.hpp"
+
 namespace gmpsim::study {
 namespace {
 
@@ -16,7 +18,7 @@ void RandomPriorities::restart(std::uint64_t seed, std::uint64_t steps, bool pla
   plain_ = plain;
   standings_.clear();
   lowest_ = 0;
-  drops_.resize(1 + random_.below(plain ? 2 : 4));
+  drops_.resize(1 + toSize(random_.below(plain ? 2 : 4)));
   for (std::uint64_t& step : drops_) step = random_.below(steps + steps / 8 + 1);
   std::sort(drops_.rbegin(), drops_.rend());
 }
@@ -29,7 +31,7 @@ RandomPriorities::Standing& RandomPriorities::standingOf(sim::Party party) {
 }
 
 sim::Party RandomPriorities::chooseLater(const sim::Choice& choice) {
-  return choice.later[!plain_ && random_.below(8) == 0 ? random_.below(choice.later.size()) : 0];
+  return choice.later[!plain_ && random_.below(8) == 0 ? toSize(random_.below(choice.later.size())) : 0];
 }
 
 sim::Party RandomPriorities::choose(const sim::Choice& choice) {
@@ -41,7 +43,7 @@ sim::Party RandomPriorities::choose(const sim::Choice& choice) {
     // standingOf() may draw too, and compilers order the two sides of one assignment differently.
     Standing& dropped = standingOf(choice.from);
     dropped.priority = --lowest_;
-    dropped.patience = kPatience.at(random_.below(kPatience.size()));
+    dropped.patience = kPatience.at(toSize(random_.below(kPatience.size())));
   }
   if (choice.ready.empty()) return chooseLater(choice);
 

@@ -1,9 +1,9 @@
 #include "study/predict/change.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include "core/base/decimal.hpp"
 #include "core/base/error.hpp"
 #include "core/base/spelling.hpp"
 #include "study/derive/statistics.hpp"
@@ -88,10 +88,8 @@ void scaleLoad(Model& model, double factor, std::size_t mostArrivals) {
 }  // namespace
 
 double parseFactor(std::string_view text) {
-  double factor = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), factor);
-  const bool inRange = factor >= Change::kLeastFactor && factor <= Change::kMostFactor;
-  if (error != std::errc() || end != text.data() + text.size() || !inRange)
+  const double factor = parseDecimal(text).value_or(0);
+  if (factor < Change::kLeastFactor || factor > Change::kMostFactor)
     throw Error(inQuotes(text) + " is not a factor from 0.001 to 1000; write 2 for twice, or 0.5 for half");
   return factor;
 }

@@ -124,14 +124,14 @@ Scenario scenarioOf(const Model& model, const Change& change) { return load(mode
 std::vector<Forecast> forecast(const Model& model, const std::vector<Change>& changes, int seeds,
                                Progress* progress, bool withTails) {
   std::vector<Loaded> loaded(changes.size());
-  runInParallel(changes.size(), usableCpus(), nullptr, [&](std::uint64_t index, Progress& /*progress*/) {
+  runInParallel(changes.size(), usableCpus(), nullptr, [&](std::size_t index, Progress& /*progress*/) {
     loaded[index] = load(model, changes[index]);
     return true;
   });
   const auto each = static_cast<std::size_t>(seeds);
   const bool explains = model.serves() && withTails;
   std::vector<Run> runs(changes.size() * each);
-  runInParallel(runs.size(), usableCpus(), progress, [&](std::uint64_t index, Progress& own) {
+  runInParallel(runs.size(), usableCpus(), progress, [&](std::size_t index, Progress& own) {
     runs[index] = runOnce(model, loaded[index / each], index % each, explains && index % each == 0, own);
     return true;
   });

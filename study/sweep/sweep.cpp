@@ -8,6 +8,7 @@
 #include "analysis/summary/summary_json.hpp"
 #include "core/base/error.hpp"
 #include "core/base/output_file.hpp"
+#include "core/base/size.hpp"
 #include "core/base/spelling.hpp"
 #include "core/base/text.hpp"  // for errors
 #include "sim/simulate.hpp"
@@ -280,13 +281,13 @@ bool Sweep::hasLowerBounds() const {
 
 Sweep runSweep(const SweepRequest& request, Progress* progress) {
   Sweep sweep{planSweep(request, progress), {}};
-  std::vector<std::optional<SweepRun>> made(request.shard.share(sweep.grid.runs()));
+  std::vector<std::optional<SweepRun>> made(toSize(request.shard.share(sweep.grid.runs())));
   runInParallel(made.size(), request.threads, progress, [&](std::uint64_t nth, Progress& own) {
-    made[nth] = makeSweepRun(request, sweep.grid, request.shard.run(nth), own);
+    made[toSize(nth)] = makeSweepRun(request, sweep.grid, request.shard.run(nth), own);
     return true;
   });
   for (std::uint64_t nth = 0; nth < made.size(); ++nth) {
-    if (auto& run = made[nth]) sweep.runs.emplace(request.shard.run(nth), std::move(*run));
+    if (auto& run = made[toSize(nth)]) sweep.runs.emplace(request.shard.run(nth), std::move(*run));
   }
   return sweep;
 }

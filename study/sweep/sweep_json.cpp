@@ -10,6 +10,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/input_file.hpp"
+#include "core/base/size.hpp"
 #include "core/base/spelling.hpp"
 #include "core/base/text.hpp"  // for errors
 #include "study/sweep/sweep_json.hpp"
@@ -115,7 +116,7 @@ SweepGrid gridFromJson(const nlohmann::json& document) {
                  document.at("metrics")};
   for (const auto& axis : document.at("vary")) grid.axes.push_back({axis.at("path"), axis.at("values")});
   // The first release added no metric of its own, and marked no lower bounds.
-  grid.asked = document.contains("asked") ? wholeNumberAt(document, "asked") : grid.metrics.size();
+  grid.asked = document.contains("asked") ? toSize(wholeNumberAt(document, "asked")) : grid.metrics.size();
   if (grid.asked == 0 || grid.asked > grid.metrics.size()) throw Error("there is no metric");
   return grid;
 }

@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "core/base/input_file.hpp"
+#include "core/base/size.hpp"
 #include "core/base/text.hpp"
 #include "ui/model/knobs.hpp"
 #include "workload/scenario/loader.hpp"
@@ -114,7 +115,7 @@ std::string readRegularFile(const std::string& path, std::size_t mostBytes) {
   std::error_code error;
   const std::uintmax_t size = fs::file_size(path, error);  // which is an error for any other kind of file
   if (error || size > mostBytes) return "";
-  std::string text(size, '\0');
+  std::string text(toSize(size), '\0');
   std::ifstream file(path, std::ios::binary);
   file.read(text.data(), static_cast<std::streamsize>(size));
   text.resize(static_cast<std::size_t>(file.gcount()));

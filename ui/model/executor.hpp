@@ -1,5 +1,4 @@
-// How long work gets to run: on a thread of its own on the desktop, or on the window's thread where there are
-// no others, as in a browser.
+// How long work gets to run: on a thread of its own, or in tests on the window's thread.
 //
 // The window cannot know which it has, so it keeps to one protocol. It starts the work, calls advance() once
 // a frame, and reads nothing that the work writes until ended() is true or wait() has returned. The work must

@@ -1,7 +1,5 @@
-// The desktop's executor. It is the only code of the window that starts a thread.
-#include <chrono>
-#include <future>
-
+// The executor that gives each piece of work a WorkThread. No other code of the window starts one.
+#include "core/base/thread.hpp"
 #include "ui/model/executor.hpp"
 
 namespace gmpsim::ui {
@@ -9,17 +7,14 @@ namespace {
 
 class ThreadedExecution final : public Execution {
  public:
-  explicit ThreadedExecution(std::function<void()> work)
-      : result_(std::async(std::launch::async, std::move(work))) {}
+  explicit ThreadedExecution(std::function<void()> work) : thread_(std::move(work)) {}
 
   void advance() override {}  // its own thread does that
-  [[nodiscard]] bool ended() const override {
-    return result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-  }
-  void wait() override { result_.get(); }
+  [[nodiscard]] bool ended() const override { return thread_.ended(); }
+  void wait() override { thread_.join(); }
 
  private:
-  std::future<void> result_;  // waits for the thread when it is destroyed
+  WorkThread thread_;
 };
 
 class ThreadedExecutor final : public Executor {

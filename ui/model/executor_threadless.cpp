@@ -1,4 +1,4 @@
-// The executor for a program with one thread.
+// The executor that runs work at a moment of its caller's choosing, which tests need.
 #include <exception>
 
 #include "ui/model/executor.hpp"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "core/base/decimal.hpp"
 #include "core/base/error.hpp"
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
@@ -26,6 +27,12 @@ Number numberIn(std::string_view text, Number least, Number most, const char* wa
     throw Error(std::string("write ") + wanted);
   }
   return value;
+}
+
+float scaleIn(std::string_view text) {
+  const double scale = parseDecimal(text).value_or(0);
+  if (scale < 0.5 || scale > 8) throw Error("write a number from 0.5 to 8");
+  return static_cast<float>(scale);
 }
 
 std::pair<std::string, std::string> halves(const std::string& text, std::string_view separator,
@@ -77,7 +84,7 @@ StartupAction viewing(const std::string& value) {
 }
 
 StartupAction picking(const std::string& value) {
-  const auto* found =
+  const auto found =
       std::find_if(kPercentiles.begin(), kPercentiles.end(), [&](const auto& p) { return value == p.first; });
   if (found == kPercentiles.end()) throw Error("write p50, p90, p99 or max");
   return [index = static_cast<std::size_t>(found - kPercentiles.begin())](Session& session) {
@@ -192,7 +199,7 @@ void readOption(WindowOptions& options, const std::string& name, const std::stri
   if (name == "source") options.sources.push_back(value);
   if (name == "from") options.range.from = parseTime(value);
   if (name == "until") options.range.until = parseTime(value);
-  if (name == "scale") options.scale = numberIn(value, 0.5F, 8.F, "a number from 0.5 to 8");
+  if (name == "scale") options.scale = scaleIn(value);
   if (name == "size") {
     const char* wanted = "WIDTHxHEIGHT, from 640x360 to 8192x8192";
     const auto sides = halves(value, "x", wanted);

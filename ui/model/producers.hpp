@@ -11,8 +11,6 @@ namespace gmpsim::ui {
 
 Producer fromFile(std::string path, TimeRange range);
 Producer fromSimulator(std::shared_ptr<const Scenario> scenario);
-// The window has no real world of its own: it has the `gmpsim` program that lies beside it make the run.
-Producer fromRealWorld(std::shared_ptr<const Scenario> scenario);
 
 struct SearchOutcome {
   Producer run;  // the schedule that breaks an invariant, or else an ordinary run

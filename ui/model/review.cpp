@@ -6,6 +6,7 @@
 
 #include "analysis/validate/validator.hpp"
 #include "core/base/error.hpp"
+#include "core/base/size.hpp"
 #include "core/base/text.hpp"
 #include "report/expectation_text.hpp"
 #include "report/finding_text.hpp"
@@ -21,7 +22,7 @@ Remark remarkOn(const Finding& finding) {
   Remark remark{false,
                 fmt::format("Rule {}: {}", numberOf(finding.rule), printable(findingMessage(finding)))};
   if (finding.at.index != kNoEvent) remark.event = finding.at.index;
-  for (const IndexedEvent& earlier : finding.leadUp) remark.story.push_back(earlier.index);
+  for (const IndexedEvent& earlier : finding.leadUp) remark.story.push_back(toSize(earlier.index));
   return remark;
 }
 

@@ -1,12 +1,12 @@
 #include "ui/model/run.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/base/thread.hpp"
 #include "ui/model/intake.hpp"
+#include "ui/model/platform.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -29,10 +29,9 @@ class FoldSink final : public TraceSink {
 }  // namespace
 
 std::size_t eventLimit() {
-  constexpr std::size_t kMostEvents = 500'000'000;
+  constexpr std::uint64_t kMostEvents = 500'000'000;
   constexpr std::size_t kBytesPerEvent = 30;  // with its share of the lanes and of the verdict's history
-  const auto memory = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  return std::min(kMostEvents, memory / 4 * 3 / kBytesPerEvent);
+  return static_cast<std::size_t>(std::min(kMostEvents, platform::memoryBytes() / 4 * 3 / kBytesPerEvent));
 }
 
 Run::Run(const Producer& produce, JobControl& control, std::size_t limit) {
@@ -52,6 +51,7 @@ void Run::sendTo(TraceSink& sink, Progress& progress) const {
   const EventReader events(store_);
   sink.begin(header_);
   for (std::size_t block = 0; block < store_.blocks(); ++block) {
+    letOthersRun();
     if (progress.cancel) throw Error("cancelled");
     progress.fraction = static_cast<double>(block) / static_cast<double>(store_.blocks());
     sink.write(events.block(block));

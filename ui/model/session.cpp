@@ -1,5 +1,6 @@
 // The session from frame to frame: jobs end, typing pauses, and the run plays on.
 #include "ui/model/session.hpp"
+#include "ui/model/platform.hpp"
 
 #include <tuple>
 
@@ -10,7 +11,7 @@ void Session::attempt(const std::function<void()>& work) {
   try {
     work();
   } catch (const std::bad_alloc&) {
-    view_.problem = "there is not enough memory for this run";
+    view_.problem = platform::outOfMemoryText();
   } catch (const std::exception& error) {
     view_.problem = error.what();
   }

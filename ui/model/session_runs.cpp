@@ -2,6 +2,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "ui/model/change.hpp"
+#include "ui/model/platform.hpp"
 #include "ui/model/producers.hpp"
 #include "ui/model/session.hpp"
 
@@ -80,7 +81,7 @@ void Session::runReal() {
   if (draft == nullptr || !draft->scenario()) throw Error("a real run needs a scenario with no mistakes");
   const std::shared_ptr<const Scenario> scenario = draft->scenario();
   produce("Simulating", fromSimulator(scenario), [this, scenario](const std::shared_ptr<Run>& simulated) {
-    produce("Running on real epoll", fromRealWorld(scenario),
+    produce("Running on real epoll", platform::fromRealWorld(scenario),
             [this, simulated](const std::shared_ptr<Run>& real) {
               document_.setRun(real, {simulated->figures(), "simulated → real epoll and threads"});
               showNewRun(simulated);

@@ -9,7 +9,6 @@
 #include "core/base/text.hpp"
 #include "report/prediction_text.hpp"
 #include "ui/view/pinned_view.hpp"
-#include "ui/window/compat.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -26,31 +25,37 @@ double App::clock() const {
 }
 
 void App::run(const std::string& statusPath) {
-  if (!statusPath.empty()) targets_.emplace();
+  if (!statusPath.empty()) keepTargets();
   std::string written;
-  int framesLeft = kSettlingFrames;
-  for (double last = clock(); !session_.quitting();) {
-    std::optional<double> timeout;
-    if (tipWaits_ && std::isfinite(restsFrom_)) timeout = restsFrom_ - clock();
-    if (session_.active()) timeout = kProgressSeconds;
-    const bool playing = session_.player() != nullptr && session_.player()->playing();
-    if (framesLeft > 0 || animating_ || playing) timeout = last + kFrameSeconds - clock();
-    const bool wasActive = session_.active(), tipWaited = tipWaits_;
-    const WindowInput input = window_.wait(timeout);
-    const std::uint64_t revision = session_.revision();
-    const double now = clock(), elapsed = now - last;
-    last = now;
-    session_.tick(wasActive ? std::min(elapsed, kLongestTickSeconds) : 0);
-    compose(input);
-    window_.draw();
-    window_.show();
-    const bool changed = input.any || revision != session_.revision() || tipWaited != tipWaits_;
-    framesLeft = changed || fonts_.stale() ? kSettlingFrames : std::max(framesLeft - 1, 0);
+  while (!session_.quitting()) {
+    showFrame(window_.wait(secondsUntilFrame()));
     if (targets_ && !outdated_ && status() != written) {
       written = status();
       writeWholeFile(statusPath, written);
     }
   }
+}
+
+std::optional<double> App::secondsUntilFrame() const {
+  const bool playing = session_.player() != nullptr && session_.player()->playing();
+  if (unchangedFrames_ < kSettlingFrames || animating_ || playing)
+    return lastFrame_ + kFrameSeconds - clock();
+  if (session_.active()) return lastFrame_ + kProgressSeconds - clock();
+  if (tipWaits_ && std::isfinite(restsFrom_)) return restsFrom_ - clock();
+  return std::nullopt;
+}
+
+void App::showFrame(const WindowInput& input) {
+  const bool tipWaited = tipWaits_;
+  const std::uint64_t revision = session_.revision();
+  const double now = clock(), elapsed = now - lastFrame_;
+  lastFrame_ = now;
+  session_.tick(session_.active() ? std::min(elapsed, kLongestTickSeconds) : 0);
+  compose(input);
+  window_.draw();
+  window_.show();
+  const bool changed = input.any || revision != session_.revision() || tipWaited != tipWaits_;
+  unchangedFrames_ = changed || fonts_.stale() ? 0 : std::min(unchangedFrames_ + 1, kSettlingFrames);
 }
 
 void App::screenshot(const std::string& path) {
@@ -69,6 +74,7 @@ void App::screenshot(const std::string& path) {
 void App::takeInput(const WindowInput& input) {
   if (input.pointerMoved) restsFrom_ = clock() + kTipSeconds;
   if (!input.keys.empty()) restsFrom_ = INFINITY;
+  if (input.fontsArrived) fonts_.markStale();
   if (input.closing) session_.apply(Action::run(UiCommand::Quit));
   if (input.droppedFile) session_.open(*input.droppedFile);
   for (const std::string& key : input.keys) {
@@ -84,6 +90,16 @@ void App::takeInput(const WindowInput& input) {
   }
 }
 
+float App::scaleAt(int zoom) const {
+  const auto width = static_cast<float>(window_.size().width),
+             height = static_cast<float>(window_.size().height);
+  // On a dense screen, nothing starts smaller than it would be on an ordinary one.
+  std::optional<float> wanted = wantedScale_;
+  if (wanted || scaleFor(width, height, std::nullopt, 0) < window_.density())
+    wanted = wanted.value_or(1) * window_.density();
+  return scaleFor(width, height, wanted, zoom);
+}
+
 void App::compose(const WindowInput& input) {
   takeInput(input);
   if (filesOpened_ != session_.filesOpened()) {
@@ -93,16 +109,15 @@ void App::compose(const WindowInput& input) {
   }
   const auto width = static_cast<float>(window_.size().width),
              height = static_cast<float>(window_.size().height);
-  const float scale = scaleFor(width, height, wantedScale_, session_.view().zoom);
+  const float scale = scaleAt(session_.view().zoom);
   // Steps past the limits are not stored up.
-  while (session_.view().zoom > 0 && scaleFor(width, height, wantedScale_, session_.view().zoom - 1) == scale)
-    --session_.changeView().zoom;
+  while (session_.view().zoom > 0 && scaleAt(session_.view().zoom - 1) == scale) --session_.changeView().zoom;
   if (fonts_.stale() || fonts_.scale() != scale) {
     fonts_.rebuild(scale);
     applyTheme(scale);
     session_.invalidate();
   }
-  compat::beginFrame();
+  window_.beginFrame();
   const auto pressed = [&input](const char* key) {
     return std::count(input.keys.begin(), input.keys.end(), key) > 0;
   };

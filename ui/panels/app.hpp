@@ -27,6 +27,12 @@ class App {
 
   // Until the user quits. If `statusPath` is given, that file always says what the window shows, and where.
   void run(const std::string& statusPath);
+  // The two halves of run(), for a browser, which has the loop. With no time, a frame can wait for input.
+  [[nodiscard]] std::optional<double> secondsUntilFrame() const;
+  void showFrame(const WindowInput& input);
+  // What the window shows; after keepTargets(), also where its controls are.
+  [[nodiscard]] std::string status() const;
+  void keepTargets() { targets_.emplace(); }
   void screenshot(const std::string& path);
   // Builds one frame, without drawing it.
   void compose(const WindowInput& input);
@@ -36,7 +42,7 @@ class App {
   void showWorkspace(FrameContext& frame, Rect window);
   void showDivider(FrameContext& frame, const char* name, Rect rect, std::optional<float>& size, float now);
   [[nodiscard]] std::string title() const;
-  [[nodiscard]] std::string status() const;
+  [[nodiscard]] float scaleAt(int zoom) const;
   [[nodiscard]] double clock() const;
 
   Window& window_;
@@ -53,6 +59,8 @@ class App {
   Dialogs dialogs_;
 
   int filesOpened_ = 0;
+  int unchangedFrames_ = 0;
+  double lastFrame_ = 0;
   Ref hovered_;
   double restsFrom_ = 0;  // when the pointer will have rested long enough for a tip
   bool still_ = false;

@@ -1,36 +1,24 @@
 #include "ui/window/compat.hpp"
 
 #include <imgui_impl_opengl3.h>
-#if __has_include(<imgui_impl_sdl2.h>)
-#include <imgui_impl_sdl2.h>
-#else
-#include <imgui_impl_sdl.h>
-#endif
 
 #include "core/base/error.hpp"
 
 namespace gmpsim::ui::compat {
 
-void startBackends(SDL_Window* window, void* glContext) {
+void startRenderer() {
 #if IMGUI_VERSION_NUM >= 18700
   // Window::wait gives each press a frame already. Spread over more, text would lag behind the Enter key.
   ImGui::GetIO().ConfigInputTrickleEventQueue = false;
 #endif
-  if (!ImGui_ImplSDL2_InitForOpenGL(window, glContext) || !ImGui_ImplOpenGL3_Init("#version 130")) {
+  if (!ImGui_ImplOpenGL3_Init(nullptr))
     throw Error("Dear ImGui cannot use this OpenGL; it needs version 3.0");
-  }
 }
 
-void stopBackends() {
-  ImGui_ImplOpenGL3_Shutdown();
-  ImGui_ImplSDL2_Shutdown();
-}
-
-void processEvent(const SDL_Event& event) { ImGui_ImplSDL2_ProcessEvent(&event); }
+void stopRenderer() { ImGui_ImplOpenGL3_Shutdown(); }
 
 void beginFrame() {
   ImGui_ImplOpenGL3_NewFrame();
-  ImGui_ImplSDL2_NewFrame();
   ImGui::NewFrame();
 }
 

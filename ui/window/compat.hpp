@@ -3,14 +3,10 @@
 
 #include <imgui.h>
 
-struct SDL_Window;
-union SDL_Event;
-
 namespace gmpsim::ui::compat {
 
-void startBackends(SDL_Window* window, void* glContext);
-void stopBackends();
-void processEvent(const SDL_Event& event);
+void startRenderer();
+void stopRenderer();
 void beginFrame();
 void render();
 // Call between frames, after the fonts have been added anew.

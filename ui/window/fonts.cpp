@@ -1,74 +1,16 @@
 #include "ui/window/fonts.hpp"
 
-#include <fontconfig/fontconfig.h>
-
 #include <cfloat>
 #include <cmath>
-#include <memory>
 
 #include "core/base/input_file.hpp"
 #include "ui/window/compat.hpp"
+#include "ui/window/faces.hpp"
 
 namespace gmpsim::ui {
 namespace {
 
 constexpr std::size_t kMostCharacters = 4'000;  // of one font
-
-// The characters to take from one font file.
-struct FaceShare {
-  std::string path;
-  int index = 0;
-  std::vector<ImWchar> ranges;
-};
-
-const char* patternFor(Font font) {
-  if (font == Font::Mono) return "DejaVu Sans Mono,monospace";
-  const bool bold = font == Font::Bold || font == Font::SmallBold || font == Font::Title;
-  return bold ? "Inter,DejaVu Sans,sans-serif:weight=180:width=87"
-              : "Inter,DejaVu Sans,sans-serif:weight=80:width=87";
-}
-
-// Dear ImGui reads only static TrueType and OpenType outlines.
-bool isReadable(FcPattern* face, std::string_view path, int index) {
-  FcBool coloured = FcFalse, variable = FcFalse;
-  FcPatternGetBool(face, FC_COLOR, 0, &coloured);
-  FcPatternGetBool(face, FC_VARIABLE, 0, &variable);
-  const bool outlines = path.ends_with(".ttf") || path.ends_with(".otf") || path.ends_with(".ttc");
-  return outlines && coloured == FcFalse && variable == FcFalse && index <= 0xffff;
-}
-
-// Gives each character to the best face that has it.
-std::vector<FaceShare> shareOut(const char* wanted, std::set<ImWchar> characters) {
-  const std::unique_ptr<FcPattern, void (*)(FcPattern*)> pattern(
-      FcNameParse(reinterpret_cast<const FcChar8*>(wanted)), FcPatternDestroy);
-  FcConfigSubstitute(nullptr, pattern.get(), FcMatchPattern);
-  FcDefaultSubstitute(pattern.get());
-  FcResult result{};
-  const std::unique_ptr<FcFontSet, void (*)(FcFontSet*)> sorted(
-      FcFontSort(nullptr, pattern.get(), FcFalse, nullptr, &result), FcFontSetDestroy);
-  std::vector<FaceShare> shares;
-  for (int i = 0; sorted && i < sorted->nfont && !characters.empty(); ++i) {
-    FcPattern* face = sorted->fonts[i];
-    FcChar8* file = nullptr;
-    FcCharSet* has = nullptr;
-    FaceShare share;
-    FcPatternGetInteger(face, FC_INDEX, 0, &share.index);
-    if (FcPatternGetString(face, FC_FILE, 0, &file) != FcResultMatch ||
-        FcPatternGetCharSet(face, FC_CHARSET, 0, &has) != FcResultMatch)
-      continue;
-    share.path = reinterpret_cast<const char*>(file);
-    if (!isReadable(face, share.path, share.index)) continue;
-    std::erase_if(characters, [&](ImWchar character) {
-      const bool taken = FcCharSetHasChar(has, character) != FcFalse;
-      if (taken) share.ranges.insert(share.ranges.end(), 2, character);
-      return taken;
-    });
-    if (share.ranges.empty()) continue;
-    share.ranges.push_back(0);
-    shares.push_back(std::move(share));
-  }
-  return shares;
-}
 
 std::string fontFileBytes(const std::string& path) {
   InputFile file(path);
@@ -131,7 +73,7 @@ void Fonts::addFace(Font font) {
   face = nullptr;
   ImFontConfig config;
   config.SizePixels = size(font);
-  for (FaceShare& share : shareOut(patternFor(font), characters_[static_cast<std::size_t>(font)])) {
+  for (FaceShare& share : shareOut(font, characters_[static_cast<std::size_t>(font)])) {
     std::string& bytes = files_[share.path];
     if (bytes.empty()) bytes = fontFileBytes(share.path);
     config.FontDataOwnedByAtlas = false;

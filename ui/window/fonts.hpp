@@ -1,4 +1,4 @@
-// The system's fonts, found through fontconfig. Characters that the main face lacks, such as Chinese, are
+// The fonts, in Dear ImGui's atlas. Characters that the main face lacks, such as Chinese, are
 // taken from other faces as they come into use, so the atlas stays small.
 #pragma once
 
@@ -24,6 +24,8 @@ class Fonts final : public TextMetrics {
   void need(std::string_view text, Font font = Font::Body) const;
 
   [[nodiscard]] bool stale() const { return stale_; }
+  // For when there are font files that there were not.
+  void markStale() { stale_ = true; }
   [[nodiscard]] float scale() const { return scale_; }
   // Builds the atlas again, which takes in the characters that made it stale. Call it only between frames.
   void rebuild(float scale);

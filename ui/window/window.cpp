@@ -4,6 +4,11 @@
 #include <GL/gl.h>
 #include <SDL.h>
 #include <stb_image_write.h>
+#if __has_include(<imgui_impl_sdl2.h>)
+#include <imgui_impl_sdl2.h>
+#else
+#include <imgui_impl_sdl.h>
+#endif
 
 #include <algorithm>
 #include <cmath>
@@ -64,11 +69,13 @@ Window::Window(std::optional<Size> size, bool offscreen) {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   ImGui::GetIO().ConfigInputTextCursorBlink = false;  // it would need frames while nothing happens
-  compat::startBackends(window_, gl_);
+  if (!ImGui_ImplSDL2_InitForOpenGL(window_, gl_)) failToOpen();
+  compat::startRenderer();
 }
 
 Window::~Window() {
-  compat::stopBackends();
+  compat::stopRenderer();
+  ImGui_ImplSDL2_Shutdown();
   ImGui::DestroyContext();
   SDL_GL_DeleteContext(gl_);
   SDL_DestroyWindow(window_);
@@ -90,7 +97,7 @@ WindowInput Window::wait(std::optional<double> seconds) {
 }
 
 void Window::take(SDL_Event& event, WindowInput& input) {
-  compat::processEvent(event);
+  ImGui_ImplSDL2_ProcessEvent(&event);
   input.any = true;
   input.closing |= event.type == SDL_QUIT;
   input.pointerMoved |= event.type == SDL_MOUSEMOTION;
@@ -104,6 +111,13 @@ Size Window::size() const {
   Size size;
   SDL_GL_GetDrawableSize(window_, &size.width, &size.height);
   return size;
+}
+
+float Window::density() const { return 1; }
+
+void Window::beginFrame() {
+  ImGui_ImplSDL2_NewFrame();
+  compat::beginFrame();
 }
 
 void Window::setTitle(const std::string& title) {

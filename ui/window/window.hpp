@@ -1,9 +1,9 @@
 // The platform under the panels: a window, its input, fonts, and the painting of shapes.
 //
-// SDL, OpenGL and fontconfig are used in this folder and nowhere else, so a port replaces parts of it and
-// leaves the rest alone. Input comes in as a WindowInput, whose keys are spelled as the command table spells
-// them. Shapes go out through the Painter, which turns the views' units into whole pixels. A screenshot takes
-// the same path on SDL's offscreen driver, so that it shows exactly what a user would see.
+// SDL, OpenGL and fontconfig are used in this folder and nowhere else, so the browser replaces window.cpp and
+// faces.cpp and leaves the rest alone. Input comes in as a WindowInput, whose keys are spelled as the command
+// table spells them. Shapes go out through the Painter, which turns the views' units into whole pixels. A
+// screenshot takes the same path on SDL's offscreen driver, so that it shows exactly what a user would see.
 //
 // This file is the window itself, with its OpenGL and Dear ImGui contexts.
 #pragma once
@@ -28,6 +28,7 @@ struct WindowInput {
   std::optional<std::string> droppedFile;
   bool closing = false;
   bool pointerMoved = false;
+  bool fontsArrived = false;  // a browser fetches them as they are needed
   bool any = false;
 };
 
@@ -42,6 +43,10 @@ class Window {
   // Sleeps until something happens, or for `seconds` if they are given.
   WindowInput wait(std::optional<double> seconds);
   [[nodiscard]] Size size() const;
+  // Pixels for each of the units in which the system measures a window.
+  [[nodiscard]] float density() const;
+  // Hands the input to Dear ImGui, and begins its frame.
+  void beginFrame();
   void setTitle(const std::string& title);
   void setFullScreen(bool on);
   // The colour of whatever is not painted.

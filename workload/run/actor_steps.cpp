@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/size.hpp"
 #include "core/sched/syscall.hpp"
 #include "workload/run/peers.hpp"
 
@@ -201,7 +202,7 @@ struct Actor::Steps : ChannelSteps, LockSteps, JobSteps, TimeSteps {
   static Result perform(G& g, Actor& actor, const step::Choose& choose) {
     chargeStep(g);
     if (choose.by) {
-      takeBranch(actor, choose, static_cast<std::size_t>(draw(actor, *choose.by)));
+      takeBranch(actor, choose, toSize(draw(actor, *choose.by)));
       return {};
     }
     double total = 0;

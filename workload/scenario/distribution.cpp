@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/size.hpp"
 #include "core/base/time.hpp"
 
 namespace gmpsim {
@@ -28,7 +29,7 @@ std::int64_t Distribution::drawVarying(Random& random) const {
                                          random.normal()));
     case Shape::Samples:
     case Shape::Column:
-      return samples[random.below(samples.size())];
+      return samples[toSize(random.below(samples.size()))];
     case Shape::Fixed:
       break;
   }
