@@ -7,6 +7,7 @@
 #include "report/message.hpp"
 #include "report/prediction_figures.hpp"
 #include "report/prediction_text.hpp"
+#include "report/shell_word.hpp"
 #include "report/sweep_report.hpp"
 #include "report/table.hpp"
 
@@ -14,17 +15,6 @@ namespace gmpsim {
 namespace {
 
 using study::AdviceKind;
-
-std::string shellWord(const std::string& word) {
-  const bool plain = std::all_of(word.begin(), word.end(), [](char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
-           std::string_view("-_./=").find(c) != std::string_view::npos;
-  });
-  if (plain) return word;
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? std::string_view(R"('\'')") : std::string_view(&c, 1);
-  return quoted + '\'';
-}
 
 std::string changesTable(const study::Advices& advices) {
   const bool serves = advices.base.serves;

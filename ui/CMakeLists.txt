@@ -10,16 +10,17 @@ pkg_check_modules(WINDOW_LIBRARIES QUIET IMPORTED_TARGET sdl2 gl fontconfig stb)
 find_path(IMGUI_INCLUDE_DIR imgui.h PATH_SUFFIXES imgui)
 find_path(IMGUI_BACKENDS_DIR imgui_impl_opengl3.h HINTS ${IMGUI_INCLUDE_DIR} PATH_SUFFIXES backends)
 find_library(IMGUI_LIBRARY imgui)
-if(NOT WINDOW_LIBRARIES_FOUND OR NOT IMGUI_INCLUDE_DIR OR NOT IMGUI_BACKENDS_DIR OR NOT IMGUI_LIBRARY)
-  message(FATAL_ERROR "gmpsim-ui needs SDL2, OpenGL, fontconfig, stb and Dear ImGui 1.86 to 1.92 "
-          "(on Debian: libsdl2-dev libgl-dev libfontconfig-dev libstb-dev libimgui-dev). "
+find_package(GIF 5.1 QUIET)
+if(NOT WINDOW_LIBRARIES_FOUND OR NOT GIF_FOUND OR NOT IMGUI_INCLUDE_DIR OR NOT IMGUI_BACKENDS_DIR OR NOT IMGUI_LIBRARY)
+  message(FATAL_ERROR "gmpsim-ui needs SDL2, OpenGL, fontconfig, stb, giflib and Dear ImGui 1.86 to 1.92 "
+          "(on Debian: libsdl2-dev libgl-dev libfontconfig-dev libstb-dev libgif-dev libimgui-dev). "
           "To build only the command line, configure with -DGMPSIM_UI=OFF.")
 endif()
 
 gmpsim_library(gmpsim_ui_window window/*.cpp panels/*.cpp)
 target_include_directories(gmpsim_ui_window SYSTEM PUBLIC ${IMGUI_INCLUDE_DIR} ${IMGUI_BACKENDS_DIR})
 target_link_libraries(gmpsim_ui_window PUBLIC gmpsim_ui_model ${IMGUI_LIBRARY} PkgConfig::WINDOW_LIBRARIES
-                      ${CMAKE_DL_LIBS})
+                      GIF::GIF ${CMAKE_DL_LIBS})
 
 add_executable(gmpsim-ui main.cpp)
 gmpsim_configure(gmpsim-ui)

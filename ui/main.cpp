@@ -19,7 +19,7 @@ void runProgram(const WindowOptions& options) {
     return;
   }
   Session session(threadedExecutor(), bundledScenarios());
-  const bool picture = !options.screenshot.empty();
+  const bool picture = !options.screenshot.empty() || !options.animation.empty();
   if (picture) {
     prepare(session, options);
   } else {
@@ -28,11 +28,9 @@ void runProgram(const WindowOptions& options) {
   Window window(options.size ? std::optional(Size{options.size->first, options.size->second}) : std::nullopt,
                 picture);
   App app(window, session, options.scale);
-  if (picture) {
-    app.screenshot(options.screenshot);
-  } else {
-    app.run(options.status);
-  }
+  if (!options.screenshot.empty()) app.screenshot(options.screenshot, options.panel);
+  if (!options.animation.empty()) app.animate(options.animation, options.panel);
+  if (!picture) app.run(options.status);
 }
 
 }  // namespace

@@ -28,6 +28,7 @@ struct Action {
     ShowAllTracks,
     Predict,         // for the change as it stands
     TakeBackChange,  // value: the index of a part of the change that is asked of a Go trace
+    InsertStep,      // value: the Op whose example goes in at the editor's caret
     ToggleSection,   // value: a Section of the timeline
     ShowFolder,      // value: the index in the gallery of an entry in that folder; negative for all
     OpenEntry,       // value: its index in the gallery

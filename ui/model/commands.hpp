@@ -40,9 +40,13 @@ enum class Needs : std::uint8_t { Nothing, File, Run };
   COMMAND(FindTrack, Run, "Timeline", "Ctrl+P", "Find a track") \
   COMMAND(Clear, Nothing, "Timeline", "Esc", "Clear the selection") \
   COMMAND(Gallery, Nothing, "File", "Ctrl+G", "Gallery of scenarios") \
+  COMMAND(NewScenario, Nothing, "File", "Ctrl+N", "New scenario") \
   COMMAND(Open, Nothing, "File", "Ctrl+O", "Open a scenario or a trace") \
   COMMAND(SaveScenario, Nothing, "File", "Ctrl+S", "Save the scenario") \
   COMMAND(SaveTrace, Run, "File", "Ctrl+Shift+S", "Save the trace") \
+  COMMAND(SavePicture, Nothing, "File", "Ctrl+Shift+P", "Save the window as PNG or SVG") \
+  COMMAND(SaveAnimation, Run, "File", "Ctrl+Shift+A", "Save an animation") \
+  COMMAND(CopyCommand, Nothing, "File", "Ctrl+L", "Copy a command that reopens this moment") \
   COMMAND(Quit, Nothing, "File", "Ctrl+Q", "Quit") \
   COMMAND(AddGc, Run, "What if", "Shift+G", "Add a GC at the cursor") \
   COMMAND(AddStop, Run, "What if", "Shift+T", "Add a world stop at the cursor") \
@@ -64,6 +68,7 @@ enum class Needs : std::uint8_t { Nothing, File, Run };
   COMMAND(About, Run, "View", "I", "Show or hide the description") \
   COMMAND(Larger, Nothing, "View", "Ctrl+= Ctrl++ Ctrl+Shift+=", "Larger text") \
   COMMAND(Smaller, Nothing, "View", "Ctrl+-", "Smaller text") \
+  COMMAND(SwitchTheme, Nothing, "View", "T", "Light or dark theme") \
   COMMAND(FullScreen, Nothing, "View", "F11", "Full screen") \
   COMMAND(Help, Nothing, "View", "? Shift+/ F1", "Keys and words")
 // clang-format on

@@ -35,6 +35,8 @@ bool pathExists(const std::string& path);
 std::string resolvePath(const std::string& folder, const std::string& name);
 std::string fileNameOf(const std::string& path);
 std::string stemOf(const std::string& path);
+// The name that a race goes by without its guard, until it is saved.
+inline std::string unguardedPath(const std::string& guard) { return resolvePath(".", guard + "-off.json"); }
 
 // The text of a scenario file. Throws Error if it cannot be read or is past the limit.
 std::string readScenarioText(const std::string& path);

@@ -25,6 +25,7 @@ class Draft {
 
   [[nodiscard]] const std::string& origin() const { return origin_; }
   [[nodiscard]] bool unsaved() const { return text != saved_; }
+  [[nodiscard]] const std::string& saved() const { return saved_; }
   void saveAs(const std::string& path);
   void revert() { text = saved_; }
 

@@ -42,6 +42,21 @@ std::pair<std::string, std::string> halves(const std::string& text, std::string_
   return {text.substr(0, at), text.substr(at + separator.size())};
 }
 
+template <class Enum>
+Enum enumeratorNamed(const std::string& value) {
+  const std::vector<std::string>& names = enumNames<Enum>();
+  const auto found = std::find(names.begin(), names.end(), value);
+  if (found == names.end()) throw Error("write one of " + listText(names));
+  return static_cast<Enum>(found - names.begin());
+}
+
+Period periodIn(const std::string& value) {
+  const auto ends = halves(value, "..", "FROM..TO, such as 1ms..3ms");
+  const Period range{parseTime(ends.first), parseTime(ends.second)};
+  if (range.length() <= 0) throw Error("it must end after it begins");
+  return range;
+}
+
 Player& playerOf(Session& session) {
   if (session.player() == nullptr) throw Error("it needs a FILE");
   return *session.changeView().player();
@@ -77,10 +92,25 @@ StartupAction selecting(const std::string& value) {
 }
 
 StartupAction viewing(const std::string& value) {
-  const auto ends = halves(value, "..", "FROM..TO, such as 1ms..3ms");
-  const Period range{parseTime(ends.first), parseTime(ends.second)};
-  if (range.length() <= 0) throw Error("it must end after it begins");
-  return [range](Session& session) { playerOf(session).moveView(range); };
+  return [range = periodIn(value)](Session& session) { playerOf(session).moveView(range); };
+}
+
+StartupAction selectingRange(const std::string& value) {
+  return [range = periodIn(value)](Session& session) { playerOf(session).range = range; };
+}
+
+StartupAction steppingBy(const std::string& value) {
+  return [step = enumeratorNamed<StepBy>(value)](Session& session) {
+    session.changeView().playback.step = step;
+  };
+}
+
+StartupAction showingTab(const std::string& value) {
+  return [tab = enumeratorNamed<Tab>(value)](Session& session) {
+    const std::span<const Tab> tabs = tabsOf(session.document().run().get());
+    if (std::find(tabs.begin(), tabs.end(), tab) == tabs.end()) throw Error("only a Go trace has that tab");
+    session.changeView().tab = tab;
+  };
 }
 
 StartupAction picking(const std::string& value) {
@@ -108,10 +138,7 @@ StartupAction pickingCulprit(const std::string& value) {
 }
 
 StartupAction profiling(const std::string& value) {
-  const std::vector<std::string>& names = enumNames<ProfileKind>();
-  const auto found = std::find(names.begin(), names.end(), value);
-  if (found == names.end()) throw Error("write one of " + listText(names));
-  return [kind = found - names.begin()](Session& session) {
+  return [kind = enumeratorNamed<ProfileKind>(value)](Session& session) {
     if (!playerOf(session).run().fromGo()) throw Error("only a Go trace has flame graphs here");
     session.apply(Action::with(Action::Type::PickProfile, kind));
     session.apply(Action::run(UiCommand::ShowFlameGraph));
@@ -172,12 +199,15 @@ StartupAction pressing(const std::string& value) {
   return [action = Action::run(*command)](Session& session) { session.apply(action); };
 }
 
-constexpr std::array<std::pair<const char*, StartupAction (*)(const std::string&)>, 15> kActionOptions{
+constexpr std::array<std::pair<const char*, StartupAction (*)(const std::string&)>, 18> kActionOptions{
     {{"at", seekingTime},
      {"event", seekingEvent},
      {"find", finding},
      {"select", selecting},
      {"view", viewing},
+     {"range", selectingRange},
+     {"step", steppingBy},
+     {"tab", showingTab},
      {"pick", picking},
      {"culprit", pickingCulprit},
      {"profile", profiling},
@@ -194,6 +224,11 @@ void readOption(WindowOptions& options, const std::string& name, const std::stri
   options.version |= name == "version";
   if ((name == "screenshot" || name == "status") && value.empty()) throw Error("write the name of a file");
   if (name == "screenshot") options.screenshot = value;
+  if (name == "animation" && pictureFormatOf(value) != PictureFormat::Gif)
+    throw Error("write a name that ends in .gif");
+  if (name == "animation") options.animation = value;
+  if (name == "panel") options.panel = value;
+  if (name == "theme") options.theme = enumeratorNamed<Theme>(value);
   if (name == "status") options.status = value;
   if (name == "source" && !isFolder(value)) throw Error("there is no such folder");
   if (name == "source") options.sources.push_back(value);
@@ -216,6 +251,7 @@ void namingOption(const std::string& option, const std::function<void()>& work) 
 }
 
 void openFile(Session& session, const WindowOptions& options) {
+  session.changeView().theme = options.theme;
   for (const std::string& folder : options.sources) session.addSourceFolder(folder);
   if (!options.file.empty()) session.open(options.file, options.range);
 }
@@ -223,6 +259,9 @@ void openFile(Session& session, const WindowOptions& options) {
 void finishOrThrow(Session& session) {
   session.finishJobs();
   if (!session.view().problem.empty()) throw Error(session.view().problem);
+}
+
+void refuseMistake(const Session& session) {
   if (session.document().draft() != nullptr && !session.document().draft()->scenario())
     throw Error(session.document().draft()->problem());
 }
@@ -234,7 +273,10 @@ const char* usageText() {
 
 Opens a scenario, a trace (.gmpt, .jsonl) or a Go execution trace; with no FILE, the gallery.
 
-  --screenshot PNG   Saves a picture of the window and ends; needs no display
+  --screenshot FILE  Saves a picture of the window, as PNG or .svg, and ends; needs no display
+  --animation GIF    The same for an animation of the --range, or of the steps after the cursor
+  --panel NAME       Has those two show only that panel, such as machine or timeline
+  --theme THEME      dark or light
   --size WxH         The window's size in pixels
   --scale FACTOR     The size of everything in it, as far as the window has room
   --status FILE      Keeps in FILE what the window shows, and where, for scripts
@@ -250,6 +292,9 @@ These act in the order given, once FILE is open:
   --find WORDS       Moves it to the next event that matches, such as "steal P1"
   --select ID        Selects G5, M2, P0 or fd7
   --view FROM..TO    Zooms the timeline
+  --range FROM..TO   Selects that range of the timeline
+  --step KIND        Steps by event, decision, check, word or selection
+  --tab TAB          Shows scheduler, latency, what_if, summary, checks, flame_graph or goroutines
   --pick PERCENTILE  Explains the request, span or wait at p50, p90, p99 or max
   --culprit N        Follows a request that the verdict's N-th culprit delayed
   --profile KIND     Shows a flame graph: latency, sync, syscall, network, sched or cpu
@@ -267,6 +312,8 @@ WindowOptions parseOptions(std::vector<std::string> arguments) {
   known.reserve(kActionOptions.size());
   for (const auto& action : kActionOptions) known.push_back({action.first, required_argument, nullptr, 0});
   for (const char* name : {"screenshot", "size", "scale", "status", "source", "from", "until"})
+    known.push_back({name, required_argument, nullptr, 0});
+  for (const char* name : {"animation", "panel", "theme"})
     known.push_back({name, required_argument, nullptr, 0});
   for (const char* name : {"help", "version"}) known.push_back({name, no_argument, nullptr, 0});
   // getopt_long takes options that are alike in all but name for one, when it is given a prefix of them.
@@ -306,8 +353,10 @@ WindowOptions parseOptions(std::vector<std::string> arguments) {
     throw Error("one FILE is opened at a time; see gmpsim-ui --help");
   if (static_cast<std::size_t>(optind) < words.size()) options.file = words[optind];
   if (options.file.empty() && !options.range.isWhole()) throw Error("--from and --until need a FILE");
+  if (!options.panel.empty() && options.screenshot.empty() && options.animation.empty())
+    throw Error("--panel needs --screenshot or --animation");
   inputs.push_back(options.file);
-  for (const std::string& output : {options.screenshot, options.status}) {
+  for (const std::string& output : {options.screenshot, options.animation, options.status}) {
     const auto isOutput = [&output](const std::string& input) { return isSameFile(input, output); };
     if (std::any_of(inputs.begin(), inputs.end(), isOutput))
       throw Error(printable(output) + ": this is the input, which would be overwritten");
@@ -318,10 +367,13 @@ WindowOptions parseOptions(std::vector<std::string> arguments) {
 void prepare(Session& session, const WindowOptions& options) {
   openFile(session, options);
   finishOrThrow(session);
+  refuseMistake(session);
   for (const StartupAction& action : options.actions) {
     action(session);
     finishOrThrow(session);
   }
+  // Only now, since one --set may name what the next declares.
+  refuseMistake(session);
 }
 
 void prepareInBackground(Session& session, const WindowOptions& options) {

@@ -13,7 +13,10 @@ struct WindowOptions {
   std::string file;
   TimeRange range;
   std::string screenshot;
+  std::string animation;
+  std::string panel;  // that those two show; empty for the whole window
   std::string status;
+  Theme theme = Theme::Dark;
   std::vector<std::string> sources;
   std::optional<std::pair<int, int>> size;
   std::optional<float> scale;

@@ -1,4 +1,7 @@
 // The colours of the window. States take Okabe-Ito hues, which stay apart under colour blindness.
+//
+// Each constant stands for a role. Its value is its colour in the dark theme, and theme.hpp gives the other,
+// so no two roles may have one value.
 #pragma once
 
 #include <cstddef>
@@ -15,9 +18,13 @@ namespace color {
 inline constexpr Color kWindow = 0xff0e1013, kPanel = 0xff16181d, kCard = 0xff1f232a, kControl = 0xff2b303a;
 inline constexpr Color kLine = 0xff353b46, kHover = 0xff3c4453, kDim = 0xff59616e;
 inline constexpr Color kText = 0xffe9ecf1, kMuted = 0xffa9b1be, kFaint = 0xff7d8694;
+// What stands out most from the background, and its opposite. The light theme swaps them.
 inline constexpr Color kWhite = 0xffffffff, kBlack = 0xff000000;
+// Black and white in every theme: for labels on the states' hues.
+inline constexpr Color kOnBright = 0xff010101, kOnDeep = 0xfffefefe;
 inline constexpr Color kAccent = 0xffa5b8ff, kAccentFill = 0xff36447a;
 inline constexpr Color kGood = 0xff4fd1a5, kWarning = 0xfff2b84b, kBad = 0xffff8a80;
+inline constexpr Color kKeyword = 0xffe3a1f7;
 }  // namespace color
 
 // What a goroutine, thread, P or descriptor is doing. None is not drawn.
@@ -51,34 +58,37 @@ constexpr ToneStyle styleOf(Tone tone) {
     case Tone::None:
       return {color::kPanel, color::kFaint, "none", ""};
     case Tone::Running:
-      return {0xff009e73, color::kBlack, "running",
+      return {0xff009e73, color::kOnBright, "running",
               "A goroutine runs its own code, on a thread (M) that holds a P."};
     case Tone::Runnable:
-      return {0xfff0e442, color::kBlack, "runnable", "A goroutine could run, and waits in a queue for a P."};
+      return {0xfff0e442, color::kOnBright, "runnable",
+              "A goroutine could run, and waits in a queue for a P."};
     case Tone::Network:
-      return {0xff56b4e9, color::kBlack, "network wait",
+      return {0xff56b4e9, color::kOnBright, "network wait",
               "A goroutine is parked in a pollDesc, or a thread is blocked in epoll_wait."};
     case Tone::Timer:
-      return {0xff0072b2, color::kWhite, "timer wait", "A goroutine sleeps until its timer fires."};
+      return {0xff0072b2, color::kOnDeep, "timer wait", "A goroutine sleeps until its timer fires."};
     case Tone::Sync:
-      return {0xffcc79a7, color::kBlack, "sync wait",
+      return {0xffcc79a7, color::kOnBright, "sync wait",
               "A goroutine is parked on a channel, a mutex or a WaitGroup."};
     case Tone::Syscall:
-      return {0xffd55e00, color::kBlack, "syscall", "A goroutine and its thread are inside a system call."};
+      return {0xffd55e00, color::kOnBright, "syscall",
+              "A goroutine and its thread are inside a system call."};
     case Tone::Spinning:
-      return {0xffe69f00, color::kBlack, "spinning", "A thread has no work, and looks for some to steal."};
+      return {0xffe69f00, color::kOnBright, "spinning", "A thread has no work, and looks for some to steal."};
     case Tone::Scheduling:
-      return {0xff98a1b0, color::kBlack, "scheduling",
+      return {0xff98a1b0, color::kOnBright, "scheduling",
               "A thread is waking up, or is in the scheduler's own code."};
     case Tone::Gc:
-      return {0xff7b61d9, color::kWhite, "GC work", "A goroutine marks or sweeps for the garbage collector."};
+      return {0xff7b61d9, color::kOnDeep, "GC work",
+              "A goroutine marks or sweeps for the garbage collector."};
     case Tone::Stopped:
-      return {0xff9e2a3f, color::kWhite, "stopped", "The world is stopped: no P runs goroutines."};
+      return {0xff9e2a3f, color::kOnDeep, "stopped", "The world is stopped: no P runs goroutines."};
     case Tone::Unpolled:
       return {0xfff4f1ea, color::kBlack, "unpolled",
               "A socket is ready in the kernel, and the runtime has not asked yet."};
     case Tone::OffCpu:
-      return {0xff6b4a2b, color::kWhite, "no CPU",
+      return {0xff6b4a2b, color::kOnDeep, "no CPU",
               "The kernel keeps a thread off the CPUs, or the quota freezes all."};
     case Tone::Idle:
       return {0xff4a4f57, color::kWhite, "idle",

@@ -82,6 +82,8 @@ class Session {
   void choosePath(const std::string& path);
   void discardEdits();
   void closeDialog();
+  // Opens the dialog that saves that panel or, with no name, the whole window.
+  void askForPicture(PictureFormat format, const std::string& panel = "");
 
   // Changes the scenario and runs it again.
   void edit(const std::function<void(Draft&)>& change);
@@ -128,6 +130,11 @@ class Session {
   void openEntry(const GalleryEntry& entry, bool unguarded);
   void replaceDocument(OpenDocument document);
   void saveTrace(const std::string& path);
+
+  // session_lecture.cpp
+  void newScenario();
+  void copyCommand();
+  void orderPicture(const std::string& path);
 
   // session_runs.cpp
   void produce(const char* stage, Producer producer, std::function<void(const std::shared_ptr<Run>&)> then);

@@ -2,6 +2,7 @@
 #include "core/base/error.hpp"
 #include "report/verdict_text.hpp"
 #include "ui/model/session.hpp"
+#include "ui/model/step_reference.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -98,6 +99,9 @@ void Session::carryOut(const Action& action) {
       afterDiagnosis_ = nullptr;
       if (player != nullptr) view_.chooseSeries(index);
       break;
+    case Action::Type::InsertStep:
+      edit([&](Draft& draft) { view_.caret = insertExample(draft, view_.caret, static_cast<Op>(index)); });
+      break;
     case Action::Type::ToggleSection:
       view_.hiddenSections.flip(index);
       break;
@@ -150,12 +154,16 @@ void Session::runCommand(UiCommand command) {
     case UiCommand::Clear: dismiss(); break;
 
     case UiCommand::Gallery: toggleGallery(); break;
+    case UiCommand::NewScenario: whenEditsAreSafe([this] { newScenario(); }); break;
     case UiCommand::Open: view_.dialog = Dialog::Open; break;
     case UiCommand::SaveScenario:
       if (document_.draft() == nullptr) throw Error("there is no scenario to save");
       view_.dialog = Dialog::SaveScenario;
       break;
     case UiCommand::SaveTrace: view_.dialog = Dialog::SaveTrace; break;
+    case UiCommand::SavePicture: askForPicture(PictureFormat::Png); break;
+    case UiCommand::SaveAnimation: askForPicture(PictureFormat::Gif); break;
+    case UiCommand::CopyCommand: copyCommand(); break;
     case UiCommand::Quit:
       // A trace that is being saved is finished first, so that a failure is seen.
       jobs_.complete(JobKind::Save);
@@ -183,6 +191,7 @@ void Session::runCommand(UiCommand command) {
     case UiCommand::About: view_.showAbout = !view_.showAbout; break;
     case UiCommand::Larger: view_.changeZoom(1); break;
     case UiCommand::Smaller: view_.changeZoom(-1); break;
+    case UiCommand::SwitchTheme: view_.theme = following(view_.theme); break;
     case UiCommand::FullScreen: view_.fullScreen = !view_.fullScreen; break;
     case UiCommand::Help: view_.dialog = Dialog::Help; break;
   }

@@ -39,6 +39,8 @@ void Session::choosePath(const std::string& path) {
       open(path);
     } else if (asked == Dialog::SaveTrace) {
       saveTrace(path);
+    } else if (asked == Dialog::SavePicture) {
+      orderPicture(path);
     } else {
       document_.saveDraftAs(path);
       view_.notice = "Saved " + printable(path);
@@ -89,7 +91,7 @@ void Session::openEntry(const GalleryEntry& entry, bool unguarded) {
   view_.problem.clear();
   Draft bundled(entry.path, readScenarioText(entry.path));
   if (unguarded) bundled.set({"runtime", "policy", entry.guard}, "false");
-  const std::string path = unguarded ? resolvePath(".", entry.guard + "-off.json") : entry.path;
+  const std::string path = unguarded ? unguardedPath(entry.guard) : entry.path;
   const bool isRace = !entry.guard.empty();
   openScenario(path, bundled.text, isRace);
   if (!isRace) view_.notice = "Space plays, ← and → step, and ? lists the keys";

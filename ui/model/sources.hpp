@@ -30,6 +30,7 @@ class Sources {
   static constexpr std::uint32_t kLinesAround = 4;
 
   void addFolder(const std::string& folder);
+  [[nodiscard]] const std::vector<std::string>& folders() const { return folders_; }
   void useTrace(const std::string& path);
 
   // Null if there is none. The answer is kept, and lasts until one of the above is called.

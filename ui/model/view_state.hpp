@@ -14,15 +14,17 @@
 #include <string>
 
 #include "ui/model/latency.hpp"
+#include "ui/model/picture.hpp"
 #include "ui/model/pinned_runs.hpp"
 #include "ui/model/player.hpp"
 #include "ui/model/split.hpp"
+#include "ui/model/theme.hpp"
 
 namespace gmpsim::ui {
 
 GMPSIM_ENUM(Tab, Scheduler, Latency, WhatIf, Summary, Checks, FlameGraph, Goroutines)
 GMPSIM_ENUM(PaneLayout, Both, Machine, Timeline)
-GMPSIM_ENUM(Dialog, None, Open, SaveScenario, SaveTrace, Unsaved, Help, FindTrack, Breakpoint)
+GMPSIM_ENUM(Dialog, None, Open, SaveScenario, SaveTrace, Unsaved, Help, FindTrack, Breakpoint, SavePicture)
 
 // The tabs that a run can fill, in their order. `run` is null while there is none.
 std::span<const Tab> tabsOf(const Run* run);
@@ -64,6 +66,9 @@ class ViewState {
   bool wideEditor = false;                   // the text of the scenario takes the place of the machine
   int zoom = 0;                              // steps of text size
   bool fullScreen = false;
+  Theme theme = Theme::Dark;
+  PictureOrder picture;                  // with a path, one that the window has yet to make
+  std::size_t caret = 0;                 // where in the scenario's text a step is inserted
   std::optional<std::size_t> groupSort;  // a column of the table of groups
   std::optional<FrameChoice> openFrame;  // whose source is shown
   std::optional<std::string> copied;     // text that the window has yet to put on the clipboard

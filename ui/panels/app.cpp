@@ -50,7 +50,8 @@ void App::showFrame(const WindowInput& input) {
   const std::uint64_t revision = session_.revision();
   const double now = clock(), elapsed = now - lastFrame_;
   lastFrame_ = now;
-  session_.tick(session_.active() ? std::min(elapsed, kLongestTickSeconds) : 0);
+  session_.tick(session_.active() && !camera_.filming() ? std::min(elapsed, kLongestTickSeconds) : 0);
+  camera_.work();
   compose(input);
   window_.draw();
   window_.show();
@@ -58,7 +59,10 @@ void App::showFrame(const WindowInput& input) {
   unchangedFrames_ = changed || fonts_.stale() ? 0 : std::min(unchangedFrames_ + 1, kSettlingFrames);
 }
 
-void App::screenshot(const std::string& path) {
+void App::screenshot(const std::string& path, const std::string& panel) {
+  const bool svg = pictureFormatOf(path) == PictureFormat::Svg;
+  if (svg || !panel.empty())
+    return camera_.take({svg ? PictureFormat::Svg : PictureFormat::Png, panel, path});
   // A dialog's backdrop fades in over ten frames of this length.
   constexpr int kFadeFrames = 12;
   still_ = true;
@@ -68,19 +72,36 @@ void App::screenshot(const std::string& path) {
     compose({});
   }
   window_.draw();
-  window_.savePng(path);
+  const Size size = window_.size();
+  const Rect whole{0, 0, static_cast<float>(size.width), static_cast<float>(size.height)};
+  writeWholeFile(path, pngOf(readDrawnPixels(whole, size.height)));
+}
+
+void App::animate(const std::string& path, const std::string& panel) {
+  still_ = false;
+  camera_.take({PictureFormat::Gif, panel, path});
+}
+
+// Says whether anything is still moving.
+bool App::composeForCamera() {
+  compose({});
+  while (fonts_.stale()) compose({});
+  return animating_;
 }
 
 void App::takeInput(const WindowInput& input) {
   if (input.pointerMoved) restsFrom_ = clock() + kTipSeconds;
   if (!input.keys.empty()) restsFrom_ = INFINITY;
   if (input.fontsArrived) fonts_.markStale();
+  if (input.closing || input.droppedFile) camera_.cancel();
   if (input.closing) session_.apply(Action::run(UiCommand::Quit));
   if (input.droppedFile) session_.open(*input.droppedFile);
   for (const std::string& key : input.keys) {
     const std::optional<UiCommand> command = commandForKey(key);
     if (!command) continue;
-    if (session_.view().dialog != Dialog::None) {
+    if (camera_.filming()) {
+      if (command == UiCommand::Clear) camera_.cancel();
+    } else if (session_.view().dialog != Dialog::None) {
       if (command == UiCommand::Clear ||
           (command == UiCommand::Help && session_.view().dialog == Dialog::Help))
         session_.closeDialog();
@@ -112,9 +133,9 @@ void App::compose(const WindowInput& input) {
   const float scale = scaleAt(session_.view().zoom);
   // Steps past the limits are not stored up.
   while (session_.view().zoom > 0 && scaleAt(session_.view().zoom - 1) == scale) --session_.changeView().zoom;
-  if (fonts_.stale() || fonts_.scale() != scale) {
+  if (fonts_.stale() || fonts_.scale() != scale || themeInUse() != session_.view().theme) {
     fonts_.rebuild(scale);
-    applyTheme(scale);
+    applyTheme(session_.view().theme, scale);
     session_.invalidate();
   }
   window_.beginFrame();
@@ -130,6 +151,7 @@ void App::compose(const WindowInput& input) {
                      pressed("Return") || pressed("Keypad Enter"),
                      pressed("Esc"),
                      hovered_};
+  frame.keys = input.keys;
   if (targets_) {
     targets_->clear();
     frame.targets = &*targets_;
@@ -143,6 +165,7 @@ void App::compose(const WindowInput& input) {
                    ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
   ImGui::PushClipRect({0, 0}, {width, height}, false);
   window_.setBackground(session_.view().showGallery ? color::kWindow : color::kPanel);
+  camera_.beginFrame(frame);
   if (session_.view().showGallery) {
     gallery_.show(frame, window.inset(2, 2), viewGallery);
   } else {
@@ -152,7 +175,8 @@ void App::compose(const WindowInput& input) {
     ImGui::PopID();
   }
   widgetHasKeys_ = frame.typing;
-  showMessages(frame, window);
+  camera_.endPanels(frame, window);
+  if (!camera_.exposing()) showMessages(frame, window);
   dialogs_.show(frame, window);
   ImGui::PopClipRect();
   ImGui::End();
@@ -227,7 +251,8 @@ std::string App::status() const {
                   title(), session_.view().showGallery ? "gallery" : "run", nameOf(session_.view().tab),
                   nameOf(session_.view().dialog), session_.active(), session_.view().problem,
                   session_.document().baseline().change);
-  text += fmt::format("notice: {}\n", session_.view().notice);
+  text += fmt::format("notice: {}\ntheme: {}\nrecording: {}\n", session_.view().notice,
+                      nameOf(session_.view().theme), camera_.filming());
   if (const Draft* draft = session_.document().draft())
     text += fmt::format("mistake in line: {}\n", draft->problemLine());
   if (const Outlook* outlook = session_.document().outlook().get()) {

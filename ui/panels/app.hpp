@@ -14,6 +14,7 @@
 
 #include <chrono>
 
+#include "ui/panels/camera.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/view/layout.hpp"
 #include "ui/window/window.hpp"
@@ -33,12 +34,15 @@ class App {
   // What the window shows; after keepTargets(), also where its controls are.
   [[nodiscard]] std::string status() const;
   void keepTargets() { targets_.emplace(); }
-  void screenshot(const std::string& path);
+  // Each throws Error. With no name of a panel, they show the whole window.
+  void screenshot(const std::string& path, const std::string& panel = "");
+  void animate(const std::string& path, const std::string& panel = "");
   // Builds one frame, without drawing it.
   void compose(const WindowInput& input);
 
  private:
   void takeInput(const WindowInput& input);
+  bool composeForCamera();
   void showWorkspace(FrameContext& frame, Rect window);
   void showDivider(FrameContext& frame, const char* name, Rect rect, std::optional<float>& size, float now);
   [[nodiscard]] std::string title() const;
@@ -57,6 +61,7 @@ class App {
   TimelinePanel timeline_;
   SidePanel side_;
   Dialogs dialogs_;
+  Camera camera_{window_, session_, [this] { return composeForCamera(); }};
 
   int filesOpened_ = 0;
   int unchangedFrames_ = 0;

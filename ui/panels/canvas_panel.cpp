@@ -7,7 +7,14 @@ namespace {
 
 constexpr double kAnimationSeconds = 0.3;
 constexpr float kScrollBarRoom = 12;
-constexpr float kOutlineRoom = 2;  // round the canvas, for the outline of the selection
+constexpr float kOutlineRoom = 2;    // round the canvas, for the outline of the selection
+constexpr float kPictureMargin = 4;  // round a panel in a picture of it
+
+Rect withinWindow(ImVec2 corner, ImVec2 extent) {
+  const ImVec2 window = ImGui::GetIO().DisplaySize, from{std::max(corner.x, 0.F), std::max(corner.y, 0.F)};
+  return {from.x, from.y, std::max(std::min(corner.x + extent.x, window.x) - from.x, 1.F),
+          std::max(std::min(corner.y + extent.y, window.y) - from.y, 1.F)};
+}
 
 std::string targetName(const Action& action) {
   if (action.type == Action::Type::ShowFolder) return "shelf" + std::to_string(action.value);
@@ -15,6 +22,7 @@ std::string targetName(const Action& action) {
   if (action.type == Action::Type::ShowPart) return "part" + std::to_string(action.value);
   if (action.type == Action::Type::PickProfile) return nameOf(static_cast<ProfileKind>(action.value));
   if (action.type == Action::Type::SortGroups) return "column" + std::to_string(action.value);
+  if (action.type == Action::Type::InsertStep) return nameOf(static_cast<Op>(action.value));
   if (action.type == Action::Type::Select) return refText(action.ref);
   if (action.type == Action::Type::Run)
     return std::string(infoOf(static_cast<UiCommand>(action.value)).title);
@@ -55,7 +63,12 @@ CanvasPanel::PointerState CanvasPanel::show(FrameContext& frame, Rect rect, cons
   pointer.at = {(ImGui::GetMousePos().x - origin.x) / frame.scale,
                 (ImGui::GetMousePos().y - origin.y) / frame.scale};
   frame.target(name_, frame.corner(rect), {frame.px(rect.right()), frame.px(rect.bottom())});
-  const Painter painter(*ImGui::GetWindowDrawList(), frame.fonts, origin, frame.scale);
+  const Rect pictured = rect.inset(-kPictureMargin, -kPictureMargin);
+  frame.panels.push_back({name_, withinWindow(frame.corner(pictured), frame.extent(pictured))});
+  if (pointer.over && ImGui::IsMouseClicked(ImGuiMouseButton_Right) &&
+      !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup))
+    frame.rightClicked = name_;
+  const Painter painter = frame.painter(origin);
   paint(frame, painter);
   answer(frame, painter, pointer);
   ImGui::EndChild();

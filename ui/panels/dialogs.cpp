@@ -1,6 +1,7 @@
 // The dialogs. One is open at a time, and ViewState::dialog says which.
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "report/message.hpp"
 #include "report/narration/sentence.hpp"
 #include "ui/panels/panels.hpp"
 
@@ -8,7 +9,7 @@ namespace gmpsim::ui {
 namespace {
 
 struct DialogLook {
-  const char* title;
+  std::string title;
   float width, height;
 };
 
@@ -22,6 +23,8 @@ DialogLook lookOf(Dialog dialog) {
       return {"Save the scenario", 640, 500};
     case Dialog::SaveTrace:
       return {"Save the trace, as .gmpt or .jsonl", 640, 500};
+    case Dialog::SavePicture:
+      return {say("picture.dialog", "Save a picture as .png or .svg, or an animation as .gif"), 640, 500};
     case Dialog::Unsaved:
       return {"Save your edits?", 460, 150};
     case Dialog::Help:
@@ -35,7 +38,8 @@ DialogLook lookOf(Dialog dialog) {
 }
 
 bool asksForFile(Dialog dialog) {
-  return dialog == Dialog::Open || dialog == Dialog::SaveScenario || dialog == Dialog::SaveTrace;
+  return dialog == Dialog::Open || dialog == Dialog::SaveScenario || dialog == Dialog::SaveTrace ||
+         dialog == Dialog::SavePicture;
 }
 
 void closeLater(FrameContext& frame) {
@@ -100,6 +104,7 @@ void Dialogs::begin(FrameContext& frame) {
                   : resolvePath(session.document().path(), ".."));
   if (shown_ != Dialog::Open)
     text_ = stemOf(session.document().path()) + (shown_ == Dialog::SaveTrace ? ".gmpt" : ".json");
+  if (shown_ == Dialog::SavePicture) text_ = suggestedName(session.view().picture, session.document().path());
 }
 
 void Dialogs::enterFolder(const std::string& folder) {

@@ -7,6 +7,19 @@
 #include <cmath>
 
 namespace gmpsim::ui {
+namespace {
+
+// Dear ImGui draws its own widgets, so a drawing has to be told what they look like.
+void noteWidget(const FrameContext& frame, Rect rect, std::string_view text, Color ink) {
+  if (frame.drawing == nullptr) return;
+  Canvas canvas(frame.fonts);
+  canvas.box(rect, color::kControl, 5);
+  canvas.text(rect.inset(8, 0), text, {Font::Body, ink});
+  const Painter painter = frame.painter({0, 0});
+  for (const Shape& shape : canvas.shapes) painter.note(shape);
+}
+
+}  // namespace
 
 void FrameContext::act(const Action& action) {
   deferred.emplace_back([this, action] { session.apply(action); });
@@ -35,17 +48,25 @@ Position FrameContext::pointer() const {
   return {ImGui::GetMousePos().x / scale, ImGui::GetMousePos().y / scale};
 }
 
+bool FrameContext::pressed(std::string_view key) const {
+  return std::find(keys.begin(), keys.end(), key) != keys.end();
+}
+
+Painter FrameContext::painter(ImVec2 origin) const {
+  return {*ImGui::GetWindowDrawList(), fonts, origin, scale, drawing};
+}
+
 void FrameContext::paint(const std::function<void(Canvas&)>& draw) const {
   Canvas canvas(fonts);
   draw(canvas);
-  const Painter painter(*ImGui::GetWindowDrawList(), fonts, {0, 0}, scale);
-  for (const Shape& shape : canvas.shapes) painter.paint(shape);
+  const Painter straight = painter({0, 0});
+  for (const Shape& shape : canvas.shapes) straight.paint(shape);
 }
 
 bool FrameContext::button(const char* name, Rect rect, const std::string& label, const std::string& help,
                           bool lit) {
   ImGui::SetCursorScreenPos(corner(rect));
-  const bool pressed = ImGui::InvisibleButton(name, extent(rect)), over = ImGui::IsItemHovered();
+  const bool clicked = ImGui::InvisibleButton(name, extent(rect)), over = ImGui::IsItemHovered();
   target(name, ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
   paint([&](Canvas& canvas) {
     canvas.box(rect, lit ? color::kAccentFill : color::kControl, 5);
@@ -53,7 +74,7 @@ bool FrameContext::button(const char* name, Rect rect, const std::string& label,
     canvas.text(rect.inset(4, 0), label, {Font::Body, color::kText, Align::Center});
   });
   if (over) tip(help);
-  return pressed;
+  return clicked;
 }
 
 void FrameContext::commandButton(Rect rect, const std::string& label, UiCommand command, bool lit) {
@@ -62,6 +83,7 @@ void FrameContext::commandButton(Rect rect, const std::string& label, UiCommand 
 
 bool FrameContext::field(const char* name, Rect rect, std::string& text, const char* hint) {
   fonts.need(text);
+  noteWidget(*this, rect, text.empty() ? hint : text, text.empty() ? color::kFaint : color::kText);
   ImGui::SetCursorScreenPos(corner(rect));
   ImGui::SetNextItemWidth(extent(rect).x);
   const bool changed = ImGui::InputTextWithHint((std::string("##") + name).c_str(), hint, &text,
@@ -76,6 +98,7 @@ std::optional<std::size_t> FrameContext::choice(const char* name, Rect rect, con
   ImGui::SetCursorScreenPos(corner(rect));
   ImGui::SetNextItemWidth(extent(rect).x);
   target(name, corner(rect), {px(rect.right()), px(rect.bottom())});
+  noteWidget(*this, rect, shown, color::kText);
   std::optional<std::size_t> chosen;
   if (!ImGui::BeginCombo((std::string("##") + name).c_str(), shown.c_str(), ImGuiComboFlags_HeightLarge))
     return chosen;

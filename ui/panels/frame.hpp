@@ -13,6 +13,12 @@
 
 namespace gmpsim::ui {
 
+// Where a panel is in the window.
+struct PanelPlace {
+  const char* name;
+  Rect pixels;
+};
+
 struct FrameContext {
   Session& session;
   const Fonts& fonts;
@@ -30,6 +36,10 @@ struct FrameContext {
   bool animating = false;
   bool tipWaits = false;
   std::string* targets = nullptr;  // if set, gets a line for each place that can be clicked
+  std::vector<std::string> keys;   // that were pressed, spelled as in the command table
+  Drawing* drawing = nullptr;      // if set, gets every shape that is painted
+  std::vector<PanelPlace> panels;
+  const char* rightClicked = nullptr;  // the name of a panel
 
   void act(const Action& action);
   void run(UiCommand command) { act(Action::run(command)); }
@@ -43,6 +53,9 @@ struct FrameContext {
     return {px(rect.right()) - px(rect.x), px(rect.bottom()) - px(rect.y)};
   }
   [[nodiscard]] Position pointer() const;
+  [[nodiscard]] bool pressed(std::string_view key) const;
+  // Into the current window. `origin` is in pixels.
+  [[nodiscard]] Painter painter(ImVec2 origin) const;
   // For the few things that are drawn straight into the current window, anew in each frame.
   void paint(const std::function<void(Canvas&)>& draw) const;
 

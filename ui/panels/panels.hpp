@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/panels/canvas_panel.hpp"
+#include "ui/panels/editor_panel.hpp"
 #include "ui/view/event_list.hpp"
 
 namespace gmpsim::ui {
@@ -32,26 +33,6 @@ class TimelinePanel {
   Position pressedAt_;
   Period pressedView_;
   float pressedScroll_ = 0;
-};
-
-// The text of the scenario.
-class EditorPanel {
- public:
-  void show(FrameContext& frame, Rect rect, const Draft& draft);
-
- private:
-  // These three work in pixels, inside the window that scrolls.
-  void measure(const FrameContext& frame, const Draft& draft);
-  void showField(FrameContext& frame, const Draft& draft);
-  void revealCaret(const FrameContext& frame, std::string_view text) const;
-  void paintLineNumbers(const FrameContext& frame, Rect rect, float scroll, int wrongLine) const;
-
-  std::uint64_t measured_ = 0;  // the session's revision that the next two are for
-  int lines_ = 1;
-  float widestLine_ = 0;
-  int caret_ = 0;  // in bytes
-  int framesToReveal_ = 0;
-  int shownProblemLine_ = 0;
 };
 
 class WhatIfPanel {

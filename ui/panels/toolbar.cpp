@@ -46,13 +46,13 @@ void showMenu(FrameContext& frame, Rect rect) {
 
 // A triangle that points along `way`, with a bar at its tip if asked.
 void paintPointer(const FrameContext& frame, Position middle, float way, bool bar) {
-  const auto at = [&](float dx, float dy) {
-    return ImVec2{frame.px(middle.x + way * dx), frame.px(middle.y + way * dy)};
-  };
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  const float shift = bar ? -1 : 0;
-  list.AddTriangleFilled(at(shift - 4, -5), at(shift + 5, 0), at(shift - 4, 5), packed(color::kText));
-  if (bar) list.AddRectFilled(at(4, -5), at(6, 5), packed(color::kText));
+  constexpr float kLength = 9;
+  const float base = middle.x - way * (bar ? 5.F : 4.F);
+  frame.paint([&](Canvas& canvas) {
+    // An arrow that is all head.
+    canvas.arrow({base, middle.y}, {base + way * kLength, middle.y}, color::kText, kLength / 2);
+    if (bar) canvas.box({middle.x + way * 5 - 1, middle.y - 5, 2, 10}, color::kText);
+  });
 }
 
 void showTransport(FrameContext& frame, Rect& bar, const Player& player) {

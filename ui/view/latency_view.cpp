@@ -12,7 +12,7 @@
 namespace gmpsim::ui {
 namespace {
 
-constexpr Color kPreviousRun = 0xff8a919c;
+constexpr Color kPreviousRun = color::kFaint;
 constexpr Color kUnfinishedInk = color::kWarning;
 
 float yOf(Rect plot, double height) { return plot.bottom() - plot.h * static_cast<float>(height); }

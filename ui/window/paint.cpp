@@ -3,11 +3,30 @@
 #include <cmath>
 
 namespace gmpsim::ui {
+namespace {
 
-void applyTheme(float scale) {
+Theme paintedTheme = Theme::Dark;
+
+constexpr ImU32 inImGuiOrder(Color color) {
+  return IM_COL32(color >> 16 & 0xff, color >> 8 & 0xff, color & 0xff, color >> 24);
+}
+
+}  // namespace
+
+Theme themeInUse() { return paintedTheme; }
+
+ImU32 packed(Color role) { return inImGuiOrder(themed(role, paintedTheme)); }
+
+void applyTheme(Theme theme, float scale) {
+  paintedTheme = theme;
   ImGuiStyle& style = ImGui::GetStyle();
   style = ImGuiStyle();
-  ImGui::StyleColorsDark();
+  if (theme == Theme::Dark) {
+    ImGui::StyleColorsDark();
+  } else {
+    ImGui::StyleColorsLight();
+  }
+  style.DisabledAlpha = 1;  // the panels are disabled while they are photographed
   style.WindowPadding = {12, 10};
   style.FramePadding = {8, 4};
   style.ItemSpacing = {6, 6};
@@ -33,17 +52,32 @@ void applyTheme(float scale) {
   set(color::kAccentFill, {ImGuiCol_ButtonActive, ImGuiCol_FrameBgActive, ImGuiCol_Header,
                            ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg});
   set(color::kAccent, {ImGuiCol_CheckMark, ImGuiCol_PlotHistogram});
-  set(withAlpha(color::kBlack, 0xa0), {ImGuiCol_ModalWindowDimBg});
+  set(withAlpha(color::kOnBright, theme == Theme::Dark ? 0xa0 : 0x50), {ImGuiCol_ModalWindowDimBg});
 }
 
 ImVec2 Painter::pixel(float x, float y) const {
   return {std::round(origin_.x + x * scale_), std::round(origin_.y + y * scale_)};
 }
 
+void Painter::note(Shape shape) const {
+  const ImVec2 from = list_.GetClipRectMin(), to = list_.GetClipRectMax();
+  const Rect clip{from.x, from.y, to.x - from.x, to.y - from.y};
+  std::vector<Layer>& layers = drawing_->layers;
+  const bool continues = !layers.empty() && layers.back().clip == clip && layers.back().scale == scale_ &&
+                         layers.back().origin.x == origin_.x && layers.back().origin.y == origin_.y;
+  if (!continues) layers.push_back({{origin_.x, origin_.y}, scale_, clip});
+  layers.back().shapes.push_back(std::move(shape));
+}
+
 void Painter::paint(const Shape& shape, Rect at) const {
   const ImVec2 from = pixel(at.x, at.y), to = pixel(at.right(), at.bottom());
   if (std::max(from.y, to.y) < list_.GetClipRectMin().y || std::min(from.y, to.y) > list_.GetClipRectMax().y)
     return;
+  if (drawing_ != nullptr) {
+    Shape placed = shape;
+    placed.rect = at;
+    note(std::move(placed));
+  }
   const ImU32 ink = packed(shape.color);
   const float thickness = shape.thickness == 1 ? std::max(std::floor(scale_), 1.F) : shape.thickness * scale_;
   switch (shape.type) {
@@ -77,12 +111,13 @@ void Painter::box(ImVec2 from, ImVec2 to, ImU32 ink, float round) const {
 void Painter::text(const Shape& shape, float x, float middle) const {
   const float size = fonts_.size(shape.font);
   const ImVec2 corner = pixel(x, middle - (size / 2 + 0.6F) / scale_);
-  list_.AddText(fonts_.face(shape.font), size, corner, packed(shape.textColor), shape.text.data(),
+  list_.AddText(fonts_.face(shape.font), size, corner,
+                inImGuiOrder(themedText(shape.textColor, paintedTheme)), shape.text.data(),
                 shape.text.data() + shape.text.size());
 }
 
 void Painter::hatch(ImVec2 from, ImVec2 to, ImU32 ink) const {
-  const float height = to.y - from.y, pitch = std::round(7 * scale_);
+  const float height = to.y - from.y, pitch = std::round(kHatchPitch * scale_);
   for (int stripe = 0; static_cast<float>(stripe) * pitch < to.x - from.x + height; ++stripe) {
     // The stripe rises to the right from (x, bottom), and is cut at both sides.
     const float x = from.x - height + static_cast<float>(stripe) * pitch;
@@ -95,28 +130,16 @@ void Painter::hatch(ImVec2 from, ImVec2 to, ImU32 ink) const {
 }
 
 void Painter::arrow(const Shape& shape) const {
-  constexpr int kPiecesOfCurve = 24;
-  const float length = std::hypot(shape.rect.w, shape.rect.h);
-  if (length < 1) return;
   // Not rounded as a whole, which would make a curve ragged; it moves as its start does.
   const ImVec2 start = pixel(shape.rect.x, shape.rect.y);
-  const auto point = [&](float share) {
-    const Position at = shape.along(share);
+  const auto point = [&](Position at) {
     return ImVec2{start.x + (at.x - shape.rect.x) * scale_, start.y + (at.y - shape.rect.y) * scale_};
   };
-  const float head = 4 + 2 * shape.thickness, neck = std::max(1 - head / length, 0.F);
-  if (const float last = std::min(shape.last, neck); last > shape.first) {
-    const int pieces = shape.round == 0 ? 1 : kPiecesOfCurve;
-    for (int i = 0; i <= pieces; ++i)
-      list_.PathLineTo(
-          point(std::lerp(shape.first, last, static_cast<float>(i) / static_cast<float>(pieces))));
-    list_.PathStroke(packed(shape.color), 0, shape.thickness * scale_);
-  }
-  if (shape.last < 1) return;
-  const ImVec2 tip = point(1), base = point(neck);
-  const ImVec2 half{(tip.y - base.y) / 2, (base.x - tip.x) / 2};
-  list_.AddTriangleFilled(tip, {base.x + half.x, base.y + half.y}, {base.x - half.x, base.y - half.y},
-                          packed(shape.color));
+  const ArrowOutline outline = outlineOfArrow(shape);
+  for (const Position at : outline.shaft) list_.PathLineTo(point(at));
+  if (!outline.shaft.empty()) list_.PathStroke(packed(shape.color), 0, shape.thickness * scale_);
+  if (const auto& head = outline.head)
+    list_.AddTriangleFilled(point((*head)[0]), point((*head)[1]), point((*head)[2]), packed(shape.color));
 }
 
 }  // namespace gmpsim::ui

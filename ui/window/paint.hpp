@@ -3,25 +3,27 @@
 
 #include <imgui.h>
 
-#include "ui/view/canvas.hpp"
+#include "ui/view/drawing.hpp"
 #include "ui/window/fonts.hpp"
 
 namespace gmpsim::ui {
 
-constexpr ImU32 packed(Color color) {
-  return IM_COL32(color >> 16 & 0xff, color >> 8 & 0xff, color & 0xff, color >> 24);
-}
-
-void applyTheme(float scale);
+// Like Dear ImGui's style, the theme holds for all that is painted until it is set again.
+void applyTheme(Theme theme, float scale);
+[[nodiscard]] Theme themeInUse();
+// What that role looks like in it.
+[[nodiscard]] ImU32 packed(Color role);
 
 class Painter {
  public:
-  // `origin` is where the canvas's (0, 0) lies, in pixels.
-  Painter(ImDrawList& list, const Fonts& fonts, ImVec2 origin, float scale)
-      : list_(list), fonts_(fonts), origin_(origin), scale_(scale) {}
+  // `origin` is where the canvas's (0, 0) lies, in pixels. A `drawing` gets a copy of each shape.
+  Painter(ImDrawList& list, const Fonts& fonts, ImVec2 origin, float scale, Drawing* drawing = nullptr)
+      : list_(list), fonts_(fonts), origin_(origin), scale_(scale), drawing_(drawing) {}
 
   void paint(const Shape& shape) const { paint(shape, shape.rect); }
   void paint(const Shape& shape, Rect at) const;
+  // Only adds it to the drawing.
+  void note(Shape shape) const;
   // On whole pixels, so that edges are sharp.
   [[nodiscard]] ImVec2 pixel(float x, float y) const;
 
@@ -35,6 +37,7 @@ class Painter {
   const Fonts& fonts_;
   ImVec2 origin_;
   float scale_;
+  Drawing* drawing_;
 };
 
 }  // namespace gmpsim::ui

@@ -3,7 +3,6 @@
 #define SDL_DISABLE_IMMINTRIN_H  // nothing here needs it, and it is most of the time to compile
 #include <GL/gl.h>
 #include <SDL.h>
-#include <stb_image_write.h>
 #if __has_include(<imgui_impl_sdl2.h>)
 #include <imgui_impl_sdl2.h>
 #else
@@ -14,7 +13,6 @@
 #include <cmath>
 
 #include "core/base/error.hpp"
-#include "core/base/output_file.hpp"
 #include "ui/window/compat.hpp"
 #include "ui/window/paint.hpp"
 
@@ -136,23 +134,6 @@ void Window::draw() {
   glClearColor(background.x, background.y, background.z, 1);
   glClear(GL_COLOR_BUFFER_BIT);
   compat::render();
-}
-
-void Window::savePng(const std::string& path) const {
-  constexpr int kChannels = 3;
-  const Size shot = size();
-  std::vector<unsigned char> pixels(static_cast<std::size_t>(shot.width) * shot.height * kChannels);
-  glPixelStorei(GL_PACK_ALIGNMENT, 1);
-  glReadPixels(0, 0, shot.width, shot.height, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
-  std::string png;
-  const auto append = [](void* to, void* data, int size) {
-    static_cast<std::string*>(to)->append(static_cast<char*>(data), size);
-  };
-  stbi_flip_vertically_on_write(1);
-  if (stbi_write_png_to_func(append, &png, shot.width, shot.height, kChannels, pixels.data(), 0) == 0) {
-    throw Error("there is not enough memory for the screenshot");
-  }
-  writeWholeFile(path, png);
 }
 
 void Window::show() { SDL_GL_SwapWindow(window_); }

@@ -52,9 +52,8 @@ class Window {
   // The colour of whatever is not painted.
   void setBackground(Color color) { background_ = color; }
 
-  // Draws what ImGui::Render() has left; then it can be saved, or shown.
+  // Draws what ImGui::Render() has left; then it can be read back, or shown.
   void draw();
-  void savePng(const std::string& path) const;
   void show();
 
  private:

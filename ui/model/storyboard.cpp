@@ -1,0 +1,70 @@
+#include "ui/model/storyboard.hpp"
+
+#include "core/base/error.hpp"
+#include "report/message.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+const Player& playerToFilm(const Session& session) {
+  if (session.view().showGallery || session.player() == nullptr)
+    throw Error(say("animation.no_run", "An animation needs a run. Open a scenario or a trace first."));
+  return *session.player();
+}
+
+std::size_t stepsUntil(Player player, Time end, std::size_t most) {
+  std::size_t steps = 0;
+  while (steps < most) {
+    const bool moved = player.step(1);
+    if (!moved || player.time() > end) break;
+    ++steps;
+  }
+  return steps;
+}
+
+}  // namespace
+
+Storyboard::Storyboard(Session& session) : session_(session), before_(playerToFilm(session)) {
+  Player start = before_;
+  start.setPlaying(false);
+  if (start.range) start.seekTime(start.range->from);
+  const std::size_t steps = start.range ? stepsUntil(start, start.range->to, kMostSteps + 1)
+                                        : stepsUntil(start, kForever, kStepsWithoutRange);
+  if (steps > kMostSteps) {
+    throw Error(
+        say("animation.too_many_steps",
+            "An animation holds at most {} steps, and this range has more. Select a shorter range, or "
+            "step by something rarer, such as decisions.",
+            kMostSteps));
+  }
+  if (steps == 0) {
+    throw Error(start.range
+                    ? say("animation.empty_range", "The selected range holds no step to animate.")
+                    : say("animation.at_end", "No step follows the cursor, so there is nothing to animate."));
+  }
+  shots_ = steps + 1;
+  *session.changeView().player() = start;
+}
+
+bool Storyboard::advance() {
+  if (shot_ + 1 == shots_) return false;
+  ++shot_;
+  session_.apply(Action::run(UiCommand::Forward));
+  return true;
+}
+
+bool Storyboard::underWay() const { return session_.player() != nullptr && session_.player()->playing(); }
+
+void Storyboard::restore() {
+  Player* player = session_.changeView().player();
+  // A job that was under way may have brought another run.
+  if (player != nullptr && player->sharedRun() == before_.sharedRun()) *player = before_;
+}
+
+double secondsToRead(std::size_t columns) {
+  // About 260 words a minute. A Chinese character has two columns.
+  constexpr double kColumnsInSecond = 25, kGlanceSeconds = 1, kLongestSeconds = 9;
+  return std::min(kGlanceSeconds + static_cast<double>(columns) / kColumnsInSecond, kLongestSeconds);
+}
+
+}  // namespace gmpsim::ui
