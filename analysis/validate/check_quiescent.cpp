@@ -9,6 +9,7 @@ namespace gmpsim {
 void Checker::checkQuiescent() {
   for (const MInfo& m : state_.ms()) {
     if (m.inHands == 0 || m.status == MStatus::Starting) continue;
+    if (m.id < notesByM_.size() && notesByM_[m.id].heldInjecting) continue;
     involved_.everyThread = true;
     fail(Violation::UnqueuedWhenQuiet, m.id);
   }

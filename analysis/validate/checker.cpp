@@ -90,6 +90,7 @@ void Checker::check(const Event& event) {
   if (!threadIsSound) return;
   checkByKind(event);
   mNotes_->lastEvent = state_.applied();
+  mNotes_->heldInjecting = event.is<ev::Hold>() && event.as<ev::Hold>().point == Point::AfterIdleCount;
   // wakep takes its P between its look at nmspinning and the start of the thread.
   if (!event.is<ev::PState>()) mNotes_->seen = totals_.changes;
 }

@@ -47,6 +47,7 @@ class Checker {
     PId victim = kNoP;
     std::uint64_t movesOwed = 0;
     std::uint64_t globalOwed = 0;  // of an injection, those that must go to the global queue
+    bool heldInjecting = false;    // its latest event is a hold in the middle of one
 
     std::uint64_t eventsOwed = 0;  // harvested, and not yet applied
     PdId delivering = kNoPd;

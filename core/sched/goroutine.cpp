@@ -104,6 +104,7 @@ void inject(M& m, GList list, ReadyCause cause, PollSite site) {
   };
   const std::uint32_t idle = sched.idleCount.load(m);
   m.emit(kNoG, ev::Batch{MoveCause::Inject, idle, list.size()});
+  reach(m, Point::AfterIdleCount);
 
   GList forOthers;
   while (!list.empty() && (m.p == nullptr || forOthers.size() < idle)) forOthers.pushBack(list.popFront());

@@ -125,7 +125,8 @@ GMPSIM_ENUM(Point,
             AfterHarvest,      // epoll_wait has returned events that are not yet applied
             BeforeSteal,       // spinning, before the first round
             BeforeReleaseP,    // before step 13
-            BeforeBlockingPoll)
+            BeforeBlockingPoll,
+            AfterIdleCount)  // injectglist has counted the idle Ps, and queued nothing yet
 
 // Who has the CPU that a thread waits for: another thread of the process, a neighbour, the clients and
 // backends, or nobody of the process, because the quota has throttled that CPU.

@@ -266,6 +266,10 @@ std::string tell(const Narrator& narrator, const ev::Hold& hold) {
       return narrator.say(
           "event.hold.before_blocking_poll",
           "to bring a race about, the scenario pauses {m} for {0} before it blocks in epoll_wait", time);
+    case Point::AfterIdleCount:
+      return narrator.say(
+          "event.hold.after_idle_count",
+          "to bring a race about, the scenario pauses {m} for {0} after it has counted the idle Ps", time);
   }
   unknownEnumerator();
 }

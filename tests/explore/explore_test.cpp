@@ -49,8 +49,14 @@ const std::vector<Guard> kGuards{
       "clients": {"c": {"to": "api", "script": [{"sleep": "1s"}]}}})"},
 };
 
-Scenario bundled(const Guard& guard, const std::vector<std::string>& overrides = {}) {
+Scenario withHolds(const Guard& guard, const std::vector<std::string>& overrides = {}) {
   return loadScenario(GMPSIM_SOURCE_DIR "/scenarios/races/" + guard.name + ".json", overrides);
+}
+
+// Without its holds, which would leave the search nothing to find for itself.
+Scenario bundled(const Guard& guard, std::vector<std::string> overrides = {}) {
+  overrides.emplace_back("holds=[]");
+  return withHolds(guard, overrides);
 }
 
 std::string off(const Guard& guard) { return "runtime.policy." + guard.name + "=false"; }
@@ -67,8 +73,8 @@ void checkClean(const Exploration& result) {
 TEST_CASE("each race is found without its guard, in two scenarios, told briefly, and replayed") {
   for (const Guard& guard : kGuards) {
     CAPTURE(guard.name);
-    for (const Scenario& scenario :
-         {bundled(guard, {off(guard)}), parseScenario(guard.second, "second", {off(guard)})}) {
+    for (const Scenario& scenario : {bundled(guard, {off(guard)}), withHolds(guard, {off(guard)}),
+                                     parseScenario(guard.second, "second", {off(guard)})}) {
       CAPTURE(scenario.description);
       const Exploration result = explore(scenario, {.runs = 50'000});
       CHECK(result.race.has_value());
@@ -95,6 +101,7 @@ TEST_CASE("with the guards on, neither search finds anything") {
     checkClean(random);
     CHECK(random.coverage.schedules == 300);
     checkClean(explore(parseScenario(guard.second, "second"), {.runs = 300}));
+    checkClean(explore(withHolds(guard), {.runs = 50}));
   }
   const Exploration all = explore(bundled(kGuards[2]), {.preemptions = 1});
   checkClean(all);

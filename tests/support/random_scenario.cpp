@@ -169,7 +169,7 @@ class ScenarioWriter {
   std::string hold() {
     return JsonObject()
         .add("step", word({"before_wait", "before_announce", "before_park_commit", "after_harvest",
-                           "before_steal", "before_release_p", "before_blocking_poll"}))
+                           "before_steal", "before_release_p", "before_blocking_poll", "after_idle_count"}))
         .add("for", word({"50us", "1ms"}))
         .add("after", word({"0", "1ms"}))
         .add("times", between(1, 3))
