@@ -18,7 +18,7 @@ install(FILES LICENSE TYPE DOC RENAME copyright)
 if(GMPSIM_PROGRAMS)
   install(TARGETS gmpsim)
   # gmpsim-ui looks in ../share/gmpsim from its own folder.
-  install(DIRECTORY scenarios schema DESTINATION share/gmpsim)
+  install(DIRECTORY locales scenarios schema DESTINATION share/gmpsim)
   install(DIRECTORY docs/ TYPE DOC)
 endif()
 if(TARGET gmpsim-ui)

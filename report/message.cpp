@@ -26,12 +26,14 @@ std::string formatMessage(std::string_view id, fmt::string_view english, fmt::fo
   }
 }
 
-std::string translated(std::string_view english) {
+std::string sayFromTable(std::string_view id, std::string_view english) {
   const Catalogue* catalogue = catalogueInUse;
   if (catalogue == nullptr) return std::string(english);
-  const auto translation = catalogue->find(english);
+  const auto translation = catalogue->find(id);
   return translation == catalogue->end() ? std::string(english) : translation->second;
 }
+
+std::string translated(std::string_view english) { return sayFromTable(english, english); }
 
 void unknownEnumerator() { throw std::logic_error("a value lies outside its enumeration"); }
 

@@ -32,6 +32,9 @@ std::string say(std::string_view id, fmt::format_string<const Values&...> englis
   return formatMessage(id, english, fmt::make_format_args(values...));
 }
 
+// For the text of a row in one of the tables that tools/list-messages reads. It has no values.
+std::string sayFromTable(std::string_view id, std::string_view english);
+
 // For text that is no literal of the program: the titles, descriptions and guides of scenarios. The English
 // itself is the id, so a text that is edited stays in English until it is translated again.
 std::string translated(std::string_view english);

@@ -13,11 +13,12 @@
 namespace gmpsim::ui {
 namespace {
 
-void runProgram(const WindowOptions& options) {
+void runProgram(WindowOptions options) {
   if (options.help || options.version) {
     std::fputs(options.help ? usageText() : "gmpsim-ui " GMPSIM_VERSION "\n", stdout);
     return;
   }
+  if (!options.language) options.language = languageOfLocale();
   Session session(threadedExecutor(), bundledScenarios());
   const bool picture = !options.screenshot.empty() || !options.animation.empty();
   if (picture) {

@@ -9,16 +9,21 @@
 #include "core/trace/files.hpp"
 #include "tests/support/scratch.hpp"
 #include "ui/model/options.hpp"
+#include "ui/view/line_break.hpp"
 #include "ui/view/views.hpp"
 
 namespace gmpsim::ui {
 
-// Every character is as wide as an average one of the window's font.
+// Every letter is as wide as an average one of the window's font, and every ideograph as wide as it is there.
 class EvenMetrics final : public TextMetrics {
  public:
   [[nodiscard]] float width(std::string_view text, Font font) const override {
-    const auto starts = [](char byte) { return (static_cast<unsigned char>(byte) & 0xc0) != 0x80; };
-    return static_cast<float>(std::count_if(text.begin(), text.end(), starts)) * heightOf(font) * 0.45F;
+    int letters = 0, ideographs = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+      if (!continuesCharacter(text[at])) ++(isIdeographic(characterAt(text, at)) ? ideographs : letters);
+    }
+    return static_cast<float>(letters) * heightOf(font) * 0.45F +
+           static_cast<float>(ideographs) * heightOf(font) * 0.92F;
   }
 };
 inline const EvenMetrics kEvenMetrics;

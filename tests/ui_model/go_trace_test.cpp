@@ -187,7 +187,7 @@ TEST_CASE("every wait for a P has its reason, however short it is") {
   std::size_t unexplained = 0;
   for (const Sample& sample : waits.samples) {
     const Split split = splitSample(history, waits, sample);
-    unexplained += split.why.empty() || split.path.empty() ? 1 : 0;
+    unexplained += split.why().empty() || split.path.empty() ? 1 : 0;
   }
   CHECK(unexplained == 0);
 }

@@ -36,7 +36,7 @@ TEST_CASE("a job stops and drops the one of its kind before it, and leaves the o
   Jobs jobs(eitherExecutor());
   jobs.start(JobKind::Save, logging(log, 's'));
   jobs.start(JobKind::Produce, [&log](JobControl& control) -> Jobs::Completion {
-    control.enter("Waiting to be abandoned");
+    control.enter(JobStage::Simulating);
     while (!control.progress.cancel) std::this_thread::yield();
     return [&log] { log += 'a'; };
   });

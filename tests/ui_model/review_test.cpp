@@ -41,7 +41,7 @@ TEST_CASE("a real run that misses what its scenario is about says what did not h
   const RealRun run("10us", kExpectsToPark);
   const Review review = run.review();
   CHECK(review.misses() == 2);
-  CHECK(review.purpose.at(0).text.starts_with("No read found its socket empty"));
+  CHECK(review.purpose.at(0).text().starts_with("No read found its socket empty"));
   const Canvas canvas = run.real.canvas(viewChecks);
   CHECK(says(canvas, "did not go as the scenario intends"));
   CHECK(says(canvas, "|missed|eagains.read is 0 (expected 1)"));
@@ -65,7 +65,7 @@ TEST_CASE("a real run that shows it has no miss, and expect_real goes before exp
 TEST_CASE("the comparison does not count a client among the goroutines") {
   const RealRun run("2ms", "");
   REQUIRE(run.real.player().run().lanes().of(Section::Gs).size() == 2);
-  CHECK(run.review().comparison.at(0).text.starts_with("Its 2 goroutines and its clients "));
+  CHECK(run.review().comparison.at(0).text().starts_with("Its 2 goroutines and its clients "));
 }
 
 TEST_CASE("a real run that ends before it can be compared is inconclusive, and no fault") {
@@ -83,7 +83,7 @@ TEST_CASE("a real run that ends before it can be compared is inconclusive, and n
   CHECK(review.problems() == 0);
   CHECK(review.comparison.empty());
   REQUIRE(review.inconclusive.size() == 1);
-  CHECK(review.inconclusive[0].text.starts_with("Too little could be compared"));
+  CHECK(review.inconclusive[0].text().starts_with("Too little could be compared"));
 }
 
 TEST_CASE("the checks of a run that was cut short say that they are not the whole") {

@@ -35,7 +35,7 @@ TEST_CASE("a what-if runs at once, keeps the cursor, and stands beside the previ
   CHECK(opened.player().time() == 30 * kMillisecond);
   REQUIRE(opened.session.document().previous() != nullptr);
   CHECK(opened.session.document().previous()->summary.gomaxprocs == 4);
-  CHECK(opened.session.document().baseline().change == "runtime.gomaxprocs: 4 → 1");
+  CHECK(opened.session.document().baseline().change() == "runtime.gomaxprocs: 4 → 1");
   CHECK(says(opened.canvas(viewSummary), "|previous|"));
   CHECK(opened.session.view().plot().previous.total ==
         opened.session.document().previous()->series[0].samples.size());

@@ -29,7 +29,7 @@ expect event 2
 key End
 expect kind run_end
 click step
-click 'by rg\/wg change'
+click word
 expect step word
 key Left
 expect kind pd_word

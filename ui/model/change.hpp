@@ -3,9 +3,11 @@
 
 #include <string>
 
+#include "ui/model/wording.hpp"
+
 namespace gmpsim::ui {
 
 // How two canonical scenarios differ: "runtime.gomaxprocs: 4 → 2".
-std::string describeChange(const std::string& before, const std::string& after);
+Wording describeChange(const std::string& before, const std::string& after);
 
 }  // namespace gmpsim::ui

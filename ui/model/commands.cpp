@@ -1,6 +1,11 @@
 #include "ui/model/commands.hpp"
 
+#include <algorithm>
 #include <array>
+
+#include "core/base/enum.hpp"
+#include "report/message.hpp"
+#include "ui/model/ref.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -22,9 +27,21 @@ std::optional<UiCommand> commandForKey(std::string_view key) {
   return std::nullopt;
 }
 
+std::string commandTitle(UiCommand command) {
+#define GMPSIM_UI_SPELLING(Name, ...) #Name ","
+  static const std::vector<std::string> names = spellEnumerators(GMPSIM_UI_COMMANDS(GMPSIM_UI_SPELLING));
+#undef GMPSIM_UI_SPELLING
+  return sayFromTable("command." + names.at(static_cast<std::size_t>(command)), infoOf(command).title);
+}
+
+std::string groupTitle(std::string_view group) {
+  std::string id = "command_group." + lowerCase(group);
+  std::replace(id.begin(), id.end(), ' ', '_');
+  return sayFromTable(id, group);
+}
+
 std::string commandTip(UiCommand command) {
-  const CommandInfo& info = infoOf(command);
-  return std::string(info.title) + " (" + info.key() + ")";
+  return say("window.command_tip", "{} ({})", commandTitle(command), infoOf(command).key());
 }
 
 }  // namespace gmpsim::ui

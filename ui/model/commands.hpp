@@ -12,7 +12,8 @@ namespace gmpsim::ui {
 // What must be on the screen for a command to act. The gallery hides both a file and its run.
 enum class Needs : std::uint8_t { Nothing, File, Run };
 
-// COMMAND(Name, needs, group, keys, title). The first of the keys is shown in menus.
+// COMMAND(Name, needs, group, keys, title). The first of the keys is shown in menus. A catalogue has the
+// title of RunBack as "command.run_back", and the group "What if" as "command_group.what_if".
 // clang-format off
 #define GMPSIM_UI_COMMANDS(COMMAND) \
   COMMAND(Play, Run, "Step", "Space", "Play or pause") \
@@ -47,6 +48,7 @@ enum class Needs : std::uint8_t { Nothing, File, Run };
   COMMAND(SavePicture, Nothing, "File", "Ctrl+Shift+P", "Save the window as PNG or SVG") \
   COMMAND(SaveAnimation, Run, "File", "Ctrl+Shift+A", "Save an animation") \
   COMMAND(CopyCommand, Nothing, "File", "Ctrl+L", "Copy a command that reopens this moment") \
+  COMMAND(SwitchLanguage, Nothing, "File", "F2", "Language: English or 中文") \
   COMMAND(Quit, Nothing, "File", "Ctrl+Q", "Quit") \
   COMMAND(AddGc, Run, "What if", "Shift+G", "Add a GC at the cursor") \
   COMMAND(AddStop, Run, "What if", "Shift+T", "Add a world stop at the cursor") \
@@ -82,7 +84,7 @@ struct CommandInfo {
   Needs needs;
   std::string_view group;
   std::string_view keys;
-  std::string_view title;
+  std::string_view title;  // in English, as scripts know it; people read commandTitle()
 
   [[nodiscard]] std::string key() const { return std::string(keys.substr(0, keys.find(' '))); }
 };
@@ -91,6 +93,8 @@ std::span<const CommandInfo> allCommands();
 const CommandInfo& infoOf(UiCommand command);
 // The command for a key spelled as in the table: "Ctrl+Shift+S".
 std::optional<UiCommand> commandForKey(std::string_view key);
+std::string commandTitle(UiCommand command);
+std::string groupTitle(std::string_view group);
 // "Play or pause (Space)".
 std::string commandTip(UiCommand command);
 

@@ -10,6 +10,7 @@
 #include "core/base/input_file.hpp"
 #include "core/base/size.hpp"
 #include "core/base/text.hpp"
+#include "report/message.hpp"
 #include "ui/model/knobs.hpp"
 #include "workload/scenario/loader.hpp"
 
@@ -64,6 +65,8 @@ std::string bundledScenarios() {
   return isFolder(installed) ? installed : GMPSIM_SCENARIO_SOURCE;
 }
 
+std::string bundledLocales() { return resolvePath(bundledScenarios(), "../locales"); }
+
 std::vector<FolderEntry> listFolder(const std::string& folder) {
   std::vector<FolderEntry> entries;
   std::error_code error;
@@ -105,8 +108,8 @@ std::string readScenarioText(const std::string& path) {
   InputFile file(path);
   const std::string_view text = file.peek(kLimit + 1);
   if (text.size() > kLimit) {
-    throw Error(printable(path) + ": this is no trace, and a scenario is at most " +
-                formatBytes(limits::kJsonBytes));
+    throw Error(say("problem.too_large", "{}: this is no trace, and a scenario is at most {}",
+                    printable(path), formatBytes(limits::kJsonBytes)));
   }
   return std::string(text);
 }

@@ -21,6 +21,8 @@ std::vector<GalleryEntry> listGallery(const std::string& folder);
 std::string programFolder();
 // ../share/gmpsim/scenarios from there, or else those of the source tree that it was built from.
 std::string bundledScenarios();
+// The translations, which lie beside them.
+std::string bundledLocales();
 
 struct FolderEntry {
   std::string name;

@@ -1,8 +1,7 @@
 #include "ui/model/document.hpp"
 
-#include <fmt/core.h>
-
 #include "core/base/text.hpp"
+#include "report/message.hpp"
 #include "ui/model/disk.hpp"
 
 namespace gmpsim::ui {
@@ -20,13 +19,16 @@ void OpenDocument::setRun(std::shared_ptr<Run> run, Baseline baseline, std::vect
   if (run_->fromGo()) goTrace_ = run_;
   diagnosis_ = run_->fromGo() ? goDiagnosis_ : nullptr;
   profiles_.reset();
-  if (draft_ && draft_->scenario()) description_ = printable(draft_->scenario()->description);
-  if (run_->fromGo()) description_.clear();
+  if (draft_ && draft_->scenario())
+    description_ = [english = draft_->scenario()->description] { return printable(translated(english)); };
+  if (run_->fromGo()) description_ = {};
   if (showsPredictedRun()) {
-    description_ = fmt::format(
-        "This is a prediction, and not what Go recorded: the model of {}, simulated with {}. Press P to go "
-        "back to the Go trace.",
-        printable(fileNameOf(path_)), baseline_.change);
+    description_ = [file = printable(fileNameOf(path_)), change = baseline_.change] {
+      return say("about.predicted",
+                 "This is a prediction, and not what Go recorded: the model of {}, simulated with {}. Press "
+                 "P to go back to the Go trace.",
+                 file, change());
+    };
   }
 }
 

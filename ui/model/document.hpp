@@ -26,7 +26,7 @@ namespace gmpsim::ui {
 // the unchanged model of a predicted one.
 struct Baseline {
   std::shared_ptr<const RunFigures> figures;
-  std::string change;  // what differs between the two, in words
+  Wording change;  // what differs between the two, in words
 };
 
 class OpenDocument {
@@ -40,7 +40,7 @@ class OpenDocument {
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] bool unsaved() const { return draft_ && draft_->unsaved(); }
   // The description of the scenario that was run.
-  [[nodiscard]] const std::string& description() const { return description_; }
+  [[nodiscard]] std::string description() const { return description_(); }
 
   // Each is null while there is none.
   [[nodiscard]] const Draft* draft() const { return draft_.get(); }
@@ -78,7 +78,7 @@ class OpenDocument {
   bool searching_ = false;
 
   std::shared_ptr<Run> run_;
-  std::string description_;
+  Wording description_;
   Baseline baseline_;
   std::vector<Remark> searchResult_;
   std::optional<Review> review_;

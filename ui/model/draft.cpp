@@ -6,6 +6,7 @@
 #include "analysis/file_kind.hpp"
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
+#include "report/message.hpp"
 #include "workload/scenario/loader.hpp"
 
 namespace gmpsim::ui {
@@ -65,7 +66,8 @@ void Draft::addBurst(Time at) {
   parse();
   if (!scenario_) throw Error(problem_);
   if (scenario_->listeners.empty())
-    throw Error("a burst needs a listener, and this scenario has no `serve` step");
+    throw Error(say("problem.burst_needs_listener",
+                    "a burst needs a listener, and this scenario has no `serve` step"));
   // It speaks the protocol of the clients that are there.
   const auto clients =
       nlohmann::ordered_json::parse(scenario_->json).value("clients", nlohmann::ordered_json::object());

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/text.hpp"
+#include "report/message.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -43,9 +44,10 @@ EventFilter::EventFilter(std::string_view words) : EventFilter() {
     at = end + 1;
     if (word.empty() || takeWord(word, named)) continue;
     const bool value = word.find('=') != std::string::npos;
-    problem_ = "\"" + printable(word) +
-               (value ? "\" is no value of any event; write e.g. cause=steal"
-                      : "\" is no kind of event, and no G, M, P or fd");
+    problem_ =
+        value ? say("filter.no_value", "\"{}\" is no value of any event; write e.g. cause=steal",
+                    printable(word))
+              : say("filter.no_kind", "\"{}\" is no kind of event, and no G, M, P or fd", printable(word));
     kinds_.reset();
     return;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/text.hpp"
+#include "report/message.hpp"
 
 namespace gmpsim::ui {
 
@@ -35,10 +36,11 @@ void Intake::end() {
   awaitSinks();
   header_.notes = flowing_->notes;
   if (overflowed_) {
-    header_.notes.push_back("Cut off at " + formatInstant(lastTime_) + ": the window holds at most " +
-                            formatCount(static_cast<std::int64_t>(limit_)) +
-                            " events here. `--from` opens a later part of a trace, and `gmpsim run` and "
-                            "`gmpsim stats` take runs of any length.");
+    header_.notes.push_back(
+        say("notice.cut_off",
+            "Cut off at {}: the window holds at most {} events here. `--from` opens a later part of a trace, "
+            "and `gmpsim run` and `gmpsim stats` take runs of any length.",
+            formatInstant(lastTime_), formatCount(static_cast<std::int64_t>(limit_))));
   }
   for (TraceSink* sink : sinks_) sink->end();
 }

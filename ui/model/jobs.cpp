@@ -4,9 +4,35 @@
 
 #include <utility>
 
+#include "report/message.hpp"
+
 namespace gmpsim::ui {
 
-void JobControl::enter(const char* stage) {
+std::string stageText(JobStage stage) {
+  switch (stage) {
+    case JobStage::Starting:
+      return say("job.starting", "Starting");
+    case JobStage::Reading:
+      return say("job.reading", "Reading");
+    case JobStage::Simulating:
+      return say("job.simulating", "Simulating");
+    case JobStage::Searching:
+      return say("job.searching", "Searching interleavings");
+    case JobStage::RunningReal:
+      return say("job.running_real", "Running on real epoll");
+    case JobStage::Deriving:
+      return say("job.deriving", "Deriving a model");
+    case JobStage::Predicting:
+      return say("job.predicting", "Predicting");
+    case JobStage::SimulatingBaseline:
+      return say("job.simulating_baseline", "Simulating the baseline");
+    case JobStage::Saving:
+      return say("job.saving", "Saving");
+  }
+  unknownEnumerator();
+}
+
+void JobControl::enter(JobStage stage) {
   stage_ = stage;
   progress.fraction = -1;
   // The flag is cleared before `abandoned_` is read, and abandon() writes the two in the other order. However

@@ -16,11 +16,26 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <string>
 
 #include "core/base/progress.hpp"
 #include "ui/model/executor.hpp"
 
 namespace gmpsim::ui {
+
+// What a job tells the user that it is doing.
+enum class JobStage : std::uint8_t {
+  Starting,
+  Reading,
+  Simulating,
+  Searching,
+  RunningReal,
+  Deriving,
+  Predicting,
+  SimulatingBaseline,
+  Saving
+};
+std::string stageText(JobStage stage);
 
 // What a job and the window share while it runs.
 class JobControl {
@@ -32,15 +47,15 @@ class JobControl {
 
   // Begins the next stage. A cancel cuts only one stage short, so that after a cancelled search a run is
   // still made and shown. An abandoned job stays cancelled.
-  void enter(const char* stage);
+  void enter(JobStage stage);
   void abandon();
-  [[nodiscard]] const char* stage() const { return stage_; }
+  [[nodiscard]] JobStage stage() const { return stage_; }
   // For a job that has two things to do at once.
   [[nodiscard]] Executor& executor() const { return executor_; }
 
  private:
   Executor& executor_;
-  std::atomic<const char*> stage_{"Starting"};
+  std::atomic<JobStage> stage_{JobStage::Starting};
   std::atomic<bool> abandoned_{false};
 };
 

@@ -1,5 +1,6 @@
 #include "ui/model/knobs.hpp"
 
+#include "report/message.hpp"
 #include "ui/model/draft.hpp"
 
 namespace gmpsim::ui {
@@ -9,7 +10,8 @@ std::vector<Knob> knobsOf(const Scenario& scenario) {
   const Policy preset = presetOf(scenario.profile);
   std::vector<Knob> knobs;
 #define GMPSIM_UI_KNOB(member, key, description, value, choices) \
-  knobs.push_back({key, description, value, choices, policy.member != preset.member});
+  knobs.push_back(                                               \
+      {key, sayFromTable("policy." key, description), value, choices, policy.member != preset.member});
 #define GMPSIM_UI_COUNT(member, key, current, old, least, most, description) \
   GMPSIM_UI_KNOB(member, key, description, std::to_string(policy.member), {})
 #define GMPSIM_UI_TIME(member, key, current, old, least, most, description) \

@@ -5,47 +5,49 @@
 
 #include "core/base/text.hpp"
 #include "report/estimate_text.hpp"
+#include "report/message.hpp"
 
 namespace gmpsim::ui {
 namespace {
 
 struct CauseStyle {
   Tone tone;
-  std::string_view meaning;
+  std::string meaning;
 };
 
 CauseStyle causeStyle(Cause cause) {
   switch (cause) {
     case Cause::Unpolled:
-      return {Tone::Unpolled, "Ready in the kernel, and not yet polled."};
+      return {Tone::Unpolled, say("cause_meaning.unpolled", "Ready in the kernel, and not yet polled.")};
     case Cause::Runnable:
-      return {Tone::Runnable, "In a run queue, waiting for a P."};
+      return {Tone::Runnable, say("cause_meaning.runnable", "In a run queue, waiting for a P.")};
     case Cause::Running:
-      return {Tone::Running, "Running its own code."};
+      return {Tone::Running, say("cause_meaning.running", "Running its own code.")};
     case Cause::Stw:
-      return {Tone::Stopped, "The world was stopped."};
+      return {Tone::Stopped, say("cause_meaning.stw", "The world was stopped.")};
     case Cause::Assist:
-      return {Tone::Gc, "Marking, to pay for its allocations."};
+      return {Tone::Gc, say("cause_meaning.assist", "Marking, to pay for its allocations.")};
     case Cause::Throttled:
-      return {Tone::OffCpu, "Frozen by the CPU quota."};
+      return {Tone::OffCpu, say("cause_meaning.throttled", "Frozen by the CPU quota.")};
     case Cause::Syscall:
-      return {Tone::Syscall, "In system calls."};
+      return {Tone::Syscall, say("cause_meaning.syscall", "In system calls.")};
     case Cause::Sync:
-      return {Tone::Sync, "On a channel, mutex or WaitGroup."};
+      return {Tone::Sync, say("cause_meaning.sync", "On a channel, mutex or WaitGroup.")};
     case Cause::Sleep:
-      return {Tone::Timer, "Sleeping."};
+      return {Tone::Timer, say("cause_meaning.sleep", "Sleeping.")};
     case Cause::Network:
-      return {Tone::Network, "On the wire, or waiting for a peer."};
+      return {Tone::Network, say("cause_meaning.network", "On the wire, or waiting for a peer.")};
     case Cause::TimerLate:
-      return {Tone::Spinning, "Its timer was due, and not yet run."};
+      return {Tone::Spinning, say("cause_meaning.timer_late", "Its timer was due, and not yet run.")};
     case Cause::Gc:
-      return {Tone::Gc, "Waiting for the garbage collector."};
+      return {Tone::Gc, say("cause_meaning.gc", "Waiting for the garbage collector.")};
     case Cause::Neighbour:
-      return {Tone::OffCpu, "Its thread could run, but another process had the CPU."};
+      return {Tone::OffCpu,
+              say("cause_meaning.neighbour", "Its thread could run, but another process had the CPU.")};
     case Cause::Descheduled:
-      return {Tone::OffCpu, "Its thread could run, but had no CPU."};
+      return {Tone::OffCpu, say("cause_meaning.descheduled", "Its thread could run, but had no CPU.")};
     case Cause::Client:
-      return {Tone::Idle, "In the client."};
+      return {Tone::Idle, say("cause_meaning.client", "In the client.")};
   }
   return {};
 }
@@ -128,12 +130,18 @@ LatencyPlot plotLatency(const RunFigures& figures, std::size_t series, const Run
   return plot;
 }
 
+std::string percentileName(std::size_t index) {
+  const auto& [name, share] = kPercentiles.at(index);
+  return share == 1 ? say("latency.max", "max") : name;
+}
+
 std::string percentileText(const Series& series, double share) {
-  return series.durations.empty() ? "none" : formatEstimate(series.durations.percentile(share));
+  return series.durations.empty() ? say("latency.none", "none")
+                                  : formatEstimate(series.durations.percentile(share));
 }
 
 Tone toneOf(Cause cause) { return causeStyle(cause).tone; }
 
-std::string_view meaningOf(Cause cause) { return causeStyle(cause).meaning; }
+std::string meaningOf(Cause cause) { return causeStyle(cause).meaning; }
 
 }  // namespace gmpsim::ui

@@ -42,10 +42,12 @@ struct LatencyPlot {
 
 const Series* counterpartOf(const Series& series, const RunFigures* other);
 LatencyPlot plotLatency(const RunFigures& figures, std::size_t series, const RunFigures* previous);
+// Of that one of kPercentiles, as people read it.
+std::string percentileName(std::size_t index);
 // `share` is from 0 to 1.
 std::string percentileText(const Series& series, double share);
 
 Tone toneOf(Cause cause);
-std::string_view meaningOf(Cause cause);
+std::string meaningOf(Cause cause);
 
 }  // namespace gmpsim::ui

@@ -219,6 +219,13 @@ constexpr std::array<std::pair<const char*, StartupAction (*)(const std::string&
      {"press", pressing},
      {"race", openingRace}}};
 
+Language languageNamed(const std::string& value) {
+  const std::vector<std::string>& names = enumNames<Language>();
+  const auto found = std::find(names.begin(), names.end(), value);
+  if (found == names.end()) throw Error("write one of " + listText(names));
+  return static_cast<Language>(found - names.begin());
+}
+
 void readOption(WindowOptions& options, const std::string& name, const std::string& value) {
   options.help |= name == "help";
   options.version |= name == "version";
@@ -232,6 +239,7 @@ void readOption(WindowOptions& options, const std::string& name, const std::stri
   if (name == "status") options.status = value;
   if (name == "source" && !isFolder(value)) throw Error("there is no such folder");
   if (name == "source") options.sources.push_back(value);
+  if (name == "lang") options.language = languageNamed(value);
   if (name == "from") options.range.from = parseTime(value);
   if (name == "until") options.range.until = parseTime(value);
   if (name == "scale") options.scale = scaleIn(value);
@@ -252,6 +260,7 @@ void namingOption(const std::string& option, const std::function<void()>& work) 
 
 void openFile(Session& session, const WindowOptions& options) {
   session.changeView().theme = options.theme;
+  if (options.language) session.setLanguage(*options.language);
   for (const std::string& folder : options.sources) session.addSourceFolder(folder);
   if (!options.file.empty()) session.open(options.file, options.range);
 }
@@ -279,6 +288,7 @@ Opens a scenario, a trace (.gmpt, .jsonl) or a Go execution trace; with no FILE,
   --theme THEME      dark or light
   --size WxH         The window's size in pixels
   --scale FACTOR     The size of everything in it, as far as the window has room
+  --lang en|zh       The language of the window; without it, the locale decides
   --status FILE      Keeps in FILE what the window shows, and where, for scripts
   --from TIME        Leaves out what comes before this time in the trace
   --until TIME       Leaves out what comes after this time
@@ -311,7 +321,7 @@ WindowOptions parseOptions(std::vector<std::string> arguments) {
   std::vector<option> known;
   known.reserve(kActionOptions.size());
   for (const auto& action : kActionOptions) known.push_back({action.first, required_argument, nullptr, 0});
-  for (const char* name : {"screenshot", "size", "scale", "status", "source", "from", "until"})
+  for (const char* name : {"screenshot", "size", "scale", "status", "source", "from", "until", "lang"})
     known.push_back({name, required_argument, nullptr, 0});
   for (const char* name : {"animation", "panel", "theme"})
     known.push_back({name, required_argument, nullptr, 0});

@@ -20,6 +20,7 @@ struct WindowOptions {
   std::vector<std::string> sources;
   std::optional<std::pair<int, int>> size;
   std::optional<float> scale;
+  std::optional<Language> language;
   bool help = false, version = false;
   // What to do once the file is open, in the order given.
   std::vector<StartupAction> actions;

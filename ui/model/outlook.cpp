@@ -7,6 +7,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/limits.hpp"
+#include "report/message.hpp"
 #include "study/derive/labels.hpp"
 #include "ui/model/producers.hpp"
 
@@ -14,8 +15,8 @@ namespace gmpsim::ui {
 namespace {
 
 // Entering a stage would forget a cancel.
-void enterUnlessCancelled(JobControl& control, const char* stage) {
-  if (control.progress.cancel) throw Error("cancelled");
+void enterUnlessCancelled(JobControl& control, JobStage stage) {
+  if (control.progress.cancel) throw Error(say("problem.cancelled", "cancelled"));
   control.enter(stage);
 }
 
@@ -26,12 +27,12 @@ std::shared_ptr<const Scenario> sharedScenarioOf(const study::Model& model, cons
 OutlookResult workOutStages(const OutlookRequest& request, JobControl& control) {
   const auto outlook = std::make_shared<Outlook>(request.earlier ? *request.earlier : Outlook());
   if (!outlook->model) {
-    enterUnlessCancelled(control, "Deriving a model");
+    enterUnlessCancelled(control, JobStage::Deriving);
     const TraceSource source = [&](TraceSink& sink) { request.goTrace->sendTo(sink, control.progress); };
     outlook->model = std::make_shared<const study::Model>(study::deriveModel(source, request.origin));
   }
   if (!request.earlier || request.earlier->change != request.change) {
-    enterUnlessCancelled(control, "Predicting");
+    enterUnlessCancelled(control, JobStage::Predicting);
     outlook->change = request.change;
     outlook->scenario = sharedScenarioOf(*outlook->model, request.change);
     outlook->prediction = study::predict(*outlook->model, request.change, &control.progress);
@@ -39,10 +40,10 @@ OutlookResult workOutStages(const OutlookRequest& request, JobControl& control) 
   if (!request.withRun) return {outlook};
 
   if (!outlook->baseline && request.change != study::Change()) {
-    enterUnlessCancelled(control, "Simulating the baseline");
+    enterUnlessCancelled(control, JobStage::SimulatingBaseline);
     outlook->baseline = Run(fromSimulator(sharedScenarioOf(*outlook->model, {})), control).figures();
   }
-  enterUnlessCancelled(control, "Simulating");
+  enterUnlessCancelled(control, JobStage::Simulating);
   return {outlook, std::make_shared<Run>(fromSimulator(outlook->scenario), control)};
 }
 
@@ -70,7 +71,8 @@ void setSetting(study::Change& change, const std::string& path, const std::strin
 
 void setAssignment(study::Change& change, const std::string& text) {
   const std::size_t equals = text.find('=');
-  if (equals == std::string::npos) throw Error("write a setting as PATH=VALUE, such as machine.cpus=8");
+  if (equals == std::string::npos)
+    throw Error(say("problem.setting_form", "write a setting as PATH=VALUE, such as machine.cpus=8"));
   setSetting(change, text.substr(0, equals), text.substr(equals + 1));
 }
 

@@ -6,7 +6,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <string_view>
 
 namespace gmpsim::ui {
 
@@ -49,50 +48,38 @@ inline constexpr std::size_t kTones = static_cast<std::size_t>(Tone::Idle) + 1;
 struct ToneStyle {
   Color fill;
   Color label;
-  std::string_view name;
-  std::string_view meaning;
 };
 
 constexpr ToneStyle styleOf(Tone tone) {
   switch (tone) {
     case Tone::None:
-      return {color::kPanel, color::kFaint, "none", ""};
+      return {color::kPanel, color::kFaint};
     case Tone::Running:
-      return {0xff009e73, color::kOnBright, "running",
-              "A goroutine runs its own code, on a thread (M) that holds a P."};
+      return {0xff009e73, color::kOnBright};
     case Tone::Runnable:
-      return {0xfff0e442, color::kOnBright, "runnable",
-              "A goroutine could run, and waits in a queue for a P."};
+      return {0xfff0e442, color::kOnBright};
     case Tone::Network:
-      return {0xff56b4e9, color::kOnBright, "network wait",
-              "A goroutine is parked in a pollDesc, or a thread is blocked in epoll_wait."};
+      return {0xff56b4e9, color::kOnBright};
     case Tone::Timer:
-      return {0xff0072b2, color::kOnDeep, "timer wait", "A goroutine sleeps until its timer fires."};
+      return {0xff0072b2, color::kOnDeep};
     case Tone::Sync:
-      return {0xffcc79a7, color::kOnBright, "sync wait",
-              "A goroutine is parked on a channel, a mutex or a WaitGroup."};
+      return {0xffcc79a7, color::kOnBright};
     case Tone::Syscall:
-      return {0xffd55e00, color::kOnBright, "syscall",
-              "A goroutine and its thread are inside a system call."};
+      return {0xffd55e00, color::kOnBright};
     case Tone::Spinning:
-      return {0xffe69f00, color::kOnBright, "spinning", "A thread has no work, and looks for some to steal."};
+      return {0xffe69f00, color::kOnBright};
     case Tone::Scheduling:
-      return {0xff98a1b0, color::kOnBright, "scheduling",
-              "A thread is waking up, or is in the scheduler's own code."};
+      return {0xff98a1b0, color::kOnBright};
     case Tone::Gc:
-      return {0xff7b61d9, color::kOnDeep, "GC work",
-              "A goroutine marks or sweeps for the garbage collector."};
+      return {0xff7b61d9, color::kOnDeep};
     case Tone::Stopped:
-      return {0xff9e2a3f, color::kOnDeep, "stopped", "The world is stopped: no P runs goroutines."};
+      return {0xff9e2a3f, color::kOnDeep};
     case Tone::Unpolled:
-      return {0xfff4f1ea, color::kBlack, "unpolled",
-              "A socket is ready in the kernel, and the runtime has not asked yet."};
+      return {0xfff4f1ea, color::kBlack};
     case Tone::OffCpu:
-      return {0xff6b4a2b, color::kOnDeep, "no CPU",
-              "The kernel keeps a thread off the CPUs, or the quota freezes all."};
+      return {0xff6b4a2b, color::kOnDeep};
     case Tone::Idle:
-      return {0xff4a4f57, color::kWhite, "idle",
-              "Nothing to do: an idle P, a parked thread, a resting GC worker."};
+      return {0xff4a4f57, color::kWhite};
   }
   return {};
 }

@@ -50,7 +50,7 @@ std::string PinnedRuns::titleOf(const NamedRun& run) const {
   if (baseline == pinned_.end() || baseline->run == run.run) return name;
   const TraceHeader &before = baseline->run->header(), &after = run.run->header();
   const bool comparable = !before.scenario.empty() && !after.scenario.empty();
-  const std::string change = comparable ? describeChange(before.scenario, after.scenario) : "";
+  const std::string change = comparable ? describeChange(before.scenario, after.scenario)() : "";
   return change.empty() ? say("beside.other_run", "{}, {}", name, sourceText(after.source)) : change;
 }
 

@@ -33,7 +33,8 @@ pid_t spawnQuietly(std::vector<std::string> words, const std::string& errorFile)
   const int error = posix_spawn(&child, arguments[0], &files, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&files);
   if (error != 0)
-    throw Error("cannot run " + printable(words[0]) + ": " + std::generic_category().message(error));
+    throw Error(say("problem.cannot_run", "cannot run {}: {}", printable(words[0]),
+                    std::generic_category().message(error)));
   return child;
 }
 
@@ -62,7 +63,8 @@ void produceWithProgram(const std::string& command, const Scenario& scenario,
   if (!pathExists(output) || (failed && !progress.cancel)) {
     std::string said = readScenarioText(errors);
     said.erase(said.find_last_not_of('\n') + 1);
-    throw Error(said.empty() ? "gmpsim " + command + " ended without a trace" : printable(said));
+    throw Error(said.empty() ? say("problem.no_trace_made", "gmpsim {} ended without a trace", command)
+                             : printable(said));
   }
   progress.cancel = false;
   readTrace(output, sink, &progress);

@@ -1,11 +1,10 @@
 #include "ui/model/producers.hpp"
 
-#include <fmt/core.h>
-
 #include "analysis/open.hpp"
 #include "core/base/cpus.hpp"
 #include "core/base/text.hpp"
 #include "report/explore_text.hpp"
+#include "report/message.hpp"
 #include "sim/simulate.hpp"
 #include "study/explore/explore.hpp"
 
@@ -32,16 +31,21 @@ SearchOutcome searchInterleavings(const std::shared_ptr<const Scenario>& scenari
   const auto found = std::make_shared<const study::Exploration>(study::explore(*scenario, search, &progress));
   const std::string schedules = formatCount(static_cast<std::int64_t>(found->coverage.schedules));
   if (!found->race) {
-    return {
-        fromSimulator(scenario),
-        {{true,
-          schedules +
-              " schedules kept every invariant. That is evidence, not proof. An ordinary run is shown."}}};
+    const auto clean = [schedules] {
+      return say("search.clean",
+                 "{} schedules kept every invariant. That is evidence, not proof. An ordinary run is shown.",
+                 schedules);
+    };
+    return {fromSimulator(scenario), {{true, clean}}};
   }
-  std::string text = fmt::format(
-      "Schedule {} of the search breaks an invariant. This is it, with needless switches taken out:",
-      schedules);
-  for (const std::string& line : storyLines(*found->race)) text += "\n· " + printable(line);
+  const auto text = [schedules, found] {
+    std::string story =
+        say("search.found",
+            "Schedule {} of the search breaks an invariant. This is it, with needless switches taken out:",
+            schedules);
+    for (const std::string& line : storyLines(*found->race)) story += "\n· " + printable(line);
+    return story;
+  };
   return {[found](TraceSink& sink, Progress& /*progress*/) { found->race->trace.sendTo(sink); },
           {{false, text}}};
 }

@@ -1,7 +1,5 @@
 #include "ui/model/review.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "analysis/validate/validator.hpp"
@@ -10,6 +8,8 @@
 #include "core/base/text.hpp"
 #include "report/expectation_text.hpp"
 #include "report/finding_text.hpp"
+#include "report/message.hpp"
+#include "report/phrases.hpp"
 #include "study/compare/against.hpp"
 #include "study/expectations.hpp"
 #include "ui/model/draft.hpp"
@@ -19,8 +19,10 @@ namespace gmpsim::ui {
 namespace {
 
 Remark remarkOn(const Finding& finding) {
-  Remark remark{false,
-                fmt::format("Rule {}: {}", numberOf(finding.rule), printable(findingMessage(finding)))};
+  Remark remark{false, [finding] {
+                  return say("review.rule", "Rule {}: {}", numberOf(finding.rule),
+                             printable(findingMessage(finding)));
+                }};
   if (finding.at.index != kNoEvent) remark.event = finding.at.index;
   for (const IndexedEvent& earlier : finding.leadUp) remark.story.push_back(toSize(earlier.index));
   return remark;
@@ -32,33 +34,45 @@ std::vector<Remark> reviewInvariants(const Run& run, Progress& progress) {
   std::vector<Remark> remarks;
   for (const Finding& finding : validator.findings()) remarks.push_back(remarkOn(finding));
   if (!remarks.empty()) return remarks;
-  return {
-      {true, fmt::format("All {} events keep the {} rules that apply to such a trace",
-                         formatCount(run.figures()->summary.events), rulesFor(run.header().source).size())}};
+  const std::int64_t events = run.figures()->summary.events;
+  const std::size_t rules = rulesFor(run.header().source).size();
+  return {{true, [events, rules] {
+             return say("review.rules_kept", "All {} events keep the {} rules that apply to such a trace",
+                        formatCount(events), rules);
+           }}};
 }
 
 Remark tooLittleCompared(const StepComparison& steps) {
-  return {false,
-          fmt::format("Too little could be compared to tell whether the two runs agree: {} of {} steps",
-                      formatCount(steps.compared), formatCount(steps.steps))};
+  return {false, [compared = formatCount(steps.compared), all = formatCount(steps.steps)] {
+            return say("review.too_little",
+                       "Too little could be compared to tell whether the two runs agree: {} of {} steps",
+                       compared, all);
+          }};
 }
 
 std::vector<Remark> reviewAgainst(const Run& run, const StepComparison& steps) {
   if (steps.finding) return {remarkOn(*steps.finding)};
   const Summary& summary = run.figures()->summary;
-  const std::int64_t goroutines = summary.goroutines.created;
-  return {
-      {true, fmt::format("Its {} goroutine{}{} made the same steps with the same outcomes, in the {} of {} "
-                         "steps that timing does not decide",
-                         formatCount(goroutines), goroutines == 1 ? "" : "s",
-                         summary.clients.empty() ? "" : " and its clients", formatCount(steps.compared),
-                         formatCount(steps.steps))}};
+  const auto text = [created = static_cast<std::uint64_t>(summary.goroutines.created),
+                     alone = summary.clients.empty(), compared = formatCount(steps.compared),
+                     all = formatCount(steps.steps)] {
+    const std::string goroutines = counted::goroutines(created);
+    return alone ? say("review.same_steps",
+                       "Its {} made the same steps with the same outcomes, in the {} of {} steps that timing "
+                       "does not decide",
+                       goroutines, compared, all)
+                 : say("review.same_steps_with_clients",
+                       "Its {} and its clients made the same steps with the same outcomes, in the {} of {} "
+                       "steps that timing does not decide",
+                       goroutines, compared, all);
+  };
+  return {{true, text}};
 }
 
 std::vector<Remark> remarksOn(const std::vector<Expectation>& expectations, const Run& run) {
   std::vector<Remark> remarks;
   for (const ExpectationResult& result : checkExpectations(expectations, run.figures()->summary)) {
-    remarks.push_back({result.met, expectationSentence(result)});
+    remarks.push_back({result.met, [result] { return expectationSentence(result); }});
   }
   return remarks;
 }
@@ -66,35 +80,44 @@ std::vector<Remark> remarksOn(const std::vector<Expectation>& expectations, cons
 // What scenarios are written to show, each as the words of an EventFilter.
 struct Mechanism {
   const char* words;
-  const char* absence;
+  std::string absence;
 };
-constexpr std::array<Mechanism, 14> kMechanisms{{
-    {"g_sysret call=read error=again", "No read found its socket empty, so none had to park"},
-    {"g_park reason=net_write", "No goroutine parked on a full write buffer"},
-    {"pd_word cause=consume", "No wait found its socket ready already"},
-    {"g_ready cause=park_refused", "No park was refused"},
-    {"g_ready cause=deadline", "No deadline woke a goroutine"},
-    {"g_ready cause=close", "No close woke a goroutine"},
-    {"g_ready site=find_runnable", "findRunnable's poll woke no goroutine"},
-    {"g_ready site=blocking", "The blocking poll woke no goroutine"},
-    {"g_ready site=sysmon", "sysmon's poll woke no goroutine"},
-    {"g_ready site=gc_idle", "No idle GC worker's poll woke a goroutine"},
-    {"g_ready site=start_the_world", "The poll at the restart of the world woke no goroutine"},
-    {"queue_move cause=steal", "No goroutine was stolen"},
-    {"retake", "No P was taken from a system call"},
-    {"throttle", "No CPU quota froze the process"},
-}};
+
+std::vector<Mechanism> mechanisms() {
+  return {
+      {"g_sysret call=read error=again",
+       say("review.no_empty_read", "No read found its socket empty, so none had to park")},
+      {"g_park reason=net_write", say("review.no_full_buffer", "No goroutine parked on a full write buffer")},
+      {"pd_word cause=consume", say("review.no_ready_already", "No wait found its socket ready already")},
+      {"g_ready cause=park_refused", say("review.no_refused_park", "No park was refused")},
+      {"g_ready cause=deadline", say("review.no_deadline", "No deadline woke a goroutine")},
+      {"g_ready cause=close", say("review.no_close", "No close woke a goroutine")},
+      {"g_ready site=find_runnable",
+       say("review.no_find_runnable_poll", "findRunnable's poll woke no goroutine")},
+      {"g_ready site=blocking", say("review.no_blocking_poll", "The blocking poll woke no goroutine")},
+      {"g_ready site=sysmon", say("review.no_sysmon_poll", "sysmon's poll woke no goroutine")},
+      {"g_ready site=gc_idle", say("review.no_gc_idle_poll", "No idle GC worker's poll woke a goroutine")},
+      {"g_ready site=start_the_world",
+       say("review.no_restart_poll", "The poll at the restart of the world woke no goroutine")},
+      {"queue_move cause=steal", say("review.no_steal", "No goroutine was stolen")},
+      {"retake", say("review.no_retake", "No P was taken from a system call")},
+      {"throttle", say("review.no_throttle", "No CPU quota froze the process")},
+  };
+}
 
 std::vector<Remark> missingMechanisms(const Run& real, const Run& simulated) {
   std::vector<Remark> remarks;
-  for (const Mechanism& mechanism : kMechanisms) {
-    const EventFilter filter(mechanism.words);
+  const std::vector<Mechanism> all = mechanisms();
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const EventFilter filter(all[i].words);
     GMPSIM_CHECK(filter.problem().empty(), "a mechanism has words that no filter takes");
     const auto happens = [&filter](const Run& run) {
       return filter.firstIn(EventReader(run.store()), 0, SIZE_MAX).has_value();
     };
-    if (happens(simulated) && !happens(real))
-      remarks.push_back({false, std::string(mechanism.absence) + ", unlike in the simulation"});
+    if (!happens(simulated) || happens(real)) continue;
+    remarks.push_back({false, [i] {
+                         return say("review.unlike", "{}, unlike in the simulation", mechanisms()[i].absence);
+                       }});
   }
   return remarks;
 }

@@ -6,12 +6,13 @@
 #include <vector>
 
 #include "ui/model/run.hpp"
+#include "ui/model/wording.hpp"
 
 namespace gmpsim::ui {
 
 struct Remark {
   bool good = true;
-  std::string text;
+  Wording text;
   std::optional<std::size_t> event;
   std::vector<std::size_t> story;  // the events that led to it
 };

@@ -5,6 +5,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/base/thread.hpp"
+#include "report/message.hpp"
 #include "ui/model/intake.hpp"
 #include "ui/model/platform.hpp"
 
@@ -40,7 +41,7 @@ Run::Run(const Producer& produce, JobControl& control, std::size_t limit) {
   TeeSink figures({&store_, &effort_, &series});
   Intake intake(header_, {&fold, &figures}, control, limit);
   produce(intake, control.progress);
-  if (store_.size() == 0) throw Error("the trace has no events");
+  if (store_.size() == 0) throw Error(say("problem.no_events", "the trace has no events"));
   *figures_ = {period(), effort_.takeSummary(), std::move(series.series), series.leftOut};
   if (!figures_->series.empty()) return;
   Series waits = waitSeries(lanes_, store_);
@@ -52,7 +53,7 @@ void Run::sendTo(TraceSink& sink, Progress& progress) const {
   sink.begin(header_);
   for (std::size_t block = 0; block < store_.blocks(); ++block) {
     letOthersRun();
-    if (progress.cancel) throw Error("cancelled");
+    if (progress.cancel) throw Error(say("problem.cancelled", "cancelled"));
     progress.fraction = static_cast<double>(block) / static_cast<double>(store_.blocks());
     sink.write(events.block(block));
   }

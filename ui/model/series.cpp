@@ -2,6 +2,7 @@
 
 #include "analysis/activity/work_stream.hpp"
 #include "core/base/text.hpp"
+#include "report/message.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -33,9 +34,10 @@ Sample SampleCodec::unpack(const Row& row, std::size_t /*index*/) {
 }
 
 std::string Series::title() const {
-  if (of == Of::Requests && group == kAllGroups) return "All requests";
-  if (of == Of::Waits) return "Waits for a P";
-  return (of == Of::Requests ? "Requests of " : "Span ") + name;
+  if (of == Of::Requests && group == kAllGroups) return say("series.all", "All requests");
+  if (of == Of::Waits) return say("series.waits", "Waits for a P");
+  return of == Of::Requests ? say("series.requests", "Requests of {}", name)
+                            : say("series.span", "Span {}", name);
 }
 
 void SeriesSink::begin(const TraceHeader& header) {

@@ -4,6 +4,8 @@
 
 #include <tuple>
 
+#include "report/message.hpp"
+
 namespace gmpsim::ui {
 
 void Session::attempt(const std::function<void()>& work) {
@@ -21,6 +23,8 @@ ViewState& Session::changeView() {
   invalidate();
   return view_;
 }
+
+void Session::setLanguage(Language language) { changeView().setLanguage(language); }
 
 bool Session::active() const {
   return jobs_.anyActive() || secondsUntilRerun_ || !queued_.empty() ||
@@ -56,7 +60,7 @@ void Session::play(double seconds) {
   const auto place = [player] { return std::tuple(player->index(), player->time(), player->check()); };
   const auto before = place();
   const bool atBreakpoint = player->play(seconds);
-  if (atBreakpoint) view_.notice = "Stopped at the breakpoint";
+  if (atBreakpoint) view_.notice = say("notice.at_breakpoint", "Stopped at the breakpoint");
   // At a few steps a second, most frames show what the last one did.
   if (!player->playing() || place() != before) invalidate();
 }

@@ -71,6 +71,8 @@ class Session {
   // The time under the pointer, while that is over the timeline. Keys zoom round it, and nothing draws it.
   void setPointerTime(std::optional<Time> time) { pointerTime_ = time; }
   void cancelJob() { jobs_.cancelForeground(); }
+  // Throws Error if its catalogue cannot be read.
+  void setLanguage(Language language);
 
   void addSourceFolder(const std::string& folder) { sources_.addFolder(folder); }
 
@@ -116,6 +118,7 @@ class Session {
   void runCommand(UiCommand command);
   void dismiss();
   void toggleGallery();
+  void switchLanguage();
   void showTab(Tab tab);
   void copyVerdict();
   void step(int direction);
@@ -137,7 +140,7 @@ class Session {
   void orderPicture(const std::string& path);
 
   // session_runs.cpp
-  void produce(const char* stage, Producer producer, std::function<void(const std::shared_ptr<Run>&)> then);
+  void produce(JobStage stage, Producer producer, std::function<void(const std::shared_ptr<Run>&)> then);
   void rerun();
   void search();
   void runReal();

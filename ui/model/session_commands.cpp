@@ -1,5 +1,6 @@
 // What each action and command does. Neither switch has a default, so a new one must be handled to compile.
 #include "core/base/error.hpp"
+#include "report/message.hpp"
 #include "report/verdict_text.hpp"
 #include "ui/model/session.hpp"
 #include "ui/model/step_reference.hpp"
@@ -157,13 +158,14 @@ void Session::runCommand(UiCommand command) {
     case UiCommand::NewScenario: whenEditsAreSafe([this] { newScenario(); }); break;
     case UiCommand::Open: view_.dialog = Dialog::Open; break;
     case UiCommand::SaveScenario:
-      if (document_.draft() == nullptr) throw Error("there is no scenario to save");
+      if (document_.draft() == nullptr) throw Error(say("problem.nothing_to_save", "there is no scenario to save"));
       view_.dialog = Dialog::SaveScenario;
       break;
     case UiCommand::SaveTrace: view_.dialog = Dialog::SaveTrace; break;
     case UiCommand::SavePicture: askForPicture(PictureFormat::Png); break;
     case UiCommand::SaveAnimation: askForPicture(PictureFormat::Gif); break;
     case UiCommand::CopyCommand: copyCommand(); break;
+    case UiCommand::SwitchLanguage: switchLanguage(); break;
     case UiCommand::Quit:
       // A trace that is being saved is finished first, so that a failure is seen.
       jobs_.complete(JobKind::Save);
@@ -216,12 +218,17 @@ void Session::toggleGallery() {
   view_.showGallery = nothingOpen || !view_.showGallery;
 }
 
+void Session::switchLanguage() {
+  setLanguage(languageAfter(view_.language()));
+  view_.notice = translationNote();
+}
+
 void Session::showTab(Tab tab) {
   const std::span<const Tab> tabs = tabsOf(document_.run().get());
   if (std::find(tabs.begin(), tabs.end(), tab) != tabs.end()) {
     view_.tab = tab;
   } else {
-    view_.notice = "Only a Go trace has that tab";
+    view_.notice = say("notice.go_tab", "Only a Go trace has that tab");
   }
 }
 
@@ -229,26 +236,28 @@ void Session::copyVerdict() {
   whenDiagnosed([this](const Diagnosis& diagnosis) {
     const std::string text = verdictText(diagnosis.explanation.verdict);
     if (!text.empty()) view_.copied = text;
-    view_.notice = text.empty() ? "This run has no verdict to copy" : "The verdict is on the clipboard";
+    view_.notice = text.empty() ? say("notice.no_verdict", "This run has no verdict to copy")
+                                : say("notice.copied", "The verdict is on the clipboard");
   });
 }
 
 void Session::step(int direction) {
   view_.player()->setPlaying(false);
   const bool moved = view_.player()->step(direction);
-  if (!moved) view_.notice = "There is no further step of this kind";
+  if (!moved) view_.notice = say("notice.no_step", "There is no further step of this kind");
 }
 
 void Session::stepCheck(int direction) {
   view_.tab = Tab::Scheduler;
   const bool moved = view_.player()->stepCheck(direction);
-  if (!moved) view_.notice = "There is no further pass of findRunnable";
+  if (!moved) view_.notice = say("notice.no_pass", "There is no further pass of findRunnable");
 }
 
 void Session::stepSpan(int direction) {
   const bool moved = view_.player()->stepSpan(direction);
   if (!moved)
-    view_.notice = player()->selection() ? "There is no further span" : "Select a G, M, P or fd first";
+    view_.notice = player()->selection() ? say("notice.no_span", "There is no further span")
+                                         : say("notice.select_first", "Select a G, M, P or fd first");
 }
 
 void Session::runToBreakpoint(int direction) {
@@ -257,7 +266,7 @@ void Session::runToBreakpoint(int direction) {
     return;
   }
   const bool moved = view_.player()->runToBreakpoint(direction);
-  if (!moved) view_.notice = "No further event meets the breakpoint";
+  if (!moved) view_.notice = say("notice.no_breakpoint", "No further event meets the breakpoint");
 }
 
 }  // namespace gmpsim::ui

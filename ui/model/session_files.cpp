@@ -3,6 +3,7 @@
 #include "analysis/open.hpp"
 #include "core/base/text.hpp"
 #include "core/trace/files.hpp"
+#include "report/message.hpp"
 #include "ui/model/producers.hpp"
 #include "ui/model/session.hpp"
 
@@ -43,7 +44,7 @@ void Session::choosePath(const std::string& path) {
       orderPicture(path);
     } else {
       document_.saveDraftAs(path);
-      view_.notice = "Saved " + printable(path);
+      view_.notice = say("notice.saved", "Saved {}", printable(path));
       if (next) next();
     }
   });
@@ -57,13 +58,15 @@ void Session::load(const std::string& path, TimeRange range) {
   view_.problem.clear();
   view_.notice.clear();
   if (!isTraceFile(path)) {
-    if (!range.isWhole()) throw Error(printable(path) + ": --from and --until cut a trace, and this is none");
+    if (!range.isWhole())
+      throw Error(say("problem.cut_needs_trace", "{}: --from and --until cut a trace, and this is none",
+                      printable(path)));
     openScenario(path, readScenarioText(path), false);
     return;
   }
   // What is open stays until the trace has been read, and so may have been edited again by then.
   const std::string agreed = document_.draft() != nullptr ? document_.draft()->text : "";
-  produce("Reading", fromFile(path, range), [this, path, agreed](const std::shared_ptr<Run>& run) {
+  produce(JobStage::Reading, fromFile(path, range), [this, path, agreed](const std::shared_ptr<Run>& run) {
     const auto show = [this, path, run] {
       replaceDocument({path, draftInTrace(path, run->header())});
       document_.setRun(run);
@@ -94,7 +97,7 @@ void Session::openEntry(const GalleryEntry& entry, bool unguarded) {
   const std::string path = unguarded ? unguardedPath(entry.guard) : entry.path;
   const bool isRace = !entry.guard.empty();
   openScenario(path, bundled.text, isRace);
-  if (!isRace) view_.notice = "Space plays, ← and → step, and ? lists the keys";
+  if (!isRace) view_.notice = say("notice.first_keys", "Space plays, ← and → step, and ? lists the keys");
 }
 
 void Session::replaceDocument(OpenDocument document) {
@@ -113,12 +116,12 @@ void Session::saveTrace(const std::string& path) {
   // To start a save would abandon the one before.
   attempt([this] { jobs_.complete(JobKind::Save); });
   jobs_.start(JobKind::Save, [this, path, run = document_.run()](JobControl& control) -> Jobs::Completion {
-    control.enter("Saving");
+    control.enter(JobStage::Saving);
     refuseToReplaceOtherKind(path, FileKind::Trace);
     OutputFile out(path);
     run->sendTo(*makeTraceWriter(out, formatByEnding(path)), control.progress);
     out.commit();
-    return [this, path] { view_.notice = "Saved " + printable(path); };
+    return [this, path] { view_.notice = say("notice.saved", "Saved {}", printable(path)); };
   });
 }
 

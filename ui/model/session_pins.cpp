@@ -30,10 +30,10 @@ void Session::unpinRuns() {
 void Session::openBeside(const std::string& path) {
   view_.pins.requireRoom();
   const auto keep = [this, path](const std::shared_ptr<Run>& run) { pin({path, run}); };
-  if (isTraceFile(path)) return produce("Reading", fromFile(path, {}), keep);
+  if (isTraceFile(path)) return produce(JobStage::Reading, fromFile(path, {}), keep);
   const Draft draft(path, readScenarioText(path));
   if (!draft.scenario()) throw Error(draft.problem());
-  produce("Simulating", fromSimulator(draft.scenario()), keep);
+  produce(JobStage::Simulating, fromSimulator(draft.scenario()), keep);
 }
 
 }  // namespace gmpsim::ui

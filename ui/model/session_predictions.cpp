@@ -1,6 +1,7 @@
 // The part of the session that predicts from a Go trace, and goes between that trace and the predicted run.
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "report/message.hpp"
 #include "report/prediction_text.hpp"
 #include "ui/model/session.hpp"
 
@@ -15,7 +16,8 @@ void Session::predict(const std::function<void(study::Change&)>& edit) {
   view_.notice.clear();
   view_.problem.clear();
   attempt([&] {
-    if (!document_.goTrace()) throw Error("that is for a Go trace; a scenario is changed in its text");
+    if (!document_.goTrace())
+      throw Error(say("problem.only_for_go", "that is for a Go trace; a scenario is changed in its text"));
     study::Change change = askedChange();
     edit(change);
     view_.tab = Tab::WhatIf;
@@ -39,7 +41,7 @@ void Session::startPrediction(const study::Change& change, bool withRun) {
 
 void Session::showOutlook(const OutlookResult& result) {
   if (!result.outlook) {
-    view_.notice = "The prediction was cancelled";
+    view_.notice = say("notice.prediction_cancelled", "The prediction was cancelled");
     return;
   }
   document_.setOutlook(result.outlook);
@@ -48,7 +50,7 @@ void Session::showOutlook(const OutlookResult& result) {
       document_.showsPredictedRun() ? std::optional(*player()) : std::nullopt;
   const study::Change& change = result.outlook->change;
   document_.setRun(result.run, {change == study::Change() ? nullptr : result.outlook->baseline,
-                                printable(changeDescription(change))});
+                                [change] { return printable(changeDescription(change)); }});
   showNewRun();
   if (earlier) return view_.restorePlace(*earlier);
   view_.tab = Tab::Scheduler;
@@ -58,7 +60,8 @@ void Session::showOutlook(const OutlookResult& result) {
 }
 
 void Session::togglePredictedRun() {
-  if (!document_.goTrace()) throw Error("only a Go trace has a predicted run");
+  if (!document_.goTrace())
+    throw Error(say("problem.no_predicted_run", "only a Go trace has a predicted run"));
   if (!document_.showsPredictedRun()) return startPrediction(askedChange(), true);
   if (jobs_.active(JobKind::Predict)) startPrediction(askedChange(), false);
   document_.setRun(document_.goTrace());

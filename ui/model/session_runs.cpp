@@ -1,6 +1,7 @@
 // The part of the session that makes runs, and has them checked and explained.
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "report/message.hpp"
 #include "ui/model/change.hpp"
 #include "ui/model/platform.hpp"
 #include "ui/model/producers.hpp"
@@ -13,7 +14,7 @@ constexpr double kTypingPauseSeconds = 0.35;
 
 }  // namespace
 
-void Session::produce(const char* stage, Producer producer,
+void Session::produce(JobStage stage, Producer producer,
                       std::function<void(const std::shared_ptr<Run>&)> then) {
   jobs_.start(
       JobKind::Produce,
@@ -28,8 +29,10 @@ void Session::edit(const std::function<void(Draft&)>& change) {
   view_.notice.clear();
   attempt([&] {
     Draft* draft = document_.draft();
-    if (document_.goTrace()) throw Error("that needs a scenario; `gmpsim derive` writes one from a Go trace");
-    if (draft == nullptr) throw Error("this trace has no scenario to change");
+    if (document_.goTrace())
+      throw Error(
+          say("problem.needs_scenario", "that needs a scenario; `gmpsim derive` writes one from a Go trace"));
+    if (draft == nullptr) throw Error(say("problem.no_scenario", "this trace has no scenario to change"));
     change(*draft);
     rerun();
     if (!draft->scenario()) view_.tab = Tab::WhatIf;
@@ -53,7 +56,7 @@ void Session::rerun() {
     // Only a comment has changed, or an edit was undone while it was being simulated.
     jobs_.abandon(JobKind::Produce);
   } else {
-    produce("Simulating", fromSimulator(draft.scenario()),
+    produce(JobStage::Simulating, fromSimulator(draft.scenario()),
             [this](const std::shared_ptr<Run>& run) { showWhatIf(run); });
   }
 }
@@ -62,9 +65,9 @@ void Session::rerun() {
 void Session::search() {
   const std::shared_ptr<const Scenario> scenario = document_.draft()->scenario();
   jobs_.start(JobKind::Produce, [this, scenario](JobControl& control) -> Jobs::Completion {
-    control.enter("Searching interleavings");
+    control.enter(JobStage::Searching);
     const SearchOutcome outcome = searchInterleavings(scenario, control.progress);
-    control.enter("Simulating");
+    control.enter(JobStage::Simulating);
     const auto run = std::make_shared<Run>(outcome.run, control);
     return [this, run, remarks = outcome.remarks] {
       document_.setRun(run, {}, remarks);
@@ -78,16 +81,19 @@ void Session::search() {
 void Session::runReal() {
   Draft* draft = document_.draft();
   if (draft != nullptr) draft->parse();
-  if (draft == nullptr || !draft->scenario()) throw Error("a real run needs a scenario with no mistakes");
+  if (draft == nullptr || !draft->scenario())
+    throw Error(say("problem.real_needs_scenario", "a real run needs a scenario with no mistakes"));
   const std::shared_ptr<const Scenario> scenario = draft->scenario();
-  produce("Simulating", fromSimulator(scenario), [this, scenario](const std::shared_ptr<Run>& simulated) {
-    produce("Running on real epoll", platform::fromRealWorld(scenario),
-            [this, simulated](const std::shared_ptr<Run>& real) {
-              document_.setRun(real, {simulated->figures(), "simulated → real epoll and threads"});
-              showNewRun(simulated);
-              view_.tab = Tab::Checks;
-            });
-  });
+  produce(
+      JobStage::Simulating, fromSimulator(scenario), [this, scenario](const std::shared_ptr<Run>& simulated) {
+        produce(JobStage::RunningReal, platform::fromRealWorld(scenario),
+                [this, simulated](const std::shared_ptr<Run>& real) {
+                  const auto change = [] { return say("change.real", "simulated → real epoll and threads"); };
+                  document_.setRun(real, {simulated->figures(), change});
+                  showNewRun(simulated);
+                  view_.tab = Tab::Checks;
+                });
+      });
 }
 
 // The run that it replaces, if there is one, becomes its baseline.
@@ -98,8 +104,9 @@ void Session::showWhatIf(const std::shared_ptr<Run>& run) {
     return;
   }
   const Player earlier = *player();
-  const std::string change = describeChange(earlier.run().header().scenario, run->header().scenario);
-  document_.setRun(run, {earlier.run().figures(), change.empty() ? "the same scenario, simulated" : change});
+  Wording change = describeChange(earlier.run().header().scenario, run->header().scenario);
+  if (change().empty()) change = [] { return say("change.none", "the same scenario, simulated"); };
+  document_.setRun(run, {earlier.run().figures(), change});
   showNewRun();
   view_.restorePlace(earlier);
 }
@@ -183,7 +190,7 @@ void Session::whenDiagnosed(std::function<void(const Diagnosis&)> use) {
     return;
   }
   afterDiagnosis_ = std::move(use);
-  view_.notice = "That follows as soon as the verdict is worked out";
+  view_.notice = say("notice.after_verdict", "That follows as soon as the verdict is worked out");
   startWantedJobs();
 }
 

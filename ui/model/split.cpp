@@ -6,9 +6,12 @@
 #include "analysis/explain/path.hpp"
 #include "core/base/text.hpp"
 #include "report/blame_text.hpp"
+#include "report/message.hpp"
 
 namespace gmpsim::ui {
 namespace {
+
+std::string unknownStartText() { return say("split.unknown_start", "its start is not in the trace"); }
 
 void findLongestParts(const History& history, Split& split) {
   constexpr std::size_t kMostParts = 8;
@@ -26,7 +29,9 @@ Split splitSubject(const History& history, std::optional<Series::Of> of, const S
   Split split{of, sampleOf(subject, static_cast<std::uint32_t>(subject.endEvent))};
   split.path = pathOf(history, subject);
   for (const Segment& segment : split.path) split.parts[segment.cause] += segment.to - segment.from;
-  split.why = printable(blameText(history.header.names, blame(history, split.path)));
+  split.why = [&names = history.header.names, reasons = blame(history, split.path)] {
+    return printable(blameText(names, reasons));
+  };
   if (of) split.group = printable(groupName(history, subject));
   split.unseen = subject.unpolled;
   split.mostUnseen = subject.mostUnpolled;
@@ -48,7 +53,7 @@ Split splitWait(const History& history, const Sample& sample) {
       found = static_cast<GSpanId>(index);
   }
   if (!found) {
-    split.why = "its start is not in the trace";
+    split.why = unknownStartText;
     return split;
   }
   const LinkedSpan wait = spans[*found];
@@ -61,7 +66,9 @@ Split splitWait(const History& history, const Sample& sample) {
                  .doing = Cause::Runnable,
                  .gSpan = *found}};
   const SchedulerWait asked{sample.latency, *found, sample.ending == Ending::Unfinished};
-  split.why = printable(blameText(history.header.names, blame(history, asked)));
+  split.why = [&names = history.header.names, reasons = blame(history, asked)] {
+    return printable(blameText(names, reasons));
+  };
   findLongestParts(history, split);
   return split;
 }
@@ -85,7 +92,7 @@ Split splitSample(const History& history, const Series& series, const Sample& sa
     if (inSeries && subject.start == sample.start() && sampleOf(subject, sample.event).owner == sample.owner)
       return splitSubject(history, series.of, subject);
   }
-  return {series.of, sample, {}, {}, "its start is not in the trace"};
+  return {series.of, sample, {}, {}, unknownStartText};
 }
 
 Split splitExample(const Diagnosis& diagnosis, std::size_t culprit) {

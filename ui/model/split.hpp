@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ui/model/diagnosis.hpp"
+#include "ui/model/wording.hpp"
 
 namespace gmpsim::ui {
 
@@ -20,7 +21,7 @@ struct Split {
   Sample sample;
   Parts parts;
   std::vector<Segment> path;
-  std::string why;
+  Wording why;        // it reads the names of the history that the split was made from
   std::string group;  // its handler, client group or label; printable
   // A request of a Go trace: the inferred time before the trace first shows it, and the most that can be.
   Duration unseen = 0, mostUnseen = 0;

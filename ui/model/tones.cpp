@@ -6,15 +6,27 @@
 
 #include "core/base/text.hpp"
 #include "report/activity_text.hpp"
+#include "report/message.hpp"
 
 namespace gmpsim::ui {
 namespace {
 
-std::string placeText(const GInfo& g) {
-  if (g.queue == Queue::Runnext) return fmt::format(", in runnext of P{}", g.queueOwner);
-  if (g.queue == Queue::Ring) return fmt::format(", in the local queue of P{}", g.queueOwner);
-  if (g.queue != Queue::None) return ", in the global queue";
-  return "";
+std::string runnableText(const GInfo& g) {
+  if (g.queue == Queue::Runnext) return say("state.in_runnext", "runnable, in runnext of P{}", g.queueOwner);
+  if (g.queue == Queue::Ring)
+    return say("state.in_local_queue", "runnable, in the local run queue of P{}", g.queueOwner);
+  if (g.queue != Queue::None) return say("state.in_global_queue", "runnable, in the global run queue");
+  return wordsOf(g.status);
+}
+
+std::string bareStatusText(const GInfo& g, const Names& names) {
+  if (g.status == GStatus::Runnable) return runnableText(g);
+  if (g.status == GStatus::Running && g.m != kNoM) return say("state.running_on", "running on M{}", g.m);
+  if (g.status == GStatus::Syscall && g.call != Call::Unknown)
+    return say("state.in_call", "syscall: {}", wordsOf(g.call));
+  if (g.status != GStatus::Waiting) return wordsOf(g.status);
+  if (g.object == 0) return say("state.waiting", "waiting: {}", waitText(g.reason));
+  return say("state.waiting_named", "waiting: {} \"{}\"", waitText(g.reason), printable(names[g.object]));
 }
 
 }  // namespace
@@ -73,52 +85,51 @@ Tone toneOf(const PdInfo& pd, const State& state) {
 
 std::string activityText(const MInfo& m, const State& state) {
   const Activity activity = activityOf(m, state);
-  if (activity == Activity::None) return "gone";
+  if (activity == Activity::None) return say("state.gone", "gone");
   if (activity != Activity::Idle) return gmpsim::activityText(activity);
   if (m.sysmon) return "sysmon";
-  return m.status == MStatus::Parked ? "parked" : "locked";
+  return m.status == MStatus::Parked ? say("state.parked", "parked") : say("state.locked", "locked");
 }
 
 std::string activityText(const PInfo& p, const State& state) {
   if (const MInfo* m = state.m(p.m)) return activityText(*m, state);
-  return p.status == PStatus::Loose ? "hand-off" : wordsOf(p.status);
+  return p.status == PStatus::Loose ? say("state.hand_off", "hand-off") : wordsOf(p.status);
 }
 
 std::string waitText(WaitReason reason) {
   switch (reason) {
     case WaitReason::NetRead:
-      return "net read";
+      return say("wait.net_read", "net read");
     case WaitReason::NetWrite:
-      return "net write";
+      return say("wait.net_write", "net write");
     case WaitReason::ChanRecv:
-      return "chan receive";
+      return say("wait.chan_receive", "chan receive");
     case WaitReason::WaitGroup:
       return "WaitGroup";
     case WaitReason::Answer:
-      return "job's answer";
+      return say("wait.answer", "job's answer");
     case WaitReason::GcWorkerIdle:
-      return "idle GC worker";
+      return say("wait.gc_worker", "idle GC worker");
     case WaitReason::GcAssist:
-      return "GC assist";
+      return say("wait.gc_assist", "GC assist");
     case WaitReason::GcCycle:
-      return "end of GC";
+      return say("wait.gc_cycle", "end of GC");
     case WaitReason::System:
-      return "runtime's own";
+      return say("wait.system", "runtime's own");
     default:
       return wordsOf(reason);
   }
 }
 
 std::string statusText(const GInfo& g, const Names& names) {
-  std::string text = wordsOf(g.status);
-  if (g.status == GStatus::Runnable) text += placeText(g);
-  if (g.status == GStatus::Running && g.m != kNoM) text += fmt::format(" on M{}", g.m);
-  if (g.status == GStatus::Syscall && g.call != Call::Unknown) text += ": " + wordsOf(g.call);
-  if (g.status == GStatus::Waiting) text += ": " + waitText(g.reason);
-  if (g.status == GStatus::Waiting && g.object != 0) text += " \"" + printable(names[g.object]) + "\"";
-  if (g.status >= GStatus::Waiting && g.fd != kNoFd) text += fmt::format(" on fd{}", g.fd);
-  if (g.working) text += ", GC work (" + wordsOf(g.gcRole) + ")";
-  return g.inferred ? text + " (inferred)" : text;
+  std::string text = bareStatusText(g, names);
+  if (g.status >= GStatus::Waiting && g.fd != kNoFd) text = say("state.on_fd", "{} on fd{}", text, g.fd);
+  if (g.working) text = say("state.gc_work", "{}, GC work ({})", text, wordsOf(g.gcRole));
+  return markedIfInferred(text, g.inferred);
+}
+
+std::string markedIfInferred(const std::string& text, bool inferred) {
+  return inferred ? say("state.inferred", "{} (inferred)", text) : text;
 }
 
 std::string wordText(Word word, GId g) {

@@ -5,6 +5,7 @@
 
 #include "analysis/activity/activity.hpp"
 #include "core/trace/names.hpp"
+#include "report/terms.hpp"
 #include "ui/model/palette.hpp"
 
 namespace gmpsim::ui {
@@ -17,13 +18,19 @@ inline Tone toneOf(const PInfo& p, const State& state) { return toneOf(activityO
 Tone toneOf(Word word);
 Tone toneOf(const PdInfo& pd, const State& state);
 
+// For the legend: a word or two, and a sentence.
+std::string toneName(Tone tone);
+std::string toneMeaning(Tone tone);
+
 // A word or two: "spinning", "epoll_wait".
 std::string activityText(const MInfo& m, const State& state);
 std::string activityText(const PInfo& p, const State& state);
 // What a goroutine parks for: "net read", "chan receive".
 std::string waitText(WaitReason reason);
-// "runnable, in the local queue of P1".
+// "runnable, in the local run queue of P1".
 std::string statusText(const GInfo& g, const Names& names);
+// "running (inferred)".
+std::string markedIfInferred(const std::string& text, bool inferred);
 // "pdNil", "G7".
 std::string wordText(Word word, GId g);
 
@@ -31,7 +38,13 @@ std::string wordText(Word word, GId g);
 std::string spaced(std::string name);
 template <class Enum>
 std::string wordsOf(Enum value) {
-  return spaced(nameOf(value));
+  return spaced(termFor(value));
 }
+// Those that only the window shows.
+std::string wordsOf(SocketRole role);
+std::string wordsOf(StartCause cause);
+std::string wordsOf(TimerKind kind);
+std::string wordsOf(StwReason reason);
+std::string wordsOf(EndReason reason);
 
 }  // namespace gmpsim::ui

@@ -6,6 +6,9 @@
 
 #include <algorithm>
 
+#include "report/message.hpp"
+#include "ui/model/disk.hpp"
+
 namespace gmpsim::ui {
 namespace {
 
@@ -31,7 +34,7 @@ std::optional<std::size_t> leadingSegment(const Split& split, const Culprit* sou
 
 // In the order in which the path reaches them.
 TrackFocus focusOn(const Split& split, const Lanes& lanes) {
-  TrackFocus focus{"on its path"};
+  TrackFocus focus{[] { return say("timeline.focus_path", "only the Gs on its path"); }};
   std::set<GId> seen;
   for (const Segment& segment : split.path) {
     const Lane* lane = lanes.find(Ref::g(segment.g));
@@ -50,6 +53,15 @@ std::span<const Tab> tabsOf(const Run* run) {
   static constexpr std::array kOfOthers{Tab::Scheduler, Tab::Latency, Tab::WhatIf, Tab::Summary, Tab::Checks};
   if (run != nullptr && run->fromGo()) return kOfGo;
   return kOfOthers;
+}
+
+ViewState::~ViewState() {
+  if (language_ != Language::En) useCatalogue(nullptr);
+}
+
+void ViewState::setLanguage(Language language) {
+  useLanguage(language, bundledLocales());
+  language_ = language;
 }
 
 const LatencyPlot& ViewState::plot() const {
@@ -98,7 +110,8 @@ void ViewState::showSplit(const History& history, std::size_t sample) {
 }
 
 void ViewState::showCulprit(const Diagnosis& diagnosis, std::size_t index) {
-  if (index >= diagnosis.examples.size()) throw Error("the verdict has no such culprit");
+  if (index >= diagnosis.examples.size())
+    throw Error(say("problem.no_such_culprit", "the verdict has no such culprit"));
   show(splitExample(diagnosis, index), &diagnosis.explanation.verdict.culprits.at(index));
   culprit_ = index;
 }
@@ -131,7 +144,7 @@ void ViewState::showPart(std::size_t segment) {
 
 void ViewState::showGroup(const Profiles& profiles, std::size_t index) {
   const Run& run = player_->run();
-  TrackFocus focus{"of this group"};
+  TrackFocus focus{[] { return say("timeline.focus_group", "only the Gs of this group"); }};
   for (const Lane* lane : run.lanes().gsByInterest()) {
     if (run.header().names[lane->name] == profiles.groups.at(index).name) focus.lanes.push_back(lane);
   }

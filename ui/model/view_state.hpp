@@ -13,6 +13,7 @@
 #include <optional>
 #include <string>
 
+#include "report/catalogue.hpp"
 #include "ui/model/latency.hpp"
 #include "ui/model/picture.hpp"
 #include "ui/model/pinned_runs.hpp"
@@ -42,7 +43,7 @@ struct FrameChoice {
 
 // The goroutines that the timeline shows in place of all.
 struct TrackFocus {
-  std::string title;
+  Wording title;
   std::vector<const Lane*> lanes;
 };
 
@@ -52,6 +53,7 @@ class ViewState {
   // The player points at `playback`.
   ViewState(const ViewState&) = delete;
   ViewState& operator=(const ViewState&) = delete;
+  ~ViewState();
 
   Tab tab = Tab::Scheduler;
   PaneLayout layout = PaneLayout::Both;
@@ -74,6 +76,10 @@ class ViewState {
   std::optional<std::string> copied;     // text that the window has yet to put on the clipboard
   std::string problem;                   // stays until it is dismissed
   std::string notice;                    // stays until the next action, edit or file
+
+  [[nodiscard]] Language language() const { return language_; }
+  // It holds for all of say(), while this lasts. Throws Error if its catalogue cannot be read.
+  void setLanguage(Language language);
 
   // Each is null while there is none.
   [[nodiscard]] const Player* player() const { return player_.get(); }
@@ -123,6 +129,7 @@ class ViewState {
  private:
   void show(Split split, const Culprit* sought);
 
+  Language language_ = Language::En;
   std::unique_ptr<Player> player_;
   std::shared_ptr<const RunFigures> previous_;
   std::size_t series_ = 0;

@@ -7,6 +7,7 @@
 
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
+#include "report/message.hpp"
 #include "report/prediction_text.hpp"
 #include "ui/view/pinned_view.hpp"
 
@@ -53,6 +54,8 @@ void App::showFrame(const WindowInput& input) {
   session_.tick(session_.active() && !camera_.filming() ? std::min(elapsed, kLongestTickSeconds) : 0);
   camera_.work();
   compose(input);
+  // Text with a character that the atlas lacks is never shown: the frame is made again, with the character.
+  if (fonts_.stale()) compose({});
   window_.draw();
   window_.show();
   const bool changed = input.any || revision != session_.revision() || tipWaited != tipWaits_;
@@ -203,7 +206,8 @@ void App::showWorkspace(FrameContext& frame, Rect window) {
     drawGaps(canvas, panes);
     const bool mistaken = session_.document().draft() != nullptr && !session_.document().draft()->scenario();
     if (player == nullptr && mistaken && panes.machine.h > 0)
-      canvas.text(panes.machine, "The scenario has a mistake, which the What if tab shows.",
+      canvas.text(panes.machine,
+                  say("window.mistake", "The scenario has a mistake, which the What if tab shows."),
                   {Font::Large, color::kFaint, Align::Center});
   });
   showToolbar(frame, panes.toolbar);
@@ -242,7 +246,8 @@ void App::showDivider(FrameContext& frame, const char* name, Rect rect, std::opt
 std::string App::title() const {
   if (session_.document().path().empty()) return "gmpsim";
   const bool unsaved = session_.document().unsaved();
-  return printable(fileNameOf(session_.document().path())) + (unsaved ? " (edited)" : "") + " - gmpsim";
+  const std::string name = printable(fileNameOf(session_.document().path()));
+  return (unsaved ? say("window.edited", "{} (edited)", name) : name) + " - gmpsim";
 }
 
 std::string App::status() const {
@@ -250,9 +255,10 @@ std::string App::status() const {
       fmt::format("title: {}\nscreen: {}\ntab: {}\ndialog: {}\nbusy: {}\nproblem: {}\nprevious: {}\n",
                   title(), session_.view().showGallery ? "gallery" : "run", nameOf(session_.view().tab),
                   nameOf(session_.view().dialog), session_.active(), session_.view().problem,
-                  session_.document().baseline().change);
+                  session_.document().baseline().change());
   text += fmt::format("notice: {}\ntheme: {}\nrecording: {}\n", session_.view().notice,
                       nameOf(session_.view().theme), camera_.filming());
+  text += fmt::format("language: {}\n", nameOf(session_.view().language()));
   if (const Draft* draft = session_.document().draft())
     text += fmt::format("mistake in line: {}\n", draft->problemLine());
   if (const Outlook* outlook = session_.document().outlook().get()) {

@@ -18,21 +18,21 @@ DialogLook lookOf(Dialog dialog) {
     case Dialog::None:
       return {"", 0, 0};
     case Dialog::Open:
-      return {"Open a scenario or a trace", 640, 500};
+      return {say("dialog.open_title", "Open a scenario or a trace"), 640, 500};
     case Dialog::SaveScenario:
-      return {"Save the scenario", 640, 500};
+      return {say("dialog.save_scenario_title", "Save the scenario"), 640, 500};
     case Dialog::SaveTrace:
-      return {"Save the trace, as .gmpt or .jsonl", 640, 500};
+      return {say("dialog.save_trace_title", "Save the trace, as .gmpt or .jsonl"), 640, 500};
     case Dialog::SavePicture:
       return {say("picture.dialog", "Save a picture as .png or .svg, or an animation as .gif"), 640, 500};
     case Dialog::Unsaved:
-      return {"Save your edits?", 460, 150};
+      return {say("dialog.unsaved_title", "Save your edits?"), 460, 150};
     case Dialog::Help:
-      return {"Keys and words", 1200, 620};
+      return {say("dialog.help_title", "Keys and words"), 1200, 620};
     case Dialog::FindTrack:
-      return {"Find a track", 460, 420};
+      return {say("dialog.find_title", "Find a track"), 460, 420};
     case Dialog::Breakpoint:
-      return {"Breakpoint", 640, 400};
+      return {say("dialog.breakpoint_title", "Breakpoint"), 640, 400};
   }
   return {};
 }
@@ -50,12 +50,13 @@ void showUnsaved(FrameContext& frame, Rect area) {
   Session& session = frame.session;
   Rect buttons = area.takeBottom(kControlHeight);
   frame.paint([&](Canvas& canvas) {
-    canvas.paragraph(area,
-                     printable(fileNameOf(session.document().path())) + " has changes that are not saved.");
+    canvas.paragraph(area, say("dialog.unsaved_text", "{} has changes that are not saved.",
+                               printable(fileNameOf(session.document().path()))));
   });
-  if (frame.button("save", buttons.takeRight(100, 6), "Save…", "", true)) frame.run(UiCommand::SaveScenario);
-  if (frame.button("cancel", buttons.takeRight(100, 6), "Cancel")) closeLater(frame);
-  if (frame.button("discard", buttons.takeLeft(130), "Discard them"))
+  if (frame.button("save", buttons.takeRight(100, 6), say("dialog.save_as", "Save…"), "", true))
+    frame.run(UiCommand::SaveScenario);
+  if (frame.button("cancel", buttons.takeRight(100, 6), say("dialog.cancel", "Cancel"))) closeLater(frame);
+  if (frame.button("discard", buttons.takeLeft(130), say("dialog.discard", "Discard them")))
     frame.deferred.emplace_back([&session] { session.discardEdits(); });
 }
 
@@ -80,7 +81,8 @@ void Dialogs::show(FrameContext& frame, Rect window) {
   }
   Rect area = rect.inset(18, 14);
   Rect heading = area.takeTop(kControlHeight, 8);
-  if (frame.button("close", heading.takeRight(kControlHeight), "×", "Close (Esc)")) closeLater(frame);
+  if (frame.button("close", heading.takeRight(kControlHeight), "×", say("dialog.close", "Close (Esc)")))
+    closeLater(frame);
   frame.paint([&](Canvas& canvas) { canvas.text(heading, look.title, {Font::Large}); });
   if (wanted == Dialog::Help) help_.show(frame, area, viewHelp);
   if (wanted == Dialog::Unsaved) showUnsaved(frame, area);
@@ -119,7 +121,7 @@ void Dialogs::enterFolder(const std::string& folder) {
   entries_.insert(entries_.begin(), {"..", true});
 }
 
-bool Dialogs::textField(FrameContext& frame, Rect rect, const char* hint) {
+bool Dialogs::textField(FrameContext& frame, Rect rect, const std::string& hint) {
   if (focus_) ImGui::SetKeyboardFocusHere();
   focus_ = false;
   return frame.field("dialog text", rect, text_, hint);
@@ -158,7 +160,7 @@ void Dialogs::showFiles(FrameContext& frame, Rect area) {
   });
   Rect foot = area.takeBottom(kControlHeight, 8);
   const Rect confirm = foot.takeRight(100, 6);
-  textField(frame, foot, "A name or a path");
+  textField(frame, foot, say("dialog.path_hint", "A name or a path"));
   std::vector<std::string> rows;
   rows.reserve(entries_.size());
   for (const FolderEntry& entry : entries_)
@@ -174,9 +176,9 @@ void Dialogs::showFiles(FrameContext& frame, Rect area) {
   const bool own = shown_ == Dialog::SaveScenario && path.ends_with(".json") &&
                    path == resolvePath(".", frame.session.document().path());
   const bool pressed = frame.button("confirm", confirm,
-                                    opening    ? "Open"
-                                    : replaces ? "Replace"
-                                               : "Save",
+                                    opening    ? say("dialog.open", "Open")
+                                    : replaces ? say("dialog.replace", "Replace")
+                                               : say("dialog.save", "Save"),
                                     "", true);
   focus_ |= frame.entered;
   if (text_.empty() || !(pressed || (frame.entered && (!replaces || own)) || (row && opening))) return;
@@ -190,7 +192,8 @@ void Dialogs::showFindTrack(FrameContext& frame, Rect area) {
   const Run& run = frame.session.player()->run();
   constexpr std::size_t kMostFound = 200;
   const bool opened = focus_;
-  if (textField(frame, area.takeTop(kControlHeight, 8), "G7, M2, P0, fd5, or part of a goroutine's name") ||
+  if (textField(frame, area.takeTop(kControlHeight, 8),
+                say("dialog.find_hint", "G7, M2, P0, fd5, or part of a goroutine's name")) ||
       opened)
     found_ = run.findTracks(text_, kMostFound);
   std::vector<std::string> rows;
@@ -206,13 +209,15 @@ void Dialogs::showFindTrack(FrameContext& frame, Rect area) {
 void Dialogs::showBreakpoint(FrameContext& frame, Rect area) {
   Session& session = frame.session;
   const Rect about = area.takeTop(36, 4);
-  textField(frame, area.takeTop(kControlHeight, 4), "steal retake, or g_park G5, or reason=sleep");
+  textField(frame, area.takeTop(kControlHeight, 4),
+            say("dialog.breakpoint_hint", "steal retake, or g_park G5, or reason=sleep"));
   const std::string problem = EventFilter(text_).problem();
   const Rect problemLine = area.takeTop(16, 4);
   frame.paint([&](Canvas& canvas) {
     canvas.paragraph(about,
-                     "Playing stops at the next event that is of any of these kinds and speaks of all of "
-                     "these objects. N runs there at once, and Shift+N backwards.",
+                     say("dialog.breakpoint_about",
+                         "Playing stops at the next event that is of any of these kinds and speaks of all of "
+                         "these objects. N runs there at once, and Shift+N backwards."),
                      {Font::Body, color::kMuted});
     canvas.text(problemLine, withQuotes(problem), {Font::Small, color::kBad});
   });
@@ -225,15 +230,19 @@ void Dialogs::showBreakpoint(FrameContext& frame, Rect area) {
     if (line.h > 0 && frame.button(word.c_str(), line.takeLeft(width, 4), word, help))
       text_ += (text_.empty() ? "" : " ") + word;
   };
-  if (const Ref selected = session.player()->selection()) offer(refText(selected), "The selected object");
+  if (const Ref selected = session.player()->selection())
+    offer(refText(selected), say("dialog.selected_object", "The selected object"));
   for (const KindInfo& info : allKinds()) {
     const std::optional<std::uint32_t> first = shown.lanes().firstOfKind[static_cast<std::size_t>(info.kind)];
     if (first && !isBookkeeping(info.kind))
-      offer(info.name, "Such as: " + withQuotes(sentence(shown.events()[*first], shown.header())));
+      offer(info.name, say("dialog.such_as", "Such as: {}",
+                           withQuotes(sentence(shown.events()[*first], shown.header()))));
   }
-  const bool run = frame.button("run", buttons.takeRight(110, 6), "Run to it", "", true) || frame.entered;
-  const bool set = frame.button("set", buttons.takeRight(90), "Set");
-  const bool clear = frame.button("clear", buttons.takeLeft(90), "Clear");
+  const bool run =
+      frame.button("run", buttons.takeRight(110, 6), say("dialog.run_to_it", "Run to it"), "", true) ||
+      frame.entered;
+  const bool set = frame.button("set", buttons.takeRight(90), say("dialog.set", "Set"));
+  const bool clear = frame.button("clear", buttons.takeLeft(90), say("dialog.clear", "Clear"));
   focus_ |= frame.entered;
   if (!clear && (!(run || set) || !problem.empty())) return;
   session.changeView().playback.breakpoint = clear ? "" : text_;

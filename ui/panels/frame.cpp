@@ -27,13 +27,17 @@ void FrameContext::act(const Action& action) {
 
 void FrameContext::tip(const std::string& text) {
   if (text.empty() || still) return;
+  constexpr float kWidest = 420;
+  constexpr std::size_t kMostLines = 60;
   fonts.need(text);
   tipWaits = !pointerRests;
   if (tipWaits) return;
+  // Dear ImGui would break lines only at spaces, of which Chinese has none.
+  std::string lines;
+  for (const std::string_view line : Canvas(fonts).wrap(text, Font::Body, kWidest, kMostLines))
+    lines.append(line).append("\n");
   ImGui::BeginTooltip();
-  ImGui::PushTextWrapPos(px(420));
-  ImGui::TextUnformatted(text.data(), text.data() + text.size());
-  ImGui::PopTextWrapPos();
+  ImGui::TextUnformatted(lines.data(), lines.data() + lines.size());
   ImGui::EndTooltip();
 }
 
@@ -81,12 +85,13 @@ void FrameContext::commandButton(Rect rect, const std::string& label, UiCommand 
   if (button(std::string(infoOf(command).title).c_str(), rect, label, commandTip(command), lit)) run(command);
 }
 
-bool FrameContext::field(const char* name, Rect rect, std::string& text, const char* hint) {
+bool FrameContext::field(const char* name, Rect rect, std::string& text, const std::string& hint) {
   fonts.need(text);
   noteWidget(*this, rect, text.empty() ? hint : text, text.empty() ? color::kFaint : color::kText);
+  fonts.need(hint);
   ImGui::SetCursorScreenPos(corner(rect));
   ImGui::SetNextItemWidth(extent(rect).x);
-  const bool changed = ImGui::InputTextWithHint((std::string("##") + name).c_str(), hint, &text,
+  const bool changed = ImGui::InputTextWithHint((std::string("##") + name).c_str(), hint.c_str(), &text,
                                                 ImGuiInputTextFlags_AutoSelectAll);
   typing |= ImGui::IsItemActive();
   target(name, ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
@@ -94,7 +99,9 @@ bool FrameContext::field(const char* name, Rect rect, std::string& text, const c
 }
 
 std::optional<std::size_t> FrameContext::choice(const char* name, Rect rect, const std::string& shown,
-                                                const std::vector<std::string>& items) {
+                                                const std::vector<std::string>& items,
+                                                const std::vector<std::string>& names) {
+  fonts.need(shown);
   ImGui::SetCursorScreenPos(corner(rect));
   ImGui::SetNextItemWidth(extent(rect).x);
   target(name, corner(rect), {px(rect.right()), px(rect.bottom())});
@@ -103,8 +110,10 @@ std::optional<std::size_t> FrameContext::choice(const char* name, Rect rect, con
   if (!ImGui::BeginCombo((std::string("##") + name).c_str(), shown.c_str(), ImGuiComboFlags_HeightLarge))
     return chosen;
   for (std::size_t i = 0; i < items.size(); ++i) {
-    if (ImGui::Selectable(items[i].c_str(), items[i] == shown)) chosen = i;
-    target(items[i], ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
+    const std::string& itemName = names.empty() ? items[i] : names[i];
+    fonts.need(items[i]);
+    if (ImGui::Selectable((items[i] + "###" + itemName).c_str(), items[i] == shown)) chosen = i;
+    target(itemName, ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
   }
   if (escaped) ImGui::CloseCurrentPopup();
   ImGui::EndCombo();

@@ -64,10 +64,11 @@ struct FrameContext {
               bool lit = false);
   void commandButton(Rect rect, const std::string& label, UiCommand command, bool lit = false);
   // A one-line field. Says whether its text changed.
-  bool field(const char* name, Rect rect, std::string& text, const char* hint = "");
-  // Returns the index that was chosen in this frame.
+  bool field(const char* name, Rect rect, std::string& text, const std::string& hint = "");
+  // Returns the index that was chosen in this frame. Scripts know an item by its name, if `names` has them.
   std::optional<std::size_t> choice(const char* name, Rect rect, const std::string& shown,
-                                    const std::vector<std::string>& items);
+                                    const std::vector<std::string>& items,
+                                    const std::vector<std::string>& names = {});
 };
 
 inline constexpr float kControlHeight = 25;

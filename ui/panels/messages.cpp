@@ -1,7 +1,6 @@
 // The cards that float over the panels: the job in progress, the problem and the notice.
-#include <fmt/core.h>
-
 #include "core/base/text.hpp"
+#include "report/message.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace gmpsim::ui {
@@ -11,7 +10,8 @@ struct Message {
   const char* name;
   std::string text;
   Color edge;
-  const char* button = nullptr;
+  const char* button = nullptr;    // its name
+  std::string label;               // of the button
   std::optional<double> progress;  // of a job, from 0 to 1
 };
 
@@ -38,7 +38,7 @@ bool showMessage(FrameContext& frame, Rect& area, const Message& message) {
   });
   const bool pressed =
       message.button != nullptr &&
-      frame.button(message.button, inner.takeRight(kButton).middle(kControlHeight), message.button);
+      frame.button(message.button, inner.takeRight(kButton).middle(kControlHeight), message.label);
   ImGui::EndChild();
   return pressed;
 }
@@ -50,13 +50,17 @@ void showMessages(FrameContext& frame, Rect area) {
   area.takeBottom(40);  // the legend stays in sight
   if (const JobControl* job = session.jobs().foreground()) {
     const auto events = static_cast<std::int64_t>(job->events);
+    const std::string stage = stageText(job->stage());
     const std::string text =
-        std::string(job->stage()) + (events == 0 ? "…" : fmt::format(": {} events", formatCount(events)));
+        events == 0 ? stage + "…" : say("job.events", "{}: {} events", stage, formatCount(events));
     const double progress = std::clamp(job->progress.fraction.load(), 0.0, 1.0);
-    if (showMessage(frame, area, {"job", text, color::kAccent, "Cancel", progress})) session.cancelJob();
+    if (showMessage(frame, area,
+                    {"job", text, color::kAccent, "Cancel", say("dialog.cancel", "Cancel"), progress}))
+      session.cancelJob();
   }
-  if (!session.view().problem.empty() &&
-      showMessage(frame, area, {"problem", session.view().problem, color::kBad, "Dismiss"}))
+  if (!session.view().problem.empty() && showMessage(frame, area,
+                                                     {"problem", session.view().problem, color::kBad,
+                                                      "Dismiss", say("problem.dismiss", "Dismiss")}))
     frame.run(UiCommand::Clear);
   if (!session.view().notice.empty())
     showMessage(frame, area, {"notice", session.view().notice, color::kFaint});

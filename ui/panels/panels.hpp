@@ -100,7 +100,7 @@ class Dialogs {
   void showFindTrack(FrameContext& frame, Rect area);
   void showBreakpoint(FrameContext& frame, Rect area);
   // The dialog's one text field, which has the keyboard when it opens.
-  bool textField(FrameContext& frame, Rect rect, const char* hint);
+  bool textField(FrameContext& frame, Rect rect, const std::string& hint);
   // Returns the row that was clicked.
   std::optional<std::size_t> showRows(FrameContext& frame, Rect area, const std::vector<std::string>& rows);
 

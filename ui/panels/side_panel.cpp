@@ -1,6 +1,7 @@
 // The column of tabs beside the machine and the timeline.
 #include <cmath>
 
+#include "report/message.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace gmpsim::ui {
@@ -23,25 +24,26 @@ bool showTab(FrameContext& frame, const char* name, Rect rect, const std::string
 
 struct TabLook {
   const char* name;
+  std::string label;
   UiCommand command;
 };
 
 TabLook lookOf(Tab tab) {
   switch (tab) {
     case Tab::Scheduler:
-      return {"Scheduler", UiCommand::ShowScheduler};
+      return {"Scheduler", say("tab.scheduler", "Scheduler"), UiCommand::ShowScheduler};
     case Tab::Latency:
-      return {"Latency", UiCommand::ShowLatency};
+      return {"Latency", say("tab.latency", "Latency"), UiCommand::ShowLatency};
     case Tab::WhatIf:
-      return {"What if", UiCommand::ShowWhatIf};
+      return {"What if", say("tab.what_if", "What if"), UiCommand::ShowWhatIf};
     case Tab::Summary:
-      return {"Summary", UiCommand::ShowSummary};
+      return {"Summary", say("tab.summary", "Summary"), UiCommand::ShowSummary};
     case Tab::Checks:
-      return {"Checks", UiCommand::ShowChecks};
+      return {"Checks", say("tab.checks", "Checks"), UiCommand::ShowChecks};
     case Tab::FlameGraph:
-      return {"Flames", UiCommand::ShowFlameGraph};
+      return {"Flames", say("tab.flames", "Flames"), UiCommand::ShowFlameGraph};
     case Tab::Goroutines:
-      return {"Goroutines", UiCommand::ShowGoroutines};
+      return {"Goroutines", say("tab.goroutines", "Goroutines"), UiCommand::ShowGoroutines};
   }
   return {};
 }
@@ -64,7 +66,7 @@ void SidePanel::show(FrameContext& frame, Rect area, Rect wideEditor) {
   const std::span<const Tab> tabs = tabsOf(session.document().run().get());
   const auto marginIn = [&](Font font) {
     float spare = strip.w;
-    for (const Tab tab : tabs) spare -= frame.fonts.width(lookOf(tab).name, font);
+    for (const Tab tab : tabs) spare -= frame.fonts.width(lookOf(tab).label, font);
     return spare / static_cast<float>(tabs.size());
   };
   constexpr float kLeastMargin = 5;
@@ -73,11 +75,11 @@ void SidePanel::show(FrameContext& frame, Rect area, Rect wideEditor) {
   const float margin = marginIn(widest);
   for (const Tab tab : tabs) {
     const TabLook look = lookOf(tab);
-    const float width = frame.fonts.width(look.name, widest) + margin;
+    const float width = frame.fonts.width(look.label, widest) + margin;
     const Review* review = tab == Tab::Checks ? session.document().review() : nullptr;
     const std::size_t findings =
         review == nullptr ? 0 : review->problems() + review->misses() + review->inconclusive.size();
-    const std::string label = look.name + (findings == 0 ? "" : " " + std::to_string(findings));
+    const std::string label = look.label + (findings == 0 ? "" : " " + std::to_string(findings));
     Color ink = color::kText;
     if (findings > 0) ink = review->problems() > 0 ? color::kBad : color::kWarning;
     if (showTab(frame, look.name, strip.takeLeft(width), label, session.view().tab == tab, ink, small))
@@ -119,16 +121,19 @@ void SidePanel::showEvents(FrameContext& frame, Rect area) {
   Session& session = frame.session;
   const bool shared = !session.player()->run().fromGo();
   Rect row = area.takeTop(kControlHeight, 4);
-  if (showTab(frame, "Events", row.takeLeft(58), "Events", !session.view().inspecting || !shared))
+  if (showTab(frame, "Events", row.takeLeft(58), say("tab.events", "Events"),
+              !session.view().inspecting || !shared))
     session.changeView().inspecting = false;
-  if (shared && showTab(frame, "Inspector", row.takeLeft(78), "Inspector", session.view().inspecting))
+  if (shared && showTab(frame, "Inspector", row.takeLeft(78), say("tab.inspector", "Inspector"),
+                        session.view().inspecting))
     session.changeView().inspecting = true;
   if (shared && session.view().inspecting) {
     inspector_.show(frame, area, viewInspector);
     return;
   }
   row.takeLeft(8);
-  if (frame.field("filter", row, eventList_.words, "Filter: steal, park, G5, fd7…")) events_.invalidate();
+  if (frame.field("filter", row, eventList_.words, say("filter.hint", "Filter: steal, park, G5, fd7…")))
+    events_.invalidate();
   const auto pointer = events_.show(
       frame, area, [&](Canvas& canvas, Rect room) { eventList_.draw(canvas, room, *session.player()); });
   if (pointer.clicked) frame.deferred.emplace_back([&session] { session.changeView().inspecting = false; });

@@ -1,16 +1,24 @@
 // The toolbar: the menu, the buttons that step and play, and where the cursor is.
 #include "core/base/text.hpp"
+#include "report/message.hpp"
 #include "report/wall_clock.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace gmpsim::ui {
 namespace {
 
+// The label of an item of a menu, with an id that is the same in every language.
+std::string menuLabel(const FrameContext& frame, const std::string& title, std::string_view name) {
+  frame.fonts.need(title);
+  return (title + "###").append(name);
+}
+
 void showMenu(FrameContext& frame, Rect rect) {
   const Session& session = frame.session;
   const bool unsaved = session.document().unsaved();
-  const std::string help = printable(session.document().path()) + (unsaved ? ", with unsaved edits" : "") +
-                           "\nOpen, save, and every other command";
+  const std::string path = printable(session.document().path());
+  const std::string help = (unsaved ? say("toolbar.unsaved", "{}, with unsaved edits", path) : path) + "\n" +
+                           say("toolbar.menu_tip", "Open, save, and every other command");
   if (frame.button("menu", rect, "", help)) ImGui::OpenPopup("commands");
   frame.paint([&](Canvas& canvas) {
     Rect room = rect.inset(9, 0);
@@ -20,8 +28,9 @@ void showMenu(FrameContext& frame, Rect rect) {
     const std::string name = session.document().path().ends_with(".json")
                                  ? stemOf(session.document().path())
                                  : fileNameOf(session.document().path());
+    const std::string predicted = say("toolbar.predicted", "predicted");
     if (session.document().showsPredictedRun())
-      canvas.text(room.takeRight(canvas.width("predicted", Font::Small) + 1, 6), "predicted",
+      canvas.text(room.takeRight(canvas.width(predicted, Font::Small) + 1, 6), predicted,
                   {Font::Small, color::kWarning});
     canvas.text(room, printable(name), kHeadingPen);
   });
@@ -29,14 +38,16 @@ void showMenu(FrameContext& frame, Rect rect) {
   if (!ImGui::BeginPopup("commands")) return;
   const auto items = [&frame](std::string_view group) {
     for (const CommandInfo& info : allCommands()) {
-      if (info.group == group && ImGui::MenuItem(std::string(info.title).c_str(), info.key().c_str()))
+      if (info.group != group) continue;
+      if (ImGui::MenuItem(menuLabel(frame, commandTitle(info.command), info.title).c_str(),
+                          info.key().c_str()))
         frame.run(info.command);
     }
   };
   items("File");
   ImGui::Separator();
   for (const char* group : {"Step", "Timeline", "What if", "View"}) {
-    if (!ImGui::BeginMenu(group)) continue;
+    if (!ImGui::BeginMenu(menuLabel(frame, groupTitle(group), group).c_str())) continue;
     items(group);
     ImGui::EndMenu();
   }
@@ -66,21 +77,30 @@ void showTransport(FrameContext& frame, Rect& bar, const Player& player) {
   pointer(UiCommand::Forward, 1, false);
   pointer(UiCommand::Last, 1, true);
   bar.takeLeft(5);
-  frame.commandButton(bar.takeLeft(60, 3), player.playing() ? "Pause" : "Play", UiCommand::Play, true);
+  frame.commandButton(bar.takeLeft(60, 3),
+                      player.playing() ? say("toolbar.pause", "Pause") : say("toolbar.play", "Play"),
+                      UiCommand::Play, true);
 
   const PlaybackSettings& playback = frame.session.view().playback;
-  std::vector<std::string> speeds, steps;
-  for (const Speed& speed : allSpeeds()) speeds.emplace_back(speed.text);
+  std::vector<std::string> speeds, speedNames, steps;
+  for (const Speed& speed : allSpeeds()) {
+    speedNames.push_back("speed" + std::to_string(speeds.size()));
+    speeds.push_back(speed.text);
+  }
   for (std::size_t i = 0; i < enumNames<StepBy>().size(); ++i)
-    steps.push_back("by " + stepText(static_cast<StepBy>(i)));
-  if (const auto speed = frame.choice("speed", bar.takeLeft(112, 3), speeds[playback.speed], speeds))
+    steps.push_back(say("toolbar.step_by", "by {}", stepText(static_cast<StepBy>(i))));
+  if (const auto speed =
+          frame.choice("speed", bar.takeLeft(112, 3), speeds[playback.speed], speeds, speedNames))
     frame.session.changeView().playback.speed = *speed;
   if (const auto step =
-          frame.choice("step", bar.takeLeft(178, 3), steps[static_cast<std::size_t>(playback.step)], steps)) {
+          frame.choice("step", bar.takeLeft(178, 3), steps[static_cast<std::size_t>(playback.step)], steps,
+                       enumNames<StepBy>())) {
     frame.session.changeView().playback.step = static_cast<StepBy>(*step);
   }
   const bool set = !playback.breakpoint.empty();
-  frame.commandButton(bar.takeLeft(96, 14), set ? "Break: " + printable(playback.breakpoint) : "Breakpoint",
+  frame.commandButton(bar.takeLeft(96, 14),
+                      set ? say("toolbar.break_at", "Break: {}", printable(playback.breakpoint))
+                          : say("toolbar.breakpoint", "Breakpoint"),
                       UiCommand::Breakpoint, set);
 }
 
@@ -89,9 +109,9 @@ void paintPosition(Canvas& canvas, Rect room, const Player& player) {
   const bool stopped = !state.world().running();
   if (state.throttled() || stopped || state.gc().marking()) {
     canvas.chip(room.takeRight(94, 4).middle(22),
-                state.throttled() ? "throttled"
-                : stopped         ? "world stopped"
-                                  : "GC marking",
+                state.throttled() ? say("band.throttled", "throttled")
+                : stopped         ? say("toolbar.world_stopped", "world stopped")
+                                  : say("band.marking", "GC marking"),
                 state.throttled() ? Tone::OffCpu
                 : stopped         ? Tone::Stopped
                                   : Tone::Gc);
@@ -106,8 +126,9 @@ void paintPosition(Canvas& canvas, Rect room, const Player& player) {
     canvas.text(room.takeLeft(canvas.widthWithAnyDigits(clock, Font::Small), 12), clock, kNotePen);
   }
   const auto count = [](std::size_t number) { return formatCount(static_cast<std::int64_t>(number)); };
-  const std::string number = "event " + count(player.index() + 1);
-  const std::string whole = number + " of " + count(player.run().events().size());
+  const std::string number = say("toolbar.event", "event {}", count(player.index() + 1));
+  const std::string whole = say("toolbar.event_of", "event {} of {}", count(player.index() + 1),
+                                count(player.run().events().size()));
   if (canvas.width(number, Font::Small) > room.w) return;
   canvas.text(room, canvas.width(whole, Font::Small) <= room.w ? whole : number, kNotePen);
 }

@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include "core/config/policy_json.hpp"
+#include "report/message.hpp"
 #include "ui/model/knobs.hpp"
 #include "ui/panels/panels.hpp"
 
@@ -26,7 +27,7 @@ void showMistake(FrameContext& frame, Rect& area, const Draft& draft) {
   std::string text = draft.problem();
   // The message begins with the file's path, which beside its text says nothing.
   if (const std::size_t line = text.find(fmt::format(":{}:", draft.problemLine())); line != std::string::npos)
-    text.replace(0, line + 1, "Line ");
+    text = say("knob.mistake_at", "Line {}", text.substr(line + 1));
   frame.paint([&](Canvas& canvas) {
     const float height = canvas.paragraphHeight(text, Font::Small, area.w - 2 * kPadX, kMostLines);
     const Rect card = area.takeBottom(height + 2 * kPadY, 4);
@@ -42,22 +43,26 @@ void WhatIfPanel::show(FrameContext& frame, Rect area, Rect elsewhere) {
   const Draft* draft = session.document().draft();
   if (draft == nullptr) {
     return frame.paint([&](Canvas& canvas) {
-      canvas.paragraph(area, "This trace carries no scenario, so there is nothing to change.",
-                       {Font::Body, color::kMuted});
+      canvas.paragraph(
+          area, say("knob.no_scenario", "This trace carries no scenario, so there is nothing to change."),
+          {Font::Body, color::kMuted});
     });
   }
   // The knobs stay while the text has a mistake, so that the editor does not jump.
   if (draft->scenario() || session.player() == nullptr) lastValid_ = draft->scenario();
   if (lastValid_) showKnobs(frame, area, *lastValid_);
   Rect buttons = area.takeBottom(kControlHeight, 6);
-  frame.commandButton(buttons.takeLeft(70, 4), "Save…", UiCommand::SaveScenario, draft->unsaved());
-  if (draft->unsaved() &&
-      frame.button("revert", buttons.takeLeft(70), "Revert", "Go back to the text as it was last saved")) {
+  frame.commandButton(buttons.takeLeft(70, 4), say("dialog.save_as", "Save…"), UiCommand::SaveScenario,
+                      draft->unsaved());
+  if (draft->unsaved() && frame.button("revert", buttons.takeLeft(70), say("knob.revert", "Revert"),
+                                       say("knob.revert_tip", "Go back to the text as it was last saved"))) {
     frame.deferred.emplace_back([&session] { session.edit([](Draft& edited) { edited.revert(); }); });
   }
-  frame.commandButton(buttons.takeRight(136, 4), "Run on real epoll", UiCommand::RunReal);
+  frame.commandButton(buttons.takeRight(136, 4), say("knob.run_real", "Run on real epoll"),
+                      UiCommand::RunReal);
   if (session.player() != nullptr) {
-    if (frame.button("wide", buttons.takeRight(96), "Wide editor", "Put the text in place of the machine",
+    if (frame.button("wide", buttons.takeRight(96), say("knob.wide_editor", "Wide editor"),
+                     say("knob.wide_editor_tip", "Put the text in place of the machine"),
                      session.view().wideEditor)) {
       session.changeView().wideEditor = !session.view().wideEditor;
     }
@@ -73,7 +78,7 @@ void WhatIfPanel::show(FrameContext& frame, Rect area, Rect elsewhere) {
 }
 
 void WhatIfPanel::valueField(FrameContext& frame, Rect rect, const JsonPath& path, std::string shown) {
-  if (frame.field(path.back().c_str(), rect, shown, "default")) typed_ = shown;
+  if (frame.field(path.back().c_str(), rect, shown, say("change.default", "default"))) typed_ = shown;
   if (!ImGui::IsItemDeactivatedAfterEdit() || typed_.empty()) return;
   setLater(frame, path, typed_);
   typed_.clear();
@@ -97,15 +102,17 @@ void WhatIfPanel::showKnobs(FrameContext& frame, Rect& area, const Scenario& sce
   if (frame.button("more", stepper.takeRight(24, 2), "+"))
     setLater(frame, procsPath, std::to_string(procs + 1));
   valueField(frame, stepper, procsPath, std::to_string(procs));
-  valueField(frame, knob(50, "CPUs"), {"machine", "cpus"}, std::to_string(scenario.machine.cpus));
-  valueField(frame, knob(62, "Seed"), {"seed"}, std::to_string(scenario.seed));
+  valueField(frame, knob(50, say("knob.cpus", "CPUs")), {"machine", "cpus"},
+             std::to_string(scenario.machine.cpus));
+  valueField(frame, knob(62, say("knob.seed", "Seed")), {"seed"}, std::to_string(scenario.seed));
   const std::vector<std::string>& profiles = profileNames();
-  if (const auto chosen = frame.choice("profile", knob(92, "Go version"),
+  if (const auto chosen = frame.choice("profile", knob(92, say("knob.go_version", "Go version")),
                                        profiles.at(static_cast<std::size_t>(scenario.profile)), profiles)) {
     setLater(frame, {"runtime", "profile"}, profiles[*chosen]);
   }
   const Rect policy = knob(78, "");
-  if (frame.button("policy", policy, "Policy…", "The runtime's constants and switches",
+  if (frame.button("policy", policy, say("knob.policy", "Policy…"),
+                   say("knob.policy_tip", "The runtime's constants and switches"),
                    scenario.policy != presetOf(scenario.profile))) {
     ImGui::OpenPopup("knobs");
   }
@@ -114,11 +121,11 @@ void WhatIfPanel::showKnobs(FrameContext& frame, Rect& area, const Scenario& sce
   showPolicy(frame, scenario);
 
   row = area.takeTop(kControlHeight, 8);
-  paintNote(frame, row.takeLeft(110), "Add at the cursor");
+  paintNote(frame, row.takeLeft(110), say("knob.add", "Add at the cursor"));
   const float width = (row.w + 4) / 3 - 4;
-  frame.commandButton(row.takeLeft(width, 4), "a GC", UiCommand::AddGc);
-  frame.commandButton(row.takeLeft(width, 4), "a world stop", UiCommand::AddStop);
-  frame.commandButton(row, "a burst", UiCommand::AddBurst);
+  frame.commandButton(row.takeLeft(width, 4), say("knob.add_gc", "a GC"), UiCommand::AddGc);
+  frame.commandButton(row.takeLeft(width, 4), say("knob.add_stop", "a world stop"), UiCommand::AddStop);
+  frame.commandButton(row, say("knob.add_burst", "a burst"), UiCommand::AddBurst);
 }
 
 void WhatIfPanel::showPolicy(FrameContext& frame, const Scenario& scenario) {

@@ -3,13 +3,14 @@
 #include <cctype>
 #include <cmath>
 
+#include "ui/view/line_break.hpp"
+
 namespace gmpsim::ui {
 namespace {
 
 constexpr std::string_view kEllipsis = "…";
 constexpr std::size_t kLongestLine = 2'000;  // bytes: more than any screen holds
 
-bool continuesCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
 bool isWordByte(char byte) { return std::isalnum(static_cast<unsigned char>(byte)) != 0 || byte == '_'; }
 
 }  // namespace
@@ -230,8 +231,9 @@ std::vector<std::string_view> Canvas::wrap(std::string_view content, Font font, 
     const std::string_view rest = content.substr(0, content.substr(0, kLongestLine + 1).find('\n'));
     std::size_t size = fitting(rest, font, room);
     if (size < rest.size()) {
-      const std::size_t space = rest.rfind(' ', size);
-      if (space != std::string_view::npos && space > size / 2) size = space;
+      // A word that would leave most of the line empty is cut instead.
+      const std::size_t unbroken = lastBreak(rest, size);
+      if (unbroken > size / 2) size = unbroken;
       if (size == 0) return lines;
     }
     lines.push_back(rest.substr(0, size));

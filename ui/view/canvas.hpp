@@ -153,6 +153,9 @@ class Canvas {
   [[nodiscard]] float paragraphHeight(std::string_view content, Font font, float room,
                                       std::size_t mostLines = SIZE_MAX) const;
   [[nodiscard]] std::string shortened(std::string_view content, Font font, float room) const;
+  // Its lines, broken as line_break.hpp says.
+  [[nodiscard]] std::vector<std::string_view> wrap(std::string_view content, Font font, float room,
+                                                   std::size_t mostLines) const;
 
   // A filled box with a label, which is left out if it does not fit.
   void token(Rect rect, std::string label, Color fill, Color ink, float round, Ref animated = {});
@@ -162,8 +165,7 @@ class Canvas {
  private:
   // How many bytes fit, in whole characters.
   [[nodiscard]] std::size_t fitting(std::string_view content, Font font, float room) const;
-  [[nodiscard]] std::vector<std::string_view> wrap(std::string_view content, Font font, float room,
-                                                   std::size_t mostLines) const;
+
   float write(Rect rect, std::string content, const Pen& pen);
 
   const TextMetrics* metrics_;

@@ -1,6 +1,7 @@
 #include "ui/view/event_list.hpp"
 
 #include "core/base/text.hpp"
+#include "report/message.hpp"
 #include "report/narration/sentence.hpp"
 
 namespace gmpsim::ui {
@@ -91,7 +92,10 @@ void EventListView::draw(Canvas& canvas, Rect area, const Player& player) {
   const std::optional<std::size_t> latest = matchBefore(player.index() + 1);
   const std::optional<std::size_t> nearest = latest ? latest : matchFrom(player.index());
   if (!nearest) {
-    canvas.paragraph(area.inset(0, 4), filter_.problem().empty() ? "No event matches." : filter_.problem(),
+    // The kept filter's own problem is in the language that it was typed under.
+    const std::string problem = EventFilter(words).problem();
+    canvas.paragraph(area.inset(0, 4),
+                     problem.empty() ? say("filter.no_match", "No event matches.") : problem,
                      {Font::Small, color::kWarning});
     return;
   }

@@ -1,7 +1,6 @@
 // A profile as a flame graph, with callers above their callees, and the details of one of its boxes.
-#include <fmt/core.h>
-
 #include "core/base/text.hpp"
+#include "report/message.hpp"
 #include "report/profile/frame_text.hpp"
 #include "ui/model/tones.hpp"
 #include "ui/view/details.hpp"
@@ -37,15 +36,33 @@ std::string flameTip(const StackProfile& profile, const FlameBox& box) {
   return tip;
 }
 
+std::string profileKindText(ProfileKind kind) {
+  switch (kind) {
+    case ProfileKind::Latency:
+      return say("flames.latency", "latency");
+    case ProfileKind::Sync:
+      return say("flames.sync", "sync");
+    case ProfileKind::Syscall:
+      return say("flames.syscall", "syscall");
+    case ProfileKind::Network:
+      return say("flames.network", "network");
+    case ProfileKind::Sched:
+      return say("flames.sched", "sched");
+    case ProfileKind::Cpu:
+      return say("flames.cpu", "cpu");
+  }
+  unknownEnumerator();
+}
+
 void drawKindChoice(Canvas& canvas, Rect row, const Session& session) {
   for (std::size_t i = 0; i < enumeratorCount<ProfileKind>(); ++i) {
     const auto kind = static_cast<ProfileKind>(i);
-    canvas.button(row.takeLeft(70, 4), nameOf(kind), Action::with(Action::Type::PickProfile, i),
+    canvas.button(row.takeLeft(70, 4), profileKindText(kind), Action::with(Action::Type::PickProfile, i),
                   kind == session.view().profileKind());
   }
-  for (const auto& [name, ink] :
-       {std::pair("Go's library", kFrameworkInk), std::pair("dependencies", kDependencyInk),
-        std::pair("your code", kProgramInk)}) {
+  for (const auto& [name, ink] : {std::pair(say("flames.library", "Go's library"), kFrameworkInk),
+                                  std::pair(say("flames.dependencies", "dependencies"), kDependencyInk),
+                                  std::pair(say("flames.program", "your code"), kProgramInk)}) {
     canvas.text(row.takeRight(canvas.width(name, Font::Small) + 1, 5), name, kNotePen);
     canvas.box(row.takeRight(11, 12).middle(11), ink.fill, 3);
   }
@@ -56,8 +73,9 @@ void drawFlameBoxes(Canvas& canvas, Column& column, const FlameGraph& graph,
   constexpr float kPitch = 19, kNarrowest = 2, kNarrowestLabel = 28;
   const FlameBox shown = zoomed ? graph.layout.boxes[*zoomed] : FlameBox{.weight = {graph.layout.width}};
   const Rect all = column.take(kPitch - 1, 1);
-  canvas.button(all, zoomed ? "Zoom out to all" : "All; click a box to zoom",
-                Action::with(Action::Type::ZoomFlame, -1));
+  canvas.button(
+      all, zoomed ? say("flames.zoom_out", "Zoom out to all") : say("flames.all", "All; click a box to zoom"),
+      Action::with(Action::Type::ZoomFlame, -1));
   const auto xAt = [&](Duration time) {
     const double share = static_cast<double>(time - shown.from) / static_cast<double>(shown.weight.time);
     return all.x + all.w * static_cast<float>(std::clamp(share, 0.0, 1.0));
@@ -99,7 +117,7 @@ std::int64_t boxOf(const FlameGraph& graph, ProfileFrameId frame) {
 
 void drawLongestPlaces(Canvas& canvas, Column& column, const FlameGraph& graph) {
   constexpr std::size_t kMostPlaces = 10;
-  column.heading("Where most of it went");
+  column.heading(say("flames.places", "Where most of it went"));
   for (const ProfilePlace& place :
        std::span(graph.places).first(std::min(graph.places.size(), kMostPlaces))) {
     const ProfileFrame& frame = graph.profile.frames[place.place];
@@ -128,7 +146,7 @@ void viewFlameGraph(Canvas& canvas, Rect area, const Session& session) {
   Column column(canvas, area);
   drawKindChoice(canvas, column.take(22, 6), session);
   const Profiles* profiles = session.document().profiles();
-  if (profiles == nullptr) return column.paragraph("Adding up the stacks…", kNotePen);
+  if (profiles == nullptr) return column.paragraph(say("flames.working", "Adding up the stacks…"), kNotePen);
   const FlameGraph& graph = profiles->of(session.view().profileKind());
   column.paragraph(printable(profileHeadline(graph.profile)), kHeadingPen, 4);
   if (graph.layout.width > 0) drawFlameBoxes(canvas, column, graph, session.view().flameBox());
@@ -142,7 +160,7 @@ void viewFlameDetails(Canvas& canvas, Rect area, const Session& session) {
   if (profiles == nullptr) return;
   const FlameGraph& graph = profiles->of(session.view().profileKind());
   Column column(canvas, area);
-  if (graph.places.empty()) return column.paragraph("This profile is empty.", kNotePen);
+  if (graph.places.empty()) return column.paragraph(say("flames.empty", "This profile is empty."), kNotePen);
   if (const std::optional<std::size_t> zoomed = session.view().flameBox()) {
     const FlameBox& box = graph.layout.boxes[*zoomed];
     column.paragraph(flameTip(graph.profile, box), {Font::Body}, 4);

@@ -1,10 +1,9 @@
 // The table of groups: what the goroutines of each name spent their time on.
-#include <fmt/core.h>
-
 #include <numeric>
 
 #include "core/base/text.hpp"
 #include "report/activity_text.hpp"
+#include "report/message.hpp"
 #include "report/profile/frame_text.hpp"
 #include "ui/model/tones.hpp"
 #include "ui/view/details.hpp"
@@ -45,8 +44,8 @@ std::vector<std::size_t> sortedGroups(const std::vector<GoroutineGroup>& groups,
 }
 
 void drawGroupHeading(Canvas& canvas, Rect cell, std::size_t column, bool sorted) {
-  const std::string name = column == kNameColumn    ? "started with"
-                           : column == kCountColumn ? "count"
+  const std::string name = column == kNameColumn    ? say("group_table.started_with", "started with")
+                           : column == kCountColumn ? say("latency.count", "count")
                                                     : activityText(activityIn(column));
   if (sorted) canvas.box(cell, color::kAccentFill, 3);
   const Rect whole = cell;
@@ -60,7 +59,8 @@ void drawGroupHeading(Canvas& canvas, Rect cell, std::size_t column, bool sorted
   canvas.text(cell.takeBottom(15), name.substr(space + 1), pen);
   if (space != std::string::npos) canvas.text(cell, name.substr(0, space), pen);
   canvas.hit(whole, Action::with(Action::Type::SortGroups, column),
-             sorted ? "Put the program's own first again" : "Sort by this");
+             sorted ? say("group_table.unsort", "Put the program's own first again")
+                    : say("group_table.sort", "Sort by this"));
 }
 
 }  // namespace
@@ -69,7 +69,8 @@ void viewGroups(Canvas& canvas, Rect area, const Session& session) {
   constexpr std::size_t kMostRows = 300;
   Column table(canvas, area);
   const Profiles* profiles = session.document().profiles();
-  if (profiles == nullptr) return table.paragraph("Adding up the goroutines…", kNotePen);
+  if (profiles == nullptr)
+    return table.paragraph(say("group_table.working", "Adding up the goroutines…"), kNotePen);
   const std::vector<GoroutineGroup>& groups = profiles->groups;
   const std::vector<std::size_t> columns = figureColumns(groups);
   const float width = std::clamp(area.w * 0.6F / static_cast<float>(columns.size() + 1), 58.F, 80.F);
@@ -96,22 +97,23 @@ void viewGroups(Canvas& canvas, Rect area, const Session& session) {
                                                       : formatDuration(figure);
       canvas.text(row.takeLeft(width).inset(2, 0), text, {Font::Small, ink, Align::Right});
     }
-    canvas.hit(whole, Action::with(Action::Type::PickGroup, index),
-               printable(goroutineGroupText(group)) + "\nShow their tracks");
+    canvas.hit(
+        whole, Action::with(Action::Type::PickGroup, index),
+        printable(goroutineGroupText(group)) + "\n" + say("group_table.show_tracks", "Show their tracks"));
   }
   if (order.size() > kMostRows)
-    table.paragraph(
-        fmt::format("and {} more", formatCount(static_cast<std::int64_t>(order.size() - kMostRows))),
-        kFaintPen);
+    table.paragraph(say("window.and_more", "and {} more",
+                        formatCount(static_cast<std::int64_t>(order.size() - kMostRows))),
+                    kFaintPen);
 }
 
 void viewGroupDetails(Canvas& canvas, Rect area, const Session& session) {
   Column column(canvas, area);
   if (session.player()->selection()) return drawInspector(canvas, column, session);
-  column.paragraph(
-      "A row is all the goroutines that were started with one function, and their time added up. Click "
-      "a row to see their tracks, or a heading to sort.",
-      {Font::Body, color::kMuted});
+  column.paragraph(say("group_table.about",
+                       "A row is all the goroutines that were started with one function, and their time "
+                       "added up. Click a row to see their tracks, or a heading to sort."),
+                   {Font::Body, color::kMuted});
 }
 
 }  // namespace gmpsim::ui

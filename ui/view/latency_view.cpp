@@ -1,10 +1,10 @@
 // Latency over time and as a histogram, and the split of the picked request.
-#include <fmt/core.h>
-
 #include <cmath>
 
 #include "core/base/text.hpp"
 #include "report/estimate_text.hpp"
+#include "report/message.hpp"
+#include "report/phrases.hpp"
 #include "ui/model/tones.hpp"
 #include "ui/view/details.hpp"
 #include "ui/view/timeline.hpp"
@@ -25,15 +25,18 @@ Color inkOf(const LatencyPlot::Cell& cell) {
 std::string countsText(const Series& series) {
   const Durations& all = series.durations;
   const std::string shortfall = formatShortfall(all.failed(), all.unfinished());
-  return formatCount(all.count()) + " completed" + (shortfall.empty() ? "" : ", " + shortfall);
+  const std::string completed = say("latency.completed", "{} completed", formatCount(all.count()));
+  return shortfall.empty() ? completed : listText({completed, shortfall});
 }
 
 // The percentiles leave out what failed, and are only bounds where too much is unfinished.
 void drawCounts(Column& column, const Series& series, const Series* before) {
   const Durations& all = series.durations;
   const Color ink = all.failed() > 0 ? color::kBad : all.max().lowerBound ? kUnfinishedInk : color::kMuted;
-  column.paragraph(countsText(series) + ".", {Font::Small, ink}, 0);
-  if (before != nullptr) column.paragraph("Was " + countsText(*before) + ".", {Font::Small, kPreviousRun}, 0);
+  column.paragraph(say("latency.counts", "{}.", countsText(series)), {Font::Small, ink}, 0);
+  if (before != nullptr)
+    column.paragraph(say("latency.counts_before", "Was {}.", countsText(*before)),
+                     {Font::Small, kPreviousRun}, 0);
   if (all.max().lowerBound || (before != nullptr && before->durations.max().lowerBound))
     column.paragraph(lowerBoundLegend(), kNotePen, 0);
   column.take(4);
@@ -56,10 +59,10 @@ void drawBounds(Column& column, const Session& session, const Series& series) {
   if (!session.player()->run().fromGo() || series.of != Series::Of::Requests) return;
   const Population* exact = exactFiguresOf(session, series);
   const std::optional<LatencyBounds> bounds = exact == nullptr ? std::nullopt : exact->bounds;
-  std::string text = "Arrivals are inferred.";
+  std::string text = say("latency.inferred", "Arrivals are inferred.");
   if (bounds) {
-    text = fmt::format("Inferred arrivals: p50 {}, p99 {}.", boundsText(bounds->leastP50, bounds->mostP50),
-                       boundsText(bounds->leastP99, bounds->mostP99));
+    text = say("latency.inferred_bounds", "Inferred arrivals: p50 {}, p99 {}.",
+               boundsText(bounds->leastP50, bounds->mostP50), boundsText(bounds->leastP99, bounds->mostP99));
   }
   column.paragraph(text, {Font::Small, color::kWarning}, 4);
 }
@@ -88,7 +91,7 @@ bool drawSeriesChoice(Canvas& canvas, Rect row, const Session& session, const st
   if (all.size() > 1) {
     canvas.button(row.takeLeft(kArrow, kGap), "←", pick((shown + all.size() - 1) % all.size()));
     canvas.button(row.takeLeft(kArrow, 2 * kGap), "→", pick((shown + 1) % all.size()));
-    canvas.text(row.takeRight(56, kGap), fmt::format("{} of {}", shown + 1, all.size()),
+    canvas.text(row.takeRight(56, kGap), say("latency.series_number", "{} of {}", shown + 1, all.size()),
                 {Font::Small, color::kFaint, Align::Right});
   }
   canvas.text(row, seriesLabel(session, all[shown]), {Font::SmallBold});
@@ -99,28 +102,30 @@ void drawPercentiles(Canvas& canvas, Column& column, const Session& session, con
   const Series* before = counterpartOf(series, session.document().previous());
   constexpr float kPadding = 8, kGap = 4;
   const float width = (column.take(0).w + kGap) / kPercentiles.size() - kGap;
-  // A lower bound is longer than a plain figure. Where one would not fit after "was", each goes beneath it.
+  const auto was = [&](double share) { return say("latency.was", "was {}", percentileText(*before, share)); };
+  // A lower bound is longer than a plain figure. Where one would not fit after say("latency.was_above",
+  // "was"), each goes beneath it.
   const bool stacked =
       before != nullptr && std::any_of(kPercentiles.begin(), kPercentiles.end(), [&](const auto& percentile) {
-        return canvas.width("was " + percentileText(*before, percentile.second), Font::Small) >
-               width - 2 * kPadding;
+        return canvas.width(was(percentile.second), Font::Small) > width - 2 * kPadding;
       });
   const float previousLines = before == nullptr ? 0 : stacked ? 2 : 1;
   Rect row = column.take(42 + previousLines * pitchOf(Font::Small), 6);
   for (std::size_t i = 0; i < kPercentiles.size(); ++i) {
-    const auto& [name, share] = kPercentiles[i];
+    const double share = kPercentiles[i].second;
     const Rect card = row.takeLeft(width, kGap);
     canvas.box(card, color::kCard, 6);
     Rect room = card.inset(kPadding, 3);
-    canvas.text(room.takeTop(15), name, kNotePen);
+    canvas.text(room.takeTop(15), percentileName(i), kNotePen);
     canvas.text(room.takeTop(20), figureText(session, series, i), kHeadingPen);
     if (before != nullptr) {
       const Pen pen{Font::Small, kPreviousRun};
-      if (stacked) canvas.text(room.takeTop(pitchOf(Font::Small)), "was", pen);
-      canvas.text(room, (stacked ? "" : "was ") + percentileText(*before, share), pen);
+      if (stacked) canvas.text(room.takeTop(pitchOf(Font::Small)), say("latency.was_above", "was"), pen);
+      canvas.text(room, stacked ? percentileText(*before, share) : was(share), pen);
     }
     if (const auto sample = session.view().plot().percentileSamples.at(i)) {
-      canvas.hit(card, Action::with(Action::Type::PickSample, *sample), "Explain the one at this percentile");
+      canvas.hit(card, Action::with(Action::Type::PickSample, *sample),
+                 say("latency.explain_tip", "Explain the one at this percentile"));
     }
   }
   drawCounts(column, series, before);
@@ -173,9 +178,9 @@ void drawLayer(Canvas& canvas, Rect scatter, Rect bars, const LatencyPlot::Layer
     if (series == nullptr) return;
     const std::string slowest = formatEstimate(series->samples[cell.slowest].estimate());
     canvas.hit(rect, Action::with(Action::Type::PickSample, cell.slowest),
-               cell.count == 1
-                   ? slowest
-                   : fmt::format("{} here; the slowest took {}", formatCount(cell.count), slowest));
+               cell.count == 1 ? slowest
+                               : say("latency.cell_tip", "{} here; the slowest took {}",
+                                     formatCount(cell.count), slowest));
   };
   for (std::size_t index = 0; index < layer.cells.size(); ++index) {
     const LatencyPlot::Cell& cell = layer.cells[index];
@@ -208,16 +213,20 @@ void drawLayer(Canvas& canvas, Rect scatter, Rect bars, const LatencyPlot::Layer
 void drawPlots(Canvas& canvas, Rect area, const Session& session, const Series& series) {
   const LatencyPlot& plot = session.view().plot();
   Rect captions = area.takeTop(16, 6);
-  std::vector<std::pair<const char*, Color>> keys;
-  if (series.durations.failed() > 0) keys.emplace_back("failed", color::kBad);
-  if (series.durations.unfinished() > 0) keys.emplace_back("unfinished", kUnfinishedInk);
-  if (!plot.previous.cells.empty()) keys.emplace_back("previous run", kPreviousRun);
+  std::vector<std::pair<std::string, Color>> keys;
+  if (series.durations.failed() > 0) keys.emplace_back(say("latency.failed", "failed"), color::kBad);
+  if (series.durations.unfinished() > 0)
+    keys.emplace_back(say("latency.unfinished", "unfinished"), kUnfinishedInk);
+  if (!plot.previous.cells.empty())
+    keys.emplace_back(say("latency.previous_run", "previous run"), kPreviousRun);
   Rect legend = area.takeBottom(keys.empty() ? 0 : 18);
   area.takeBottom(18);
   const Rect labels = area.takeLeft(46, 5), bars = area.takeRight(area.w / 5, 10);
   captions.takeLeft(labels.w, 5);
-  canvas.text(captions.takeRight(bars.w), "histogram", kCaptionPen);
-  canvas.text(captions, series.of == Series::Of::Waits ? "waits over time" : "latency over time",
+  canvas.text(captions.takeRight(bars.w), say("latency.histogram", "histogram"), kCaptionPen);
+  canvas.text(captions,
+              series.of == Series::Of::Waits ? say("latency.waits_over_time", "waits over time")
+                                             : say("latency.over_time", "latency over time"),
               kCaptionPen);
   legend.takeLeft(labels.w, 5);
   for (const auto& [text, ink] : keys) {
@@ -258,24 +267,26 @@ void drawCauses(Canvas& canvas, Column& column, const Split& split) {
 // All that lies between the choice of a series and its plot.
 void drawAbovePlot(Canvas& canvas, Column& column, const Session& session, const Series& series) {
   if (series.of == Series::Of::Waits) {
-    column.paragraph(
-        "This run has no requests or spans, so it has no latency to show. These are the times "
-        "for which goroutines could have run, but had no P.",
-        kNotePen, 4);
+    column.paragraph(say("latency.only_waits",
+                         "This run has no requests or spans, so it has no latency to show. These are the "
+                         "times for which goroutines could have run, but had no P."),
+                     kNotePen, 4);
   }
   if (session.document().previous() != nullptr)
-    column.paragraph("Since the previous run: " + session.document().baseline().change, kNotePen, 4);
+    column.paragraph(
+        say("latency.since", "Since the previous run: {}", session.document().baseline().change()), kNotePen,
+        4);
   drawPercentiles(canvas, column, session, series);
 }
 
 constexpr float kChoiceHeight = 22;
-constexpr std::string_view kNoSeries = "This run has no requests, spans or waits.";
+std::string noSeriesText() { return say("latency.no_series", "This run has no requests, spans or waits."); }
 
 }  // namespace
 
 std::string boundsText(Duration least, Duration most) {
   const std::string low = formatDuration(least), high = formatDuration(most);
-  return low == high ? low : low + " to " + high;
+  return low == high ? low : say("latency.bounds", "{} to {}", low, high);
 }
 
 void drawSeriesTable(Canvas& canvas, Column& column, const Session& session) {
@@ -288,7 +299,8 @@ void drawSeriesTable(Canvas& canvas, Column& column, const Session& session) {
     canvas.text(row, texts[0], pen);
   };
   column.take(8);
-  cells(column.take(18), {"Series", "count", "p50", "p99"}, kCaptionPen);
+  cells(column.take(18), {say("latency.series", "Series"), say("latency.count", "count"), "p50", "p99"},
+        kCaptionPen);
   const std::vector<Series>& all = session.player()->run().figures()->series;
   for (std::size_t i = 0; i < all.size(); ++i) {
     const Series& series = all[i];
@@ -306,7 +318,7 @@ void viewLatency(Canvas& canvas, Rect area, const Session& session) {
   const Run& run = session.player()->run();
   const std::vector<Series>& all = run.figures()->series;
   Column column(canvas, area);
-  if (all.empty()) return column.paragraph(kNoSeries, kNotePen);
+  if (all.empty()) return column.paragraph(noSeriesText(), kNotePen);
   const Series& series = all[session.view().series()];
   const bool allOffered = drawSeriesChoice(canvas, column.take(kChoiceHeight, 4), session, all);
   drawAbovePlot(canvas, column, session, series);
@@ -315,11 +327,13 @@ void viewLatency(Canvas& canvas, Rect area, const Session& session) {
     drawSplitSummary(canvas, column, *split);
     drawCauses(canvas, column, *split);
     if (run.header().source == Source::Real)
-      column.paragraph("In a real run, a request counts as having arrived when the client sent it.",
+      column.paragraph(say("latency.real_arrival",
+                           "In a real run, a request counts as having arrived when the client sent it."),
                        kFaintPen);
   } else {
-    column.paragraph("Click a dot, a bar, a percentile or a culprit to see where the time went.", kNotePen,
-                     0);
+    column.paragraph(
+        say("latency.hint", "Click a dot, a bar, a percentile or a culprit to see where the time went."),
+        kNotePen, 0);
   }
   column.take(6);
   drawVerdict(canvas, column, session);
@@ -330,7 +344,7 @@ void viewPlot(Canvas& canvas, Rect area, const Session& session) {
   constexpr float kLeastPlot = 120;
   const std::vector<Series>& all = session.player()->run().figures()->series;
   Column column(canvas, area);
-  if (all.empty()) return column.paragraph(kNoSeries, kNotePen);
+  if (all.empty()) return column.paragraph(noSeriesText(), kNotePen);
   const Series& series = all[session.view().series()];
   drawSeriesChoice(canvas, column.take(kChoiceHeight, 4), session, all);
   drawAbovePlot(canvas, column, session, series);

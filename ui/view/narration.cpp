@@ -59,7 +59,7 @@ void viewNarration(Canvas& canvas, Rect area, const Session& session) {
   const auto* review = session.document().review();
   const bool ownEvent = !player.check() || player.shownPass() == player.index();
   const bool atFault = ownEvent && review != nullptr && review->firstFault() == player.index();
-  drawNarration(canvas, area, player, atFault ? review->invariants.front().text : "");
+  drawNarration(canvas, area, player, atFault ? review->invariants.front().text() : "");
 }
 
 }  // namespace gmpsim::ui

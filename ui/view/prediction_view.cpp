@@ -2,6 +2,7 @@
 #include <array>
 
 #include "core/base/text.hpp"
+#include "report/message.hpp"
 #include "report/prediction_text.hpp"
 #include "ui/view/views.hpp"
 
@@ -11,13 +12,15 @@ namespace {
 void drawAskedChange(Canvas& canvas, Column& column, const Session& session) {
   const std::vector<study::Change> parts = partsOf(session.askedChange());
   if (parts.empty())
-    return column.paragraph("Nothing is changed yet. Turn a knob, or choose a function.", kNotePen);
+    return column.paragraph(
+        say("outlook.no_change", "Nothing is changed yet. Turn a knob, or choose a function."), kNotePen);
   for (std::size_t i = 0; i < parts.size(); ++i) {
     Rect row = column.take(22, 3);
     canvas.box(row, color::kAccentFill, 5);
     const Rect cross = row.takeRight(24);
     canvas.text(cross, "×", {Font::Body, color::kText, Align::Center});
-    canvas.hit(cross, Action::with(Action::Type::TakeBackChange, i), "Take this back");
+    canvas.hit(cross, Action::with(Action::Type::TakeBackChange, i),
+               say("outlook.take_back", "Take this back"));
     canvas.text(row.inset(8, 0), printable(changeDescription(parts[i])));
   }
   column.take(3);
@@ -78,11 +81,12 @@ void viewPrediction(Canvas& canvas, Rect area, const Session& session) {
   const Outlook* outlook = session.document().outlook().get();
   const bool working = session.jobs().active(JobKind::Predict);
   if (outlook == nullptr) {
-    column.paragraph(
-        working ? "Making a model of the program from its trace…" : "There is no model of the program yet.",
-        kNotePen);
+    column.paragraph(working ? say("outlook.working", "Making a model of the program from its trace…")
+                             : say("outlook.no_model", "There is no model of the program yet."),
+                     kNotePen);
     if (!working)
-      canvas.button(column.take(24).takeLeft(110), "Make one", Action::with(Action::Type::Predict, 0), true);
+      canvas.button(column.take(24).takeLeft(110), say("outlook.make_model", "Make one"),
+                    Action::with(Action::Type::Predict, 0), true);
     return;
   }
   drawAskedChange(canvas, column, session);
@@ -99,8 +103,9 @@ void viewPrediction(Canvas& canvas, Rect area, const Session& session) {
     (caveat.isOfChange() ? ofChange : ofTrace).push_back(caveatText(caveat));
   for (const std::string& warning : ofChange)
     column.paragraph(printable(warning), {Font::Small, color::kWarning});
-  if (withChange) drawSentences(column, "In a request of the slowest 1%", movedCauses(prediction));
-  drawSentences(column, "Of the trace", ofTrace);
+  if (withChange)
+    drawSentences(column, say("outlook.tail", "In a request of the slowest 1%"), movedCauses(prediction));
+  drawSentences(column, say("outlook.caveats", "Of the trace"), ofTrace);
 }
 
 }  // namespace gmpsim::ui

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "core/base/text.hpp"
+#include "report/message.hpp"
 #include "ui/view/details.hpp"
 
 namespace gmpsim::ui {
@@ -31,9 +32,10 @@ void drawFrameRow(Canvas& canvas, Rect row, const Frame& frame, const Action& ac
              fmt::format("{}\n{}:{}", printable(frame.function), printable(frame.file), frame.line));
 }
 
-const char* holderHeading(CulpritKind kind) {
-  if (kind == CulpritKind::HeldPs) return "Where it had a P";
-  return kind == CulpritKind::HeldResource ? "Where the holder was" : "Where it was";
+std::string holderHeading(CulpritKind kind) {
+  if (kind == CulpritKind::HeldPs) return say("stack_view.held_p", "Where it had a P");
+  return kind == CulpritKind::HeldResource ? say("stack_view.holder", "Where the holder was")
+                                           : say("stack_view.own", "Where it was");
 }
 
 }  // namespace
@@ -51,8 +53,10 @@ std::string shortFunction(std::string_view function) {
 void drawSource(Canvas& canvas, Column& column, const Session& session, const Frame& frame) {
   const Excerpt* excerpt = session.sources().around(frame);
   if (excerpt == nullptr) {
-    return column.paragraph("Its source is not at hand. Start gmpsim-ui with `--source DIR` to see it here.",
-                            kFaintPen, 3);
+    return column.paragraph(
+        say("stack_view.no_source",
+            "Its source is not at hand. Start gmpsim-ui with `--source DIR` to see it here."),
+        kFaintPen, 3);
   }
   const float pitch = pitchOf(Font::Mono);
   const auto lines = static_cast<std::uint32_t>(excerpt->lines.size());
@@ -89,7 +93,8 @@ void drawCulpritStacks(Canvas& canvas, Column& column, const Session& session, c
   }
   if (culprit.waiter.stack == 0 || culprit.waiter.stack == culprit.holder.stack) return;
   const bool ownWork = culprit.kind == CulpritKind::OwnWork && culprit.holder.stack == 0;
-  column.caption(ownWork ? "Where it was" : "Where the wait was");
+  column.caption(ownWork ? say("stack_view.own", "Where it was")
+                         : say("stack_view.waiter", "Where the wait was"));
   drawStack(canvas, column, session, culprit.waiter.stack, culprit.waiter);
 }
 

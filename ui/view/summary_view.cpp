@@ -1,8 +1,7 @@
 // The figures of a run, beside those of the previous one.
-#include <fmt/core.h>
-
 #include "core/base/text.hpp"
 #include "report/estimate_text.hpp"
+#include "report/message.hpp"
 #include "report/wall_clock.hpp"
 #include "study/diff/figures.hpp"
 #include "ui/model/tones.hpp"
@@ -41,49 +40,53 @@ std::vector<SummaryRow> summaryRows(const RunFigures& figures, std::string_view 
   for (const Series& series : figures.series) {
     group = series.title();
     const bool headline = group == headlined;
-    count("completed", series.durations.count(), headline);
+    count(say("figures.completed", "completed"), series.durations.count(), headline);
     // Requests keep their zeros, so that a what-if which cures the failures shows that it does.
     const bool always = series.of == Series::Of::Requests || headline;
     if (series.durations.failed() > 0 || (always && series.of != Series::Of::Waits))
-      count("failed", series.durations.failed(), headline);
+      count(say("latency.failed", "failed"), series.durations.failed(), headline);
     if (series.durations.unfinished() > 0 || always)
-      count("unfinished", series.durations.unfinished(), headline);
-    for (const auto& [name, share] : kPercentiles)
-      percentile(name, series.durations, share, headline && std::string_view(name) != "p90");
+      count(say("latency.unfinished", "unfinished"), series.durations.unfinished(), headline);
+    for (std::size_t i = 0; i < kPercentiles.size(); ++i) {
+      const auto& [name, share] = kPercentiles[i];
+      percentile(percentileName(i), series.durations, share, headline && std::string_view(name) != "p90");
+    }
     if (series.of == Series::Of::Requests && summary.source != Source::Go)
-      percentile("sent late, p99", summary.clients.at(series.group).late, 0.99);
+      percentile(say("figures.sent_late", "sent late, p99"), summary.clients.at(series.group).late, 0.99);
   }
-  group = "Run";
-  time("length", summary.elapsed);
-  count("events", summary.events);
+  group = say("figures.run", "Run");
+  time(say("figures.length", "length"), summary.elapsed);
+  count(say("figures.events", "events"), summary.events);
   count("GOMAXPROCS", summary.gomaxprocs);
-  if (summary.cpus != 0) count("CPUs", summary.cpus);
-  time("CPU time", summary.cpu);
-  if (summary.source == Source::Simulated) time("throttled", summary.throttled);
-  group = "Scheduler";
-  count("goroutines created", summary.goroutines.created);
-  count("goroutines left", summary.goroutines.alive);
-  percentile("wait for a P, p50", summary.goroutines.runnableWait, 0.5);
-  percentile("wait for a P, p99", summary.goroutines.runnableWait, 0.99);
-  count("still waiting for a P", summary.goroutines.runnableWait.unfinished());
-  count("threads", summary.threads.created);
-  count("switches", summary.scheduler.switches);
-  count("preemptions", summary.scheduler.preemptions);
-  if (summary.source != Source::Go) count("steals", summary.scheduler.steals);
-  count("syscall hand-offs", summary.scheduler.retakes);
-  group = summary.source == Source::Go ? "Woken by netpoll, from (inferred)" : "Woken by netpoll, from";
+  if (summary.cpus != 0) count(say("knob.cpus", "CPUs"), summary.cpus);
+  time(say("figures.cpu_time", "CPU time"), summary.cpu);
+  if (summary.source == Source::Simulated) time(say("band.throttled", "throttled"), summary.throttled);
+  group = say("tab.scheduler", "Scheduler");
+  count(say("figures.created", "goroutines created"), summary.goroutines.created);
+  count(say("figures.left", "goroutines left"), summary.goroutines.alive);
+  percentile(say("figures.wait_p50", "wait for a P, p50"), summary.goroutines.runnableWait, 0.5);
+  percentile(say("figures.wait_p99", "wait for a P, p99"), summary.goroutines.runnableWait, 0.99);
+  count(say("figures.still_waiting", "still waiting for a P"), summary.goroutines.runnableWait.unfinished());
+  count(say("figures.threads", "threads"), summary.threads.created);
+  count(say("figures.switches", "switches"), summary.scheduler.switches);
+  count(say("figures.preemptions", "preemptions"), summary.scheduler.preemptions);
+  if (summary.source != Source::Go) count(say("figures.steals", "steals"), summary.scheduler.steals);
+  count(say("figures.hand_offs", "syscall hand-offs"), summary.scheduler.retakes);
+  group = summary.source == Source::Go ? say("figures.woken_inferred", "Woken by netpoll, from (inferred)")
+                                       : say("figures.woken", "Woken by netpoll, from");
   for (const auto& [site, name] :
-       {std::pair(PollSite::FindRunnable, "findRunnable"),
-        std::pair(PollSite::Blocking, "the blocking poller"), std::pair(PollSite::Sysmon, "sysmon"),
-        std::pair(PollSite::GcIdle, "idle GC workers"),
-        std::pair(PollSite::StartTheWorld, "starting the world")}) {
+       {std::pair(PollSite::FindRunnable, std::string("findRunnable")),
+        std::pair(PollSite::Blocking, say("figures.blocking_poller", "the blocking poller")),
+        std::pair(PollSite::Sysmon, std::string("sysmon")),
+        std::pair(PollSite::GcIdle, say("figures.idle_workers", "idle GC workers")),
+        std::pair(PollSite::StartTheWorld, say("figures.restart", "starting the world"))}) {
     count(name, summary.netpoll.wokenBy[site]);
   }
-  group = "GC and world stops";
-  count("cycles", summary.gc.cycles);
-  count("stops", summary.gc.pause.count());
-  percentile("longest stop", summary.gc.pause, 1);
-  time("time in assists", summary.gc.cpu[GcRole::Assist]);
+  group = say("figures.gc", "GC and world stops");
+  count(say("figures.cycles", "cycles"), summary.gc.cycles);
+  count(say("figures.stops", "stops"), summary.gc.pause.count());
+  percentile(say("figures.longest_stop", "longest stop"), summary.gc.pause, 1);
+  time(say("figures.assists", "time in assists"), summary.gc.cpu[GcRole::Assist]);
   return list;
 }
 
@@ -110,7 +113,8 @@ void drawFigures(Canvas& canvas, Column& column, const Session& session, bool he
       if (!group.empty()) column.take(6);
       Rect row = column.take(20, 2);
       canvas.line({row.x, row.bottom()}, {row.right(), row.bottom()}, color::kLine);
-      if (beside && group.empty()) cells(row, "previous", "this run", "", Font::Small);
+      if (beside && group.empty())
+        cells(row, say("figures.previous", "previous"), say("figures.this_run", "this run"), "", Font::Small);
       canvas.text(row, figure.group, {Font::SmallBold});
       group = figure.group;
     }
@@ -124,18 +128,18 @@ void drawFigures(Canvas& canvas, Column& column, const Session& session, bool he
   }
 }
 
-const char* sourceName(Source source) {
+std::string sourceName(Source source) {
   switch (source) {
     case Source::Simulated:
-      return "simulated";
+      return say("figures.simulated", "simulated");
     case Source::Real:
-      return "real epoll and threads";
+      return say("figures.real", "real epoll and threads");
     case Source::Explored:
-      return "explored";
+      return say("figures.explored", "explored");
     case Source::Library:
-      return "a program on the library";
+      return say("figures.library", "a program on the library");
     case Source::Go:
-      return "a Go execution trace";
+      return say("figures.go", "a Go execution trace");
   }
   return "";
 }
@@ -144,7 +148,8 @@ const char* sourceName(Source source) {
 
 std::string sourceText(const Run& run) {
   const std::string source = sourceName(run.header().source);
-  return run.header().scenario.empty() ? source : fmt::format("{}, seed {}", source, run.header().seed);
+  return run.header().scenario.empty() ? source
+                                       : say("figures.seed", "{}, seed {}", source, run.header().seed);
 }
 
 void viewSummary(Canvas& canvas, Rect area, const Session& session) {
@@ -152,18 +157,21 @@ void viewSummary(Canvas& canvas, Rect area, const Session& session) {
   const Summary& summary = run.figures()->summary;
   Column column(canvas, area);
   column.paragraph(session.document().description());
-  column.fact("Source", sourceText(run));
-  if (summary.began) column.fact("Began", wallClockText(*summary.began));
-  column.fact("Outcome", summary.partial
-                             ? "cut short"
-                             : fmt::format("{} ({})", nameOf(summary.outcome), wordsOf(summary.reason)));
-  if (!summary.message.empty()) column.fact("Message", printable(summary.message));
-  for (const std::string& note : run.header().notes) column.fact("Note", printable(note));
+  column.fact(say("figures.source", "Source"), sourceText(run));
+  if (summary.began) column.fact(say("figures.began", "Began"), wallClockText(*summary.began));
+  column.fact(say("figures.outcome", "Outcome"),
+              summary.partial ? say("figures.cut_short", "cut short")
+                              : say("figures.outcome_and_reason", "{} ({})", termFor(summary.outcome),
+                                    wordsOf(summary.reason)));
+  if (!summary.message.empty()) column.fact(say("figures.message", "Message"), printable(summary.message));
+  for (const std::string& note : run.header().notes)
+    column.fact(say("figures.note", "Note"), printable(note));
   if (const std::size_t more = run.figures()->seriesLeftOut; more > 0)
-    column.fact("Left out", formatCount(static_cast<std::int64_t>(more)) +
-                                " rarer spans or client groups; `gmpsim stats` has them");
+    column.fact(say("figures.left_out", "Left out"),
+                say("figures.rarer", "{} rarer spans or client groups; `gmpsim stats` has them",
+                    formatCount(static_cast<std::int64_t>(more))));
   if (session.document().previous() != nullptr)
-    column.fact("What changed", session.document().baseline().change);
+    column.fact(say("figures.changed", "What changed"), session.document().baseline().change());
   column.take(4);
   drawFigures(canvas, column, session, false);
 }

@@ -1,13 +1,12 @@
 // Draws the timeline.
 #include "ui/view/timeline.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
 #include <map>
 #include <numeric>
 
 #include "core/base/text.hpp"
+#include "report/message.hpp"
 #include "ui/model/tones.hpp"
 #include "ui/view/details.hpp"
 
@@ -17,32 +16,50 @@ namespace {
 constexpr float kNarrowestLabel = 22;
 
 struct CounterStyle {
-  std::string_view name;
+  std::string name;
   Tone tone;
 };
 
 CounterStyle counterStyle(Gauge count) {
   switch (count) {
     case Gauge::Running:
-      return {"Gs on a thread", Tone::Running};
+      return {say("gauge.running", "Gs on a thread"), Tone::Running};
     case Gauge::Runnable:
-      return {"runnable Gs", Tone::Runnable};
+      return {say("gauge.runnable", "runnable Gs"), Tone::Runnable};
     case Gauge::Global:
-      return {"global queue", Tone::Runnable};
+      return {say("gauge.global", "global run queue"), Tone::Runnable};
     case Gauge::Waiters:
-      return {"I/O waiters", Tone::Network};
+      return {say("gauge.waiters", "I/O waiters"), Tone::Network};
     case Gauge::Unpolled:
-      return {"ready list", Tone::Unpolled};
+      return {say("gauge.ready_list", "ready list"), Tone::Unpolled};
     case Gauge::OpenFds:
-      return {"open fds", Tone::Scheduling};
+      return {say("gauge.fds", "open fds"), Tone::Scheduling};
     case Gauge::Threads:
-      return {"threads", Tone::Scheduling};
+      return {say("gauge.threads", "threads"), Tone::Scheduling};
     case Gauge::Goroutines:
-      return {"goroutines", Tone::Scheduling};
+      return {say("gauge.goroutines", "goroutines"), Tone::Scheduling};
     case Gauge::Heap:
-      return {"heap", Tone::Gc};
+      return {say("gauge.heap", "heap"), Tone::Gc};
   }
   return {};
+}
+
+std::string sectionLabel(Section section, std::size_t rows) {
+  const bool one = rows == 1;
+  const std::string count = formatCount(static_cast<std::int64_t>(rows));
+  switch (section) {
+    case Section::Gs:
+      return one ? say("timeline.one_g", "1 G") : say("timeline.gs", "{} Gs", count);
+    case Section::Ms:
+      return one ? say("timeline.one_m", "1 M") : say("timeline.ms", "{} Ms", count);
+    case Section::Ps:
+      return one ? say("timeline.one_p", "1 P") : say("timeline.ps", "{} Ps", count);
+    case Section::Fds:
+      return one ? say("timeline.one_fd", "1 fd") : say("timeline.fds", "{} fds", count);
+    case Section::Counters:
+      return one ? say("timeline.one_counter", "1 counter") : say("timeline.counters", "{} counters", count);
+  }
+  unknownEnumerator();
 }
 
 // A span, with as much of its label as fits.
@@ -128,37 +145,34 @@ void Timeline::draw(Canvas& canvas) const {
 
 void Timeline::drawHeading(Canvas& canvas) const {
   Rect row = heading_;
-  canvas.text(row.takeLeft(labels_.w, 4), "Timeline", kHeadingPen);
-  constexpr std::array<std::pair<Section, const char*>, kSections> kToggles{{{Section::Ps, "P"},
-                                                                             {Section::Gs, "G"},
-                                                                             {Section::Fds, "fd"},
-                                                                             {Section::Ms, "M"},
-                                                                             {Section::Counters, "counter"}}};
-  for (const auto& [section, name] : kToggles) {
+  canvas.text(row.takeLeft(labels_.w, 4), say("timeline.title", "Timeline"), kHeadingPen);
+  for (const Section section : {Section::Ps, Section::Gs, Section::Fds, Section::Ms, Section::Counters}) {
     if (rowsIn(section) == 0) continue;
-    const std::string label = formatCount(static_cast<std::int64_t>(rowsIn(section))) + " " + name +
-                              (rowsIn(section) == 1 ? "" : "s");
+    const std::string label = sectionLabel(section, rowsIn(section));
     const Rect rect = row.takeLeft(canvas.width(label, Font::SmallBold) + 14, 4).middle(20);
     const bool on = !session_.view().hiddenSections[static_cast<std::size_t>(section)];
     canvas.token(rect, label, on ? color::kControl : color::kPanel, on ? color::kText : color::kFaint, 10);
     canvas.hit(rect, Action::with(Action::Type::ToggleSection, section),
-               on ? "Hide these lanes" : "Show these lanes");
+               on ? say("timeline.hide", "Hide these lanes") : say("timeline.show", "Show these lanes"));
   }
   if (const TrackFocus* focus = session_.view().focus()) {
-    const std::string label = "only the Gs " + focus->title + "  ×";
+    const std::string label = focus->title() + "  ×";
     canvas.button(row.takeLeft(canvas.width(label, Font::SmallBold) + 14, 4).middle(20), label,
                   {Action::Type::ShowAllTracks}, true);
-    canvas.hits.back().tip = "Show all goroutines";
+    canvas.hits.back().tip = say("timeline.show_all", "Show all goroutines");
   }
   for (const auto& [label, command] :
-       {std::pair("all", UiCommand::FitAll), std::pair("fit", UiCommand::FitSelection),
-        std::pair("+", UiCommand::ZoomIn), std::pair("−", UiCommand::ZoomOut)}) {
-    canvas.button(row.takeRight(28, 3).middle(20), label, Action::run(command));
+       {std::pair(say("timeline.fit_all", "all"), UiCommand::FitAll),
+        std::pair(say("timeline.fit", "fit"), UiCommand::FitSelection),
+        std::pair(std::string("+"), UiCommand::ZoomIn), std::pair(std::string("−"), UiCommand::ZoomOut)}) {
+    const float width = std::max(canvas.width(label, Font::SmallBold) + 10, 28.F);
+    canvas.button(row.takeRight(width, 3).middle(20), label, Action::run(command));
     canvas.hits.back().tip = commandTip(command);
   }
   row.takeRight(6);
-  const std::string extent = player_.range ? formatDuration(player_.range->length()) + " selected"
-                                           : formatDuration(view_.length()) + " in view";
+  const std::string extent =
+      player_.range ? say("timeline.selected", "{} selected", formatDuration(player_.range->length()))
+                    : say("timeline.in_view", "{} in view", formatDuration(view_.length()));
   canvas.text(row, extent, {Font::Small, player_.range ? color::kAccent : color::kMuted, Align::Right});
 }
 
@@ -176,9 +190,14 @@ void drawTicks(Canvas& canvas, Rect ruler, float bottom, Period view) {
 }
 
 void Timeline::drawBands(Canvas& canvas) const {
-  if (band_.h > 0) canvas.text({labels_.x, band_.y, labels_.w, band_.h}, "GC, world stops", kNotePen);
-  if (gcLimits_.h > 0) canvas.text({labels_.x, gcLimits_.y, labels_.w, gcLimits_.h}, "GC limits", kNotePen);
-  if (quota_.h > 0) canvas.text({labels_.x, quota_.y, labels_.w, quota_.h}, "CPU quota", kNotePen);
+  if (band_.h > 0)
+    canvas.text({labels_.x, band_.y, labels_.w, band_.h}, say("timeline.gc_band", "GC, world stops"),
+                kNotePen);
+  if (gcLimits_.h > 0)
+    canvas.text({labels_.x, gcLimits_.y, labels_.w, gcLimits_.h}, say("timeline.gc_limits_band", "GC limits"),
+                kNotePen);
+  if (quota_.h > 0)
+    canvas.text({labels_.x, quota_.y, labels_.w, quota_.h}, say("knob.quota", "CPU quota"), kNotePen);
   drawBand(canvas, run_.lanes().marking, band_, Tone::Gc);
   drawBand(canvas, run_.lanes().stops, band_, Tone::Stopped);
   drawBand(canvas, run_.lanes().throttles, quota_, Tone::OffCpu);
@@ -263,8 +282,8 @@ void Timeline::drawCounter(Canvas& canvas, const Row& row) const {
                               {Font::SmallBold, color::kText, Align::Right}),
                   3);
   canvas.text(label, style.name, kNotePen);
-  canvas.tip(label, fmt::format("{}: the value at the cursor. The lane's top is {}.", style.name,
-                                shown(counter.peak())));
+  canvas.tip(label, say("timeline.counter_tip", "{}: the value at the cursor. The lane's top is {}.",
+                        style.name, shown(counter.peak())));
   canvas.line({plot_.x, row.rect.bottom()}, {plot_.right(), row.rect.bottom()}, color::kLine);
 
   const auto heightFor = [&](std::int64_t value) {
@@ -327,14 +346,17 @@ void Timeline::drawPath(Canvas& canvas) const {
   constexpr float kNarrowestBreak = 6;  // outlines that come closer than this are joined
   const Split* split = session_.view().split();
   if (split == nullptr) return;
-  canvas.text({labels_.x, path_.y, labels_.w, path_.h}, "picked: " + formatDuration(split->sample.latency),
+  canvas.text({labels_.x, path_.y, labels_.w, path_.h},
+              say("timeline.picked", "picked: {}", formatDuration(split->sample.latency)),
               {Font::SmallBold, color::kText});
   std::map<Ref, std::vector<Rect>> visits;
   for (const Segment& segment : visiblePath(split->path, view_, grain())) {
     const Rect rect = across({segment.from, segment.to}, path_.inset(0, 1));
     const bool inferred = isInferred(run_, segment);
-    drawSpan(canvas, rect, toneOf(segment.cause),
-             [&] { return wordsOf(segment.cause) + (inferred ? ", inferred" : ""); });
+    drawSpan(canvas, rect, toneOf(segment.cause), [&] {
+      return inferred ? say("timeline.inferred", "{}, inferred", wordsOf(segment.cause))
+                      : wordsOf(segment.cause);
+    });
     if (inferred) canvas.hatch(rect, withAlpha(color::kPanel, 0x38));
     const bool onP =
         segment.doing == Cause::Running || segment.doing == Cause::Syscall || segment.doing == Cause::Assist;

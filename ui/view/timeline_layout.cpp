@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "core/base/text.hpp"
+#include "report/message.hpp"
 #include "ui/model/tones.hpp"
 #include "ui/view/timeline.hpp"
 
@@ -15,7 +16,7 @@ std::string timesText(const ToneTimes& times) {
   std::string text;
   for (std::size_t tone = 1; tone < kTones; ++tone) {
     if (times[tone] > 0)
-      text += fmt::format("\n{}: {}", styleOf(static_cast<Tone>(tone)).name, formatDuration(times[tone]));
+      text += fmt::format("\n{}: {}", toneName(static_cast<Tone>(tone)), formatDuration(times[tone]));
   }
   return text;
 }
@@ -174,49 +175,54 @@ Duration Timeline::grain() const { return grainOf(view_, plot_.w); }
 std::string spanLabel(const Run& run, Ref lane, const Track::Span& span) {
   const Event& began = run.events()[span.event];
   const Tone tone = span.tone;
-  std::string name(styleOf(tone).name);
+  std::string name = toneName(tone);
   if (lane.is(Ref::Type::Fd)) {
-    if (tone == Tone::Network) return fmt::format("G{} parked", span.g);
+    if (tone == Tone::Network) return say("timeline.g_parked", "G{} parked", span.g);
     if (tone == Tone::Unpolled) return name;
-    return tone == Tone::Runnable ? "ready" : tone == Tone::Idle ? "nil" : "wait";
+    if (tone == Tone::Runnable) return wordText(Word::Ready, kNoG);
+    return wordText(tone == Tone::Idle ? Word::Nil : Word::Wait, kNoG);
   }
   if (span.g != kNoG) {
     const std::string title = run.title(Ref::g(span.g));
-    return tone == Tone::Running || (tone == Tone::Gc && title.ends_with("GC worker")) ? title
-                                                                                       : title + ", " + name;
+    return tone == Tone::Running || (tone == Tone::Gc && title.ends_with("GC worker"))
+               ? title
+               : say("timeline.g_doing", "{}, {}", title, name);
   }
   if (began.is<ev::GPark>() && lane.is(Ref::Type::G)) {
     const auto park = began.as<ev::GPark>();
     return waitText(park.reason) + (park.fd != kNoFd ? fmt::format(" fd{}", park.fd) : "") +
            (park.name != 0 ? " " + run.name(park.name) : "");
   }
-  if (lane.is(Ref::Type::G) && tone == Tone::Idle) return "waiting, since before the trace";
+  if (lane.is(Ref::Type::G) && tone == Tone::Idle)
+    return say("timeline.waiting_before", "waiting, since before the trace");
   if (lane.is(Ref::Type::G) && tone == Tone::Running && began.p != kNoP)
-    return fmt::format("running on P{}", began.p);
+    return say("timeline.running_on", "running on P{}", began.p);
   if (lane.is(Ref::Type::M) && tone == Tone::Idle)
-    return run.lanes().find(lane)->sysmon ? "watching" : "parked";
+    return run.lanes().find(lane)->sysmon ? say("timeline.watching", "watching")
+                                          : say("state.parked", "parked");
   return tone == Tone::Network ? "epoll_wait" : name;
 }
 
 std::string Timeline::describe(const Lane& lane, const Piece& piece) const {
   const std::string title = run_.title(lane.ref);
   if (piece.count > 1)
-    return fmt::format("{}: {} short spans{}", title, formatCount(static_cast<std::int64_t>(piece.count)),
-                       timesText(piece.times));
+    return say("timeline.short_spans", "{}: {} short spans", title,
+               formatCount(static_cast<std::int64_t>(piece.count))) +
+           timesText(piece.times);
   const Track::Span& span = lane.track[piece.first];
   if (span.tone == Tone::None) return "";
   const Duration length = std::min(lane.track.endOf(piece.first), run_.end()) - span.start;
-  return fmt::format("{}: {}{}\n{}, from {}", title, spanLabel(run_, lane.ref, span),
-                     run_.events()[span.event].inferred() ? " (inferred)" : "", formatDuration(length),
-                     formatInstant(span.start));
+  return say("timeline.span_tip", "{}: {}\n{}, from {}", title,
+             markedIfInferred(spanLabel(run_, lane.ref, span), run_.events()[span.event].inferred()),
+             formatDuration(length), formatInstant(span.start));
 }
 
 std::string Timeline::bandText(Tone tone) {
-  if (tone == Tone::Gc) return "GC marking";
-  if (tone == Tone::Sync) return "at the memory limit";
-  if (tone == Tone::Syscall) return "CPU limiter on";
-  if (tone == Tone::OffCpu) return "throttled";
-  return tone == Tone::Stopped ? "stopped" : "stopping";
+  if (tone == Tone::Gc) return say("band.marking", "GC marking");
+  if (tone == Tone::Sync) return say("band.memory_limit", "at the memory limit");
+  if (tone == Tone::Syscall) return say("band.limiter", "CPU limiter on");
+  if (tone == Tone::OffCpu) return say("band.throttled", "throttled");
+  return tone == Tone::Stopped ? say("band.stopped", "stopped") : say("band.stopping", "stopping");
 }
 
 // A line for each span within a grain of `time`, as a stop is mostly drawn wider than it is.
@@ -226,9 +232,9 @@ std::string Timeline::describeBand(const Track& band, Time time) const {
   const std::size_t first = std::max<std::size_t>(band.countUpTo(time - grain()), 1) - 1;
   for (std::size_t i = first; i < std::min(band.countUpTo(time + grain()), first + kMostSpans); ++i) {
     if (band[i].tone == Tone::None) continue;
-    text += fmt::format("{}: {}, from {}\n", bandText(band[i].tone),
-                        formatDuration(std::min(band.endOf(i), run_.end()) - band[i].start),
-                        formatInstant(band[i].start));
+    text += say("band.tip", "{}: {}, from {}\n", bandText(band[i].tone),
+                formatDuration(std::min(band.endOf(i), run_.end()) - band[i].start),
+                formatInstant(band[i].start));
   }
   return text;
 }
@@ -244,9 +250,8 @@ Hit Timeline::probe(Position at) const {
     if (const std::optional<std::size_t> index = split->segmentAt(time)) {
       const Segment& segment = split->path[*index];
       if (segment.g != kNoG) hit.action.ref = Ref::g(segment.g);
-      hit.tip =
-          fmt::format("{}{}: {}\n{}", wordsOf(segment.cause), isInferred(run_, segment) ? " (inferred)" : "",
-                      formatDuration(segment.to - segment.from), meaningOf(segment.cause));
+      hit.tip = fmt::format("{}: {}\n{}", markedIfInferred(wordsOf(segment.cause), isInferred(run_, segment)),
+                            formatDuration(segment.to - segment.from), meaningOf(segment.cause));
     }
   }
   const auto row = std::find_if(shown_.begin(), shown_.end(),
@@ -254,8 +259,8 @@ Hit Timeline::probe(Position at) const {
   if (row == shown_.end()) return hit;
   if (row->lane == nullptr) {
     const std::int64_t value = run_.lanes().counter(row->count).at(time);
-    hit.tip =
-        (row->count == Gauge::Heap ? formatBytes(value) : formatCount(value)) + " at " + formatInstant(time);
+    hit.tip = say("timeline.value_at", "{} at {}",
+                  row->count == Gauge::Heap ? formatBytes(value) : formatCount(value), formatInstant(time));
     return hit;
   }
   hit.action.ref = row->lane->ref;
@@ -263,7 +268,7 @@ Hit Timeline::probe(Position at) const {
     if (piece.range.contains(time)) hit.tip = describe(*row->lane, piece);
   }
   if (player_.range && player_.range->contains(time)) {
-    hit.tip += "\n\nIn the selected range:" +
+    hit.tip += "\n\n" + say("timeline.in_range", "In the selected range:") +
                timesText(row->lane->track.timesBetween(player_.range->from, player_.range->to));
   }
   return hit;

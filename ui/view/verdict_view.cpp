@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "core/base/text.hpp"
+#include "report/message.hpp"
 #include "report/verdict_text.hpp"
 #include "ui/view/details.hpp"
 
@@ -43,8 +44,9 @@ void drawCulprit(Canvas& canvas, Column& column, const Session& session, const V
   room.h = kEndlessHeight;
   canvas.paragraph(room.takeTop(whatHeight), what);
   canvas.paragraph(room, details, kNotePen);
-  std::string tip =
-      verdict.population ? "Follow the one that this delayed the most" : "Follow the path that leads here";
+  std::string tip = verdict.population
+                        ? say("verdict_view.follow_request", "Follow the one that this delayed the most")
+                        : say("verdict_view.follow_path", "Follow the path that leads here");
   if (!whole.holder.file.empty())
     tip += "\n" + printable(whole.holder.function) + "\n" + printable(sourceLineText(whole.holder));
   canvas.hit(card, Action::with(Action::Type::PickCulprit, index), tip);
@@ -57,14 +59,17 @@ void drawVerdict(Canvas& canvas, Column& column, const Session& session) {
   const bool any = diagnosis != nullptr && !diagnosis->examples.empty();
   Rect heading = column.take(22, 2);
   if (any) {
-    canvas.button(heading.takeRight(92).middle(20), "Copy as text", Action::run(UiCommand::CopyVerdict));
+    canvas.button(heading.takeRight(92).middle(20), say("verdict_view.copy", "Copy as text"),
+                  Action::run(UiCommand::CopyVerdict));
     canvas.hits.back().tip = commandTip(UiCommand::CopyVerdict);
   }
-  canvas.text(heading, "Verdict", kHeadingPen);
-  if (diagnosis == nullptr) return column.paragraph("Following the slowest requests…", kNotePen);
+  canvas.text(heading, say("verdict_view.title", "Verdict"), kHeadingPen);
+  if (diagnosis == nullptr)
+    return column.paragraph(say("verdict_view.working", "Following the slowest requests…"), kNotePen);
   if (!any) {
     return column.paragraph(
-        "There is nothing to blame: no request or span ended well, and no goroutine waits for another.",
+        say("verdict_view.nothing",
+            "There is nothing to blame: no request or span ended well, and no goroutine waits for another."),
         kNotePen);
   }
   const Verdict& verdict = diagnosis->explanation.verdict;
