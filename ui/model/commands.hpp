@@ -65,6 +65,8 @@ enum class Needs : std::uint8_t { Nothing, File, Run };
   COMMAND(ShowChecks, File, "View", "5", "Checks tab") \
   COMMAND(ShowFlameGraph, Run, "View", "6", "Flame graph of a Go trace") \
   COMMAND(ShowGoroutines, Run, "View", "7", "Goroutines of a Go trace") \
+  COMMAND(ShowCode, Run, "View", "8", "Code tab") \
+  COMMAND(CopyProgram, Run, "View", "Ctrl+Shift+C", "Copy the scenario as a Go program") \
   COMMAND(CopyVerdict, Run, "View", "Ctrl+C", "Copy the verdict as text") \
   COMMAND(CycleLayout, Run, "View", "L", "Enlarge the machine, or the timeline") \
   COMMAND(About, Run, "View", "I", "Show or hide the description") \

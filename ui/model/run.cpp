@@ -5,6 +5,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/base/thread.hpp"
+#include "report/code/positions.hpp"
 #include "report/message.hpp"
 #include "ui/model/intake.hpp"
 #include "ui/model/platform.hpp"
@@ -35,11 +36,12 @@ std::size_t eventLimit() {
   return static_cast<std::size_t>(std::min(kMostEvents, platform::memoryBytes() / 4 * 3 / kBytesPerEvent));
 }
 
-Run::Run(const Producer& produce, JobControl& control, std::size_t limit) {
+Run::Run(const Producer& produce, JobControl& control, std::size_t limit)
+    : code_(std::make_unique<CodeIndex>(store_)) {
   FoldSink fold(seeker_, lanes_);
   SeriesSink series;
   TeeSink figures({&store_, &effort_, &series});
-  Intake intake(header_, {&fold, &figures}, control, limit);
+  Intake intake(header_, {&fold, &figures, code_.get()}, control, limit);
   produce(intake, control.progress);
   if (store_.size() == 0) throw Error(say("problem.no_events", "the trace has no events"));
   *figures_ = {period(), effort_.takeSummary(), std::move(series.series), series.leftOut};
@@ -47,6 +49,12 @@ Run::Run(const Producer& produce, JobControl& control, std::size_t limit) {
   Series waits = waitSeries(lanes_, store_);
   if (!waits.samples.empty()) figures_->series.push_back(std::move(waits));
 }
+
+Run::~Run() = default;
+
+const CodeMap* Run::code() const { return code_->map(); }
+
+const CodePositions& Run::positionsAfter(std::size_t event) { return code_->seek(event + 1); }
 
 void Run::sendTo(TraceSink& sink, Progress& progress) const {
   const EventReader events(store_);

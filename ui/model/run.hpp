@@ -15,6 +15,12 @@
 #include "ui/model/series.hpp"
 #include "ui/model/viewport.hpp"
 
+namespace gmpsim {
+class CodeIndex;
+class CodePositions;
+struct CodeMap;
+}  // namespace gmpsim
+
 namespace gmpsim::ui {
 
 // What is kept of a run, to stand beside the next.
@@ -35,6 +41,7 @@ class Run {
  public:
   // Takes what `produce` sends, up to `limit` events. A longer run is cut off there, with a note.
   Run(const Producer& produce, JobControl& control, std::size_t limit = eventLimit());
+  ~Run();
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
 
@@ -49,6 +56,10 @@ class Run {
   [[nodiscard]] const Lanes& lanes() const { return lanes_; }
   [[nodiscard]] const EffortLog& effort() const { return effort_; }
   [[nodiscard]] const std::shared_ptr<RunFigures>& figures() const { return figures_; }
+  // The scenario as Go. Null if the trace carries none.
+  [[nodiscard]] const CodeMap* code() const;
+  // Only if there is code. The result changes with the next call.
+  [[nodiscard]] const CodePositions& positionsAfter(std::size_t event);
   [[nodiscard]] bool fromGo() const { return header_.source == Source::Go; }
   // In pieces, so that the job shows its progress. Throws Error if it is cancelled.
   void sendTo(TraceSink& sink, Progress& progress) const;
@@ -68,6 +79,7 @@ class Run {
   EventStore store_;
   EventReader events_{store_, kCachedBlocks};
   Seeker seeker_{store_};
+  std::unique_ptr<CodeIndex> code_;
   Lanes lanes_;
   EffortLog effort_;
   std::shared_ptr<RunFigures> figures_ = std::make_shared<RunFigures>();

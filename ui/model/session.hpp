@@ -121,6 +121,7 @@ class Session {
   void switchLanguage();
   void showTab(Tab tab);
   void copyVerdict();
+  void copyProgram();
   void step(int direction);
   void stepCheck(int direction);
   void stepSpan(int direction);

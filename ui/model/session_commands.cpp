@@ -1,5 +1,6 @@
 // What each action and command does. Neither switch has a default, so a new one must be handled to compile.
 #include "core/base/error.hpp"
+#include "report/code/positions.hpp"
 #include "report/message.hpp"
 #include "report/verdict_text.hpp"
 #include "ui/model/session.hpp"
@@ -188,6 +189,8 @@ void Session::runCommand(UiCommand command) {
     case UiCommand::ShowChecks: view_.tab = Tab::Checks; break;
     case UiCommand::ShowFlameGraph: showTab(Tab::FlameGraph); break;
     case UiCommand::ShowGoroutines: showTab(Tab::Goroutines); break;
+    case UiCommand::ShowCode: showTab(Tab::Code); break;
+    case UiCommand::CopyProgram: copyProgram(); break;
     case UiCommand::CopyVerdict: copyVerdict(); break;
     case UiCommand::CycleLayout: view_.layout = following(view_.layout); break;
     case UiCommand::About: view_.showAbout = !view_.showAbout; break;
@@ -227,9 +230,17 @@ void Session::showTab(Tab tab) {
   const std::span<const Tab> tabs = tabsOf(document_.run().get());
   if (std::find(tabs.begin(), tabs.end(), tab) != tabs.end()) {
     view_.tab = tab;
+  } else if (tab == Tab::Code) {
+    view_.notice = noCodeText();
   } else {
     view_.notice = say("notice.go_tab", "Only a Go trace has that tab");
   }
+}
+
+void Session::copyProgram() {
+  const CodeMap* code = view_.player()->run().code();
+  if (code != nullptr) view_.copied = goSource(code->listing);
+  view_.notice = code == nullptr ? noCodeText() : say("code.copied", "The Go program is on the clipboard");
 }
 
 void Session::copyVerdict() {

@@ -51,8 +51,11 @@ std::span<const Tab> tabsOf(const Run* run) {
   static constexpr std::array kOfGo{Tab::Latency,   Tab::WhatIf,  Tab::FlameGraph, Tab::Goroutines,
                                     Tab::Scheduler, Tab::Summary, Tab::Checks};
   static constexpr std::array kOfOthers{Tab::Scheduler, Tab::Latency, Tab::WhatIf, Tab::Summary, Tab::Checks};
+  static constexpr std::array kOfScenario{Tab::Scheduler, Tab::Code,    Tab::Latency,
+                                          Tab::WhatIf,    Tab::Summary, Tab::Checks};
   if (run != nullptr && run->fromGo()) return kOfGo;
-  return kOfOthers;
+  if (run != nullptr && run->code() == nullptr) return kOfOthers;
+  return kOfScenario;
 }
 
 ViewState::~ViewState() {
@@ -73,6 +76,7 @@ void ViewState::showRun(const std::shared_ptr<Run>& run, std::shared_ptr<const R
   chooseSeries(player_ ? counterpartIndex(*player_->run().figures(), series_, *run->figures()) : 0);
   player_ = std::make_unique<Player>(run, playback);
   previous_ = std::move(previous);
+  if (tab == Tab::Code && run->code() == nullptr) tab = Tab::Scheduler;
   if (run->fromGo()) tab = Tab::Latency;
 }
 

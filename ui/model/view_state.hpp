@@ -23,7 +23,7 @@
 
 namespace gmpsim::ui {
 
-GMPSIM_ENUM(Tab, Scheduler, Latency, WhatIf, Summary, Checks, FlameGraph, Goroutines)
+GMPSIM_ENUM(Tab, Scheduler, Latency, WhatIf, Summary, Checks, FlameGraph, Goroutines, Code)
 GMPSIM_ENUM(PaneLayout, Both, Machine, Timeline)
 GMPSIM_ENUM(Dialog, None, Open, SaveScenario, SaveTrace, Unsaved, Help, FindTrack, Breakpoint, SavePicture)
 

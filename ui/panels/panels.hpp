@@ -77,12 +77,14 @@ class SidePanel {
   void show(FrameContext& frame, Rect area, Rect wideEditor);
 
  private:
+  void showCode(FrameContext& frame, Rect area);
   void showScheduler(FrameContext& frame, Rect area);
   void showEvents(FrameContext& frame, Rect area);
 
   CanvasPanel find_{"find"}, pollDesc_{"polldesc"}, events_{"events"}, inspector_{"inspector", true};
   CanvasPanel latency_{"latency", true}, summary_{"summary", true}, checks_{"checks", true};
   CanvasPanel path_{"path", true}, flameDetails_{"box", true}, groupDetails_{"group", true};
+  CanvasPanel code_{"code"};
   EventListView eventList_;
   float wheel_ = 0;  // rows that the wheel has yet to turn
   WhatIfPanel whatIf_;

@@ -3,6 +3,7 @@
 
 #include "report/message.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/view/code_view.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -44,6 +45,8 @@ TabLook lookOf(Tab tab) {
       return {"Flames", say("tab.flames", "Flames"), UiCommand::ShowFlameGraph};
     case Tab::Goroutines:
       return {"Goroutines", say("tab.goroutines", "Goroutines"), UiCommand::ShowGoroutines};
+    case Tab::Code:
+      return {"Code", say("tab.code", "Code"), UiCommand::ShowCode};
   }
   return {};
 }
@@ -89,6 +92,7 @@ void SidePanel::show(FrameContext& frame, Rect area, Rect wideEditor) {
   if (session.view().tab == Tab::WhatIf) return whatIf_.show(frame, area, wideEditor);
   if (session.player() == nullptr) return;
   if (session.view().tab == Tab::Scheduler) return showScheduler(frame, area);
+  if (session.view().tab == Tab::Code) return showCode(frame, area);
   area.w += 6;  // the scroll bar lies in the margin
   const bool fromGo = session.player()->run().fromGo();
   if (session.view().tab == Tab::Latency && !fromGo) latency_.show(frame, area, viewLatency);
@@ -97,6 +101,15 @@ void SidePanel::show(FrameContext& frame, Rect area, Rect wideEditor) {
   if (session.view().tab == Tab::Goroutines) groupDetails_.show(frame, area, viewGroupDetails);
   if (session.view().tab == Tab::Summary) summary_.show(frame, area, viewSummary);
   if (session.view().tab == Tab::Checks) checks_.show(frame, area, viewChecks);
+}
+
+void SidePanel::showCode(FrameContext& frame, Rect area) {
+  const std::string label = say("code.copy", "Copy the program");
+  const Rect button = area.takeBottom(kControlHeight, 2).takeRight(frame.fonts.width(label, Font::Body) + 24);
+  if (frame.button("Copy the program", button, label, commandTip(UiCommand::CopyProgram)))
+    frame.run(UiCommand::CopyProgram);
+  code_.show(frame, area,
+             [&](Canvas& canvas, Rect room) { drawCode(canvas, room, *frame.session.player()); });
 }
 
 void SidePanel::showScheduler(FrameContext& frame, Rect area) {

@@ -1,0 +1,1 @@
+gmpsim_suite(code gmpsim_report)
