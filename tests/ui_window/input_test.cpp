@@ -52,13 +52,15 @@ class Desk {
     }
   }
 
-  void press(SDL_Scancode key) {
+  void press(SDL_Scancode key, SDL_Keymod held = KMOD_NONE) {
+    SDL_SetModState(held);
     for (const Uint32 type : {SDL_KEYDOWN, SDL_KEYUP}) {
       SDL_Event event{.type = type};
       event.key.windowID = windowId();
-      event.key.keysym = {key, SDL_GetKeyFromScancode(key)};
+      event.key.keysym = {key, SDL_GetKeyFromScancode(key), static_cast<Uint16>(held)};
       send(event);
     }
+    SDL_SetModState(KMOD_NONE);
   }
 
   // Towards the user, with Shift held.
@@ -146,6 +148,23 @@ TEST_CASE("neither Esc nor a drop loses what has been typed") {
   desk.drop(desk.scratch.write("other.json", kOneYield));
   CHECK(desk.session.view().dialog == Dialog::Unsaved);
   CHECK(desk.session.document().draft()->text == kOneYield + "//1");
+}
+
+TEST_CASE("the editor indents what is typed, and undoes it") {
+  Desk desk;
+  desk.edit(kOneYield);
+  const auto added = [&desk] { return desk.session.document().draft()->text.substr(kOneYield.size()); };
+  desk.type("[");
+  desk.press(SDL_SCANCODE_RETURN);
+  desk.press(SDL_SCANCODE_TAB);
+  desk.type("12");
+  CHECK(added() == "[\n    12");
+  desk.press(SDL_SCANCODE_TAB, KMOD_LSHIFT);
+  desk.press(SDL_SCANCODE_RETURN);
+  desk.type("]");
+  CHECK(added() == "[\n  12\n]");
+  for (int change = 0; change < 4; ++change) desk.press(SDL_SCANCODE_Z, KMOD_LCTRL);
+  CHECK(added() == "[\n    ");
 }
 
 TEST_CASE("the wheel scrolls the editor sideways") {

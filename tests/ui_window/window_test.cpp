@@ -70,6 +70,13 @@ TEST_CASE("the real window goes from a Go trace's verdict to a request, and copi
   CHECK_MESSAGE(printed.status == 0, printed.err);
 }
 
+TEST_CASE("the real window inserts a step into a new scenario, and saves pictures of it") {
+  Shell shell;
+  const Printed printed =
+      shell.run(R"(xvfb-run -a -s "-screen 0 1280x720x24" bash "$ROOT/tests/ui_window/lecture.sh" "$ROOT")");
+  CHECK_MESSAGE(printed.status == 0, printed.err);
+}
+
 TEST_CASE("the real window opens a race that is named with no file") {
   Shell shell;
   shell.write("race.sh", R"(source "$1/tests/ui_window/user.sh"

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "analysis/open.hpp"
 #include "core/base/error.hpp"
 #include "report/message.hpp"
 #include "report/prediction_text.hpp"
@@ -100,6 +101,26 @@ void addChanges(const OpenDocument& document, OptionValues& options) {
   if (document.showsPredictedRun()) options.emplace_back("press", infoOf(UiCommand::PredictedRun).key());
 }
 
+// Whether --beside would show that run again. A what-if is in no file.
+bool isInItsFile(const NamedRun& pinned, const OpenDocument& document) {
+  try {
+    if (isTraceFile(pinned.path)) return pinned.run->fromGo() || pinned.path != document.path();
+    const Draft draft(pinned.path, readScenarioText(pinned.path));
+    const TraceHeader& header = pinned.run->header();
+    return draft.scenario() && header.source == Source::Simulated &&
+           header.scenario == draft.scenario()->json;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+void addPinned(const Session& session, OptionValues& options) {
+  for (const NamedRun& pinned : session.view().pins.all()) {
+    if (pinned.run != session.document().run() && isInItsFile(pinned, session.document()))
+      options.emplace_back("beside", resolvePath(".", pinned.path));
+  }
+}
+
 std::string periodLiteral(Period period) { return timeLiteral(period.from) + ".." + timeLiteral(period.to); }
 
 // A pick moves the cursor, and the cursor moves the view, so each comes before what it would undo.
@@ -128,17 +149,19 @@ OptionValues momentOptions(const Session& session) {
   if (!view.showGallery) {
     addFile(session, options);
     addChanges(session.document(), options);
+    addPinned(session, options);
     if (view.player() != nullptr) addPlace(view, *view.player(), options);
     options.emplace_back("tab", nameOf(view.tab));
   }
+  options.emplace_back("lang", nameOf(view.language()));
   if (view.theme != Theme::Dark) options.emplace_back("theme", nameOf(view.theme));
   return options;
 }
 
 std::string momentGap(const Session& session) {
   const OpenDocument& document = session.document();
-  if (session.view().showGallery || document.draft() == nullptr) return "";
-  if (!editsOf(*document.draft())) {
+  if (session.view().showGallery) return "";
+  if (document.draft() != nullptr && !editsOf(*document.draft())) {
     return say("moment.without_edits",
                "It leaves out your edits, which --set cannot make. Save the scenario, and copy it again.");
   }
@@ -146,6 +169,10 @@ std::string momentGap(const Session& session) {
   if (document.run() && document.run()->header().source == Source::Real && document.previous() != nullptr) {
     return say("moment.without_real_run",
                "It opens the simulation. To come back to this real run, save the trace and open that.");
+  }
+  for (const NamedRun& pinned : session.view().pins.all()) {
+    if (pinned.run != document.run() && !isInItsFile(pinned, document))
+      return say("moment.without_pinned", "It leaves out a pinned run that is in no file.");
   }
   return "";
 }

@@ -219,13 +219,6 @@ constexpr std::array<std::pair<const char*, StartupAction (*)(const std::string&
      {"press", pressing},
      {"race", openingRace}}};
 
-Language languageNamed(const std::string& value) {
-  const std::vector<std::string>& names = enumNames<Language>();
-  const auto found = std::find(names.begin(), names.end(), value);
-  if (found == names.end()) throw Error("write one of " + listText(names));
-  return static_cast<Language>(found - names.begin());
-}
-
 void readOption(WindowOptions& options, const std::string& name, const std::string& value) {
   options.help |= name == "help";
   options.version |= name == "version";
@@ -239,7 +232,7 @@ void readOption(WindowOptions& options, const std::string& name, const std::stri
   if (name == "status") options.status = value;
   if (name == "source" && !isFolder(value)) throw Error("there is no such folder");
   if (name == "source") options.sources.push_back(value);
-  if (name == "lang") options.language = languageNamed(value);
+  if (name == "lang") options.language = enumeratorNamed<Language>(value);
   if (name == "from") options.range.from = parseTime(value);
   if (name == "until") options.range.until = parseTime(value);
   if (name == "scale") options.scale = scaleIn(value);

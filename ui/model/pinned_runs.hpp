@@ -31,6 +31,7 @@ class PinnedRuns {
   void clear() { pinned_.clear(); }
 
   [[nodiscard]] bool empty() const { return pinned_.empty(); }
+  [[nodiscard]] const std::vector<NamedRun>& all() const { return pinned_; }
   [[nodiscard]] bool anyBeside(const Run* open) const;
   // When the longest ends, or 0.
   [[nodiscard]] Time end() const;

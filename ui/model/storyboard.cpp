@@ -61,10 +61,4 @@ void Storyboard::restore() {
   if (player != nullptr && player->sharedRun() == before_.sharedRun()) *player = before_;
 }
 
-double secondsToRead(std::size_t columns) {
-  // About 260 words a minute. A Chinese character has two columns.
-  constexpr double kColumnsInSecond = 25, kGlanceSeconds = 1, kLongestSeconds = 9;
-  return std::min(kGlanceSeconds + static_cast<double>(columns) / kColumnsInSecond, kLongestSeconds);
-}
-
 }  // namespace gmpsim::ui

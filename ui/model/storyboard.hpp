@@ -30,7 +30,4 @@ class Storyboard {
   std::size_t shots_ = 1, shot_ = 0;
 };
 
-// How long a shot stays, which has that much new text in it.
-double secondsToRead(std::size_t columns);
-
 }  // namespace gmpsim::ui

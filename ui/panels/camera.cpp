@@ -7,7 +7,7 @@
 #include "core/base/text.hpp"
 #include "report/message.hpp"
 #include "report/phrases.hpp"
-#include "report/table.hpp"
+#include "ui/model/cursor_narration.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -34,7 +34,7 @@ void Camera::work() {
       begin(order);
     }
     while (filming() && std::chrono::steady_clock::now() < until) filmFrame();
-  } catch (const Error& error) {
+  } catch (const std::exception& error) {
     cancel();
     session_.changeView().problem = error.what();
   }
@@ -125,20 +125,23 @@ void Camera::filmFrame() {
   session_.changeView().notice = say("picture.saved", "Saved {}", printable(path));
 }
 
-// For as long as its new prose takes to read. Labels and tables, which are in the small fonts, are only
-// glanced at.
+// For as long as its new text takes to read. Where there is a narration or a caption, which are in large
+// letters, the labels round it are only glanced at.
 double Camera::holdShot() {
-  std::set<std::string> lines;
+  constexpr double kShortestSeconds = 1, kLongestSeconds = 12;
+  std::set<std::string> large, plain;
   for (const Layer& layer : drawing_.layers) {
     for (const Shape& shape : layer.shapes) {
-      const bool prose = shape.type == Shape::Type::Text && heightOf(shape.font) >= heightOf(Font::Body);
-      if (prose && layer.shows(shape, film_->part)) lines.insert(shape.text);
+      if (shape.type != Shape::Type::Text || !layer.shows(shape, film_->part)) continue;
+      if (shape.font == Font::Large) large.insert(shape.text);
+      if (shape.font == Font::Body) plain.insert(shape.text);
     }
   }
-  std::size_t columns = 0;
-  for (const std::string& line : lines) columns += film_->read.contains(line) ? 0 : displayWidth(line);
-  film_->read = std::move(lines);
-  return secondsToRead(columns);
+  const std::set<std::string>& lines = large.empty() ? plain : large;
+  std::string unread;
+  for (const std::string& line : lines) unread += film_->read.contains(line) ? "" : line;
+  film_->read = lines;
+  return std::clamp(readingSeconds(unread), kShortestSeconds, kLongestSeconds);
 }
 
 void Camera::beginFrame(FrameContext& frame) {

@@ -78,6 +78,7 @@ void EditorPanel::show(FrameContext& frame, Rect rect, const Draft& draft) {
 }
 
 void EditorPanel::showButtons(FrameContext& frame, Rect row) {
+  const Rect whole = row;
   const auto roomFor = [&](const std::string& label) {
     return row.takeLeft(frame.fonts.width(label, Font::Body) + 28, 4);
   };
@@ -87,15 +88,15 @@ void EditorPanel::showButtons(FrameContext& frame, Rect row) {
   if (frame.button("steps", button, insert,
                    say("editor.insert_tip", "Every step, with an example to put in at the cursor")))
     ImGui::OpenPopup("steps");
-  showReference(frame, button);
+  showReference(frame, whole);
 }
 
-void EditorPanel::showReference(FrameContext& frame, Rect button) {
+void EditorPanel::showReference(FrameContext& frame, Rect buttons) {
   constexpr float kWidth = 720, kTop = 44, kMargin = 8;
   const float right = ImGui::GetIO().DisplaySize.x / frame.scale - kMargin;
   // It lies over the middle of the window, and so leaves a text at the side in sight.
-  const Rect rect{std::clamp(button.x - kWidth - kMargin, kMargin, std::max(right - kWidth, kMargin)), kTop,
-                  kWidth, std::max(button.y - kTop - kMargin, kTop)};
+  const Rect rect{std::clamp(buttons.x - kWidth - kMargin, kMargin, std::max(right - kWidth, kMargin)), kTop,
+                  kWidth, std::max(buttons.y - kTop - kMargin, kTop)};
   ImGui::SetNextWindowPos(frame.corner(rect));
   ImGui::SetNextWindowSize(frame.extent(rect));
   if (!ImGui::BeginPopup("steps", ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollbar |

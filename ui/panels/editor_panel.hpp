@@ -20,7 +20,7 @@ class EditorPanel {
   };
 
   void showButtons(FrameContext& frame, Rect row);
-  void showReference(FrameContext& frame, Rect button);
+  void showReference(FrameContext& frame, Rect buttons);
   // These work inside the window that scrolls.
   void measure(const FrameContext& frame, const Draft& draft);
   void showField(FrameContext& frame, const Draft& draft);
