@@ -1,2 +1,2 @@
 find_package(valijson REQUIRED)
-gmpsim_suite(scenario gmpsim_test_property gmpsim_workload nlohmann_json::nlohmann_json valijson)
+gmpsim_suite(scenario gmpsim_test_property gmpsim_report nlohmann_json::nlohmann_json valijson)

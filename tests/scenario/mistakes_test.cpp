@@ -3,6 +3,10 @@
 #include <doctest/doctest.h>
 
 #include <ostream>
+#include <regex>
+
+#include "report/catalogue.hpp"
+#include "report/error_text.hpp"
 
 namespace gmpsim {
 
@@ -89,6 +93,15 @@ const std::vector<Mistake>& mistakesOfForm() {
 
 namespace {
 
+// Two English words in a row, outside quotation marks, mean that report/error_forms.hpp lacks a form.
+void checkHasChinese(const std::string& cause) {
+  static const std::regex kQuotation(R"("[^"]*"|`[^`]*`)"), kEnglish("[a-z] [a-z]");
+  useLanguage(Language::Zh, GMPSIM_SOURCE_DIR "/locales");
+  const std::string chinese = translatedCause(cause);
+  useCatalogue(nullptr);
+  CHECK_MESSAGE(!std::regex_search(std::regex_replace(chinese, kQuotation, "Q"), kEnglish), chinese);
+}
+
 void checkMistakes(const std::vector<Mistake>& mistakes) {
   for (const Mistake& mistake : mistakes) {
     const InputError error = refusalOf(mistake.text);
@@ -96,6 +109,7 @@ void checkMistakes(const std::vector<Mistake>& mistakes) {
     CHECK(error.cause().find(mistake.says) != std::string::npos);
     CHECK(error.place().path == mistake.path);
     CHECK(error.place().line == 1);
+    checkHasChinese(error.cause());
   }
 }
 
@@ -244,6 +258,9 @@ TEST_CASE("slips of syntax are told in plain words") {
   CHECK(messageOf(std::string("\xff\xfe{\0}\0", 6)).find("UTF-16") != std::string::npos);
   CHECK(messageOf(withMain("") + std::string("\0x", 2)).find("zero byte") != std::string::npos);
   CHECK(messageOf(withMain("") + " {}").find("end of input") != std::string::npos);
+  for (const char* text : {"", R"({"seed": 1,})", R"({"seed": 1 "gc": {}})", "{seed: 1}", "{",
+                           R"({"seed" 1})", R"({"seed": ])", R"({"seed)", "{} {}"})
+    checkHasChinese(refusalOf(text).cause());
 }
 
 TEST_CASE("a user's text cannot put control characters in a message") {

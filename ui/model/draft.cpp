@@ -1,11 +1,13 @@
 #include "ui/model/draft.hpp"
 
+#include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
 
 #include "analysis/file_kind.hpp"
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
+#include "report/error_text.hpp"
 #include "report/message.hpp"
 #include "workload/scenario/loader.hpp"
 
@@ -24,15 +26,22 @@ Draft::Draft(std::string origin, std::string content)
 void Draft::parse() {
   scenario_.reset();
   problem_.clear();
+  causeLength_ = 0;
   problemLine_ = 0;
   try {
     scenario_ = std::make_shared<const Scenario>(parseScenario(text, origin_));
   } catch (const InputError& error) {
     problem_ = error.what();
+    causeLength_ = std::min(printable(error.cause()).size(), problem_.size());
     if (error.place().origin == origin_) problemLine_ = error.place().line;
   } catch (const Error& error) {
     problem_ = error.what();
   }
+}
+
+std::string Draft::translatedProblem() const {
+  const std::size_t cause = problem_.size() - causeLength_;
+  return problem_.substr(0, cause) + translatedCause(std::string_view(problem_).substr(cause));
 }
 
 void Draft::saveAs(const std::string& path) {
@@ -45,7 +54,7 @@ void Draft::saveAs(const std::string& path) {
 void Draft::requireObject() {
   if (isJsonObject(text)) return;
   parse();
-  if (!scenario_) throw Error(problem_);
+  if (!scenario_) throw Error(translatedProblem());
 }
 
 void Draft::set(const JsonPath& path, const std::string& json) {
@@ -64,7 +73,7 @@ void Draft::addStop(Time at) { addEvent(at, R"("stw": "1ms")"); }
 
 void Draft::addBurst(Time at) {
   parse();
-  if (!scenario_) throw Error(problem_);
+  if (!scenario_) throw Error(translatedProblem());
   if (scenario_->listeners.empty())
     throw Error(say("problem.burst_needs_listener",
                     "a burst needs a listener, and this scenario has no `serve` step"));

@@ -21,6 +21,7 @@ class Draft {
   // Null while the text has a mistake, which the next two describe.
   [[nodiscard]] const std::shared_ptr<const Scenario>& scenario() const { return scenario_; }
   [[nodiscard]] const std::string& problem() const { return problem_; }
+  [[nodiscard]] std::string translatedProblem() const;            // in the language of the moment
   [[nodiscard]] int problemLine() const { return problemLine_; }  // from 1; 0 for none
 
   [[nodiscard]] const std::string& origin() const { return origin_; }
@@ -44,6 +45,7 @@ class Draft {
   std::string saved_;
   std::shared_ptr<const Scenario> scenario_;
   std::string problem_;
+  std::size_t causeLength_ = 0;  // of the end of the problem, which follows its place
   int problemLine_ = 0;
 };
 

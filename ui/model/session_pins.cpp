@@ -32,7 +32,7 @@ void Session::openBeside(const std::string& path) {
   const auto keep = [this, path](const std::shared_ptr<Run>& run) { pin({path, run}); };
   if (isTraceFile(path)) return produce(JobStage::Reading, fromFile(path, {}), keep);
   const Draft draft(path, readScenarioText(path));
-  if (!draft.scenario()) throw Error(draft.problem());
+  if (!draft.scenario()) throw Error(draft.translatedProblem());
   produce(JobStage::Simulating, fromSimulator(draft.scenario()), keep);
 }
 

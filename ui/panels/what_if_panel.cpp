@@ -24,7 +24,7 @@ void paintNote(FrameContext& frame, Rect rect, std::string_view text, const Pen&
 void showMistake(FrameContext& frame, Rect& area, const Draft& draft) {
   constexpr float kPadX = 8, kPadY = 5;
   constexpr std::size_t kMostLines = 8;
-  std::string text = draft.problem();
+  std::string text = draft.translatedProblem();
   // The message begins with the file's path, which beside its text says nothing.
   if (const std::size_t line = text.find(fmt::format(":{}:", draft.problemLine())); line != std::string::npos)
     text = say("knob.mistake_at", "Line {}", text.substr(line + 1));

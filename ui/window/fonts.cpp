@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/base/input_file.hpp"
+#include "ui/view/line_break.hpp"
 #include "ui/window/compat.hpp"
 #include "ui/window/faces.hpp"
 
@@ -11,6 +12,7 @@ namespace gmpsim::ui {
 namespace {
 
 constexpr std::size_t kMostCharacters = 4'000;  // of one font
+constexpr char32_t kLastCharacter = 0xffff;     // Dear ImGui's characters have 16 bits
 
 std::string fontFileBytes(const std::string& path) {
   InputFile file(path);
@@ -34,15 +36,9 @@ Fonts::Fonts() {
 void Fonts::need(std::string_view text, Font font) const {
   std::set<ImWchar>& characters = characters_[static_cast<std::size_t>(font)];
   for (std::size_t at = 0; at < text.size(); ++at) {
-    // Dear ImGui's characters have 16 bits, which UTF-8 writes in up to three bytes.
-    const auto lead = static_cast<unsigned char>(text[at]);
-    const std::size_t length = lead < 0xe0 ? 2 : 3;
-    if (lead < 0xc2 || lead >= 0xf0 || at + length > text.size() || characters.size() >= kMostCharacters)
-      continue;
-    unsigned code = lead & (0x7fU >> length);
-    for (std::size_t i = 1; i < length; ++i)
-      code = code << 6 | (static_cast<unsigned char>(text[at + i]) & 0x3fU);
-    if (code <= '~') continue;
+    if (continuesCharacter(text[at])) continue;
+    const char32_t code = characterAt(text, at);
+    if (code <= '~' || code > kLastCharacter || characters.size() >= kMostCharacters) continue;
     const bool isNew = characters.insert(static_cast<ImWchar>(code)).second;
     if (isNew) stale_ = true;
   }
