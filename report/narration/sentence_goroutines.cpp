@@ -112,7 +112,7 @@ std::string tell(const Narrator& narrator, const ev::GYield& yield) {
     case YieldCause::SyscallExit:
       return narrator.say(
           "event.yield.syscall_exit",
-          "{g} is back from its system call, but its P has been taken, so it must wait for one");
+          "{g} is back from its system call, but its P has been taken and no other is idle, so it must wait");
   }
   unknownEnumerator();
 }
@@ -254,6 +254,10 @@ std::string tell(const Narrator& narrator, const ev::GSysret& result) {
   if (result.error == IoError::Again)
     return narrator.say("event.sysret.nothing_arrived",
                         "{g} returns from {0} with EAGAIN, which means that nothing has arrived yet", call);
+  if (result.error == IoError::Eof)
+    return narrator.say(
+        "event.sysret.eof",
+        "{g} returns from {0} with end of file, which means that the other side will send no more", call);
   if (result.error != IoError::None)
     return narrator.say("event.sysret.error", "{g} returns from {0} with {1}", call, errorText(result.error));
   const bool valueKnown = result.value != 0;  // a Go trace does not tell

@@ -82,8 +82,8 @@ std::string unblockClause(const Narrator& narrator, const ev::PdWord& change) {
   std::string clause = wordClause(narrator, change);
   if (change.from == Word::Parked) return narrator.say("event.word.wakes", "{0} and {g} wakes", clause);
   if (change.from == Word::Wait)
-    return narrator.say("event.word.refuses_park", "{0}, and the goroutine that was about to park will not",
-                        clause);
+    return narrator.say("event.word.refuses_park",
+                        "{0}, and the goroutine that was about to park no longer needs to", clause);
   if (change.to == Word::Ready)
     return narrator.say("event.word.nobody_waits", "{0}, which stores the event, as nobody is waiting for it",
                         clause);

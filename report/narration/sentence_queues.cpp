@@ -115,8 +115,8 @@ std::string tell(const Narrator& narrator, const ev::Batch& batch) {
                           "{m} takes {0} from the global run queue, which is {p}'s share of the {1} there",
                           moved, batch.seen);
     case MoveCause::Inject:
-      return narrator.say("event.batch.inject",
-                          "{m} has woken {0}, and must now find each a place in a run queue", moved);
+      return narrator.say("event.batch.inject", "{m} has just woken {0}, to be placed in the run queues",
+                          moved);
     case MoveCause::Resize:
       return narrator.say("event.batch.resize", "{m} moves {0} of a removed P to the global run queue",
                           moved);
@@ -148,9 +148,10 @@ std::string tell(const Narrator& narrator, const ev::Steal& steal) {
       return narrator.say("event.steal.nothing",
                           "{m} looks at the other Ps, and finds no goroutine to steal");
     case StealResult::Ring:
-      return narrator.say("event.steal.half",
-                          "{m} has no work, so it steals half of {1}'s local run queue: {0} of {2}",
-                          steal.taken, victim, counted::goroutines(steal.seen));
+      return narrator.say(
+          "event.steal.half",
+          "{m} has no work, so it steals half of {1}'s local run queue, rounded up: {0} of {2}", steal.taken,
+          victim, counted::goroutines(steal.seen));
     case StealResult::Runnext:
       return narrator.say(
           "event.steal.runnext",

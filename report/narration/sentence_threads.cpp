@@ -56,7 +56,7 @@ std::string startClause(const Narrator& narrator, const ev::MStart& start) {
 std::string whyRetaken(const Narrator& narrator, const ev::Retake& retake) {
   if (retake.queued) return narrator.say("event.retake.queued", "other goroutines are waiting for {p}");
   if (retake.spare == 0)
-    return narrator.say("event.retake.none_spare", "no other P is idle or looking for work, should any come");
+    return narrator.say("event.retake.none_spare", "no other P is free to take new work");
   return narrator.say("event.retake.long_call", "it has seen no new call begin on {p} for {0}",
                       formatDuration(retake.age));
 }
@@ -213,7 +213,7 @@ std::string tell(const Narrator& narrator, const ev::Preempt& preempt) {
                         requesterName(preempt.by));
   return narrator.say(
       "event.preempt.by_sysmon",
-      "sysmon has seen one time slice on {p} last for {0}, so it asks {g} to stop and let others run",
+      "sysmon has seen no new time slice begin on {p} for {0}, so it asks {g} to stop and let others run",
       formatDuration(preempt.age));
 }
 

@@ -69,6 +69,13 @@ std::string tellStepDone(const Narrator& narrator, const ev::Step& step) {
       return narrator.say("event.step.range_value", "{g} has a value for another turn of its loop");
     case Op::Draw:
       return narrator.say("event.step.draw", "{g} takes row {0} of its table", value);
+    case Op::Close:
+      return narrator.say("event.step.close", "{g}'s Close returns");
+    case Op::Deadline:
+      return narrator.say("event.step.deadline", "{g}'s call to set a deadline returns");
+    case Op::Wait:
+      return narrator.say("event.step.wait",
+                          "{g}'s Wait returns: the goroutines that it started have finished");
     case Op::DrawEnd:
     case Op::Rlock:
     case Op::Runlock:
@@ -84,15 +91,12 @@ std::string tellStepDone(const Narrator& narrator, const ev::Step& step) {
     case Op::CloseChannel:
     case Op::Yield:
     case Op::Gc:
-    case Op::Wait:
     case Op::Repeat:
     case Op::RepeatEnd:
     case Op::Jump:
     case Op::Serve:
     case Op::Dial:
     case Op::DialEnd:
-    case Op::Close:
-    case Op::Deadline:
     case Op::Send:
     case Op::Recv:
     case Op::Lock:
@@ -194,8 +198,9 @@ std::string tell(const Narrator& narrator, const ev::Actor& actor) {
 std::string tell(const Narrator& narrator, const ev::Step& step) {
   if (step.error == IoError::None) return tellStepDone(narrator, step);
   if (step.op == Op::Return)
-    return narrator.say("event.step.early_return", "{g} returns early, after {0}", errorText(step.error));
-  return narrator.say("event.step.failed", "{g}'s {0} step fails with {1}", nameOf(step.op),
+    return narrator.say("event.step.early_return", "{g} returns early, because of an error: {0}",
+                        errorText(step.error));
+  return narrator.say("event.step.failed", "{g}'s {0} step fails: {1}", nameOf(step.op),
                       errorText(step.error));
 }
 
