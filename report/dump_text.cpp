@@ -9,11 +9,10 @@ namespace gmpsim {
 
 std::string dumpLine(const Event& event, const TraceHeader& header, bool withFunction) {
   const std::string_view function = withFunction ? goFunction(event) : "";
-  std::string text = sentence(event, header);
-  if (const std::string detail = sentenceDetail(event, header); !detail.empty()) text += " (" + detail + ')';
   return fmt::format("{:>15}  {:<3} {:<3}  {:<14}  {}{}\n", formatInstant(event.t),
                      event.m == kNoM ? "" : 'M' + std::to_string(event.m),
-                     event.p == kNoP ? "" : 'P' + std::to_string(event.p), nameOf(event.kind()), text,
+                     event.p == kNoP ? "" : 'P' + std::to_string(event.p), nameOf(event.kind()),
+                     sentenceWithDetail(event, header),
                      function.empty() ? "" : fmt::format("  [{}]", function));
 }
 

@@ -20,7 +20,7 @@ std::string findingLine(const Finding& finding) {
 
 std::string eventText(const IndexedEvent& event, const TraceHeader& header) {
   return say("finding.event", "event {} at {}: {}", event.index, formatInstant(event.event.t),
-             sentence(event.event, header));
+             sentenceWithDetail(event.event, header));
 }
 
 std::string findingsText(const std::vector<Finding>& findings, const TraceHeader& header) {
@@ -29,7 +29,8 @@ std::string findingsText(const std::vector<Finding>& findings, const TraceHeader
   if (findings.empty() || findings.front().at.index == kNoEvent) return text;
   TextTable table("lrrl");
   const auto add = [&](const char* mark, const IndexedEvent& each) {
-    table.add({mark, std::to_string(each.index), formatInstant(each.event.t), sentence(each.event, header)});
+    table.add({mark, std::to_string(each.index), formatInstant(each.event.t),
+               sentenceWithDetail(each.event, header)});
   };
   for (const IndexedEvent& each : findings.front().leadUp) add("", each);
   add(">", findings.front().at);

@@ -72,6 +72,12 @@ std::string sentence(const Event& event, const TraceHeader& header) {
   return text;
 }
 
+std::string sentenceWithDetail(const Event& event, const TraceHeader& header) {
+  const std::string text = sentence(event, header);
+  const std::string detail = sentenceDetail(event, header);
+  return detail.empty() ? text : say("event.with_detail", "{} ({})", text, detail);
+}
+
 std::string endingText(EndReason reason, std::string_view message) {
   const std::string text = narration::endReasonText(reason);
   return message.empty() ? text : say("ending.with_message", "{} ({})", text, printable(message));

@@ -14,6 +14,8 @@ std::string sentence(const Event& event, const TraceHeader& header);
 // The exact values that the sentence leaves out: "tick 122 is a multiple of 61". One line,
 // and empty for most events.
 std::string sentenceDetail(const Event& event, const TraceHeader& header);
+// The sentence, and any detail after it in brackets: for where there is no pointer to rest on it.
+std::string sentenceWithDetail(const Event& event, const TraceHeader& header);
 
 // Why a run ended: "main returned". `message` is the RunEnd's, or empty.
 std::string endingText(EndReason reason, std::string_view message);

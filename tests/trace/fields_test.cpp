@@ -24,8 +24,8 @@ TEST_CASE("reflection reads and writes what the typed view does") {
 
 TEST_CASE("every kind fits an event, and no field has the name of a common one") {
   for (const KindInfo& kind : allKinds()) {
-    std::set<std::string> names{"t",        "kind",  "m",     "p",        "g",
-                                "inferred", "notes", "event", "function", "sentence"};
+    std::set<std::string> names{"t",     "kind",  "m",        "p",        "g",     "inferred",
+                                "notes", "event", "function", "sentence", "detail"};
     for (const FieldInfo& info : kind.fields) {
       INFO(kind.name, " ", info.name);
       CHECK(info.offset + info.width <= 128);

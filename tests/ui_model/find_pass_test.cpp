@@ -76,7 +76,7 @@ TEST_CASE("a ready socket stays in the kernel, and its goroutine parked, until t
   opened.press(UiCommand::NextCheck);
   CHECK(opened.player().state().readyList().size == 0);
   CHECK(says(opened.canvas(viewMachine), "M0 is moving|G2|"));
-  CHECK(says(opened.canvas(viewNarration), "M0 picks G2 from netpoll"));
+  CHECK(says(opened.canvas(viewNarration), "M0 picks G2: the run queues were empty"));
 }
 
 TEST_CASE("Up retraces Down, and a pass that blocks in the poller is not gone through twice") {

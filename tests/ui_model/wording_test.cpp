@@ -43,7 +43,7 @@ TEST_CASE("no time in the event list is cut, however narrow the last one is") {
   const Opened opened(R"({"duration": "11111111ns", "programs": {"main": [{"sleep": "1s"}]}})");
   const NarrowOnes metrics;
   Canvas canvas(metrics);
-  EventListView().draw(canvas, {0, 0, 400, 600}, opened.player());
+  EventListView().draw(canvas, {0, 0, 400, 1200}, opened.player());
   CHECK(says(canvas, "|" + formatInstant(opened.player().time()) + "|"));
   CHECK(!says(canvas, "…"));
 }

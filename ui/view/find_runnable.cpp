@@ -95,7 +95,7 @@ void drawFindRunnable(Canvas& canvas, Rect area, const Player& player) {
     const bool hidden = player.check() && row > *player.check();
     const bool stepped = player.check() == row;
     drawCheck(canvas, rect, columns, row, hidden ? CheckResult{} : pass[row], picked);
-    if (stepped) canvas.outline(rect, color::kText, 3);
+    if (stepped) canvas.outline(rect, color::kWhite, 3);
     if (player.check() ? stepped : pass[row].status == CheckStatus::Ended) canvas.anchor("check", rect);
   }
 }

@@ -44,7 +44,7 @@ void drawStateBox(Canvas& canvas, Rect box, const std::string& label, Word which
   const Tone tone = toneOf(which);
   canvas.box(box, current ? fillOf(tone) : color::kControl, 4);
   if (current) canvas.outline(box, color::kText, 4);
-  canvas.text(box, label, {font, current ? styleOf(tone).label : color::kFaint, Align::Center});
+  canvas.text(box, label, {font, current ? styleOf(tone).label : color::kMuted, Align::Center});
 }
 
 // The four states of a word lie on the corners of a rectangle.
@@ -103,7 +103,7 @@ void drawWordDiagram(Canvas& canvas, Rect room, const PollDescSizes& sizes, cons
                                                          {Word::Parked, Word::Nil}}};
   for (const auto& [from, to] : kEdges) diagram.drawEdge(canvas, from, to, color::kDim, 1);
   if (last != nullptr && last->as<ev::PdWord>().from != word.word) {
-    diagram.drawEdge(canvas, last->as<ev::PdWord>().from, word.word, fresh ? color::kText : color::kAccent,
+    diagram.drawEdge(canvas, last->as<ev::PdWord>().from, word.word, fresh ? color::kWhite : color::kAccent,
                      fresh ? 2.6F : 1.8F);
   }
   if (sizes.large && room.w >= area.w + kRoomForLabels) diagram.drawEdgeLabels(canvas, room);
@@ -117,7 +117,16 @@ void drawWordDiagram(Canvas& canvas, Rect room, const PollDescSizes& sizes, cons
   }
 }
 
-void drawWordMeanings(Canvas& canvas, Rect area, Word current) {
+void drawWordMeaning(Canvas& canvas, Rect area, Word word) {
+  const std::string meaning = wordMeaning(word);
+  if (canvas.width(meaning, Font::Body) <= area.w) {
+    canvas.text(area, meaning, {Font::Body, color::kText, Align::Center});
+  } else {
+    canvas.paragraph(area, meaning);
+  }
+}
+
+void drawAllMeanings(Canvas& canvas, Rect area, Word current) {
   const float pitch = area.h / kWordStates.size();
   for (const Word which : kWordStates) {
     Rect row = area.takeTop(pitch);
@@ -172,9 +181,9 @@ Rect drawWordCard(Canvas& canvas, Rect card, const PollDescSizes& sizes, const P
   canvas.anchor(name, card);
   Rect room = card.inset(8, sizes.large ? 6 : 3);
   if (sizes.large && room.w >= kRoomForAllMeanings) {
-    drawWordMeanings(canvas, room.takeRight(room.w / 2 - 24, 24), word.word);
+    drawAllMeanings(canvas, room.takeRight(room.w / 2 - 24, 24), word.word);
   } else if (sizes.large) {
-    canvas.paragraph(room.takeBottom(2 * pitchOf(Font::Body), 2), wordMeaning(word.word));
+    drawWordMeaning(canvas, room.takeBottom(2 * pitchOf(Font::Body)), word.word);
   }
   Rect heading = room.takeTop(pitchOf(sizes.plain), 4);
   canvas.put(heading, name, {sizes.bold}, 6);
@@ -187,7 +196,7 @@ Rect drawWordCard(Canvas& canvas, Rect card, const PollDescSizes& sizes, const P
                 {sizes.plain, color::kFaint, Align::Right});
   }
   const auto [deadline, ink] = deadlineNote(word, player.time());
-  const Rect deadlineRow = room.takeBottom(heightOf(sizes.plain) + 1, 3);
+  const Rect deadlineRow = room.takeBottom(heightOf(sizes.plain) + 1, sizes.large ? 8 : 3);
   canvas.text(deadlineRow, deadline, {sizes.plain, ink, Align::Center});
   canvas.anchor("deadline." + name, deadlineRow);
   drawWordDiagram(canvas, room, sizes, word, last, word.sinceEvent == player.index());
