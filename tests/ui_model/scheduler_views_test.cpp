@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "report/narration/sentence.hpp"
-#include "tests/ui_model/fixtures.hpp"
+#include "report/catalogue.hpp"
+#include "tests/ui_model/anchor_fixtures.hpp"
 #include "ui/model/cursor_narration.hpp"
 #include "ui/model/find_pass.hpp"
 #include "ui/view/event_list.hpp"
@@ -14,17 +14,15 @@ namespace {
 
 constexpr Rect kWholeScene{0, 0, 840, 300}, kHalfScene{0, 0, 420, 300};
 
-std::optional<Rect> rectOfAnchor(const Canvas& canvas, std::string_view name) {
-  for (const Anchor& anchor : canvas.anchors) {
-    if (anchor.name == name) return anchor.rect;
-  }
-  return std::nullopt;
-}
-
 bool anyTipHas(const Canvas& canvas, std::string_view part) {
   return std::any_of(canvas.hits.begin(), canvas.hits.end(),
                      [part](const Hit& hit) { return hit.tip.find(part) != std::string::npos; });
 }
+
+struct InLanguage {
+  explicit InLanguage(Language language) { useLanguage(language, GMPSIM_SOURCE_DIR "/locales"); }
+  ~InLanguage() { useCatalogue(nullptr); }
+};
 
 template <class Draw>
 void checkSceneIsWhole(Rect area, Draw draw) {
@@ -36,6 +34,10 @@ void checkSceneIsWhole(Rect area, Draw draw) {
 
 TEST_CASE("the scheduler's scenes cut no text, in a whole area or half of one") {
   Opened opened(bundled("lessons/07-deadline.json"));
+  Language language = Language::En;
+  SUBCASE("in English") {}
+  SUBCASE("in Chinese") { language = Language::Zh; }
+  const InLanguage spoken(language);
   Player& player = opened.player();
   while (player.step(1)) {
     for (const Rect size : {kWholeScene, kHalfScene}) {
@@ -76,7 +78,7 @@ TEST_CASE("the anchor \"check\" is on the row that ended the pass, or on the one
   const auto isOn = [&](std::string_view row) {
     Canvas canvas(kEvenMetrics);
     drawFindRunnable(canvas, kWholeScene, opened.player());
-    return rectOfAnchor(canvas, row) && rectOfAnchor(canvas, "check") == rectOfAnchor(canvas, row);
+    return anchorIn(canvas, row) && anchorIn(canvas, "check") == anchorIn(canvas, row);
   };
   CHECK(isOn("check.blocking_netpoll"));
   opened.player().showCheck(lastCheckOf(FindOutcome::Ring));
@@ -90,12 +92,12 @@ TEST_CASE("a pollDesc is shown for the descriptor and the direction that are ask
   drawPollDesc(reader, kWholeScene, opened.player(), Ref::fd(6), Direction::Read);
   CHECK(says(reader, "|G2|"));
   CHECK(!says(reader, "wg"));
-  for (const char* name : {"rg", "deadline", "history"}) CHECK(rectOfAnchor(reader, name).has_value());
-  CHECK(!rectOfAnchor(reader, "wg"));
+  for (const char* name : {"rg", "deadline", "history"}) CHECK(anchorIn(reader, name).has_value());
+  CHECK(!anchorIn(reader, "wg"));
   Canvas listener(kEvenMetrics);
   drawPollDesc(listener, kWholeScene, opened.player(), Ref::fd(3));
   CHECK(says(listener, "|G1|"));
-  CHECK(rectOfAnchor(listener, "wg").has_value());
+  CHECK(anchorIn(listener, "wg").has_value());
 }
 
 TEST_CASE("the exact values are a hover away, in the narration and in the list of events") {
@@ -108,6 +110,17 @@ TEST_CASE("the exact values are a hover away, in the narration and in the list o
     CHECK(!says(canvas, "0 idle Ps"));
   }
   CHECK(anyTipHas(opened.canvas(viewFindRunnable), "tick 6 mod 61 = 6"));
+}
+
+TEST_CASE("the list of events keeps the cursor's row in sight when the rows above it grow") {
+  Opened opened(bundled("lessons/02-wait.json"));
+  opened.find("poll_block");
+  EventListView list;
+  for (const float width : {2000.F, 400.F}) {
+    Canvas canvas(kEvenMetrics);
+    list.draw(canvas, {0, 0, width, 150}, opened.player());
+    CHECK(says(canvas, "blocks in epoll_wait"));
+  }
 }
 
 TEST_CASE("playing holds each step for as long as its sentence takes to read") {

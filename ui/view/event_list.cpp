@@ -64,7 +64,7 @@ std::size_t EventListView::moved(std::size_t match, std::int64_t rows) {
 }
 
 // Moves the list no further than it must, and never leaves room below its last row.
-void EventListView::place(std::size_t current, bool cursorMoved, float room,
+void EventListView::place(std::size_t current, bool follow, float room,
                           const std::function<float(std::size_t)>& rowHeight) {
   constexpr float kRoomPerNeighbour = 110;
   const auto topEndingWith = [&](std::size_t match) {
@@ -76,7 +76,7 @@ void EventListView::place(std::size_t current, bool cursorMoved, float room,
     }
     return match;
   };
-  if (cursorMoved) {
+  if (follow) {
     const auto neighbours = static_cast<std::int64_t>(room / kRoomPerNeighbour);
     top_ = std::max(std::min(top_, moved(current, -neighbours)), topEndingWith(moved(current, neighbours)));
     top_ = std::min(top_, current);
@@ -105,7 +105,9 @@ void EventListView::draw(Canvas& canvas, Rect area, const Player& player) {
     const std::string text = sentence(run.events()[index], run.header());
     return canvas.paragraphHeight(text, Font::Small, area.w - timeWidth - kTimeGap, kMostLines) + kRowPadding;
   };
-  place(*nearest, cursor_ != player.index(), area.h, rowHeight);
+  // Rows also change their heights with the panel's width and the language, while the cursor stands still.
+  following_ = cursor_ != player.index() || (following_ && offset_ == 0);
+  place(*nearest, following_, area.h, rowHeight);
   cursor_ = player.index();
   for (auto row = matchFrom(top_); row && area.h >= pitchOf(Font::Small); row = matchFrom(*row + 1)) {
     const Rect rect = area.takeTop(rowHeight(*row));

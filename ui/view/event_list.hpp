@@ -25,7 +25,7 @@ class EventListView {
   std::optional<std::size_t> matchBefore(std::size_t index);
   // That many matches on, or back; it stops at the last, or the first.
   std::size_t moved(std::size_t match, std::int64_t rows);
-  void place(std::size_t current, bool cursorMoved, float room,
+  void place(std::size_t current, bool follow, float room,
              const std::function<float(std::size_t)>& rowHeight);
 
   std::weak_ptr<const Run> run_;
@@ -35,7 +35,8 @@ class EventListView {
   // A rare match can be a hundred million events away, so no stretch is searched in vain twice.
   std::vector<bool> barren_;
   std::size_t cursor_ = 0;
-  std::size_t top_ = 0;  // the event in the top row
+  bool following_ = true;  // until the user scrolls away from the cursor
+  std::size_t top_ = 0;    // the event in the top row
   std::int64_t offset_ = 0;
 };
 
