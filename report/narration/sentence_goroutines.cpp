@@ -254,6 +254,10 @@ std::string tell(const Narrator& narrator, const ev::GSysret& result) {
   if (result.error == IoError::Again)
     return narrator.say("event.sysret.nothing_arrived",
                         "{g} returns from {0} with EAGAIN, which means that nothing has arrived yet", call);
+  if (result.error == IoError::InProgress)
+    return narrator.say(
+        "event.sysret.in_progress",
+        "{g} returns from {0} with EINPROGRESS, which means that the connection is not made yet", call);
   if (result.error == IoError::Eof)
     return narrator.say(
         "event.sysret.eof",
