@@ -15,12 +15,14 @@
 
 #include <array>
 #include <deque>
+#include <functional>
 #include <queue>
 #include <span>
 #include <vector>
 
 #include "core/config/machine.hpp"
 #include "core/poll/poll_backend.hpp"
+#include "sim/socket_record.hpp"
 
 namespace gmpsim::sim {
 
@@ -47,6 +49,9 @@ class OutsideObserver {
 class Kernel {
  public:
   Kernel(const Machine& machine, std::size_t listeners, KernelObserver& observer, OutsideObserver& outside);
+
+  // If it is set, it hears of each change of a socket, with the packet that belongs to it.
+  std::function<void(Fd, const SocketState&, const Packet&)> recorder;
 
   rt::IoResult listen(std::uint32_t listener);
   // The peer is the tag of the outside end.
@@ -129,6 +134,13 @@ class Kernel {
 
   File& file(Fd fd) { return files_[static_cast<std::size_t>(fd)]; }
   [[nodiscard]] const File& file(Fd fd) const { return files_[static_cast<std::size_t>(fd)]; }
+  // For the recorder. The packet, if there is one, is sent by `from`.
+  void note(const Link& link, Packet::Kind packet = {}, Side from = {}, std::int64_t bytes = 0) const {
+    if (recorder) [[unlikely]]
+      record(link, {packet, from == Side::Outside, link.tag, bytes});
+  }
+  void record(const Link& link, const Packet& packet) const;
+  void noteListener(Fd fd, const Listener& listener, const Packet& packet = {}) const;
   Fd openFile(Type type, std::uint32_t target);
   LinkId newLink(std::uint32_t tag);
   void admit(Listener& listener);

@@ -54,6 +54,7 @@ rt::IoResult Kernel::listen(std::uint32_t listener) {
   Listener& address = listeners_[listener];
   if (address.fd != kNoFd) return {0, IoError::AddressInUse};
   address.fd = openFile(Type::Listener, listener);
+  noteListener(address.fd, address);
   admit(address);
   return {address.fd};
 }
@@ -68,6 +69,7 @@ void Kernel::admit(Listener& listener) {
     const std::uint32_t tag = listener.waiting.front();
     listener.waiting.pop_front();
     listener.backlog.push_back(newLink(tag));
+    noteListener(listener.fd, listener, {Packet::Kind::Syn, true, tag});
     outside_.outsideConnected(tag, listener.backlog.back());
     wake(listener.fd);
   }
@@ -79,6 +81,8 @@ rt::IoResult Kernel::accept(Fd listener) {
   const LinkId id = address.backlog.front();
   address.backlog.pop_front();
   links_[id].fd = openFile(Type::Socket, id);
+  noteListener(listener, address);
+  note(links_[id]);
   admit(address);
   return {links_[id].fd, IoError::None, links_[id].tag};
 }
@@ -86,6 +90,7 @@ rt::IoResult Kernel::accept(Fd listener) {
 rt::IoResult Kernel::connect(std::uint32_t tag) {
   const LinkId id = newLink(tag);
   links_[id].fd = openFile(Type::Socket, id);
+  note(links_[id], Packet::Kind::Syn, Side::Inside);
   return {links_[id].fd, IoError::InProgress};
 }
 
@@ -97,6 +102,7 @@ void Kernel::close(Fd fd) {
   Listener& address = listeners_[closed.target];
   address.fd = kNoFd;
   const std::deque<LinkId> unaccepted = std::exchange(address.backlog, {});
+  noteListener(fd, address);
   for (const LinkId link : unaccepted) close(link, Side::Inside, true);
 }
 
@@ -115,6 +121,7 @@ rt::IoResult Kernel::read(LinkId link, Side side, std::int64_t size) {
   }
   const std::int64_t moved = std::min(size, own.unread);
   own.unread -= moved;
+  note(connection);
   if (connection.other(side).wantsRoom && hasRoom(own)) {
     connection.other(side).wantsRoom = false;
     wake(connection, opposite(side));
@@ -131,10 +138,11 @@ rt::IoResult Kernel::write(LinkId link, Side side, std::int64_t size) {
   const std::int64_t moved = std::min(size, sendBuffer_ + receiveBuffer_ - other.unread);
   own.wantsRoom |= moved < size;
   if (moved == 0) return {0, IoError::Again};
+  if (!other.closed) other.unread += moved;
+  note(connection, Packet::Kind::Data, side, moved);
   if (other.closed) {  // this write succeeds, and is answered with a reset
     resetEnd(connection, side);
   } else {
-    other.unread += moved;
     wake(connection, opposite(side));
   }
   return {moved};
@@ -145,6 +153,7 @@ IoError Kernel::shutdown(LinkId link, Side side) {
   if (connection.own(side).reset) return IoError::Other;  // ENOTCONN
   connection.own(side).shutDown = true;
   connection.other(side).endOfStream = true;
+  note(connection, Packet::Kind::Fin, side);
   wake(connection, side);
   wake(connection, opposite(side));
   return IoError::None;
@@ -157,6 +166,7 @@ void Kernel::resetEnd(Link& link, Side side) {
   end.pendingError = end.endOfStream ? IoError::BrokenPipe : IoError::Reset;
   end.endOfStream = true;
   end.shutDown = true;
+  note(link, Packet::Kind::Reset, opposite(side));
   wake(link, side);
 }
 
@@ -170,10 +180,12 @@ void Kernel::close(LinkId link, Side side, bool reset) {
   const bool unread = own.unread > 0;
   own.unread = 0;
   own.closed = true;
+  note(connection);
   if (connection.other(side).closed) return freeLinks_.push_back(link);
   if (reset || unread) return resetEnd(connection, opposite(side));
   if (connection.other(side).endOfStream) return;
   connection.other(side).endOfStream = true;
+  note(connection, Packet::Kind::Fin, side);
   wake(connection, opposite(side));
 }
 

@@ -25,8 +25,24 @@ void PeerLinks::deliverOne(Time now) {
   }
 }
 
+void PeerLinks::recordIn(SocketRecord& record) {
+  record_ = &record;
+  kernel_.recorder = [this](Fd fd, const SocketState& state, const Packet& packet) {
+    record_->add(
+        {.eventsBefore = log_.count(), .time = clock_.now, .fd = fd, .state = state, .packet = packet});
+  };
+}
+
+void PeerLinks::noteCrossing(const rt::Crossing& crossing) {
+  if (record_ == nullptr) return;
+  const Packet packet{crossing.kind == rt::Crossing::Kind::Connect ? Packet::Kind::Syn : Packet::Kind::Data,
+                      crossing.kind != rt::Crossing::Kind::Reply, crossing.peer, crossing.bytes};
+  record_->add(Flight{packet, crossing.from, crossing.until});
+}
+
 rt::IoResult PeerLinks::dial(const rt::PeerAddress& backend) {
   const rt::PeerId peer = peers_->addBackendEnd(backend.index, backend.seed);
+  if (record_ != nullptr) record_->noteDial(peer, backend.index);
   const rt::IoResult result = kernel_.connect(peer);
   setLink(peer, kernel_.linkOf(static_cast<Fd>(result.value)));
   outsideWoken(peer);

@@ -26,6 +26,8 @@ class PeerLinks final : public OutsideObserver, public rt::ServerObserver, priva
   [[nodiscard]] const rt::PeerModel& peers() const { return *peers_; }
   // Sets off the peers' earliest alarm, which is due at `now`.
   void runDue(Time now);
+  // From now on, the kernel's sockets and the clients' packets are recorded there.
+  void recordIn(SocketRecord& record);
   // Connects the program to a backend.
   rt::IoResult dial(const rt::PeerAddress& backend);
   // Lets the peers react to the system call that m has just made.
@@ -55,6 +57,7 @@ class PeerLinks final : public OutsideObserver, public rt::ServerObserver, priva
   };
 
   void report(const Event& event) override { log_.append(event); }
+  void noteCrossing(const rt::Crossing& crossing) override;
   void connect(rt::PeerId peer, std::uint32_t listener) override;
   rt::IoResult send(rt::PeerId peer, std::int64_t bytes) override;
   rt::IoResult receive(rt::PeerId peer, std::int64_t bytes) override;
@@ -68,6 +71,7 @@ class PeerLinks final : public OutsideObserver, public rt::ServerObserver, priva
   KernelClock& clock_;
   KernelHooks& hooks_;
   EventLog& log_;
+  SocketRecord* record_ = nullptr;
   std::deque<WakeUp> wakeUps_;
   std::optional<SocketCosts> threadCosts_;
   Duration cost_ = 0;

@@ -5,10 +5,15 @@
 
 namespace gmpsim::sim {
 
-void simulate(const Scenario& scenario, TraceSink& sink, Progress* progress) {
+void simulate(const Scenario& scenario, TraceSink& sink, Progress* progress, SocketRecord* sockets) {
   EventLog log(rt::headerFor(scenario, Source::Simulated), sink);
   const rt::ScenarioWorkload workload(scenario);
-  TimedWorld(scenario.machine, workload, log, progress).run();
+  {
+    TimedWorld world(scenario.machine, workload, log, progress);
+    if (sockets != nullptr) world.recordSocketsIn(*sockets);
+    world.run();
+  }
+  if (sockets != nullptr) sockets->finish();
   log.finish();
 }
 

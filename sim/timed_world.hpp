@@ -24,6 +24,8 @@ class TimedWorld final : public FiberThreads, private KernelHooks {
   // The machine and the workload must outlive it.
   TimedWorld(const Machine& machine, const rt::Workload& workload, EventLog& log, Progress* progress);
 
+  // Before the run. The record must outlive it.
+  void recordSocketsIn(SocketRecord& record) { os_.network.recordIn(record); }
   // Runs the workload to its end.
   void run();
 

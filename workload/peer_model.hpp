@@ -51,6 +51,17 @@ class ServerObserver {
   virtual void observe(M& m, const ServerReport& report, bool quiet) = 0;
 };
 
+// Something that takes time between a client and the server, because the client has a `delay`.
+struct Crossing {
+  enum class Kind : std::uint8_t { Connect, Request, Reply };
+
+  Kind kind = Kind::Connect;
+  PeerId peer = 0;
+  std::int64_t bytes = 0;  // 0 if they are not known
+  Time from = 0;
+  Time until = 0;
+};
+
 // What the peers need from their world. No call blocks, or calls them back.
 class PeerNetwork {
  public:
@@ -58,6 +69,8 @@ class PeerNetwork {
 
   // The time is that of the call into the peers, which the world may replace with a later one.
   virtual void report(const Event& event) = 0;
+  // Only for a world that wants to show it.
+  virtual void noteCrossing(const Crossing& /*crossing*/) {}
   // The world calls connected() once the listener exists and its backlog has room.
   virtual void connect(PeerId peer, std::uint32_t listener) = 0;
   // After Again, the world calls ready() when it is worth another try. It may call it at other times.

@@ -18,6 +18,7 @@ zoom=(--press W --press W --press W --press W)
 shot overview scenarios/tour.json --size 1600x900 --scale 1.125 --find phase=marking --find cause=steal "${zoom[@]}"
 shot gui-gallery
 shot gui-wake scenarios/read-deadline.json --find request_arrive --find "pd_word from=parked" --view 0s..7ms
+shot gui-kernel scenarios/lessons/17-edge-triggered.json --press K --press End
 shot gui-hand-off scenarios/tour.json --find retake --find "retake by=sysmon" --find m_start "${zoom[@]}" --press I
 shot gui-latency scenarios/busy-p-starves-poller.json --pick p90
 shot gui-what-if scenarios/busy-p-starves-poller.json --set runtime.gomaxprocs=2 --at 1s --press 3

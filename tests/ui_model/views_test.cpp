@@ -7,6 +7,7 @@
 #include "tests/support/random_scenario.hpp"
 #include "tests/ui_model/fixtures.hpp"
 #include "ui/view/event_list.hpp"
+#include "ui/view/kernel.hpp"
 #include "ui/view/layout.hpp"
 #include "ui/view/timeline.hpp"
 
@@ -103,6 +104,7 @@ TEST_CASE("every view can be drawn of a damaged trace") {
       for (const View view : {viewMachine, viewNarration, viewFindRunnable, viewPollDesc, viewInspector,
                               viewLatency, viewSummary, viewChecks})
         view(canvas, kArea, opened.session);
+      drawKernel(canvas, kArea, player);
       Timeline(opened.session, kArea, 0).draw(canvas);
       list.draw(canvas, kArea, player);
       CHECK(std::all_of(canvas.shapes.begin(), canvas.shapes.end(), [](const Shape& shape) {

@@ -69,6 +69,7 @@ enum class Needs : std::uint8_t { Nothing, File, Run };
   COMMAND(CopyProgram, Run, "View", "Ctrl+Shift+C", "Copy the scenario as a Go program") \
   COMMAND(CopyVerdict, Run, "View", "Ctrl+C", "Copy the verdict as text") \
   COMMAND(CycleLayout, Run, "View", "L", "Enlarge the machine, or the timeline") \
+  COMMAND(ShowKernel, Run, "View", "K", "Show or hide the kernel") \
   COMMAND(About, Run, "View", "I", "Show or hide the description") \
   COMMAND(Larger, Nothing, "View", "Ctrl+= Ctrl++ Ctrl+Shift+=", "Larger text") \
   COMMAND(Smaller, Nothing, "View", "Ctrl+-", "Smaller text") \

@@ -11,6 +11,10 @@
 #include "core/trace/trace.hpp"
 #include "ui/model/jobs.hpp"
 
+namespace gmpsim::sim {
+class SocketRecord;
+}
+
 namespace gmpsim::ui {
 
 class Intake final : public TraceSink {
@@ -22,6 +26,9 @@ class Intake final : public TraceSink {
   void begin(const TraceHeader& flowing) override;
   void write(std::span<const Event> events) override;
   void end() override;
+
+  // What a producer that simulates leaves beside the trace.
+  std::shared_ptr<const sim::SocketRecord> sockets;
 
  private:
   void handOver();

@@ -6,6 +6,7 @@
 #include "report/explore_text.hpp"
 #include "report/message.hpp"
 #include "sim/simulate.hpp"
+#include "sim/socket_record.hpp"
 #include "study/explore/explore.hpp"
 
 namespace gmpsim::ui {
@@ -17,8 +18,10 @@ Producer fromFile(std::string path, TimeRange range) {
 }
 
 Producer fromSimulator(std::shared_ptr<const Scenario> scenario) {
-  return [what = std::move(scenario)](TraceSink& sink, Progress& progress) {
-    sim::simulate(*what, sink, &progress);
+  return [what = std::move(scenario)](Intake& intake, Progress& progress) {
+    const auto sockets = std::make_shared<sim::SocketRecord>(*what);
+    sim::simulate(*what, intake, &progress, sockets.get());
+    intake.sockets = sockets;
   };
 }
 

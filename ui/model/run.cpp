@@ -7,7 +7,6 @@
 #include "core/base/thread.hpp"
 #include "report/code/positions.hpp"
 #include "report/message.hpp"
-#include "ui/model/intake.hpp"
 #include "ui/model/platform.hpp"
 
 namespace gmpsim::ui {
@@ -43,6 +42,7 @@ Run::Run(const Producer& produce, JobControl& control, std::size_t limit)
   TeeSink figures({&store_, &effort_, &series});
   Intake intake(header_, {&fold, &figures, code_.get()}, control, limit);
   produce(intake, control.progress);
+  sockets_ = intake.sockets;
   if (store_.size() == 0) throw Error(say("problem.no_events", "the trace has no events"));
   *figures_ = {period(), effort_.takeSummary(), std::move(series.series), series.leftOut};
   if (!figures_->series.empty()) return;

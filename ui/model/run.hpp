@@ -9,6 +9,7 @@
 
 #include "analysis/state/seeker.hpp"
 #include "analysis/summary/summary.hpp"
+#include "ui/model/intake.hpp"
 #include "ui/model/jobs.hpp"
 #include "ui/model/lanes.hpp"
 #include "ui/model/running_figures.hpp"
@@ -31,7 +32,7 @@ struct RunFigures {
   std::size_t seriesLeftOut = 0;
 };
 
-using Producer = std::function<void(TraceSink&, Progress&)>;
+using Producer = std::function<void(Intake&, Progress&)>;
 
 // The most events that the window holds: what fits in three quarters of this machine's memory, up to 500
 // million.
@@ -60,6 +61,8 @@ class Run {
   [[nodiscard]] const CodeMap* code() const;
   // Only if there is code. The result changes with the next call.
   [[nodiscard]] const CodePositions& positionsAfter(std::size_t event);
+  // Null unless the window has simulated the run itself.
+  [[nodiscard]] const sim::SocketRecord* sockets() const { return sockets_.get(); }
   [[nodiscard]] bool fromGo() const { return header_.source == Source::Go; }
   // In pieces, so that the job shows its progress. Throws Error if it is cancelled.
   void sendTo(TraceSink& sink, Progress& progress) const;
@@ -81,6 +84,7 @@ class Run {
   Seeker seeker_{store_};
   std::unique_ptr<CodeIndex> code_;
   Lanes lanes_;
+  std::shared_ptr<const sim::SocketRecord> sockets_;
   EffortLog effort_;
   std::shared_ptr<RunFigures> figures_ = std::make_shared<RunFigures>();
 };

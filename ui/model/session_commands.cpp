@@ -193,6 +193,7 @@ void Session::runCommand(UiCommand command) {
     case UiCommand::CopyProgram: copyProgram(); break;
     case UiCommand::CopyVerdict: copyVerdict(); break;
     case UiCommand::CycleLayout: view_.layout = following(view_.layout); break;
+    case UiCommand::ShowKernel: view_.showKernel = !view_.showKernel; break;
     case UiCommand::About: view_.showAbout = !view_.showAbout; break;
     case UiCommand::Larger: view_.changeZoom(1); break;
     case UiCommand::Smaller: view_.changeZoom(-1); break;

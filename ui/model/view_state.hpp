@@ -64,6 +64,7 @@ class ViewState {
   bool showGallery = true;                   // in place of everything else
   std::optional<std::string> galleryFolder;  // the one folder that the gallery shows
   bool showAbout = true;                     // the scenario's description
+  bool showKernel = false;                   // in place of the machine, or below it
   bool inspecting = false;                   // the inspector is shown in place of the event list
   bool wideEditor = false;                   // the text of the scenario takes the place of the machine
   int zoom = 0;                              // steps of text size

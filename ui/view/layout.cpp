@@ -73,8 +73,9 @@ Panes layOut(Rect window, const Session& session, const Dividers& dividers, cons
     panes.about = room.takeTop(text + 10, Panes::kGap);
   }
   const float shared = room.h - kNarration - 2 * Panes::kGap;
-  const float wanted = machineHeightFor(session.player()->run()) + 2 * Panes::kPadding;
-  const float natural = std::clamp(wanted, shared * kLeastMachineShare, shared * kMostMachineShare);
+  const float most = session.view().showKernel ? shared - kLeastTimeline : shared * kMostMachineShare;
+  const float wanted = machinePaneHeightFor(session, most - 2 * Panes::kPadding) + 2 * Panes::kPadding;
+  const float natural = std::max(std::min(wanted, most), shared * kLeastMachineShare);
   const float least = std::min(wanted, kLeastMachine);
   float machine =
       std::max(std::min(dividers.machineHeight.value_or(natural), shared - kLeastTimeline), least);

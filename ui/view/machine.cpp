@@ -5,7 +5,6 @@
 #include "report/message.hpp"
 #include "ui/model/tones.hpp"
 #include "ui/view/machine_view.hpp"
-#include "ui/view/views.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -46,14 +45,8 @@ float machineHeightFor(const Run& run, MachineParts parts) {
          withGap(pollerHeight(run, parts));
 }
 
-float machineHeightFor(const Run& run) { return machineHeightFor(run, {}); }
-
 void drawMachine(Canvas& canvas, Rect area, const Player& player, MachineParts parts) {
   MachineView(canvas, player, parts).draw(area);
-}
-
-void viewMachine(Canvas& canvas, Rect area, const Session& session) {
-  drawMachine(canvas, area, *session.player());
 }
 
 MachineView::MachineView(Canvas& canvas, const Player& player, MachineParts parts)

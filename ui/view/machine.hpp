@@ -27,6 +27,6 @@ struct MachineParts {
 // It is meant for 400 units of width or more.
 void drawMachine(Canvas& canvas, Rect area, const Player& player, MachineParts parts = {});
 // The height at which it shows, with ease, all that this run has. One or two Ps can always do with 300.
-float machineHeightFor(const Run& run, MachineParts parts);
+float machineHeightFor(const Run& run, MachineParts parts = {});
 
 }  // namespace gmpsim::ui

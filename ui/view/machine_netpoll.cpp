@@ -61,11 +61,13 @@ void MachineView::drawEpollCard(Rect room) {
   if (state_.pollCache().empty())
     return write(cache, {say("machine.poll_cache.empty", "no used pollDesc"), say("machine.none", "none")},
                  kFaintPen);
-  const std::size_t shown = narrow_ ? 2 : 4;
-  std::string ids;
-  for (const PdId id : state_.pollCacheIds(shown)) ids += "pd" + std::to_string(id) + "  ";
-  if (state_.pollCache().size > shown) ids += moreText(state_.pollCache().size - shown);
-  canvas_.text(cache, ids, {Font::Small});
+  const auto listed = [this](std::size_t most) {
+    std::string ids;
+    for (const PdId id : state_.pollCacheIds(most)) ids += (ids.empty() ? "pd" : "  pd") + std::to_string(id);
+    const std::size_t size = state_.pollCache().size;
+    return size > most ? ids + "  " + moreText(size - most) : ids;
+  };
+  write(cache, {listed(4), listed(2), listed(1)}, {Font::Small});
 }
 
 void MachineView::drawBlockedPoller(Rect room) {

@@ -123,8 +123,9 @@ void TokenView::tokens(Rect room, const IdList& list, Ref::Type type, std::strin
   for (; shown < list.ids.size(); ++shown) {
     const Ref ref{type, list.ids[shown]};
     const float width = tokenWidth(ref);
-    if (row.w < width + reserve && room.h >= kToken) row = room.takeTop(kToken, kTokenGap);
-    if (row.w < width + (shown + 1 < list.size ? reserve : 0)) break;
+    if (row.w < width && room.h >= kToken) row = room.takeTop(kToken, kTokenGap);
+    const bool mayEndHere = room.h < kToken || shown + 1 == list.ids.size();
+    if (row.w < width + (mayEndHere && shown + 1 < list.size ? reserve : 0)) break;
     const Rect rect = row.takeLeft(width, kTokenGap);
     if (type == Ref::Type::G) gToken(rect, ref.id);
     if (type == Ref::Type::M) mToken(rect, *state_.m(static_cast<MId>(ref.id)));

@@ -46,8 +46,9 @@ void viewComparison(Canvas& canvas, Rect area, const Session& session);
 void viewGallery(Canvas& canvas, Rect area, const Session& session);
 void viewHelp(Canvas& canvas, Rect area, const Session& session);
 
-// The height at which the machine view shows all that this run has.
-float machineHeightFor(const Run& run);
+// The height at which viewMachine shows all that the run has. It has both the machine and the kernel only if
+// they fit in `most`.
+float machinePaneHeightFor(const Session& session, float most);
 // What a run is: "simulated, seed 1".
 std::string sourceText(const Run& run);
 

@@ -111,6 +111,7 @@ void Peers::sendRequest(RequestId index, Time due) {
   if (group(id).hasDelay()) {
     peer.lastDeliver = std::max(peer.lastDeliver, after(due, request.wayIn));
     request.deliverAt = peer.lastDeliver;
+    network_.noteCrossing({Crossing::Kind::Request, id, request.send, due, request.deliverAt});
     // A new connection crosses the network with its first request, so that it draws nothing of its own.
     setTimer(request.deliverAt, redials ? Action::Dial : Action::Deliver, id);
   } else if (redials) {

@@ -78,11 +78,17 @@ void Peers::beginScriptedSend(PeerId id, const script::Send& step) {
   const script::Receive* const reply = receiveAfter(group(id).script, peer.pc);
   if (reply == nullptr || peer.sendLeft == 0) {
     matchers_[id].advance(peer.sendLeft, 0);
+    // Nothing is drawn for such a send, so only a fixed delay says when it left.
+    const Distribution& delay = group(id).delay;
+    if (delay.shape == Distribution::Shape::Fixed && peer.sendLeft > 0)
+      network_.noteCrossing(
+          {Crossing::Kind::Request, id, peer.sendLeft, now_ - std::min<Time>(now_, delay.first), now_});
     return;
   }
   peer.receiveBegun = true;
   peer.receiveSize = drawSize(reply->size, peer.random);
   const Duration wayIn = std::min(now_, group(id).delay.draw(peer.random));
+  network_.noteCrossing({Crossing::Kind::Request, id, peer.sendLeft, now_ - wayIn, now_});
   ++peer.open;
   joinConnection(addRequest({now_ - wayIn, peer.owner, id, peer.sendLeft, peer.receiveSize}));
 }
@@ -110,6 +116,7 @@ void Peers::endScriptedReceive(PeerId id) {
   Peer& peer = peers_[id];
   const Duration oneWay = group(id).delay.draw(peer.random);
   const Duration roundTrip = after(oneWay, oneWay);
+  network_.noteCrossing({Crossing::Kind::Reply, id, peer.receiveSize, now_, after(now_, oneWay)});
   if (peer.receiving == kNoRequest) {
     matchers_[id].advance(0, peer.receiveSize);
     sleepFor(id, roundTrip);

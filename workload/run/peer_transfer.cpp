@@ -27,6 +27,8 @@ void Peers::transfer(PeerId id) {
       continue;
     }
     peer.lastAnswer = std::max(peer.lastAnswer, after(now_, request.wayBack));
+    const std::int64_t bytes = group(id).framing == Framing::Reported ? 0 : request.receive;
+    network_.noteCrossing({Crossing::Kind::Reply, id, bytes, now_, peer.lastAnswer});
     setTimer(peer.lastAnswer, Action::Answer, id);
   }
   // An idle connection is watched, as Go's http.Transport does, so that no request is sent on one that the

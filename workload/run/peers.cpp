@@ -124,7 +124,9 @@ void Peers::start(PeerId id, Time planned) {
   const ClientGroup& owner = group(id);
   reportPhase(id, ConnPhase::Connecting);
   if (owner.hasDelay()) {
-    setTimer(after(now_, owner.delay.draw(peer.random)), Action::Dial, id);
+    const Time arrives = after(now_, owner.delay.draw(peer.random));
+    network_.noteCrossing({Crossing::Kind::Connect, id, 0, now_, arrives});
+    setTimer(arrives, Action::Dial, id);
   } else {
     dial(id);
   }
