@@ -21,9 +21,9 @@ GMPSIM_ENUM(Pacer, Runway, Proportional)
 // clang-format off
 #define GMPSIM_POLICY(COUNT, TIME, SWITCH, CHOICE) \
   COUNT(ringSize, "ring_size", 256, 256, 2, 4096, "Slots in each P's local run queue") \
-  COUNT(fairnessPeriod, "fairness_period", 61, 61, 0, 1'000'000, "A P tries the global queue first once in this many ticks; 0 is never") \
+  COUNT(fairnessPeriod, "fairness_period", 61, 61, 0, 1'000'000, "A P tries the global run queue first once in this many ticks; 0 is never") \
   COUNT(startTick, "start_tick", 6, 6, 0, 1'000'000, "P0's tick when main begins: what the goroutines of Go's start-up leave once they have parked") \
-  SWITCH(runnext, "runnext", true, true, "A started or readied goroutine goes ahead of the ring") \
+  SWITCH(runnext, "runnext", true, true, "A started or readied goroutine goes ahead of the local run queue") \
   TIME(timeSlice, "time_slice", 10 * kMillisecond, 10 * kMillisecond, kMicrosecond, 3600 * kSecond, "sysmon asks for preemption after seeing one tick for this long") \
   SWITCH(asyncPreemption, "async_preemption", true, true, "A signal interrupts a computing goroutine; off, it stops only between steps") \
   SWITCH(timerStealing, "timer_stealing", true, true, "A spinning M runs the due timers of busy Ps") \
@@ -44,9 +44,9 @@ GMPSIM_ENUM(Pacer, Runway, Proportional)
   SWITCH(restartFromTop, "restart_from_top", true, false, "A restarted search considers GC workers and the fairness tick again") \
   SWITCH(exactWaiters, "exact_waiters", true, false, "I/O wake-ups are subtracted from netpollWaiters") \
   SWITCH(oneNonblockingPoller, "one_nonblocking_poller", true, false, "One M at a time makes findRunnable's non-blocking poll") \
-  SWITCH(recheckGlobal, "recheck_global", true, false, "The look after spinning includes the global queue") \
+  SWITCH(recheckGlobal, "recheck_global", true, false, "The look after spinning includes the global run queue") \
   SWITCH(wakeAfterYield, "wake_after_yield", true, false, "Gosched and preemption end with wakep") \
-  SWITCH(stoppedKeepsPlace, "stopped_keeps_place", true, false, "A goroutine preempted for a world stop goes to runnext, not the global queue") \
+  SWITCH(stoppedKeepsPlace, "stopped_keeps_place", true, false, "A goroutine preempted for a world stop goes to runnext, not the global run queue") \
   COUNT(pollCacheBlock, "poll_cache_block", 8, 17, 1, 4096, "pollDescs allocated at a time") \
   SWITCH(wakeForEveryTimer, "wake_for_every_timer", false, true, "Every new timer wakes the poller, not only a P's earliest") \
   SWITCH(independentStride, "independent_stride", true, false, "The stride of a steal round does not follow from its first victim") \

@@ -78,6 +78,17 @@ write 'park 2'
 key Return
 expect tab scheduler
 
+# In Chinese, the controls keep their names.
+key F2
+expect language zh
+click step
+click decision
+expect step decision
+click Summary
+expect tab summary
+key F2
+expect language en
+
 # A request's split.
 click Latency
 click latency.1

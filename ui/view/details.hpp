@@ -33,5 +33,7 @@ void drawSource(Canvas& canvas, Column& column, const Session& session, const Fr
 std::string boundsText(Duration least, Duration most);
 // Without the folders of its package: "http.(*conn).serve". Printable.
 std::string shortFunction(std::string_view function);
+// The same for the handler of a Go trace's request, which may be unknown.
+std::string handlerLabel(std::string_view handler);
 
 }  // namespace gmpsim::ui

@@ -70,7 +70,7 @@ void drawBounds(Column& column, const Session& session, const Series& series) {
 std::string seriesLabel(const Session& session, const Series& series) {
   const bool ofHandler =
       session.player()->run().fromGo() && series.of == Series::Of::Requests && !series.name.empty();
-  return ofHandler ? shortFunction(series.name) : series.title();
+  return ofHandler ? handlerLabel(series.name) : series.title();
 }
 
 // One row, however many series there are. Says whether each has a button of its own in it.

@@ -104,7 +104,7 @@ void drawPath(Canvas& canvas, Column& column, const Session& session, const Spli
   const Player& player = *session.player();
   if (!split.group.empty())
     column.paragraph(split.of == Series::Of::Requests
-                         ? say("split.request_of", "A request of {}", shortFunction(split.group))
+                         ? say("split.request_of", "A request of {}", handlerLabel(split.group))
                          : split.group,
                      kCaptionPen, 0);
   drawSplitSummary(canvas, column, split);

@@ -50,6 +50,11 @@ std::string shortFunction(std::string_view function) {
   return printable(function.substr(slash + 1));
 }
 
+std::string handlerLabel(std::string_view handler) {
+  return handler == kUnknownHandler ? say("series.unknown_handler", "(unknown handler)")
+                                    : shortFunction(handler);
+}
+
 void drawSource(Canvas& canvas, Column& column, const Session& session, const Frame& frame) {
   const Excerpt* excerpt = session.sources().around(frame);
   if (excerpt == nullptr) {

@@ -51,6 +51,9 @@ std::vector<FaceShare> shareOut(Font font, std::set<ImWchar> characters) {
     });
     if (share.ranges.empty()) continue;
     share.ranges.push_back(0);
+    int weight = FC_WEIGHT_REGULAR;
+    FcPatternGetInteger(face, FC_WEIGHT, 0, &weight);
+    share.tooLight = isBold(font) && weight < FC_WEIGHT_MEDIUM;
     shares.push_back(std::move(share));
   }
   return shares;

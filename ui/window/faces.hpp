@@ -16,6 +16,7 @@ struct FaceShare {
   std::string path;
   int index = 0;
   std::vector<ImWchar> ranges;  // as Dear ImGui wants them: pairs of first and last, and then a zero
+  bool tooLight = false;        // it stands in for a bold face, which many Chinese fonts lack
 };
 
 inline bool isBold(Font font) { return font == Font::Bold || font == Font::SmallBold || font == Font::Title; }

@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::size_t kMostCharacters = 4'000;  // of one font
 constexpr char32_t kLastCharacter = 0xffff;     // Dear ImGui's characters have 16 bits
+// Factors on the coverage of each pixel. More of it widens a stroke, by filling in its soft edges.
+constexpr float kInk = 1.15F, kInkForBold = 1.7F;
 
 std::string fontFileBytes(const std::string& path) {
   InputFile file(path);
@@ -75,7 +77,7 @@ void Fonts::addFace(Font font) {
     config.FontDataOwnedByAtlas = false;
     config.FontNo = share.index;
     config.OversampleH = 2;
-    config.RasterizerMultiply = 1.15F;
+    config.RasterizerMultiply = share.tooLight ? kInkForBold : kInk;
     config.MergeMode = face != nullptr;
     const ImWchar* ranges = ranges_.emplace_back(std::move(share.ranges)).data();
     ImFont* added =
