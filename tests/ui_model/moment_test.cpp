@@ -107,8 +107,8 @@ TEST_CASE("a race without its guard, and a part of a Go trace, are reopened") {
   Session race(threadlessExecutor(), gallery);
   prepare(race, parseOptions({"--race", "ready_without_waiter", "--press", "Left"}));
   checkReopens(race, gallery);
-  Opened trace(parseOptions({GMPSIM_SOURCE_DIR "/tests/predict/recorded/quotes.trace.zst", "--until", "50ms",
-                             "--profile", "sync"}));
+  const std::string quotes = GMPSIM_SOURCE_DIR "/tests/predict/recorded/quotes.trace.zst";
+  Opened trace(parseOptions({quotes, "--until", "50ms", "--profile", "sync"}));
   checkReopens(trace.session);
 }
 
