@@ -77,6 +77,8 @@ std::string expectationSentence(const ExpectationResult& result) {
       say("expect.sentence", "{} is {} (expected {})", result.expectation.path, words.found, words.wanted));
 }
 
+std::string foundText(const ExpectationResult& result) { return printable(expectationWords(result).found); }
+
 std::string expectationsText(const std::vector<ExpectationResult>& results) {
   TextTable table("l");
   for (const ExpectationResult& result : results) {

@@ -11,6 +11,8 @@ namespace gmpsim {
 
 // "gc.cycles is 3 (expected at least 5)", made printable.
 std::string expectationSentence(const ExpectationResult& result);
+// "5.21 ms", "≥ 40.0 ms, with 3 unfinished": what the run gave.
+std::string foundText(const ExpectationResult& result);
 // A table with a line for each.
 std::string expectationsText(const std::vector<ExpectationResult>& results);
 // A list of objects, which have the words as "wanted" and "found", and the values beside them.

@@ -29,7 +29,8 @@ std::vector<SettingPair> differingSettings(const std::array<TraceHeader, 2>& hea
   for (std::size_t side = 0; side < 2; ++side) {
     // Loading it holds a trace's own text to the limits on size and nesting.
     auto document = nlohmann::json::parse(parseScenario(headers[side].scenario, "the trace's scenario").json);
-    for (const char* key : {"$schema", "description", "expect", "expect_real"}) document.erase(key);
+    for (const char* key : {"$schema", "title", "description", "expect", "expect_real", "variants", "guide"})
+      document.erase(key);
     document["seed"] = headers[side].seed;
     collectSettings(document, "", side, all);
   }

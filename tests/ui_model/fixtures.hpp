@@ -31,6 +31,7 @@ inline const EvenMetrics kEvenMetrics;
 struct Opened {
   explicit Opened(std::string_view text) : path(scratch.write("case.json", text)) {
     session.open(path);
+    session.changeView().showGuide = false;
     session.finishJobs();
   }
 

@@ -46,7 +46,7 @@ TEST_CASE("every bundled scenario opens, and nothing in it overlaps or leaves it
   for (const GalleryEntry& entry : gallery) {
     CAPTURE(entry.path);
     CHECK(!entry.description.empty());
-    CHECK((entry.folder == "races") == !entry.guard.empty());
+    CHECK((entry.name.starts_with("races/")) == !entry.guard.empty());
     Opened opened(test::contentOf(entry.path));
     CHECK(opened.session.view().problem == "");
     checkFit(opened, 4);

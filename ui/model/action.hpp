@@ -30,7 +30,9 @@ struct Action {
     TakeBackChange,  // value: the index of a part of the change that is asked of a Go trace
     InsertStep,      // value: the Op whose example goes in at the editor's caret
     ToggleSection,   // value: a Section of the timeline
-    ShowFolder,      // value: the index in the gallery of an entry in that folder; negative for all
+    ShowChapter,     // value: a Chapter; negative for all
+    ShowStop,        // value: its index in the guide
+    Answer,          // value: the index of a choice of the stop's question
     OpenEntry,       // value: its index in the gallery
     OpenUnguarded    // the same, for a race with its guard off
   };
@@ -50,5 +52,8 @@ struct Action {
   explicit operator bool() const { return type != Type::None; }
   bool operator==(const Action&) const = default;
 };
+
+// What a key does, in a guide or elsewhere; nothing if it does nothing there.
+Action actionForKey(std::string_view key, bool inGuide);
 
 }  // namespace gmpsim::ui

@@ -5,7 +5,7 @@
 
 #include "core/base/enum.hpp"
 #include "report/message.hpp"
-#include "ui/model/ref.hpp"
+#include "ui/model/action.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -19,12 +19,22 @@ std::span<const CommandInfo> allCommands() { return kCommandTable; }
 
 const CommandInfo& infoOf(UiCommand command) { return kCommandTable.at(static_cast<std::size_t>(command)); }
 
-std::optional<UiCommand> commandForKey(std::string_view key) {
+std::optional<UiCommand> commandForKey(std::string_view key, bool inGuide) {
   const auto padded = [](std::string_view text) { return " " + std::string(text) + " "; };
   for (const CommandInfo& info : kCommandTable) {
+    // A stray key must not change the workspace that a guide is hiding.
+    const bool ofWorkspace = info.needs != Needs::Nothing && info.group != "File" && info.group != "Lesson";
+    if (inGuide ? ofWorkspace : info.needs == Needs::Guide) continue;
     if (padded(info.keys).find(padded(key)) != std::string::npos) return info.command;
   }
   return std::nullopt;
+}
+
+Action actionForKey(std::string_view key, bool inGuide) {
+  if (inGuide && key.size() == 1 && key[0] >= '1' && key[0] <= '9')
+    return Action::with(Action::Type::Answer, key[0] - '1');
+  const std::optional<UiCommand> command = commandForKey(key, inGuide);
+  return command ? Action::run(*command) : Action{};
 }
 
 std::string commandTitle(UiCommand command) {

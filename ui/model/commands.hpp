@@ -9,8 +9,9 @@
 
 namespace gmpsim::ui {
 
-// What must be on the screen for a command to act. The gallery hides both a file and its run.
-enum class Needs : std::uint8_t { Nothing, File, Run };
+// What must be on the screen for a command to act. The gallery hides both a file and its run. While a
+// guide is shown, its commands have first call on the keys.
+enum class Needs : std::uint8_t { Nothing, File, Run, Guide };
 
 // COMMAND(Name, needs, group, keys, title). The first of the keys is shown in menus. A catalogue has the
 // title of RunBack as "command.run_back", and the group "What if" as "command_group.what_if".
@@ -29,6 +30,13 @@ enum class Needs : std::uint8_t { Nothing, File, Run };
   COMMAND(Breakpoint, Run, "Step", "Ctrl+B", "Set a breakpoint") \
   COMMAND(RunForward, Run, "Step", "N", "Run to the breakpoint") \
   COMMAND(RunBack, Run, "Step", "Shift+N", "Run back to the breakpoint") \
+  COMMAND(NextStop, Guide, "Lesson", "Space Right Return PageDown", "Next stop") \
+  COMMAND(PreviousStop, Guide, "Lesson", "Left Backspace PageUp", "Previous stop") \
+  COMMAND(NextMove, Guide, "Lesson", "Down", "One move forwards") \
+  COMMAND(PreviousMove, Guide, "Lesson", "Up", "One move back") \
+  COMMAND(TryKnob, Guide, "Lesson", "Y", "Try the lesson's knob") \
+  COMMAND(Guide, File, "Lesson", "G", "Explore freely, or return to the guide") \
+  COMMAND(Present, Nothing, "Lesson", "Shift+F", "Present: large tokens and text") \
   COMMAND(ZoomIn, Run, "Timeline", "W", "Zoom in") \
   COMMAND(ZoomOut, Run, "Timeline", "S", "Zoom out") \
   COMMAND(PanLeft, Run, "Timeline", "A", "Pan left") \
@@ -40,7 +48,7 @@ enum class Needs : std::uint8_t { Nothing, File, Run };
   COMMAND(PreviousSpan, Run, "Timeline", ",", "Previous span of the selected track") \
   COMMAND(FindTrack, Run, "Timeline", "Ctrl+P", "Find a track") \
   COMMAND(Clear, Nothing, "Timeline", "Esc", "Clear the selection") \
-  COMMAND(Gallery, Nothing, "File", "Ctrl+G", "Gallery of scenarios") \
+  COMMAND(Gallery, Nothing, "File", "Ctrl+G", "The course and the examples") \
   COMMAND(NewScenario, Nothing, "File", "Ctrl+N", "New scenario") \
   COMMAND(Open, Nothing, "File", "Ctrl+O", "Open a scenario or a trace") \
   COMMAND(SaveScenario, Nothing, "File", "Ctrl+S", "Save the scenario") \
@@ -95,7 +103,7 @@ struct CommandInfo {
 std::span<const CommandInfo> allCommands();
 const CommandInfo& infoOf(UiCommand command);
 // The command for a key spelled as in the table: "Ctrl+Shift+S".
-std::optional<UiCommand> commandForKey(std::string_view key);
+std::optional<UiCommand> commandForKey(std::string_view key, bool inGuide = false);
 std::string commandTitle(UiCommand command);
 std::string groupTitle(std::string_view group);
 // "Play or pause (Space)".

@@ -7,56 +7,19 @@
 #include <filesystem>
 #include <fstream>
 
+#include "core/base/error.hpp"
 #include "core/base/input_file.hpp"
+#include "core/base/limits.hpp"
 #include "core/base/size.hpp"
 #include "core/base/text.hpp"
 #include "report/message.hpp"
-#include "ui/model/knobs.hpp"
-#include "workload/scenario/loader.hpp"
 
 namespace gmpsim::ui {
 namespace {
 
 namespace fs = std::filesystem;
 
-GalleryEntry galleryEntry(const std::string& folder, const std::string& path) {
-  GalleryEntry entry{folder, printable(stemOf(path)), path};
-  try {
-    const Scenario scenario = loadScenario(path);
-    entry.description = printable(scenario.description);
-    for (const Knob& knob : knobsOf(scenario)) {
-      if (folder == "races" && knob.key == entry.title) entry.guard = knob.key;
-    }
-  } catch (const Error& error) {
-    entry.description = error.what();
-  }
-  return entry;
-}
-
-std::ptrdiff_t folderRank(const GalleryEntry& entry) {
-  constexpr std::array<std::string_view, 4> kFolderOrder{"", "lessons", "cases", "races"};
-  return std::find(kFolderOrder.begin(), kFolderOrder.end(), entry.folder) - kFolderOrder.begin();
-}
-
 }  // namespace
-
-std::vector<GalleryEntry> listGallery(const std::string& folder) {
-  std::vector<GalleryEntry> entries;
-  if (!isFolder(folder)) return entries;
-  std::vector<std::string> subfolders{""};
-  for (std::size_t i = 0; i < subfolders.size(); ++i) {
-    const std::string subfolder = resolvePath(folder, subfolders[i]);
-    for (const FolderEntry& item : listFolder(subfolder)) {
-      if (item.isFolder && i == 0) subfolders.push_back(item.name);
-      if (!item.name.ends_with(".json") || item.name.ends_with("schema.json")) continue;
-      entries.push_back(galleryEntry(subfolders[i], resolvePath(subfolder, item.name)));
-    }
-  }
-  std::stable_sort(entries.begin(), entries.end(), [](const GalleryEntry& a, const GalleryEntry& b) {
-    return folderRank(a) < folderRank(b);
-  });
-  return entries;
-}
 
 std::string programFolder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
 

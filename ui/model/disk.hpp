@@ -1,21 +1,11 @@
-// What the window needs of the file system: the gallery, folders for the file dialog, and scratch space.
+// What the window needs of the file system: the bundled files, folders for the file dialog, and scratch
+// space.
 #pragma once
 
 #include <string>
 #include <vector>
 
 namespace gmpsim::ui {
-
-struct GalleryEntry {
-  std::string folder;  // under scenarios/: "", "lessons", "cases", "races"
-  std::string title;
-  std::string path;
-  std::string description;  // or what is wrong with the file
-  std::string guard;        // of a race: the switch of the policy that it is about
-};
-
-// The scenarios in that folder and in those directly under it, in the order in which they are shown.
-std::vector<GalleryEntry> listGallery(const std::string& folder);
 
 // The folder of the running program.
 std::string programFolder();

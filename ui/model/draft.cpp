@@ -62,6 +62,11 @@ void Draft::set(const JsonPath& path, const std::string& json) {
   text = withValue(text, path, json);
 }
 
+void Draft::assign(const std::string& assignment) {
+  const std::size_t equals = assignment.find('=');
+  set(overriddenPath(text, assignment.substr(0, equals)), typedJson(assignment.substr(equals + 1)));
+}
+
 void Draft::addEvent(Time at, const std::string& what) {
   requireObject();
   text = withAppended(text, {"events"}, "{ \"at\": " + jsonString(timeLiteral(at)) + ", " + what + " }");

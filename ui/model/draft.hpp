@@ -32,6 +32,8 @@ class Draft {
 
   // These work on a text with a mistake too, so that a knob can mend it. They throw Error if it is not JSON.
   void set(const JsonPath& path, const std::string& json);
+  // The same for PATH=VALUE, as --set has it.
+  void assign(const std::string& assignment);
   void addGc(Time at);
   void addStop(Time at);
   // Fifty connections that each make one request. Throws Error if nothing listens.

@@ -1,8 +1,11 @@
 #include "ui/model/event_filter.hpp"
 
 #include <algorithm>
+#include <charconv>
 
+#include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/json/quantity.hpp"
 #include "report/message.hpp"
 
 namespace gmpsim::ui {
@@ -16,6 +19,31 @@ FieldType fieldTypeOf(Ref ref) {
 
 bool inCommonFields(const Event& event, Ref ref) {
   return ref == Ref::g(event.g) || ref == Ref::m(event.m) || ref == Ref::p(event.p);
+}
+
+constexpr std::string_view kRelations = "<=>";
+
+// The number that the field would hold for what was typed; nothing if it can hold no such thing.
+std::optional<std::int64_t> valueFor(const FieldInfo& field, std::string_view text) {
+  if (field.type == FieldType::Enum || field.type == FieldType::Flag) {
+    static const std::vector<std::string> truths{"false", "true"};
+    const std::vector<std::string>& names = field.type == FieldType::Flag ? truths : *field.enumerators;
+    const auto found = std::find(names.begin(), names.end(), text);
+    return found == names.end() ? std::nullopt : std::optional(found - names.begin());
+  }
+  if (field.type == FieldType::Span || field.type == FieldType::Instant) {
+    try {
+      return parseTime(text);
+    } catch (const Error&) {
+      return std::nullopt;
+    }
+  }
+  const bool numeric =
+      field.type == FieldType::Count || field.type == FieldType::Signed || field.type == FieldType::Bytes;
+  std::int64_t number = 0;
+  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
+  const bool whole = parsed.ec == std::errc() && parsed.ptr == text.data() + text.size();
+  return numeric && whole ? std::optional(number) : std::nullopt;
 }
 
 }  // namespace
@@ -43,7 +71,7 @@ EventFilter::EventFilter(std::string_view words) : EventFilter() {
     const std::string word = lowerCase(words.substr(at, end - at));
     at = end + 1;
     if (word.empty() || takeWord(word, named)) continue;
-    const bool value = word.find('=') != std::string::npos;
+    const bool value = word.find_first_of(kRelations) != std::string::npos;
     problem_ =
         value ? say("filter.no_value", "\"{}\" is no value of any event; write e.g. cause=steal",
                     printable(word))
@@ -65,8 +93,8 @@ KindSet EventFilter::kindsCalled(const std::string& word) {
 }
 
 bool EventFilter::takeWord(const std::string& word, KindSet& named) {
-  if (const std::size_t equals = word.find('='); equals != std::string::npos)
-    return requireValue(word.substr(0, equals), word.substr(equals + 1));
+  if (const std::size_t sign = word.find_first_of(kRelations); sign != std::string::npos)
+    return requireValue(word.substr(0, sign), word[sign], word.substr(sign + 1));
   if (const Ref ref = parseRef(word)) {
     require(ref);
     return true;
@@ -88,17 +116,15 @@ void EventFilter::require(Ref ref) {
   }
 }
 
-bool EventFilter::requireValue(std::string_view name, std::string_view enumerator) {
+bool EventFilter::requireValue(std::string_view name, char relation, std::string_view text) {
   Condition& condition = conditions_.emplace_back();
   bool known = false;
   for (const KindInfo& info : allKinds()) {
     auto& fields = condition.byKind.emplace_back();
     const FieldInfo* field = info.field(name);
-    if (field == nullptr || field->type != FieldType::Enum) continue;
-    const std::vector<std::string>& names = *field->enumerators;
-    const auto found = std::find(names.begin(), names.end(), enumerator);
-    if (found == names.end()) continue;
-    fields.push_back({field, found - names.begin()});
+    const std::optional<std::int64_t> value = field == nullptr ? std::nullopt : valueFor(*field, text);
+    if (!value || (field->type == FieldType::Enum && relation != '=')) continue;
+    fields.push_back({field, *value, relation});
     known = true;
   }
   return known;
@@ -108,8 +134,11 @@ bool EventFilter::meetsConditions(const Event& event) const {
   return std::all_of(conditions_.begin(), conditions_.end(), [&](const Condition& condition) {
     if (inCommonFields(event, condition.object)) return true;
     const auto& fields = condition.byKind[static_cast<std::size_t>(event.kind())];
-    return std::any_of(fields.begin(), fields.end(),
-                       [&](const FieldValue& wanted) { return wanted.field->get(event) == wanted.value; });
+    return std::any_of(fields.begin(), fields.end(), [&](const FieldValue& wanted) {
+      const std::int64_t value = wanted.field->get(event);
+      if (wanted.relation == '=') return value == wanted.value;
+      return wanted.relation == '<' ? value < wanted.value : value > wanted.value;
+    });
   });
 }
 

@@ -20,9 +20,9 @@ class EventFilter {
  public:
   // Every event but bookkeeping.
   EventFilter();
-  // "queue_move batch P1 cause=steal": an event passes if it is of any of the kinds, speaks of all of the
-  // objects and has all of the values. A word stands for the kind of that name or, failing that, for those
-  // whose names contain it.
+  // "queue_move batch P1 cause=steal count>2": an event passes if it is of any of the kinds, speaks of all of
+  // the objects and has all of the values. A word stands for the kind of that name or, failing that, for
+  // those whose names contain it.
   explicit EventFilter(std::string_view words);
   EventFilter(std::initializer_list<Kind> kinds);
 
@@ -46,6 +46,7 @@ class EventFilter {
   struct FieldValue {
     const FieldInfo* field;
     std::int64_t value;
+    char relation = '=';  // of the field to the value: '<', '=' or '>'
   };
   // It is met by any one of the fields, or by `object` in a field that all events have.
   struct Condition {
@@ -56,7 +57,7 @@ class EventFilter {
   static KindSet kindsCalled(const std::string& word);
   // These say whether the word made sense.
   bool takeWord(const std::string& word, KindSet& named);
-  bool requireValue(std::string_view name, std::string_view enumerator);
+  bool requireValue(std::string_view name, char relation, std::string_view text);
   [[nodiscard]] bool meetsConditions(const Event& event) const;
 
   KindSet kinds_;

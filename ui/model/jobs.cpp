@@ -85,7 +85,7 @@ bool Jobs::anyActive() const {
 }
 
 Jobs::Job* Jobs::foregroundJob() const {
-  for (const JobKind kind : {JobKind::Produce, JobKind::Predict, JobKind::Save}) {
+  for (const JobKind kind : {JobKind::Produce, JobKind::Guide, JobKind::Predict, JobKind::Save}) {
     if (active(kind)) return jobs_[indexOf(kind)].get();
   }
   return nullptr;

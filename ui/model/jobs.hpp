@@ -59,8 +59,8 @@ class JobControl {
   std::atomic<bool> abandoned_{false};
 };
 
-enum class JobKind : std::uint8_t { Produce, Predict, Review, Explain, Profile, Save };
-inline constexpr std::array kJobKinds{JobKind::Produce, JobKind::Predict, JobKind::Review,
+enum class JobKind : std::uint8_t { Produce, Guide, Predict, Review, Explain, Profile, Save };
+inline constexpr std::array kJobKinds{JobKind::Produce, JobKind::Guide,   JobKind::Predict, JobKind::Review,
                                       JobKind::Explain, JobKind::Profile, JobKind::Save};
 
 class Jobs {

@@ -18,19 +18,10 @@ enum class Section : std::uint8_t { Gs, Ms, Ps, Fds, Counters };
 inline constexpr std::size_t kSections = 5;
 constexpr Section sectionOf(Ref ref) { return static_cast<Section>(static_cast<int>(ref.type) - 1); }
 
-enum class Gauge : std::uint8_t {
-  Running,
-  Runnable,
-  Global,
-  Waiters,
-  Unpolled,
-  OpenFds,
-  Threads,
-  Goroutines,
-  Heap
-};
+GMPSIM_ENUM(Gauge, Running, Runnable, Global, Waiters, Unpolled, OpenFds, Threads, Goroutines, Heap)
 inline constexpr std::size_t kGauges = static_cast<std::size_t>(Gauge::Heap) + 1;
 
+std::optional<Gauge> gaugeNamed(std::string_view name);
 std::uint64_t valueOf(Gauge count, const State& state);
 
 // Indices of events, in order.

@@ -149,10 +149,15 @@ OptionValues momentOptions(const Session& session) {
   if (!view.showGallery) {
     addFile(session, options);
     addChanges(session.document(), options);
-    addPinned(session, options);
-    if (view.player() != nullptr) addPlace(view, *view.player(), options);
-    options.emplace_back("tab", nameOf(view.tab));
+    if (view.showGuide) {
+      options.emplace_back("stop", std::to_string(session.stop() + 1));
+    } else {
+      addPinned(session, options);
+      if (view.player() != nullptr) addPlace(view, *view.player(), options);
+      options.emplace_back("tab", nameOf(view.tab));
+    }
   }
+  if (view.presenting) options.emplace_back("present", "");
   options.emplace_back("lang", nameOf(view.language()));
   if (view.theme != Theme::Dark) options.emplace_back("theme", nameOf(view.theme));
   return options;
@@ -181,7 +186,7 @@ std::vector<std::string> argumentsOf(const OptionValues& options) {
   std::vector<std::string> arguments;
   for (const auto& [name, value] : options) {
     if (name != kFileOption) arguments.push_back("--" + name);
-    arguments.push_back(value);
+    if (!value.empty()) arguments.push_back(value);
   }
   return arguments;
 }

@@ -59,6 +59,7 @@ Period periodIn(const std::string& value) {
 
 Player& playerOf(Session& session) {
   if (session.player() == nullptr) throw Error("it needs a FILE");
+  session.changeView().showGuide = false;
   return *session.changeView().player();
 }
 
@@ -146,11 +147,11 @@ StartupAction profiling(const std::string& value) {
 }
 
 StartupAction setting(const std::string& value) {
-  const auto assignment = halves(value, "=", "PATH=VALUE");
-  return [value, dotted = assignment.first, json = typedJson(assignment.second)](Session& session) {
+  if (value.find('=') == std::string::npos) throw Error("write PATH=VALUE");
+  return [value](Session& session) {
     if (session.document().goTrace())
       return session.predict([&](study::Change& change) { setAssignment(change, value); });
-    session.edit([&](Draft& draft) { draft.set(overriddenPath(draft.text, dotted), json); });
+    session.edit([&](Draft& draft) { draft.assign(value); });
   };
 }
 
@@ -193,14 +194,20 @@ StartupAction openingBeside(const std::string& value) {
   };
 }
 
-StartupAction pressing(const std::string& value) {
-  const std::optional<UiCommand> command = commandForKey(value);
-  if (!command) throw Error("write a key as the help spells it, such as Right, W or Ctrl+R");
-  return [action = Action::run(*command)](Session& session) { session.apply(action); };
+StartupAction stopping(const std::string& value) {
+  return [number = numberIn<std::size_t>(value, 1, SIZE_MAX, "the number of a stop, from 1")](
+             Session& session) { session.showStop(number - 1); };
 }
 
-constexpr std::array<std::pair<const char*, StartupAction (*)(const std::string&)>, 18> kActionOptions{
+StartupAction pressing(const std::string& value) {
+  if (!actionForKey(value, false) && !actionForKey(value, true))
+    throw Error("write a key as the help spells it, such as Right, W or Ctrl+R");
+  return [value](Session& session) { session.apply(actionForKey(value, session.view().showsGuide())); };
+}
+
+constexpr std::array<std::pair<const char*, StartupAction (*)(const std::string&)>, 19> kActionOptions{
     {{"at", seekingTime},
+     {"stop", stopping},
      {"event", seekingEvent},
      {"find", finding},
      {"select", selecting},
@@ -220,6 +227,7 @@ constexpr std::array<std::pair<const char*, StartupAction (*)(const std::string&
      {"race", openingRace}}};
 
 void readOption(WindowOptions& options, const std::string& name, const std::string& value) {
+  options.present |= name == "present";
   options.help |= name == "help";
   options.version |= name == "version";
   if ((name == "screenshot" || name == "status") && value.empty()) throw Error("write the name of a file");
@@ -255,7 +263,10 @@ void openFile(Session& session, const WindowOptions& options) {
   session.changeView().theme = options.theme;
   if (options.language) session.setLanguage(*options.language);
   for (const std::string& folder : options.sources) session.addSourceFolder(folder);
+  session.changeView().presenting = options.present;
   if (!options.file.empty()) session.open(options.file, options.range);
+  // Those who say where to go are taken there, and only --stop leads into the guide.
+  if (!options.actions.empty() || !options.panel.empty()) session.changeView().showGuide = false;
 }
 
 void finishOrThrow(Session& session) {
@@ -278,6 +289,7 @@ Opens a scenario, a trace (.gmpt, .jsonl) or a Go execution trace; with no FILE,
   --screenshot FILE  Saves a picture of the window, as PNG or .svg, and ends; needs no display
   --animation GIF    The same for an animation of the --range, or of the steps after the cursor
   --panel NAME       Has those two show only that panel, such as machine or timeline
+  --present          Shows one scene at a time, with large tokens and text
   --theme THEME      dark or light
   --size WxH         The window's size in pixels
   --scale FACTOR     The size of everything in it, as far as the window has room
@@ -290,6 +302,7 @@ Opens a scenario, a trace (.gmpt, .jsonl) or a Go execution trace; with no FILE,
 
 These act in the order given, once FILE is open:
   --race GUARD       Opens that race of the gallery without its guard; needs no FILE
+  --stop N           Shows the N-th stop of the scenario's guide
   --at TIME          Moves the cursor to that time, such as 1.2ms
   --event N          Moves it to the N-th event
   --find WORDS       Moves it to the next event that matches, such as "steal P1"
@@ -318,7 +331,7 @@ WindowOptions parseOptions(std::vector<std::string> arguments) {
     known.push_back({name, required_argument, nullptr, 0});
   for (const char* name : {"animation", "panel", "theme"})
     known.push_back({name, required_argument, nullptr, 0});
-  for (const char* name : {"help", "version"}) known.push_back({name, no_argument, nullptr, 0});
+  for (const char* name : {"help", "version", "present"}) known.push_back({name, no_argument, nullptr, 0});
   // getopt_long takes options that are alike in all but name for one, when it is given a prefix of them.
   for (std::size_t i = 0; i < known.size(); ++i) known[i].val = static_cast<int>(i) + kFirstLongCode;
   known.push_back({});

@@ -21,6 +21,7 @@ struct WindowOptions {
   std::optional<std::pair<int, int>> size;
   std::optional<float> scale;
   std::optional<Language> language;
+  bool present = false;
   bool help = false, version = false;
   // What to do once the file is open, in the order given.
   std::vector<StartupAction> actions;

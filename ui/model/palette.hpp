@@ -7,6 +7,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/base/enum.hpp"
+
 namespace gmpsim::ui {
 
 using Color = std::uint32_t;  // 0xAARRGGBB
@@ -27,22 +29,8 @@ inline constexpr Color kKeyword = 0xffe3a1f7;
 }  // namespace color
 
 // What a goroutine, thread, P or descriptor is doing. None is not drawn.
-enum class Tone : std::uint8_t {
-  None,
-  Running,
-  Runnable,
-  Network,
-  Timer,
-  Sync,
-  Syscall,
-  Spinning,
-  Scheduling,
-  Gc,
-  Stopped,
-  Unpolled,
-  OffCpu,
-  Idle
-};
+GMPSIM_ENUM(Tone, None, Running, Runnable, Network, Timer, Sync, Syscall, Spinning, Scheduling, Gc, Stopped,
+            Unpolled, OffCpu, Idle)
 inline constexpr std::size_t kTones = static_cast<std::size_t>(Tone::Idle) + 1;
 
 struct ToneStyle {

@@ -1,5 +1,6 @@
 // The session from frame to frame: jobs end, typing pauses, and the run plays on.
 #include "ui/model/session.hpp"
+#include "ui/model/lesson.hpp"
 #include "ui/model/platform.hpp"
 
 #include <tuple>
@@ -28,6 +29,7 @@ void Session::setLanguage(Language language) { changeView().setLanguage(language
 
 bool Session::active() const {
   return jobs_.anyActive() || secondsUntilRerun_ || !queued_.empty() ||
+         (view_.showsGuide() && (!lesson_ || lesson_->moving())) ||
          (player() != nullptr && player()->playing());
 }
 
@@ -55,6 +57,8 @@ void Session::runQueued() {
 }
 
 void Session::play(double seconds) {
+  const bool guideMoved = lesson() != nullptr && lesson_->play(seconds);
+  if (guideMoved) invalidate();
   Player* player = view_.player();
   if (player == nullptr || !player->playing()) return;
   const auto place = [player] { return std::tuple(player->index(), player->time(), player->check()); };

@@ -39,6 +39,7 @@
 
 namespace gmpsim::ui {
 
+class Lesson;
 class Session;
 // Something that the command line asks for, such as --at. It throws Error.
 using StartupAction = std::function<void(Session&)>;
@@ -55,6 +56,17 @@ class Session {
   [[nodiscard]] const Sources& sources() const { return sources_; }
   // Null while there is no run.
   [[nodiscard]] const Player* player() const { return view_.player(); }
+
+  // Whether the open scenario has one.
+  [[nodiscard]] bool hasGuide() const;
+  // Null unless the guide is in sight, and its runs have been made.
+  [[nodiscard]] const Lesson* lesson() const;
+  // The index of the stop that the guide shows, or is about to.
+  [[nodiscard]] std::size_t stop() const;
+  // The lesson's if there is one, or else player().
+  [[nodiscard]] const Player* shownPlayer() const;
+  // In the course. Null if the open file is the last lesson, or no part of it.
+  [[nodiscard]] const GalleryEntry* followingLesson() const;
 
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
   // How many files have been opened. What a panel remembers of one does not hold for the next.
@@ -86,6 +98,9 @@ class Session {
   void closeDialog();
   // Opens the dialog that saves that panel or, with no name, the whole window.
   void askForPicture(PictureFormat format, const std::string& panel = "");
+
+  // Shows the guide at that stop, once its runs have been made. Throws Error if there is no such stop.
+  void showStop(std::size_t index);
 
   // Changes the scenario and runs it again.
   void edit(const std::function<void(Draft&)>& change);
@@ -140,6 +155,12 @@ class Session {
   void copyCommand();
   void orderPicture(const std::string& path);
 
+  // session_lessons.cpp
+  void prepareLesson();
+  void toggleGuide();
+  void nextStop();
+  void tryKnob();
+
   // session_runs.cpp
   void produce(JobStage stage, Producer producer, std::function<void(const std::shared_ptr<Run>&)> then);
   void rerun();
@@ -168,6 +189,8 @@ class Session {
   ViewState view_;
   Jobs jobs_;
   Sources sources_;
+  std::shared_ptr<Lesson> lesson_;        // of the present run
+  std::size_t wantedStop_ = 0;            // at which that begins
   std::shared_ptr<const Run> simulated_;  // that a real run is reviewed against
   std::set<JobKind> started_;             // for this run; one that has failed is not tried again
   std::function<void(const Diagnosis&)> afterDiagnosis_;  // a pick that came before it

@@ -3,6 +3,7 @@
 #include "report/code/positions.hpp"
 #include "report/message.hpp"
 #include "report/verdict_text.hpp"
+#include "ui/model/lesson.hpp"
 #include "ui/model/session.hpp"
 #include "ui/model/step_reference.hpp"
 
@@ -27,7 +28,7 @@ void Session::apply(const Action& action) {
 
 void Session::carryOut(const Action& action) {
   const auto index = static_cast<std::size_t>(action.value);
-  Player* player = view_.player();
+  Player* player = lesson() != nullptr ? &lesson_->player() : view_.player();
   // The run may have gone since the frame in which the click was made.
   if (player != nullptr && action.ref) {
     player->select(action.ref);
@@ -40,8 +41,15 @@ void Session::carryOut(const Action& action) {
     case Action::Type::Run:
       runCommand(static_cast<UiCommand>(action.value));
       break;
-    case Action::Type::ShowFolder:
-      view_.galleryFolder = action.value < 0 ? std::nullopt : std::optional(gallery_.at(index).folder);
+    case Action::Type::ShowChapter:
+      view_.galleryChapter =
+          action.value < 0 ? std::nullopt : std::optional(static_cast<Chapter>(action.value));
+      break;
+    case Action::Type::ShowStop:
+      showStop(index);
+      break;
+    case Action::Type::Answer:
+      if (lesson() != nullptr) lesson_->choose(index);
       break;
     case Action::Type::OpenEntry:
       whenEditsAreSafe([this, index] { openEntry(gallery_.at(index), false); });
@@ -118,6 +126,8 @@ bool Session::available(UiCommand command) const {
       return !view_.showGallery;
     case Needs::Run:
       return !view_.showGallery && player() != nullptr;
+    case Needs::Guide:
+      return lesson() != nullptr;
   }
   return false;
 }
@@ -142,6 +152,14 @@ void Session::runCommand(UiCommand command) {
     case UiCommand::Breakpoint: view_.dialog = Dialog::Breakpoint; break;
     case UiCommand::RunForward: runToBreakpoint(1); break;
     case UiCommand::RunBack: runToBreakpoint(-1); break;
+
+    case UiCommand::NextStop: nextStop(); break;
+    case UiCommand::PreviousStop: lesson_->previous(); break;
+    case UiCommand::NextMove: lesson_->stepMove(1); break;
+    case UiCommand::PreviousMove: lesson_->stepMove(-1); break;
+    case UiCommand::TryKnob: tryKnob(); break;
+    case UiCommand::Guide: toggleGuide(); break;
+    case UiCommand::Present: view_.presenting = !view_.presenting; break;
 
     case UiCommand::ZoomIn: view_.zoomTimeline(1 / kZoomFactor, pointerTime_, again); break;
     case UiCommand::ZoomOut: view_.zoomTimeline(kZoomFactor, pointerTime_, again); break;
@@ -212,6 +230,8 @@ void Session::dismiss() {
     jobs_.cancelForeground();
   } else if (view_.showGallery) {
     toggleGallery();
+  } else if (view_.presenting) {
+    view_.presenting = false;
   } else if (player() != nullptr) {
     view_.clearSelection();
   }

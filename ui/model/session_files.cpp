@@ -85,6 +85,7 @@ void Session::openScenario(const std::string& path, std::string text, bool searc
   document_.setSearching(searching);
   if (document_.draft()->scenario()) {
     rerun();
+    if (hasGuide()) showStop(0);
   } else {
     view_.tab = Tab::WhatIf;
   }
@@ -95,9 +96,9 @@ void Session::openEntry(const GalleryEntry& entry, bool unguarded) {
   Draft bundled(entry.path, readScenarioText(entry.path));
   if (unguarded) bundled.set({"runtime", "policy", entry.guard}, "false");
   const std::string path = unguarded ? unguardedPath(entry.guard) : entry.path;
-  const bool isRace = !entry.guard.empty();
-  openScenario(path, bundled.text, isRace);
-  if (!isRace) view_.notice = say("notice.first_keys", "Space plays, ← and → step, and ? lists the keys");
+  openScenario(path, bundled.text, unguarded);
+  if (!unguarded && !hasGuide())
+    view_.notice = say("notice.first_keys", "Space plays, ← and → step, and ? lists the keys");
 }
 
 void Session::replaceDocument(OpenDocument document) {

@@ -124,7 +124,9 @@ void Session::showNewRun(const std::shared_ptr<const Run>& simulated) {
 }
 
 void Session::abandonJobsOfRun() {
-  for (const JobKind kind : {JobKind::Review, JobKind::Explain, JobKind::Profile}) jobs_.abandon(kind);
+  for (const JobKind kind : {JobKind::Guide, JobKind::Review, JobKind::Explain, JobKind::Profile})
+    jobs_.abandon(kind);
+  lesson_.reset();
   started_.clear();
   simulated_.reset();
   afterDiagnosis_ = nullptr;
@@ -139,8 +141,9 @@ void Session::startOnce(JobKind kind, Jobs::Work work) {
 // Each of these takes a pass over the whole run. The checks of a Go trace can find fault only with its
 // import, so they wait until they are asked for.
 void Session::startWantedJobs() {
+  prepareLesson();
   const std::shared_ptr<const Run> run = document_.run();
-  if (run == nullptr) return;
+  if (run == nullptr || view_.showsGuide()) return;
   if (!run->fromGo() || view_.tab == Tab::Checks) {
     startOnce(JobKind::Review, [this, run, simulated = simulated_](JobControl& control) -> Jobs::Completion {
       const Review review = reviewRun(*run, simulated.get(), control.progress);

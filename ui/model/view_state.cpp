@@ -96,6 +96,7 @@ void ViewState::showNewFile() {
   if (tab == Tab::FlameGraph || tab == Tab::Goroutines) tab = Tab::Scheduler;
   inspecting = false;
   showGallery = false;
+  showGuide = false;
 }
 
 void ViewState::chooseSeries(std::size_t index) {

@@ -14,6 +14,7 @@
 #include <string>
 
 #include "report/catalogue.hpp"
+#include "ui/model/course.hpp"
 #include "ui/model/latency.hpp"
 #include "ui/model/picture.hpp"
 #include "ui/model/pinned_runs.hpp"
@@ -60,14 +61,16 @@ class ViewState {
   Dialog dialog = Dialog::None;
   PlaybackSettings playback;
   PinnedRuns pins;
-  std::bitset<kSections> hiddenSections;     // of the timeline
-  bool showGallery = true;                   // in place of everything else
-  std::optional<std::string> galleryFolder;  // the one folder that the gallery shows
-  bool showAbout = true;                     // the scenario's description
+  std::bitset<kSections> hiddenSections;  // of the timeline
+  bool showGallery = true;                // in place of everything else
+  std::optional<Chapter> galleryChapter;  // the one chapter that the gallery shows
+  bool showGuide = false;                 // in place of the workspace
+  bool presenting = false;                // one scene at a time, drawn large
+  bool showAbout = true;                  // the scenario's description
+  bool inspecting = false;                // the inspector is shown in place of the event list
+  bool wideEditor = false;                // the text of the scenario takes the place of the machine
+  int zoom = 0;                           // steps of text size
   bool showKernel = false;                   // in place of the machine, or below it
-  bool inspecting = false;                   // the inspector is shown in place of the event list
-  bool wideEditor = false;                   // the text of the scenario takes the place of the machine
-  int zoom = 0;                              // steps of text size
   bool fullScreen = false;
   Theme theme = Theme::Dark;
   PictureOrder picture;                  // with a path, one that the window has yet to make
@@ -78,6 +81,7 @@ class ViewState {
   std::string problem;                   // stays until it is dismissed
   std::string notice;                    // stays until the next action, edit or file
 
+  [[nodiscard]] bool showsGuide() const { return showGuide && !showGallery; }
   [[nodiscard]] Language language() const { return language_; }
   // It holds for all of say(), while this lasts. Throws Error if its catalogue cannot be read.
   void setLanguage(Language language);

@@ -9,6 +9,7 @@
 #include "core/base/text.hpp"
 #include "report/message.hpp"
 #include "report/prediction_text.hpp"
+#include "ui/model/lesson.hpp"
 #include "ui/view/pinned_view.hpp"
 
 namespace gmpsim::ui {
@@ -18,6 +19,11 @@ constexpr double kFrameSeconds = 1.0 / 60, kProgressSeconds = 0.05, kTipSeconds 
 constexpr double kLongestTickSeconds = 0.25;  // so that playing does not leap after a stall
 // Dear ImGui takes a frame or two to show what an input did.
 constexpr int kSettlingFrames = 3;
+
+const char* screenName(const ViewState& view) {
+  if (view.showGallery) return "gallery";
+  return view.showGuide ? "lesson" : "run";
+}
 
 }  // namespace
 
@@ -38,7 +44,8 @@ void App::run(const std::string& statusPath) {
 }
 
 std::optional<double> App::secondsUntilFrame() const {
-  const bool playing = session_.player() != nullptr && session_.player()->playing();
+  const bool playing = (session_.player() != nullptr && session_.player()->playing()) ||
+                       (session_.lesson() != nullptr && session_.lesson()->moving());
   if (unchangedFrames_ < kSettlingFrames || animating_ || playing)
     return lastFrame_ + kFrameSeconds - clock();
   if (session_.active()) return lastFrame_ + kProgressSeconds - clock();
@@ -100,16 +107,18 @@ void App::takeInput(const WindowInput& input) {
   if (input.closing) session_.apply(Action::run(UiCommand::Quit));
   if (input.droppedFile) session_.open(*input.droppedFile);
   for (const std::string& key : input.keys) {
-    const std::optional<UiCommand> command = commandForKey(key);
-    if (!command) continue;
+    const Action action = actionForKey(key, session_.view().showsGuide());
+    if (!action) continue;
+    const std::optional<UiCommand> command =
+        action.type == Action::Type::Run ? std::optional(static_cast<UiCommand>(action.value)) : std::nullopt;
     if (camera_.filming()) {
       if (command == UiCommand::Clear) camera_.cancel();
     } else if (session_.view().dialog != Dialog::None) {
       if (command == UiCommand::Clear ||
           (command == UiCommand::Help && session_.view().dialog == Dialog::Help))
         session_.closeDialog();
-    } else if (!widgetHasKeys_ || infoOf(*command).group == "File") {
-      session_.apply(Action::run(*command));
+    } else if (!widgetHasKeys_ || (command && infoOf(*command).group == "File")) {
+      session_.apply(action);
     }
   }
 }
@@ -117,6 +126,7 @@ void App::takeInput(const WindowInput& input) {
 float App::scaleAt(int zoom) const {
   const auto width = static_cast<float>(window_.size().width),
              height = static_cast<float>(window_.size().height);
+  if (presents(session_)) return presentationScale(width, height);
   // On a dense screen, nothing starts smaller than it would be on an ordinary one.
   std::optional<float> wanted = wantedScale_;
   if (wanted || scaleFor(width, height, std::nullopt, 0) < window_.density())
@@ -135,7 +145,8 @@ void App::compose(const WindowInput& input) {
              height = static_cast<float>(window_.size().height);
   const float scale = scaleAt(session_.view().zoom);
   // Steps past the limits are not stored up.
-  while (session_.view().zoom > 0 && scaleAt(session_.view().zoom - 1) == scale) --session_.changeView().zoom;
+  while (!presents(session_) && session_.view().zoom > 0 && scaleAt(session_.view().zoom - 1) == scale)
+    --session_.changeView().zoom;
   if (fonts_.stale() || fonts_.scale() != scale || themeInUse() != session_.view().theme) {
     fonts_.rebuild(scale);
     applyTheme(session_.view().theme, scale);
@@ -171,6 +182,10 @@ void App::compose(const WindowInput& input) {
   camera_.beginFrame(frame);
   if (session_.view().showGallery) {
     gallery_.show(frame, window.inset(2, 2), viewGallery);
+  } else if (session_.view().showGuide) {
+    lesson_.show(frame, window.inset(kLessonMargin, kLessonMargin - 2), viewLesson);
+  } else if (presents(session_)) {
+    lesson_.show(frame, window.inset(kLessonMargin, kLessonMargin - 2), viewPresentation);
   } else {
     // A field that has the keyboard keeps a text of its own, which it would write over the next file's.
     ImGui::PushID(session_.filesOpened());
@@ -251,14 +266,17 @@ std::string App::title() const {
 }
 
 std::string App::status() const {
-  std::string text =
-      fmt::format("title: {}\nscreen: {}\ntab: {}\ndialog: {}\nbusy: {}\nproblem: {}\nprevious: {}\n",
-                  title(), session_.view().showGallery ? "gallery" : "run", nameOf(session_.view().tab),
-                  nameOf(session_.view().dialog), session_.active(), session_.view().problem,
-                  session_.document().baseline().change());
+  std::string text = fmt::format(
+      "title: {}\nscreen: {}\ntab: {}\ndialog: {}\nbusy: {}\nproblem: {}\nprevious: {}\n", title(),
+      screenName(session_.view()), nameOf(session_.view().tab), nameOf(session_.view().dialog),
+      session_.active(), session_.view().problem, session_.document().baseline().change());
   text += fmt::format("notice: {}\ntheme: {}\nrecording: {}\n", session_.view().notice,
                       nameOf(session_.view().theme), camera_.filming());
   text += fmt::format("language: {}\n", nameOf(session_.view().language()));
+  text += fmt::format("presenting: {}\n", presents(session_));
+  if (const Lesson* lesson = session_.lesson())
+    text += fmt::format("stop: {}\ncaption: {}\n", lesson->position() + 1,
+                        lesson->atStop() ? captionOf(*lesson) : "");
   if (const Draft* draft = session_.document().draft())
     text += fmt::format("mistake in line: {}\n", draft->problemLine());
   if (const Outlook* outlook = session_.document().outlook().get()) {

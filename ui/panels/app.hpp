@@ -58,6 +58,7 @@ class App {
   CanvasPanel gallery_{"gallery", true}, about_{"about"}, machine_{"machine"}, narration_{"narration"},
       legend_{"legend"};
   CanvasPanel verdict_{"verdict", true}, plot_{"plot"}, flameGraph_{"flame", true}, groups_{"groups", true};
+  CanvasPanel lesson_{"lesson"};
   TimelinePanel timeline_;
   SidePanel side_;
   Dialogs dialogs_;

@@ -17,7 +17,9 @@ Rect withinWindow(ImVec2 corner, ImVec2 extent) {
 }
 
 std::string targetName(const Action& action) {
-  if (action.type == Action::Type::ShowFolder) return "shelf" + std::to_string(action.value);
+  if (action.type == Action::Type::ShowChapter) return "chapter" + std::to_string(action.value);
+  if (action.type == Action::Type::ShowStop) return "stop" + std::to_string(action.value + 1);
+  if (action.type == Action::Type::Answer) return "answer" + std::to_string(action.value + 1);
   if (action.type == Action::Type::PickCulprit) return "culprit" + std::to_string(action.value);
   if (action.type == Action::Type::ShowPart) return "part" + std::to_string(action.value);
   if (action.type == Action::Type::PickProfile) return nameOf(static_cast<ProfileKind>(action.value));
@@ -110,7 +112,8 @@ void CanvasPanel::paint(FrameContext& frame, const Painter& painter) const {
 }
 
 void CanvasPanel::answer(FrameContext& frame, const Painter& painter, PointerState& pointer) const {
-  const Ref selection = frame.session.player() == nullptr ? Ref{} : frame.session.player()->selection();
+  const Ref selection =
+      frame.session.shownPlayer() == nullptr ? Ref{} : frame.session.shownPlayer()->selection();
   for (const Hit& hit : canvas_->hits) {
     if (!hit.action) continue;
     if (frame.targets != nullptr) {

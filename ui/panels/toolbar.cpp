@@ -46,7 +46,7 @@ void showMenu(FrameContext& frame, Rect rect) {
   };
   items("File");
   ImGui::Separator();
-  for (const char* group : {"Step", "Timeline", "What if", "View"}) {
+  for (const char* group : {"Lesson", "Step", "Timeline", "What if", "View"}) {
     if (!ImGui::BeginMenu(menuLabel(frame, groupTitle(group), group).c_str())) continue;
     items(group);
     ImGui::EndMenu();
@@ -139,6 +139,8 @@ void showToolbar(FrameContext& frame, Rect bar) {
   bar = bar.middle(kControlHeight);
   showMenu(frame, bar.takeLeft(std::clamp(230 + (bar.w - 1268) * 0.6F, 230.F, 380.F), 10));
   frame.commandButton(bar.takeRight(30, 8), "?", UiCommand::Help);
+  if (frame.session.hasGuide())
+    frame.commandButton(bar.takeRight(64, 8), say("toolbar.guide", "Guide"), UiCommand::Guide, true);
   const Player* player = frame.session.player();
   if (player == nullptr) return;
   showTransport(frame, bar, *player);

@@ -122,6 +122,8 @@ class Canvas {
   std::vector<Anchor> anchors;
   float height = 0;  // of the content, where a view scrolls
 
+  // One with the same fonts and nothing on it, to try a layout on.
+  [[nodiscard]] Canvas blank() const { return Canvas(*metrics_); }
   [[nodiscard]] float width(std::string_view text, Font font) const { return metrics_->width(text, font); }
   // The room for any text that differs from this one only in its digits, which are not equally wide.
   [[nodiscard]] float widthWithAnyDigits(std::string text, Font font) const;

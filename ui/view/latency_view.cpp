@@ -1,4 +1,4 @@
-// Latency over time and as a histogram, and the split of the picked request.
+// The Latency tab: the percentiles, the plots, and the split of the picked request.
 #include <cmath>
 
 #include "core/base/text.hpp"
@@ -7,20 +7,10 @@
 #include "report/phrases.hpp"
 #include "ui/model/tones.hpp"
 #include "ui/view/details.hpp"
-#include "ui/view/timeline.hpp"
+#include "ui/view/latency_plot_view.hpp"
 
 namespace gmpsim::ui {
 namespace {
-
-constexpr Color kPreviousRun = color::kFaint;
-constexpr Color kUnfinishedInk = color::kWarning;
-
-float yOf(Rect plot, double height) { return plot.bottom() - plot.h * static_cast<float>(height); }
-
-Color inkOf(const LatencyPlot::Cell& cell) {
-  if (cell.failed > 0) return color::kBad;
-  return cell.unfinished > 0 ? kUnfinishedInk : color::kAccent;
-}
 
 std::string countsText(const Series& series) {
   const Durations& all = series.durations;
@@ -132,126 +122,10 @@ void drawPercentiles(Canvas& canvas, Column& column, const Session& session, con
   drawBounds(column, session, series);
 }
 
-void drawLatencyAxes(Canvas& canvas, Rect labels, Rect scatter, float right, const LatencyPlot& plot) {
-  float lastY = scatter.bottom() + 20;
-  const bool wide = plot.high / plot.low > 300, narrow = plot.high / plot.low < 6;
-  for (Duration power = 1; power <= plot.high && power < kForever / 10; power *= 10) {
-    for (Duration factor = 1; factor < 10; ++factor) {
-      const Duration tick = power * factor;
-      const bool round = narrow || factor == 1 || (!wide && (factor == 2 || factor == 5));
-      const float y = yOf(scatter, plot.heightOf(tick));
-      if (!round || tick < plot.low || tick > plot.high || lastY - y < 18) continue;
-      canvas.line({scatter.x, y}, {right, y}, color::kControl);
-      canvas.text({labels.x, y - 7, labels.w, 14}, tickText(tick, power),
-                  {Font::Small, color::kMuted, Align::Right});
-      lastY = y;
-    }
-  }
-  const Duration step = roundStep(plot.period.length() / 4);
-  for (Time tick = (plot.period.from + step - 1) / step * step; tick <= plot.period.to; tick += step) {
-    const float x = scatter.x + scatter.w * static_cast<float>(plot.period.shareAt(tick));
-    const std::string text = tickText(tick, step);
-    canvas.line({x, scatter.bottom()}, {x, scatter.bottom() + 4}, color::kFaint);
-    canvas.text({x - 36, scatter.bottom() + 4, 72, 14}, text, {Font::Small, color::kMuted, Align::Center});
-  }
-}
-
-// The failed and the unfinished take their shares of its length, but never too little to be seen.
-void drawBar(Canvas& canvas, Rect bar, const LatencyPlot::Cell& bin) {
-  constexpr float kLeastPart = 2;
-  constexpr std::uint32_t kAlpha = 0xd8;
-  const float perSample = bar.w / static_cast<float>(bin.count);
-  const auto part = [&](std::uint32_t count, Color ink) {
-    if (count > 0)
-      canvas.box(bar.takeRight(std::max(perSample * static_cast<float>(count), kLeastPart)),
-                 withAlpha(ink, kAlpha));
-  };
-  part(bin.failed, color::kBad);
-  part(bin.unfinished, kUnfinishedInk);
-  if (bin.failed + bin.unfinished < bin.count) canvas.box(bar, withAlpha(color::kAccent, kAlpha));
-}
-
-// `series` is null for the previous run, which cannot be clicked.
-void drawLayer(Canvas& canvas, Rect scatter, Rect bars, const LatencyPlot::Layer& layer, const Series* series,
-               double fullShare) {
-  const auto answer = [&](Rect rect, const LatencyPlot::Cell& cell) {
-    if (series == nullptr) return;
-    const std::string slowest = formatEstimate(series->samples[cell.slowest].estimate());
-    canvas.hit(rect, Action::with(Action::Type::PickSample, cell.slowest),
-               cell.count == 1 ? slowest
-                               : say("latency.cell_tip", "{} here; the slowest took {}",
-                                     formatCount(cell.count), slowest));
-  };
-  for (std::size_t index = 0; index < layer.cells.size(); ++index) {
-    const LatencyPlot::Cell& cell = layer.cells[index];
-    if (cell.count == 0) continue;
-    const std::size_t row = index / LatencyPlot::kColumns;
-    const float x = scatter.x + scatter.w * (static_cast<float>(index % LatencyPlot::kColumns) + 0.5F) /
-                                    LatencyPlot::kColumns;
-    const float y = yOf(scatter, (static_cast<double>(row) + 0.5) / LatencyPlot::kRows),
-                size = layer.total < 200 ? 5 : 3;
-    const Color ink = series == nullptr ? withAlpha(kPreviousRun, 0x70) : inkOf(cell);
-    canvas.box({x - size / 2, y - size / 2, size, size}, ink, size > 3 ? size / 2 : 0);
-    answer({x - 4, y - 4, 8, 8}, cell);
-  }
-  const float pitch = bars.h / LatencyPlot::kBins;
-  for (std::size_t bin = 0; bin < LatencyPlot::kBins && layer.total > 0; ++bin) {
-    const LatencyPlot::Cell& cell = layer.bins[bin];
-    if (cell.count == 0) continue;
-    const Rect row{bars.x, bars.bottom() - pitch * static_cast<float>(bin + 1), bars.w, pitch};
-    const auto share = static_cast<float>(cell.count / static_cast<double>(layer.total) / fullShare);
-    const Rect bar{row.x, row.y, std::max(row.w * share, 2.F), row.h - 1};
-    if (series == nullptr) {
-      canvas.box(bar, withAlpha(kPreviousRun, 0x90));
-    } else {
-      drawBar(canvas, bar.inset(0, 0.5F), cell);
-    }
-    answer(row, cell);
-  }
-}
-
 void drawPlots(Canvas& canvas, Rect area, const Session& session, const Series& series) {
-  const LatencyPlot& plot = session.view().plot();
-  Rect captions = area.takeTop(16, 6);
-  std::vector<std::pair<std::string, Color>> keys;
-  if (series.durations.failed() > 0) keys.emplace_back(say("latency.failed", "failed"), color::kBad);
-  if (series.durations.unfinished() > 0)
-    keys.emplace_back(say("latency.unfinished", "unfinished"), kUnfinishedInk);
-  if (!plot.previous.cells.empty())
-    keys.emplace_back(say("latency.previous_run", "previous run"), kPreviousRun);
-  Rect legend = area.takeBottom(keys.empty() ? 0 : 18);
-  area.takeBottom(18);
-  const Rect labels = area.takeLeft(46, 5), bars = area.takeRight(area.w / 5, 10);
-  captions.takeLeft(labels.w, 5);
-  canvas.text(captions.takeRight(bars.w), say("latency.histogram", "histogram"), kCaptionPen);
-  canvas.text(captions,
-              series.of == Series::Of::Waits ? say("latency.waits_over_time", "waits over time")
-                                             : say("latency.over_time", "latency over time"),
-              kCaptionPen);
-  legend.takeLeft(labels.w, 5);
-  for (const auto& [text, ink] : keys) {
-    canvas.box(legend.takeLeft(7, 4).middle(7), ink, 3);
-    canvas.put(legend, text, kNotePen, 12);
-  }
-  drawLatencyAxes(canvas, labels, area, bars.right(), plot);
-  double fullShare = 0;
-  for (const LatencyPlot::Layer* layer : {&plot.previous, &plot.current}) {
-    for (const LatencyPlot::Cell& bin : layer->bins) {
-      fullShare = std::max(fullShare, bin.count / std::max(static_cast<double>(layer->total), 1.0));
-    }
-  }
-  drawLayer(canvas, area, bars, plot.previous, nullptr, fullShare);
-  drawLayer(canvas, area, bars, plot.current, &series, fullShare);
-  const auto xOf = [&](Time time) {
-    return area.x + area.w * static_cast<float>(std::max(plot.period.shareAt(time), 0.0));
-  };
-  canvas.line({xOf(session.player()->time()), area.y}, {xOf(session.player()->time()), area.bottom()},
-              withAlpha(color::kWhite, 0x70));
-  if (const Split* split = session.view().split(); split != nullptr && split->of == series.of) {
-    canvas.outline(
-        {xOf(split->sample.start()) - 6, yOf(area, plot.heightOf(split->sample.latency)) - 6, 12, 12},
-        color::kWhite, 6, 2);
-  }
+  drawLatencyPlot(canvas, area,
+                  {session.view().plot(), series, session.player()->time(), session.view().split(), "",
+                   say("latency.previous_run", "previous run")});
 }
 
 void drawCauses(Canvas& canvas, Column& column, const Split& split) {

@@ -1,6 +1,7 @@
 #include "ui/view/layout.hpp"
 
 #include <cmath>
+#include <limits>
 
 #include "ui/view/pinned_view.hpp"
 #include "ui/view/views.hpp"
@@ -43,6 +44,17 @@ float scaleFor(float width, float height, std::optional<float> wanted, int zoom)
   const float natural = std::max(stepped(most / kElbowRoom), 1.F);
   const float limit = most >= 1 ? stepped(most) : std::floor(most / kFineStep) * kFineStep;
   return std::max(std::min(wanted.value_or(natural) + kStep * static_cast<float>(zoom), limit), 0.25F);
+}
+
+bool presents(const Session& session) {
+  const ViewState& view = session.view();
+  return view.presenting && !view.showGallery && view.dialog == Dialog::None &&
+         (view.showGuide || session.player() != nullptr);
+}
+
+float presentationScale(float width, float height) {
+  constexpr float kEnlargement = 1.5F;
+  return scaleFor(width * kEnlargement, height * kEnlargement, std::numeric_limits<float>::max(), 0);
 }
 
 Panes layOut(Rect window, const Session& session, const Dividers& dividers, const TextMetrics& metrics) {

@@ -15,6 +15,11 @@ inline constexpr float kLeastWidth = 1280, kLeastHeight = 720;
 // takes the place of that, and `zoom` is in steps from either; all stop where the layout would not fit.
 float scaleFor(float width, float height, std::optional<float> wanted, int zoom);
 
+// A presentation shows the run or the guide as large as one scene allows. A dialog needs the usual room.
+bool presents(const Session& session);
+float presentationScale(float width, float height);
+inline constexpr float kLessonMargin = 10;
+
 // What the user has dragged the dividers to.
 struct Dividers {
   std::optional<float> sideWidth, machineHeight;

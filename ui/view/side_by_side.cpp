@@ -35,7 +35,7 @@ void drawSideEnding(Canvas& canvas, Rect row, const Run& run) {
 
 }  // namespace
 
-void drawSideBySide(Canvas& canvas, Rect area, std::span<const SideRun> runs, SceneFunction detail) {
+void drawSideBySide(Canvas& canvas, Rect area, std::span<const SideRun> runs, const SceneFunction& detail) {
   constexpr float kNarrowestFigure = 124, kLeastStrip = 16, kRuler = 18;
   if (runs.empty()) return;
   const auto count = static_cast<float>(runs.size());

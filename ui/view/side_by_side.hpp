@@ -8,6 +8,7 @@
 // run's. A detail scene's anchors keep their names in every column.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 
@@ -16,7 +17,7 @@
 
 namespace gmpsim::ui {
 
-using SceneFunction = void (*)(Canvas&, Rect, const Player&);
+using SceneFunction = std::function<void(Canvas&, Rect, const Player&)>;
 
 struct SideRun {
   std::string title;
@@ -25,6 +26,7 @@ struct SideRun {
 
 // All the players are at the same time, or at their ends. Only the first run's tokens can be selected, and
 // the strips show the stretch of time that its player has in view. `detail` takes the place of the tokens.
-void drawSideBySide(Canvas& canvas, Rect area, std::span<const SideRun> runs, SceneFunction detail = nullptr);
+void drawSideBySide(Canvas& canvas, Rect area, std::span<const SideRun> runs,
+                    const SceneFunction& detail = nullptr);
 
 }  // namespace gmpsim::ui

@@ -128,7 +128,7 @@ std::vector<Segment> visiblePath(const std::vector<Segment>& path, Period view, 
 }  // namespace
 
 void Timeline::draw(Canvas& canvas) const {
-  drawHeading(canvas);
+  if (heading_.h > 0) drawHeading(canvas);
   drawTicks(canvas, ruler_, plot_.bottom(), view_);
   for (const Row& row : shown_) row.lane != nullptr ? drawLane(canvas, row) : drawCounter(canvas, row);
   drawBands(canvas);
@@ -136,11 +136,25 @@ void Timeline::draw(Canvas& canvas) const {
   drawWakes(canvas);
   drawRange(canvas);
   drawCursor(canvas);
+  nameParts(canvas);
   if (mostScroll() == 0) return;
   const float thumb = std::max(bar_.h * static_cast<float>(visible_) / static_cast<float>(rows_), 16.F);
   const float top = (bar_.h - thumb) * static_cast<float>(scroll_) / static_cast<float>(mostScroll());
   canvas.box(bar_, color::kCard, 3);
   canvas.box({bar_.x, bar_.y + top, bar_.w, thumb}, color::kFaint, 3);
+}
+
+void Timeline::nameParts(Canvas& canvas) const {
+  constexpr float kCursorWidth = 12;
+  const auto name = [&](const std::string& anchor, Rect row) {
+    if (row.h > 0) canvas.anchor(anchor, {labels_.x, row.y, plot_.right() - labels_.x, row.h});
+  };
+  name("timeline", plot_);
+  name("gc", band_);
+  name("quota", quota_);
+  for (const Row& row : shown_)
+    name(row.lane != nullptr ? "lane." + refText(row.lane->ref) : "counter." + nameOf(row.count), row.rect);
+  canvas.anchor("cursor", {xAt(player_.time()) - kCursorWidth / 2, lanes_.y, kCursorWidth, lanes_.h});
 }
 
 void Timeline::drawHeading(Canvas& canvas) const {
@@ -150,13 +164,13 @@ void Timeline::drawHeading(Canvas& canvas) const {
     if (rowsIn(section) == 0) continue;
     const std::string label = sectionLabel(section, rowsIn(section));
     const Rect rect = row.takeLeft(canvas.width(label, Font::SmallBold) + 14, 4).middle(20);
-    const bool on = !session_.view().hiddenSections[static_cast<std::size_t>(section)];
+    const bool on = !hidden_[static_cast<std::size_t>(section)];
     canvas.token(rect, label, on ? color::kControl : color::kPanel, on ? color::kText : color::kFaint, 10);
     canvas.hit(rect, Action::with(Action::Type::ToggleSection, section),
                on ? say("timeline.hide", "Hide these lanes") : say("timeline.show", "Show these lanes"));
   }
-  if (const TrackFocus* focus = session_.view().focus()) {
-    const std::string label = focus->title() + "  ×";
+  if (focus_ != nullptr) {
+    const std::string label = focus_->title() + "  ×";
     canvas.button(row.takeLeft(canvas.width(label, Font::SmallBold) + 14, 4).middle(20), label,
                   {Action::Type::ShowAllTracks}, true);
     canvas.hits.back().tip = say("timeline.show_all", "Show all goroutines");
@@ -344,13 +358,12 @@ void Timeline::drawWakes(Canvas& canvas) const {
 // The picked request: its causes in a row of their own, and an outline round each lane while it is there.
 void Timeline::drawPath(Canvas& canvas) const {
   constexpr float kNarrowestBreak = 6;  // outlines that come closer than this are joined
-  const Split* split = session_.view().split();
-  if (split == nullptr) return;
+  if (split_ == nullptr) return;
   canvas.text({labels_.x, path_.y, labels_.w, path_.h},
-              say("timeline.picked", "picked: {}", formatDuration(split->sample.latency)),
+              say("timeline.picked", "picked: {}", formatDuration(split_->sample.latency)),
               {Font::SmallBold, color::kText});
   std::map<Ref, std::vector<Rect>> visits;
-  for (const Segment& segment : visiblePath(split->path, view_, grain())) {
+  for (const Segment& segment : visiblePath(split_->path, view_, grain())) {
     const Rect rect = across({segment.from, segment.to}, path_.inset(0, 1));
     const bool inferred = isInferred(run_, segment);
     drawSpan(canvas, rect, toneOf(segment.cause), [&] {

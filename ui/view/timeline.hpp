@@ -41,6 +41,10 @@ class Timeline {
 
   // `scroll` is the first row that is shown.
   Timeline(const Session& session, Rect area, std::size_t scroll);
+  // As a scene, with no heading. `rows` names its lanes and counters ("P0", "heap"); with none it has the Ps.
+  // Its anchors are timeline, cursor, gc, quota, lane.P0 and counter.heap.
+  Timeline(const Player& player, Rect area, const std::vector<std::string>& rows);
+  static float heightFor(const Run& run, const std::vector<std::string>& rows);
 
   void draw(Canvas& canvas) const;
 
@@ -60,6 +64,9 @@ class Timeline {
     Rect rect;
   };
 
+  static std::vector<Row> rowsNamed(const Run& run, const std::vector<std::string>& names);
+  // Lays out the labels, the ruler and the bands, and leaves the rest to the lanes.
+  void layBands(Rect area);
   [[nodiscard]] std::size_t rowsIn(Section section) const;
   [[nodiscard]] Row rowAt(std::size_t index) const;
   [[nodiscard]] std::optional<Rect> rectOf(Ref ref) const;
@@ -70,6 +77,7 @@ class Timeline {
   [[nodiscard]] std::string describeBand(const Track& band, Time time) const;
   [[nodiscard]] std::string describe(const Lane& lane, const Piece& piece) const;
 
+  void nameParts(Canvas& canvas) const;
   void drawHeading(Canvas& canvas) const;
   void drawBands(Canvas& canvas) const;
   void drawGcLimits(Canvas& canvas) const;
@@ -81,7 +89,9 @@ class Timeline {
   void drawRange(Canvas& canvas) const;
   void drawCursor(Canvas& canvas) const;
 
-  const Session& session_;
+  const TrackFocus* focus_ = nullptr;
+  const Split* split_ = nullptr;
+  std::bitset<kSections> hidden_;
   const Player& player_;
   const Run& run_;
   Period view_;

@@ -9,6 +9,7 @@
 namespace gmpsim::ui {
 namespace {
 
+constexpr float kScenePitch = 36;
 constexpr float kFoldBelow = 3;
 constexpr std::size_t kLongSection = 12;  // rows: such a section goes last, not to bury the others
 
@@ -74,10 +75,7 @@ std::string tickText(Time time, Duration step) {
   return fmt::format("{}{}{} {}", time / size, fraction.empty() ? "" : ".", fraction, kUnits[unit]);
 }
 
-Timeline::Timeline(const Session& session, Rect area, std::size_t scroll)
-    : session_(session), player_(*session.player()), run_(player_.run()), view_(player_.view()) {
-  heading_ = area.takeTop(22, 2);
-  bar_ = area.takeRight(6, 4);
+void Timeline::layBands(Rect area) {
   labels_ = area.takeLeft(std::max(116.F, area.w / (run_.fromGo() ? 5.F : 8.F)), 4);
   plot_ = area;
   ruler_ = area.takeTop(kRulerHeight);
@@ -85,10 +83,56 @@ Timeline::Timeline(const Session& session, Rect area, std::size_t scroll)
   band_ = area.takeTop(lanes.marking.size() + lanes.stops.size() > 0 ? kLanePitch : 0);
   gcLimits_ = area.takeTop(lanes.gcLimits.size() > 0 ? kLanePitch : 0);
   quota_ = area.takeTop(lanes.throttles.size() > 0 ? kLanePitch : 0);
-  path_ = area.takeTop(session.view().split() != nullptr ? kLanePitch : 0);
+  path_ = area.takeTop(split_ != nullptr ? kLanePitch : 0);
   lanes_ = area;
+}
+
+std::vector<Timeline::Row> Timeline::rowsNamed(const Run& run, const std::vector<std::string>& names) {
+  constexpr std::size_t kMostProcs = 8;
+  std::vector<Row> rows;
+  for (const std::string& name : names) {
+    if (const Lane* lane = run.lanes().find(parseRef(name))) rows.push_back({lane});
+    if (const std::optional<Gauge> gauge = gaugeNamed(name)) rows.push_back({nullptr, *gauge});
+  }
+  const std::vector<Lane>& procs = run.lanes().of(Section::Ps);
+  for (std::size_t p = 0; names.empty() && p < std::min(procs.size(), kMostProcs); ++p)
+    rows.push_back({&procs[p]});
+  return rows;
+}
+
+float Timeline::heightFor(const Run& run, const std::vector<std::string>& rows) {
+  const Lanes& lanes = run.lanes();
+  const std::array bands{lanes.marking.size() + lanes.stops.size() > 0, lanes.gcLimits.size() > 0,
+                         lanes.throttles.size() > 0};
+  return kRulerHeight + kLanePitch * static_cast<float>(std::count(bands.begin(), bands.end(), true)) +
+         kScenePitch * static_cast<float>(rowsNamed(run, rows).size());
+}
+
+Timeline::Timeline(const Player& player, Rect area, const std::vector<std::string>& rows)
+    : player_(player), run_(player.run()), view_(player.view()), shown_(rowsNamed(run_, rows)) {
+  layBands(area);
+  const auto fitting = static_cast<std::size_t>(lanes_.h / (heightOf(Font::Small) + 2));
+  shown_.resize(std::min(shown_.size(), fitting));
+  Rect room = lanes_;
+  const float pitch =
+      std::min(std::floor(room.h / std::max(static_cast<float>(shown_.size()), 1.F)), kScenePitch);
+  for (Row& row : shown_) row.rect = room.takeTop(pitch).inset(0, 1);
+}
+
+Timeline::Timeline(const Session& session, Rect area, std::size_t scroll)
+    : focus_(session.view().focus()),
+      split_(session.view().split()),
+      hidden_(session.view().hiddenSections),
+      player_(*session.player()),
+      run_(player_.run()),
+      view_(player_.view()) {
+  heading_ = area.takeTop(22, 2);
+  bar_ = area.takeRight(6, 4);
+  layBands(area);
+  area = lanes_;
   bar_ = {bar_.x, area.y, bar_.w, area.h};
 
+  const Lanes& lanes = run_.lanes();
   for (std::size_t count = 0; count < kGauges; ++count) {
     if (lanes.counter(static_cast<Gauge>(count)).peak() > 0) counts_.push_back(static_cast<Gauge>(count));
   }
@@ -129,16 +173,14 @@ Timeline::Timeline(const Session& session, Rect area, std::size_t scroll)
 }
 
 std::size_t Timeline::rowsIn(Section section) const {
-  if (const TrackFocus* focus = session_.view().focus(); focus != nullptr && section == Section::Gs)
-    return focus->lanes.size();
+  if (focus_ != nullptr && section == Section::Gs) return focus_->lanes.size();
   return section == Section::Counters ? counts_.size() : run_.lanes().of(section).size();
 }
 
 Timeline::Row Timeline::rowAt(std::size_t index) const {
   auto section = sections_.begin();
   for (; index >= rowsIn(*section); ++section) index -= rowsIn(*section);
-  if (const TrackFocus* focus = session_.view().focus(); focus != nullptr && *section == Section::Gs)
-    return {focus->lanes[index]};
+  if (focus_ != nullptr && *section == Section::Gs) return {focus_->lanes[index]};
   if (run_.fromGo() && *section == Section::Gs) return {run_.lanes().gsByInterest()[index]};
   return *section == Section::Counters ? Row{nullptr, counts_[index]}
                                        : Row{&run_.lanes().of(*section)[index]};
@@ -246,9 +288,9 @@ Hit Timeline::probe(Position at) const {
     hit.tip = describeBand(run_.lanes().marking, time) + describeBand(run_.lanes().stops, time);
   if (gcLimits_.contains(at)) hit.tip = describeBand(run_.lanes().gcLimits, time);
   if (quota_.contains(at)) hit.tip = describeBand(run_.lanes().throttles, time);
-  if (const Split* split = session_.view().split(); split != nullptr && path_.contains(at)) {
-    if (const std::optional<std::size_t> index = split->segmentAt(time)) {
-      const Segment& segment = split->path[*index];
+  if (split_ != nullptr && path_.contains(at)) {
+    if (const std::optional<std::size_t> index = split_->segmentAt(time)) {
+      const Segment& segment = split_->path[*index];
       if (segment.g != kNoG) hit.action.ref = Ref::g(segment.g);
       hit.tip = fmt::format("{}: {}\n{}", markedIfInferred(wordsOf(segment.cause), isInferred(run_, segment)),
                             formatDuration(segment.to - segment.from), meaningOf(segment.cause));

@@ -42,6 +42,10 @@ void viewPrediction(Canvas& canvas, Rect area, const Session& session);
 // The chief figures of the series that the Latency tab shows; the run must have one.
 void viewComparison(Canvas& canvas, Rect area, const Session& session);
 
+// The guide, at its stop; and a run with no guide, drawn to be presented.
+void viewLesson(Canvas& canvas, Rect area, const Session& session);
+void viewPresentation(Canvas& canvas, Rect area, const Session& session);
+
 // These need none, and scroll.
 void viewGallery(Canvas& canvas, Rect area, const Session& session);
 void viewHelp(Canvas& canvas, Rect area, const Session& session);

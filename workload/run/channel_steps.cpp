@@ -1,5 +1,5 @@
 // The steps that use channels. Inside a timeout, each is a select with one more case, as it would be in Go.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,6 @@
 #include "workload/scenario/loader.hpp"
 
+#include "workload/scenario/guide.hpp"
 #include "workload/scenario/overrides.hpp"
 #include "workload/scenario/sections.hpp"
 #include "workload/scenario/warnings.hpp"
@@ -20,9 +21,9 @@ Scenario parseScenario(std::string_view text, const std::string& origin,
   if (const auto version = root.find("version"); version && version->json() != "1") {
     version->failExpecting("1, the only version of the format that this gmpsim reads");
   }
-  root.allowKeys({"$schema", "description", "version", "seed", "duration", "runtime", "machine", "gc",
-                  "channels", "tables", "pools", "programs", "clients", "backends", "events", "holds",
-                  "expect", "expect_real"});
+  root.allowKeys({"$schema", "description", "version", "seed",        "duration", "runtime",  "machine",
+                  "gc",      "channels",    "tables",  "pools",       "programs", "clients",  "backends",
+                  "events",  "holds",       "expect",  "expect_real", "title",    "variants", "guide"});
   readSettings(root, scenario);
   if (const auto tables = root.find("tables")) scenario.tables = readTables(*tables);
   readBackends(root, scenario);
@@ -32,6 +33,8 @@ Scenario parseScenario(std::string_view text, const std::string& origin,
   frameReplies(root, scenario);
   checkConnections(scenario, sources);
   checkEnding(root, scenario, sources);
+  if (std::optional<Guide> guide = readGuide(root))
+    scenario.guide = std::make_shared<Guide>(std::move(*guide));
   for (const InputError& warning : applied.warnings) addWarning(scenario, warning);
   warnOfWhatNeverRuns(root, scenario, sources);
   scenario.json = document.canonical();

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -112,6 +113,8 @@ struct Expectation {
   std::optional<double> max;
 };
 
+struct Guide;
+
 struct Scenario {
   // The document in canonical form, with overrides applied and its files read in. Loading it gives
   // this scenario again.
@@ -120,7 +123,9 @@ struct Scenario {
   std::vector<std::string> files;     // that it names, of costs and arrivals
   std::vector<std::string> warnings;  // what can have no effect, each with its file, line and column
   std::vector<std::string> notes;     // the same for a trace, which outlives the file: by dotted path only
+  std::string title;
   std::string description;
+  std::shared_ptr<const Guide> guide;  // null if it has none
   std::uint64_t seed = 1;
   Duration duration = kForever;
   bool endsOnlyByMishap = false;  // a deadlock, a stall, a panic, or an I/O error in main

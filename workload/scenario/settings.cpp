@@ -161,6 +161,7 @@ std::vector<Expectation> readExpectations(const std::optional<Field>& section) {
 
 void readSettings(const Field& root, Scenario& scenario) {
   if (const auto schema = root.find("$schema")) std::ignore = schema->text();
+  if (const auto title = root.find("title")) scenario.title = title->text();
   if (const auto description = root.find("description")) scenario.description = description->text();
   if (const auto seed = root.find("seed")) scenario.seed = seed->unsignedInteger();
   if (const auto duration = root.find("duration")) scenario.duration = duration->time(1);

@@ -74,9 +74,10 @@ void viewHelp(Canvas& canvas, Rect area, const Session& /*session*/) {
   const float width = area.w * 0.29F;
   Column first(canvas, area.takeLeft(width, 12)), second(canvas, area.takeLeft(width, 12)),
       third(canvas, area);
+  drawKeys(canvas, first, "Lesson");
   drawKeys(canvas, first, "Step");
   drawKeys(canvas, first, "What if");
-  drawKeys(canvas, first, "File");
+  drawKeys(canvas, second, "File");
   drawKeys(canvas, second, "Timeline");
   for (const auto& [gesture, text] : gestures()) drawHelpRow(canvas, second, gesture, text);
   drawKeys(canvas, second, "View");

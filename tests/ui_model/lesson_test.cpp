@@ -1,0 +1,191 @@
+// Following a guide: how stops are found, what the keys do, and what a mistake in one is told as.
+#include "ui/model/lesson.hpp"
+
+#include "tests/support/program.hpp"
+#include "tests/ui_model/fixtures.hpp"
+#include "ui/model/moment.hpp"
+#include "ui/view/lesson_view.hpp"
+
+namespace gmpsim::ui {
+namespace {
+
+// Three workers, of which each computes for 1 ms and sets a mark.
+std::string withGuide(const std::string& stops, const std::string& variants = "[]") {
+  return R"({"runtime": {"gomaxprocs": 1}, "duration": "9ms",
+    "programs": {"main": [{"go": "work", "count": 3}, {"sleep": "1s"}], "work": [{"cpu": "1ms"}, {"mark": "done"}]},
+    "variants": )" +
+         variants + ",\n\"guide\": [" + stops + "]}";
+}
+
+struct Guided : Opened {
+  explicit Guided(const std::string& text) : Opened(text) { press(UiCommand::Guide); }
+
+  [[nodiscard]] const Lesson& lesson() const {
+    REQUIRE_MESSAGE(session.lesson() != nullptr, session.view().problem);
+    return *session.lesson();
+  }
+  void key(std::string_view name) {
+    session.apply(actionForKey(name, session.view().showsGuide()));
+    session.finishJobs();
+  }
+  void settle() {
+    while (lesson().moving()) session.tick(1);
+  }
+};
+
+const std::string kThreeStops = withGuide(
+    R"({"at": "g_run", "of": "work", "show": "procs", "point": "running.{p}", "say": "{g} is first.",
+        "ask": {"choices": ["Yes", "No"], "answer": 2, "because": "It is {g}."}},
+       {"at": "mark", "nth": 2, "say": "{label} after {elapsed}; struct{} stays."},
+       {"at": "mark", "after": "1ms", "say": "{goroutines.created} in all.",
+        "try": {"label": "two Ps", "in": "two", "at": "steal taken>0", "beside": "one", "say": "{one:gomaxprocs} and {gomaxprocs}"}})",
+    R"([{"name": "one", "title": "One"}, {"name": "two", "title": "Two", "set": "runtime.gomaxprocs=2"}])");
+
+TEST_CASE("a stop is the next event that matches, and its caption has the run's values") {
+  Guided guided(kThreeStops);
+  const Lesson& lesson = guided.lesson();
+  CHECK(lesson.player().event().is<ev::GRun>());
+  CHECK(captionOf(lesson) == "G4 is first. 1. Yes 2. No");
+  guided.key("1");
+  CHECK(captionOf(lesson).ends_with("The answer is 2. It is G4."));
+  guided.key("2");
+  CHECK(captionOf(lesson).ends_with("Right. It is G4."));
+
+  guided.session.showStop(1);
+  CHECK(captionOf(lesson) == "\"done\" after 2.00 ms; struct{} stays.");
+  guided.session.showStop(2);
+  CHECK(captionOf(lesson) == "4 in all.");
+  CHECK(lesson.player().time() / kMillisecond == 4);
+  guided.key("Y");
+  CHECK(captionOf(lesson) == "1 and 2");
+  CHECK(lesson.player().event().as<ev::Steal>().taken > 0);
+  CHECK(lesson.player(0).time() == lesson.player(1).time());
+}
+
+TEST_CASE("one key plays the moves to the next stop, and the caption waits for them") {
+  Guided guided(kThreeStops);
+  const Lesson& lesson = guided.lesson();
+  const Rect area{0, 0, 1260, 704};
+  CHECK(says(guided.canvas(viewLesson, area), "is first."));
+  guided.key("Space");
+  std::vector<std::size_t> shown;
+  while (lesson.moving()) {
+    CHECK(!says(guided.canvas(viewLesson, area), "struct{}"));
+    shown.push_back(lesson.player().index());
+    guided.session.tick(1);
+  }
+  CHECK(shown.size() >= 3);
+  CHECK(std::is_sorted(shown.begin(), shown.end()));
+  CHECK(says(guided.canvas(viewLesson, area), "struct{}"));
+
+  SUBCASE("a second press ends the moves") {
+    guided.key("Space");
+    guided.key("Space");
+    CHECK(lesson.atStop());
+    CHECK(lesson.position() == 2);
+  }
+  SUBCASE("after a move back, it leads to the same stop") {
+    guided.key("Up");
+    CHECK(!lesson.atStop());
+    guided.key("Space");
+    guided.settle();
+    CHECK(lesson.atStop());
+    CHECK(lesson.position() == 1);
+  }
+  SUBCASE("the workspace opens at that moment, and the guide where it was left") {
+    const std::size_t event = lesson.player().index();
+    guided.key("W");
+    CHECK(guided.player().view() == guided.player().run().period());
+    guided.key("G");
+    CHECK(guided.session.lesson() == nullptr);
+    CHECK(guided.player().index() == event);
+    guided.key("Right");
+    guided.key("G");
+    CHECK(guided.lesson().player().index() == event);
+  }
+  SUBCASE("the command that reopens it names the stop") {
+    const Opened again(parseOptions(argumentsOf(momentOptions(guided.session))));
+    REQUIRE(again.session.lesson() != nullptr);
+    CHECK(again.session.lesson()->position() == 1);
+  }
+}
+
+TEST_CASE("the knob that was tried can be taken into the editor") {
+  Guided guided(kThreeStops);
+  guided.key("Y");
+  guided.key("Y");
+  CHECK(guided.session.lesson() == nullptr);
+  CHECK(guided.session.view().tab == Tab::WhatIf);
+  CHECK(guided.player().run().figures()->summary.gomaxprocs == 2);
+  CHECK(guided.session.document().previous()->summary.gomaxprocs == 1);
+}
+
+TEST_CASE("a lesson leads to the next, and a file with a place to go to opens in the workspace") {
+  const std::string file = GMPSIM_SOURCE_DIR "/scenarios/lessons/02-wait.json";
+  Session session(threadlessExecutor(), GMPSIM_SOURCE_DIR "/scenarios");
+  prepare(session, parseOptions({file}));
+  REQUIRE(session.lesson() != nullptr);
+  session.showStop(session.lesson()->guide().length() - 1);
+  session.apply(Action::run(UiCommand::NextStop));
+  session.finishJobs();
+  CHECK(stemOf(session.document().path()) == "03-ready-before-the-wait");
+  CHECK(session.stop() == 0);
+  CHECK(session.lesson() != nullptr);
+
+  const Opened placed(parseOptions({file, "--press", "Right"}));
+  CHECK(!placed.session.view().showGuide);
+  CHECK_THROWS_WITH(Opened(parseOptions({file, "--stop", "99"})), doctest::Contains("last stop is number"));
+}
+
+TEST_CASE("a mistake in a guide is told with its line, and the run still opens") {
+  const std::vector<std::pair<std::string, std::string>> mistakes{
+      {R"({"at": "retake", "say": "x"})", "does not happen"},
+      {R"({"at": "mark", "nth": 4, "say": "x"})", "does not happen"},
+      {R"({"at": "nonsense", "say": "x"})", "no kind of event"},
+      {R"({"at": "mark index=few", "say": "x"})", "no value of any event"},
+      {R"({"at": "end", "after": "1s", "say": "x"})", "after the end"},
+      {R"({"at": "mark", "say": "{fd}"})", "\"fd\" is neither"},
+      {R"({"follow": "G99", "say": "x"})", "no \"G99\" to follow"},
+      {R"({"show": "timeline", "rows": "hepa", "say": "x"})", "did you mean \"heap\""},
+      {R"({"show": "causes", "say": "x"})", "no requests or spans"},
+      {R"({"show": "figures", "figures": [{"label": "x", "path": "gc.none"}], "say": "x"})", "gc.none"}};
+  for (const auto& mistake : mistakes) {
+    CAPTURE(mistake.first);
+    const Guided guided(withGuide(mistake.first));
+    CHECK(test::contains(guided.session.view().problem, "case.json:4:11: guide.0: "));
+    CHECK(test::contains(guided.session.view().problem, mistake.second));
+    CHECK(!guided.session.view().showGuide);
+    CHECK(!guided.session.active());
+    CHECK(guided.session.player() != nullptr);
+  }
+  const Guided stranger(withGuide(R"({"say": "x"})", R"([{"name": "a", "title": "A", "open": "../case"}])"));
+  CHECK(test::contains(stranger.session.view().problem, "the gallery has no scenario"));
+}
+
+TEST_CASE("the loader refuses a guide of the wrong form") {
+  const std::vector<std::pair<std::string, std::string>> mistakes{
+      {"", "takes from 1 to 30"},
+      {R"({"at": "mark"})", "say"},
+      {R"({"say": "x", "show": "machien"})", "did you mean \"machine\""},
+      {R"({"say": "x", "show": ["procs", "kernel", "timeline"]})", "room for two scenes"},
+      {R"({"say": "x", "in": "other"})", "no \"variants\""},
+      {R"({"say": "x", "ask": {"choices": ["a", "b"], "answer": 3}})", "guide.0.ask.answer"},
+      {R"({"say": "x", "try": {"label": "y", "say": "z"}}, {"say": "x"})", "only the last stop"}};
+  for (const auto& mistake : mistakes) {
+    const Draft draft("case.json", withGuide(mistake.first));
+    CHECK_MESSAGE(test::contains(draft.problem(), mistake.second), draft.problem());
+  }
+}
+
+TEST_CASE("a filter compares numbers, times and flags") {
+  Opened opened(withGuide(R"({"say": "x"})"));
+  opened.find("g_run inherit=false");
+  CHECK(!opened.player().event().as<ev::GRun>().inherit);
+  opened.find("poll_block timeout_ms>5 until<2s");
+  CHECK(opened.player().event().as<ev::PollBlock>().timeoutMs > 5);
+  CHECK(!EventFilter("poll_block timeout_ms<5").firstIn(opened.player().run().events(), 0, SIZE_MAX));
+  CHECK(!EventFilter("cause>steal").problem().empty());
+}
+
+}  // namespace
+}  // namespace gmpsim::ui
