@@ -84,6 +84,13 @@ TEST_CASE("side by side: three runs fit every size, and only the first can be se
   }
 }
 
+TEST_CASE("side by side: what a Go trace does not record is not given as 0") {
+  Opened opened(
+      parseOptions({lessonPath("02-wait"), "--beside", GMPSIM_SOURCE_DIR "/tests/gotrace/mixed.trace"}));
+  CHECK(says(opened.canvas(viewPinnedRuns), "|?|polls|"));
+  CHECK(says(opened.canvas(viewPinnedRuns), "|?|EAGAIN|"));
+}
+
 TEST_CASE("side by side: a detail scene is drawn in every column, and acts only in the first") {
   Opened first(kTwoJobs), second(kTwoJobs);
   const std::vector<SideRun> runs{{"first", &first.player()}, {"second", &second.player()}};

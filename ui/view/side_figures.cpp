@@ -11,6 +11,7 @@ struct SideFigure {
   std::int64_t RunningFigures::*value;
   std::string label;
   std::string tip;
+  bool inGoTraces = true;
 };
 
 // Those that are ever more than 0, so that none appears in the middle of a run.
@@ -30,7 +31,7 @@ std::vector<SideFigure> sideFiguresOf(std::span<const SideRun> runs) {
   }
   std::vector<SideFigure> figures{
       {"threads", &RunningFigures::threads, say("beside.figure.threads", "threads"),
-       say("beside.figure.threads_tip", "The threads that exist now, sysmon included.")},
+       say("beside.figure.threads_tip", "The threads that exist now, sysmon included."), false},
       {"cpu", &RunningFigures::busy, say("beside.figure.busy", "busy time"),
        say("beside.figure.busy_tip",
            "The CPU time that the threads have spent awake so far. The Summary's CPU time is more, as it "
@@ -44,11 +45,13 @@ std::vector<SideFigure> sideFiguresOf(std::span<const SideRun> runs) {
   if (eagains > 0) {
     figures.push_back({"eagains", &RunningFigures::eagains, "EAGAIN",
                        say("beside.figure.eagains_tip",
-                           "The system calls so far that did nothing, as the socket was not ready.")});
+                           "The system calls so far that did nothing, as the socket was not ready."),
+                       false});
   }
   if (polls > 0) {
     figures.push_back({"polls", &RunningFigures::polls, say("beside.figure.polls", "polls"),
-                       say("beside.figure.polls_tip", "The calls of epoll_wait that have returned so far.")});
+                       say("beside.figure.polls_tip", "The calls of epoll_wait that have returned so far."),
+                       false});
   }
   if (requests) {
     figures.push_back({"requests", &RunningFigures::requestsDone, say("beside.figure.requests", "answered"),
@@ -80,23 +83,28 @@ void drawSideFigures(Canvas& canvas, std::span<const Rect> areas, std::span<cons
   for (std::size_t place = 0; place < figures.size(); ++place) {
     const SideFigure& figure = figures[place];
     const std::size_t line = place / perLine;
+    const auto known = [&](std::size_t index) {
+      return figure.inGoTraces || !runs[index].player->run().fromGo();
+    };
+    const auto amount = [&](std::size_t index) { return known(index) ? now[index].*figure.value : 0; };
     std::int64_t most = 1;
-    for (const RunningFigures& each : now) most = std::max(most, each.*figure.value);
+    for (std::size_t index = 0; index < runs.size(); ++index) most = std::max(most, amount(index));
     for (std::size_t index = 0; index < runs.size(); ++index) {
       const Rect area = areas[index];
       const float width = area.w / static_cast<float>(perLine), height = area.h / static_cast<float>(lines);
       const Rect cell = Rect{area.x + width * static_cast<float>(place % perLine),
                              area.y + height * static_cast<float>(line), width, height}
                             .inset(1, 1);
-      const float share = static_cast<float>(now[index].*figure.value) / static_cast<float>(most);
+      const float share = static_cast<float>(amount(index)) / static_cast<float>(most);
       canvas.box(cell, color::kCard);
       canvas.box({cell.x, cell.y, cell.w * share, cell.h}, color::kAccentFill);
       Rect words = cell.inset(3, 0);
-      words.takeRight(
-          canvas.text(words, sideFigureText(figure, now[index]), {Font::Bold, color::kText, Align::Right}),
-          2);
+      words.takeRight(canvas.text(words, known(index) ? sideFigureText(figure, now[index]) : "?",
+                                  {Font::Bold, color::kText, Align::Right}),
+                      2);
       canvas.text(words, figure.label, {perLine == 1 ? Font::Body : Font::Small, color::kText});
-      canvas.tip(cell, figure.tip);
+      canvas.tip(
+          cell, known(index) ? figure.tip : say("beside.figure.unknown", "A Go trace does not record this."));
       canvas.anchor(std::string("figure.") + figure.name, cell);
     }
   }

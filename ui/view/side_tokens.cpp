@@ -21,6 +21,7 @@ struct Crowd {
     std::int64_t size = 0;
   };
 
+  Ref::Type type = Ref::Type::G;
   std::map<Activity, Group> groups;
   std::int64_t size = 0;
 
@@ -36,6 +37,7 @@ struct Crowd {
 struct CrowdGrid {
   float width = 0, height = 0;
   std::size_t perLine = 1, threadLines = 1, goroutineLines = 1;
+  bool named = false;  // a token has room for its program's name
 };
 
 CrowdGrid crowdGridFor(const Canvas& canvas, Rect area, std::span<const SideRun> runs) {
@@ -49,6 +51,13 @@ CrowdGrid crowdGridFor(const Canvas& canvas, Rect area, std::span<const SideRun>
       if (!lanes.of(section).empty()) highestId = std::max(highestId, lanes.of(section).back().ref.id);
     }
   }
+  // A few are told apart better by their names.
+  constexpr float kNamedWidth = 104, kNamedHeight = 32;
+  const std::size_t most = std::max(threads, goroutines);
+  if (static_cast<float>(most) * (kNamedWidth + kCrowdGap) <= area.w &&
+      2 * (kCrowdHeading + kNamedHeight + kCrowdGap) <= area.h)
+    return {.width = kNamedWidth, .height = kNamedHeight, .perLine = most, .named = true};
+
   CrowdGrid grid;
   std::size_t lines = 0;
   for (const float height : {40.F, 34.F, 28.F, 24.F, 20.F, 17.F}) {
@@ -68,6 +77,14 @@ CrowdGrid crowdGridFor(const Canvas& canvas, Rect area, std::span<const SideRun>
   return grid;
 }
 
+// sysmon is no idle thread that could be given work, so it is counted apart, under an activity that no other
+// has.
+constexpr Activity kSysmonActivity = Activity::OtherWait;
+
+std::string crowdStateText(Activity activity, Ref::Type type) {
+  return type == Ref::Type::M && activity == kSysmonActivity ? "sysmon" : activityText(activity);
+}
+
 // The title, and what each colour means and how many have it. The commonest come first, as not all may fit.
 void drawCrowdHeading(Canvas& canvas, Rect row, const std::string& title, const Crowd& crowd) {
   constexpr float kSwatch = 9;
@@ -79,7 +96,8 @@ void drawCrowdHeading(Canvas& canvas, Rect row, const std::string& title, const 
   canvas.put(row, title, kCaptionPen);
   std::string all = title;
   for (const auto& [count, activity] : counts) {
-    const std::string text = say("beside.state_count", "{} {}", formatCount(count), activityText(activity));
+    const std::string text =
+        say("beside.state_count", "{} {}", formatCount(count), crowdStateText(activity, crowd.type));
     all += "\n" + text;
     if (kSwatch + 3 + canvas.width(text, Font::Small) > row.w) row.w = 0;
     if (row.w == 0) continue;
@@ -89,12 +107,13 @@ void drawCrowdHeading(Canvas& canvas, Rect row, const std::string& title, const 
   canvas.tip(whole, all);
 }
 
-void drawCrowdToken(Canvas& canvas, Rect rect, const Run& run, Ref ref, Activity activity) {
+void drawCrowdToken(Canvas& canvas, Rect rect, const Run& run, Ref ref, Activity activity, bool named) {
   const ToneStyle style = styleOf(toneOf(activity));
-  const std::string label = refText(ref);
+  const std::string label =
+      named && canvas.width(run.title(ref), Font::SmallBold) + 8 <= rect.w ? run.title(ref) : refText(ref);
   canvas.token(rect, label, style.fill, style.label, ref.is(Ref::Type::G) ? rect.h / 2 : 2, ref);
   if (canvas.width(label, Font::Bold) + 8 <= rect.w) canvas.shapes.back().font = Font::Bold;
-  canvas.hit(rect, Action::select(ref), run.title(ref) + "\n" + activityText(activity));
+  canvas.hit(rect, Action::select(ref), run.title(ref) + "\n" + crowdStateText(activity, ref.type));
 }
 
 // As many as fit, and then a count of the rest.
@@ -112,7 +131,7 @@ void drawCrowd(Canvas& canvas, Rect area, const Run& run, const Crowd& crowd, co
   for (const auto& [activity, group] : crowd.groups) {
     for (const Ref ref : group.first) {
       if (shown == most) break;
-      drawCrowdToken(canvas, cell(shown), run, ref, activity);
+      drawCrowdToken(canvas, cell(shown), run, ref, activity, grid.named);
       ++shown;
     }
   }
@@ -128,10 +147,10 @@ void drawCrowd(Canvas& canvas, Rect area, const Run& run, const Crowd& crowd, co
 void drawSideTokens(Canvas& canvas, Rect area, std::span<const SideRun> runs, std::size_t index) {
   const Player& player = *runs[index].player;
   const State& state = player.state();
-  Crowd threads, goroutines;
+  Crowd threads{Ref::Type::M}, goroutines{Ref::Type::G};
   for (const MInfo& m : state.ms()) {
     const Activity activity = activityOf(m, state);
-    if (activity != Activity::None) threads.add(activity, Ref::m(m.id));
+    if (activity != Activity::None) threads.add(m.sysmon ? kSysmonActivity : activity, Ref::m(m.id));
   }
   state.gs().forEach([&](const GInfo& g) { goroutines.add(activityOf(g), Ref::g(g.id)); });
 
