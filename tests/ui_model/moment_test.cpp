@@ -21,13 +21,16 @@ std::string momentState(const Session& session) {
   const Player& player = *session.player();
   const ViewState& view = session.view();
   const Period range = player.range.value_or(Period());
-  return fmt::format(
-      "{} {} events, at {} {}, {}, view {} {}, range {} {}, {} {} {} {} {}, searching {}, runs {}",
-      player.run().header().scenario, player.run().events().size(), player.index(), player.time(),
-      refText(player.selection()), player.view().from, player.view().to, range.from, range.to,
-      nameOf(view.language()), nameOf(view.tab), nameOf(view.theme), nameOf(view.layout),
-      nameOf(view.playback.step), session.document().searching(),
-      view.pins.beside({"", player.sharedRun()}).size());
+  const std::string guide =
+      fmt::format("stop {}, presenting {}, ", view.showsGuide() ? session.stop() + 1 : 0, view.presenting);
+  return guide +
+         fmt::format(
+             "{} {} events, at {} {}, {}, view {} {}, range {} {}, {} {} {} {} {}, searching {}, runs {}",
+             player.run().header().scenario, player.run().events().size(), player.index(), player.time(),
+             refText(player.selection()), player.view().from, player.view().to, range.from, range.to,
+             nameOf(view.language()), nameOf(view.tab), nameOf(view.theme), nameOf(view.layout),
+             nameOf(view.playback.step), session.document().searching(),
+             view.pins.beside({"", player.sharedRun()}).size());
 }
 
 // Through a real shell, which gives back the words that it has made of the line.
@@ -65,6 +68,16 @@ TEST_CASE("the copied command reopens the cursor, the selection and the view") {
   opened.player().seekTime(1'500'001);
   opened.player().range = {999, 2'000'003};
   checkReopens(opened.session);
+}
+
+TEST_CASE("the copied command reopens a guide at its stop, or the workspace behind it") {
+  const std::string lesson = GMPSIM_SOURCE_DIR "/scenarios/lessons/02-wait.json";
+  Opened atStop(parseOptions({lesson, "--stop", "3", "--present"}));
+  REQUIRE(atStop.session.lesson() != nullptr);
+  checkReopens(atStop.session);
+  Opened behind(parseOptions({lesson, "--event", "20"}));
+  REQUIRE(behind.session.lesson() == nullptr);
+  checkReopens(behind.session);
 }
 
 TEST_CASE("edits come back as --set") {

@@ -1,6 +1,7 @@
 // Pictures as far as they need no window: what is asked for, the SVG, and the shots of an animation.
 #include "tests/support/program.hpp"
 #include "tests/ui_model/fixtures.hpp"
+#include "ui/model/lesson.hpp"
 #include "ui/model/storyboard.hpp"
 #include "ui/view/drawing.hpp"
 
@@ -55,6 +56,25 @@ TEST_CASE("an animation goes through every step of the range, and puts the curso
   CHECK(opened.player().time() > range.to);
   storyboard.restore();
   CHECK(opened.player().index() == before);
+}
+
+TEST_CASE("an animation of a guide plays the moves to each further stop, and comes back") {
+  const std::string file = GMPSIM_SOURCE_DIR "/scenarios/lessons/02-wait.json";
+  Opened opened(parseOptions({file, "--stop", "2"}));
+  REQUIRE(opened.session.lesson() != nullptr);
+  const Lesson& lesson = *opened.session.lesson();
+  Storyboard storyboard(opened.session);
+  int ticks = 0;
+  while (storyboard.advance()) {
+    for (; storyboard.underWay(); ++ticks) opened.session.tick(0.1);
+    CHECK(lesson.atStop());
+    CHECK(lesson.position() == 1 + storyboard.shot());
+  }
+  CHECK(ticks > 0);
+  CHECK(lesson.atConclusion());
+  CHECK(Storyboard(opened.session).shots() == lesson.guide().length());
+  storyboard.restore();
+  CHECK(lesson.position() == 1);
 }
 
 TEST_CASE("an animation of too many steps, or of none, is refused") {

@@ -9,8 +9,8 @@ namespace gmpsim::ui {
 
 class Session;
 
-// The name of an option without its dashes, and its value. The file, if there is one, comes first, under this
-// name and with its absolute path.
+// The name of an option without its dashes, and its value, which is empty if it takes none. The file, if
+// there is one, comes first, under this name and with its absolute path.
 using OptionValues = std::vector<std::pair<std::string, std::string>>;
 inline constexpr const char* kFileOption = "open";
 

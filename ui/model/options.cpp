@@ -266,7 +266,8 @@ void openFile(Session& session, const WindowOptions& options) {
   session.changeView().presenting = options.present;
   if (!options.file.empty()) session.open(options.file, options.range);
   // Those who say where to go are taken there, and only --stop leads into the guide.
-  if (!options.actions.empty() || !options.panel.empty()) session.changeView().showGuide = false;
+  if (!options.actions.empty() || (!options.panel.empty() && options.panel != "lesson"))
+    session.changeView().showGuide = false;
 }
 
 void finishOrThrow(Session& session) {

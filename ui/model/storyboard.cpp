@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "report/message.hpp"
+#include "ui/model/lesson.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -25,6 +26,23 @@ std::size_t stepsUntil(Player player, Time end, std::size_t most) {
 }  // namespace
 
 Storyboard::Storyboard(Session& session) : session_(session), before_(playerToFilm(session)) {
+  if (session.view().showsGuide() && session.lesson() == nullptr) session.finishJobs();
+  if (const Lesson* lesson = session.lesson()) {
+    planStops(*lesson);
+  } else {
+    planSteps();
+  }
+}
+
+void Storyboard::planStops(const Lesson& lesson) {
+  stopBefore_ = lesson.position();
+  const std::size_t first = lesson.atConclusion() ? 0 : lesson.position();
+  shots_ = lesson.guide().length() - first;
+  session_.showStop(first);
+  session_.invalidate();
+}
+
+void Storyboard::planSteps() {
   Player start = before_;
   start.setPlaying(false);
   if (start.range) start.seekTime(start.range->from);
@@ -43,20 +61,21 @@ Storyboard::Storyboard(Session& session) : session_(session), before_(playerToFi
                     : say("animation.at_end", "No step follows the cursor, so there is nothing to animate."));
   }
   shots_ = steps + 1;
-  *session.changeView().player() = start;
+  *session_.changeView().player() = start;
 }
 
 bool Storyboard::advance() {
   if (shot_ + 1 == shots_) return false;
   ++shot_;
-  session_.apply(Action::run(UiCommand::Forward));
+  session_.apply(Action::run(stopBefore_ ? UiCommand::NextStop : UiCommand::Forward));
   return true;
 }
 
-bool Storyboard::underWay() const { return session_.player() != nullptr && session_.player()->playing(); }
+bool Storyboard::underWay() const { return session_.lesson() != nullptr && session_.lesson()->moving(); }
 
 void Storyboard::restore() {
   Player* player = session_.changeView().player();
+  if (stopBefore_ && session_.lesson() != nullptr) session_.showStop(*stopBefore_);
   // A job that was under way may have brought another run.
   if (player != nullptr && player->sharedRun() == before_.sharedRun()) *player = before_;
 }

@@ -11,7 +11,8 @@ class Storyboard {
   static constexpr std::size_t kMostSteps = 200;
   static constexpr std::size_t kStepsWithoutRange = 20;
 
-  // The steps in the selected range, or else those after the cursor. It takes the session to the first shot.
+  // While a guide is shown, its stops from this one on; at its end, all of them. Otherwise the steps in the
+  // selected range, or else those after the cursor. It takes the session to the first shot.
   // Throws Error if there is nothing to show, or too much.
   explicit Storyboard(Session& session);
 
@@ -25,8 +26,12 @@ class Storyboard {
   void restore();
 
  private:
+  void planStops(const Lesson& lesson);
+  void planSteps();
+
   Session& session_;
   Player before_;
+  std::optional<std::size_t> stopBefore_;  // if a guide is shown
   std::size_t shots_ = 1, shot_ = 0;
 };
 
