@@ -120,7 +120,7 @@ void ChainBuilder::addYield(const Event& event) {
       addFirstOfLine();
       return addBelow("runtime.Gosched", event);
     case YieldCause::Preempted: {
-      const bool bySignal = lineCalls_ == "compute" || lineCalls_.starts_with("computeAndAllocate");
+      const bool bySignal = signalsPreempt && (lineCalls_ == "compute" || lineHas("computeAndAllocate"));
       if (bySignal) addFirstOfLine();
       return addBelow(bySignal ? "asyncPreempt" : "morestack newstack", event);
     }
@@ -295,6 +295,7 @@ CallChain goroutineChain(const CodeMap& map, const CodePosition& position, const
   chain.ownFrames = chain.frames.size();
   if (position.line == kNoLine) return chain;
   ChainBuilder builder(moment, chain, true, map.listing.lines[position.line].calls);
+  builder.signalsPreempt = map.scenario.policy.asyncPreemption;
   if (doerOf(moment) == position.id) builder.addEvent(moment.index);
   if (chain.frames.size() > chain.ownFrames) return chain;
   if (position.latest == CodePosition::kNone) {

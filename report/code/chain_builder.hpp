@@ -17,6 +17,8 @@ class ChainBuilder {
   void addFirstOfLine() { add(lineCalls_.substr(0, lineCalls_.find(' '))); }
   void addEvent(std::size_t index);
 
+  bool signalsPreempt = true;  // the policy's async_preemption
+
  private:
   void addLine() { add(lineCalls_); }
   [[nodiscard]] bool lineHas(std::string_view part) const {

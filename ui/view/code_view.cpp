@@ -31,6 +31,12 @@ Color inkOf(Syntax syntax) {
   return color::kMuted;
 }
 
+// "640", "12k".
+std::string crowdText(std::size_t count) {
+  constexpr std::size_t kThousand = 1000;
+  return count < kThousand ? std::to_string(count) : std::to_string(count / kThousand) + "k";
+}
+
 // The selected goroutine or that of the selected thread or P, or else the one that the run was last about.
 GId followedGoroutine(const Player& player, const CodePositions& positions) {
   const Ref selection = player.selection();
@@ -63,7 +69,7 @@ class CodeScene {
 
  private:
   static constexpr std::size_t kMostWraps = 3;
-  static constexpr float kTokenGap = 2;
+  static constexpr float kTokenGap = 2, kTokenPadding = 8;
 
   using Pieces = std::vector<CodePiece>;
 
@@ -73,8 +79,9 @@ class CodeScene {
   void drawText(Rect area, const CodeRow& row);
   void drawGutter(Rect gutter, Rect whole, const CodeRow& row);
   [[nodiscard]] float tokenWidth(Ref ref) const {
-    return std::ceil(canvas_.width(refText(ref), Font::SmallBold)) + 8;
+    return std::ceil(canvas_.width(refText(ref), Font::SmallBold)) + kTokenPadding;
   }
+  [[nodiscard]] float leastGutter() const;
   void drawToken(Rect rect, GId id);
   void drawGoroutineChain(Rect area, GId id, const Moment& moment);
   void drawFrames(Rect area, const CallChain& chain, Tone tone);
@@ -175,13 +182,7 @@ void CodeScene::drawGutter(Rect gutter, Rect whole, const CodeRow& row) {
     }
   }
   std::size_t shown = 0;
-  const auto rest = [&](std::size_t tokens) {
-    constexpr std::size_t kThousand = 1000;
-    const std::size_t others = count - tokens;
-    const std::string number =
-        others < kThousand ? std::to_string(others) : std::to_string(others / kThousand) + "k";
-    return (tokens == 0 ? "" : "+") + number;
-  };
+  const auto rest = [&](std::size_t tokens) { return (tokens == 0 ? "" : "+") + crowdText(count - tokens); };
   for (const GId id : ids) {
     const float width = tokenWidth(Ref::g(id));
     const float reserve = shown + 1 < count ? canvas_.width(rest(shown + 1), Font::SmallBold) + kTokenGap : 0;
@@ -197,9 +198,18 @@ void CodeScene::drawGutter(Rect gutter, Rect whole, const CodeRow& row) {
                   formatCount(static_cast<std::int64_t>(count))));
 }
 
+// Room for any goroutine of the run beside a count of the others. It is the same throughout, so the text stands still.
+float CodeScene::leastGutter() const {
+  constexpr std::size_t kLongestCrowdText = 4;
+  const std::vector<Lane>& gs = player_.run().lanes().of(Section::Gs);
+  const std::string highest = gs.empty() ? "" : refText(gs.back().ref);
+  const std::string others = "+" + std::to_string(gs.size()).substr(0, kLongestCrowdText);
+  return std::ceil(canvas_.widthWithAnyDigits(highest + others, Font::SmallBold)) + kTokenPadding + 3 * kTokenGap;
+}
+
 void CodeScene::drawListing(Rect area) {
-  constexpr float kLeastGutter = 58, kMostGutter = 120, kFullLine = 360, kGutterGap = 5;
-  const float gutter = std::clamp(area.w - kFullLine, kLeastGutter, kMostGutter);
+  constexpr float kMostGutter = 120, kFullLine = 360, kGutterGap = 5;
+  const float gutter = std::max(std::min(area.w - kFullLine, kMostGutter), leastGutter());
   const float room = area.w - gutter - kGutterGap;
   const auto heightOfLine = [&](LineIndex line) { return wrapped(map_.listing.lines[line], room).size(); };
   const std::uint32_t program = position_ != nullptr ? position_->program : map_.scenario.main;
