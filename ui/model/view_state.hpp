@@ -70,7 +70,7 @@ class ViewState {
   bool inspecting = false;                // the inspector is shown in place of the event list
   bool wideEditor = false;                // the text of the scenario takes the place of the machine
   int zoom = 0;                           // steps of text size
-  bool showKernel = false;                   // in place of the machine, or below it
+  bool showKernel = false;                // in place of the machine, or below it
   bool fullScreen = false;
   Theme theme = Theme::Dark;
   PictureOrder picture;                  // with a path, one that the window has yet to make

@@ -198,13 +198,15 @@ void CodeScene::drawGutter(Rect gutter, Rect whole, const CodeRow& row) {
                   formatCount(static_cast<std::int64_t>(count))));
 }
 
-// Room for any goroutine of the run beside a count of the others. It is the same throughout, so the text stands still.
+// Room for any goroutine of the run beside a count of the others. It is the same throughout, so the text
+// stands still.
 float CodeScene::leastGutter() const {
   constexpr std::size_t kLongestCrowdText = 4;
   const std::vector<Lane>& gs = player_.run().lanes().of(Section::Gs);
   const std::string highest = gs.empty() ? "" : refText(gs.back().ref);
   const std::string others = "+" + std::to_string(gs.size()).substr(0, kLongestCrowdText);
-  return std::ceil(canvas_.widthWithAnyDigits(highest + others, Font::SmallBold)) + kTokenPadding + 3 * kTokenGap;
+  return std::ceil(canvas_.widthWithAnyDigits(highest + others, Font::SmallBold)) + kTokenPadding +
+         3 * kTokenGap;
 }
 
 void CodeScene::drawListing(Rect area) {
