@@ -77,7 +77,18 @@ std::string expectationSentence(const ExpectationResult& result) {
       say("expect.sentence", "{} is {} (expected {})", result.expectation.path, words.found, words.wanted));
 }
 
-std::string foundText(const ExpectationResult& result) { return printable(expectationWords(result).found); }
+std::string foundText(const ExpectationResult& result) {
+  constexpr double kLeastWithoutDecimals = 100;
+  ExpectationResult bare = result;
+  bare.failed = bare.unfinished = 0;
+  const std::string& path = result.expectation.path;
+  const auto value = nlohmann::json::parse(result.found.value_or("null"));
+  if (value.is_string()) return printable(value.get<std::string>());
+  if (!value.is_number() || isDurationPath(path)) return printable(expectationWords(bare).found);
+  const auto number = value.get<double>();
+  if (path.ends_with("_bytes")) return formatBytes(std::llround(number));
+  return number < kLeastWithoutDecimals ? fmt::format("{:.3g}", number) : formatCount(std::llround(number));
+}
 
 std::string expectationsText(const std::vector<ExpectationResult>& results) {
   TextTable table("l");

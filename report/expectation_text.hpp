@@ -11,7 +11,7 @@ namespace gmpsim {
 
 // "gc.cycles is 3 (expected at least 5)", made printable.
 std::string expectationSentence(const ExpectationResult& result);
-// "5.21 ms", "≥ 40.0 ms, with 3 unfinished": what the run gave.
+// What the run gave, rounded for a sentence: "5.21 ms", "≥ 40.0 ms", "204 MiB", "35,857".
 std::string foundText(const ExpectationResult& result);
 // A table with a line for each.
 std::string expectationsText(const std::vector<ExpectationResult>& results);

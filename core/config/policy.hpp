@@ -34,7 +34,7 @@ GMPSIM_ENUM(Pacer, Runway, Proportional)
   SWITCH(pollWork, "poll_work", true, true, "Idle GC workers poll the network") \
   CHOICE(Trigger, trigger, "trigger", Edge, Edge, "How sockets are registered with epoll") \
   CHOICE(IoModel, ioModel, "io_model", Netpoll, Netpoll, "On EAGAIN a goroutine parks, blocks its thread, or yields and tries again") \
-  SWITCH(readyWithoutWaiter, "ready_without_waiter", true, true, "Guard: an I/O event turns nil into ready") \
+  SWITCH(readyWithoutWaiter, "ready_without_waiter", true, true, "Guard: an I/O event turns pdNil into pdReady") \
   SWITCH(recheckBeforePark, "recheck_before_park", true, true, "Guard: a waiter looks at close and deadline again after announcing itself") \
   SWITCH(recheckAfterSpinning, "recheck_after_spinning", true, true, "Guard: an M that stops spinning looks at every queue and timer again") \
   SWITCH(needSpinning, "need_spinning", true, false, "Guard: a waker that finds no idle P tells the next M not to give its P up") \

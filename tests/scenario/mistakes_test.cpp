@@ -126,6 +126,43 @@ std::string withPrograms(const std::string& main, const std::string& other, cons
 
 TEST_CASE("a wrong key or value is named, with its cure") { checkMistakes(mistakesOfForm()); }
 
+TEST_CASE("a mistake in a guide is named") {
+  const auto guide = [](const std::string& stops, const std::string& variants = "") {
+    return withMain("", R"("guide": [)" + stops + R"(], "variants": [)" + variants + "]");
+  };
+  const auto stop = [&](const std::string& keys) { return guide(R"({"say": "x", )" + keys + "}"); };
+  const auto variants = [&](const std::string& list) { return guide(R"({"say": "x"})", list); };
+  checkMistakes({
+      {withMain("", R"("guide": 1)"), "guide", "a list of stops"},
+      {withMain("", R"("variants": [])"), "variants", "this scenario has none"},
+      {guide(""), "guide", "takes from 1 to 30"},
+      {guide("{}"), "guide.0", "the caption"},
+      {guide(R"({"say": ""})"), "guide.0.say", "needs some words"},
+      {guide(R"({"say": ")" + std::string(2001, 'x') + R"("})"), "guide.0.say", "at most 2000"},
+      {guide(R"({"say": "x", "try": {}}, {"say": "x"})"), "guide.0.try", "only the last"},
+      {stop(R"("try": {"say": "x"})"), "guide.0.try", "its button"},
+      {stop(R"("nth": 2)"), "guide.0.nth", R"(needs "at")"},
+      {stop(R"("at": 2)"), "guide.0.at", "a list of texts"},
+      {stop(R"("in": "two")"), "guide.0.in", R"(no "variants")"},
+      {stop(R"("show": "kernal")"), "guide.0.show", R"("kernel"?)"},
+      {stop(R"("show": [])"), "guide.0", "nothing to see"},
+      {stop(R"("show": ["code", "code"])"), "guide.0.show.1", "already"},
+      {stop(R"("show": ["procs", "kernel", "timeline"])"), "guide.0", "room for two"},
+      {stop(R"("show": "figures")"), "guide.0", R"(needs "figures")"},
+      {stop(R"("figures": 1)"), "guide.0.figures", "a list of"},
+      {stop(R"("figures": [{}])"), "guide.0.figures.0", "what the figure is"},
+      {stop(R"("figures": [{"label": "x"}])"), "guide.0.figures.0", "where the summary"},
+      {stop(R"("ask": {})"), "guide.0.ask", "to choose from"},
+      {stop(R"("ask": {"choices": ["a", "b"]})"), "guide.0.ask", "the right choice"},
+      {stop(R"("ask": {"choices": ["a", "b"], "answer": 3})"), "guide.0.ask.answer", "2"},
+      {variants("{}"), "variants.0", "what the stops call"},
+      {variants(R"({"name": "a"})"), "variants.0", "what the reader is told"},
+      {variants(R"({"name": "a", "title": "A"}, {"name": "a", "title": "B"})"), "variants.1.name", "earlier"},
+      {variants(R"({"name": "a", "title": "A", "expect": {}})"), "variants.0.expect", "the scenario itself"},
+      {variants(R"({"name": "a", "title": "A", "expect": 1})"), "variants.0.expect", "an object"},
+  });
+}
+
 TEST_CASE("values that do not fit together are refused") {
   checkMistakes({
       {withMain(R"({"go": "mian"})"), "programs.main.0.go",

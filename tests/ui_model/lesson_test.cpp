@@ -1,8 +1,10 @@
 // Following a guide: how stops are found, what the keys do, and what a mistake in one is told as.
 #include "ui/model/lesson.hpp"
 
+#include "report/expectation_text.hpp"
 #include "tests/support/program.hpp"
 #include "tests/ui_model/fixtures.hpp"
+#include "ui/model/find_pass.hpp"
 #include "ui/model/moment.hpp"
 #include "ui/view/lesson_view.hpp"
 
@@ -52,7 +54,7 @@ TEST_CASE("a stop is the next event that matches, and its caption has the run's 
   CHECK(captionOf(lesson).ends_with("Right. It is G4."));
 
   guided.session.showStop(1);
-  CHECK(captionOf(lesson) == "\"done\" after 2.00 ms; struct{} stays.");
+  CHECK(captionOf(lesson) == "done after 2.00 ms; struct{} stays.");
   guided.session.showStop(2);
   CHECK(captionOf(lesson) == "4 in all.");
   CHECK(lesson.player().time() / kMillisecond == 4);
@@ -145,6 +147,8 @@ TEST_CASE("a mistake in a guide is told with its line, and the run still opens")
       {R"({"at": "mark index=few", "say": "x"})", "no value of any event"},
       {R"({"at": "end", "after": "1s", "say": "x"})", "after the end"},
       {R"({"at": "mark", "say": "{fd}"})", "\"fd\" is neither"},
+      {R"({"at": "find", "check": "timer", "say": "x"})", "no check of findRunnable"},
+      {R"({"at": "mark", "check": "timers", "say": "x"})", "not at a \"find\" event"},
       {R"({"follow": "G99", "say": "x"})", "no \"G99\" to follow"},
       {R"({"show": "timeline", "rows": "hepa", "say": "x"})", "did you mean \"heap\""},
       {R"({"show": "causes", "say": "x"})", "no requests or spans"},
@@ -162,19 +166,29 @@ TEST_CASE("a mistake in a guide is told with its line, and the run still opens")
   CHECK(test::contains(stranger.session.view().problem, "the gallery has no scenario"));
 }
 
-TEST_CASE("the loader refuses a guide of the wrong form") {
-  const std::vector<std::pair<std::string, std::string>> mistakes{
-      {"", "takes from 1 to 30"},
-      {R"({"at": "mark"})", "say"},
-      {R"({"say": "x", "show": "machien"})", "did you mean \"machine\""},
-      {R"({"say": "x", "show": ["procs", "kernel", "timeline"]})", "room for two scenes"},
-      {R"({"say": "x", "in": "other"})", "no \"variants\""},
-      {R"({"say": "x", "ask": {"choices": ["a", "b"], "answer": 3}})", "guide.0.ask.answer"},
-      {R"({"say": "x", "try": {"label": "y", "say": "z"}}, {"say": "x"})", "only the last stop"}};
-  for (const auto& mistake : mistakes) {
-    const Draft draft("case.json", withGuide(mistake.first));
-    CHECK_MESSAGE(test::contains(draft.problem(), mistake.second), draft.problem());
-  }
+TEST_CASE("stops can rest on the checks of one pass of findRunnable") {
+  Guided guided(withGuide(R"({"at": "find outcome=ring", "check": "timers", "say": "x"}, {"say": "y"})"));
+  CHECK(guided.lesson().atStop());
+  CHECK(checkInfo(guided.lesson().player().check().value()).key == "timers");
+  guided.key("Space");
+  guided.settle();
+  CHECK(guided.lesson().atStop());
+  CHECK(!guided.lesson().player().check());
+  CHECK(guided.lesson().player().event().as<ev::Find>().outcome == FindOutcome::Ring);
+}
+
+TEST_CASE("a figure of the summary is rounded, and has its unit") {
+  const auto text = [](const std::string& path, const std::string& json) {
+    ExpectationResult result{{path}};
+    result.found = json;
+    result.unfinished = 80;
+    return foundText(result);
+  };
+  CHECK(text("clients.users.latency_ns.p99", "166000000") == "166 ms");
+  CHECK(text("clients.users.per_second", "35856.6666") == "35,857");
+  CHECK(text("clients.users.per_second", "2.6666") == "2.67");
+  CHECK(text("gc.peak_heap_bytes", "213648614") == "204 MiB");
+  CHECK(text("outcome", R"("deadlock")") == "deadlock");
 }
 
 TEST_CASE("a filter compares numbers, times and flags") {

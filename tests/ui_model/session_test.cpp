@@ -298,6 +298,8 @@ TEST_CASE("each race of the gallery is a pair: clean with its guard, and open at
     CHECK(!says(checks, "only the first part"));
   }
   session.apply(Action::with(Action::Type::OpenEntry, races.back()));
+  session.finishJobs();
+  session.changeView().showGuide = false;
   session.apply(Action::run(UiCommand::Search));
   session.finishJobs();
   CHECK(session.document().searchResult().at(0).good);

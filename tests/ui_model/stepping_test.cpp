@@ -141,7 +141,8 @@ TEST_CASE("a run of zooms is undone as one move") {
 }
 
 TEST_CASE("no two commands share a key") {
-  for (const CommandInfo& info : allCommands()) CHECK(commandForKey(info.key()) == info.command);
+  for (const CommandInfo& info : allCommands())
+    CHECK(commandForKey(info.key(), info.needs == Needs::Guide) == info.command);
 }
 
 }  // namespace

@@ -10,10 +10,33 @@ gmpsim-ui --size 1280x720 --status status &
 window=$!
 trap 'kill -KILL $window 2>/dev/null || true' EXIT
 
-# The gallery opens a scenario; so does the dialog.
+# The gallery's first button begins the course. A lesson is followed by keys and clicks, and leads to the next.
 expect screen gallery
 click gallery.0
-expect title '.+\.json - gmpsim'
+expect screen lesson
+expect title '00-g-m-p.json - gmpsim'
+expect stop 1
+first=$(value caption)
+key Next
+expect stop 2
+key Left
+expect stop 1
+key F2
+expect caption '.*线程.*|.*的.*'
+key F2
+expect language en
+[[ $(value caption) == "$first" ]]
+key shift+f
+expect presenting true
+key shift+f y
+expect presenting false
+key space
+expect title '24-run-queues.json - gmpsim'
+expect stop 1
+key g
+expect screen run
+
+# The dialog opens a file.
 key ctrl+o
 expect dialog open
 write "$root/scenarios/read-deadline.json"

@@ -40,7 +40,8 @@ Lesson::Lesson(LessonRuns runs)
 }
 
 bool Lesson::atStop() const {
-  return !moving() && player().index() == stop().event && player().time() == stop().time && !player().check();
+  return !moving() && player().index() == stop().event && player().time() == stop().time &&
+         player().check() == stop().check;
 }
 
 std::string Lesson::worded(const std::string& text) const {
@@ -50,7 +51,9 @@ std::string Lesson::worded(const std::string& text) const {
 void Lesson::goTo(std::size_t index) {
   position_ = index;
   moves_.clear();
-  player().seekEvent(stop().event);
+  player().select({});
+  player().seekEvent(stop().check ? stop().pass : stop().event);
+  if (const std::optional<std::size_t> check = stop().check) player().showCheck(*check);
   if (stop().time != player().time()) player().seekTime(stop().time);
   alignRuns();
   for (const std::size_t shown : stop().shown) {

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "core/base/spelling.hpp"
 #include "core/base/text.hpp"
 #include "report/expectation_text.hpp"
 #include "report/message.hpp"
 #include "ui/model/event_filter.hpp"
+#include "ui/model/find_pass.hpp"
 #include "ui/model/player.hpp"
 
 namespace gmpsim::ui {
@@ -49,6 +51,7 @@ class StopFinder {
     if (stop.after > 0) place = later(stop, found.run, place);
     found.event = place.event.value_or(0);
     found.time = place.time;
+    if (!stop.check.empty()) goBackToCheck(found);
     for (const std::string& name : namesUsedBy(stop))
       found.values[name] =
           name == "elapsed" ? formatDuration(place.time - before) : valueOf(name, found, event);
@@ -99,6 +102,29 @@ class StopFinder {
                      formatInstant(player.run().end())));
     player.seekTime(time);
     return {player.index(), time};
+  }
+
+  // The search goes on from the end of the pass, so the next stop can be at another of its checks.
+  void goBackToCheck(FoundStop& found) const {
+    const GuideStop& stop = *found.written;
+    std::vector<std::string> names;
+    for (std::size_t row = 0; row < kChecks; ++row) names.emplace_back(checkInfo(row).key);
+    const auto row =
+        static_cast<std::size_t>(std::find(names.begin(), names.end(), stop.check) - names.begin());
+    if (row == kChecks)
+      fail(stop, say("guide.no_check", "{} is no check of findRunnable{}", inQuotes(stop.check),
+                     spellingHint(stop.check, names)));
+    const PlaybackSettings settings;
+    Player player(runs_.all[found.run].run, settings);
+    player.seekEvent(found.event);
+    if (player.event().is<ev::Find>()) player.showCheck(row);
+    if (player.check() != row)
+      fail(stop,
+           say("guide.check_not_made", "this stop is not at a \"find\" event whose pass gets as far as {}",
+               inQuotes(stop.check)));
+    found.pass = std::exchange(found.event, player.index());
+    found.time = player.time();
+    found.check = row;
   }
 
   static std::vector<std::string> namesUsedBy(const GuideStop& stop) {

@@ -40,6 +40,8 @@ struct FoundStop {
   std::vector<std::size_t> shown;
   std::size_t event = 0;
   Time time = 0;
+  std::optional<std::size_t> check;  // a row of the pass that ends at the event `pass`
+  std::size_t pass = 0;
   Ref followed;
   std::map<std::string, std::string> values;  // by the name between braces
 

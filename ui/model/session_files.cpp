@@ -94,7 +94,10 @@ void Session::openScenario(const std::string& path, std::string text, bool searc
 void Session::openEntry(const GalleryEntry& entry, bool unguarded) {
   view_.problem.clear();
   Draft bundled(entry.path, readScenarioText(entry.path));
-  if (unguarded) bundled.set({"runtime", "policy", entry.guard}, "false");
+  if (unguarded) {
+    bundled.set({"runtime", "policy", entry.guard}, "false");
+    bundled.set({"holds"}, "[]");  // they force the race, which would leave nothing to search for
+  }
   const std::string path = unguarded ? unguardedPath(entry.guard) : entry.path;
   openScenario(path, bundled.text, unguarded);
   if (!unguarded && !hasGuide())

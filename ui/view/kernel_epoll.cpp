@@ -100,8 +100,9 @@ class EpollView : public TokenView {
                   : say("kernel.trigger.level", "level-triggered")},
             {Font::SmallBold});
     }
-    write(notes.takeTop(line), {"EPOLLIN|EPOLLOUT|"}, kNotePen);
-    write(notes.takeTop(line), {edge ? "EPOLLRDHUP|EPOLLET" : "EPOLLRDHUP"}, kNotePen);
+    write(notes.takeTop(line), {"EPOLLIN|EPOLLOUT|", "IN|OUT|"}, kNotePen);
+    write(notes.takeTop(line), {edge ? "EPOLLRDHUP|EPOLLET" : "EPOLLRDHUP", edge ? "RDHUP|EPOLLET" : "RDHUP"},
+          kNotePen);
   }
 
   // The call by which the current event changes the interest set, if it does.

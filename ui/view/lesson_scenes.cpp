@@ -85,7 +85,7 @@ void drawTimelinesOfRuns(Canvas& canvas, Rect area, const Lesson& lesson) {
 }  // namespace
 
 float heightOfScene(Scene scene, const Lesson& lesson) {
-  constexpr float kTall = 330, kDiagram = 230, kTitle = 24;
+  constexpr float kTall = 330, kDiagram = 270, kTitle = 24;
   const Run& run = lesson.player().run();
   const std::vector<std::size_t>& shown = lesson.stop().shown;
   switch (scene) {

@@ -110,8 +110,8 @@ void drawLessonFooter(Canvas& canvas, Rect bar, const Session& session, const Le
   const std::string hint = say(
       "lesson.hint",
       "Space goes on. Up and Down go one move at a time. Rest the pointer on anything to have it explained.");
-  if (lesson.position() == 0 && canvas.width(hint, Font::Body) <= bar.w)
-    canvas.text(bar, hint, {Font::Body, color::kFaint});
+  const std::string note = lesson.position() == 0 ? hint : translationNote();
+  if (canvas.width(note, Font::Body) <= bar.w) canvas.text(bar, note, {Font::Body, color::kFaint});
 }
 
 }  // namespace

@@ -8,7 +8,7 @@
 namespace gmpsim::ui {
 namespace {
 
-constexpr float kWordName = 22;  // the room for "rg" or "wg"
+constexpr float kWordName = 30;  // the room for "rg" or "wg", clear of a ring round either word
 
 std::string wordName(Direction direction) { return direction == Direction::Read ? "rg" : "wg"; }
 
@@ -169,8 +169,7 @@ void MachineView::drawPollDesc(Rect cell, const PdInfo& pd, bool both) {
   const float half = cell.w / 2;
   for (const Direction direction : {Direction::Read, Direction::Write}) {
     Rect slot = cell.takeLeft(half);
-    canvas_.text(slot.takeLeft(kWordName - 2, 2), wordName(direction),
-                 {Font::Small, color::kMuted, Align::Right});
+    canvas_.text(slot.takeLeft(kWordName), wordName(direction), {Font::Small, color::kMuted, Align::Center});
     drawWord(slot, pd, direction);
   }
 }

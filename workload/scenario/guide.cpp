@@ -27,7 +27,7 @@ std::vector<Field> oneOrMore(const Field& parent, std::string_view key, std::siz
 }
 
 std::string captionText(const Field& field) {
-  if (field.text().empty()) field.fail("the text is empty");
+  if (field.text().empty()) field.fail("this needs some words");
   if (field.text().size() > kMostCaptionBytes)
     field.fail(fmt::format("a text of a guide has at most {} bytes", kMostCaptionBytes));
   return field.text();
@@ -89,6 +89,7 @@ void readMoment(const Field& field, const std::vector<Variant>& variants, GuideS
   if (const auto nth = field.find("nth")) stop.nth = nth->integer(1, limits::kEndlessEvents);
   stop.of = optionalCaption(field, "of");
   if (const auto after = field.find("after")) stop.after = after->time();
+  stop.check = optionalCaption(field, "check");
   if (const auto in = field.find("in")) stop.in = variantNamed(*in, variants);
   for (const Field& name : oneOrMore(field, "beside", kMostBeside))
     stop.beside.push_back(variantNamed(name, variants));
@@ -131,8 +132,8 @@ void readScenes(const Field& field, const GuideStop* previous, GuideStop& stop) 
 
 // `extraKey` is "try" for a stop of the list, and "label" for the stop to try.
 GuideStop readStop(const Field& field, const Guide& guide, const char* extraKey) {
-  field.allowKeys({"at", "nth", "of", "after", "in", "beside", "show", "point", "follow", "span", "rows",
-                   "figures", "say", "ask", "erratum", extraKey});
+  field.allowKeys({"at", "nth", "of", "after", "check", "in", "beside", "show", "point", "follow", "span",
+                   "rows", "figures", "say", "ask", "erratum", extraKey});
   GuideStop stop;
   readMoment(field, guide.variants, stop);
   readScenes(field, guide.stops.empty() ? nullptr : &guide.stops.back(), stop);

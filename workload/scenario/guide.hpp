@@ -44,6 +44,7 @@ struct GuideStop {
   std::int64_t nth = 1;  // this and `of` are about the last entry
   std::string of;
   Duration after = 0;
+  std::string check;                // of the pass of findRunnable that the event ends
   std::optional<std::size_t> in;    // an index into the variants; none for the scenario itself
   std::vector<std::size_t> beside;  // the same
 
