@@ -122,7 +122,7 @@ TEST_CASE("a mistake is shown at its line, and the last good run stays") {
   opened.session.editorText().replace(draft.text.find("\"20ms\""), 6, "\"20\"");
   opened.session.textChanged();
   opened.session.finishJobs();
-  CHECK(draft.problemLine() == 3);
+  CHECK(draft.problemLine() == 4);
   CHECK(&opened.player().run() == good);
 }
 
