@@ -17,6 +17,7 @@ shot() {
 zoom=(--press W --press W --press W --press W)
 shot overview scenarios/tour.json --size 1600x900 --scale 1.125 --find phase=marking --find cause=steal "${zoom[@]}"
 shot gui-gallery
+shot gui-lesson scenarios/lessons/02-wait.json --stop 3
 shot gui-wake scenarios/read-deadline.json --find request_arrive --find "pd_word from=parked" --view 0s..7ms
 shot gui-kernel scenarios/lessons/17-edge-triggered.json --press K --press End
 shot gui-hand-off scenarios/tour.json --find retake --find "retake by=sysmon" --find m_start "${zoom[@]}" --press I
@@ -27,3 +28,4 @@ shot gui-many scenarios/tour.json --set runtime.gomaxprocs=64 --set machine.cpus
   { "go": "worker", "count": 3000 }, { "serve": "api", "with": "echo" }]' --at 12ms
 shot gui-go-trace tests/services/recorded/grpc.trace.zst --source tests --size 1600x900 --culprit 1
 shot gui-prediction tests/predict/recorded/quotes.trace.zst --size 1600x900 --without 'main.(*histogram).rebuild'
+"$ui" scenarios/lessons/02-wait.json --stop 1 --present --size 1280x720 --animation docs/images/lesson.gif

@@ -217,7 +217,11 @@ void ChainBuilder::addEvent(std::size_t index) {
     case Kind::MState: {
       const MStatus to = event.as<ev::MState>().to;
       if (bySysmon(event)) return add("sysmon");
-      return addBelow(to == MStatus::Parked ? loopOf(event) : "", event);
+      if (to != MStatus::Parked) return addBelow("", event);
+      const auto latest =
+          before(index, [](const Event& e) { return e.is<ev::Find>() || e.is<ev::GSysret>(); });
+      const bool fromCall = !ofGoroutine_ && latest && moment_.events[*latest].is<ev::GSysret>();
+      return addBelow(fromCall ? "exitsyscallNoP" : loopOf(event), event);
     }
     case Kind::MSpin:
       return addBelow(event.as<ev::MSpin>().cause == SpinCause::FoundWork ? "schedule" : loopOf(event),

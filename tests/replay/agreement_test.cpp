@@ -86,7 +86,7 @@ TEST_CASE("each example, run for real, agrees with its trace in traces/") {
 
 TEST_CASE("each lesson, run for real, matches its simulated run, with no step lost to the clock") {
   const std::vector<std::string> lessons = checkoutFiles("scenarios/lessons", ".json");
-  CHECK(lessons.size() >= 26);
+  CHECK(lessons.size() >= 34);
   for (const std::string& path : lessons) {
     CAPTURE(path);
     const Scenario scenario = loadScenario(path);

@@ -77,6 +77,14 @@ TEST_CASE("a lesson's expectations fail without the mechanism that it shows") {
       {"23-goroutine-leak-cured", "programs.handle.0.do.0.deadline=none"},
       {"24-run-queues", "runtime.policy.ring_size=256"},
       {"25-stealing", "runtime.gomaxprocs=1"},
+      {"00-g-m-p", "runtime.gomaxprocs=4"},
+      {"27-preemption", "runtime.policy.async_preemption=false"},
+      {"28-channels", "channels.ch=2"},
+      {"29-buffered-channels", "channels.jobs=5"},
+      {"30-mutex", "programs.hog.0.repeat=1"},
+      {"31-gc-cycle", "gc.gogc=off"},
+      {"32-gc-assists", "programs.churn.0.do.0.do.1.cpu=3ms"},
+      {"33-cpu-limit", "machine.quota=none"},
       {"26-syscall-handoff", "runtime.gomaxprocs=2"},
   };
   for (const auto& change : changes) {

@@ -100,6 +100,8 @@ TEST_CASE("Chinese breaks between ideographs, but keeps its marks with their wor
   CHECK(brokenInto("一 G5 二三四五六", 5) == "一 G5 二三|四五六|");
   CHECK(brokenInto("一二三四 G12345 五", 5) == "一二三四|G12345 五|");
   CHECK(brokenInto("a line of English", 5) == "a line of|English|");
+  CHECK(brokenInto("it took 18 ms", 5) == "it took|18 ms|");
+  CHECK(brokenInto("it took 18 steps", 5) == "it took 18|steps|");
 }
 
 TEST_CASE("an id between ideographs is a link") {

@@ -164,12 +164,14 @@ TEST_CASE(
   for (const CourseRow& row : kCourse) CHECK_MESSAGE(entryNamed(course(), row.name) != nullptr, row.name);
   CHECK(std::is_sorted(kCourse.begin(), kCourse.end(),
                        [](const CourseRow& a, const CourseRow& b) { return a.chapter < b.chapter; }));
+  const std::string page = test::contentOf(GMPSIM_SOURCE_DIR "/docs/course.md");
   for (const GalleryEntry& entry : course()) {
     CAPTURE(entry.name);
     const Scenario scenario = loadScenario(entry.path);
     CHECK(!scenario.title.empty());
     CHECK(!entry.picture.empty());
     if (entry.chapter == Chapter::Examples) continue;
+    if (entry.name.starts_with("lessons/")) CHECK(test::contains(page, "`" + stemOf(entry.path) + "`"));
     CHECK(entry.stops >= 3);
     CHECK(entry.stops <= 7);
     if (!scenario.guide) continue;

@@ -33,6 +33,7 @@ class Lesson {
   // The stop that is shown, or that the moves are leading to.
   [[nodiscard]] std::size_t position() const { return position_; }
   [[nodiscard]] const FoundStop& stop() const { return stops_[position_]; }
+  [[nodiscard]] const std::vector<FoundStop>& stops() const { return stops_; }
   [[nodiscard]] bool atConclusion() const { return position_ + 1 >= guide().length(); }
   [[nodiscard]] bool atTrial() const { return position_ == guide().length(); }
   [[nodiscard]] bool moving() const { return !moves_.empty(); }

@@ -44,14 +44,34 @@ struct Rect {
   bool operator==(const Rect&) const = default;
 };
 
-enum class Font : std::uint8_t { Body, Bold, Small, SmallBold, Large, Title, Mono };
-inline constexpr std::size_t kFonts = static_cast<std::size_t>(Font::Mono) + 1;
+// Those after Title are the first five again, as magnifier.hpp enlarges them.
+// clang-format off
+enum class Font : std::uint8_t {
+  Body, Bold, Small, SmallBold, Mono, Large, Title, BigBody, BigBold, BigSmall, BigSmallBold, BigMono
+};
+// clang-format on
+inline constexpr std::size_t kFonts = static_cast<std::size_t>(Font::BigMono) + 1;
+inline constexpr float kMagnification = 1.28F;
+
+constexpr Font magnified(Font font) {
+  return font > Font::Mono ? font
+                           : static_cast<Font>(static_cast<int>(font) + static_cast<int>(Font::BigBody));
+}
+constexpr Font unmagnified(Font font) {
+  return font < Font::BigBody ? font
+                              : static_cast<Font>(static_cast<int>(font) - static_cast<int>(Font::BigBody));
+}
+constexpr bool isMono(Font font) { return unmagnified(font) == Font::Mono; }
+constexpr bool isBold(Font font) {
+  return unmagnified(font) == Font::Bold || unmagnified(font) == Font::SmallBold || font == Font::Title;
+}
 
 // The height of a line.
 constexpr float heightOf(Font font) {
   if (font == Font::Title) return 34;
   if (font == Font::Large) return 20;
-  return font == Font::Body || font == Font::Bold ? 16 : 14;
+  const Font plain = unmagnified(font);
+  return (plain == Font::Body || plain == Font::Bold ? 16.F : 14.F) * (font == plain ? 1 : kMagnification);
 }
 
 // From one line of a paragraph to the next.

@@ -225,7 +225,7 @@ void CodeScene::drawListing(Rect area) {
     const Rect whole = rest.takeTop(height);
     if (row.first <= focus_ && focus_ <= row.last) {
       canvas_.box(whole, color::kControl, 3);
-      canvas_.anchor("line", whole);
+      canvas_.anchor("line", whole.inset(0, 2));  // so that a ring round it touches no other line
     }
     Rect text = whole;
     drawGutter(text.takeLeft(gutter, kGutterGap).takeTop(kCodeRow).inset(0, 1), whole, row);
@@ -291,12 +291,15 @@ void CodeScene::drawChains(Rect area) {
   const Moment moment{player_.run().events(), player_.index(), state_};
   canvas_.anchor("calls", area);
   const Rect first = area.takeLeft(std::floor(area.w / 2) - 2, 4);
-  if (followed_ != kNoG) drawGoroutineChain(first, followed_, moment);
+  const bool chosen = player_.selection() == Ref::g(followed_);
+  if (followed_ != kNoG && (chosen || state_.g(followed_) != nullptr))
+    drawGoroutineChain(first, followed_, moment);
   const GId doer = doerOf(moment);
   if (doer != kNoG && doer != followed_) return drawGoroutineChain(area, doer, moment);
   const ThreadChain thread = threadChain(moment);
   const MInfo* m = state_.m(thread.m);
-  if (m == nullptr) return;
+  // Once time has moved on, sysmon's last event is of no interest to a reader of the program.
+  if (m == nullptr || (m->sysmon && player_.time() > player_.event().t)) return;
   const Ref ref = Ref::m(thread.m);
   const Tone tone = toneOf(*m, state_);
   canvas_.anchor("calls." + refText(ref), area);

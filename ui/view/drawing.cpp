@@ -53,8 +53,7 @@ std::string svgText(const Shape& shape, Theme theme) {
   if (shape.text.empty()) return "";
   // The window sizes a font by its line, and SVG by its em. The baseline lies this far below a line's middle.
   constexpr float kEmsInLine = 1.21F, kEmsToBaseline = 0.36F;
-  const bool mono = shape.font == Font::Mono;
-  const bool bold = shape.font == Font::Bold || shape.font == Font::SmallBold || shape.font == Font::Title;
+  const bool mono = isMono(shape.font), bold = isBold(shape.font);
   const float em = (heightOf(shape.font) + (mono ? 0.4F : 1.F)) / kEmsInLine;
   // A line keeps its width, so that a reader who lacks the font sees no words run into each other.
   const std::string place =

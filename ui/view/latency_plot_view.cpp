@@ -107,7 +107,9 @@ void drawLatencyPlot(Canvas& canvas, Rect area, const PlottedSeries& shown) {
   if (!plot.previous.cells.empty()) keys.emplace_back(shown.previousTitle, kPreviousRun);
   Rect legend = area.takeBottom(keys.empty() ? 0 : 18);
   area.takeBottom(18);
-  const Rect labels = area.takeLeft(46, 5), bars = area.takeRight(area.w / 5, 10);
+  const std::optional<Rect>& axis = shown.timeAxis;
+  const Rect labels = area.takeLeft(axis ? axis->x - area.x - 5 : 46, 5);
+  const Rect bars = area.takeRight(axis ? area.right() - axis->right() - 10 : area.w / 5, 10);
   captions.takeLeft(labels.w, 5);
   canvas.text(captions.takeRight(bars.w), say("latency.histogram", "histogram"), kCaptionPen);
   canvas.text(captions,

@@ -17,11 +17,35 @@ bool showsScene(const Lesson& lesson, Scene scene) {
   return std::find(scenes.begin(), scenes.end(), scene) != scenes.end();
 }
 
-// What another scene shows larger is not shown twice.
+// Whether any stop points at one of these, or lights the places that findRunnable looks at.
+bool guideNeeds(const Lesson& lesson, std::initializer_list<std::string_view> anchors) {
+  for (const FoundStop& stop : lesson.stops()) {
+    if (stop.check) return true;
+    for (const std::string& name : stop.written->point) {
+      if (std::find(anchors.begin(), anchors.end(), stop.filled(name)) != anchors.end()) return true;
+    }
+  }
+  return false;
+}
+
+// What neither the run nor the guide uses is put away, and what another scene shows larger is not shown
+// twice.
 MachineParts machinePartsOf(Scene scene, const Lesson& lesson) {
+  constexpr std::size_t kFirstThreadAndSysmon = 2;
   MachineParts parts;
+  parts.globalQueue = guideNeeds(lesson, {"global_queue"});
+  parts.threads = guideNeeds(lesson, {"threads", "idle_threads", "sysmon", "M1"});
+  for (const std::size_t shown : lesson.stop().shown) {
+    const Lanes& lanes = lesson.player(shown).run().lanes();
+    parts.globalQueue |= lanes.counter(Gauge::Global).peak() > 0;
+    parts.threads |= lanes.of(Section::Ms).size() > kFirstThreadAndSysmon || lanes.has(Kind::Preempt);
+  }
   parts.netpoll = scene == Scene::Machine;
   parts.epoll = parts.netpoll && !showsScene(lesson, Scene::Kernel);
+  // Tokens glide on the way to a stop. At the stop, an arrow is drawn only for a move that it is about.
+  parts.move = lesson.atStop() && (lesson.stop().written->after > 0 || lesson.stop().written->at.empty())
+                   ? MoveArrow::None
+                   : MoveArrow::BetweenPlaces;
   return parts;
 }
 
@@ -29,6 +53,14 @@ std::vector<std::string> timelineRowsOf(const Lesson& lesson) {
   std::vector<std::string> rows;
   for (const std::string& row : lesson.stop().written->rows) rows.push_back(lesson.stop().filled(row));
   return rows;
+}
+
+// Above or below the latency plot, it leaves the width of that plot's histogram free.
+Timeline timelineOf(const Lesson& lesson, const Player& player, Rect area) {
+  if (showsScene(lesson, Scene::Latency)) area.takeRight(std::floor(area.w / 5));
+  Timeline timeline(player, area, timelineRowsOf(lesson));
+  for (const std::size_t shown : lesson.stop().shown) timeline.shareScalesWith(lesson.player(shown).run());
+  return timeline;
 }
 
 void drawSceneOfRun(Canvas& canvas, Rect area, Scene scene, const Lesson& lesson, const Player& player) {
@@ -45,7 +77,7 @@ void drawSceneOfRun(Canvas& canvas, Rect area, Scene scene, const Lesson& lesson
     case Scene::FindRunnable:
       return drawFindRunnable(canvas, area, player);
     case Scene::Timeline:
-      return Timeline(player, area, timelineRowsOf(lesson)).draw(canvas);
+      return timelineOf(lesson, player, area).draw(canvas);
     case Scene::Latency:
     case Scene::Causes:
     case Scene::Figures:
@@ -63,9 +95,15 @@ void drawLatencyOfRuns(Canvas& canvas, Rect area, const Lesson& lesson) {
   const bool compares = other != stop.shown.end();
   const LatencyPlot plot =
       plotLatency(figures, 0, compares ? lesson.player(*other).run().figures().get() : nullptr);
-  drawLatencyPlot(canvas, area,
-                  {plot, figures.series.front(), lesson.player().time(), nullptr,
-                   compares ? titleOfRun(lesson, stop.run) : "", compares ? titleOfRun(lesson, *other) : ""});
+  PlottedSeries plotted{plot,
+                        figures.series.front(),
+                        lesson.player().time(),
+                        nullptr,
+                        compares ? titleOfRun(lesson, stop.run) : "",
+                        compares ? titleOfRun(lesson, *other) : ""};
+  if (showsScene(lesson, Scene::Timeline))
+    plotted.timeAxis = timelineOf(lesson, lesson.player(), area).plot();
+  drawLatencyPlot(canvas, area, plotted);
   std::erase_if(canvas.hits, [](const Hit& hit) { return hit.action.type == Action::Type::PickSample; });
   canvas.anchor("latency", area);
 }
@@ -109,6 +147,12 @@ float heightOfScene(Scene scene, const Lesson& lesson) {
       return shown.size() > 1 ? kEndlessHeight : kernelHeightFor(run);
   }
   unknownEnumerator();
+}
+
+float widthOfScene(Scene scene, const Lesson& lesson) {
+  constexpr float kDiagrams = 620, kTable = 780;
+  if (scene == Scene::Machine || scene == Scene::Procs) return machineWidthFor(lesson.player().run());
+  return scene == Scene::PollDesc || scene == Scene::Timeline ? kDiagrams : kTable;
 }
 
 void drawScene(Canvas& canvas, Rect area, std::optional<Scene> scene, const Lesson& lesson) {

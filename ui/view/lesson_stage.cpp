@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "ui/view/lesson_view.hpp"
+#include "ui/view/magnifier.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -19,6 +20,7 @@ struct StagePlan {
   std::vector<std::pair<std::optional<Scene>, Rect>> scenes;
   Rect captionRoom;
   float captionWidth = 0, captionHeight = 0;
+  bool magnified = false;  // the scenes, but not the code beside them
 };
 
 std::vector<Rect> anchorsNamed(const Canvas& canvas, const std::string& name) {
@@ -72,13 +74,17 @@ StagePlan planStage(const Canvas& canvas, Rect stage, const Lesson& lesson) {
   // Scenes that want more than there is all give up the same share.
   const float room = stage.h - reserved - kStageGap * static_cast<float>(scenes.size());
   std::vector<float> heights;
-  float wanted = 0;
+  float wanted = 0, widest = 0;
   for (const std::optional<Scene>& scene : scenes) {
     heights.push_back(std::min(scene ? heightOfScene(*scene, lesson) : kEndlessHeight, room));
     wanted += heights.back();
+    widest = std::max(widest, scene ? widthOfScene(*scene, lesson) : stage.w);
   }
+  plan.magnified = wanted * kMagnification <= room && widest * kMagnification <= stage.w;
+  const float factor = plan.magnified ? kMagnification : std::min(room / wanted, 1.F);
   for (std::size_t index = 0; index < scenes.size(); ++index) {
-    const float height = std::floor(heights[index] * std::min(room / wanted, 1.F));
+    const float height =
+        plan.magnified ? std::ceil(heights[index] * factor) : std::floor(heights[index] * factor);
     plan.scenes.emplace_back(scenes[index], stage.takeTop(height, kStageGap));
     if (index == 0) plan.captionRoom = stage.takeTop(reserved, kStageGap);
   }
@@ -138,7 +144,12 @@ void drawStage(Canvas& canvas, Rect stage, const Lesson& lesson) {
   const StagePlan plan = planStage(canvas, stage, lesson);
   const std::size_t firstShape = canvas.shapes.size();
   if (plan.code.w > 0) drawScene(canvas, plan.code, Scene::Code, lesson);
-  for (const auto& [scene, area] : plan.scenes) drawScene(canvas, area, scene, lesson);
+  for (const auto& [scene, area] : plan.scenes) {
+    const auto draw = [&lesson, shown = scene](Canvas& into, Rect room) {
+      drawScene(into, room, shown, lesson);
+    };
+    plan.magnified ? drawMagnified(canvas, area, draw) : draw(canvas, area);
+  }
   if (!lesson.atStop()) return;
 
   const std::vector<Rect> lit = litRects(canvas, lesson);

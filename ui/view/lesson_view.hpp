@@ -21,6 +21,8 @@ namespace gmpsim::ui {
 // lesson_scenes.cpp
 // What the scene would like; it can be drawn in less.
 float heightOfScene(Scene scene, const Lesson& lesson);
+// The least at which it leaves nothing out.
+float widthOfScene(Scene scene, const Lesson& lesson);
 // Of all the runs that the stop shows. With no scene, what they are doing.
 void drawScene(Canvas& canvas, Rect area, std::optional<Scene> scene, const Lesson& lesson);
 

@@ -14,6 +14,15 @@ bool mayBreakBetween(char32_t before, char32_t after) {
   return isIdeographic(before) || isIdeographic(after);
 }
 
+// Whether the space at `at` stands between a number and its unit, as in "18.3 ms".
+bool partsQuantity(std::string_view text, std::size_t at) {
+  if (text[at] != ' ' || text[at - 1] < '0' || text[at - 1] > '9') return false;
+  const std::string_view rest = text.substr(at + 1);
+  const std::string_view word = rest.substr(0, rest.find_first_not_of("nmusBKMGi"));
+  const bool isWhole = word.size() == rest.size() || rest[word.size()] < 'a' || rest[word.size()] > 'z';
+  return isWhole && (word.ends_with('s') || word.ends_with('B'));
+}
+
 }  // namespace
 
 char32_t characterAt(std::string_view text, std::size_t at) {
@@ -41,7 +50,8 @@ std::size_t lastBreak(std::string_view text, std::size_t most) {
     if (continuesCharacter(text[at])) continue;
     std::size_t before = at - 1;
     while (before > 0 && continuesCharacter(text[before])) --before;
-    if (mayBreakBetween(characterAt(text, before), characterAt(text, at))) return at;
+    if (mayBreakBetween(characterAt(text, before), characterAt(text, at)) && !partsQuantity(text, at))
+      return at;
   }
   return 0;
 }

@@ -45,6 +45,13 @@ float machineHeightFor(const Run& run, MachineParts parts) {
          withGap(pollerHeight(run, parts));
 }
 
+float machineWidthFor(const Run& run) {
+  constexpr std::int64_t kFewTokens = 6;
+  constexpr float kRoomyMachine = 830;
+  const auto peak = [&run](Gauge gauge) { return run.lanes().counter(gauge).peak(); };
+  return std::max(peak(Gauge::Runnable), peak(Gauge::OpenFds)) <= kFewTokens ? kNarrowMachine : kRoomyMachine;
+}
+
 void drawMachine(Canvas& canvas, Rect area, const Player& player, MachineParts parts) {
   MachineView(canvas, player, parts).draw(area);
 }

@@ -15,6 +15,9 @@
 
 namespace gmpsim::ui {
 
+// Which moves get an arrow. BetweenPlaces leaves out those that come from the row "In transit".
+enum class MoveArrow : std::uint8_t { Any, BetweenPlaces, None };
+
 // Which groups are shown. The Ps always are.
 struct MachineParts {
   bool globalQueue = true;
@@ -22,11 +25,14 @@ struct MachineParts {
   bool waits = true;    // channels, mutexes and the like, and the heap
   bool netpoll = true;  // the pollDescs, and the epoll card with them
   bool epoll = true;
+  MoveArrow move = MoveArrow::Any;
 };
 
 // It is meant for 400 units of width or more.
 void drawMachine(Canvas& canvas, Rect area, const Player& player, MachineParts parts = {});
 // The height at which it shows, with ease, all that this run has. One or two Ps can always do with 300.
 float machineHeightFor(const Run& run, MachineParts parts = {});
+// The same for the width.
+float machineWidthFor(const Run& run);
 
 }  // namespace gmpsim::ui

@@ -109,11 +109,12 @@ void MachineView::drawTransit(Rect row) {
     tokens(group, gs, Ref::Type::G, "");
   }
   if (unshown > 0) canvas_.text(row, moreText(unshown), kCaptionPen);
-  transitExit_ = row.takeLeft(gWidth_);
+  if (parts_.move == MoveArrow::Any) transitExit_ = row.takeLeft(gWidth_);
 }
 
 void MachineView::drawMove() {
-  if (player_.check()) return;  // the event is then merely the latest, and not what the check did
+  // At a check the event is merely the latest, and not what the check did.
+  if (player_.check() || parts_.move == MoveArrow::None) return;
   const Event& event = player_.event();
   const auto queue = [this](Queue which, PId owner) {
     return rectIn(queues_, which >= Queue::Global ? std::pair(Queue::Global, kNoP) : std::pair(which, owner));

@@ -262,8 +262,9 @@ void MachineView::drawTimers(Rect room, const PInfo& p) {
   const Duration left = found->second.front().when - player_.time();
   const std::string due =
       left <= 0 ? say("machine.timers.due", "due") : say("machine.timers.in", "in {}", formatDuration(left));
-  if (!narrow_)
-    canvas_.text(room.takeLeft(68, 2), due, {Font::Small, left <= 0 ? color::kWarning : color::kMuted});
+  if (!narrow_ || left <= 0)
+    canvas_.text(room.takeLeft(narrow_ ? labelWidth(due) : 68, 2), due,
+                 {Font::Small, left <= 0 ? color::kWarning : color::kMuted});
   const float reserve = canvas_.width(moreText(p.timers), Font::SmallBold) + kTokenGap;
   std::uint32_t shown = 0;
   for (const TimerInfo& timer : found->second) {

@@ -27,6 +27,7 @@ class MachineView : public TokenView {
     std::string tip;
     IdList gs;
     std::vector<std::string> anchors;
+    std::uint32_t filled = 0, cells = 0;  // of a channel's buffer
   };
 
   // machine.cpp
@@ -60,7 +61,9 @@ class MachineView : public TokenView {
   [[nodiscard]] std::string procTip(const PInfo& p) const;
 
   // machine_waits.cpp
+  [[nodiscard]] WaitList channelList(const ChannelInfo& channel, bool senders, IdList gs) const;
   [[nodiscard]] std::vector<WaitList> waitLists() const;
+  void drawWaitList(Rect rect, const WaitList& group);
   void drawWaits(Rect area);
   void drawHeap(Rect rect);
 

@@ -1,5 +1,6 @@
 // The places of the machine view in which goroutines wait: channels, mutexes and the like; and the heap.
 #include "core/base/text.hpp"
+#include "report/code/positions.hpp"
 #include "report/message.hpp"
 #include "ui/model/tones.hpp"
 #include "ui/view/machine_view.hpp"
@@ -19,7 +20,37 @@ std::string holdersText(const MutexInfo& mutex) {
 
 std::string waitAnchor(WaitReason reason) { return "waits." + nameOf(reason); }
 
+// Events do not record it, so it is known only if the trace carries its scenario.
+std::optional<std::uint32_t> capacityOf(const Run& run, const std::string& name) {
+  if (run.code() == nullptr) return std::nullopt;
+  const Scenario& scenario = run.code()->scenario;
+  for (const ChannelSpec& channel : scenario.channels) {
+    if (scenario.names[channel.name] == name) return channel.capacity;
+  }
+  return std::nullopt;
+}
+
+std::string channelTitle(const ChannelInfo& channel, const std::string& name,
+                         std::optional<std::uint32_t> capacity) {
+  if (channel.closed) return say("machine.channel.closed", "chan {}: closed", name);
+  if (!capacity) return say("machine.channel.buffered", "chan {}: {} buffered", name, channel.length);
+  if (capacity == 0) return say("machine.channel.unbuffered", "chan {}: unbuffered", name);
+  return say("machine.channel.filled", "chan {}: {} of {} buffered", name, channel.length, *capacity);
+}
+
 }  // namespace
+
+MachineView::WaitList MachineView::channelList(const ChannelInfo& channel, bool senders, IdList gs) const {
+  const std::string name = run_.name(channel.name);
+  const std::optional<std::uint32_t> capacity = capacityOf(run_, name);
+  return {channelTitle(channel, name, capacity),
+          senders ? say("machine.channel.senders", "A channel, and the goroutines that wait to send.")
+                  : say("machine.channel.receivers", "A channel, and the goroutines that wait to receive."),
+          std::move(gs),
+          {"channel." + name, waitAnchor(WaitReason::ChanSend), waitAnchor(WaitReason::ChanRecv)},
+          channel.length,
+          capacity.value_or(0)};
+}
 
 std::vector<MachineView::WaitList> MachineView::waitLists() const {
   auto rest = waiting_;
@@ -31,14 +62,8 @@ std::vector<MachineView::WaitList> MachineView::waitLists() const {
   state_.channels().forEach([&](const ChannelInfo& channel) {
     if (groups.size() >= IdList::kKept) return;
     const bool senders = rest.contains({WaitReason::ChanSend, channel.name});
-    const std::string name = run_.name(channel.name);
-    groups.push_back(
-        {channel.closed ? say("machine.channel.closed", "chan {}: closed", name)
-                        : say("machine.channel.buffered", "chan {}: {} buffered", name, channel.length),
-         senders ? say("machine.channel.senders", "A channel, and the goroutines that wait to send.")
-                 : say("machine.channel.receivers", "A channel, and the goroutines that wait to receive."),
-         claim(senders ? WaitReason::ChanSend : WaitReason::ChanRecv, channel.name),
-         {"channel." + name, waitAnchor(WaitReason::ChanSend), waitAnchor(WaitReason::ChanRecv)}});
+    groups.push_back(channelList(channel, senders,
+                                 claim(senders ? WaitReason::ChanSend : WaitReason::ChanRecv, channel.name)));
   });
   state_.mutexes().forEach([&](const MutexInfo& mutex) {
     if (groups.size() >= IdList::kKept) return;
@@ -66,15 +91,17 @@ std::vector<MachineView::WaitList> MachineView::waitLists() const {
   own.ids.insert(own.ids.end(), workers.ids.begin(), workers.ids.end());
   own.size += workers.size;
   for (auto& [key, gs] : rest) {
-    const std::string object = key.second == 0 ? "" : " " + run_.name(key.second);
-    WaitList group{say("machine.waits.parked", "Parked: {}", waitText(key.first) + object),
-                   say("machine.waits.parked_tip", "Goroutines that are parked, by what they wait for."),
-                   std::move(gs),
-                   {waitAnchor(key.first)}};
     // The fold knows a channel only once a value has passed through it.
-    if (key.first == WaitReason::ChanSend || key.first == WaitReason::ChanRecv)
-      group.anchors.push_back("channel." + run_.name(key.second));
-    groups.push_back(std::move(group));
+    const bool sends = key.first == WaitReason::ChanSend;
+    if (key.second != 0 && (sends || key.first == WaitReason::ChanRecv)) {
+      groups.push_back(channelList({.name = key.second}, sends, std::move(gs)));
+      continue;
+    }
+    const std::string object = key.second == 0 ? "" : " " + run_.name(key.second);
+    groups.push_back({say("machine.waits.parked", "Parked: {}", waitText(key.first) + object),
+                      say("machine.waits.parked_tip", "Goroutines that are parked, by what they wait for."),
+                      std::move(gs),
+                      {waitAnchor(key.first)}});
   }
   if (own.size > 0) {
     groups.push_back({say("machine.waits.own", "The runtime's own"),
@@ -115,13 +142,24 @@ void MachineView::drawWaits(Rect area) {
     Rect line = area.takeTop(height, kGap);
     for (const std::size_t end = groups.size() * (row + 1) / rows; next < end; ++next) {
       const float width = (line.w + kGap) / static_cast<float>(end - next) - kGap;
-      const WaitList& group = groups[next];
-      const Rect rect = line.takeLeft(width, kGap);
-      for (const std::string& anchor : group.anchors) canvas_.anchor(anchor, rect);
-      tokens(card(rect, "", {group.title}, group.tip), group.gs, Ref::Type::G,
-             say("machine.waits.empty", "nobody waits"));
+      drawWaitList(line.takeLeft(width, kGap), groups[next]);
     }
   }
+}
+
+// A small buffer is drawn cell by cell, before the goroutines that wait.
+void MachineView::drawWaitList(Rect rect, const WaitList& group) {
+  for (const std::string& anchor : group.anchors) canvas_.anchor(anchor, rect);
+  Rect room = card(rect, "", {group.title}, group.tip);
+  if (group.cells > 0 && static_cast<float>(group.cells) * (kToken + kTokenGap) <= room.w / 3) {
+    for (std::uint32_t cell = 0; cell < group.cells; ++cell) {
+      const Rect box = room.takeLeft(kToken, kTokenGap).takeTop(kToken);
+      canvas_.outline(box, color::kMuted, 3);
+      if (cell < group.filled) canvas_.box(box.inset(3, 3), color::kAccent, 2);
+    }
+    room.takeLeft(2 * kGap);
+  }
+  tokens(room, group.gs, Ref::Type::G, say("machine.waits.empty", "nobody waits"));
 }
 
 void MachineView::drawHeap(Rect rect) {

@@ -265,15 +265,17 @@ std::string pollDescFacts(const PdInfo& pd) {
 }
 
 void drawPollDescHeading(Canvas& canvas, Rect heading, Font font, const Lane* lane, const PdInfo* pd) {
-  const Pen pen{font, color::kFaint, Align::Right};
+  const Pen pen{font, color::kMuted, Align::Right};
   if (lane == nullptr) {
     canvas.put(heading, "pollDesc", kHeadingPen);
     canvas.text(heading, say("poll_desc.no_socket", "no socket has been opened yet"), pen);
     return;
   }
   canvas.put(heading, say("poll_desc.heading", "pollDesc of {}", refText(lane->ref)), kHeadingPen);
-  canvas.text(heading, pd == nullptr ? say("poll_desc.not_open", "not open now") : pollDescFacts(*pd), pen);
+  const float width = canvas.text(
+      heading, pd == nullptr ? say("poll_desc.not_open", "not open now") : pollDescFacts(*pd), pen);
   if (pd == nullptr) return;
+  canvas.anchor("fdseq", Rect(heading).takeRight(width).inset(-2, 2));
   canvas.tip(heading, say("poll_desc.facts.tip",
                           "Sockets reuse pollDescs, and this is number {}. Its fdseq rises at each reuse, so "
                           "that a late event for an earlier socket can be told apart.",

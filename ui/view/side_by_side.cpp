@@ -14,6 +14,7 @@ namespace {
 
 constexpr float kSideGap = 6;
 constexpr float kRoomySideHeight = 420;  // from here on, the title and the figures are larger
+constexpr float kLeastHeightForAll = 340;
 
 // The selection and the cursor are the first run's, in which G5 or event 100 is something else.
 void disown(std::span<Shape> shapes, std::span<Hit> hits) {
@@ -36,14 +37,16 @@ void drawSideEnding(Canvas& canvas, Rect row, const Run& run) {
 }  // namespace
 
 void drawSideBySide(Canvas& canvas, Rect area, std::span<const SideRun> runs, const SceneFunction& detail) {
-  constexpr float kNarrowestFigure = 124, kLeastStrip = 16, kRuler = 18;
+  constexpr float kNarrowestFigure = 124, kLeastStrip = 16, kRuler = 20;
   if (runs.empty()) return;
   const auto count = static_cast<float>(runs.size());
   const bool roomy = area.h >= kRoomySideHeight;
   const float share = detail != nullptr ? 0.16F : roomy ? 0.36F : 0.26F;
   const float strips =
       std::max(std::min(area.h * share, sideStripsHeight(runs)), kRuler + kLeastStrip * count);
-  drawSideStrips(canvas, area.takeBottom(std::floor(strips), kSideGap), runs);
+  // A low area has room only for the scenes that were asked for.
+  const bool bare = detail != nullptr && area.h < kLeastHeightForAll;
+  if (!bare) drawSideStrips(canvas, area.takeBottom(std::floor(strips), kSideGap), runs);
 
   const float width = std::floor((area.w - kSideGap * (count - 1)) / count);
   const float padding = detail != nullptr ? 4 : 8;
@@ -68,7 +71,7 @@ void drawSideBySide(Canvas& canvas, Rect area, std::span<const SideRun> runs, co
     canvas.text(title, runs[index].title, {large ? Font::Large : Font::Bold, color::kText});
     const Rect ending = room.takeTop(anyEnded ? heightOf(Font::SmallBold) : 0, 1);
     if (hasEnded(player)) drawSideEnding(canvas, ending, player.run());
-    figures.push_back(room.takeBottom(static_cast<float>(lines) * (roomy ? 22.F : 19.F), 3));
+    if (!bare) figures.push_back(room.takeBottom(static_cast<float>(lines) * (roomy ? 22.F : 19.F), 3));
 
     const std::size_t shapes = canvas.shapes.size();
     // A paragraph puts its tip first, so the hits of a column are gathered apart.
@@ -82,7 +85,7 @@ void drawSideBySide(Canvas& canvas, Rect area, std::span<const SideRun> runs, co
     if (index > 0) disown(std::span(canvas.shapes).subspan(shapes), canvas.hits);
     canvas.hits.insert(canvas.hits.begin(), earlier.begin(), earlier.end());
   }
-  drawSideFigures(canvas, figures, runs, lines);
+  if (!bare) drawSideFigures(canvas, figures, runs, lines);
 }
 
 }  // namespace gmpsim::ui

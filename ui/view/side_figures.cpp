@@ -17,9 +17,11 @@ struct SideFigure {
 // Those that are ever more than 0, so that none appears in the middle of a run.
 std::vector<SideFigure> sideFiguresOf(std::span<const SideRun> runs) {
   std::int64_t syscalls = 0, eagains = 0, polls = 0;
-  bool requests = false, failures = false;
+  bool requests = false, failures = false, blocks = false, holds = false;
   for (const SideRun& run : runs) {
     const RunFigures& whole = *run.player->run().figures();
+    blocks |= run.player->run().header().policy.ioModel == IoModel::Blocking;
+    holds |= run.player->run().lanes().has(Kind::Hold);
     syscalls += whole.summary.syscalls.total();
     eagains += whole.summary.eagains.total();
     polls += whole.summary.netpoll.polls.total();
@@ -31,18 +33,22 @@ std::vector<SideFigure> sideFiguresOf(std::span<const SideRun> runs) {
   }
   std::vector<SideFigure> figures{
       {"threads", &RunningFigures::threads, say("beside.figure.threads", "threads"),
-       say("beside.figure.threads_tip", "The threads that exist now, sysmon included."), false},
-      {"cpu", &RunningFigures::busy, say("beside.figure.busy", "busy time"),
-       say("beside.figure.busy_tip",
-           "The CPU time that the threads have spent awake so far. The Summary's CPU time is more, as it "
-           "also "
-           "has sysmon and the kernel's work to wake threads.")}};
+       say("beside.figure.threads_tip", "The threads that exist now, sysmon included."), false}};
+  // A hold stands for any delay at all, so what it adds to the busy time means nothing.
+  if (!holds) {
+    figures.push_back(
+        {"cpu", &RunningFigures::busy, say("beside.figure.busy", "busy time"),
+         say("beside.figure.busy_tip",
+             "The CPU time that the threads have spent awake so far. The Summary's CPU time is more, as it "
+             "also has sysmon and the kernel's work to wake threads.")});
+  }
   if (syscalls > 0) {
     figures.push_back({"syscalls", &RunningFigures::syscalls, say("beside.figure.syscalls", "syscalls"),
                        say("beside.figure.syscalls_tip",
                            "The system calls that goroutines have made so far, such as read and write.")});
   }
-  if (eagains > 0) {
+  // A blocking call is modelled as an attempt and a wait, but the real one never gives EAGAIN.
+  if (eagains > 0 && !blocks) {
     figures.push_back({"eagains", &RunningFigures::eagains, "EAGAIN",
                        say("beside.figure.eagains_tip",
                            "The system calls so far that did nothing, as the socket was not ready."),

@@ -9,7 +9,7 @@
 namespace gmpsim::ui {
 namespace {
 
-constexpr float kStripRuler = 18, kStripGap = 4;
+constexpr float kStripRuler = 20, kStripGap = 4;
 constexpr float kThinnestLane = 1.5F, kNamedLane = 14, kTallestLane = 22;
 constexpr std::size_t kMostStripLanes = 128;
 
@@ -98,7 +98,8 @@ void drawSideStrips(Canvas& canvas, Rect area, std::span<const SideRun> runs) {
     widest = std::max(widest, canvas.width(run.title, Font::SmallBold));
     now = std::max(now, run.player->time());
   }
-  const Rect titles = area.takeLeft(std::min(std::ceil(widest), area.w / 3), 4);
+  const float clock = canvas.widthWithAnyDigits(formatInstant(sharedView(runs).to), Font::Bold) - kLaneNames;
+  const Rect titles = area.takeLeft(std::min(std::ceil(std::max(widest, clock)), area.w / 3), 4);
   const Rect names = area.takeLeft(kLaneNames, 4);
   const Rect plot = area;
   const Period view = sharedView(runs);

@@ -288,6 +288,7 @@ void drawTrack(Canvas& canvas, Rect row, const Track& track, Period view,
 void Timeline::drawCounter(Canvas& canvas, const Row& row) const {
   const Counter& counter = run_.lanes().counter(row.count);
   const CounterStyle style = counterStyle(row.count);
+  const std::int64_t top = std::max({counter.peak(), row.leastTop, std::int64_t{1}});
   const auto shown = [&row](std::int64_t value) {
     return row.count == Gauge::Heap ? formatBytes(value) : formatCount(value);
   };
@@ -297,11 +298,11 @@ void Timeline::drawCounter(Canvas& canvas, const Row& row) const {
                   3);
   canvas.text(label, style.name, kNotePen);
   canvas.tip(label, say("timeline.counter_tip", "{}: the value at the cursor. The lane's top is {}.",
-                        style.name, shown(counter.peak())));
+                        style.name, shown(top)));
   canvas.line({plot_.x, row.rect.bottom()}, {plot_.right(), row.rect.bottom()}, color::kLine);
 
   const auto heightFor = [&](std::int64_t value) {
-    return std::ceil(row.rect.h * static_cast<float>(value) / static_cast<float>(counter.peak()));
+    return std::ceil(row.rect.h * static_cast<float>(value) / static_cast<float>(top));
   };
   // Solid up to the least value in a column, and faint from there to the greatest.
   const auto flush = [&](Period range, float low, float high) {

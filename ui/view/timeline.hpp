@@ -45,6 +45,8 @@ class Timeline {
   // Its anchors are timeline, cursor, gc, quota, lane.P0 and counter.heap.
   Timeline(const Player& player, Rect area, const std::vector<std::string>& rows);
   static float heightFor(const Run& run, const std::vector<std::string>& rows);
+  // Makes each counter's lane reach as high as it does in that run, so that the two can be compared.
+  void shareScalesWith(const Run& other);
 
   void draw(Canvas& canvas) const;
 
@@ -62,6 +64,7 @@ class Timeline {
     const Lane* lane = nullptr;
     Gauge count = Gauge::Runnable;
     Rect rect;
+    std::int64_t leastTop = 0;  // of a counter's scale
   };
 
   static std::vector<Row> rowsNamed(const Run& run, const std::vector<std::string>& names);

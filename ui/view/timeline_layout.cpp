@@ -9,7 +9,9 @@
 namespace gmpsim::ui {
 namespace {
 
-constexpr float kScenePitch = 36;
+// Of a row of a scene. A counter shows its value by its height, so it gets more.
+float scenePitch(const Lane* lane) { return lane != nullptr ? 36 : 72; }
+
 constexpr float kFoldBelow = 3;
 constexpr std::size_t kLongSection = 12;  // rows: such a section goes last, not to bury the others
 
@@ -104,19 +106,30 @@ float Timeline::heightFor(const Run& run, const std::vector<std::string>& rows) 
   const Lanes& lanes = run.lanes();
   const std::array bands{lanes.marking.size() + lanes.stops.size() > 0, lanes.gcLimits.size() > 0,
                          lanes.throttles.size() > 0};
-  return kRulerHeight + kLanePitch * static_cast<float>(std::count(bands.begin(), bands.end(), true)) +
-         kScenePitch * static_cast<float>(rowsNamed(run, rows).size());
+  float height = kRulerHeight + kLanePitch * static_cast<float>(std::count(bands.begin(), bands.end(), true));
+  for (const Row& row : rowsNamed(run, rows)) height += scenePitch(row.lane);
+  return height;
+}
+
+void Timeline::shareScalesWith(const Run& other) {
+  for (Row& row : shown_) row.leastTop = std::max(row.leastTop, other.lanes().counter(row.count).peak());
 }
 
 Timeline::Timeline(const Player& player, Rect area, const std::vector<std::string>& rows)
     : player_(player), run_(player.run()), view_(player.view()), shown_(rowsNamed(run_, rows)) {
   layBands(area);
-  const auto fitting = static_cast<std::size_t>(lanes_.h / (heightOf(Font::Small) + 2));
+  constexpr float kLeastPitch = pitchOf(Font::Small);
+  const auto fitting = static_cast<std::size_t>(lanes_.h / kLeastPitch);
   shown_.resize(std::min(shown_.size(), fitting));
+  // Each row has its least height, and the same share of what more it would like.
+  float wanted = 0;
+  for (const Row& row : shown_) wanted += scenePitch(row.lane) - kLeastPitch;
+  const float spare = lanes_.h - kLeastPitch * static_cast<float>(shown_.size());
   Rect room = lanes_;
-  const float pitch =
-      std::min(std::floor(room.h / std::max(static_cast<float>(shown_.size()), 1.F)), kScenePitch);
-  for (Row& row : shown_) row.rect = room.takeTop(pitch).inset(0, 1);
+  for (Row& row : shown_) {
+    const float more = (scenePitch(row.lane) - kLeastPitch) * std::min(spare / wanted, 1.F);
+    row.rect = room.takeTop(kLeastPitch + std::floor(more)).inset(0, 1);
+  }
 }
 
 Timeline::Timeline(const Session& session, Rect area, std::size_t scroll)

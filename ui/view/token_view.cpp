@@ -4,6 +4,7 @@
 
 #include "core/base/text.hpp"
 #include "report/message.hpp"
+#include "report/terms.hpp"
 #include "ui/model/holds.hpp"
 #include "ui/model/tones.hpp"
 
@@ -75,7 +76,13 @@ void TokenView::gToken(Rect rect, GId id, bool named) {
   const Ref ref = Ref::g(id);
   const ToneStyle& style = styleOf(toneOf(*g));
   const std::string title = run_.title(ref);
-  const std::string label = named ? canvas_.shortened(title, Font::SmallBold, rect.w - 12) : refText(ref);
+  std::string label = named ? canvas_.shortened(title, Font::SmallBold, rect.w - 12) : refText(ref);
+  if (named && g->working && g->gcRole <= GcRole::Idle) {
+    const std::string role = termFor(g->gcRole);
+    label =
+        fitting({say("machine.gc_worker", "{} GC, {}", refText(ref), role), refText(ref) + " " + role, label},
+                Font::SmallBold, rect.w - 12);
+  }
   canvas_.token(rect, label, style.fill, style.label, rect.h / 2, glider(ref));
   if (g->inferred) canvas_.hatch(rect.inset(rect.h / 4, 1), withAlpha(color::kWhite, 0x70));
   place(ref, rect,

@@ -8,7 +8,7 @@ namespace gmpsim::ui {
 namespace {
 
 const char* patternFor(Font font) {
-  if (font == Font::Mono) return "DejaVu Sans Mono,monospace";
+  if (isMono(font)) return "DejaVu Sans Mono,monospace";
   return isBold(font) ? "Inter,DejaVu Sans,sans-serif:weight=180:width=87"
                       : "Inter,DejaVu Sans,sans-serif:weight=80:width=87";
 }

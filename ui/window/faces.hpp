@@ -19,8 +19,6 @@ struct FaceShare {
   bool tooLight = false;        // it stands in for a bold face, which many Chinese fonts lack
 };
 
-inline bool isBold(Font font) { return font == Font::Bold || font == Font::SmallBold || font == Font::Title; }
-
 // Gives each character to the best face that has it.
 std::vector<FaceShare> shareOut(Font font, std::set<ImWchar> characters);
 

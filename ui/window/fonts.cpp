@@ -47,7 +47,7 @@ void Fonts::need(std::string_view text, Font font) const {
 }
 
 float Fonts::size(Font font) const {
-  return std::round((heightOf(font) + (font == Font::Mono ? 0.F : 1.F)) * scale_);
+  return std::round((heightOf(font) + (isMono(font) ? 0.F : 1.F)) * scale_);
 }
 
 float Fonts::width(std::string_view text, Font font) const {
