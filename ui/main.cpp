@@ -30,7 +30,7 @@ void runProgram(WindowOptions options) {
                 picture);
   App app(window, session, options.scale);
   if (!options.screenshot.empty()) app.screenshot(options.screenshot, options.panel);
-  if (!options.animation.empty()) app.animate(options.animation, options.panel);
+  if (!options.animation.empty()) app.animate(options.animation, options.panel, options.hold);
   if (!picture) app.run(options.status);
 }
 

@@ -83,6 +83,9 @@ TEST_CASE("scripts can save a panel as PNG, as SVG and as an animation") {
                                   [](const ShownFrame& frame) { return frame.hundredths >= 100; });
   CHECK(held >= 2);
   CHECK(std::ssize(frames) > 2 * held);
+
+  REQUIRE(shell.run("gmpsim-ui two.json --step decision --hold 500ms --animation brisk.gif").status == 0);
+  for (const ShownFrame& frame : framesOfGif(shell.path("brisk.gif"))) CHECK(frame.hundredths < 100);
 }
 
 TEST_CASE("a picture that cannot be made ends with status 2 and no file") {

@@ -236,6 +236,7 @@ void readOption(WindowOptions& options, const std::string& name, const std::stri
     throw Error("write a name that ends in .gif");
   if (name == "animation") options.animation = value;
   if (name == "panel") options.panel = value;
+  if (name == "hold") options.hold = parseTime(value);
   if (name == "theme") options.theme = enumeratorNamed<Theme>(value);
   if (name == "status") options.status = value;
   if (name == "source" && !isFolder(value)) throw Error("there is no such folder");
@@ -290,6 +291,7 @@ Opens a scenario, a trace (.gmpt, .jsonl) or a Go execution trace; with no FILE,
   --screenshot FILE  Saves a picture of the window, as PNG or .svg, and ends; needs no display
   --animation GIF    The same for an animation of the --range, or of the steps after the cursor
   --panel NAME       Has those two show only that panel, such as machine or timeline
+  --hold TIME        The longest that the animation rests on one step (12s)
   --present          Shows one scene at a time, with large tokens and text
   --theme THEME      dark or light
   --size WxH         The window's size in pixels
@@ -330,7 +332,7 @@ WindowOptions parseOptions(std::vector<std::string> arguments) {
   for (const auto& action : kActionOptions) known.push_back({action.first, required_argument, nullptr, 0});
   for (const char* name : {"screenshot", "size", "scale", "status", "source", "from", "until", "lang"})
     known.push_back({name, required_argument, nullptr, 0});
-  for (const char* name : {"animation", "panel", "theme"})
+  for (const char* name : {"animation", "panel", "hold", "theme"})
     known.push_back({name, required_argument, nullptr, 0});
   for (const char* name : {"help", "version", "present"}) known.push_back({name, no_argument, nullptr, 0});
   // getopt_long takes options that are alike in all but name for one, when it is given a prefix of them.

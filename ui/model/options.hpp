@@ -15,6 +15,7 @@ struct WindowOptions {
   std::string screenshot;
   std::string animation;
   std::string panel;  // that those two show; empty for the whole window
+  Duration hold = kLongestHold;
   std::string status;
   Theme theme = Theme::Dark;
   std::vector<std::string> sources;

@@ -87,9 +87,9 @@ void App::screenshot(const std::string& path, const std::string& panel) {
   writeWholeFile(path, pngOf(readDrawnPixels(whole, size.height)));
 }
 
-void App::animate(const std::string& path, const std::string& panel) {
+void App::animate(const std::string& path, const std::string& panel, Duration longestHold) {
   still_ = false;
-  camera_.take({PictureFormat::Gif, panel, path});
+  camera_.take({PictureFormat::Gif, panel, path, longestHold});
 }
 
 // Says whether anything is still moving.

@@ -36,7 +36,7 @@ class App {
   void keepTargets() { targets_.emplace(); }
   // Each throws Error. With no name of a panel, they show the whole window.
   void screenshot(const std::string& path, const std::string& panel = "");
-  void animate(const std::string& path, const std::string& panel = "");
+  void animate(const std::string& path, const std::string& panel = "", Duration longestHold = kLongestHold);
   // Builds one frame, without drawing it.
   void compose(const WindowInput& input);
 

@@ -128,7 +128,7 @@ void Camera::filmFrame() {
 // For as long as its new text takes to read. Where there is a narration or a caption, which are in large
 // letters, the labels round it are only glanced at.
 double Camera::holdShot() {
-  constexpr double kShortestSeconds = 1, kLongestSeconds = 12;
+  constexpr double kShortestSeconds = 1;
   std::set<std::string> large, plain;
   for (const Layer& layer : drawing_.layers) {
     for (const Shape& shape : layer.shapes) {
@@ -141,7 +141,8 @@ double Camera::holdShot() {
   std::string unread;
   for (const std::string& line : lines) unread += film_->read.contains(line) ? "" : line;
   film_->read = lines;
-  return std::clamp(readingSeconds(unread), kShortestSeconds, kLongestSeconds);
+  const double longest = static_cast<double>(film_->order.longestHold) / kSecond;
+  return std::min(std::max(readingSeconds(unread), kShortestSeconds), longest);
 }
 
 void Camera::beginFrame(FrameContext& frame) {
