@@ -104,12 +104,12 @@ float CodeScene::indentOf(const CodeLine& line, float room) const {
 // A line breaks after a space or an opening bracket, and goes on two levels further in.
 std::vector<CodeScene::Pieces> CodeScene::wrapped(const CodeLine& line, float room) const {
   room -= indentOf(line, room);
-  if (canvas_.width(line.text, Font::Mono) <= room) return {piecesOf(line.text)};
+  if (canvas_.width(line.text, Font::Mono) <= room) return {gmpsim::piecesOf(line.text)};
   std::vector<Pieces> rows;
   for (std::string_view rest = line.text; !rest.empty();) {
     std::size_t end = rest.size();
     if (rows.size() + 1 < kMostWraps && canvas_.width(rest, Font::Mono) > room) {
-      for (const CodePiece& piece : piecesOf(rest)) {
+      for (const CodePiece& piece : gmpsim::piecesOf(rest)) {
         const auto start = static_cast<std::size_t>(piece.text.data() - rest.data());
         const std::size_t gap =
             piece.syntax == Syntax::Plain ? piece.text.find_last_of(" (") : std::string_view::npos;
@@ -119,7 +119,7 @@ std::vector<CodeScene::Pieces> CodeScene::wrapped(const CodeLine& line, float ro
       }
     }
     if (rows.empty()) room -= canvas_.width("    ", Font::Mono);
-    rows.push_back(piecesOf(rest.substr(0, end)));
+    rows.push_back(gmpsim::piecesOf(rest.substr(0, end)));
     rest.remove_prefix(end);
   }
   return rows;
