@@ -82,6 +82,18 @@ std::string adviceName(const study::Advice& advice) {
   unknownEnumerator();
 }
 
+std::string noneHelpsText() {
+  return say("advice.none_helps", "None of these helps by more than the seeds differ.");
+}
+
+std::string headroomText(const study::Advices& advices) {
+  if (!advices.headroom) return "";
+  return advices.headroomIsLeast
+             ? say("advice.headroom_least", "It does not saturate at {:g} times the recorded load.",
+                   *advices.headroom)
+             : say("advice.headroom", "It saturates at {:.3g} times the recorded load.", *advices.headroom);
+}
+
 std::string advicesText(const study::Advices& advices, const std::string& trace) {
   if (advices.base.trust == study::Trust::None) return predictionText(advices.base, {});
   std::string text = changesTable(advices);
@@ -93,7 +105,7 @@ std::string advicesText(const study::Advices& advices, const std::string& trace)
   const auto best = std::find_if(advices.changes.begin(), advices.changes.end(),
                                  [&](const study::Advice& advice) { return advices.helps(advice); });
   if (best == advices.changes.end()) {
-    text += say("advice.none_helps", "None of these helps by more than the seeds differ.") + '\n';
+    text += noneHelpsText() + '\n';
   } else {
     std::string command = "gmpsim predict " + shellWord(trace);
     for (const std::string& argument : changeArguments(best->change))
@@ -104,12 +116,7 @@ std::string advicesText(const study::Advices& advices, const std::string& trace)
         printable(command));
   }
   if (advices.headroom) {
-    const std::string headline =
-        advices.headroomIsLeast
-            ? say("advice.headroom_least", "It does not saturate at {:g} times the recorded load.",
-                  *advices.headroom)
-            : say("advice.headroom", "It saturates at {:.3g} times the recorded load.", *advices.headroom);
-    text += fmt::format("\n{}\n{}", headline, curveTable(advices));
+    text += fmt::format("\n{}\n{}", headroomText(advices), curveTable(advices));
   }
   return fmt::format("{}\n{}", text, reservationsText(advices.base));
 }

@@ -26,7 +26,9 @@ struct Action {
     SortGroups,   // value: a column of the table of groups
     PickGroup,    // value: its index in Profiles::groups
     ShowAllTracks,
-    Predict,         // for the change as it stands
+    Predict,  // for the change as it stands
+    Advise,
+    TakeAdvice,      // value: its index in Advices::changes
     TakeBackChange,  // value: the index of a part of the change that is asked of a Go trace
     InsertStep,      // value: the Op whose example goes in at the editor's caret
     ToggleSection,   // value: a Section of the timeline

@@ -24,6 +24,8 @@ std::string stageText(JobStage stage) {
       return say("job.deriving", "Deriving a model");
     case JobStage::Predicting:
       return say("job.predicting", "Predicting");
+    case JobStage::Advising:
+      return say("job.advising", "Trying the likely changes and loads");
     case JobStage::SimulatingBaseline:
       return say("job.simulating_baseline", "Simulating the baseline");
     case JobStage::Saving:

@@ -32,6 +32,7 @@ enum class JobStage : std::uint8_t {
   RunningReal,
   Deriving,
   Predicting,
+  Advising,
   SimulatingBaseline,
   Saving
 };

@@ -26,9 +26,9 @@ std::shared_ptr<const Scenario> sharedScenarioOf(const study::Model& model, cons
 
 OutlookResult workOutStages(const OutlookRequest& request, JobControl& control) {
   const auto outlook = std::make_shared<Outlook>(request.earlier ? *request.earlier : Outlook());
+  const TraceSource source = [&](TraceSink& sink) { request.goTrace->sendTo(sink, control.progress); };
   if (!outlook->model) {
     enterUnlessCancelled(control, JobStage::Deriving);
-    const TraceSource source = [&](TraceSink& sink) { request.goTrace->sendTo(sink, control.progress); };
     outlook->model = std::make_shared<const study::Model>(study::deriveModel(source, request.origin));
   }
   if (!request.earlier || request.earlier->change != request.change) {
@@ -36,6 +36,11 @@ OutlookResult workOutStages(const OutlookRequest& request, JobControl& control) 
     outlook->change = request.change;
     outlook->scenario = sharedScenarioOf(*outlook->model, request.change);
     outlook->prediction = study::predict(*outlook->model, request.change, &control.progress);
+  }
+  if (request.withAdvice) {
+    enterUnlessCancelled(control, JobStage::Advising);
+    outlook->advices =
+        std::make_shared<const study::Advices>(study::advise(source, request.origin, {}, &control.progress));
   }
   if (!request.withRun) return {outlook};
 

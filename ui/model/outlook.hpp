@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "study/predict/predict.hpp"
+#include "study/predict/advise.hpp"
 #include "ui/model/diagnosis.hpp"
 
 namespace gmpsim::ui {
@@ -20,6 +20,8 @@ struct Outlook {
   std::shared_ptr<const Scenario> scenario;  // of the model with that change
   study::Prediction prediction;
   std::shared_ptr<const RunFigures> baseline;  // null until a predicted run has needed it
+  // Null until it is asked for. It is for the program as it was recorded, whatever the change.
+  std::shared_ptr<const study::Advices> advices;
 };
 
 struct OutlookRequest {
@@ -28,6 +30,7 @@ struct OutlookRequest {
   std::shared_ptr<const Outlook> earlier;  // or null; what still holds of it is kept
   study::Change change;
   bool withRun = false;
+  bool withAdvice = false;
 };
 
 struct OutlookResult {

@@ -180,7 +180,8 @@ class Session {
   void unpinRuns();
 
   // session_predictions.cpp
-  void startPrediction(const study::Change& change, bool withRun);
+  void startPrediction(const study::Change& change, bool withRun, bool withAdvice = false);
+  void takeAdvice(std::size_t index);
   void showOutlook(const OutlookResult& result);
   void togglePredictedRun();
 

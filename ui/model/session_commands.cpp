@@ -99,6 +99,12 @@ void Session::carryOut(const Action& action) {
     case Action::Type::Predict:
       predict([](study::Change& /*change*/) {});
       break;
+    case Action::Type::Advise:
+      if (document_.goTrace()) startPrediction(askedChange(), false, true);
+      break;
+    case Action::Type::TakeAdvice:
+      takeAdvice(index);
+      break;
     case Action::Type::TakeBackChange:
       predict([index](study::Change& change) {
         const std::vector<study::Change> parts = partsOf(change);

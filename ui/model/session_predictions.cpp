@@ -28,15 +28,22 @@ void Session::predict(const std::function<void(study::Change&)>& edit) {
 
 // The document takes a change only together with its prediction. So after a cancel or a mistake, the knobs go
 // back to the change that the figures are for.
-void Session::startPrediction(const study::Change& change, bool withRun) {
+void Session::startPrediction(const study::Change& change, bool withRun, bool withAdvice) {
   asked_ = {change, withRun};
   started_.insert(JobKind::Predict);
-  const OutlookRequest request{document_.goTrace(), fileNameOf(document_.path()), document_.outlook(), change,
-                               withRun};
+  const OutlookRequest request{
+      document_.goTrace(), fileNameOf(document_.path()), document_.outlook(), change, withRun, withAdvice};
   jobs_.start(JobKind::Predict, [this, request](JobControl& control) -> Jobs::Completion {
     const OutlookResult result = workOutOutlook(request, control);
     return [this, result] { showOutlook(result); };
   });
+}
+
+void Session::takeAdvice(std::size_t index) {
+  const Outlook* outlook = document_.outlook().get();
+  if (outlook == nullptr || !outlook->advices) return;
+  predict(
+      [advised = outlook->advices->changes.at(index).change](study::Change& change) { change = advised; });
 }
 
 void Session::showOutlook(const OutlookResult& result) {

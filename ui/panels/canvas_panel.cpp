@@ -21,6 +21,8 @@ std::string targetName(const Action& action) {
   if (action.type == Action::Type::ShowStop) return "stop" + std::to_string(action.value + 1);
   if (action.type == Action::Type::Answer) return "answer" + std::to_string(action.value + 1);
   if (action.type == Action::Type::PickCulprit) return "culprit" + std::to_string(action.value);
+  if (action.type == Action::Type::Advise) return "advise";
+  if (action.type == Action::Type::TakeAdvice) return "advice" + std::to_string(action.value);
   if (action.type == Action::Type::ShowPart) return "part" + std::to_string(action.value);
   if (action.type == Action::Type::PickProfile) return nameOf(static_cast<ProfileKind>(action.value));
   if (action.type == Action::Type::SortGroups) return "column" + std::to_string(action.value);

@@ -4,6 +4,7 @@
 #include "core/base/text.hpp"
 #include "report/message.hpp"
 #include "report/prediction_text.hpp"
+#include "ui/view/advice_view.hpp"
 #include "ui/view/views.hpp"
 
 namespace gmpsim::ui {
@@ -105,6 +106,7 @@ void viewPrediction(Canvas& canvas, Rect area, const Session& session) {
     column.paragraph(printable(warning), {Font::Small, color::kWarning});
   if (withChange)
     drawSentences(column, say("outlook.tail", "In a request of the slowest 1%"), movedCauses(prediction));
+  if (prediction.trust != study::Trust::None) drawAdvice(canvas, column, *outlook, working);
   drawSentences(column, say("outlook.caveats", "Of the trace"), ofTrace);
 }
 
