@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/size.hpp"
 #include "workload/scenario/loader.hpp"
 
 namespace gmpsim {
@@ -244,7 +245,7 @@ Pc CodePositions::successor(const CodePosition& g, const ev::Step& report) const
   }
   const auto onwards = [&]<class Step>([[maybe_unused]] const Step& typed) -> Pc {
     if constexpr (step::Branching<Step>) {
-      return report.value < typed.branches.size() ? typed.branches[report.value] : instruction.end;
+      return report.value < typed.branches.size() ? typed.branches[toSize(report.value)] : instruction.end;
     } else if constexpr (std::is_same_v<Step, step::Range>) {
       return report.value == 0 ? typed.exit : pc + 1;
     } else {

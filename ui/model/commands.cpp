@@ -6,6 +6,8 @@
 #include "core/base/enum.hpp"
 #include "report/message.hpp"
 #include "ui/model/action.hpp"
+#include "ui/model/platform.hpp"
+#include "ui/model/ref.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -51,7 +53,9 @@ std::string groupTitle(std::string_view group) {
 }
 
 std::string commandTip(UiCommand command) {
-  return say("window.command_tip", "{} ({})", commandTitle(command), infoOf(command).key());
+  const std::string key = platform::keyLabel(infoOf(command).key());
+  return key.empty() ? commandTitle(command)
+                     : say("window.command_tip", "{} ({})", commandTitle(command), key);
 }
 
 }  // namespace gmpsim::ui

@@ -215,7 +215,7 @@ std::optional<PollInView> pollAt(const Player& player, std::size_t mostEvents) {
   if (!at) return std::nullopt;
   PollInView poll{m, events[*at].as<ev::Poll>(), {}};
   const std::size_t end = std::min(*part + kPollReach, events.size());
-  while (poll.events.size() < std::min<std::size_t>(poll.poll.events, mostEvents)) {
+  while (poll.events.size() < std::min<std::uint64_t>(poll.poll.events, mostEvents)) {
     at = harvested.firstIn(events, *at + 1, end);
     if (!at) break;
     poll.events.push_back(events[*at].as<ev::PollEvent>());

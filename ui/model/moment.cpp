@@ -64,7 +64,7 @@ std::optional<OptionValues> editsOf(const Draft& draft) {
   return options;
 }
 
-void addFile(const Session& session, OptionValues& options) {
+void addFile(const Session& session, ScenarioText text, OptionValues& options) {
   const OpenDocument& document = session.document();
   const std::string path = resolvePath(".", document.path());
   const auto race = std::find_if(session.gallery().begin(), session.gallery().end(), [&](const auto& entry) {
@@ -75,11 +75,12 @@ void addFile(const Session& session, OptionValues& options) {
     options.emplace_back(kFileOption, path);
   } else if (race != session.gallery().end()) {
     options.emplace_back("race", race->guard);
-  } else {
+  } else if (text == ScenarioText::FromFile) {
     throw Error(say("moment.no_file", "No file holds this scenario yet. Save it first."));
   }
   // A race opens with its search begun.
-  if (document.searching() == saved) options.emplace_back("press", infoOf(UiCommand::Search).key());
+  const bool opensRace = !saved && race != session.gallery().end();
+  if (document.searching() != opensRace) options.emplace_back("press", infoOf(UiCommand::Search).key());
   const Run* recorded = document.goTrace() ? document.goTrace().get() : document.run().get();
   const TimeRange range = recorded == nullptr ? TimeRange() : recorded->header().range;
   if (range.from != 0) options.emplace_back("from", timeLiteral(range.from));
@@ -89,8 +90,8 @@ void addFile(const Session& session, OptionValues& options) {
     options.emplace_back("source", resolvePath(".", folder));
 }
 
-void addChanges(const OpenDocument& document, OptionValues& options) {
-  if (document.draft() != nullptr) {
+void addChanges(const OpenDocument& document, ScenarioText text, OptionValues& options) {
+  if (document.draft() != nullptr && text == ScenarioText::FromFile) {
     const OptionValues edits = editsOf(*document.draft()).value_or(OptionValues());
     options.insert(options.end(), edits.begin(), edits.end());
   }
@@ -143,12 +144,12 @@ void addPlace(const ViewState& view, const Player& player, OptionValues& options
 
 }  // namespace
 
-OptionValues momentOptions(const Session& session) {
+OptionValues momentOptions(const Session& session, ScenarioText text) {
   const ViewState& view = session.view();
   OptionValues options;
   if (!view.showGallery) {
-    addFile(session, options);
-    addChanges(session.document(), options);
+    addFile(session, text, options);
+    addChanges(session.document(), text, options);
     if (view.showGuide) {
       options.emplace_back("stop", std::to_string(session.stop() + 1));
     } else {

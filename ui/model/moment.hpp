@@ -14,8 +14,11 @@ class Session;
 using OptionValues = std::vector<std::pair<std::string, std::string>>;
 inline constexpr const char* kFileOption = "open";
 
-// In the order in which they must act. Throws Error if no file holds what is shown.
-OptionValues momentOptions(const Session& session);
+// A link carries the whole text of an edited scenario, and so needs neither a file nor --set for it.
+enum class ScenarioText : bool { FromFile, Carried };
+
+// In the order in which they must act. Throws Error if nothing holds what is shown.
+OptionValues momentOptions(const Session& session, ScenarioText text = ScenarioText::FromFile);
 // A sentence on what those options cannot bring back; empty if they miss nothing of the run.
 std::string momentGap(const Session& session);
 

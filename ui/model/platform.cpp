@@ -82,6 +82,8 @@ std::string outOfMemoryText() {
 
 bool hasFolders() { return true; }
 
+bool hasCatalogue(Language /*language*/) { return true; }
+
 bool offers(UiCommand /*command*/) { return true; }
 
 std::string keyLabel(std::string_view key) { return std::string(key); }

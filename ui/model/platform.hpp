@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "report/catalogue.hpp"
 #include "ui/model/commands.hpp"
 #include "ui/model/run.hpp"
 
@@ -26,6 +27,10 @@ std::string outOfMemoryText();
 // Whether the user's folders can be listed and written to. If not, a file is chosen in a dialog of the
 // system's, and what is saved becomes a download.
 bool hasFolders();
+
+// Whether that language's catalogue is at hand. If not, it is sent for, and the language changes when it
+// comes.
+bool hasCatalogue(Language language);
 
 // Whether the command can work here. Menus, buttons and the help leave the others out.
 bool offers(UiCommand command);

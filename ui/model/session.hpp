@@ -82,6 +82,7 @@ class Session {
   void invalidate() { ++revision_; }
   // The time under the pointer, while that is over the timeline. Keys zoom round it, and nothing draws it.
   void setPointerTime(std::optional<Time> time) { pointerTime_ = time; }
+  [[nodiscard]] bool pointsAtTimeline() const { return pointerTime_.has_value(); }
   void cancelJob() { jobs_.cancelForeground(); }
   // Throws Error if its catalogue cannot be read.
   void setLanguage(Language language);

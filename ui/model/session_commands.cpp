@@ -4,6 +4,7 @@
 #include "report/message.hpp"
 #include "report/verdict_text.hpp"
 #include "ui/model/lesson.hpp"
+#include "ui/model/platform.hpp"
 #include "ui/model/session.hpp"
 #include "ui/model/step_reference.hpp"
 
@@ -125,6 +126,7 @@ void Session::carryOut(const Action& action) {
 }
 
 bool Session::available(UiCommand command) const {
+  if (!platform::offers(command)) return false;
   switch (infoOf(command).needs) {
     case Needs::Nothing:
       return true;
@@ -249,6 +251,7 @@ void Session::toggleGallery() {
 }
 
 void Session::switchLanguage() {
+  if (!platform::hasCatalogue(languageAfter(view_.language()))) return;
   setLanguage(languageAfter(view_.language()));
   view_.notice = translationNote();
 }

@@ -3,10 +3,13 @@
 #include "core/base/text.hpp"
 #include "report/message.hpp"
 #include "report/narration/sentence.hpp"
+#include "ui/model/platform.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace gmpsim::ui {
 namespace {
+
+constexpr float kDownloadHeight = 90;
 
 struct DialogLook {
   std::string title;
@@ -64,10 +67,13 @@ void showUnsaved(FrameContext& frame, Rect area) {
 
 void Dialogs::show(FrameContext& frame, Rect window) {
   const Dialog wanted = frame.session.view().dialog;
+  if (wanted == Dialog::Open && !platform::hasFolders()) return;  // the system has its own
   const bool opening = wanted != shown_ && wanted != Dialog::None;
   shown_ = wanted;
   if (opening) begin(frame);
-  const DialogLook look = lookOf(wanted);
+  DialogLook look = lookOf(wanted);
+  const bool downloads = asksForFile(wanted) && !platform::hasFolders();
+  if (downloads) look.height = kDownloadHeight;
   const Rect rect = window.inset((window.w - look.width) / 2, (window.h - look.height) / 2);
   ImGui::SetNextWindowPos(frame.corner(rect));
   ImGui::SetNextWindowSize(frame.extent(rect));
@@ -88,7 +94,8 @@ void Dialogs::show(FrameContext& frame, Rect window) {
   if (wanted == Dialog::Unsaved) showUnsaved(frame, area);
   if (wanted == Dialog::FindTrack) showFindTrack(frame, area);
   if (wanted == Dialog::Breakpoint) showBreakpoint(frame, area);
-  if (asksForFile(wanted)) showFiles(frame, area);
+  if (downloads) showDownload(frame, area);
+  if (asksForFile(wanted) && !downloads) showFiles(frame, area);
   ImGui::EndPopup();
 }
 
@@ -186,6 +193,18 @@ void Dialogs::showFiles(FrameContext& frame, Rect area) {
     return frame.deferred.push_back([&session = frame.session, path] { session.choosePath(path); });
   enterFolder(path);
   text_.clear();
+}
+
+// With no folders, there is only the name to choose, and its ending.
+void Dialogs::showDownload(FrameContext& frame, Rect area) {
+  Rect row = area.takeTop(kControlHeight);
+  const Rect confirm = row.takeRight(100, 6);
+  textField(frame, row, "");
+  const bool pressed = frame.button("confirm", confirm, say("dialog.download", "Download"), "", true);
+  focus_ |= frame.entered;
+  const std::string name = fileNameOf(text_);
+  if ((pressed || frame.entered) && !name.empty())
+    frame.deferred.emplace_back([&session = frame.session, name] { session.choosePath(name); });
 }
 
 void Dialogs::showFindTrack(FrameContext& frame, Rect area) {

@@ -99,6 +99,7 @@ class Dialogs {
   void begin(FrameContext& frame);
   void enterFolder(const std::string& folder);
   void showFiles(FrameContext& frame, Rect area);
+  void showDownload(FrameContext& frame, Rect area);
   void showFindTrack(FrameContext& frame, Rect area);
   void showBreakpoint(FrameContext& frame, Rect area);
   // The dialog's one text field, which has the keyboard when it opens.

@@ -2,6 +2,7 @@
 #include "core/base/text.hpp"
 #include "report/message.hpp"
 #include "report/wall_clock.hpp"
+#include "ui/model/platform.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace gmpsim::ui {
@@ -38,10 +39,11 @@ void showMenu(FrameContext& frame, Rect rect) {
   if (!ImGui::BeginPopup("commands")) return;
   const auto items = [&frame](std::string_view group) {
     for (const CommandInfo& info : allCommands()) {
-      if (info.group != group) continue;
+      if (info.group != group || !platform::offers(info.command)) continue;
       if (ImGui::MenuItem(menuLabel(frame, commandTitle(info.command), info.title).c_str(),
-                          info.key().c_str()))
+                          platform::keyLabel(info.key()).c_str()))
         frame.run(info.command);
+      frame.target(std::string(info.title), ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
     }
   };
   items("File");

@@ -5,6 +5,7 @@
 #include "core/config/policy_json.hpp"
 #include "report/message.hpp"
 #include "ui/model/knobs.hpp"
+#include "ui/model/platform.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace gmpsim::ui {
@@ -58,8 +59,9 @@ void WhatIfPanel::show(FrameContext& frame, Rect area, Rect elsewhere) {
                                        say("knob.revert_tip", "Go back to the text as it was last saved"))) {
     frame.deferred.emplace_back([&session] { session.edit([](Draft& edited) { edited.revert(); }); });
   }
-  frame.commandButton(buttons.takeRight(136, 4), say("knob.run_real", "Run on real epoll"),
-                      UiCommand::RunReal);
+  if (platform::offers(UiCommand::RunReal))
+    frame.commandButton(buttons.takeRight(136, 4), say("knob.run_real", "Run on real epoll"),
+                        UiCommand::RunReal);
   if (session.player() != nullptr) {
     if (frame.button("wide", buttons.takeRight(96), say("knob.wide_editor", "Wide editor"),
                      say("knob.wide_editor_tip", "Put the text in place of the machine"),

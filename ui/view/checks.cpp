@@ -2,6 +2,7 @@
 #include "core/base/text.hpp"
 #include "report/message.hpp"
 #include "report/narration/sentence.hpp"
+#include "ui/model/platform.hpp"
 #include "ui/view/views.hpp"
 
 namespace gmpsim::ui {
@@ -99,8 +100,9 @@ void viewChecks(Canvas& canvas, Rect area, const Session& session) {
           "A small one can also be run under thousands of interleavings, in search of a lost wake-up."),
       kNotePen);
   Rect row = column.take(26, 4);
-  canvas.button(row.takeLeft(150, 6), say("knob.run_real", "Run on real epoll"),
-                Action::run(UiCommand::RunReal));
+  if (platform::offers(UiCommand::RunReal))
+    canvas.button(row.takeLeft(150, 6), say("knob.run_real", "Run on real epoll"),
+                  Action::run(UiCommand::RunReal));
   canvas.button(row.takeLeft(170),
                 session.document().searching() ? say("checks.stop_search", "Back to timed runs")
                                                : say("checks.start_search", "Search interleavings"),

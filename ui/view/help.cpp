@@ -1,6 +1,7 @@
 // The views that tell the reader what the others mean: the description, the legend and the help.
 #include "report/catalogue.hpp"
 #include "report/message.hpp"
+#include "ui/model/platform.hpp"
 #include "ui/model/tones.hpp"
 #include "ui/view/views.hpp"
 
@@ -43,7 +44,9 @@ void drawHelpRow(Canvas& canvas, Column& column, std::string_view key, std::stri
 void drawKeys(Canvas& canvas, Column& column, std::string_view group) {
   column.heading(groupTitle(group));
   for (const CommandInfo& info : allCommands()) {
-    if (info.group == group) drawHelpRow(canvas, column, info.key(), commandTitle(info.command));
+    const std::string key = platform::keyLabel(info.key());
+    if (info.group == group && platform::offers(info.command) && !key.empty())
+      drawHelpRow(canvas, column, key, commandTitle(info.command));
   }
 }
 

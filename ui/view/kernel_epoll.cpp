@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/base/size.hpp"
 #include "core/base/text.hpp"
 #include "report/message.hpp"
 #include "ui/model/kernel_state.hpp"
@@ -256,7 +257,7 @@ class EpollView : public TokenView {
     // The bits have a line of their own, with their whole names, if every event can have that.
     const float line = pitchOf(Font::Small);
     const bool spelled = static_cast<float>(poll.poll.events) * (kToken + 2 + line) <= room.h;
-    std::size_t left = poll.poll.events;
+    std::size_t left = toSize(poll.poll.events);
     for (const ev::PollEvent& event : poll.events) {
       if (room.h < kToken + (left > 1 ? heightOf(Font::SmallBold) : 0)) break;
       --left;

@@ -1,6 +1,7 @@
 // One pollDesc: its rg and wg as state diagrams, and its latest changes.
 #include <cmath>
 
+#include "core/base/size.hpp"
 #include "core/base/text.hpp"
 #include "report/message.hpp"
 #include "report/narration/sentence.hpp"
@@ -174,7 +175,7 @@ std::pair<std::string, Color> deadlineNote(const WordInfo& word, Time now) {
 Rect drawWordCard(Canvas& canvas, Rect card, const PollDescSizes& sizes, const Player& player,
                   const WordInfo& word, Direction direction) {
   constexpr float kRoomForAllMeanings = 720;
-  const Event change = word.sinceEvent == kNoEvent ? Event{} : player.run().events()[word.sinceEvent];
+  const Event change = word.sinceEvent == kNoEvent ? Event{} : player.run().events()[toSize(word.sinceEvent)];
   const Event* last = change.is<ev::PdWord>() ? &change : nullptr;
   const std::string name = direction == Direction::Read ? "rg" : "wg";
   canvas.box(card, color::kCard, 6);

@@ -1,0 +1,25 @@
+// The fonts of the site, which web/make-site cuts from Debian's. The page fetches them as they are needed.
+#include "ui/window/faces.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "web/platform/page.hpp"
+
+namespace gmpsim::ui {
+
+std::vector<FaceShare> shareOut(Font font, std::set<ImWchar> characters) {
+  web::tellPage("characters", {{"style", font == Font::Mono ? "mono"
+                                         : isBold(font)     ? "bold"
+                                                            : "regular"},
+                               {"codes", characters}});
+  std::vector<FaceShare> shares;
+  for (const nlohmann::json& face : web::askPage("faces")) {
+    FaceShare& share = shares.emplace_back(FaceShare{face.at("path")});
+    for (const nlohmann::json& code : face.at("codes"))
+      share.ranges.insert(share.ranges.end(), 2, code.get<ImWchar>());
+    share.ranges.push_back(0);
+  }
+  return shares;
+}
+
+}  // namespace gmpsim::ui
