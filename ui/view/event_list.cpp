@@ -107,6 +107,9 @@ void EventListView::draw(Canvas& canvas, Rect area, const Player& player) {
   };
   // Rows also change their heights with the panel's width and the language, while the cursor stands still.
   following_ = cursor_ != player.index() || (following_ && offset_ == 0);
+  // In a panel of another size it starts afresh, so that a size always gives the same list.
+  if (following_ && area != area_) top_ = 0;
+  area_ = area;
   place(*nearest, following_, area.h, rowHeight);
   cursor_ = player.index();
   for (auto row = matchFrom(top_); row && area.h >= pitchOf(Font::Small); row = matchFrom(*row + 1)) {

@@ -36,7 +36,8 @@ class EventListView {
   std::vector<bool> barren_;
   std::size_t cursor_ = 0;
   bool following_ = true;  // until the user scrolls away from the cursor
-  std::size_t top_ = 0;    // the event in the top row
+  Rect area_;
+  std::size_t top_ = 0;  // the event in the top row
   std::int64_t offset_ = 0;
 };
 
