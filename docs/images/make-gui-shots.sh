@@ -28,4 +28,7 @@ shot gui-many scenarios/tour.json --set runtime.gomaxprocs=64 --set machine.cpus
   { "go": "worker", "count": 3000 }, { "serve": "api", "with": "echo" }]' --at 12ms
 shot gui-go-trace tests/services/recorded/grpc.trace.zst --source tests --size 1600x900 --culprit 1
 shot gui-prediction tests/predict/recorded/quotes.trace.zst --size 1600x900 --without 'main.(*histogram).rebuild'
-"$ui" scenarios/lessons/02-wait.json --stop 1 --present --hold 4s --size 1280x720 --animation docs/images/lesson.gif
+
+film=("$ui" scenarios/lessons/25-stealing.json --stop 1 --present --hold 4s --size 1280x720)
+"${film[@]}" --lang en --animation docs/images/lesson.gif
+"${film[@]}" --lang zh --animation docs/images/lesson-zh.gif

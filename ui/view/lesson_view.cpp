@@ -104,7 +104,9 @@ void drawLessonFooter(Canvas& canvas, Rect bar, const Session& session, const Le
   drawClock(canvas, bar, lesson.player());
   // At a stop, the caption says it better.
   if (!lesson.atStop()) {
-    canvas.paragraph(bar, narrateCursor(lesson.player()).text, {Font::Body, color::kMuted});
+    const std::string told = narrateCursor(lesson.player()).text;
+    canvas.paragraph(bar.middle(canvas.paragraphHeight(told, Font::Body, bar.w, 2)), told,
+                     {Font::Body, color::kMuted});
     return;
   }
   const std::string hint = say(

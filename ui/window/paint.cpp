@@ -95,7 +95,10 @@ void Painter::paint(const Shape& shape, Rect at) const {
       return text(shape, at.x, at.center().y);
     case Shape::Type::Token:
       box(from, to, ink, shape.round * scale_);
-      return text(shape, at.center().x - fonts_.width(shape.text, shape.font) / 2, at.center().y);
+      // A token that is still growing to its size has no room for its name yet.
+      if (const float width = fonts_.width(shape.text, shape.font); width <= at.w || at.w == shape.rect.w)
+        text(shape, at.center().x - width / 2, at.center().y);
+      return;
   }
 }
 
