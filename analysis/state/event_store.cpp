@@ -23,7 +23,9 @@ void EventStore::write(std::span<const Event> events) {
     const std::span<const Event> part =
         events.first(std::min(events.size(), kBlockEvents - encoder_.count()));
     if (encoder_.count() == 0) open_ = {part.front().t};
+    if (size_ % kStretchEvents == 0) summaries_.emplace_back();
     addToOutline(part);
+    summaries_.back().add(part);
     encoder_.add(part);
     size_ += part.size();
     lastTime_ = part.back().t;

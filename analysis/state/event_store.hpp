@@ -1,7 +1,8 @@
 // The events of a long trace in memory, at about a quarter of their size, for reading in any order.
 //
 // They are kept in small blocks, each packed by itself, so one event costs a few microseconds to get at.
-// Beside each block is an outline of what it holds, by which a search passes over most blocks unopened.
+// Beside each block is an outline of what it holds, and each stretch of blocks has a summary of its
+// values. By those a search passes over most blocks unopened.
 //
 // A store is written once, as a sink. After that it never changes, and any number of threads may read it,
 // each through an EventReader of its own.
@@ -14,6 +15,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/state/field_summary.hpp"
 #include "core/trace/event_codec.hpp"
 #include "core/trace/fields.hpp"
 #include "core/trace/trace.hpp"
@@ -25,6 +27,7 @@ using KindSet = std::bitset<Event::kInferredBit>;
 class EventStore final : public TraceSink {
  public:
   static constexpr std::size_t kBlockEvents = 512;
+  static constexpr std::size_t kStretchBlocks = 32, kStretchEvents = kStretchBlocks * kBlockEvents;
 
   struct Outline {
     static constexpr std::size_t kGoroutineBits = 256;
@@ -46,6 +49,7 @@ class EventStore final : public TraceSink {
   [[nodiscard]] Time lastTime() const { return lastTime_; }
   [[nodiscard]] std::size_t blocks() const { return blocks_.size(); }
   [[nodiscard]] const Outline& outline(std::size_t block) const { return blocks_[block].outline; }
+  [[nodiscard]] const FieldSummary& summary(std::size_t stretch) const { return summaries_[stretch]; }
   // Into the front of `room`, which holds kBlockEvents.
   std::span<const Event> unpack(std::size_t block, std::span<Event> room) const;
 
@@ -60,6 +64,7 @@ class EventStore final : public TraceSink {
 
   std::vector<const FieldInfo*> goroutineFields_;  // by kind: its field of that type, or null
   std::deque<Block> blocks_;
+  std::deque<FieldSummary> summaries_;
   std::deque<std::string> pages_;  // never grow past their first capacity, since the blocks point into them
   BlockEncoder encoder_;
   Outline open_;

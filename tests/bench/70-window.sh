@@ -8,9 +8,11 @@ timed 1 bench_ui "$large"
 figure "open, $(rounded "$(summary .events) / 1e6") million events" "$(summary .open_ms) / 1000" s "<= 2"
 figure "  its memory" "$peak_mib" MiB "<= 768"
 figure "slowest seek" "$(summary .seek_ms)" ms "<= 50"
-figure "a search that finds nothing" "$(summary .search_ms)" ms
+figure "a search that finds nothing" "$(summary .search_ms)" ms "<= 16"
+figure "  for two things that are common, but never together" "$(summary .full_search_ms)" ms "<= 16"
 figure "slowest frame at 1920x1080, built" "$(summary .frame_ms)" ms "<= 16"
 figure "  drawn by $(summary .renderer | cut -d' ' -f1)" "$(summary .draw_ms)" ms
+figure "  built and drawn" "$(summary .whole_ms)" ms "<= 16"
 
 sed -E 's/"requests": *[0-9]+/"requests": 3300/' "$ROOT/tests/bench/connections.json" >longest.json
 timed 1 bench_ui longest.json

@@ -94,7 +94,7 @@ TEST_CASE("a lesson's expectations fail without the mechanism that it shows") {
   }
 }
 
-TEST_CASE("each latency case is cured by the setting that its description names") {
+TEST_CASE("each latency case is cured by a change of its settings") {
   CHECK(latency(caseWith("busy-ps-starve-the-poller", {"runtime.gomaxprocs=9"}), 0.99) < 500 * kMicrosecond);
   CHECK(latency(caseWith("idle-gc-workers-ignore-the-network", {"runtime.policy.poll_work=true"}), 0.99) <
         200 * kMicrosecond);

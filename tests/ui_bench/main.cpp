@@ -54,14 +54,24 @@ void measure(const std::string& path) {
   Player& player = *session.changeView().player();
   const double seek = slowestSeek(session);
 
-  // No outline rules this word out, so every event is unpacked and tested.
-  const double search = millisecondsFor([&] {
-    if (EventFilter("P9999").firstIn(player.run().events(), 0, SIZE_MAX))
-      throw std::logic_error("there is no such P");
-  });
+  // A search for what never happens has the whole run to go through.
+  const auto slowestSearch = [&player](std::initializer_list<const char*> searches) {
+    double slowest = 0;
+    for (const char* words : searches) {
+      slowest = std::max(slowest, millisecondsFor([&] {
+                           if (EventFilter(words).firstIn(player.run().events(), 0, SIZE_MAX))
+                             throw std::logic_error(std::string("this was not to be found: ") + words);
+                         }));
+    }
+    return slowest;
+  };
+  const double search = slowestSearch({"gc_phase", "P9999", "M77", "fd99999", "G999999", "cause=overflow",
+                                       "poll took>1s", "g_park reason=mutex P1"});
+  // Each of these words matches everywhere, so no summary rules a block out.
+  const double fullSearch = slowestSearch({"fd7 fd8"});
 
   // Each frame follows a change, so every view is rebuilt. The best of three leaves out other processes.
-  double compose = 0, draw = 0;
+  double compose = 0, draw = 0, whole = 0;
   int triangles = 0;
   player.seekTime(player.run().period().timeAt(0.5));
   for (const PaneLayout layout : {PaneLayout::Both, PaneLayout::Timeline}) {
@@ -79,13 +89,14 @@ void measure(const std::string& path) {
       }
       compose = std::max(compose, composed);
       draw = std::max(draw, drawn);
+      whole = std::max(whole, composed + drawn);
       triangles = std::max(triangles, ImGui::GetDrawData()->TotalIdxCount / 3);
     }
   }
   std::printf(
-      R"({"events": %zu, "open_ms": %f, "seek_ms": %f, "search_ms": %f, "frame_ms": %f, "draw_ms": %f, "triangles": %d, "renderer": "%s"})"
+      R"({"events": %zu, "open_ms": %f, "seek_ms": %f, "search_ms": %f, "full_search_ms": %f, "frame_ms": %f, "draw_ms": %f, "whole_ms": %f, "triangles": %d, "renderer": "%s"})"
       "\n",
-      player.run().events().size(), open, seek, search, compose, draw, triangles,
+      player.run().events().size(), open, seek, search, fullSearch, compose, draw, whole, triangles,
       reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
 }
 

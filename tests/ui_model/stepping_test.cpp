@@ -126,6 +126,29 @@ TEST_CASE("a filter takes kinds, objects and values, and names a word that it do
   CHECK(EventFilter("tape").passes(tape));
 }
 
+TEST_CASE("a search that passes over blocks finds what a test of every event does, both ways") {
+  std::string longer = bundled("tour.json");
+  Opened opened(longer.replace(longer.find("\"60ms\""), 6, "\"200ms\""));
+  const EventReader& events = opened.player().run().events();
+  REQUIRE(events.size() > EventStore::kStretchEvents);
+  for (const char* words : {"retake", "cause=steal", "M3", "P1 steal", "fd9 to=parked", "G7 M2",
+                            "poll took>500us", "events>2", "timeout_ms<1", "inherit=true P0"}) {
+    CAPTURE(std::string(words));
+    const EventFilter filter(words);
+    std::vector<std::size_t> all, forwards, backwards;
+    for (std::size_t index = 0; index < events.size(); ++index) {
+      if (filter.passes(events[index])) all.push_back(index);
+    }
+    for (auto at = filter.firstIn(events, 0, SIZE_MAX); at; at = filter.firstIn(events, *at + 1, SIZE_MAX))
+      forwards.push_back(*at);
+    for (auto at = filter.lastBefore(events, SIZE_MAX); at; at = filter.lastBefore(events, *at))
+      backwards.insert(backwards.begin(), *at);
+    CHECK(!all.empty());
+    CHECK(forwards == all);
+    CHECK(backwards == all);
+  }
+}
+
 TEST_CASE("a run of zooms is undone as one move") {
   Opened opened(bundled("read-deadline.json"));
   const Period whole = opened.player().view();

@@ -142,45 +142,71 @@ bool EventFilter::meetsConditions(const Event& event) const {
   });
 }
 
-bool EventFilter::mayPass(const EventStore::Outline& block) const {
-  return (block.kinds & kinds_).any() &&
+KindSet EventFilter::likelyKinds(const FieldSummary& stretch) const {
+  const auto mayMeet = [&stretch](Kind kind, const Condition& condition) {
+    const Ref object = condition.object;
+    if (object.is(Ref::Type::G)) return true;  // the outlines know the goroutines
+    if (object.is(Ref::Type::M) && stretch.threads(kind).mayHold(object.id)) return true;
+    if (object.is(Ref::Type::P) && stretch.procs(kind).mayHold(object.id)) return true;
+    const auto& fields = condition.byKind[static_cast<std::size_t>(kind)];
+    return std::any_of(fields.begin(), fields.end(), [&](const FieldValue& wanted) {
+      const ValueSet& values = stretch.values(kind, *wanted.field);
+      if (wanted.relation == '=') return values.mayHold(wanted.value);
+      return wanted.relation == '<' ? values.holdsBelow(wanted.value) : values.holdsAbove(wanted.value);
+    });
+  };
+  KindSet likely = kinds_;
+  for (const Condition& condition : conditions_) {
+    for (const KindInfo& info : allKinds()) {
+      const auto kind = static_cast<std::size_t>(info.kind);
+      if (likely[kind]) likely[kind] = mayMeet(info.kind, condition);
+    }
+  }
+  return likely;
+}
+
+bool EventFilter::mayPass(const EventStore::Outline& block, const KindSet& likely) const {
+  return (block.kinds & likely).any() &&
          std::all_of(conditions_.begin(), conditions_.end(), [&](const Condition& condition) {
            return !condition.object.is(Ref::Type::G) || block.mayName(condition.object.id);
          });
 }
 
-std::optional<std::size_t> EventFilter::firstIn(const EventReader& events, std::size_t first,
-                                                std::size_t last) const {
-  last = std::min(last, events.size());
-  while (first < last) {
-    const std::size_t block = first / EventStore::kBlockEvents, base = block * EventStore::kBlockEvents;
-    const std::size_t end = std::min(base + EventStore::kBlockEvents, last);
-    if (mayPass(events.store().outline(block))) {
+std::optional<std::size_t> EventFilter::search(const EventReader& events, std::size_t first, std::size_t last,
+                                               bool backwards) const {
+  const EventStore& store = events.store();
+  std::size_t stretch = SIZE_MAX;
+  KindSet likely;
+  for (last = std::min(last, events.size()); first < last;) {
+    const std::size_t block = (backwards ? last - 1 : first) / EventStore::kBlockEvents;
+    const std::size_t base = block * EventStore::kBlockEvents;
+    const std::size_t begin = std::max(base, first), end = std::min(base + EventStore::kBlockEvents, last);
+    if (stretch != block / EventStore::kStretchBlocks) {
+      stretch = block / EventStore::kStretchBlocks;
+      likely = likelyKinds(store.summary(stretch));
+    }
+    if (mayPass(store.outline(block), likely)) {
       const std::span<const Event> unpacked = events.block(block);
-      for (std::size_t index = first; index < end; ++index) {
-        if (passes(unpacked[index - base])) return index;
+      for (std::size_t done = 0; done < end - begin; ++done) {
+        const std::size_t index = backwards ? end - 1 - done : begin + done;
+        const Event& event = unpacked[index - base];
+        if (likely[static_cast<std::size_t>(event.kind())] && meetsConditions(event)) return index;
       }
     }
-    first = end;
+    first = backwards ? first : end;
+    last = backwards ? begin : last;
   }
   return std::nullopt;
 }
 
+std::optional<std::size_t> EventFilter::firstIn(const EventReader& events, std::size_t first,
+                                                std::size_t last) const {
+  return search(events, first, last, false);
+}
+
 std::optional<std::size_t> EventFilter::lastBefore(const EventReader& events, std::size_t index,
                                                    std::size_t first) const {
-  std::size_t last = std::min(index, events.size());
-  while (last > first) {
-    const std::size_t block = (last - 1) / EventStore::kBlockEvents, base = block * EventStore::kBlockEvents;
-    const std::size_t begin = std::max(base, first);
-    if (mayPass(events.store().outline(block))) {
-      const std::span<const Event> unpacked = events.block(block);
-      for (std::size_t end = last; end > begin; --end) {
-        if (passes(unpacked[end - 1 - base])) return end - 1;
-      }
-    }
-    last = begin;
-  }
-  return std::nullopt;
+  return search(events, first, index, true);
 }
 
 Fd descriptorOf(const Event& event) {

@@ -33,8 +33,6 @@ class EventFilter {
   [[nodiscard]] bool passes(const Event& event) const {
     return kinds_[static_cast<std::size_t>(event.kind())] && (conditions_.empty() || meetsConditions(event));
   }
-  // False if no event of such a block passes.
-  [[nodiscard]] bool mayPass(const EventStore::Outline& block) const;
   // The first that passes among the indices from `first` up to but not including `last`.
   [[nodiscard]] std::optional<std::size_t> firstIn(const EventReader& events, std::size_t first,
                                                    std::size_t last) const;
@@ -59,6 +57,12 @@ class EventFilter {
   bool takeWord(const std::string& word, KindSet& named);
   bool requireValue(std::string_view name, char relation, std::string_view text);
   [[nodiscard]] bool meetsConditions(const Event& event) const;
+  // The kinds of which an event of that stretch may pass.
+  [[nodiscard]] KindSet likelyKinds(const FieldSummary& stretch) const;
+  [[nodiscard]] bool mayPass(const EventStore::Outline& block, const KindSet& likely) const;
+  // Goes through the indices from `first` up to `last`, or down if `backwards`.
+  [[nodiscard]] std::optional<std::size_t> search(const EventReader& events, std::size_t first,
+                                                  std::size_t last, bool backwards) const;
 
   KindSet kinds_;
   std::vector<Condition> conditions_;

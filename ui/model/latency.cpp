@@ -26,13 +26,13 @@ CauseStyle causeStyle(Cause cause) {
     case Cause::Stw:
       return {Tone::Stopped, say("cause_meaning.stw", "The world was stopped.")};
     case Cause::Assist:
-      return {Tone::Gc, say("cause_meaning.assist", "Marking, to pay for its allocations.")};
+      return {Tone::Gc, say("cause_meaning.assist", "In a GC assist, or behind a goroutine in one.")};
     case Cause::Throttled:
       return {Tone::OffCpu, say("cause_meaning.throttled", "Frozen by the CPU quota.")};
     case Cause::Syscall:
       return {Tone::Syscall, say("cause_meaning.syscall", "In system calls.")};
     case Cause::Sync:
-      return {Tone::Sync, say("cause_meaning.sync", "On a channel, mutex or WaitGroup.")};
+      return {Tone::Sync, say("cause_meaning.sync", "On a channel, mutex, pool or WaitGroup.")};
     case Cause::Sleep:
       return {Tone::Timer, say("cause_meaning.sleep", "Sleeping.")};
     case Cause::Network:

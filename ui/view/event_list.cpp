@@ -8,7 +8,7 @@ namespace gmpsim::ui {
 namespace {
 
 constexpr float kTimeGap = 8;
-constexpr std::size_t kStretch = 16 * EventStore::kBlockEvents;
+constexpr std::size_t kStretch = EventStore::kStretchEvents;
 
 void drawEventRow(Canvas& canvas, Rect row, float timeWidth, const Player& player, std::size_t index) {
   const Event& event = player.run().events()[index];

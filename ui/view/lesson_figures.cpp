@@ -13,6 +13,8 @@ namespace gmpsim::ui {
 namespace {
 
 constexpr float kBarPitch = 24, kFigureGap = 12, kBarHeight = 16, kLeastBar = 2;
+constexpr float kCauseBar = 26, kCauseRow = 19;
+constexpr std::size_t kMostCauses = 4;
 constexpr std::array<Tone, 3> kRunTones{Tone::Network, Tone::Spinning, Tone::Sync};
 
 double numberIn(const ExpectationResult& value) {
@@ -86,6 +88,16 @@ float heightOfFigures(const Lesson& lesson) {
   return static_cast<float>(lesson.stop().written->figures.size()) * (bars * kBarPitch + kFigureGap);
 }
 
+float heightOfCauses(const Lesson& lesson) {
+  constexpr float kGaps = 18;
+  std::size_t rows = 0;
+  for (const std::size_t run : lesson.stop().shown)
+    rows = std::max(rows, lesson.runs().all[run].slowest.value_or(Population{}).tail.mean.ranked().size());
+  const float each =
+      pitchOf(Font::Bold) + kCauseBar + kCauseRow * static_cast<float>(std::min(rows, kMostCauses)) + kGaps;
+  return each * static_cast<float>(lesson.stop().shown.size());
+}
+
 void drawFiguresScene(Canvas& canvas, Rect area, const Lesson& lesson) {
   const std::vector<GuideFigure>& figures = lesson.stop().written->figures;
   std::vector<std::string> labels;
@@ -106,8 +118,6 @@ void drawFiguresScene(Canvas& canvas, Rect area, const Lesson& lesson) {
 }
 
 void drawCausesScene(Canvas& canvas, Rect area, const Lesson& lesson) {
-  constexpr std::size_t kMostListed = 4;
-  constexpr float kBar = 26, kRow = 19;
   const std::vector<std::size_t>& shown = lesson.stop().shown;
   canvas.anchor("causes", area);
   const auto tailOf = [&lesson](std::size_t run) {
@@ -126,11 +136,12 @@ void drawCausesScene(Canvas& canvas, Rect area, const Lesson& lesson) {
                 say("lesson.causes.heading",
                     "The slowest 1% took {} on average, which went to:", formatEstimate(tail.total())),
                 {Font::Body, color::kMuted});
-    drawCauseBar(canvas, part.takeTop(kBar, 6), tail.mean, longest);
+    drawCauseBar(canvas, part.takeTop(kCauseBar, 6), tail.mean, longest);
     const std::vector<std::pair<Cause, Duration>> ranked = tail.mean.ranked();
-    for (std::size_t index = 0; index < std::min(ranked.size(), kMostListed) && part.h >= kRow + 4; ++index) {
+    for (std::size_t index = 0; index < std::min(ranked.size(), kMostCauses) && part.h >= kCauseRow;
+         ++index) {
       const auto [cause, time] = ranked[index];
-      Rect row = part.takeTop(kRow);
+      Rect row = part.takeTop(kCauseRow);
       canvas.anchor("cause." + nameOf(cause), row);
       canvas.box(row.takeLeft(12, 8).middle(12), fillOf(toneOf(cause)), 2);
       canvas.text(row.takeLeft(110), wordsOf(cause), kHeadingPen);

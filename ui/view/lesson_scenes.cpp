@@ -129,8 +129,9 @@ float heightOfScene(Scene scene, const Lesson& lesson) {
   switch (scene) {
     case Scene::Figures:
       return heightOfFigures(lesson);
-    case Scene::Latency:
     case Scene::Causes:
+      return heightOfCauses(lesson);
+    case Scene::Latency:
       return kTall;
     case Scene::Timeline:
       return static_cast<float>(shown.size()) *

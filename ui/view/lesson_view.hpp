@@ -30,6 +30,7 @@ void drawScene(Canvas& canvas, Rect area, std::optional<Scene> scene, const Less
 void drawFiguresScene(Canvas& canvas, Rect area, const Lesson& lesson);
 void drawCausesScene(Canvas& canvas, Rect area, const Lesson& lesson);
 float heightOfFigures(const Lesson& lesson);
+float heightOfCauses(const Lesson& lesson);
 // In the reader's language.
 std::string titleOfRun(const Lesson& lesson, std::size_t run);
 

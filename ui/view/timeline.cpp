@@ -288,7 +288,7 @@ void drawTrack(Canvas& canvas, Rect row, const Track& track, Period view,
 void Timeline::drawCounter(Canvas& canvas, const Row& row) const {
   const Counter& counter = run_.lanes().counter(row.count);
   const CounterStyle style = counterStyle(row.count);
-  const std::int64_t top = std::max({counter.peak(), row.leastTop, std::int64_t{1}});
+  const std::int64_t top = row.top.value_or(counter.peak());
   const auto shown = [&row](std::int64_t value) {
     return row.count == Gauge::Heap ? formatBytes(value) : formatCount(value);
   };
@@ -302,7 +302,7 @@ void Timeline::drawCounter(Canvas& canvas, const Row& row) const {
   canvas.line({plot_.x, row.rect.bottom()}, {plot_.right(), row.rect.bottom()}, color::kLine);
 
   const auto heightFor = [&](std::int64_t value) {
-    return std::ceil(row.rect.h * static_cast<float>(value) / static_cast<float>(top));
+    return std::ceil(row.rect.h * static_cast<float>(std::min(value, top)) / static_cast<float>(top));
   };
   // Solid up to the least value in a column, and faint from there to the greatest.
   const auto flush = [&](Period range, float low, float high) {

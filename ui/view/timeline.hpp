@@ -45,7 +45,7 @@ class Timeline {
   // Its anchors are timeline, cursor, gc, quota, lane.P0 and counter.heap.
   Timeline(const Player& player, Rect area, const std::vector<std::string>& rows);
   static float heightFor(const Run& run, const std::vector<std::string>& rows);
-  // Makes each counter's lane reach as high as it does in that run, so that the two can be compared.
+  // Scales each counter to the most that it reaches in view, in all the runs that are given.
   void shareScalesWith(const Run& other);
 
   void draw(Canvas& canvas) const;
@@ -64,7 +64,7 @@ class Timeline {
     const Lane* lane = nullptr;
     Gauge count = Gauge::Runnable;
     Rect rect;
-    std::int64_t leastTop = 0;  // of a counter's scale
+    std::optional<std::int64_t> top;  // of a counter's scale, if that is not its peak in the whole run
   };
 
   static std::vector<Row> rowsNamed(const Run& run, const std::vector<std::string>& names);

@@ -112,7 +112,9 @@ float Timeline::heightFor(const Run& run, const std::vector<std::string>& rows) 
 }
 
 void Timeline::shareScalesWith(const Run& other) {
-  for (Row& row : shown_) row.leastTop = std::max(row.leastTop, other.lanes().counter(row.count).peak());
+  for (Row& row : shown_)
+    row.top =
+        std::max(row.top.value_or(1), other.lanes().counter(row.count).between(view_.from, view_.to).high);
 }
 
 Timeline::Timeline(const Player& player, Rect area, const std::vector<std::string>& rows)
