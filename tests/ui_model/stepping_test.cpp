@@ -132,7 +132,7 @@ TEST_CASE("a search that passes over blocks finds what a test of every event doe
   const EventReader& events = opened.player().run().events();
   REQUIRE(events.size() > EventStore::kStretchEvents);
   for (const char* words : {"retake", "cause=steal", "M3", "P1 steal", "fd9 to=parked", "G7 M2",
-                            "poll took>500us", "events>2", "timeout_ms<1", "inherit=true P0"}) {
+                            "poll took>500us", "events>2", "timeout_ms<3", "inherit=true P0"}) {
     CAPTURE(std::string(words));
     const EventFilter filter(words);
     std::vector<std::size_t> all, forwards, backwards;

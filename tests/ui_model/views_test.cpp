@@ -137,8 +137,7 @@ TEST_CASE("channels, mutexes, the heap and throttling are shown") {
     "w": [{"lock": "mu", "do": [{"cpu": "60ms"}]}]}})");
   opened.find("throttle");
   const Canvas canvas = opened.canvas(viewMachine);
-  for (const std::string part :
-       {"chan 任务: 1 of 2 buffered", "mutex mu: G", "holds it", "Heap", "Throttled"})
+  for (const std::string part : {"chan 任务: 1 of 2", "mutex mu: G", "holds it", "Heap", "Throttled"})
     CHECK_MESSAGE(says(canvas, part), part);
 }
 

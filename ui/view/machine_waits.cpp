@@ -35,7 +35,7 @@ std::string channelTitle(const ChannelInfo& channel, const std::string& name,
   if (channel.closed) return say("machine.channel.closed", "chan {}: closed", name);
   if (!capacity) return say("machine.channel.buffered", "chan {}: {} buffered", name, channel.length);
   if (capacity == 0) return say("machine.channel.unbuffered", "chan {}: unbuffered", name);
-  return say("machine.channel.filled", "chan {}: {} of {} buffered", name, channel.length, *capacity);
+  return say("machine.channel.filled", "chan {}: {} of {}", name, channel.length, *capacity);
 }
 
 }  // namespace
