@@ -33,6 +33,7 @@ if(GMPSIM_PROGRAMS)
   if(GMPSIM_UI)
     add_subdirectory(ui)
   endif()
+  add_subdirectory(packaging/usage)
   # All that users run, without the tests.
   gmpsim_list_programs(${PROJECT_SOURCE_DIR} programs)
   add_custom_target(programs DEPENDS ${programs})

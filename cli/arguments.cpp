@@ -52,7 +52,7 @@ void addCommand(CLI::App& app, const NamedCommand& named, Invocation& invocation
   Options options;
   named.command->declare(options);
   for (const Option& option : options.all()) addOption(*sub, option, invocation);
-  sub->add_flag("--json")->description("Print one JSON document and nothing else");
+  sub->add_flag("--json")->description(kJsonHelp);
 }
 
 // CLI11 would only say that a command is required.
@@ -74,15 +74,14 @@ Invocation parseArguments(const std::vector<std::string>& arguments,
                           const std::vector<NamedCommand>& commands) {
   constexpr std::size_t kHelpColumn = 30;
   Invocation invocation;
-  CLI::App app("A simulator of Go's scheduler and network poller", "gmpsim");
+  CLI::App app(kProgramSummary, "gmpsim");
   app.get_formatter()->column_width(kHelpColumn);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.set_version_flag("--version", "gmpsim " GMPSIM_VERSION);
   app.add_flag("--json")->group("");
   app.require_subcommand(0, 1);
   for (const NamedCommand& named : commands) addCommand(app, named, invocation);
-  app.footer(examplesText("gmpsim run scenarios/echo.json -o echo.gmpt\ngmpsim dump --help") +
-             "\n\nExit status: 0 fine, 1 a finding, 2 the command could not be carried out.");
+  app.footer(examplesText(kProgramExamples) + "\n\nExit status: " + kExitStatusHelp);
   checkCommandName(arguments, commands);
   try {
     app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));

@@ -4,14 +4,17 @@
 #include <string>
 #include <vector>
 
-#include "cli/command.hpp"
+#include "cli/command_list.hpp"
 
 namespace gmpsim::cli {
 
-struct NamedCommand {
-  std::string name;
-  std::unique_ptr<Command> command;
-};
+// The parts of --help that belong to no command. The man pages have them too.
+inline constexpr const char* kProgramSummary =
+    "Explain slow Go services, and simulate Go's scheduler and network poller";
+inline constexpr const char* kProgramExamples =
+    "gmpsim explain server.trace\ngmpsim run scenarios/echo.json -o echo.gmpt\ngmpsim dump --help";
+inline constexpr const char* kExitStatusHelp = "0 fine, 1 a finding, 2 the command could not be carried out.";
+inline constexpr const char* kJsonHelp = "Print one JSON document and nothing else";
 
 struct Invocation {
   struct Output {

@@ -40,8 +40,9 @@ struct Option {
   std::function<void(const std::string&)> take;  // throws Error to refuse the text
   Role role = Role::Value;
   bool repeats = false;
-  bool required = false;           // true at first for an argument given by position
-  std::function<FileKind()> kind;  // of an output; asked once all options have been taken
+  bool required = false;             // true at first for an argument given by position
+  std::function<FileKind()> kind;    // of an output; asked once all options have been taken
+  std::vector<std::string> choices;  // the values that a shell offers for it
 };
 
 // Each call declares an option that is stored in `into`, which keeps its value if the option is not given.

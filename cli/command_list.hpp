@@ -30,4 +30,11 @@ namespace gmpsim::cli {
 GMPSIM_COMMANDS(GMPSIM_DECLARE_COMMAND)
 #undef GMPSIM_DECLARE_COMMAND
 
+struct NamedCommand {
+  std::string name;
+  std::unique_ptr<Command> command;
+};
+
+std::vector<NamedCommand> makeCommands();
+
 }  // namespace gmpsim::cli

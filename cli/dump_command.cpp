@@ -119,8 +119,8 @@ class DumpPrinter final : public TraceSink {
 };
 
 // An option that may be repeated, and whose value may be a list with commas.
-void addListOption(Options& options, const std::string& names, const std::string& valueName,
-                   const std::function<void(std::string_view)>& takeItem, const std::string& help) {
+Option& addListOption(Options& options, const std::string& names, const std::string& valueName,
+                      const std::function<void(std::string_view)>& takeItem, const std::string& help) {
   const auto take = [takeItem](const std::string& list) {
     for (std::size_t start = 0; start <= list.size();) {
       const std::size_t end = std::min(list.find(',', start), list.size());
@@ -128,7 +128,9 @@ void addListOption(Options& options, const std::string& names, const std::string
       start = end + 1;
     }
   };
-  options.custom(names, valueName, take, help).repeats = true;
+  Option& option = options.custom(names, valueName, take, help);
+  option.repeats = true;
+  return option;
 }
 
 // Takes "8", and "G8" as dump prints it.
@@ -167,7 +169,8 @@ class DumpCommand final : public Command {
       filter_.kinds.push_back(*kind);
     };
     addListOption(options, "-k,--kind", "KIND,...", takeKind,
-                  "Only events of these kinds, such as g_run or pd_word");
+                  "Only events of these kinds, such as g_run or pd_word")
+        .choices = enumNames<Kind>();
     options.integer("-n,--limit", filter_.limit, 1, INT64_MAX, "Stop after this many events");
     options.flag("--functions", functions_, "Name the function of Go that does each thing");
   }

@@ -14,8 +14,8 @@ namespace {
 class ExplainCommand final : public Command {
  public:
   [[nodiscard]] Help help() const override {
-    return {"Split the time of the slowest requests and spans by cause",
-            "gmpsim explain echo.gmpt\ngmpsim explain echo.gmpt --slowest 100 --json"};
+    return {"Name the code that made the slowest requests slow, and split their time by cause",
+            "gmpsim explain server.trace\ngmpsim explain echo.gmpt --slowest 100 --json"};
   }
 
   void declare(Options& options) override {

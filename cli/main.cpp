@@ -14,14 +14,6 @@
 namespace gmpsim::cli {
 namespace {
 
-std::vector<NamedCommand> makeCommands() {
-  std::vector<NamedCommand> commands;
-#define GMPSIM_MAKE_COMMAND(name) commands.push_back({#name, name##Command()});
-  GMPSIM_COMMANDS(GMPSIM_MAKE_COMMAND)
-#undef GMPSIM_MAKE_COMMAND
-  return commands;
-}
-
 // Neither need exist yet.
 bool isSameOutput(const std::string& first, const std::string& second) {
   if (isStandardOutput(first) && isStandardOutput(second)) return true;

@@ -93,7 +93,9 @@ Option& Options::choice(const std::string& names, const std::vector<std::string>
     }
     into = value;
   };
-  return custom(names, spelled, take, help);
+  Option& option = custom(names, spelled, take, help);
+  option.choices = choices;
+  return option;
 }
 
 Option& Options::integer(const std::string& names, std::int64_t& into, std::int64_t least, std::int64_t most,

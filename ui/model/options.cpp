@@ -290,7 +290,7 @@ Opens a scenario, a trace (.gmpt, .jsonl) or a Go execution trace; with no FILE,
 
   --screenshot FILE  Saves a picture of the window, as PNG or .svg, and ends; needs no display
   --animation GIF    The same for an animation of the --range, or of the steps after the cursor
-  --panel NAME       Has those two show only that panel, such as machine or timeline
+  --panel NAME       Has a screenshot or an animation show only that panel, such as machine or timeline
   --hold TIME        The longest that the animation rests on one step (12s)
   --present          Shows one scene at a time, with large tokens and text
   --theme THEME      dark or light
@@ -313,7 +313,7 @@ These act in the order given, once FILE is open:
   --view FROM..TO    Zooms the timeline
   --range FROM..TO   Selects that range of the timeline
   --step KIND        Steps by event, decision, check, word or selection
-  --tab TAB          Shows scheduler, latency, what_if, summary, checks, flame_graph or goroutines
+  --tab TAB          Shows scheduler, code, latency, what_if, summary, checks, flame_graph or goroutines
   --pick PERCENTILE  Explains the request, span or wait at p50, p90, p99 or max
   --culprit N        Follows a request that the verdict's N-th culprit delayed
   --profile KIND     Shows a flame graph: latency, sync, syscall, network, sched or cpu
@@ -324,6 +324,19 @@ These act in the order given, once FILE is open:
   --beside FILE      Shows that scenario or trace beside FILE, on one clock; may be given twice
   --press KEY        Does what that key does, such as Right or Shift+G
 )";
+}
+
+std::vector<std::string> choicesOfOption(std::string_view name) {
+  if (name == "theme") return enumNames<Theme>();
+  if (name == "lang") return enumNames<Language>();
+  if (name == "step") return enumNames<StepBy>();
+  if (name == "tab") return enumNames<Tab>();
+  if (name == "profile") return enumNames<ProfileKind>();
+  std::vector<std::string> choices;
+  if (name == "pick") {
+    for (const auto& percentile : kPercentiles) choices.emplace_back(percentile.first);
+  }
+  return choices;
 }
 
 WindowOptions parseOptions(std::vector<std::string> arguments) {

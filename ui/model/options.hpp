@@ -30,7 +30,10 @@ struct WindowOptions {
 
 // Throws Error, naming the option.
 WindowOptions parseOptions(std::vector<std::string> arguments);
+// The man page and the shells' completions are made from these two.
 const char* usageText();
+// The values of an option such as "theme"; none unless they are a fixed list.
+std::vector<std::string> choicesOfOption(std::string_view name);
 
 // Opens the file, waits for it, and carries out the actions. Throws Error if any of that fails.
 void prepare(Session& session, const WindowOptions& options);
