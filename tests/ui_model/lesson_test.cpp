@@ -120,6 +120,24 @@ TEST_CASE("the knob that was tried can be taken into the editor") {
   CHECK(guided.session.view().tab == Tab::WhatIf);
   CHECK(guided.player().run().figures()->summary.gomaxprocs == 2);
   CHECK(guided.session.document().previous()->summary.gomaxprocs == 1);
+
+  SUBCASE("the guide still shows the scenario that it was written for") {
+    guided.key("G");
+    CHECK(guided.lesson().atTrial());
+    CHECK(captionOf(guided.lesson()) == "1 and 2");
+  }
+  SUBCASE("only the reader's own edits are worth a question") {
+    guided.session.apply(Action::run(UiCommand::NewScenario));
+    CHECK(guided.session.view().dialog == Dialog::None);
+  }
+  SUBCASE("an author who changes the guide sees it on the edited scenario") {
+    guided.session.edit([](Draft& draft) { draft.assign("guide.0.say=mine"); });
+    guided.session.finishJobs();
+    guided.key("G");
+    CHECK(captionOf(guided.lesson()) == "2 and 2");
+    guided.session.apply(Action::run(UiCommand::NewScenario));
+    CHECK(guided.session.view().dialog == Dialog::Unsaved);
+  }
 }
 
 TEST_CASE("a lesson leads to the next, and a file with a place to go to opens in the workspace") {

@@ -34,7 +34,7 @@ enum class Needs : std::uint8_t { Nothing, File, Run, Guide };
   COMMAND(PreviousStop, Guide, "Lesson", "Left Backspace PageUp", "Previous stop") \
   COMMAND(NextMove, Guide, "Lesson", "Down", "One move forwards") \
   COMMAND(PreviousMove, Guide, "Lesson", "Up", "One move back") \
-  COMMAND(TryKnob, Guide, "Lesson", "Y", "Try the lesson's knob") \
+  COMMAND(TryKnob, Guide, "Lesson", "Y", "Try the lesson's change, and then edit it") \
   COMMAND(Guide, File, "Lesson", "G", "Explore freely, or return to the guide") \
   COMMAND(Present, Nothing, "Lesson", "Shift+F", "Present: large tokens and text") \
   COMMAND(ZoomIn, Run, "Timeline", "W", "Zoom in") \

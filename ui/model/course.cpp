@@ -98,6 +98,14 @@ std::string chapterSummary(Chapter chapter) {
   unknownEnumerator();
 }
 
+std::string articlesNote() {
+  return say(
+      "course.articles",
+      "The course grew from two Chinese articles on netpoll, and corrects them where Go differs. You need "
+      "not have read them. The first is “{}”, and the second is “{}”.",
+      "Golang Netpoll 底层原理深度解析", "Go语言netpoll机制与高性能网络编程实践");
+}
+
 std::vector<GalleryEntry> listGallery(const std::string& folder) {
   std::vector<GalleryEntry> entries;
   if (!isFolder(folder)) return entries;

@@ -15,6 +15,8 @@ GMPSIM_ENUM(Chapter, Scheduler, WhyNetpoll, Connection, Triggers, Sync, Limits, 
 
 std::string chapterTitle(Chapter chapter);
 std::string chapterSummary(Chapter chapter);
+// Names the articles that the lessons correct.
+std::string articlesNote();
 
 struct GalleryEntry {
   std::string name;  // under scenarios/, with no ending: "lessons/02-wait"

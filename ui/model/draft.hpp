@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "ui/model/json_edit.hpp"
@@ -28,6 +29,9 @@ class Draft {
   [[nodiscard]] bool unsaved() const { return text != saved_; }
   [[nodiscard]] const std::string& saved() const { return saved_; }
   void saveAs(const std::string& path);
+  // For edits that the program has made and can make again, which nobody need be asked to save.
+  void markExpendable() { expendable_ = text; }
+  [[nodiscard]] bool expendable() const { return text == expendable_; }
   void revert() { text = saved_; }
 
   // These work on a text with a mistake too, so that a knob can mend it. They throw Error if it is not JSON.
@@ -45,6 +49,7 @@ class Draft {
 
   std::string origin_;
   std::string saved_;
+  std::optional<std::string> expendable_;
   std::shared_ptr<const Scenario> scenario_;
   std::string problem_;
   std::size_t causeLength_ = 0;  // of the end of the problem, which follows its place

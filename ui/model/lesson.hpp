@@ -14,9 +14,9 @@
 
 namespace gmpsim::ui {
 
-// Simulates the variants of the scenario's guide. `run` is the scenario's own. It is the work of a job, and
-// throws Error.
-LessonRuns makeLessonRuns(const std::shared_ptr<const Scenario>& scenario, const std::shared_ptr<Run>& run,
+// Simulates the variants of the scenario's guide. `run` is the scenario's own, or null if that has yet to be
+// made. It is the work of a job, and throws Error.
+LessonRuns makeLessonRuns(const std::shared_ptr<const Scenario>& scenario, std::shared_ptr<Run> run,
                           const std::vector<GalleryEntry>& gallery, JobControl& control);
 
 class Lesson {

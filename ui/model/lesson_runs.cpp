@@ -13,10 +13,7 @@ namespace {
 
 // Only the gallery's scenarios can be opened, so a guide that came from a stranger reads no other file.
 Scenario scenarioOf(const Variant& variant, const Scenario& own, const std::vector<GalleryEntry>& gallery) {
-  std::vector<std::string> overrides = variant.set;
-  // What the scenario expects need not hold once it is changed.
-  if (!variant.set.empty() || !variant.expect.empty())
-    overrides.push_back("expect=" + (variant.expect.empty() ? "{}" : variant.expect));
+  const std::vector<std::string> overrides = variant.overrides();
   if (variant.open.empty()) return parseScenario(own.json, own.origin, overrides);
   const GalleryEntry* entry = entryNamed(gallery, variant.open);
   if (entry == nullptr) {
@@ -28,12 +25,14 @@ Scenario scenarioOf(const Variant& variant, const Scenario& own, const std::vect
 
 }  // namespace
 
-LessonRuns makeLessonRuns(const std::shared_ptr<const Scenario>& scenario, const std::shared_ptr<Run>& run,
+LessonRuns makeLessonRuns(const std::shared_ptr<const Scenario>& scenario, std::shared_ptr<Run> run,
                           const std::vector<GalleryEntry>& gallery, JobControl& control) {
   const Guide& guide = *scenario->guide;
   const auto refuseCancelled = [&control] {
     if (control.progress.cancel) throw Error(say("guide.cancelled", "The guide was cancelled."));
   };
+  if (run == nullptr) run = std::make_shared<Run>(fromSimulator(scenario), control);
+  refuseCancelled();
   LessonRuns runs;
   const auto itself = std::find_if(guide.variants.begin(), guide.variants.end(),
                                    [](const Variant& variant) { return variant.isScenarioItself(); });

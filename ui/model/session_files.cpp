@@ -12,7 +12,7 @@ namespace gmpsim::ui {
 // With unsaved edits, `next` waits behind the Unsaved dialog. It runs if they are then saved or discarded,
 // and is dropped if the dialog is closed.
 void Session::whenEditsAreSafe(std::function<void()> next) {
-  if (document_.unsaved()) {
+  if (document_.unsaved() && !document_.draft()->expendable()) {
     afterEdits_ = std::move(next);
     view_.dialog = Dialog::Unsaved;
   } else {
@@ -110,6 +110,7 @@ void Session::replaceDocument(OpenDocument document) {
   abandonJobsOfRun();
   secondsUntilRerun_.reset();
   document_ = std::move(document);
+  wantedStop_ = 0;
   sources_.useTrace(document_.path());
   ++filesOpened_;
   view_.showNewFile();

@@ -4,6 +4,18 @@
 #include "ui/model/session.hpp"
 
 namespace gmpsim::ui {
+namespace {
+
+// Captions are true only of the scenario that they were written for. So a reader's edits are left out, and
+// those of an author, who has changed the guide too, are not.
+std::shared_ptr<const Scenario> guidedScenario(const Draft& draft) {
+  if (!draft.unsaved()) return draft.scenario();
+  const std::shared_ptr<const Scenario> saved = Draft(draft.origin(), draft.saved()).scenario();
+  const std::optional<Guide>& edited = draft.scenario()->guide;
+  return saved && saved->guide && edited && saved->guide->json == edited->json ? saved : draft.scenario();
+}
+
+}  // namespace
 
 bool Session::hasGuide() const {
   const Draft* draft = document_.draft();
@@ -46,9 +58,10 @@ void Session::prepareLesson() {
     started_.erase(JobKind::Guide);
     return;
   }
+  const std::shared_ptr<const Scenario> scenario = guidedScenario(*document_.draft());
+  const std::shared_ptr<Run> run = scenario == document_.draft()->scenario() ? document_.run() : nullptr;
   startOnce(JobKind::Guide,
-            [this, scenario = document_.draft()->scenario(), run = document_.run(),
-             gallery = &gallery_](JobControl& control) -> Jobs::Completion {
+            [this, scenario, run, gallery = &gallery_](JobControl& control) -> Jobs::Completion {
               control.enter(JobStage::Simulating);
               const LessonRuns runs = makeLessonRuns(scenario, run, *gallery, control);
               return [this, runs] {
@@ -61,7 +74,8 @@ void Session::prepareLesson() {
 // The workspace opens at the moment that the guide was showing.
 void Session::toggleGuide() {
   if (!view_.showGuide) {
-    showStop(lesson_ ? stop() : 0);
+    const std::size_t stops = hasGuide() ? document_.draft()->scenario()->guide->stops.size() : 1;
+    showStop(std::min(stop(), stops - 1));
     return;
   }
   view_.showGuide = false;
@@ -97,11 +111,13 @@ void Session::tryKnob() {
   const std::size_t last = lesson_->stop().shown.back();
   std::vector<std::string> assignments;
   if (last >= runs.firstVariant && guide.variants[last - runs.firstVariant].open.empty())
-    assignments = guide.variants[last - runs.firstVariant].set;
+    assignments = guide.variants[last - runs.firstVariant].overrides();
   toggleGuide();
   view_.tab = Tab::WhatIf;
   edit([&assignments](Draft& draft) {
+    const bool nothingToKeep = !draft.unsaved() || draft.expendable();
     for (const std::string& assignment : assignments) draft.assign(assignment);
+    if (nothingToKeep) draft.markExpendable();
   });
 }
 

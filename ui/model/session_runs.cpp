@@ -126,6 +126,7 @@ void Session::showNewRun(const std::shared_ptr<const Run>& simulated) {
 void Session::abandonJobsOfRun() {
   for (const JobKind kind : {JobKind::Guide, JobKind::Review, JobKind::Explain, JobKind::Profile})
     jobs_.abandon(kind);
+  wantedStop_ = stop();
   lesson_.reset();
   started_.clear();
   simulated_.reset();

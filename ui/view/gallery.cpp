@@ -145,6 +145,7 @@ void viewGallery(Canvas& canvas, Rect area, const Session& session) {
     if (!chosen || chosen == entries[first].chapter) drawChapter(canvas, column, entries, first, last);
   }
   column.take(16);
+  column.paragraph(articlesNote(), kNotePen, 16);
 }
 
 }  // namespace gmpsim::ui

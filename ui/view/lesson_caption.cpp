@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "report/message.hpp"
+#include "ui/model/course.hpp"
 #include "ui/view/lesson_view.hpp"
 
 namespace gmpsim::ui {
@@ -59,7 +60,12 @@ float layCaption(Canvas& canvas, Rect room, const Lesson& lesson) {
   Column column(canvas, room);
   column.paragraph(lesson.worded(stop.say), {Font::Large}, kChoiceGap);
   if (stop.ask) layQuestion(canvas, column, lesson, *stop.ask);
-  if (!stop.erratum.empty()) column.paragraph(erratumOf(lesson), {Font::Body, color::kWarning}, kChoiceGap);
+  if (!stop.erratum.empty()) {
+    Rect erratum = column.take(0);
+    column.paragraph(erratumOf(lesson), {Font::Body, color::kWarning}, kChoiceGap);
+    erratum.h = column.take(0).y - erratum.y;
+    canvas.tip(erratum, articlesNote());
+  }
   canvas.height = scrollHeight;
   return column.take(0).y - room.y - kChoiceGap;
 }

@@ -1,6 +1,7 @@
 // Lays out a stop's scenes and its caption, lights what the caption is about, and dims the rest.
 #include <cmath>
 
+#include "ui/model/cursor_narration.hpp"
 #include "ui/view/lesson_view.hpp"
 #include "ui/view/magnifier.hpp"
 
@@ -108,7 +109,9 @@ void dimAllBut(Canvas& canvas, std::size_t firstShape, const std::vector<Rect>& 
       continue;
     // Dark letters on a faded fill could not be read.
     if (shape.type == Shape::Type::Token) shape.textColor = color::kMuted;
-    if (shape.type == Shape::Type::Text) shape.textColor = color::kFaint;
+    if (shape.type == Shape::Type::Text)
+      shape.textColor = shape.textColor == color::kMuted || shape.textColor == color::kFaint ? color::kFaint
+                                                                                             : color::kMuted;
     shape.color = dimmed(shape.color);
   }
 }
@@ -150,7 +153,12 @@ void drawStage(Canvas& canvas, Rect stage, const Lesson& lesson) {
     };
     plan.magnified ? drawMagnified(canvas, area, draw) : draw(canvas, area);
   }
-  if (!lesson.atStop()) return;
+  if (lesson.moving()) return;
+  if (!lesson.atStop()) {
+    canvas.paragraph(plan.captionRoom.inset(kStageGap, 0), narrateCursor(lesson.player()).text,
+                     {Font::Large});
+    return;
+  }
 
   const std::vector<Rect> lit = litRects(canvas, lesson);
   if (!lit.empty()) {

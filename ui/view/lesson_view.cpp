@@ -55,6 +55,20 @@ void drawStopDots(Canvas& canvas, Rect& bar, const Lesson& lesson) {
   }
 }
 
+// Which of the guide's runs this is, if it has a title and no column shows that. Says whether it drew one.
+bool drawRunTitle(Canvas& canvas, Rect bar, const Lesson& lesson) {
+  constexpr float kPad = 10, kHeight = 24;
+  const FoundStop& stop = lesson.stop();
+  if (stop.shown.size() > 1 || lesson.runs().all[stop.run].title.empty()) return false;
+  const std::string title = titleOfRun(lesson, stop.run);
+  const float width = std::ceil(canvas.width(title, Font::Bold)) + 2 * kPad;
+  if (width > bar.w) return false;
+  const Rect label = bar.takeLeft(width).middle(kHeight);
+  canvas.outline(label, color::kAccent, kHeight / 2);
+  canvas.text(label, title, {Font::Bold, color::kAccent, Align::Center});
+  return true;
+}
+
 void drawLessonHeader(Canvas& canvas, Rect bar, const Session& session) {
   const bool roomy = bar.w >= kLeastRoomyWidth;
   addButton(canvas, bar, End::Left, say("lesson.course", "Course"), UiCommand::Gallery);
@@ -69,8 +83,10 @@ void drawLessonHeader(Canvas& canvas, Rect bar, const Session& session) {
       UiCommand::Present);
   if (roomy && session.view().showGuide)
     addButton(canvas, bar, End::Right, say("lesson.explore", "Explore freely"), UiCommand::Guide);
-  if (const Lesson* lesson = session.lesson()) drawStopDots(canvas, bar, *lesson);
+  if (session.lesson() != nullptr) drawStopDots(canvas, bar, *session.lesson());
   bar.takeLeft(canvas.text(bar, shownTitle(session), {Font::Large}), 14);
+  const Lesson* lesson = session.lesson();
+  if (lesson != nullptr && drawRunTitle(canvas, bar, *lesson)) return;
   const GalleryEntry* entry = entryAt(session.gallery(), session.document().path());
   if (entry != nullptr && canvas.width(chapterTitle(entry->chapter), Font::Body) <= bar.w)
     canvas.text(bar, chapterTitle(entry->chapter), {Font::Body, color::kFaint});
@@ -102,8 +118,8 @@ void drawLessonFooter(Canvas& canvas, Rect bar, const Session& session, const Le
   if (lesson.position() > 0)
     addButton(canvas, bar, End::Right, say("lesson.back", "← Back"), UiCommand::PreviousStop);
   drawClock(canvas, bar, lesson.player());
-  // At a stop, the caption says it better.
-  if (!lesson.atStop()) {
+  // Moves go by too fast to be read, so their sentences stay out of the caption's place.
+  if (lesson.moving()) {
     const std::string told = narrateCursor(lesson.player()).text;
     canvas.paragraph(bar.middle(canvas.paragraphHeight(told, Font::Body, bar.w, 2)), told,
                      {Font::Body, color::kMuted});

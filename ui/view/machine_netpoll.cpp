@@ -59,7 +59,7 @@ void MachineView::drawEpollCard(Rect room) {
       line("poll_cache", "pollCache",
            say("machine.poll_cache.tip", "pollDescs of closed sockets. The leftmost is used again first."));
   if (state_.pollCache().empty())
-    return write(cache, {say("machine.poll_cache.empty", "no used pollDesc"), say("machine.none", "none")},
+    return write(cache, {say("machine.poll_cache.empty", "none returned yet"), say("machine.none", "none")},
                  kFaintPen);
   const auto listed = [this](std::size_t most) {
     std::string ids;

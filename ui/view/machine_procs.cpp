@@ -206,6 +206,8 @@ void MachineView::drawProcThread(Rect room, const PInfo& p, const MInfo* m) {
   if (m == nullptr) return write(room, {activityText(p, state_)}, kFaintPen);
   mToken(room.takeLeft(tokenWidth(Ref::m(m->id)), narrow_ ? 4 : 6), *m);
   std::string words = stuckLabel(*m);
+  if (!words.empty() && m->spinning)
+    words = fitting({say("machine.stuck.spinning", "{}, spinning", words), words}, Font::SmallBold, room.w);
   Pen pen{Font::SmallBold, color::kWarning};
   if (words.empty()) {
     const bool asked = p.preemptRequested && m->g != kNoG;

@@ -153,7 +153,8 @@ std::string wordCauseText(const ev::PdWord& change) {
       return change.to == Word::Parked ? say("poll_desc.cause.commit", "the G has parked")
                                        : say("poll_desc.cause.commit_fails", "park called off");
     case WordCause::Resume:
-      return say("poll_desc.cause.resume", "the G has resumed");
+      return change.from == Word::Wait ? say("poll_desc.cause.never_parked", "the G did not park")
+                                       : say("poll_desc.cause.resume", "the G has resumed");
     case WordCause::Io:
       return say("poll_desc.cause.io", "an event came");
     case WordCause::Deadline:

@@ -43,7 +43,7 @@ std::vector<SideFigure> sideFiguresOf(std::span<const SideRun> runs) {
              "also has sysmon and the kernel's work to wake threads.")});
   }
   if (syscalls > 0) {
-    figures.push_back({"syscalls", &RunningFigures::syscalls, say("beside.figure.syscalls", "syscalls"),
+    figures.push_back({"syscalls", &RunningFigures::syscalls, say("beside.figure.syscalls", "I/O calls"),
                        say("beside.figure.syscalls_tip",
                            "The system calls that goroutines have made so far, such as read and write.")});
   }

@@ -146,11 +146,18 @@ GuideStop readStop(const Field& field, const Guide& guide, const char* extraKey)
 
 }  // namespace
 
+std::vector<std::string> Variant::overrides() const {
+  std::vector<std::string> all = set;
+  if (!set.empty() || !expect.empty()) all.push_back("expect=" + (expect.empty() ? "{}" : expect));
+  return all;
+}
+
 std::optional<Guide> readGuide(const Field& root) {
   const std::optional<Field> list = root.find("guide"), variants = root.find("variants");
   if (!list && variants) variants->failAtKey(R"(only a "guide" shows variants, and this scenario has none)");
   if (!list) return std::nullopt;
   Guide guide;
+  guide.json = list->json() + (variants ? variants->json() : "");
   if (variants) {
     for (const Field& field : fewItems(*variants, "a list of variants", 0, kMostVariants))
       guide.variants.push_back(readVariant(field, guide.variants));

@@ -25,6 +25,8 @@ struct Variant {
   InputError::Place place;
 
   [[nodiscard]] bool isScenarioItself() const { return open.empty() && set.empty(); }
+  // `set`, and its own `expect` in place of the scenario's, which need not hold once that is changed.
+  [[nodiscard]] std::vector<std::string> overrides() const;
 };
 
 struct GuideQuestion {
@@ -68,6 +70,7 @@ struct GuideStop {
 struct Guide {
   std::vector<Variant> variants;
   std::vector<GuideStop> stops;  // never empty. The one to try, if there is one, is last
+  std::string json;              // of both lists, to tell whether two guides are the same
 
   [[nodiscard]] bool hasTrial() const { return !stops.back().label.empty(); }
   // Without the one to try.
