@@ -27,7 +27,7 @@ nlohmann::ordered_json calibrationJson(const real::Calibration& calibration) {
                        {"default_ns", Costs().*cost.entry},
                        {"basis", nameOf(calibration.basisOf(cost.entry))}};
   }
-  return {{"costs", costs}};
+  return {{"costs", costs}, {"notes", calibration.notes}};
 }
 
 class CalibrateCommand final : public Command {
@@ -57,7 +57,7 @@ class CalibrateCommand final : public Command {
       console.printJson(calibrationJson(calibration));
     } else {
       const auto basisOf = [&](real::Calibration::Entry entry) { return nameOf(calibration.basisOf(entry)); };
-      console.print(calibrationText(calibration.costs(), basisOf));
+      console.print(calibrationText(calibration.costs(), basisOf, calibration.notes));
     }
     return Status::Fine;
   }

@@ -29,7 +29,7 @@ class RunCommand final : public Command {
 
   void declare(Options& options) override {
     options.input("SCENARIO", path_, "The scenario file");
-    options.flag("--real", real_, "Run on real threads and epoll, and check expect_real");
+    options.flag("--real", real_, "Run on real threads and sockets, and check expect_real");
     options.overrides(overrides_);
     options.output("-o,--output", "TRACE", output_, FileKind::Trace, "Write the trace: .gmpt or .jsonl");
     options.choice("--to", enumNames<TraceFormat>(), format_,

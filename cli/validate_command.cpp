@@ -76,7 +76,7 @@ class ValidateCommand final : public Command {
     out["source"] = nameOf(result.trace.facts.header.source);
     out["partial"] = result.trace.facts.partial();
     out["notes"] = result.trace.facts.header.notes;
-    for (const Rule rule : rulesFor(result.trace.facts.header.source)) out["rules"].push_back(numberOf(rule));
+    for (const Rule rule : rulesFor(result.trace.facts.header)) out["rules"].push_back(numberOf(rule));
     out["findings"] = nlohmann::ordered_json::array();
     for (const Finding& finding : result.findings) {
       auto& each = out["findings"].emplace_back();

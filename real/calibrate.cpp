@@ -105,6 +105,7 @@ Calibration calibrate() {
   Calibration calibration;
   probeProcessor(calibration);
   probeSockets(calibration);
+  probePollers(calibration);
   probeThreads(calibration);
   probeContention(calibration);
   return calibration;

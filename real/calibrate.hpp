@@ -1,6 +1,7 @@
 // Measures the cost table of this machine, in about two seconds and without Go.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "core/base/enum.hpp"
@@ -10,7 +11,8 @@ namespace gmpsim::real {
 
 // Scaled: the default, times how long a stand-in for Go's own code takes here against the defaults' machine.
 // Kept: the default, as it cannot be measured here.
-GMPSIM_ENUM(Basis, Measured, Scaled, Kept)
+// Assumed: it is of another system's poller, and is taken to be the same as epoll's here.
+GMPSIM_ENUM(Basis, Measured, Scaled, Kept, Assumed)
 
 class Calibration {
  public:
@@ -21,6 +23,9 @@ class Calibration {
 
   void measured(Entry entry, Duration cost) { set(entry, cost, Basis::Measured); }
   void scaled(Entry entry, double factor);
+  void assumed(Entry entry, Entry like) { set(entry, costs_.*like, Basis::Assumed); }
+
+  std::vector<std::string> notes;  // why something could not be measured
 
  private:
   void set(Entry entry, Duration cost, Basis basis);

@@ -13,8 +13,9 @@
 namespace gmpsim::real {
 
 void probeSockets(Calibration& calibration);
-// After probeSockets().
+// These two after probeSockets().
 void probeThreads(Calibration& calibration);
+void probePollers(Calibration& calibration);
 void probeContention(Calibration& calibration);
 
 using ProbeAct = std::function<void()>;
@@ -24,6 +25,8 @@ std::future<void> runOnCpu(int cpu, ProbeAct act);
 
 // The two ends of a connection over loopback.
 std::pair<OwnedFd, OwnedFd> connectedPair();
+// Both ends of each of that many, which are reset when they are closed.
+std::vector<OwnedFd> connectedEnds(int connections);
 inline constexpr std::size_t kSmallTransfer = 64;
 
 inline Duration percentileOf(std::vector<Duration> samples, std::size_t percent) {

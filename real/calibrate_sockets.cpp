@@ -131,6 +131,17 @@ std::pair<OwnedFd, OwnedFd> connectedPair() {
   return {std::move(client), listener.accept()};
 }
 
+std::vector<OwnedFd> connectedEnds(int connections) {
+  const LoopbackListener listener;
+  std::vector<OwnedFd> ends;
+  for (int i = 0; i < connections; ++i) {
+    ends.push_back(listener.connect());
+    ends.push_back(listener.accept());
+    tcp::resetOnClose(ends.back().get());  // or each would hold a port for a minute
+  }
+  return ends;
+}
+
 void probeSockets(Calibration& calibration) {
   calibration.measured(&Costs::syscall,
                        medianOver(kProbeRounds, [] { return timeEach(100, [](int) { getppid(); }); }));

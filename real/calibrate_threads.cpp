@@ -175,6 +175,19 @@ Duration timeCpuOfNap() {
   return (readClock(CLOCK_THREAD_CPUTIME_ID) - before) / kNaps;
 }
 
+// What the cold adds to a sleep grows with the square root of its length. So how much more it adds after the
+// longest sleep that is looked at, than after 1 ms, tells when it stops growing.
+void probeCooling(Calibration& calibration, WakePlan plan, Duration warm, Duration afterMillisecond) {
+  constexpr int kLongWakes = 41;
+  plan.wakes = kLongWakes;
+  plan.gap = Costs().coolingTime;
+  const auto added = static_cast<double>(std::max<Duration>(timeFutexWakes(plan).sleeperUsed - warm, 0));
+  const double growth = added / static_cast<double>(std::max<Duration>(afterMillisecond - warm, 1));
+  const double time =
+      std::clamp(growth * growth * kMillisecond, 1.0 * kMillisecond, static_cast<double>(plan.gap));
+  calibration.measured(&Costs::coolingTime, static_cast<Duration>(time));
+}
+
 }  // namespace
 
 std::vector<int> probeCpus() {
@@ -220,6 +233,7 @@ void probeThreads(Calibration& calibration) {
   calibration.measured(&Costs::futexWakeCall, futex.call);
   calibration.measured(&Costs::futexWakeDelay, futex.delay);
   calibration.measured(&Costs::threadSleep, futex.sleeperUsed);
+  probeCooling(calibration, cold, calibration.costs().threadSwitch, futex.sleeperUsed);
   const WakeCosts warmExchange = timeExchanges(warm);
   calibration.measured(&Costs::writeWake, warmExchange.call - calibration.costs().write);
   // Of all that the cold adds to an exchange, the rest is in going to sleep and waking.

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <vector>
 
+#include "core/poll/poll_timeout.hpp"
 #include "real/linux_sockets.hpp"
 
 namespace gmpsim::real {
@@ -19,10 +20,12 @@ IoError LinuxEpoll::add(rt::M& m, Fd fd, std::uint64_t token, Trigger trigger) {
   return keepErrno(m, {0, added ? IoError::None : IoError::Other}).error;
 }
 
-rt::IoResult LinuxEpoll::epollWait(rt::M& /*m*/, std::span<rt::Readiness> events, int timeoutMs) {
+rt::IoResult LinuxEpoll::wait(rt::M& /*m*/, std::span<rt::Readiness> events, Duration timeout,
+                              std::span<const rt::Watch> /*set*/) {
   thread_local std::vector<epoll_event> raw;
   raw.resize(events.size());
-  const int count = epoll_wait(epoll_.fd(), raw.data(), static_cast<int>(raw.size()), timeoutMs);
+  const int count =
+      epoll_wait(epoll_.fd(), raw.data(), static_cast<int>(raw.size()), rt::inMilliseconds(timeout));
   threads_.throwIfFinished();
   if (count < 0 && errno == EINTR) return {0, IoError::Interrupted};
   orFail(count, "wait in epoll");

@@ -20,8 +20,10 @@ rt::IoResult PeerSockets::listen(rt::M& m, rt::Address address) {
   return result;
 }
 
-rt::IoResult PeerSockets::accept(rt::M& m, Fd listener) {
-  const rt::IoResult result = own(tcp::accept(listener));
+rt::IoResult PeerSockets::accept(rt::M& m, Fd listener) { return admit(m, listener, tcp::accept(listener)); }
+
+rt::IoResult PeerSockets::admit(rt::M& m, Fd listener, rt::IoResult accepted) {
+  const rt::IoResult result = own(accepted);
   if (result.error == IoError::NoDescriptors || result.error == IoError::Other) {
     failSystem("accept a connection", errno);
   }

@@ -17,6 +17,8 @@ class PeerSockets final : public LinuxSockets {
   rt::IoResult listen(rt::M& m, rt::Address address) override;
   rt::IoResult accept(rt::M& m, Fd listener) override;
   rt::IoResult connect(rt::M& m, rt::Address address) override;
+  // Finds out which client an accept has given, whoever made the call.
+  rt::IoResult admit(rt::M& m, Fd listener, rt::IoResult accepted);
 
  private:
   PeerDriver& driver_;

@@ -42,10 +42,6 @@ IoError classify(int number) {
   }
 }
 
-rt::IoResult resultOf(std::int64_t value) {
-  return value >= 0 ? rt::IoResult{value} : rt::IoResult{0, classify(errno)};
-}
-
 rt::IoResult abandon(Fd fd) {
   const int number = errno;
   ::close(fd);
@@ -70,14 +66,17 @@ Fd openFor(const void* address) {
 
 // Stands in for a null buffer, and may shorten the transfer.
 void* filler(std::size_t& size) {
-  constexpr std::size_t kLargest = 256 << 10;
   thread_local std::vector<char> bytes;
-  size = std::min(size, kLargest);
+  size = std::min(size, kLargestFiller);
   if (bytes.size() < size) bytes.resize(size);
   return bytes.data();
 }
 
 }  // namespace
+
+rt::IoResult resultOf(std::int64_t value) {
+  return value >= 0 ? rt::IoResult{value} : rt::IoResult{0, classify(errno)};
+}
 
 std::uint32_t epollEvents(Trigger trigger) {
   return EPOLLIN | EPOLLOUT | EPOLLRDHUP | (trigger == Trigger::Edge ? std::uint32_t{EPOLLET} : 0);

@@ -16,6 +16,12 @@ union SocketAddress {
   sockaddr any;
 };
 
+// The most that one call moves when it is given no buffer.
+inline constexpr std::size_t kLargestFiller = 256 << 10;
+
+// Of a call that has returned `value`, and set errno if that is negative.
+rt::IoResult resultOf(std::int64_t value);
+
 // Go's IN, OUT and RDHUP.
 std::uint32_t epollEvents(Trigger trigger);
 

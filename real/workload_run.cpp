@@ -7,6 +7,7 @@
 #include "core/base/cpus.hpp"
 #include "core/base/text.hpp"
 #include "real/machine.hpp"
+#include "real/pollers/linux_poller.hpp"
 
 namespace gmpsim::real {
 
@@ -16,7 +17,8 @@ WorkloadRun::WorkloadRun(const Machine& machine, const rt::Workload& workload, T
       progress_(progress),
       stallWatch_(machine, spec_),
       driver_(workload, [this](const Event& event) { report(event); }),
-      sockets_(threads_, driver_, spec_.listeners) {
+      sockets_(threads_, driver_, spec_.listeners),
+      poller_(makeLinuxPoller(spec_.policy.poller, threads_, sockets_)) {
   growDescriptorTable();
   const std::uint32_t cpus = usableCpus();
   header.cpus = cpus;

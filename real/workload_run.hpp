@@ -1,4 +1,5 @@
-// One run of a workload on real threads, epoll and loopback sockets. The calling thread drives the peers.
+// One run of a workload on real threads, a real poller and loopback sockets. The calling thread drives the
+// peers.
 #pragma once
 
 #include "core/base/progress.hpp"
@@ -34,9 +35,9 @@ class WorkloadRun {
   RequestCounts counts_;
   PeerDriver driver_;
   LinuxThreads threads_;
-  PeerEpoll poller_{threads_};
   PeerSockets sockets_;
-  Runner runner_{threads_, poller_, sockets_};
+  const std::unique_ptr<rt::PollBackend> poller_;
+  Runner runner_{threads_, *poller_, sockets_};
   std::optional<rt::Process> process_;
 };
 

@@ -35,13 +35,17 @@ std::string activityText(Activity activity) {
     case Activity::Spinning:
       return say("activity.spinning", "spinning");
     case Activity::Polling:
-      return say("activity.polling", "epoll_wait");
+      return say("activity.polling", "netpoll");
     case Activity::OffCpu:
       return say("activity.off_cpu", "no CPU");
     case Activity::Stopped:
       return say("activity.stopped", "stopped");
   }
   return {};
+}
+
+std::string activityText(Activity activity, PollerKind poller) {
+  return activity == Activity::Polling ? std::string(shortPollerCall(poller)) : activityText(activity);
 }
 
 }  // namespace gmpsim

@@ -113,6 +113,10 @@ std::string reasonText(const Names& names, const Reason& reason) {
       return keptFindingText(names, reason);
     case Mechanism::PsHeld:
       return psHeldText(names, reason);
+    case Mechanism::NoIdlePoller:
+      return say("blame.poll.no_idle_poller",
+                 "ready for {} while the Ps were held by {}, as only an idle M ever calls poll", time,
+                 holdersText(names, reason.holders));
     case Mechanism::BehindOthers:
       return say("blame.behind", "{} behind {}", time, holdersText(names, reason.holders));
     case Mechanism::ThreadWaking:

@@ -8,6 +8,7 @@
 #include "report/message.hpp"
 #include "report/narration/sentence.hpp"
 #include "report/phrases.hpp"
+#include "report/poller_words.hpp"
 #include "report/summary_text.hpp"
 #include "report/table.hpp"
 #include "report/terms.hpp"
@@ -261,6 +262,27 @@ CountList systemCallsLine(const Summary& summary) {
       .add(again, say("count.eagains", "{} gave EAGAIN", formatCount(again)));
 }
 
+// For a poller other than epoll.
+CountList pollerLine(const PollerFigures& poller) {
+  const std::string_view name = pollerName(poller.kind);
+  return CountList()
+      .add(1, isSimulatedOnly(poller.kind) ? say("summary.poller.assumed", "{} (its costs are assumed)", name)
+                                           : std::string(name))
+      .add(poller.systemCalls,
+           say("summary.poller.calls", "{} more system calls", formatCount(poller.systemCalls)))
+      .add(poller.scanned, say("summary.poller.scanned", "{} entries passed", formatCount(poller.scanned)))
+      .add(poller.refused,
+           say("summary.poller.refused", "{} refused by fd_set_size", formatCount(poller.refused)))
+      .add(poller.operations, say("summary.poller.operation", "1 operation"),
+           say("summary.poller.operations", "{} operations", formatCount(poller.operations)))
+      .add(poller.submissions, say("summary.poller.batch", "1 batch"),
+           say("summary.poller.batches", "{} batches", formatCount(poller.submissions)))
+      .add(poller.cancellations,
+           say("summary.poller.cancelled", "{} cancelled", formatCount(poller.cancellations)))
+      .add(poller.lateCancellations,
+           say("summary.poller.late", "{} of them too late", formatCount(poller.lateCancellations)));
+}
+
 CountList collectorLine(const Summary::Gc& gc) {
   const Duration assists = gc.cpu[GcRole::Assist];
   return CountList()
@@ -301,6 +323,8 @@ std::string countersText(const Summary& summary) {
       .addTo(table, summary.source == Source::Go ? say("heading.netpoll_inferred", "netpoll woke (inferred)")
                                                  : say("heading.netpoll", "netpoll woke"));
   systemCallsLine(summary).addTo(table, say("heading.system_calls", "system calls"));
+  if (summary.poller.kind != PollerKind::Epoll)
+    pollerLine(summary.poller).addTo(table, say("heading.poller", "poller"));
   const Summary::Gc& gc = summary.gc;
   collectorLine(gc).addTo(table, say("heading.gc", "gc"));
   heapLine(gc.heap).addTo(table, say("heading.heap", "heap"));

@@ -188,6 +188,8 @@ std::string termFor(Call value) {
       return say("term.call.wait_fd", "wait_fd");
     case Call::Cgo:
       return say("term.call.cgo", "cgo");
+    case Call::Cancel:
+      return say("term.call.cancel", "cancel");
     case Call::Unknown:
       return say("term.call.unknown", "unknown");
   }
@@ -230,6 +232,10 @@ std::string termFor(IoError value) {
       return say("term.io_error.timeout", "timeout");
     case IoError::ChannelClosed:
       return say("term.io_error.channel_closed", "channel_closed");
+    case IoError::Cancelled:
+      return say("term.io_error.cancelled", "cancelled");
+    case IoError::FdSetFull:
+      return say("term.io_error.fd_set_full", "fd_set_full");
     case IoError::ChannelFull:
       return say("term.io_error.channel_full", "channel_full");
   }

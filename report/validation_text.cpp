@@ -27,7 +27,7 @@ std::string ruleNumbersText(const std::vector<Rule>& rules) {
 std::string checkedTraceText(const CheckedTrace& trace, const std::string& path) {
   const TraceHeader& header = trace.facts.header;
   const std::string events = formatCount(trace.facts.events);
-  const std::string rules = ruleNumbersText(rulesFor(header.source));
+  const std::string rules = ruleNumbersText(rulesFor(header));
   std::string out =
       trace.valid
           ? say("validate.valid", "{}: valid, {} events, rules {}", printable(path), events, rules)

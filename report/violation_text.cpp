@@ -348,7 +348,7 @@ std::string findingMessage(const Finding& finding) {
     case Violation::FdseqJumps:
       return values.say("violation.fdseq_jumps", "the fdseq of pollDesc {pd} goes from {from} to {to}");
     case Violation::WrongClose:
-      return values.say("violation.wrong_close", "fd{fd} is closed twice, or before it has left epoll");
+      return values.say("violation.wrong_close", "fd{fd} is closed twice, or before it has left the poller");
     case Violation::FdNotOpen:
       return values.say("violation.fd_not_open", "fd{fd} is used, but is not open");
     case Violation::ExitWithTimer:
@@ -549,6 +549,68 @@ std::string findingMessage(const Finding& finding) {
       return values.say("violation.run_hangs",
                         "{run} hangs: {omission}, which going by {other_run} was due at {due_ns}, "
                         "{overdue_ns} before the end");
+    case Violation::EventOfOtherPoller:
+      return values.say("violation.event_of_other_poller",
+                        "this event belongs to another poller than the run's");
+    case Violation::SetChangesDuringPoll:
+      return values.say("violation.set_changes_during_poll",
+                        "M{m} uses the set while the kernel has it from M{polling_m}");
+    case Violation::WrongSetEntry:
+      return values.say("violation.wrong_set_entry", "fd{fd} is not entry {place} of the set");
+    case Violation::WrongSetSize:
+      return values.say("violation.wrong_set_size", "the set has {size} sockets, not {claimed}");
+    case Violation::EventsWithoutScan:
+      return values.say("violation.events_without_scan",
+                        "M{m} has events from poll, but has not passed it the set");
+    case Violation::EventNotArmed:
+      return values.say("violation.event_not_armed",
+                        "poll reports what the entry of fd{fd} does not ask for");
+    case Violation::ParksUnarmed:
+      return values.say("violation.parks_unarmed",
+                        "G{g} is parked on fd{fd}, but the set does not ask for that direction");
+    case Violation::SecondOperation:
+      return values.say("violation.second_operation",
+                        "G{g} begins an operation on fd{fd}, where that of G{earlier_g} is still under way");
+    case Violation::NoSuchOperation:
+      return values.say("violation.no_such_operation", "G{g} has no {call} under way on fd{fd}");
+    case Violation::CompletesUnsubmitted:
+      return values.say("violation.completes_unsubmitted",
+                        "the {call} on fd{fd} completes, but the kernel does not have it");
+    case Violation::CompletesBeyondBuffer:
+      return values.say("violation.completes_beyond_buffer",
+                        "the {call} on fd{fd} moves {moved} bytes with a buffer of {size}");
+    case Violation::EventWithoutCompletion:
+      return values.say("violation.event_without_completion",
+                        "a poll has an event for fd{fd}, but no operation has completed there");
+    case Violation::WaitsWithoutOperation:
+      return values.say("violation.waits_without_operation",
+                        "G{g} waits on fd{fd} with no operation under way, so nothing will wake it");
+    case Violation::EndsBeforeCompletion:
+      return values.say("violation.ends_before_completion",
+                        "G{g} goes on while the kernel still has its {call} on fd{fd}, and its buffer");
+    case Violation::FreeDuringOperation:
+      return values.say("violation.free_during_operation",
+                        "fd{fd} is being closed while the operation of G{g} is under way");
+    case Violation::ResultChanged:
+      return values.say("violation.result_changed",
+                        "G{g} takes another result than the one with which its {call} on fd{fd} completed");
+    case Violation::CancelledTwice:
+      return values.say("violation.cancelled_twice", "G{g} cancels its operation on fd{fd} a second time");
+    case Violation::CancelsWithoutCause:
+      return values.say(
+          "violation.cancels_without_cause",
+          "G{g} cancels its operation on fd{fd}, though no deadline has passed and the socket is open");
+    case Violation::CancellationLost:
+      return values.say("violation.cancellation_lost",
+                        "G{g} cancelled its {call} on fd{fd} too late, but reports an error: what the kernel "
+                        "had done is lost");
+    case Violation::WrongSubmissionSize:
+      return values.say("violation.wrong_submission_size",
+                        "the submission queue has {entries} entries, not {claimed}");
+    case Violation::SubmissionStranded:
+      return values.say("violation.submission_stranded",
+                        "an entry for fd{fd} lies in the submission queue, while M{m} sleeps in the poller "
+                        "and nobody will submit it");
   }
   unknownEnumerator();
 }

@@ -26,7 +26,7 @@ ChoiceWorld::ChoiceWorld(const Machine& machine, const rt::Workload& workload, E
       found_(std::move(found)),
       turnEnds_(kLongestRun),
       process_(workload, rt::simulatedHardware(machine, spec_.policy),
-               taped ? tape_.seams() : rt::World{*this, poller_, sockets_}, &log, &os_.network) {
+               taped ? tape_.seams() : rt::World{*this, *poller_, sockets_}, &log, &os_.network) {
   record.switches.clear();
   record.switchEvents.clear();
   record.preempts.clear();

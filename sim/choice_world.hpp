@@ -7,8 +7,8 @@
 
 #include "core/tape/tape_world.hpp"
 #include "sim/fiber_threads.hpp"
+#include "sim/pollers/simulated_poller.hpp"
 #include "sim/schedule.hpp"
-#include "sim/simulated_epoll.hpp"
 #include "sim/simulated_sockets.hpp"
 #include "workload/run/process.hpp"
 
@@ -83,7 +83,7 @@ class ChoiceWorld final : public FiberThreads, private KernelHooks {
   const rt::WorkloadSpec& spec_;
   EventLog& log_;
   SimulatedOs os_;
-  SimulatedEpoll poller_{os_};
+  const std::unique_ptr<rt::PollBackend> poller_ = makeSimulatedPoller(os_, spec_.policy);
   SimulatedSockets sockets_{os_};
   const rt::PeerModel& peers_ = os_.network.peers();
   Strategy& strategy_;
@@ -100,7 +100,7 @@ class ChoiceWorld final : public FiberThreads, private KernelHooks {
   std::vector<Party> ready_;
   std::vector<Party> later_;
   tape::Turns turns_{*this};
-  tape::TapeWorld tape_{turns_, {*this, poller_, sockets_}};
+  tape::TapeWorld tape_{turns_, {*this, *poller_, sockets_}};
   rt::Process process_;
 };
 

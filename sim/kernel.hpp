@@ -1,5 +1,6 @@
 // The fake kernel: TCP-like connections with finite buffers, listeners with a backlog, and one epoll
-// instance. It knows nothing of time, and never blocks.
+// instance. The other pollers are built on it in pollers/, as an FdWatcher. It knows nothing of time, and
+// never blocks.
 //
 // Go registers each socket once, edge-triggered, and so relies on exactly when Linux reports an edge. The
 // rules here are Linux's, and tests/real holds both kernels to the same cases:
@@ -36,6 +37,14 @@ class KernelObserver {
   virtual void readyListChanged(Fd fd, ReadyListOp op) = 0;
   // A wake-up on the fd, whether or not epoll watches it. The break eventfd is kNoFd.
   virtual void fdWoken(Fd fd) = 0;
+};
+
+// Stands in for epoll. It is told in the midst of the kernel's work, but may read, write and accept.
+class FdWatcher {
+ public:
+  virtual ~FdWatcher() = default;
+  // Something has happened that a reader or a writer of the fd may be waiting for.
+  virtual void woken(Fd fd, Direction direction) = 0;
 };
 
 // Hears of the outside ends, each by the tag that it was given.
@@ -76,6 +85,8 @@ class Kernel {
   // A fault: both ends see a reset.
   void breakLink(LinkId link);
 
+  // In place of pollInit(). The poller takes that many descriptors for itself.
+  void watchWith(FdWatcher& watcher, int descriptors);
   void pollInit();
   void pollAdd(Fd fd, std::uint64_t data, Trigger trigger);
   void pollRemove(Fd fd);
@@ -146,8 +157,8 @@ class Kernel {
   void admit(Listener& listener);
   [[nodiscard]] bool hasRoom(const End& receiver) const;
   void resetEnd(Link& link, Side side);
-  void wake(Link& link, Side side);
-  void wake(Fd fd);
+  void wake(Link& link, Side side, Direction direction);
+  void wake(Fd fd, Direction direction);
   void enqueue(Fd fd);
   void dequeue(Fd fd, ReadyListOp why);
 
@@ -156,6 +167,7 @@ class Kernel {
   const std::size_t backlog_;
   KernelObserver& observer_;
   OutsideObserver& outside_;
+  FdWatcher* watcher_ = nullptr;
   std::vector<File> files_;
   std::priority_queue<Fd, std::vector<Fd>, std::greater<>> freeFds_;
   std::vector<Link> links_;

@@ -14,6 +14,11 @@ std::uint32_t Kernel::maskOf(Fd fd) const {
   return inside.pendingError != IoError::None ? bits | mask::kErr : bits;
 }
 
+void Kernel::watchWith(FdWatcher& watcher, int descriptors) {
+  watcher_ = &watcher;
+  for (int i = 0; i < descriptors; ++i) openFile(Type::Other, 0);
+}
+
 void Kernel::pollInit() {
   openFile(Type::Other, 0);
   breakFd_ = openFile(Type::Break, 0);
@@ -25,7 +30,7 @@ void Kernel::pollAdd(Fd fd, std::uint64_t data, Trigger trigger) {
   open.data = data;
   open.watched = true;
   open.level = trigger == Trigger::Level;
-  if (maskOf(fd) != 0) wake(fd);
+  if (maskOf(fd) != 0) wake(fd, Direction::Both);
 }
 
 void Kernel::pollRemove(Fd fd) {
@@ -35,11 +40,15 @@ void Kernel::pollRemove(Fd fd) {
 
 void Kernel::setBreak(bool pending) {
   breakPending_ = pending;
-  if (pending) wake(breakFd_);
+  if (pending) wake(breakFd_, Direction::Read);
 }
 
-void Kernel::wake(Fd fd) {
-  if (file(fd).watched && !file(fd).queued) enqueue(fd);
+void Kernel::wake(Fd fd, Direction direction) {
+  if (file(fd).watched) {
+    if (!file(fd).queued) enqueue(fd);
+  } else if (watcher_ != nullptr) {
+    watcher_->woken(fd, direction);
+  }
   observer_.fdWoken(fd == breakFd_ ? kNoFd : fd);
 }
 

@@ -71,7 +71,7 @@ void Kernel::admit(Listener& listener) {
     listener.backlog.push_back(newLink(tag));
     noteListener(listener.fd, listener, {Packet::Kind::Syn, true, tag});
     outside_.outsideConnected(tag, listener.backlog.back());
-    wake(listener.fd);
+    wake(listener.fd, Direction::Read);
   }
 }
 
@@ -124,7 +124,7 @@ rt::IoResult Kernel::read(LinkId link, Side side, std::int64_t size) {
   note(connection);
   if (connection.other(side).wantsRoom && hasRoom(own)) {
     connection.other(side).wantsRoom = false;
-    wake(connection, opposite(side));
+    wake(connection, opposite(side), Direction::Write);
   }
   return {moved};
 }
@@ -143,7 +143,7 @@ rt::IoResult Kernel::write(LinkId link, Side side, std::int64_t size) {
   if (other.closed) {  // this write succeeds, and is answered with a reset
     resetEnd(connection, side);
   } else {
-    wake(connection, opposite(side));
+    wake(connection, opposite(side), Direction::Read);
   }
   return {moved};
 }
@@ -154,8 +154,8 @@ IoError Kernel::shutdown(LinkId link, Side side) {
   connection.own(side).shutDown = true;
   connection.other(side).endOfStream = true;
   note(connection, Packet::Kind::Fin, side);
-  wake(connection, side);
-  wake(connection, opposite(side));
+  wake(connection, side, Direction::Write);
+  wake(connection, opposite(side), Direction::Read);
   return IoError::None;
 }
 
@@ -167,7 +167,7 @@ void Kernel::resetEnd(Link& link, Side side) {
   end.endOfStream = true;
   end.shutDown = true;
   note(link, Packet::Kind::Reset, opposite(side));
-  wake(link, side);
+  wake(link, side, Direction::Both);
 }
 
 void Kernel::breakLink(LinkId link) {
@@ -186,13 +186,13 @@ void Kernel::close(LinkId link, Side side, bool reset) {
   if (connection.other(side).endOfStream) return;
   connection.other(side).endOfStream = true;
   note(connection, Packet::Kind::Fin, side);
-  wake(connection, opposite(side));
+  wake(connection, opposite(side), Direction::Read);
 }
 
-void Kernel::wake(Link& link, Side side) {
+void Kernel::wake(Link& link, Side side, Direction direction) {
   if (link.own(side).closed) return;
   if (side == Side::Outside) return outside_.outsideWoken(link.tag);
-  if (link.fd != kNoFd) wake(link.fd);
+  if (link.fd != kNoFd) wake(link.fd, direction);
 }
 
 }  // namespace gmpsim::sim

@@ -22,11 +22,14 @@ void KernelWaits::readyListChanged(Fd fd, ReadyListOp op) {
   log_.append(Event::outside(clock_.now, ev::ReadyList{fd, op}));
 }
 
+void KernelWaits::wakePoller() {
+  if (poller_ == nullptr) return;
+  hooks_.resumeFromKernel(*poller_);
+  poller_ = nullptr;
+}
+
 void KernelWaits::fdWoken(Fd fd) {
-  if (poller_ != nullptr && kernel_.anyReady()) {
-    hooks_.resumeFromKernel(*poller_);
-    poller_ = nullptr;
-  }
+  if (poller_ != nullptr && kernel_.anyReady()) wakePoller();
   if (onFds_.empty()) return;
   const auto [first, last] = onFds_.equal_range(fd);
   for (auto waiter = first; waiter != last; ++waiter) hooks_.resumeFromKernel(*waiter->second);

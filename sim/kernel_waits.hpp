@@ -18,6 +18,8 @@ class KernelWaits final : public KernelObserver {
   void waitForReadyList(rt::M& m, Time deadline);
   void waitForFd(rt::M& m, Fd fd, Time deadline);
   [[nodiscard]] bool pollerAsleep() const { return poller_ != nullptr; }
+  // For the pollers that keep no ready list, and decide for themselves.
+  void wakePoller();
 
   void readyListChanged(Fd fd, ReadyListOp op) override;
   void fdWoken(Fd fd) override;

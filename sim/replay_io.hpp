@@ -3,7 +3,7 @@
 // runtime writes the tape afresh, so the difference shows.
 #pragma once
 
-#include "core/poll/epoll_backend.hpp"
+#include "core/poll/poll_backend.hpp"
 #include "core/poll/socket_api.hpp"
 #include "core/trace/event.hpp"
 
@@ -19,20 +19,27 @@ class TapeInputs {
   virtual ev::Tape furtherInput(std::size_t index) = 0;
 };
 
-class ReplayedEpoll final : public rt::EpollBackend {
+// It stands for any poller.
+class ReplayedPoller final : public rt::PollBackend, private rt::OperationApi {
  public:
-  explicit ReplayedEpoll(TapeInputs& inputs) : inputs_(inputs) {}
+  ReplayedPoller(TapeInputs& inputs, std::uint32_t clientConnections)
+      : inputs_(inputs), clientConnections_(clientConnections) {}
 
   void init(rt::M& /*m*/) override { inputs_.awaitTurn(); }
   IoError add(rt::M& m, Fd fd, std::uint64_t token, Trigger trigger) override;
   void remove(rt::M& /*m*/, Fd /*fd*/) override { inputs_.awaitTurn(); }
+  rt::IoResult wait(rt::M& m, std::span<rt::Readiness> events, Duration timeout,
+                    std::span<const rt::Watch> set) override;
   void sendBreak(rt::M& /*m*/) override { inputs_.awaitTurn(); }
   void drainBreak(rt::M& /*m*/) override { inputs_.awaitTurn(); }
+  rt::OperationApi* operations() override { return this; }
 
  private:
-  rt::IoResult epollWait(rt::M& m, std::span<rt::Readiness> events, int timeoutMs) override;
+  rt::IoResult submit(rt::M& m, std::span<const rt::Operation> operations) override;
+  rt::IoResult resultOf(rt::M& m, const rt::Operation& operation) override;
 
   TapeInputs& inputs_;
+  const std::uint32_t clientConnections_;
   std::uint64_t descriptors_ = 0;  // pollDescs below this have been added
 };
 

@@ -19,6 +19,7 @@ ReplayWorld::ReplayWorld(const Machine& machine, const rt::Workload& workload, T
     : recorded_(recorded),
       matcher_(matcher),
       log_(log),
+      poller_(*this, workload.spec().clientConnections),
       sockets_(*this, workload.spec().clientConnections),
       process_(workload, recordedHardware(machine), tape_.seams(), &log, nullptr) {}
 

@@ -58,7 +58,7 @@ class ReplayWorld final : public FiberThreads, private TapeInputs {
   EventLog& log_;
   Time turnBegan_ = 0;
   std::size_t outsideAhead_ = 0;  // so many of the next events are known to be from outside
-  ReplayedEpoll poller_{*this};
+  ReplayedPoller poller_;
   ReplayedSockets sockets_;
   RecordedTurns turns_{*this};
   tape::TapeWorld tape_{turns_, {*this, poller_, sockets_}};

@@ -1,6 +1,6 @@
 // The operating system of a virtual world, less its threads: the parts that the simulated seams work on.
 //
-//   SimulatedEpoll, SimulatedSockets    the runtime's system calls, with their costs
+//   a poller, SimulatedSockets          the runtime's system calls, with their costs
 //      |         |          |
 //   KernelWaits  |    FaultInjector     blocked threads; calls that fail on purpose
 //      |         |
@@ -17,10 +17,11 @@ namespace gmpsim::sim {
 
 struct SimulatedOs {
   // The machine must outlive it.
-  SimulatedOs(const Machine& machine, const rt::Workload& workload, KernelHooks& itsHooks, EventLog& log)
+  SimulatedOs(const Machine& machine, const rt::Workload& workload, KernelHooks& itsHooks, EventLog& itsLog)
       : costs(machine.costs),
         localPeers(machine.localPeers),
         hooks(itsHooks),
+        log(itsLog),
         kernel(machine, workload.spec().listeners, waits, network),
         waits(kernel, clock, hooks, log),
         network(workload, kernel, clock, hooks, log),
@@ -29,6 +30,7 @@ struct SimulatedOs {
   const Costs& costs;
   const bool localPeers;
   KernelHooks& hooks;
+  EventLog& log;
   KernelClock clock;
   Kernel kernel;
   KernelWaits waits;

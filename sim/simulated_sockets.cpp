@@ -19,7 +19,11 @@ IoResult SimulatedSockets::accept(M& m, Fd listener) {
   os_.clock.enter(m, costs_.accept(kernel.maskOf(listener) != 0));
   const bool interrupted = os_.faults.drawInterrupt();
   if (interrupted) return {0, IoError::Interrupted};
-  IoResult result = kernel.accept(listener);
+  return finishAccept(m, kernel.accept(listener));
+}
+
+IoResult SimulatedSockets::finishAccept(M& m, IoResult result) {
+  Kernel& kernel = os_.kernel;
   const bool aborted = result.error == IoError::None && os_.faults.drawAbort();
   if (aborted) {
     const auto fd = static_cast<Fd>(result.value);

@@ -9,7 +9,8 @@ namespace gmpsim::sim {
 
 class SimulatedSockets final : public rt::SocketApi {
  public:
-  explicit SimulatedSockets(SimulatedOs& os) : os_(os), costs_(os.costs, os.localPeers) {}
+  explicit SimulatedSockets(SimulatedOs& os, SocketCosts::Entry entry = SocketCosts::Entry::OwnCall)
+      : os_(os), costs_(os.costs, os.localPeers, entry) {}
 
   rt::IoResult listen(rt::M& m, rt::Address address) override;
   rt::IoResult accept(rt::M& m, Fd listener) override;
@@ -20,6 +21,10 @@ class SimulatedSockets final : public rt::SocketApi {
   IoError shutdown(rt::M& m, Fd fd) override;
   void close(rt::M& m, Fd fd) override;
   bool waitFd(rt::M& m, Fd fd, Direction direction, Duration timeout) override;
+
+  [[nodiscard]] const SocketCosts& costs() const { return costs_; }
+  // The kernel has given that result of an accept, which may yet meet its fault.
+  rt::IoResult finishAccept(rt::M& m, rt::IoResult result);
 
  private:
   // Gives Interrupted, or None if the transfer goes ahead, perhaps on a connection that has just been reset.

@@ -25,7 +25,7 @@ TimedWorld::TimedWorld(const Machine& machine, const rt::Workload& workload, Eve
       cpus_(machine, machine.seed.value_or(spec_.seed), log),
       nextCheck_(std::min(spec_.duration, kMillisecond)),
       stallWatch_(machine, spec_),
-      process_(workload, rt::simulatedHardware(machine, spec_.policy), {*this, poller_, sockets_}, &log,
+      process_(workload, rt::simulatedHardware(machine, spec_.policy), {*this, *poller_, sockets_}, &log,
                &os_.network) {}
 
 void TimedWorld::run() {

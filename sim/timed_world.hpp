@@ -12,7 +12,7 @@
 #include "sim/cpu/cpu_scheduler.hpp"
 #include "sim/fiber_threads.hpp"
 #include "sim/peer_thread.hpp"
-#include "sim/simulated_epoll.hpp"
+#include "sim/pollers/simulated_poller.hpp"
 #include "sim/simulated_sockets.hpp"
 #include "workload/run/process.hpp"
 #include "workload/run/stall_watch.hpp"
@@ -78,7 +78,7 @@ class TimedWorld final : public FiberThreads, private KernelHooks {
   EventLog& log_;
   Progress* const progress_;
   SimulatedOs os_;
-  SimulatedEpoll poller_{os_};
+  const std::unique_ptr<rt::PollBackend> poller_ = makeSimulatedPoller(os_, spec_.policy);
   SimulatedSockets sockets_{os_};
   const rt::PeerModel& peers_ = os_.network.peers();
   CpuScheduler cpus_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/state/terms.hpp"
+
 namespace gmpsim {
 namespace {
 
@@ -41,8 +43,8 @@ void EarlierWork::note(const Event& event) {
     byFd_[accepted.fd] = static_cast<ConnectionId>(accepted.connection);
   } else if (event.is<ev::Conn>()) {
     noteConnecting(event.as<ev::Conn>());
-  } else if (event.is<ev::GSysret>()) {
-    noteCall(event.as<ev::GSysret>());
+  } else if (const auto result = resultIn(event)) {
+    noteCall(*result);
   }
 }
 

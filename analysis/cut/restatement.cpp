@@ -72,6 +72,42 @@ void Restatement::addPoller(const State& state) {
     if (pd.open) add(ev::PdOpen{pd.fd, pd.id, pd.seq, pd.role});
   });
   for (const Fd fd : state.readyFds()) add(ev::ReadyList{fd, ReadyListOp::Queued});
+  for (const NoticeInfo& notice : state.notices())
+    add(ev::Notice{notice.fd, notice.direction, ReadyListOp::Queued, notice.atOnce});
+  addPollSet(state);
+  addOperations(state);
+}
+
+void Restatement::addPollSet(const State& state) {
+  const std::vector<Fd>& set = state.pollSet();
+  for (std::size_t place = 0; place < set.size(); ++place) {
+    add(ev::PollSet{SetOp::Added, set[place], Direction::Both, place, place + 1});
+    const PdInfo* pd = state.pdOf(set[place]);
+    for (const Direction direction : {Direction::Read, Direction::Write}) {
+      if (pd != nullptr && pd->word(direction).armed)
+        add(ev::PollSet{SetOp::Armed, set[place], direction, place, place + 1});
+    }
+  }
+  if (state.poller().scanning != kNoM)
+    add(state.poller().scanning, kNoP, kNoG,
+        ev::PollSet{SetOp::Passed, kNoFd, Direction::Both, 0, set.size()});
+}
+
+// Those that the kernel has come first, so that one Submission takes just them out of the queue again.
+void Restatement::addOperations(const State& state) {
+  for (const bool queued : {false, true}) {
+    state.operations().forEach([&](const OperationInfo& operation) {
+      if ((operation.stage == OperationStage::Queued) != queued) return;
+      const auto tell = [&](OperationStage stage, IoError error, std::uint64_t value) {
+        add(kNoM, kNoP, operation.g, ev::Operation{stage, operation.call, operation.fd, error, value});
+      };
+      tell(operation.throughQueue ? OperationStage::Queued : OperationStage::Started, {}, operation.value);
+      if (operation.cancelling) tell(OperationStage::Cancelling, {}, operation.value);
+      if (operation.stage == OperationStage::Completed)
+        tell(operation.stage, operation.error, operation.value);
+    });
+    if (!queued && !state.operations().empty()) add(ev::Submission{});
+  }
 }
 
 void Restatement::addWaitedFor(const State& state) {

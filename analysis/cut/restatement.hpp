@@ -31,6 +31,8 @@ class Restatement {
   void addGoroutine(const GInfo& g, const State& state);
   void addQueues(const State& state);
   void addPoller(const State& state);
+  void addPollSet(const State& state);
+  void addOperations(const State& state);
   void addWaitedFor(const State& state);
   void addCollector(const State& state);
 

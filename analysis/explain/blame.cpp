@@ -87,7 +87,12 @@ Mechanism blameUnpolled(const History& history, const Segment& segment, Reason& 
   HolderTally tally(history);
   tally.addAllPs(segment.from, segment.to);
   const Holders holders = tally.result();
-  if (reason.site == PollSite::Blocking || holders.held <= lengthOf(segment) / 2) return Mechanism::LatePoll;
+  const bool psWereBusy = holders.held > lengthOf(segment) / 2;
+  if (psWereBusy && pollsOnlyWhenIdle(history.header.policy)) {
+    reason.holders = holders;
+    return Mechanism::NoIdlePoller;
+  }
+  if (reason.site == PollSite::Blocking || !psWereBusy) return Mechanism::LatePoll;
   reason.holders = holders;
   // Each P may have been given a goroutine before the socket was ready, and one as it was polled.
   const bool keptFinding = holders.runs > static_cast<std::int64_t>(2 * holders.ps);
@@ -115,7 +120,7 @@ Mechanism blameWaitForP(const History& history, const Share& share, const Linked
     return timer ? Mechanism::TimerOnHeldP : Mechanism::BehindOthers;
   }
   if (!timer) return span.locked ? Mechanism::LockedThreadWaking : Mechanism::ThreadWaking;
-  // The poller's timeout is in whole milliseconds.
+  // The coarsest pollers take their timeouts in whole milliseconds.
   return lengthOf(share.longest()) < 3 * kMillisecond / 2 ? Mechanism::TimerRounding
                                                           : Mechanism::TimerUnwatched;
 }

@@ -32,7 +32,7 @@ struct Holders {
 GMPSIM_ENUM(Mechanism, LatePoll, PsKeptFindingWork, PsHeld, BehindOthers, ThreadWaking, LockedThreadWaking,
             TimerRounding, TimerUnwatched, TimerOnHeldP, WorldStopped, QueuedInChannel, SyncWait,
             UnknownGoroutine, Throttled, Descheduled, Assisting, BehindAssists, Collecting, BehindGcWorker,
-            Backend, ClientSlow, ClientLate, InTransit, OwnWork, BehindNeighbour)
+            Backend, ClientSlow, ClientLate, InTransit, OwnWork, BehindNeighbour, NoIdlePoller)
 
 // Why one cause took as long as it did. Fields that its mechanism does not need keep their first values.
 struct Reason {

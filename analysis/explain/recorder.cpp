@@ -100,6 +100,10 @@ void HistorySink::observe(const Event& event) {
       if (const FdInfo* fd = state_.fd(event.as<ev::ReadyList>().fd); fd != nullptr && fd->listed)
         harvested_.obtain(fd->id) = fd->listedSince;
       return;
+    case Kind::Notice:
+      return changeNotice(event);
+    case Kind::Operation:
+      return changeOperation(event);
     case Kind::PdFree:
       if (const PdInfo* pd = state_.pdOf(event.as<ev::PdFree>().fd)) thread(event.m).closing = pd->connection;
       return;
@@ -195,6 +199,7 @@ void HistorySink::beginSpan(const Event& event, const GSpan& span, Notes& notes)
     const Fd fd = event.as<ev::GPark>().fd;
     const PdInfo* pd = fd == kNoFd ? nullptr : state_.pdOf(fd);
     linked.backend = pd != nullptr && pd->role == SocketRole::Dialed;
+    if (pd != nullptr && !state_.operations().empty()) parkForOperation(event, notes);
   } else if (event.is<ev::GSyscall>()) {
     enterCall(event, linked, notes);
   } else if (event.is<ev::GRun>()) {
@@ -300,13 +305,20 @@ void HistorySink::endWait(const Event& event, const GSpan& span, Notes& notes) {
 // The simulated kernel says when an fd joined its ready list, but an older edge may have put it there. Of a
 // real kernel, only the clients' own events tell.
 Time HistorySink::readySince(const GInfo& g, const LinkedSpan& wait) const {
-  const Time* listed = harvested_.find(g.fd);
-  if (listed != nullptr && *listed >= wait.from) return *listed;
-  const PdInfo* pd = wait.reason == WaitReason::NetRead ? state_.pdOf(g.fd) : nullptr;
-  Time since = kForever;
-  if (pd != nullptr)
-    since = pd->role == SocketRole::Listener ? firstUnaccepted_ : requests_.unreadSince(pd->connection);
+  const Direction direction = wait.reason == WaitReason::NetRead ? Direction::Read : Direction::Write;
+  const PollerKind poller = header_->policy.poller;
+  const Time* listed =
+      poller == PollerKind::Epoll ? harvested_.find(g.fd) : noticed_.find(halfKey(g.fd, direction));
+  if (listed != nullptr && (*listed >= wait.from || reportsCompletions(poller))) return *listed;
+  const Time since = direction == Direction::Read ? arrivalAt(g.fd) : kForever;
   return since == kForever && listed != nullptr ? *listed : since;
+}
+
+// When the oldest request or connection came that the server has not taken from that socket, or kForever.
+Time HistorySink::arrivalAt(Fd fd) const {
+  const PdInfo* pd = state_.pdOf(fd);
+  if (pd == nullptr) return kForever;
+  return pd->role == SocketRole::Listener ? firstUnaccepted_ : requests_.unreadSince(pd->connection);
 }
 
 void HistorySink::enterCall(const Event& event, LinkedSpan& call, Notes& notes) {
@@ -325,8 +337,10 @@ void HistorySink::enterCall(const Event& event, LinkedSpan& call, Notes& notes) 
 
 void HistorySink::leaveCall(const Event& event, const Notes& notes) {
   const auto result = event.as<ev::GSysret>();
-  if (notes.connection != kNoConnection) requests_.endCall(notes.connection, event);
-  if (result.call == Call::Accept && result.error == IoError::Again) firstUnaccepted_ = kForever;
+  if (notes.connection != kNoConnection && result.error != IoError::InProgress)
+    requests_.endCall(notes.connection, event.t, event.g, result);
+  const bool foundNone = result.error == IoError::Again || result.error == IoError::InProgress;
+  if (result.call == Call::Accept && foundNone) firstUnaccepted_ = kForever;
   // A thread that waited on its own socket was woken by the kernel when the request came.
   if (result.call == Call::WaitFd && notes.call != kNoGSpan) {
     LinkedSpan& call = history.gSpans.edit(notes.call);

@@ -55,6 +55,7 @@ class HistorySink final : public TraceSink {
   void endRunnable(const Event& event, const Notes& notes);
   void endWait(const Event& event, const GSpan& span, Notes& notes);
   [[nodiscard]] Time readySince(const GInfo& g, const LinkedSpan& wait) const;
+  [[nodiscard]] Time arrivalAt(Fd fd) const;
   void enterCall(const Event& event, LinkedSpan& call, Notes& notes);
   void leaveCall(const Event& event, const Notes& notes);
   void addSubject(const Work& work, EventIndex endEvent);
@@ -62,6 +63,12 @@ class HistorySink final : public TraceSink {
   Thread& thread(MId m);
   [[nodiscard]] GSpanId currentOf(GId g) const;
   [[nodiscard]] GSpanId crossingTo(GId g) const;
+
+  // recorder_pollers.cpp
+  void changeNotice(const Event& event);
+  void changeOperation(const Event& event);
+  void parkForOperation(const Event& event, const Notes& notes);
+  [[nodiscard]] ConnectionId currentConnection(Fd fd) const;
 
   // recorder_sync.cpp
   void changeMutex(const Event& event, const GSpan& span, Notes& notes);
@@ -109,6 +116,7 @@ class HistorySink final : public TraceSink {
   Table<GId> latestTakers_;                    // by the name of a pool
   Table<GSpanId, std::uint64_t> submissions_;  // by job, until it begins
   Table<Time, Fd> harvested_;                  // when the fd's latest event had joined the ready list
+  Table<Time> noticed_;                        // the same with the other pollers, by halfKey()
   Time firstUnaccepted_ = kForever;
 };
 

@@ -113,9 +113,7 @@ void RequestMatcher::beginCall(ConnectionId id, Call call, GId g, GSpanId span) 
   connection.handOver = handOver != nullptr ? *handOver : Send();
 }
 
-void RequestMatcher::endCall(ConnectionId id, const Event& event) {
-  const auto result = event.as<ev::GSysret>();
-  const Time now = event.t;
+void RequestMatcher::endCall(ConnectionId id, Time now, GId g, const ev::GSysret& result) {
   Connection& connection = connections_.obtain(id);
   if (result.call == Call::Write) {
     connection.outputEnd = now;
@@ -127,7 +125,7 @@ void RequestMatcher::endCall(ConnectionId id, const Event& event) {
     connection.outputEnd = now;
   } else if (result.call == Call::Read) {
     connection.read += result.value;
-    connection.reader = event.g;
+    connection.reader = g;
     if (connection.read >= connection.arrived) connection.unreadSince = kForever;
     // The server has begun on a request that is still coming in.
     if (connection.read > connection.arrived && connection.toArrive != kNoSlot) {

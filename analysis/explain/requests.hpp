@@ -36,9 +36,9 @@ class RequestMatcher {
   // is the span of its server.
   void place(Subject& subject, GSpanId stuckIn);
 
-  // The server's side. `span` is that of the system call.
+  // The server's side. `span` is that of the system call, or of the wait for the operation.
   void beginCall(ConnectionId connection, Call call, GId g, GSpanId span);
-  void endCall(ConnectionId connection, const Event& event);
+  void endCall(ConnectionId connection, Time now, GId g, const ev::GSysret& result);
   // With streams, a goroutine that only writes is followed no further back than the send that gave it the
   // reply. `span` and `connection` are those of the goroutine that sends or receives.
   void passValue(const Event& event, GSpanId span, ConnectionId connection);

@@ -50,10 +50,11 @@ void State::blockInPoller(const Event& event) {
 
 void State::returnFromPoll(const Event& event) {
   const auto poll = event.as<ev::Poll>();
-  if (poll.site != PollSite::Blocking) return;
   PollerInfo& poller = scalars_.poller;
+  if (poller.scanning == event.m) poller.scanning = kNoM;
+  if (poll.site != PollSite::Blocking) return;
   // A call that does not wait leaves the break for the next one that does.
-  if (poll.sawBreak && poller.timeoutMs != 0) poller.breakPending = false;
+  if (poll.sawBreak && poller.timeoutMs != 0) poller.breakPending = poller.setWantedBack = false;
   poller.blocked = kNoM;
   if (MInfo* m = touchM(event.m)) m->polling = false;
 }
@@ -66,6 +67,7 @@ void State::openPd(const Event& event) {
   if (pd.uses > 0 && !pd.open) scalars_.pollCache.remove(pds_, slot);
   for (WordInfo& word : pd.words) {  // the words themselves are reset by events of their own
     word.expired = false;
+    word.armed = false;
     word.deadline = 0;
   }
   pd = {.id = id,

@@ -100,8 +100,9 @@ struct PInfo {
 struct WordInfo {
   Word word = Word::Nil;
   bool expired = false;
-  GId g = kNoG;       // while `word` is Wait or Parked
-  Time deadline = 0;  // 0 for none
+  bool armed = false;  // with poll: the set asks for this direction
+  GId g = kNoG;        // while `word` is Wait or Parked
+  Time deadline = 0;   // 0 for none
   EventIndex sinceEvent = kNoEvent;
 };
 
@@ -133,6 +134,39 @@ struct FdInfo {
   bool listed = false;
   Time listedSince = 0;
   Link link;
+};
+
+// Names one direction of an fd.
+constexpr std::uint32_t halfKey(Fd fd, Direction direction) {
+  return 2 * static_cast<std::uint32_t>(fd) + (direction == Direction::Write ? 1 : 0);
+}
+
+// News that the simulated kernel holds for a poller other than epoll.
+struct NoticeInfo {
+  Fd fd = kNoFd;
+  Direction direction = Direction::Read;
+  bool atOnce = false;
+  Time since = 0;
+  Link link;
+};
+
+// With iocp and io_uring: a read, write, accept or connect whose goroutine does not have the result yet.
+struct OperationInfo {
+  Fd fd = kNoFd;
+  GId g = kNoG;
+  Call call = Call::Read;
+  OperationStage stage = OperationStage::Started;  // or Queued or Completed; once submitted, it is Started
+  bool cancelling = false;
+  IoError error = IoError::None;  // once it is Completed
+  std::uint64_t value = 0;        // the bytes asked for, and then the result
+  bool throughQueue = false;      // it began as Queued, so its cancellation is queued too
+};
+
+// An entry of io_uring's submission queue.
+struct SubmissionInfo {
+  Fd fd = kNoFd;
+  Call call = Call::Read;
+  bool cancels = false;
 };
 
 struct TimerInfo {
@@ -179,6 +213,8 @@ struct PollerInfo {
   Time until = 0;               // 0 for no timer
   std::int64_t timeoutMs = -1;  // -1 for none
   std::uint32_t parked = 0;     // words that hold a goroutine
+  bool setWantedBack = false;   // with poll: the pipe has a byte from someone who would change the set
+  MId scanning = kNoM;          // with poll: the M whose set the kernel has
 };
 
 struct GcInfo {

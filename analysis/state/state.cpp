@@ -114,6 +114,21 @@ void State::apply(const Event& event, Slot slot) {
     case Kind::ReadyList:
       changeReadyList(event);
       break;
+    case Kind::Notice:
+      changeNotice(event);
+      break;
+    case Kind::PollSet:
+      changePollSet(event);
+      break;
+    case Kind::PollEvent:
+      if (!pollSet_.empty()) disarm(event.as<ev::PollEvent>());
+      break;
+    case Kind::Operation:
+      changeOperation(event);
+      break;
+    case Kind::Submission:
+      submitQueue();
+      break;
     case Kind::Stw:
       changeWorld(event);
       break;
@@ -147,7 +162,6 @@ void State::apply(const Event& event, Slot slot) {
     case Kind::Steal:
     case Kind::Retake:
     case Kind::Hold:
-    case Kind::PollEvent:
     case Kind::Step:
     case Kind::Mark:
     case Kind::SpanBegin:
@@ -258,6 +272,10 @@ void State::clear() {
   ps_.clear();
   pds_.clear();
   fds_.clear();
+  notices_.clear();
+  operations_.clear();
+  pollSet_.clear();
+  submissionQueue_.clear();
   timers_.clear();
   channels_.clear();
   mutexes_.clear();
@@ -273,7 +291,8 @@ std::vector<Fd> State::readyFds(std::size_t most) const { return readyList().ids
 std::size_t State::bytes() const {
   return sizeof(State) + gs_.bytes() + ms_.size() * sizeof(MInfo) + ps_.size() * sizeof(PInfo) +
          pds_.bytes() + fds_.bytes() + timers_.bytes() + channels_.bytes() + mutexes_.bytes() +
-         pools_.bytes();
+         pools_.bytes() + notices_.bytes() + operations_.bytes() + pollSet_.size() * sizeof(Fd) +
+         submissionQueue_.size() * sizeof(SubmissionInfo);
 }
 
 }  // namespace gmpsim

@@ -65,6 +65,22 @@ class State {
   [[nodiscard]] const Chain& pollCache() const { return scalars_.pollCache; }  // without those never used
   [[nodiscard]] const Chain& readyList() const { return scalars_.readyList; }
 
+  // What the pollers other than epoll have in place of a ready list. Only a simulated kernel has notices.
+  [[nodiscard]] const NoticeInfo* notice(Fd fd, Direction direction) const {
+    return notices_.find(halfKey(fd, direction));
+  }
+  [[nodiscard]] std::size_t noticeCount() const { return notices_.size(); }
+  [[nodiscard]] std::vector<NoticeInfo> notices(std::size_t most = SIZE_MAX) const;  // the oldest first
+  // With any poller: since when the kernel has had news of the fd that no poll has taken. epoll's ready list
+  // does not tell the directions apart.
+  [[nodiscard]] std::optional<Time> unpolledSince(Fd fd, Direction direction = Direction::Both) const;
+  [[nodiscard]] const std::vector<Fd>& pollSet() const { return pollSet_; }
+  [[nodiscard]] const OperationInfo* operation(Fd fd, Direction direction) const {
+    return operations_.find(halfKey(fd, direction));
+  }
+  [[nodiscard]] const Table<OperationInfo>& operations() const { return operations_; }
+  [[nodiscard]] const std::vector<SubmissionInfo>& submissionQueue() const { return submissionQueue_; }
+
   // The first `most` entries of those lists. `queue` is global(), or a P's ring or runnext.
   [[nodiscard]] std::vector<GId> gIds(const Chain& queue, std::size_t most = SIZE_MAX) const;
   [[nodiscard]] std::vector<PId> idlePIds(std::size_t most = SIZE_MAX) const;
@@ -86,7 +102,7 @@ class State {
     std::uint32_t procs = 0;
     std::uint32_t spinning = 0;
     std::array<std::uint32_t, enumeratorCount<GStatus>()> gsByStatus{};
-    Chain global, idlePs, idleMs, pollCache, readyList;
+    Chain global, idlePs, idleMs, pollCache, readyList, notices;
     PollerInfo poller;
     GcInfo gc;
     WorldInfo world;
@@ -141,6 +157,13 @@ class State {
   void changeReadyList(const Event& event);
   void changeTimer(const Event& event);
 
+  // other_pollers.cpp
+  void changeNotice(const Event& event);
+  void changePollSet(const Event& event);
+  void disarm(const ev::PollEvent& polled);
+  void changeOperation(const Event& event);
+  void submitQueue();
+
   // state.cpp
   void changeWorld(const Event& event);
   void changeGc(const Event& event);
@@ -154,6 +177,10 @@ class State {
   std::vector<PInfo> ps_;
   Table<PdInfo> pds_;
   Table<FdInfo, Fd> fds_;
+  Table<NoticeInfo> notices_;        // by halfKey()
+  Table<OperationInfo> operations_;  // the same
+  std::vector<Fd> pollSet_;
+  std::vector<SubmissionInfo> submissionQueue_;
   TimerTable timers_;
   Table<ChannelInfo> channels_;
   Table<MutexInfo> mutexes_;

@@ -50,6 +50,7 @@ class Summarizer::State {
     header_ = &header;
     digest_.begin(header);
     effort.begin(header);
+    poller_.begin(header.policy);
     work_.emplace(header);
     summary.source = header.source;
     summary.seed = header.seed;
@@ -95,6 +96,7 @@ class Summarizer::State {
     if (header_->source == Source::Simulated)
       summary.threads.peak = std::max(summary.threads.peak, kThreadsAtStart) + (lockedThread_ ? 1 : 0);
     summary.gc.heap = heap_.figures(now);
+    if (summary.source != Source::Go) summary.poller = poller_.figures();
     addUnfinished(now);
     spans_.forEach([&](NameId label, const Durations& spans) {
       Durations& named = summary.spans[header_->names[label]];
@@ -224,16 +226,31 @@ class Summarizer::State {
   void on(const Event& /*event*/, const ev::Throttle& throttle) { summary.throttles += int{throttle.on}; }
 
   // The poller.
+  void on(const Event& /*event*/, const ev::PollBlock& block) { poller_.add(block); }
   void on(const Event& /*event*/, const ev::Poll& poll) {
+    poller_.add(poll);
     summary.netpoll.largestBatch =
         std::max(summary.netpoll.largestBatch, static_cast<std::int64_t>(poll.events));
   }
   void on(const Event& /*event*/, const ev::PollEvent& polled) {
     summary.netpoll.staleEvents += int{!polled.accepted};
   }
-  void on(const Event& /*event*/, const ev::PollBreak& wake) { summary.netpoll.breaks += int{wake.sent}; }
+  void on(const Event& /*event*/, const ev::PollBreak& wake) {
+    summary.netpoll.breaks += int{wake.sent};
+    poller_.add(wake);
+  }
+  void on(const Event& event, const ev::PollInit& init) { meter(event, init); }
+  void on(const Event& event, const ev::PdFree& free) { meter(event, free); }
+  void on(const Event& event, const ev::PollSet& change) { meter(event, change); }
+  void on(const Event& event, const ev::Operation& operation) { meter(event, operation); }
+  void on(const Event& event, const ev::Submission& submission) { meter(event, submission); }
+  template <class Fields>
+  void meter(const Event& event, const Fields& fields) {
+    if (!header_->restates(event)) poller_.add(fields);
+  }
   void on(const Event& event, const ev::PdOpen& open) {
     if (header_->restates(event)) return;
+    poller_.add(open);
     ++summary.netpoll.descsOpened;
     summary.netpoll.descsReused += int{open.reused};
   }
@@ -307,6 +324,7 @@ class Summarizer::State {
   const TraceHeader* header_ = nullptr;
   Digest digest_;
   HeapMeter heap_;
+  PollerMeter poller_;
   GSpanStream<Notes> goroutines_;
   std::optional<WorkStream> work_;
   std::vector<bool> measuresLateness_;  // by client group

@@ -11,6 +11,7 @@
 
 #include "analysis/summary/durations.hpp"
 #include "analysis/summary/heap_meter.hpp"
+#include "analysis/summary/poller_meter.hpp"
 #include "core/base/enum.hpp"
 #include "core/trace/trace.hpp"
 
@@ -112,6 +113,7 @@ struct Summary {
   Threads threads;
   Scheduler scheduler;
   Netpoll netpoll;
+  PollerFigures poller;
   Tally<Call> syscalls, eagains;
   Gc gc;
   Duration throttled = 0;

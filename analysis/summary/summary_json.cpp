@@ -133,6 +133,24 @@ SummaryJson netpollJson(const Summary::Netpoll& netpoll, Source source) {
   return out;
 }
 
+SummaryJson pollerJson(const Summary& summary) {
+  const PollerFigures& poller = summary.poller;
+  SummaryJson out;
+  out["name"] = summary.source == Source::Go ? "unknown" : nameOf(poller.kind);
+  out["costs_assumed"] = isSimulatedOnly(poller.kind);
+  out["system_calls"] = poller.systemCalls;
+  out["all_system_calls"] = poller.systemCalls + summary.syscalls.total();
+  out["scanned"] = poller.scanned;
+  out["set_wakeups"] = poller.setWakeUps;
+  out["refused"] = poller.refused;
+  out["operations"] = poller.operations;
+  out["cancellations"] = poller.cancellations;
+  out["late_cancellations"] = poller.lateCancellations;
+  out["submissions"] = poller.submissions;
+  out["largest_submission"] = poller.largestSubmission;
+  return out;
+}
+
 SummaryJson gcJson(const Summary::Gc& gc) {
   SummaryJson out;
   out["cycles"] = gc.cycles;
@@ -186,6 +204,7 @@ nlohmann::ordered_json summaryJson(const Summary& summary) {
   out["threads"]["wakeups"] = summary.threads.wakeups;
   out["scheduler"] = schedulerJson(summary.scheduler);
   out["netpoll"] = netpollJson(summary.netpoll, summary.source);
+  out["poller"] = pollerJson(summary);
   out["syscalls"] = tallyWithTotal(summary.syscalls);
   out["eagains"] = tallyWithTotal(summary.eagains);
   out["gc"] = gcJson(summary.gc);

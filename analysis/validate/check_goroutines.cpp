@@ -143,6 +143,10 @@ void Checker::checkReturn(const Event& event) {
   if (result.call != g_->call || result.fd != g_->fd)
     return fail(Violation::ReturnFromOtherCall, event.g, g_->call);
   checkSocketCall(result.call, result.fd, false);
+  if (header_->policy.poller == PollerKind::Iocp && result.call != Call::Cancel) {
+    if (const PdInfo* pd = state_.pdOf(result.fd); pd != nullptr && result.call != Call::Shutdown)
+      notesOf(*pd).returned[sideOf(directionOf(result.call))] = result.error != IoError::InProgress;
+  }
   gNotes_->last = here();
 }
 

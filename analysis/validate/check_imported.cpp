@@ -109,6 +109,10 @@ void Checker::checkImported(const Event& event) {
     case Kind::JobBegin:
     case Kind::JobEnd:
     case Kind::TaskFailed:
+    case Kind::Notice:
+    case Kind::PollSet:
+    case Kind::Operation:
+    case Kind::Submission:
       return;
   }
 }

@@ -27,8 +27,6 @@ bool isWordChange(WordCause cause, Word from, Word to) {
   return false;
 }
 
-std::size_t sideOf(Direction direction) { return direction == Direction::Write ? 1 : 0; }
-
 }  // namespace
 
 void Checker::checkPollBlock() {
@@ -53,6 +51,8 @@ void Checker::checkPoll(const Event& event) {
     require(totals_.nonblockingPoller == kNoM, Violation::SecondNonblockingPoller, totals_.nonblockingPoller);
     if (poll.events > 0) totals_.nonblockingPoller = event.m;
   }
+  require(header_->policy.poller != PollerKind::Poll || poll.events == 0 || poller.scanning == event.m,
+          Violation::EventsWithoutScan, event.m);
   requireNothingInHand(0);
   mNotes_->eventsOwed = poll.events;
   // The present pass of findRunnable has read netpollWaiters already, but sysmon has no other events.
@@ -72,6 +72,7 @@ void Checker::checkPollEvent(const Event& event) {
           pd->seq);
   mNotes_->delivering = harvested.accepted ? pd->id : kNoPd;
   mNotes_->mask = harvested.mask;
+  if (header_->policy.poller != PollerKind::Epoll) checkOtherPollersEvent(harvested, *pd);
 }
 
 const PdInfo* Checker::requireOpen(std::uint64_t id, Fd fd) {
@@ -110,6 +111,10 @@ void Checker::checkFree(const Event& event) {
     require(word.g == kNoG, Violation::FreeWithWaiter, pd->id, word.g);
   }
   require(notesOf(*pd).calls == 0, Violation::FreeDuringCall, pd->id, pd->fd);
+  for (const Direction direction : {Direction::Read, Direction::Write}) {
+    if (const OperationInfo* operation = state_.operation(pd->fd, direction))
+      fail(Violation::FreeDuringOperation, pd->fd, operation->g);
+  }
   require(free.seq == ((pd->seq + 1) & kTagMask), Violation::FdseqJumps, pd->id, pd->seq, free.seq);
   const bool timed = state_.timer(TimerKind::ReadDeadline, kNoG, pd->id) != nullptr ||
                      state_.timer(TimerKind::WriteDeadline, kNoG, pd->id) != nullptr;
@@ -174,7 +179,9 @@ void Checker::checkWaiterStep(const ev::PdWord& change, const PdInfo& pd, PdNote
   if (!runsUserCode) return;
   gNotes_->announced = change.cause == WordCause::Announce ? pd.id : kNoPd;
   if (change.cause != WordCause::Announce) return;
-  gNotes_->doomed = failing;
+  gNotes_->doomed = failing && !awaitsCancellation(pd, change.direction);
+  require(!reportsCompletions(header_->policy.poller) || state_.operation(pd.fd, change.direction) != nullptr,
+          Violation::WaitsWithoutOperation, g_->id, pd.fd);
   const GId earlier = std::exchange(notes.waiter[sideOf(change.direction)], g_->id);
   const Slot slot = earlier == g_->id ? kNoSlot : state_.gs().slotOf(earlier);
   if (slot >= notesByG_.size()) return;

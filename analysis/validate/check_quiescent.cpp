@@ -14,6 +14,7 @@ void Checker::checkQuiescent() {
     fail(Violation::UnqueuedWhenQuiet, m.id);
   }
   checkParkedOnSockets();
+  checkOtherPollersWhenQuiet();
   if (state_.count(GStatus::Runnable) == 0) totals_.dumpUnnoticed = false;
   if (state_.world().running() && !state_.idlePs().empty() && !somebodyIsScheduling()) {
     checkQueuedWork();
@@ -58,8 +59,10 @@ void Checker::checkQueuedWork() {
 void Checker::checkParkedOnSockets() {
   if (state_.poller().parked == 0) return;
   state_.pds().forEach([&](const PdInfo& pd) {
-    for (const WordInfo& word : pd.words) {
+    for (const Direction direction : {Direction::Read, Direction::Write}) {
+      const WordInfo& word = pd.word(direction);
       if (word.word != Word::Parked || !(pd.closing || word.expired)) continue;
+      if (awaitsCancellation(pd, direction)) continue;
       involved_ = {word.g, pd.id};
       if (pd.closing) {
         fail(Violation::StaysParkedPastClose, word.g, pd.fd);
@@ -75,7 +78,8 @@ void Checker::checkParkedOnSockets() {
     if (pd == nullptr || state_.fd(level.fd)->listed) continue;
     for (const Direction direction : {Direction::Read, Direction::Write}) {
       const WordInfo& word = pd->word(direction);
-      if (word.word != Word::Parked || !wakes(level.mask, direction)) continue;
+      if (word.word != Word::Parked || !wakes(level.mask, direction) || pollerWillFind(*pd, direction))
+        continue;
       involved_ = {word.g, pd->id};
       fail(Violation::ReadinessLost, word.g, pd->fd, direction);
     }

@@ -32,6 +32,10 @@ void Checker::checkDeadline(const Event& event) {
   const PdInfo* pd = requireOpen(change.pd, change.fd);
   if (pd == nullptr) return;
   notesOf(*pd).lastError = here();
+  if (change.op == DeadlineOp::Expired) {
+    if (change.direction != Direction::Write) notesOf(*pd).expired[0] = true;
+    if (change.direction != Direction::Read) notesOf(*pd).expired[1] = true;
+  }
   if (event.g != kNoG) {
     requireUserCode();
     return;

@@ -24,6 +24,7 @@ bool isWrittenByThread(Kind kind) {
     case Kind::RequestResume:
     case Kind::StreamEnd:
     case Kind::ReadyList:
+    case Kind::Notice:
     case Kind::Descheduled:
     case Kind::CpuWait:
     case Kind::Throttle:
@@ -89,7 +90,8 @@ void Checker::check(const Event& event) {
   const bool threadIsSound = checkThread(event);
   if (!threadIsSound) return;
   checkByKind(event);
-  mNotes_->lastEvent = state_.applied();
+  // These two are parts of a poll, and come after the look at lastpoll that allowed it.
+  if (!event.is<ev::Submission>() && !event.is<ev::PollSet>()) mNotes_->lastEvent = state_.applied();
   mNotes_->heldInjecting = event.is<ev::Hold>() && event.as<ev::Hold>().point == Point::AfterIdleCount;
   // wakep takes its P between its look at nmspinning and the start of the thread.
   if (!event.is<ev::PState>()) mNotes_->seen = totals_.changes;
@@ -233,6 +235,14 @@ void Checker::checkByKind(const Event& event) {
       return checkRequestEnd(kAtClient, event.as<ev::RequestResume>().group);
     case Kind::ReadyList:
       return checkReadyList(event);
+    case Kind::Notice:
+      return checkNotice(event);
+    case Kind::PollSet:
+      return checkPollSet(event);
+    case Kind::Operation:
+      return checkOperation(event);
+    case Kind::Submission:
+      return checkSubmission(event);
     case Kind::Throttle:
       return checkThrottle(event);
     case Kind::FdLevel:

@@ -64,6 +64,10 @@ class Checker {
     std::array<GId, 2> waiter{};
     IndexedEvent lastError;   // of a close or a deadline
     std::uint32_t calls = 0;  // system calls under way
+    // For each direction's operation: whether a deadline has passed since it began, and whether its system
+    // call has given its result.
+    std::array<bool, 2> expired{};
+    std::array<bool, 2> returned{};
   };
   struct Totals {
     Changes changes;
@@ -92,10 +96,7 @@ class Checker {
   [[gnu::cold, gnu::noinline]] void fail(Violation violation, Values... values) {
     report(violation, {findingValue(values)...});
   }
-  static bool wakes(std::uint32_t events, Direction direction) {
-    const std::uint32_t own = direction == Direction::Read ? mask::kIn | mask::kReadHup : mask::kOut;
-    return (events & (own | mask::kHup | mask::kErr)) != 0;
-  }
+  static std::size_t sideOf(Direction direction) { return direction == Direction::Write ? 1 : 0; }
 
   // checker.cpp
   void check(const Event& event);
@@ -163,6 +164,21 @@ class Checker {
   void checkUnblock(const ev::PdWord& change, const PdInfo& pd);
   void checkWaiterCount(const ev::Find& find);
   void settleWaiters();
+
+  // check_other_pollers.cpp
+  bool requirePoller(bool hasSuchEvents);
+  void checkNotice(const Event& event);
+  void checkPollSet(const Event& event);
+  void checkOtherPollersEvent(const ev::PollEvent& harvested, const PdInfo& pd);
+  void checkOperation(const Event& event);
+  void checkOperationBegins(const ev::Operation& change, const PdInfo& pd);
+  void checkCompletion(const ev::Operation& change, const OperationInfo& operation);
+  void checkOperationEnds(const ev::Operation& change, const OperationInfo& operation, const PdInfo& pd);
+  void checkSubmission(const Event& event);
+  // Its goroutine has cancelled an operation, so neither a close nor a deadline ends its wait.
+  [[nodiscard]] bool awaitsCancellation(const PdInfo& pd, Direction direction) const;
+  [[nodiscard]] bool pollerWillFind(const PdInfo& pd, Direction direction) const;
+  void checkOtherPollersWhenQuiet();
 
   // check_world.cpp
   void checkTimer(const Event& event);

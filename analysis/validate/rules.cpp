@@ -2,7 +2,8 @@
 
 namespace gmpsim {
 
-std::vector<Rule> rulesFor(Source source) {
+std::vector<Rule> rulesFor(const TraceHeader& header) {
+  const Source source = header.source;
   if (source == Source::Go)
     return {Rule::StatusChanges, Rule::OneOwner, Rule::CodeNeedsP, Rule::StoppedWorld};
   std::vector<Rule> rules;
@@ -12,6 +13,10 @@ std::vector<Rule> rulesFor(Source source) {
         rule == Rule::NoLostWakeup || rule == Rule::NoLostEvent || rule == Rule::TimerIsWatched;
     if (source == Source::Explored || !needsQuiescence) rules.push_back(rule);
   }
+  const PollerKind poller = header.policy.poller;
+  if (poller == PollerKind::Poll) rules.push_back(Rule::PollSet);
+  if (reportsCompletions(poller)) rules.insert(rules.end(), {Rule::Operations, Rule::Cancellation});
+  if (poller == PollerKind::IoUring) rules.push_back(Rule::Submissions);
   return rules;
 }
 

@@ -8,17 +8,18 @@
 
 namespace gmpsim {
 
-// In order, from rule 1. The last five are those of `validate --against`.
+// In order, from rule 1. The five after Bookkeeping are those of `validate --against`.
 GMPSIM_ENUM(Rule, StatusChanges, OneOwner, CodeNeedsP, OneQueue, RunnableIsQueued, QueueOrder, BatchSizes,
             LastRoundSteals, Schedtick, IdlePs, SpinningStates, SpinningCount, SpinningGuard, OnePoller,
             NoLostWakeup, WordChanges, WordWakesOnce, NoWaitPastClose, NoLostEvent, WaiterCount,
             DescriptorLife, Timers, TimerIsWatched, StoppedWorld, GcWorkers, LockedThreads, Sysmon,
-            Bookkeeping, SameWorkload, SameSteps, SomethingCompared, WithinTolerance, NoHang)
+            Bookkeeping, SameWorkload, SameSteps, SomethingCompared, WithinTolerance, NoHang, PollSet,
+            Operations, Cancellation, Submissions)
 
 constexpr int numberOf(Rule rule) { return static_cast<int>(rule) + 1; }
 
-// The invariants that a trace from that source has the events for.
-std::vector<Rule> rulesFor(Source source);
+// The invariants that such a trace has the events for.
+std::vector<Rule> rulesFor(const TraceHeader& header);
 
 struct IndexedEvent {
   EventIndex index = kNoEvent;

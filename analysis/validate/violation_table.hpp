@@ -228,5 +228,26 @@
   VIOLATION(OneRunEndsTooSoon, SomethingCompared, "compared steps") \
   VIOLATION(OutsideTolerance, WithinTolerance, "path gap tolerance") \
   VIOLATION(OnlyOneRunStuck, NoHang, "run outcome other_run omission") \
-  VIOLATION(RunHangs, NoHang, "run omission other_run due_ns overdue_ns")
+  VIOLATION(RunHangs, NoHang, "run omission other_run due_ns overdue_ns") \
+  VIOLATION(EventOfOtherPoller, OnePoller, "") \
+  VIOLATION(SetChangesDuringPoll, PollSet, "m polling_m") \
+  VIOLATION(WrongSetEntry, PollSet, "fd place") \
+  VIOLATION(WrongSetSize, PollSet, "size claimed") \
+  VIOLATION(EventsWithoutScan, PollSet, "m") \
+  VIOLATION(EventNotArmed, PollSet, "fd") \
+  VIOLATION(ParksUnarmed, PollSet, "g fd") \
+  VIOLATION(SecondOperation, Operations, "g fd earlier_g") \
+  VIOLATION(NoSuchOperation, Operations, "g call fd") \
+  VIOLATION(CompletesUnsubmitted, Operations, "call fd") \
+  VIOLATION(CompletesBeyondBuffer, Operations, "call fd moved size") \
+  VIOLATION(EventWithoutCompletion, Operations, "fd") \
+  VIOLATION(WaitsWithoutOperation, Operations, "g fd") \
+  VIOLATION(EndsBeforeCompletion, Operations, "g call fd") \
+  VIOLATION(FreeDuringOperation, Operations, "fd g") \
+  VIOLATION(ResultChanged, Operations, "g call fd") \
+  VIOLATION(CancelledTwice, Cancellation, "g fd") \
+  VIOLATION(CancelsWithoutCause, Cancellation, "g fd") \
+  VIOLATION(CancellationLost, Cancellation, "g call fd") \
+  VIOLATION(WrongSubmissionSize, Submissions, "entries claimed") \
+  VIOLATION(SubmissionStranded, Submissions, "fd m")
 // clang-format on

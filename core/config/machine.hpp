@@ -10,7 +10,7 @@ namespace gmpsim {
 
 // `machine.faults`: the chance, from 0 to 1, that a call of the server meets each.
 struct Faults {
-  double interrupted = 0;  // "eintr": read, write, accept, epoll_wait
+  double interrupted = 0;  // "eintr": read, write, accept, and a poll that waits
   double aborted = 0;      // "econnaborted": accept
   double reset = 0;        // "reset": read, write
   double shortWrite = 0;   // "short_write"

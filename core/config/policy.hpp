@@ -14,6 +14,16 @@ GMPSIM_ENUM(Profile, Go126, Go117, Go124)  // profileNames() spells them
 GMPSIM_ENUM(Trigger, Edge, Level)
 GMPSIM_ENUM(IoModel, Netpoll, Blocking, BusyPoll)
 GMPSIM_ENUM(Pacer, Runway, Proportional)
+GMPSIM_ENUM(PollerKind, Epoll, Kqueue, Iocp, Poll, IoUring)
+
+// Such a poller reports that an operation has been done, where the others report that one could be.
+constexpr bool reportsCompletions(PollerKind poller) {
+  return poller == PollerKind::Iocp || poller == PollerKind::IoUring;
+}
+// Linux has neither of these. So they cannot run for real, and their costs are assumed.
+constexpr bool isSimulatedOnly(PollerKind poller) {
+  return poller == PollerKind::Kqueue || poller == PollerKind::Iocp;
+}
 
 // COUNT(member, key, go1.26, go1.17, least, most, description); TIME is the same, in nanoseconds.
 // SWITCH(member, key, go1.26, go1.17, description).
@@ -29,10 +39,15 @@ GMPSIM_ENUM(Pacer, Runway, Proportional)
   SWITCH(timerStealing, "timer_stealing", true, true, "A spinning M runs the due timers of busy Ps") \
   SWITCH(mutexHandoffYields, "mutex_handoff_yields", true, true, "A goroutine that unlocks a starving Mutex yields to the waiter; off, it is Go before 1.14") \
   COUNT(threadLimit, "thread_limit", 10'000, 10'000, 2, limits::kThreads, "More threads than this end the run in a panic") \
-  COUNT(pollBatch, "poll_batch", 128, 128, 1, 4096, "Events taken by one epoll_wait") \
+  CHOICE(PollerKind, poller, "poller", Epoll, Epoll, "What netpoll asks the kernel with") \
+  COUNT(pollBatch, "poll_batch", 128, 128, 1, 4096, "Events taken by one poll; with kqueue and iocp it is 64 unless it is given") \
+  COUNT(fdSetSize, "fd_set_size", 0, 0, 0, limits::kDescriptors, "With poll: an fd of this number or above is refused, as select refuses 1024; 0 is no limit") \
+  SWITCH(scanWithoutWaiting, "scan_without_waiting", false, false, "With poll: a poll that may not wait scans the set; off, it returns nothing, as Go's does on AIX") \
+  SWITCH(iocpTimer, "iocp_timer", true, false, "With iocp: a high-resolution timer ends a wait of under a millisecond") \
+  COUNT(submitBatch, "submit_batch", 32, 32, 1, 4096, "With io_uring: this many queued entries are submitted without waiting for a poll") \
   TIME(sysmonPollAge, "sysmon_poll_age", 10 * kMillisecond, 10 * kMillisecond, kMicrosecond, 3600 * kSecond, "sysmon polls when nobody has for this long") \
   SWITCH(pollWork, "poll_work", true, true, "Idle GC workers poll the network") \
-  CHOICE(Trigger, trigger, "trigger", Edge, Edge, "How sockets are registered with epoll") \
+  CHOICE(Trigger, trigger, "trigger", Edge, Edge, "How sockets are registered with epoll or kqueue") \
   CHOICE(IoModel, ioModel, "io_model", Netpoll, Netpoll, "On EAGAIN a goroutine parks, blocks its thread, or yields and tries again") \
   SWITCH(readyWithoutWaiter, "ready_without_waiter", true, true, "Guard: an I/O event turns pdNil into pdReady") \
   SWITCH(recheckBeforePark, "recheck_before_park", true, true, "Guard: a waiter looks at close and deadline again after announcing itself") \
@@ -41,6 +56,7 @@ GMPSIM_ENUM(Pacer, Runway, Proportional)
   SWITCH(wakeAfterInject, "wake_after_inject", true, false, "Guard: injectglist ends with wakep") \
   SWITCH(fdSequence, "fd_sequence", true, false, "Guard: an event for an earlier user of a pollDesc is dropped") \
   SWITCH(breakPollerForTimer, "break_poller_for_timer", true, true, "Guard: an earlier timer interrupts the blocked poller") \
+  SWITCH(recheckAfterCancel, "recheck_after_cancel", true, true, "Guard: a goroutine that has cancelled an operation looks whether it completed first") \
   SWITCH(restartFromTop, "restart_from_top", true, false, "A restarted search considers GC workers and the fairness tick again") \
   SWITCH(exactWaiters, "exact_waiters", true, false, "I/O wake-ups are subtracted from netpollWaiters") \
   SWITCH(oneNonblockingPoller, "one_nonblocking_poller", true, false, "One M at a time makes findRunnable's non-blocking poll") \
@@ -74,6 +90,25 @@ struct Policy {
 
   bool operator==(const Policy&) const = default;
 };
+
+// Whether a poll that may not wait returns nothing, without asking the kernel.
+constexpr bool pollsOnlyWhenIdle(const Policy& policy) {
+  return policy.poller == PollerKind::Poll && !policy.scanWithoutWaiting;
+}
+
+// Whether such a poll is a system call. io_uring's completions are read from shared memory.
+constexpr bool asksKernelWithoutWaiting(const Policy& policy) {
+  return policy.poller != PollerKind::IoUring && !pollsOnlyWhenIdle(policy);
+}
+
+// With `iocp_timer`, a wait with a timeout detaches the timer from the port, sets it, and attaches it again.
+inline constexpr std::int64_t kCallsForIocpTimer = 3;
+
+// The size of the array that Go hands to that poller.
+constexpr std::int64_t usualPollBatch(PollerKind poller) {
+  constexpr std::int64_t kOfKqueueAndIocp = 64;
+  return poller == PollerKind::Kqueue || poller == PollerKind::Iocp ? kOfKqueueAndIocp : Policy().pollBatch;
+}
 
 // Go 1.24 is close to 1.26, so only its differences are listed.
 constexpr Policy presetOfGo124() {

@@ -55,6 +55,7 @@ void readPolicy(const Field& object, Policy& policy) {
 #undef GMPSIM_TIME
 #undef GMPSIM_SWITCH
 #undef GMPSIM_CHOICE
+  if (object.find("poller") && !object.find("poll_batch")) policy.pollBatch = usualPollBatch(policy.poller);
 }
 
 }  // namespace gmpsim

@@ -37,7 +37,7 @@ std::uint64_t PollDesc::open(M& m, Fd fd, SocketRole role) {
     const std::uint32_t old = each.word.exchange(m, kNil);
     if (old != kNil) report(m, direction, old, kNil, WordCause::Open);
   }
-  return std::uint64_t{sequence} << 32 | index_;
+  return token();
 }
 
 void PollDesc::evict(M& m) {
@@ -84,7 +84,7 @@ IoError PollDesc::reset(M& m, Direction direction) {
   return error;
 }
 
-PollDesc::Announced PollDesc::announce(M& m, Direction direction) {
+PollDesc::Announced PollDesc::announce(M& m, Direction direction, bool recheck) {
   Side& waiting = side(direction);
   waiting.waiter.poke(m.curg->id);
   for (;;) {
@@ -98,7 +98,7 @@ PollDesc::Announced PollDesc::announce(M& m, Direction direction) {
   }
   report(m, direction, kNil, kWait, WordCause::Announce);
   // A closer publishes and then looks at the word; we have set the word and now look at what is published.
-  const bool failed = m.rt.policy.recheckBeforePark && check(m, direction) != IoError::None;
+  const bool failed = recheck && check(m, direction) != IoError::None;
   return failed ? Announced::Failed : Announced::Park;
 }
 

@@ -30,6 +30,8 @@ class PollDesc {
 
   // Returns the token to register with the back end: its index, tagged with its fdseq.
   std::uint64_t open(M& m, Fd fd, SocketRole role);
+  [[nodiscard]] std::uint64_t token() const { return std::uint64_t{sequence_.peek()} << 32 | index_; }
+  [[nodiscard]] std::uint32_t index() const { return index_; }
   static std::uint32_t indexIn(std::uint64_t token) { return static_cast<std::uint32_t>(token); }
   // Fails and wakes the present and future waiters.
   void evict(M& m);
@@ -42,9 +44,9 @@ class PollDesc {
   IoError reset(M& m, Direction direction);
 
   // The wait, in the three parts between which a goroutine may suspend; the steps are those of docs/model.md.
-  // W2 to W4.
+  // W2 to W4. Without `recheck`, it parks whatever has been published.
   enum class Announced : std::uint8_t { AlreadyReady, Park, Failed };
-  Announced announce(M& m, Direction direction);
+  Announced announce(M& m, Direction direction, bool recheck);
   // W5 and W6.
   bool commit(M& m, G& g, Direction direction);
   // W7. True if the socket was reported ready.

@@ -2,8 +2,9 @@
 // The system's own part is behind PollBackend.
 //
 // No thread is set aside for polling. An M polls when it runs out of work, at most one blocks there, and
-// sysmon polls if nobody has. A socket is registered once, for both directions, so waiting on it costs no
-// system call. A poll returns its goroutines as a list, and the caller decides where they run.
+// sysmon polls if nobody has. With epoll and kqueue a socket is registered once, for both directions, so
+// waiting on it costs no system call; poll_set.hpp and completions.hpp have what the others need. A poll
+// returns its goroutines as a list, and the caller decides where they run.
 //
 //   - An event may be in one thread's hands while another closes the socket and reuses its pollDesc. So
 //     pollDescs are never freed, and the token carries a sequence number, by which the late event is dropped.
@@ -13,10 +14,15 @@
 //     that no M sees neither waiters nor work and goes to sleep.
 #pragma once
 
+#include <memory>
+
 #include "core/base/stable_table.hpp"
 #include "core/poll/poll_desc.hpp"
 
 namespace gmpsim::rt {
+
+class Completions;
+class PollSet;
 
 // The goroutines that one poll has woken, in reverse event order. They are still waiting.
 struct Harvest {
@@ -26,6 +32,21 @@ struct Harvest {
 
 class Poller {
  public:
+  // How a goroutine gets its data from a socket that has none yet.
+  enum class Style : std::uint8_t {
+    Readiness,   // it waits, and then tries again
+    Arming,      // the same, but it must first ask the poller to watch
+    Completion,  // it leaves the operation with the kernel, and waits for the result
+  };
+
+  explicit Poller(const Policy& policy);
+  ~Poller();
+
+  [[nodiscard]] Style style() const { return style_; }
+  // Each only with the style that needs it.
+  PollSet& set() { return *set_; }
+  Completions& completions() { return *completions_; }
+
   // The first pollable fd or timer sets the back end up.
   void init(M& m);
   [[nodiscard]] bool exists(ThreadContext& m) const { return exists_.load(m); }
@@ -36,23 +57,36 @@ class Poller {
     if (delta != 0) waiters_.add(m, static_cast<std::uint32_t>(delta));
   }
 
-  // One wait of the back end, for at most about `delay`.
-  Harvest poll(M& m, Duration delay, PollSite site);
+  // One wait of the back end, for at most a `timeout` that pollTimeout() has given.
+  Harvest poll(M& m, Duration timeout, PollSite site);
   void injectAll(M& m, Harvest& harvest);
   // Returns the first, runnable, or null if there is none.
   G* runFirstInjectRest(M& m, Harvest& harvest);
   // Makes the blocking poll return, or the next one if there is none now.
   void sendBreak(M& m);
 
-  // Null if the fd cannot be registered.
-  PollDesc* open(M& m, Fd fd, SocketRole role);
+  // Sets `opened`, unless the fd cannot be registered.
+  IoError open(M& m, Fd fd, SocketRole role, PollDesc*& opened);
   void close(M& m, PollDesc& descriptor, Fd fd);
   PollDesc& descriptor(std::uint32_t index) { return descriptors_[index]; }
   // Whether any deadline timer is pending; a glimpse, on real threads.
   [[nodiscard]] bool hasDeadlines() const;
 
  private:
+  // `prepare(event)` comes before each socket's event is delivered.
+  template <class Prepare>
+  Harvest waitAndDeliver(M& m, Duration timeout, PollSite site, std::span<const Watch> set,
+                         const Prepare& prepare);
+  Harvest pollSet(M& m, Duration timeout, PollSite site);
+  Harvest pollCompletions(M& m, Duration timeout, PollSite site);
   void settle(M& m, std::uint32_t woken);
+  IoError watch(M& m, Fd fd, std::uint64_t token);
+  void recycle(M& m, PollDesc& descriptor);
+
+  const PollerKind kind_;
+  const Style style_;
+  const std::unique_ptr<PollSet> set_;
+  const std::unique_ptr<Completions> completions_;
 
   Shared<bool> exists_;
   Contended<std::uint32_t> waiters_;

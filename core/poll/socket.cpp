@@ -2,59 +2,13 @@
 
 #include <algorithm>
 
+#include "core/poll/poll_wait.hpp"
 #include "core/sched/syscall.hpp"
 
 namespace gmpsim::rt {
 namespace {
 
-constexpr std::size_t kLargestTransfer = std::size_t{1} << 30;
-
 IoResult failure(IoError error) { return {0, error}; }
-
-// One turn of Go's poll_runtime_pollWait, W1 to W8, as an awaitable that needs no frame. It gives None when
-// the socket was reported ready, and Again when the wait is to be repeated.
-class PollWait {
- public:
-  PollWait(G& g, PollDesc& descriptor, Direction direction, Fd fd)
-      : g_(g), descriptor_(descriptor), fd_(fd), direction_(direction) {}
-
-  bool await_ready() {
-    M& m = *g_.m;
-    reach(m, Point::BeforeWait);
-    result_ = descriptor_.check(m, direction_);
-    if (result_ != IoError::None) return true;
-    reach(m, Point::BeforeAnnounce);
-    const PollDesc::Announced announced = descriptor_.announce(m, direction_);
-    announced_ = announced != PollDesc::Announced::AlreadyReady;
-    return announced != PollDesc::Announced::Park;
-  }
-  void await_suspend(std::coroutine_handle<> frame) {
-    const bool reads = direction_ == Direction::Read;
-    park(g_, reads ? WaitReason::NetRead : WaitReason::NetWrite,
-         reads ? commit<Direction::Read> : commit<Direction::Write>, &descriptor_, 0, fd_)
-        .await_suspend(frame);
-  }
-  IoError await_resume() {
-    if (!announced_) return result_;
-    const bool reportedReady = descriptor_.resume(*g_.m, direction_);
-    if (reportedReady) return IoError::None;
-    const IoError error = descriptor_.check(*g_.m, direction_);
-    return error != IoError::None ? error : IoError::Again;  // the deadline has been extended meanwhile
-  }
-
- private:
-  template <Direction Which>
-  static bool commit(M& m, G& g, void* descriptor) {
-    return static_cast<PollDesc*>(descriptor)->commit(m, g, Which);
-  }
-
-  G& g_;
-  PollDesc& descriptor_;
-  Fd fd_;
-  Direction direction_;
-  IoError result_ = IoError::None;
-  bool announced_ = false;
-};
 
 // What a transfer does next, while it holds its lock.
 enum class TransferStep : std::uint8_t { SystemCall, WaitInPoller, WaitWithoutPoller, Done };
@@ -123,10 +77,11 @@ Suspension Socket::systemCall(G& g, char* buffer, std::size_t size, IoResult& to
 
 // The steps at the top of socket.hpp. Every idle connection holds one of these frames, so it has few
 // variables, and awaits the poller itself.
-template <Call Which>
-Task<IoResult> Socket::transfer(G& g, char* buffer, std::size_t size, bool whole, Time until) {
-  // It is static because g++ would give even a constant a place in the frame.
-  static constexpr Direction kDirection = Which == Call::Write ? Direction::Write : Direction::Read;
+template <Call Which, Poller::Style How>
+Task<IoResult> Socket::transferBy(G& g, char* buffer, std::size_t size, bool whole, Time until) {
+  // These are static because g++ would give even a constant a place in the frame.
+  static constexpr Direction kDirection = directionOf(Which);
+  static constexpr WaitFor kWait = How == Poller::Style::Arming ? WaitFor::ArmedEvent : WaitFor::Event;
   TransferStep next{};
   IoResult total;
   do {  // io.ReadFull makes a whole Read for each part
@@ -139,10 +94,14 @@ Task<IoResult> Socket::transfer(G& g, char* buffer, std::size_t size, bool whole
     next = stepAfterCheck(total, size);
     while (next != TransferStep::Done) {
       if (next == TransferStep::SystemCall) {
-        co_await systemCall<Which>(g, buffer, size, total);
+        if constexpr (How == Poller::Style::Completion) {
+          co_await operate(g, Which, buffer, size, total);
+        } else {
+          co_await systemCall<Which>(g, buffer, size, total);
+        }
         next = stepAfterCall<Which>(total, size, g.m->rt.policy.ioModel);
       } else if (next == TransferStep::WaitInPoller) {
-        const auto waited = co_await PollWait(g, *descriptor_, kDirection, fd_);
+        const auto waited = co_await PollWait<kWait>(g, *descriptor_, kDirection, fd_);
         total.error = waited;
         next = stepAfterCheck(total, size);
       } else {
@@ -154,6 +113,16 @@ Task<IoResult> Socket::transfer(G& g, char* buffer, std::size_t size, bool whole
     co_await unlock(g, kDirection);
   } while (whole && total.error == IoError::None && std::cmp_less(total.value, size));
   co_return total;
+}
+
+template <Call Which>
+Task<IoResult> Socket::transfer(G& g, char* buffer, std::size_t size, bool whole, Time until) {
+  using Style = Poller::Style;
+  const Style style = g.m->rt.poller.style();
+  if (style == Style::Readiness) [[likely]]
+    return transferBy<Which, Style::Readiness>(g, buffer, size, whole, until);
+  if (style == Style::Arming) return transferBy<Which, Style::Arming>(g, buffer, size, whole, until);
+  return transferBy<Which, Style::Completion>(g, buffer, size, whole, until);
 }
 
 Task<IoResult> Socket::read(G& g, void* buffer, std::size_t size, bool whole, Time until) {
@@ -173,10 +142,10 @@ Task<IoResult> Socket::accept(G& g, Socket& accepted, Time until) {
 
 Task<IoResult> Socket::adopt(G& g, Fd fd, SocketRole role) {
   fd_ = fd;
-  descriptor_ = g.m->rt.poller.open(*g.m, fd, role);
-  if (descriptor_ != nullptr) co_return IoResult{fd};
+  const IoError error = g.m->rt.poller.open(*g.m, fd, role, descriptor_);
+  if (error == IoError::None) co_return IoResult{fd};
   co_await closeFd(g);
-  co_return failure(IoError::NoDescriptors);
+  co_return failure(error);
 }
 
 Task<IoResult> Socket::listen(G& g, Address address) {
@@ -207,15 +176,28 @@ Task<IoResult> Socket::beginConnect(G& g, Address address) {
   co_return opened.error != IoError::None ? opened : begun;
 }
 
+// There is no reset: it relies on the first report that the socket is writable.
+Task<> Socket::waitForConnection(G& g, IoError& error) {
+  const Poller::Style style = g.m->rt.poller.style();
+  if (g.m->rt.policy.ioModel != IoModel::Netpoll) {
+    co_await waitWithoutPoller(g, Direction::Write, error);
+  } else if (style == Poller::Style::Readiness) {
+    const auto waited = co_await PollWait<WaitFor::Event>(g, *descriptor_, Direction::Write, fd_);
+    error = waited;
+  } else if (style == Poller::Style::Arming) {
+    const auto waited = co_await PollWait<WaitFor::ArmedEvent>(g, *descriptor_, Direction::Write, fd_);
+    error = waited;
+  } else {
+    IoResult result;
+    co_await operate(g, Call::Connect, nullptr, 0, result);
+    error = result.error == IoError::Interrupted ? IoError::Again : result.error;
+  }
+}
+
 Task<IoResult> Socket::finishConnect(G& g, IoError begun) {
   IoError error = begun;
   while (error == IoError::InProgress || error == IoError::Again) {
-    if (g.m->rt.policy.ioModel == IoModel::Netpoll) {  // no reset: it relies on the first OUT edge
-      const auto waited = co_await PollWait(g, *descriptor_, Direction::Write, fd_);
-      error = waited;
-    } else {
-      co_await waitWithoutPoller(g, Direction::Write, error);
-    }
+    co_await waitForConnection(g, error);
     if (error != IoError::None) continue;
     enterSyscall(g, Call::Connect, fd_);
     error = g.m->world.sockets.connectResult(*g.m, fd_);

@@ -7,6 +7,8 @@
 //   3. Make the system call. Data is often there, and then the poller plays no part.
 //   4. After EAGAIN, wait on the pollDesc and go back to 3. Readiness is a hint: it may be stale.
 //
+// With iocp and io_uring, steps 3 and 4 are one operation that the kernel carries out: socket_operations.cpp.
+//
 // Close marks the fdMutex and evicts the waiters, but the last user closes the fd. Otherwise a goroutine that
 // was about to make its call could read from a new connection that had been given the same number.
 #pragma once
@@ -55,11 +57,20 @@ class Socket {
   [[nodiscard]] Fd fd() const { return fd_; }
 
  private:
+  static constexpr std::size_t kLargestTransfer = std::size_t{1} << 30;
+
   // One Read, Write or Accept, from taking the lock to releasing it.
   template <Call Which>
   Task<IoResult> transfer(G& g, char* buffer, std::size_t size, bool whole, Time until);
+  template <Call Which, Poller::Style How>
+  Task<IoResult> transferBy(G& g, char* buffer, std::size_t size, bool whole, Time until);
   template <Call Which>
   Suspension systemCall(G& g, char* buffer, std::size_t size, IoResult& total);
+  // In place of that call and its waits, where the poller reports completions.
+  Task<> operate(G& g, Call call, char* buffer, std::size_t size, IoResult& total);
+  Task<> hand(G& g, const Operation& operation, IoResult& result);
+  Task<> awaitCompletion(G& g, const Operation& operation, IoResult& result);
+  Task<> waitForConnection(G& g, IoError& error);
   Task<IoResult> adopt(G& g, Fd fd, SocketRole role);
   // Sets `error` if the socket is closed, and so cannot be locked.
   Task<> lock(G& g, Direction direction, IoError& error);

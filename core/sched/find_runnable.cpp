@@ -8,6 +8,7 @@
 // The step numbers are those of docs/model.md and of the `find` event, which records what each pass saw.
 #include <algorithm>
 
+#include "core/poll/poll_timeout.hpp"
 #include "core/sched/goroutine.hpp"
 #include "core/sched/schedule.hpp"
 #include "core/sched/steal.hpp"
@@ -255,8 +256,9 @@ class SearchPass {
     report(FindOutcome::BlockInPoller);
     if (timed && now_ == 0) now_ = m_.now();
     const Duration delay = timed ? std::max<Duration>(0, pollUntil_ - now_) : kForever;
-    m_.emit(kNoG, ev::PollBlock{m_.world.poller.tracedTimeout(delay), timed ? pollUntil_ : 0});
-    Harvest harvest = rt_.poller.poll(m_, delay, PollSite::Blocking);
+    const Duration timeout = pollTimeout(rt_.policy, delay);
+    m_.emit(kNoG, ev::PollBlock{inMilliseconds(timeout), timed ? pollUntil_ : 0});
+    Harvest harvest = rt_.poller.poll(m_, timeout, PollSite::Blocking);
     sched_.pollUntil.store(m_, kForever, std::memory_order_release);
     sched_.lastPoll.store(m_, std::max<Time>(1, m_.now()));
     return resumeAfterPoll(harvest);

@@ -21,6 +21,8 @@ class Lock {
     if (!word_.compareAndSwap(m, 0, kHeld)) [[unlikely]]
       wait(m);
   }
+  // False if it is held, or waited for.
+  [[nodiscard]] bool tryLock(ThreadContext& m) { return word_.compareAndSwap(m, 0, kHeld); }
   void unlock(ThreadContext& m) {
     if (!word_.compareAndSwap(m, kHeld, 0)) [[unlikely]]
       releaseToWaiter(m);

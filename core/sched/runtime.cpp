@@ -71,6 +71,7 @@ Runtime::Runtime(World itsWorld, const Config& config, EventLog* itsLog, NameId 
       log(itsLog),
       mainName(itsMainName),
       main(std::move(itsMain)),
+      poller(config.policy),
       gc(config.policy, config.gc),
       holds(config.holds) {
   ms.append(*this, MId{0});

@@ -26,6 +26,12 @@ P* findAnotherP(M& m, P& old) {
 
 }  // namespace
 
+void wakeSysmonIfAsleep(M& m) {
+  if (!m.rt.sched.sysmonAsleep.load(m)) return;
+  const Locked locked(m, m.rt.sched.lock);
+  wakeSysmon(m);
+}
+
 void enterSyscall(G& g, Call call, Fd fd) {
   M& m = *g.m;
   P& p = *m.p;
@@ -43,10 +49,7 @@ void enterSyscall(G& g, Call call, Fd fd) {
       if (taken) surrenderP(m, p, g.id);
     }
   }
-  if (sched.sysmonAsleep.load(m)) {
-    const Locked locked(m, sched.lock);
-    wakeSysmon(m);
-  }
+  wakeSysmonIfAsleep(m);
 }
 
 Suspension exitSyscall(G& g, Call call, Fd fd, IoError error, std::int64_t value) {

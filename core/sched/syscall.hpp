@@ -29,4 +29,7 @@ bool takePFromSyscall(M& m, P& p, const ev::Retake& why);
 // and m returns when it has other work to look for.
 bool findPAfterSyscall(M& m, G& g);
 
+// As every system call does. Nothing else tells a sysmon that has found all Ps idle that there is work again.
+void wakeSysmonIfAsleep(M& m);
+
 }  // namespace gmpsim::rt

@@ -18,6 +18,7 @@
 //   PollWait               IoError                the number of PollEvents, which follow in the same turn
 //   PollEvent              the back end's flags   the token
 //   Socket                 Call * 256 + IoError   an accept's peer * 2^32 + the bytes or the fd
+//   PollOperation          as Socket, for a submission and for the result of an operation
 #pragma once
 
 #include "core/poll/io_result.hpp"

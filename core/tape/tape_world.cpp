@@ -80,8 +80,9 @@ void TapedPoller::remove(M& m, Fd fd) {
   tapePlainCall(turns_, m, TapeOp::PollControl, [&] { inner_.remove(m, fd); });
 }
 
-IoResult TapedPoller::wait(M& m, std::span<rt::Readiness> events, Duration timeout) {
-  const auto call = [&] { return inner_.wait(m, events, timeout); };
+IoResult TapedPoller::wait(M& m, std::span<rt::Readiness> events, Duration timeout,
+                           std::span<const rt::Watch> set) {
+  const auto call = [&] { return inner_.wait(m, events, timeout, set); };
   const IoResult result = tapePollerCall(turns_, m, TapeOp::PollWait, call);
   for (const rt::Readiness& event : events.first(static_cast<std::size_t>(result.value))) {
     turns_.append(m, TapeOp::PollEvent, {event.flags, event.token});
@@ -95,6 +96,16 @@ void TapedPoller::sendBreak(M& m) {
 
 void TapedPoller::drainBreak(M& m) {
   tapePlainCall(turns_, m, TapeOp::PollBreak, [&] { inner_.drainBreak(m); });
+}
+
+IoResult TapedPoller::submit(M& m, std::span<const rt::Operation> operations) {
+  const auto call = [&] { return inner_.operations()->submit(m, operations); };
+  return tapePollerCall(turns_, m, TapeOp::PollOperation, call);
+}
+
+IoResult TapedPoller::resultOf(M& m, const rt::Operation& operation) {
+  const auto call = [&] { return inner_.operations()->resultOf(m, operation); };
+  return tapePollerCall(turns_, m, TapeOp::PollOperation, call);
 }
 
 IoResult TapedSockets::listen(M& m, rt::Address address) {

@@ -30,19 +30,23 @@ class TapedThreads final : public rt::ThreadApi {
   rt::ThreadApi& inner_;
 };
 
-class TapedPoller final : public rt::PollBackend {
+class TapedPoller final : public rt::PollBackend, private rt::OperationApi {
  public:
   TapedPoller(Turns& turns, rt::PollBackend& inner) : turns_(turns), inner_(inner) {}
 
   void init(rt::M& m) override;
   IoError add(rt::M& m, Fd fd, std::uint64_t token, Trigger trigger) override;
   void remove(rt::M& m, Fd fd) override;
-  rt::IoResult wait(rt::M& m, std::span<rt::Readiness> events, Duration timeout) override;
+  rt::IoResult wait(rt::M& m, std::span<rt::Readiness> events, Duration timeout,
+                    std::span<const rt::Watch> set) override;
   void sendBreak(rt::M& m) override;
   void drainBreak(rt::M& m) override;
-  [[nodiscard]] int tracedTimeout(Duration timeout) const override { return inner_.tracedTimeout(timeout); }
+  rt::OperationApi* operations() override { return inner_.operations() != nullptr ? this : nullptr; }
 
  private:
+  rt::IoResult submit(rt::M& m, std::span<const rt::Operation> operations) override;
+  rt::IoResult resultOf(rt::M& m, const rt::Operation& operation) override;
+
   Turns& turns_;
   rt::PollBackend& inner_;
 };

@@ -89,17 +89,18 @@
   EVENT(Timer, FIELD(TimerOp, op, 4) FIELD(TimerKind, timer, 4) FIELD(Count, round, 8) FIELD(P, owner, 16) \
         FIELD(Count, pd, 24) FIELD(Instant, when, 64)) \
   \
-  /* The epoll instance and its break eventfd are created. */ \
+  /* The poller is created, with what carries its break. */ \
   EVENT(PollInit, ) \
-  /* m, the blocking poller, enters epoll_wait. `timeoutMs` is -1 for none, `until` 0 for no timer. */ \
+  /* m, the blocking poller, begins to wait. `timeoutMs` is -1 for none, `until` 0 for no timer. A poller */ \
+  /* that takes nanoseconds waits until `until`, and its `timeoutMs` is rounded up. */ \
   EVENT(PollBlock, FIELD(Signed, timeoutMs, 32) FIELD(Instant, until, 64)) \
-  /* epoll_wait returns `events` socket events after `took`; a PollEvent for each follows. */ \
+  /* A poll returns `events` socket events after `took`; a PollEvent for each follows. */ \
   EVENT(Poll, FIELD(PollSite, site, 8) FIELD(Count, events, 16) FIELD(Flag, sawBreak, 4) FIELD(Flag, interrupted, 4) \
         FIELD(Span, took, 48)) \
   /* One harvested event, tagged `tag`, as the pollDesc's fdseq is read. It is dropped unless `accepted`. */ \
   EVENT(PollEvent, FIELD(Descriptor, fd, 24) FIELD(Count, pd, 24) FIELD(Mask, mask, 16) FIELD(Count, tag, 24) \
         FIELD(Flag, accepted, 8)) \
-  /* netpollBreak; it writes to the eventfd only if `sent`. The break is pending until a blocking Poll sees it. */ \
+  /* netpollBreak; it tells the kernel only if `sent`. The break is pending until a blocking Poll sees it. */ \
   EVENT(PollBreak, FIELD(Flag, sent, 8)) \
   /* A pollDesc leaves the cache for `fd`, `reused` if it has served before. */ \
   EVENT(PdOpen, FIELD(Descriptor, fd, 24) FIELD(Count, pd, 24) FIELD(Count, seq, 24) FIELD(SocketRole, role, 8) \
@@ -111,7 +112,7 @@
         FIELD(DeadlineOp, op, 4) FIELD(Instant, when, 64)) \
   /* `closing` is published. */ \
   EVENT(PdEvict, FIELD(Descriptor, fd, 24) FIELD(Count, pd, 24)) \
-  /* The fd has left epoll, fdseq becomes `seq`, and the pollDesc goes back to the cache. A Close call follows. */ \
+  /* The fd has left the poller, fdseq becomes `seq`, and the pollDesc goes back to the cache. A Close call follows. */ \
   EVENT(PdFree, FIELD(Descriptor, fd, 24) FIELD(Count, pd, 24) FIELD(Count, seq, 24)) \
   \
   /* g stops and restarts the world. At Stopped, `straggler` is the goroutine that last gave up a P, if any. */ \
@@ -219,5 +220,20 @@
   /* While the limit `binds`, it sets the heap's goal in place of GOGC. */ \
   EVENT(Memory, FIELD(Bytes, overhead, 56) FIELD(Bytes, limit, 56) FIELD(Flag, binds, 8)) \
   /* Not in Go traces. The collector's CPU limiter stops all assists, or lets them go on. */ \
-  EVENT(GcLimiter, FIELD(Flag, on, 8))
+  EVENT(GcLimiter, FIELD(Flag, on, 8)) \
+  \
+  /* Simulated kernel only, in place of ReadyList with the other pollers: it has news of one direction of `fd`, */ \
+  /* or no longer. That is an active filter of kqueue, a completion, or readiness that poll would find. A */ \
+  /* completion is `atOnce` if its operation could be done as soon as it was submitted. */ \
+  EVENT(Notice, FIELD(Descriptor, fd, 24) FIELD(Direction, direction, 8) FIELD(ReadyListOp, op, 8) FIELD(Flag, atOnce, 8)) \
+  /* With poll: the set changes, or is passed to the kernel. It then has `size` sockets. A removed one leaves */ \
+  /* its `place` to the last. A PollEvent disarms the directions that it reports. */ \
+  EVENT(PollSet, FIELD(SetOp, op, 8) FIELD(Descriptor, fd, 24) FIELD(Direction, direction, 8) FIELD(Count, place, 24) \
+        FIELD(Count, size, 24)) \
+  /* With iocp and io_uring: g's read, write, accept or connect reaches a stage. `value` is at first the bytes */ \
+  /* asked for, and from Completed on the bytes moved or the new fd. */ \
+  EVENT(Operation, FIELD(OperationStage, stage, 8) FIELD(Call, call, 8) FIELD(Descriptor, fd, 24) FIELD(IoError, error, 8) \
+        FIELD(Count, value, 32)) \
+  /* With io_uring: m submits the whole submission queue, which has so many `entries`, by one system call. */ \
+  EVENT(Submission, FIELD(SubmitCause, cause, 8) FIELD(Count, entries, 24))
 // clang-format on

@@ -36,11 +36,15 @@ GMPSIM_ENUM(ReadyCause, Netpoll, Timer, Deadline, Close, Channel, Mutex, WaitGro
             ParkRefused, Unknown, Pool, Answer)
 GMPSIM_ENUM(PollSite, None, FindRunnable, Blocking, GcIdle, StartTheWorld, Sysmon)
 // Blocking is a `syscall` step or a library's blocking call. WaitFd is the wait of the blocking I/O model.
-GMPSIM_ENUM(Call, Blocking, Read, Write, Accept, Connect, Listen, Close, Shutdown, WaitFd, Unknown, Cgo)
+// Cancel is Windows' CancelIoEx.
+GMPSIM_ENUM(Call, Blocking, Read, Write, Accept, Connect, Listen, Close, Shutdown, WaitFd, Unknown, Cgo,
+            Cancel)
 // Deadline and Closed come from the runtime; the others stand for errno values, and Eof for a read of 0.
 // Unsolicited ends a client's request, ChannelClosed and ChannelFull a step with jobs, and Timeout either.
+// Cancelled is the result of an operation, and FdSetFull that of an fd which is too high for select.
 GMPSIM_ENUM(IoError, None, Again, Eof, Reset, BrokenPipe, Refused, Deadline, Closed, Interrupted, Aborted,
-            InProgress, NoDescriptors, AddressInUse, Other, Unsolicited, Timeout, ChannelClosed, ChannelFull)
+            InProgress, NoDescriptors, AddressInUse, Other, Unsolicited, Timeout, ChannelClosed, ChannelFull,
+            Cancelled, FdSetFull)
 
 // None is the hands of the M that makes the move. GlobalFront is only a destination.
 GMPSIM_ENUM(Queue, None, Runnext, Ring, Global, GlobalFront)
@@ -91,6 +95,20 @@ GMPSIM_ENUM(WordCause, Open, Reset, Consume, Announce, Commit, Resume, Io, Deadl
 GMPSIM_ENUM(SocketRole, Listener, Accepted, Dialed)
 GMPSIM_ENUM(DeadlineOp, Set, Cleared, Expired)
 GMPSIM_ENUM(ReadyListOp, Queued, Harvested, Dropped)
+// What is done with the set that poll is given. WakeUp is the byte that ends a poll, so that the set can
+// change.
+GMPSIM_ENUM(SetOp, WakeUp, Added, Armed, Removed, Refused, Passed)
+// Started is handed straight to the kernel, and Queued is left in io_uring's submission queue. A poll finds
+// it Completed, and it is Ended when its goroutine has the result.
+GMPSIM_ENUM(OperationStage, Started, Queued, Cancelling, Completed, Ended)
+// Why the submission queue is submitted: a poll is due, none will be while an M is blocked in one, or it is
+// full.
+GMPSIM_ENUM(SubmitCause, Poll, PollerBlocked, Full)
+
+// The word of a pollDesc on which that call waits.
+constexpr Direction directionOf(Call call) {
+  return call == Call::Write || call == Call::Connect ? Direction::Write : Direction::Read;
+}
 
 // A timer is identified by its kind and its G (Sleep, Select) or its pollDesc (the deadlines).
 GMPSIM_ENUM(TimerKind, Sleep, Select, ReadDeadline, WriteDeadline)
@@ -122,11 +140,12 @@ GMPSIM_ENUM(Point,
             BeforeWait,        // EAGAIN has been returned; W1 is next
             BeforeAnnounce,    // between W1 and W2
             BeforeParkCommit,  // the word holds wait and the G is off its M; W5's CAS is next
-            AfterHarvest,      // epoll_wait has returned events that are not yet applied
+            AfterHarvest,      // a poll has returned events that are not yet applied
             BeforeSteal,       // spinning, before the first round
             BeforeReleaseP,    // before step 13
             BeforeBlockingPoll,
-            AfterIdleCount)  // injectglist has counted the idle Ps, and queued nothing yet
+            AfterIdleCount,  // injectglist has counted the idle Ps, and queued nothing yet
+            BeforeCancel)    // a deadline or a close has ended the wait for an operation
 
 // Who has the CPU that a thread waits for: another thread of the process, a neighbour, the clients and
 // backends, or nobody of the process, because the quota has throttled that CPU.
@@ -141,12 +160,12 @@ GMPSIM_ENUM(Op, Cpu, Sleep, Yield, Syscall, Alloc, Gc, Go, Wait, Repeat, RepeatE
 
 // What an M was doing when its turn on the tape began.
 GMPSIM_ENUM(TapeOp, Start, SharedOp, Sleep, Wake, Spawn, Relax, Compute, Block, Signal, PollInit, PollControl,
-            PollWait, PollEvent, PollBreak, Socket)
+            PollWait, PollEvent, PollBreak, Socket, PollOperation)
 
 // Of one search for work. Only the last takes timers and runnext.
 inline constexpr int kStealRounds = 4;
 
-// epoll's event bits, with Linux's values.
+// epoll's event bits, with Linux's values. The other pollers' events are put in the same terms.
 namespace mask {
 inline constexpr std::uint32_t kIn = 0x1, kOut = 0x4, kErr = 0x8, kHup = 0x10, kReadHup = 0x2000;
 }

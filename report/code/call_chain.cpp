@@ -6,6 +6,7 @@
 #include "report/code/go_text.hpp"
 #include "report/message.hpp"
 #include "report/narration/sentence.hpp"
+#include "report/poller_words.hpp"
 
 namespace gmpsim {
 namespace {
@@ -35,12 +36,6 @@ void ChainBuilder::addBelow(std::string_view callers, const Event& event, std::s
   add(callees);
 }
 
-void ChainBuilder::addPollWait(Direction direction) {
-  addLine();
-  add(direction == Direction::Write ? "pollDesc.waitWrite" : "pollDesc.waitRead");
-  add("runtime_pollWait netpollblock");
-}
-
 void ChainBuilder::addWord(std::size_t index, const Event& event) {
   const ev::PdWord change = event.as<ev::PdWord>();
   switch (change.cause) {
@@ -49,12 +44,13 @@ void ChainBuilder::addWord(std::size_t index, const Event& event) {
       return addBelow("FD.Init pollDesc.init", event);
     case WordCause::Reset:
       addLine();
+      if (completes()) return addBelow("FD.execIO pollDesc.prepare", event);
       return addBelow(change.direction == Direction::Write ? "pollDesc.prepareWrite" : "pollDesc.prepareRead",
                       event);
     case WordCause::Consume:
     case WordCause::Announce:
     case WordCause::Resume:
-      return addPollWait(change.direction);
+      return addPollWait(change.direction, change.fd);
     case WordCause::Commit:
       return addBelow("park_m", event);
     case WordCause::Io:
@@ -70,12 +66,12 @@ void ChainBuilder::addWord(std::size_t index, const Event& event) {
   unknownEnumerator();
 }
 
-void ChainBuilder::addWait(WaitReason reason) {
+void ChainBuilder::addWait(WaitReason reason, Fd fd) {
   addFirstOfLine();
   switch (reason) {
     case WaitReason::NetRead:
     case WaitReason::NetWrite:
-      return addPollWait(reason == WaitReason::NetRead ? Direction::Read : Direction::Write);
+      return addPollWait(reason == WaitReason::NetRead ? Direction::Read : Direction::Write, fd);
     case WaitReason::Mutex:
       return add(lineHas("RWMutex") ? "semacquire1" : "Mutex.lockSlow semacquire1");
     case WaitReason::WaitGroup:
@@ -138,6 +134,10 @@ void ChainBuilder::addCall(Call call, bool inside) {
   addFirstOfLine();
   if (call != Call::Close) addLine();
   if (call == Call::Close) add("FD.Close FD.destroy");
+  if (completes() && !windowsCall(call).empty()) {
+    add(call == Call::Cancel ? "FD.execIO FD.waitIO" : "FD.execIO");
+    return add(inside ? windowsCall(call) : "");
+  }
   if (!inside) return;
   switch (call) {
     case Call::Read:
@@ -156,6 +156,7 @@ void ChainBuilder::addCall(Call call, bool inside) {
       return add("poll(2)");
     case Call::Blocking:
     case Call::Cgo:
+    case Call::Cancel:
     case Call::Shutdown:
     case Call::Unknown:
       return;
@@ -189,10 +190,10 @@ void ChainBuilder::addEvent(std::size_t index) {
     case Kind::GYield:
       return addYield(event);
     case Kind::GPark:
-      addWait(event.as<ev::GPark>().reason);
+      addWait(event.as<ev::GPark>().reason, event.as<ev::GPark>().fd);
       return addBelow("", event);
     case Kind::GWaiting:
-      addWait(event.as<ev::GWaiting>().reason);
+      addWait(event.as<ev::GWaiting>().reason, kNoFd);
       return add("gopark");
     case Kind::GReady:
       return addReady(index, event);
@@ -200,7 +201,8 @@ void ChainBuilder::addEvent(std::size_t index) {
       return addCall(event.as<ev::GSyscall>().call, true);
     case Kind::GSysret:
       if (event.as<ev::GSysret>().error == IoError::Again) chain_.result = "EAGAIN";
-      if (event.as<ev::GSysret>().error == IoError::InProgress) chain_.result = "EINPROGRESS";
+      if (event.as<ev::GSysret>().error == IoError::InProgress)
+        chain_.result = completes() && event.as<ev::GSysret>().fd != kNoFd ? "IO_PENDING" : "EINPROGRESS";
       if (event.as<ev::GSysret>().error == IoError::Eof) chain_.result = "EOF";
       return addCall(event.as<ev::GSysret>().call, false);
     case Kind::QueueMove:
@@ -233,23 +235,20 @@ void ChainBuilder::addEvent(std::size_t index) {
     case Kind::Timer:
       return addTimer(index, event);
     case Kind::PollInit:
-      addFirstOfLine();
-      return addBelow(lineHas("netFD") ? "FD.Init pollDesc.init runtime_pollServerInit" : "", event,
-                      "epoll_create");
     case Kind::PollBlock:
-      return addBelow("schedule findRunnable", event, "epoll_wait");
     case Kind::Poll:
-      addPollSite(event.as<ev::Poll>().site);
-      return addBelow("", event, "epoll_wait");
+    case Kind::PdOpen:
+    case Kind::PdFree:
+    case Kind::PollSet:
+    case Kind::Operation:
+    case Kind::Submission:
+      return addPollerEvent(index, event);
     case Kind::PollEvent:
       addLatestPollSite(index);
       return addBelow("", event);
     case Kind::PollBreak:
       addCause(index);
       return addBelow("", event);
-    case Kind::PdOpen:
-      addFirstOfLine();
-      return addBelow("FD.Init pollDesc.init", event, "netpollopen epoll_ctl");
     case Kind::PdWord:
       return addWord(index, event);
     case Kind::PdDeadline:
@@ -257,9 +256,10 @@ void ChainBuilder::addEvent(std::size_t index) {
     case Kind::PdEvict:
       addFirstOfLine();
       return addBelow("FD.Close", event);
-    case Kind::PdFree:
-      addFirstOfLine();
-      return addBelow("FD.Close FD.destroy", event, "netpollclose epoll_ctl");
+    case Kind::Hold:
+      if (event.as<ev::Hold>().point != Point::BeforeCancel) return;
+      addLine();
+      return add("FD.execIO FD.waitIO");
     case Kind::Stw:
       return addStop(event);
     case Kind::GcWork:
@@ -342,7 +342,8 @@ ThreadChain threadChain(const Moment& moment) {
   ChainBuilder builder(moment, thread.chain, false);
   if (thread.m == kNoM) {
     thread.m = moment.state.poller().blocked;
-    if (thread.m != kNoM) builder.add("schedule findRunnable netpoll epoll_wait");
+    if (thread.m != kNoM)
+      builder.add("schedule findRunnable netpoll " + std::string(pollerCall(moment.policy.poller)));
   } else if (doerOf(moment) == kNoG) {
     builder.addEvent(moment.index);
   }

@@ -24,6 +24,7 @@ struct Moment {
   const EventReader& events;
   std::size_t index;
   const State& state;
+  const Policy& policy;
 };
 
 // Of a goroutine of the program. `positions` are those at that moment.
@@ -40,10 +41,10 @@ struct ThreadChain {
   CallChain chain;
 };
 // The thread whose own work the event is. For an event from outside the runtime it is the thread that waits
-// in epoll_wait. There may be none.
+// in the poller. There may be none.
 ThreadChain threadChain(const Moment& moment);
 
 // frame_tips.cpp: a sentence on each frame. It is empty for those that are the program's own.
-std::vector<std::string> tipsOf(const CallChain& chain);
+std::vector<std::string> tipsOf(const CallChain& chain, PollerKind poller);
 
 }  // namespace gmpsim

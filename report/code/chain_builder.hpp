@@ -58,10 +58,17 @@ class ChainBuilder {
   void addPChange(std::size_t index, const Event& event);
   void addStart(std::size_t index, const Event& event);
   void addTimer(std::size_t index, const Event& event);
+  // chain_pollers.cpp
+  [[nodiscard]] bool completes() const {
+    return reportsCompletions(moment_.policy.poller) && moment_.policy.ioModel == IoModel::Netpoll;
+  }
+  void addPollerEvent(std::size_t index, const Event& event);
+  void addPollWait(Direction direction, Fd fd);
+  void addSetChange(std::size_t index, const Event& event);
+  void addOperation(std::size_t index, const Event& event);
   // call_chain.cpp
-  void addPollWait(Direction direction);
   void addWord(std::size_t index, const Event& event);
-  void addWait(WaitReason reason);
+  void addWait(WaitReason reason, Fd fd);
   void addYield(const Event& event);
   void addCall(Call call, bool inside);
   void addStop(const Event& event);

@@ -46,7 +46,7 @@ std::vector<FrameTip> allFrameTips() {
       {"FD.Close", say("call.fd_close", "Marks the socket as closing, and waits until nobody uses it.")},
       {"FD.destroy", say("call.fd_destroy", "Run by the socket's last user: takes it out of epoll and closes the fd.")},
       {"fdMutex.rwlock", say("call.fd_mutex_rwlock", "Waits for another goroutine's call in the same direction on this socket.")},
-      {"pollDesc.prepareRead pollDesc.prepareWrite", say("call.poll_desc_prepare_read", "Makes the pollDesc ready for a new call.")},
+      {"pollDesc.prepare pollDesc.prepareRead pollDesc.prepareWrite", say("call.poll_desc_prepare_read", "Makes the pollDesc ready for a new call.")},
       {"pollDesc.waitRead", say("call.poll_desc_wait_read", "Waits until the socket is readable.")},
       {"pollDesc.waitWrite", say("call.poll_desc_wait_write", "Waits until the socket is writable.")},
       {"syscall.Read", say("call.syscall_read", "The system call read, which returns EAGAIN if nothing has arrived.")},
@@ -81,6 +81,22 @@ std::vector<FrameTip> allFrameTips() {
       {"epoll_create", say("call.epoll_create", "The system call that makes an epoll instance; Go uses its form epoll_create1.")},
       {"epoll_ctl", say("call.epoll_ctl", "The system call that changes epoll's interest set.")},
       {"epoll_wait", say("call.epoll_wait", "The system call that takes sockets off epoll's ready list, and may wait for one.")},
+      {"kqueue", say("call.kqueue", "The system call that makes a kqueue.")},
+      {"kevent", say("call.kevent", "The system call that adds filters to the kqueue, or takes those that have fired.")},
+      {"pipe", say("call.pipe", "The system call that makes the pipe by which a wait in poll is ended.")},
+      {"poll", say("call.poll", "The system call that scans the whole array, and may wait for an entry to be ready.")},
+      {"netpollarm", say("call.netpollarm", "Makes the socket's entry of the array ask for reading or for writing.")},
+      {"netpollwakeup", say("call.netpollwakeup", "Writes to the pipe, so that a thread in poll lets go of the array.")},
+      {"CreateIoCompletionPort", say("call.create_port", "The system call that makes the completion port, or ties a socket to it.")},
+      {"GetQueuedCompletionStatusEx", say("call.get_completions", "The system call that takes packets from the completion port, and may wait for one.")},
+      {"WSARecv WSASend AcceptEx", say("call.overlapped", "Starts the operation; if it cannot be done at once, the kernel keeps it and its buffer.")},
+      {"CancelIoEx", say("call.cancel_io", "Asks the kernel to give the operation up, which may come too late.")},
+      {"FD.execIO", say("call.fd_exec_io", "Hands one operation to the kernel, and returns its result.")},
+      {"FD.waitIO", say("call.fd_wait_io", "Waits for the operation, and cancels it after a deadline or a close.")},
+      {"pollDesc.wait", say("call.poll_desc_wait", "Waits until the operation has completed.")},
+      {"pollDesc.waitCanceled runtime_pollWaitCanceled", say("call.wait_canceled", "Waits for the completion alone: no deadline or close can end this wait.")},
+      {"io_uring_setup", say("call.io_uring_setup", "The system call that makes the two queues.")},
+      {"io_uring_enter", say("call.io_uring_enter", "The system call that submits the queued entries, or waits for a completion.")},
       {"gopark", say("call.gopark", "Stops the goroutine until something wakes it, and frees its thread for others.")},
       {"park_m", say("call.park_m", "On the thread's own stack, it completes the park, or undoes it if that is refused.")},
       {"goready ready", say("call.goready", "Makes a parked goroutine runnable, next in line on this P.")},
@@ -171,11 +187,31 @@ std::vector<FrameTip> allFrameTips() {
   // clang-format on
 }
 
+// These replace the sentences above that are true only of epoll, or only of readiness.
+void addTipsOfOtherPollers(std::vector<FrameTip>& tips, PollerKind poller) {
+  // clang-format off
+  tips.insert(tips.end(), {
+      {"net.Listen", say("call.other.net_listen", "Makes a socket that listens, and registers it with the poller.")},
+      {"FD.destroy", say("call.other.fd_destroy", "Run by the socket's last user: frees its pollDesc and closes the fd.")},
+      {"runtime_pollClose", say("call.other.runtime_poll_close", "Returns the socket's pollDesc to the cache.")},
+      {"netpollopen", say("call.other.netpollopen", "Tells the poller of the new socket.")},
+      {"netpollclose", say("call.other.netpollclose", "Takes the socket out of poll's array; kqueue and IOCP need nothing done.")},
+      {"netpoll", say("call.other.netpoll", "Asks the poller for its news, and returns the goroutines that waited for it.")},
+      {"netpollBreak", say("call.other.netpoll_break", "Ends the wait of the thread that is blocked in the poller.")}});
+  if (!reportsCompletions(poller)) return;
+  tips.insert(tips.end(), {
+      {"FD.Read FD.Write FD.Accept", say("call.other.fd_read", "Gives the kernel an operation, and waits in netpoll until that has been done.")},
+      {"runtime_pollWait", say("call.other.runtime_poll_wait", "Calls netpollblock until the completion, a close or the deadline comes.")}});
+  // clang-format on
+}
+
 }  // namespace
 
-std::vector<std::string> tipsOf(const CallChain& chain) {
+std::vector<std::string> tipsOf(const CallChain& chain, PollerKind poller) {
+  std::vector<FrameTip> known = allFrameTips();
+  if (poller != PollerKind::Epoll) addTipsOfOtherPollers(known, poller);
   std::vector<std::string> tips(chain.frames.size());
-  for (const FrameTip& tip : allFrameTips()) {
+  for (const FrameTip& tip : known) {
     for (const std::string_view function : spacedWords(tip.functions)) {
       for (std::size_t index = chain.ownFrames; index < tips.size(); ++index) {
         if (chain.frames[index] == function) tips[index] = tip.sentence;

@@ -68,7 +68,7 @@ class ChromeWriter final : public TraceSink {
     cycles_.caption = insideOfString(say("export.cycle", "GC cycle"));
     quota_.caption = insideOfString(say("export.throttled", "throttled"));
     for (std::size_t i = 0; i < words_.size(); ++i)
-      words_[i] = insideOfString(sliceWord(static_cast<Activity>(i)));
+      words_[i] = insideOfString(sliceWord(static_cast<Activity>(i), header.policy.poller));
     counterNames_ = {say("export.runnable_count", "runnable goroutines"),
                      say("export.live_count", "live goroutines"),
                      "GOMAXPROCS",

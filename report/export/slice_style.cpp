@@ -38,8 +38,8 @@ SliceContent contentOf(const PInfo& p, const State& state) {
   return contentOn(activityOf(p, state), m == nullptr ? nullptr : state.g(m->g));
 }
 
-std::string sliceWord(Activity activity) {
-  return isWait(activity) ? say("export.waiting", "waiting") : activityText(activity);
+std::string sliceWord(Activity activity, PollerKind poller) {
+  return isWait(activity) ? say("export.waiting", "waiting") : activityText(activity, poller);
 }
 
 std::string_view chromeColour(Activity activity) {

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "analysis/activity/g_spans.hpp"
+#include "core/config/policy.hpp"
 
 namespace gmpsim {
 
@@ -28,7 +29,7 @@ SliceContent contentOf(const MInfo& m, const State& state);
 SliceContent contentOf(const PInfo& p, const State& state);
 
 // The word that leads the name of a slice. All waits of a goroutine are "waiting", and their reason follows.
-std::string sliceWord(Activity activity);
+std::string sliceWord(Activity activity, PollerKind poller);
 // One of the names that chrome://tracing reserves for its colours.
 std::string_view chromeColour(Activity activity);
 

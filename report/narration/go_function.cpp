@@ -56,6 +56,8 @@ std::string_view goFunctionFor(Call call, std::string_view otherwise) {
       return "net.(*netFD).listenStream";
     case Call::Close:
       return "poll.(*FD).destroy";
+    case Call::Cancel:
+      return "poll.(*FD).waitIO";
     case Call::Shutdown:
       return "poll.(*FD).Shutdown";
   }
@@ -223,6 +225,38 @@ std::string_view goFunctionFor(WordCause cause) {
   unknownEnumerator();
 }
 
+std::string_view goFunctionFor(SetOp op) {
+  switch (op) {
+    case SetOp::WakeUp:
+      return "netpollwakeup";
+    case SetOp::Added:
+    case SetOp::Refused:
+      return "netpollopen";
+    case SetOp::Armed:
+      return "netpollarm";
+    case SetOp::Removed:
+      return "netpollclose";
+    case SetOp::Passed:
+      return "netpoll";
+  }
+  unknownEnumerator();
+}
+
+// Go has no io_uring, so these are what does the like on Windows.
+std::string_view goFunctionFor(OperationStage stage) {
+  switch (stage) {
+    case OperationStage::Started:
+    case OperationStage::Queued:
+    case OperationStage::Ended:
+      return "poll.(*FD).execIO";
+    case OperationStage::Cancelling:
+      return "poll.(*FD).waitIO";
+    case OperationStage::Completed:
+      return "netpoll";
+  }
+  unknownEnumerator();
+}
+
 std::string_view goFunctionFor(GcPhase phase) {
   switch (phase) {
     case GcPhase::Started:
@@ -341,6 +375,10 @@ std::string_view goFunction(const Event& event) {
     case Kind::Poll:
     case Kind::PollEvent:
       return "netpoll";
+    case Kind::PollSet:
+      return goFunctionFor(event.as<ev::PollSet>().op);
+    case Kind::Operation:
+      return goFunctionFor(event.as<ev::Operation>().stage);
     case Kind::PollBreak:
       return "netpollBreak";
     case Kind::PdOpen:
@@ -390,6 +428,8 @@ std::string_view goFunction(const Event& event) {
     case Kind::RequestResume:
     case Kind::StreamEnd:
     case Kind::ReadyList:
+    case Kind::Notice:
+    case Kind::Submission:
     case Kind::Descheduled:
     case Kind::CpuWait:
     case Kind::Throttle:

@@ -49,6 +49,10 @@ std::string errorText(IoError error) {
       return say("io_error.channel_closed", "a closed channel");
     case IoError::ChannelFull:
       return say("io_error.channel_full", "a full channel");
+    case IoError::Cancelled:
+      return say("io_error.cancelled", "a cancellation");
+    case IoError::FdSetFull:
+      return say("io_error.fd_set_full", "an fd that is too high for select");
   }
   unknownEnumerator();
 }

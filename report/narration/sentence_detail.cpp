@@ -94,15 +94,20 @@ Details retakeDetails(const ev::Retake& retake, Source source) {
   return {say("detail.retake.spare", "spinning Ms + idle Ps = {}", retake.spare)};
 }
 
-Details openDetails(const ev::PdOpen& open, Trigger trigger) {
+Details openDetails(const ev::PdOpen& open, const Policy& policy) {
+  Details details{pollDescDetail(open.pd), fdSequenceDetail(open.seq)};
   const std::string watched = epollMaskText(mask::kIn | mask::kOut | mask::kReadHup);
-  return {pollDescDetail(open.pd), fdSequenceDetail(open.seq),
-          eventsDetail(trigger == Trigger::Edge ? watched + "|EPOLLET" : watched)};
+  if (policy.poller == PollerKind::Epoll && policy.ioModel == IoModel::Netpoll)
+    details.push_back(eventsDetail(policy.trigger == Trigger::Edge ? watched + "|EPOLLET" : watched));
+  return details;
 }
 
-Details pollEventDetails(const ev::PollEvent& polled) {
-  return {eventsDetail(epollMaskText(polled.mask)), pollDescDetail(polled.pd),
-          say("detail.tag", "tagged with fdseq {}", polled.tag)};
+Details pollEventDetails(const ev::PollEvent& polled, PollerKind poller) {
+  const std::string tag = say("detail.tag", "tagged with fdseq {}", polled.tag);
+  if (poller == PollerKind::Epoll)
+    return {eventsDetail(epollMaskText(polled.mask)), pollDescDetail(polled.pd), tag};
+  if (poller == PollerKind::Kqueue) return {pollDescDetail(polled.pd), tag};
+  return {pollDescDetail(polled.pd)};  // these have no stale events, and Go gives them no tag
 }
 
 Details timerDetails(const ev::Timer& timer) {
@@ -121,9 +126,9 @@ Details detailsOf(const Event& event, const TraceHeader& header) {
     case Kind::Retake:
       return retakeDetails(event.as<ev::Retake>(), header.source);
     case Kind::PdOpen:
-      return openDetails(event.as<ev::PdOpen>(), header.policy.trigger);
+      return openDetails(event.as<ev::PdOpen>(), header.policy);
     case Kind::PollEvent:
-      return pollEventDetails(event.as<ev::PollEvent>());
+      return pollEventDetails(event.as<ev::PollEvent>(), header.policy.poller);
     case Kind::Timer:
       return timerDetails(event.as<ev::Timer>());
     case Kind::PdFree:

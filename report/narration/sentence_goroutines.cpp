@@ -28,14 +28,18 @@ std::string callName(Call call) {
       return say("call.wait_fd", "a blocking wait");
     case Call::Cgo:
       return say("call.cgo", "a call into C");
+    case Call::Cancel:
+      return say("call.cancel", "CancelIoEx");
     case Call::Unknown:
       return say("call.unknown", "a system call");
   }
   unknownEnumerator();
 }
 
-std::string callText(Call call, Fd fd) {
-  return fd == kNoFd ? callName(call) : say("call.on_socket", "{} on fd{}", callName(call), fd);
+std::string callText(const Narrator& narrator, Call call, Fd fd) {
+  const std::string_view onWindows = narrator.completes() ? windowsCall(call) : "";
+  const std::string name = onWindows.empty() ? callName(call) : std::string(onWindows);
+  return fd == kNoFd ? name : say("call.on_socket", "{} on fd{}", name, fd);
 }
 
 // `G5 "echo"`, or just `G5`.
@@ -120,6 +124,11 @@ std::string tell(const Narrator& narrator, const ev::GYield& yield) {
 std::string tell(const Narrator& narrator, const ev::GPark& park) {
   const bool named = park.name != 0;
   const std::string name = named ? narrator.quoted(park.name) : "";
+  if (narrator.completes() && (park.reason == WaitReason::NetRead || park.reason == WaitReason::NetWrite))
+    return narrator.say(
+        "event.park.completion",
+        "{g} parks until its operation on {0} completes, which leaves its thread free for other goroutines",
+        fdName(park.fd));
   switch (park.reason) {
     case WaitReason::NetRead:
       return narrator.say(
@@ -194,6 +203,9 @@ std::string tell(const Narrator& narrator, const ev::GPark& park) {
 std::string tell(const Narrator& narrator, const ev::GReady& ready) {
   switch (ready.cause) {
     case ReadyCause::Netpoll:
+      if (narrator.completes())
+        return narrator.say("event.ready.completion",
+                            "{g} becomes runnable: {0} found its operation complete", pollName(ready.site));
       return narrator.say("event.ready.netpoll", "{g} becomes runnable: {0} found its socket ready",
                           pollName(ready.site));
     case ReadyCause::Timer:
@@ -237,7 +249,7 @@ std::string tell(const Narrator& narrator, const ev::GReady& ready) {
 }
 
 std::string tell(const Narrator& narrator, const ev::GSyscall& call) {
-  const std::string what = callText(call.call, call.fd);
+  const std::string what = callText(narrator, call.call, call.fd);
   if (call.call == Call::Blocking || call.call == Call::WaitFd)
     return narrator.say("event.syscall.blocking", "{g} enters {0}, so its thread {m} is blocked too", what);
   if (call.call == Call::Cgo || call.call == Call::Unknown)
@@ -246,7 +258,8 @@ std::string tell(const Narrator& narrator, const ev::GSyscall& call) {
 }
 
 std::string tell(const Narrator& narrator, const ev::GSysret& result) {
-  const std::string call = callText(result.call, result.fd);
+  if (std::string own = narrator.completes() ? windowsReturn(narrator, result) : ""; !own.empty()) return own;
+  const std::string call = callText(narrator, result.call, result.fd);
   if (result.error == IoError::Again && result.call == Call::Write)
     return narrator.say("event.sysret.buffer_full",
                         "{g} returns from {0} with EAGAIN, which means that the socket's send buffer is full",

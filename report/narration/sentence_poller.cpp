@@ -1,4 +1,4 @@
-// The sentences about epoll and pollDescs.
+// The sentences about polls and pollDescs. Where the pollers differ, epoll's are here.
 #include "report/narration/narrator.hpp"
 #include "report/terms.hpp"
 
@@ -25,30 +25,49 @@ std::string readySockets(std::uint64_t count) {
   return say("count.ready_sockets.many", "{} ready sockets", counted::number(count));
 }
 
+std::string completionCount(std::uint64_t count) {
+  if (count == 0) return say("count.completions.none", "no completion");
+  if (count == 1) return say("count.completions.one", "1 completion");
+  return say("count.completions.many", "{} completions", counted::number(count));
+}
+
+// kqueue may report one socket twice.
+std::string filterEventCount(std::uint64_t count) {
+  if (count == 0) return say("count.filter_events.none", "no event");
+  if (count == 1) return say("count.filter_events.one", "1 event");
+  return say("count.filter_events.many", "{} events", counted::number(count));
+}
+
+std::string harvestText(PollerKind poller, std::uint64_t count) {
+  if (reportsCompletions(poller)) return completionCount(count);
+  return poller == PollerKind::Kqueue ? filterEventCount(count) : readySockets(count);
+}
+
 std::string pollClause(const Narrator& narrator, const ev::Poll& poll) {
-  const std::string got = readySockets(poll.events);
+  const std::string got = harvestText(narrator.poller(), poll.events);
+  if (std::string own = otherPollerPoll(narrator, poll, got); !own.empty()) return own;
   switch (poll.site) {
     case PollSite::None:
-      return narrator.say("event.poll.none", "{m} calls epoll_wait, and gets {0}", got);
+      return narrator.say("event.poll.none", "{m} calls {wait}, and gets {0}", got);
     case PollSite::FindRunnable:
-      return narrator.say(
-          "event.poll.find_runnable",
-          "{m} finds the run queues empty, so it calls epoll_wait without blocking, and gets {0}", got);
+      return narrator.say("event.poll.find_runnable",
+                          "{m} finds the run queues empty, so it calls {wait} without blocking, and gets {0}",
+                          got);
     case PollSite::Blocking:
-      return narrator.say("event.poll.blocking", "{m}'s epoll_wait returns after {1} with {0}", got,
+      return narrator.say("event.poll.blocking", "{m}'s {wait} returns after {1} with {0}", got,
                           formatDuration(poll.took));
     case PollSite::GcIdle:
       return narrator.say("event.poll.gc_idle",
-                          "the GC is using {m}'s idle time, and checks for real work: it calls epoll_wait "
+                          "the GC is using {m}'s idle time, and checks for real work: it calls {wait} "
                           "without blocking, and gets {0}",
                           got);
     case PollSite::StartTheWorld:
       return narrator.say("event.poll.start_the_world",
-                          "before it restarts the world, {m} calls epoll_wait without blocking, and gets {0}",
+                          "before it restarts the world, {m} calls {wait} without blocking, and gets {0}",
                           got);
     case PollSite::Sysmon:
       return narrator.say("event.poll.sysmon",
-                          "no thread has waited for the network lately, so sysmon calls epoll_wait without "
+                          "no thread has waited for the network lately, so sysmon calls {wait} without "
                           "blocking, and gets {0}",
                           got);
   }
@@ -117,26 +136,30 @@ std::string socketName(SocketRole role, Fd fd) {
 }  // namespace
 
 std::string tell(const Narrator& narrator, const ev::PollInit& /*init*/) {
+  if (narrator.poller() != PollerKind::Epoll) return otherPollerInit(narrator);
   return narrator.say("event.poll_init",
                       "{m} calls epoll_create, once for the whole process, and adds an eventfd with which a "
                       "wait can be cut short");
 }
 
 std::string tell(const Narrator& narrator, const ev::PollBlock& block) {
+  if (std::string own = otherPollerBlock(narrator, block); !own.empty()) return own;
   if (block.timeoutMs < 0)
     return narrator.say("event.poll_block.for_ever",
-                        "{m} blocks in epoll_wait and uses no CPU; no timer is set, so it has no timeout");
+                        "{m} blocks in {wait} and uses no CPU; no timer is set, so it has no timeout");
   if (block.until == 0)
-    return narrator.say("event.poll_block.timeout", "{m} blocks in epoll_wait for up to {0} ms",
-                        block.timeoutMs);
+    return narrator.say("event.poll_block.timeout", "{m} blocks in {wait} for up to {0} ms", block.timeoutMs);
   return narrator.say("event.poll_block.until_timer",
-                      "{m} blocks in epoll_wait for up to {0} ms, so as to be back for the next timer",
+                      "{m} blocks in {wait} for up to {0} ms, so as to be back for the next timer",
                       block.timeoutMs);
 }
 
 std::string tell(const Narrator& narrator, const ev::Poll& poll) {
   std::string text = pollClause(narrator, poll);
-  if (poll.sawBreak)
+  if (poll.sawBreak && narrator.poller() == PollerKind::Poll)
+    text =
+        narrator.say("event.poll.saw_pipe", "{0}; the pipe has a byte, which asks for an early return", text);
+  else if (poll.sawBreak)
     text = narrator.say("event.poll.saw_break", "{0}; netpollBreak has asked for an early return", text);
   if (poll.interrupted) text = narrator.say("event.poll.interrupted", "{0}; a signal interrupted it", text);
   return text;
@@ -144,28 +167,34 @@ std::string tell(const Narrator& narrator, const ev::Poll& poll) {
 
 std::string tell(const Narrator& narrator, const ev::PollEvent& polled) {
   const std::string readiness = readinessText(polled.mask);
+  if (polled.accepted && narrator.poller() != PollerKind::Epoll)
+    return otherPollerEvent(narrator, polled, readiness);
   if (polled.accepted)
-    return narrator.say("event.poll_event.accepted", "epoll_wait reports that {0} is {1}", fdName(polled.fd),
+    return narrator.say("event.poll_event.accepted", "{wait} reports that {0} is {1}", fdName(polled.fd),
                         readiness);
   return narrator.say(
       "event.poll_event.stale",
-      "epoll_wait reports that {0} is {1}, but that socket has been closed since, so the event is dropped",
+      "{wait} reports that {0} is {1}, but that socket has been closed since, so the event is dropped",
       fdName(polled.fd), readiness);
 }
 
 std::string tell(const Narrator& narrator, const ev::PollBreak& wake) {
+  if (wake.sent && narrator.poller() != PollerKind::Epoll) return otherPollerBreak(narrator);
   if (wake.sent)
     return narrator.say("event.poll_break.sent",
-                        "{m} writes to the eventfd, so that the thread in epoll_wait returns and does not "
+                        "{m} writes to the eventfd, so that the thread in {wait} returns and does not "
                         "sleep past a timer");
   return narrator.say("event.poll_break.pending",
-                      "{m} would wake the thread in epoll_wait, but that has been asked for already");
+                      "{m} would wake the thread in {wait}, but that has been asked for already");
 }
 
 std::string tell(const Narrator& narrator, const ev::PdOpen& open) {
   const std::string socket = socketName(open.role, open.fd);
   const std::string pd = open.reused ? say("noun.used_poll_desc", "a used pollDesc from the pollCache")
                                      : say("noun.new_poll_desc", "a fresh pollDesc");
+  if (narrator.header.policy.ioModel != IoModel::Netpoll || narrator.poller() == PollerKind::Poll)
+    return narrator.say("event.pd_open.plain", "{0} gets {1}", socket, pd);
+  if (narrator.poller() != PollerKind::Epoll) return otherPollerOpen(narrator, socket, pd);
   if (narrator.header.policy.trigger == Trigger::Level)
     return narrator.say("event.pd_open.level",
                         "{0} gets {1}, and epoll_ctl adds it to epoll, level-triggered", socket, pd);
@@ -186,6 +215,11 @@ std::string tell(const Narrator& narrator, const ev::PdWord& change) {
       return narrator.say("event.word.reset",
                           "{g} is about to try {0} afresh, and needs no stored event: {1}", fd, clause);
     case WordCause::Consume:
+      if (narrator.completes())
+        return narrator.say("event.word.consume_completion",
+                            "{g} was going to wait, but its operation on {0} has completed meanwhile, so {1} "
+                            "and it does not park",
+                            fd, clause);
       return narrator.say("event.word.consume",
                           "{g} was going to wait, but {0} has become {2} meanwhile, so {1} and it tries "
                           "again without parking",
@@ -205,6 +239,9 @@ std::string tell(const Narrator& narrator, const ev::PdWord& change) {
     case WordCause::Resume:
       return narrator.say("event.word.resume", "{g} is done waiting for {0}, so {1}", fd, clause);
     case WordCause::Io:
+      if (narrator.completes())
+        return narrator.say("event.word.completion", "the operation on {0} has completed, so {1}", fd,
+                            clause);
       return narrator.say("event.word.io", "{0} is {2}, so {1}", fd, clause, ready);
     case WordCause::Deadline:
       return narrator.say("event.word.deadline", "the deadline of {0} has passed, so {1}", fd, clause);
@@ -234,6 +271,10 @@ std::string tell(const Narrator& narrator, const ev::PdEvict& evict) {
 }
 
 std::string tell(const Narrator& narrator, const ev::PdFree& freed) {
+  if (narrator.header.policy.ioModel != IoModel::Netpoll || narrator.poller() != PollerKind::Epoll)
+    return narrator.say("event.pd_free.plain",
+                        "the pollDesc of {0} goes back to the pollCache for the next socket",
+                        fdName(freed.fd));
   return narrator.say(
       "event.pd_free",
       "epoll_ctl removes {0} from epoll, and its pollDesc goes back to the pollCache for the next socket",

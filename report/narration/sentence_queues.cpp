@@ -191,6 +191,10 @@ std::string tell(const Narrator& narrator, const ev::Find& find) {
       return narrator.say("event.find.global",
                           "{m} picks {g} from the global run queue, as {p} has no work of its own");
     case FindOutcome::Netpoll:
+      if (narrator.completes())
+        return narrator.say("event.find.completion",
+                            "{m} picks {g}: the run queues were empty, so it polled the network, and {g}'s "
+                            "operation was complete");
       return narrator.say(
           "event.find.netpoll",
           "{m} picks {g}: the run queues were empty, so it polled the network, and {g}'s socket was ready");

@@ -252,7 +252,7 @@ std::string tell(const Narrator& narrator, const ev::Hold& hold) {
                           time);
     case Point::AfterHarvest:
       return narrator.say("event.hold.after_harvest",
-                          "to bring a race about, the scenario pauses {m} for {0} between epoll_wait and "
+                          "to bring a race about, the scenario pauses {m} for {0} between {wait} and "
                           "waking the goroutines",
                           time);
     case Point::BeforeSteal:
@@ -263,9 +263,14 @@ std::string tell(const Narrator& narrator, const ev::Hold& hold) {
                           "to bring a race about, the scenario pauses {m} for {0} before it gives up its P",
                           time);
     case Point::BeforeBlockingPoll:
+      return narrator.say("event.hold.before_blocking_poll",
+                          "to bring a race about, the scenario pauses {m} for {0} before it blocks in {wait}",
+                          time);
+    case Point::BeforeCancel:
       return narrator.say(
-          "event.hold.before_blocking_poll",
-          "to bring a race about, the scenario pauses {m} for {0} before it blocks in epoll_wait", time);
+          "event.hold.before_cancel",
+          "to bring a race about, the scenario pauses {m} for {0} just before it cancels the operation",
+          time);
     case Point::AfterIdleCount:
       return narrator.say(
           "event.hold.after_idle_count",

@@ -8,9 +8,8 @@ namespace gmpsim::sim {
 namespace {
 
 // 1 after a millisecond. A square root is exact in IEEE 754, so every libm gives the same.
-double coldnessAfter(Duration idleFor) {
-  constexpr Duration kColdest = 10 * kMillisecond;
-  return std::sqrt(static_cast<double>(std::min(idleFor, kColdest)) / kMillisecond);
+double coldnessAfter(Duration idleFor, const Costs& costs) {
+  return std::sqrt(static_cast<double>(std::min(idleFor, costs.coolingTime)) / kMillisecond);
 }
 
 // A cost that has been set below its warm counterpart is the same at all times.
@@ -22,7 +21,7 @@ Duration whenCold(Duration warm, Duration afterMillisecond, double coldness) {
 }  // namespace
 
 WakeCosts::OntoIdle WakeCosts::ontoIdle(WakeKind kind, Duration idleFor) {
-  const double coldness = coldnessAfter(idleFor);
+  const double coldness = coldnessAfter(idleFor, costs_);
   const Duration cpuTime = whenCold(costs_.threadSwitch, costs_.threadSleep, coldness);
   switch (kind) {
     case WakeKind::Creation:
@@ -48,7 +47,7 @@ Duration WakeCosts::call(WakeKind kind, bool interrupts) const {
 }
 
 Duration WakeCosts::coldCaches(Duration slept) const {
-  return static_cast<Duration>(static_cast<double>(costs_.coldCaches) * coldnessAfter(slept));
+  return static_cast<Duration>(static_cast<double>(costs_.coldCaches) * coldnessAfter(slept, costs_));
 }
 
 Duration WakeCosts::timerSlack() const {

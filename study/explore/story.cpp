@@ -16,6 +16,7 @@ int weightOf(const Event& event) {
     case Kind::PdOpen:
     case Kind::PollBreak:
     case Kind::RequestArrive:
+    case Kind::Operation:
       return 3;
     case Kind::PollEvent:
       return (event.as<ev::PollEvent>().mask & mask::kIn) != 0 ? 3 : 1;
@@ -25,6 +26,8 @@ int weightOf(const Event& event) {
     }
     case Kind::PdEvict:
     case Kind::PollBlock:
+    case Kind::PollSet:
+    case Kind::Submission:
     case Kind::Timer:
     case Kind::MSpin:
     case Kind::MStart:

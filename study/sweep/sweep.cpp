@@ -14,6 +14,7 @@
 #include "sim/simulate.hpp"
 #include "study/summary_paths.hpp"
 #include "workload/scenario/loader.hpp"
+#include "workload/scenario/warnings.hpp"
 
 namespace gmpsim::study {
 namespace {
@@ -149,7 +150,10 @@ SweepGrid planSweep(const SweepRequest& request, const Progress* progress) {
   for (std::uint64_t cell = 0; cell < grid.cells() && (progress == nullptr || !progress->cancel); ++cell) {
     const Scenario scenario = scenarioOfCell(request, grid, cell);
     if (scenario.refusal) throw InputError(*scenario.refusal);
-    if (request.warn) request.warn(scenario.warnings);
+    if (request.warn) {
+      request.warn(scenario.warnings);
+      request.warn(notesOnAssumedCosts(scenario.policy));
+    }
     grid.fingerprint = Random::derive(grid.fingerprint, scenario.json);
     hasQuota = hasQuota || scenario.machine.quota > 0;
   }

@@ -5,3 +5,7 @@ foreach(source bare_echo echo_load switches)
   gmpsim_configure(${name})
   target_link_libraries(${name} PRIVATE gmpsim::gmpsim)
 endforeach()
+
+add_executable(bench-pollers pollers/main.cpp)
+gmpsim_configure(bench-pollers)
+target_link_libraries(bench-pollers PRIVATE gmpsim_real gmpsim_report)

@@ -135,7 +135,7 @@ std::vector<CallChain> chainsOf(Indexed& run) {
   State state;
   for (std::size_t at = 0; at < run.trace.events.size(); ++at) {
     state.apply(run.trace.events[at]);
-    const Moment moment{run.events, at, state};
+    const Moment moment{run.events, at, state, run.trace.header.policy};
     const GInfo* doer = state.g(doerOf(moment));
     const CodePosition* position = run.index.seek(at + 1).find(doerOf(moment));
     if (position != nullptr) {
@@ -184,7 +184,7 @@ TEST_CASE("goroutines are where the trace shows them, and every call has its tip
         WaitReason::ChanRecv, WaitReason::Select, WaitReason::Mutex, WaitReason::WaitGroup})
     CHECK_MESSAGE(waits.contains(reason), nameOf(reason));
   const CallChain all{{functions.begin(), functions.end()}};
-  const std::vector<std::string> tips = tipsOf(all);
+  const std::vector<std::string> tips = tipsOf(all, PollerKind::Epoll);
   for (std::size_t index = 0; index < tips.size(); ++index)
     CHECK_MESSAGE(!tips[index].empty(), all.frames[index]);
 }

@@ -47,6 +47,10 @@ const std::vector<Guard> kGuards{
     {"break_poller_for_timer", Rule::TimerIsWatched, R"({"duration": "9ms", "runtime": {"gomaxprocs": 2},
       "programs": {"main": [{"serve": "api", "with": "h"}], "h": [{"cpu": "300us"}, {"deadline": "2ms"}, {"read": 1}]},
       "clients": {"c": {"to": "api", "script": [{"sleep": "1s"}]}}})"},
+    {"recheck_after_cancel", Rule::Cancellation,
+     R"({"runtime": {"gomaxprocs": 2, "policy": {"poller": "io_uring"}}, "backends": {"db": {"delay": "1ms"}},
+      "programs": {"main": [{"dial": "db", "do": [{"write": 64}, {"go": "reader"}, {"cpu": "500us"}, "close", "wait"]}],
+                   "reader": [{"read": 64}]}})"},
 };
 
 Scenario withHolds(const Guard& guard, const std::vector<std::string>& overrides = {}) {

@@ -72,7 +72,11 @@ std::vector<ForcedRace> forcedRaces() {
        [](const Summary& summary) { return summary.eagains[Call::Read] == 1; }},
       {"break_poller_for_timer", [](const Event& event) { return event.is<ev::PollBreak>(); },
        [](const Summary& summary) { return napOf(summary) > 15 * kMillisecond; },
-       [](const Summary& summary) { return napOf(summary) < 2 * kMillisecond; }}};
+       [](const Summary& summary) { return napOf(summary) < 2 * kMillisecond; }},
+      {"recheck_after_cancel",
+       [](const Event& event) { return event.is<ev::Operation>() && event.as<ev::Operation>().value == 5; },
+       [](const Summary& summary) { return summary.markCounts.at("has_the_bytes") == 0; },
+       [](const Summary& summary) { return summary.markCounts.at("has_the_bytes") == 1; }}};
 }
 
 }  // namespace

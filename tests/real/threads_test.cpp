@@ -11,7 +11,7 @@
 #include "real/machine.hpp"
 #include "real/run.hpp"
 #include "tests/support/racing_timeouts.hpp"
-#include "tests/support/random_scenario.hpp"
+#include "tests/support/real_pollers.hpp"
 #include "tests/support/scratch.hpp"
 #include "workload/scenario/loader.hpp"
 
@@ -59,6 +59,16 @@ TEST_CASE("they are served while the world stops and GOMAXPROCS changes, and wit
   CHECK(runAndTidy(onProcs(kChurn, 4, {"runtime.policy.io_model=blocking"})).answered == 400);
 }
 
+TEST_CASE("they are served on poll and on io_uring, and Linux has no kqueue or IOCP") {
+  for (const std::string& poller : otherRealPollers()) {
+    CAPTURE(poller);
+    CHECK(runAndTidy(onProcs(kChurn, 4, {poller})).answered == 400);
+  }
+  for (const char* poller : {"runtime.policy.poller=kqueue", "runtime.policy.poller=iocp"})
+    CHECK_THROWS_WITH_AS(runAndTidy(onProcs(kChurn, 2, {poller})), doctest::Contains("can only be simulated"),
+                         Error);
+}
+
 TEST_CASE("timeouts race with pools, jobs and sockets, and nothing is lost") {
   for (const int procs : {2, 8}) {
     const Scenario scenario =
@@ -76,8 +86,10 @@ TEST_CASE("Close and deadlines race with reads, and every request gets an answer
       "hurry": [{"repeat": 20, "do": [{"deadline": {"exp": "100us"}, "for": "read"}, {"sleep": {"exp": "100us"}}]}]},
     "clients": {"users": {"to": "api", "connections": 100, "requests": 20, "rate": 50000, "send": 1, "receive": 1,
                           "start": 0}}})";
-  for (const int procs : {2, 8}) {
-    const real::RequestCounts tally = runAndTidy(onProcs(kRace, procs));
+  std::vector<Scenario> scenarios{onProcs(kRace, 2), onProcs(kRace, 8)};
+  for (const std::string& poller : otherRealPollers()) scenarios.push_back(onProcs(kRace, 4, {poller}));
+  for (const Scenario& scenario : scenarios) {
+    const real::RequestCounts tally = runAndTidy(scenario);
     CHECK(tally.outcome == Outcome::Finished);
     CHECK(tally.answered + tally.failed >= 100);
     CHECK(tally.failed > 0);
@@ -95,7 +107,7 @@ TEST_CASE("a transfer larger than the buffers is whole") {
 TEST_CASE("random scenarios end, recorded or not, and leave no descriptor") {
   for (std::uint64_t seed = 1; seed <= 12; ++seed) {
     CAPTURE(seed);
-    const Scenario scenario = onProcs(randomScenario(seed), 1 << seed % 4, {"duration=20ms"});
+    const Scenario scenario = onProcs(randomRealScenario(seed), 1 << seed % 4, {"duration=20ms"});
     CHECK(runAndTidy(scenario).outcome != Outcome::Interrupted);
     Trace trace;
     real::run(scenario, trace);

@@ -12,7 +12,7 @@
 #include "report/finding_text.hpp"
 #include "study/compare/against.hpp"
 #include "tests/replay/runs.hpp"
-#include "tests/support/random_scenario.hpp"
+#include "tests/support/real_pollers.hpp"
 
 namespace gmpsim::test {
 namespace {
@@ -90,8 +90,24 @@ TEST_CASE("each lesson, run for real, matches its simulated run, with no step lo
   for (const std::string& path : lessons) {
     CAPTURE(path);
     const Scenario scenario = loadScenario(path);
+    const PollerKind poller = scenario.policy.poller;
+    if (isSimulatedOnly(poller) || (poller == PollerKind::IoUring && !hasUring())) continue;
     const Attempt attempt = fittedRun(scenario, simulatedRun(scenario), Extent::EveryStep);
     CHECK(attempt.faults + attempt.unsettled == "");
+  }
+}
+
+TEST_CASE("real runs on poll and on io_uring match their simulations, and replay") {
+  for (const std::string& poller : otherRealPollers()) {
+    for (const char* name :
+         {"read-deadline", "tour", "lessons/06-full-write-buffer", "lessons/08-close-while-parked"}) {
+      CAPTURE(poller);
+      CAPTURE(std::string(name));
+      const Scenario scenario =
+          loadScenario(GMPSIM_SOURCE_DIR "/scenarios/" + std::string(name) + ".json", {poller});
+      const Attempt attempt = fittedRun(scenario, simulatedRun(scenario), Extent::AMatch);
+      CHECK(attempt.faults + attempt.unsettled == "");
+    }
   }
 }
 
@@ -101,7 +117,7 @@ Scenario soakScenario(std::uint64_t run, std::uint64_t draw) {
   const std::uint64_t seed = run + (draw << 32);
   const std::vector<std::string> overrides{"runtime.gomaxprocs=" + std::to_string(1 << run % 4),
                                            "seed=" + std::to_string(seed)};
-  if (run % kExampleEvery != 0) return parseScenario(randomScenario(seed), "random", overrides);
+  if (run % kExampleEvery != 0) return parseScenario(randomRealScenario(seed), "random", overrides);
   const std::vector<std::string> examples = exampleScenarios();
   return withDuration(loadScenario(examples[run / kExampleEvery / 4 % examples.size()], overrides),
                       50 * kMillisecond);

@@ -50,11 +50,11 @@ TEST_CASE("a replay has the digest of the run, and of any part of it") {
 TEST_CASE("a run that was cancelled replays to its end") {
   const Scenario endless =
       parseScenario(R"({"duration": "1h", "programs": {"main": [{"cpu": "forever"}]}})", "test");
-  for (const auto run : {real::run, sim::simulate}) {
+  for (const bool forReal : {true, false}) {
     Progress progress;
     progress.cancel = true;
     Trace trace;
-    run(endless, trace, &progress);
+    forReal ? real::run(endless, trace, &progress) : sim::simulate(endless, trace, &progress);
     REQUIRE(trace.events.back().as<ev::RunEnd>().outcome == Outcome::Interrupted);
     CHECK(Replayed(trace).trace.events == trace.events);
   }

@@ -58,7 +58,7 @@ TEST_CASE("K22: on Linux a handled signal ends the wait with EINTR, even with SA
       while (!world.threads.waitUntilFinished(kMillisecond)) pthread_kill(waiter, SIGURG);
     });
     rt::Readiness event;
-    result = world.poller.wait(m, {&event, 1}, 60 * kSecond);
+    result = world.poller.wait(m, {&event, 1}, 60 * kSecond, {});
     world.threads.finish();
     signaller.join();
   });

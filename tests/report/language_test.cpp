@@ -60,7 +60,13 @@ TEST_CASE_FIXTURE(PseudoLanguage, "every kind of event is told in the catalogue'
     if (kind.kind == Kind::Step) allowed.insert(enumNames<Op>().begin(), enumNames<Op>().end());
     if (kind.kind == Kind::Tape) allowed.insert(enumNames<TapeOp>().begin(), enumNames<TapeOp>().end());
     allowed.insert({"EPOLLIN", "EPOLLOUT", "EPOLLERR", "EPOLLHUP", "EPOLLRDHUP", "EPOLLET"});
+    allowed.insert(
+        {"EVFILT_READ", "EVFILT_WRITE", "POLLIN", "POLLOUT", "CancelIoEx", "WSARecv", "WSASend", "AcceptEx"});
+    for (const std::string_view call :
+         {"epoll_wait", "kevent", "GetQueuedCompletionStatusEx", "poll", "io_uring_enter"})
+      allowed.emplace(call);
     for (int sample = 0; sample < 400; ++sample) {
+      header.policy.poller = static_cast<PollerKind>(sample % enumeratorCount<PollerKind>());
       const Event event = randomEvent(random, kind, header);
       // The line ends of a stack are escaped with letters where it is taken for a name.
       checkTranslated(without(sentence(event, header), "\\x0a") + sentenceDetail(event, header));

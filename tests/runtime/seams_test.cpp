@@ -1,6 +1,7 @@
-// The seams on their own: a workload that is no scenario, and the units of the epoll back end.
+// The seams on their own: a workload that is no scenario, and the units of each poller's timeout.
 #include <doctest/doctest.h>
 
+#include "core/poll/poll_timeout.hpp"
 #include "core/sched/goroutine.hpp"
 #include "sim/timed_world.hpp"
 
@@ -53,22 +54,24 @@ TEST_CASE("a world runs a workload that is no scenario") {
   CHECK(trace.events.back().t < 52 * kMillisecond);
 }
 
-TEST_CASE("epoll's timeout is rounded down to milliseconds, but never to none") {
-  Trace trace;
-  EventLog log({}, trace);
-  const Machine machine;
-  const SleeperWorkload workload;
-  struct NoThreads final : KernelHooks {
-    void waitInKernel(rt::M& /*m*/, Duration /*timeout*/) override {}
-    void resumeFromKernel(rt::M& /*m*/) override {}
-    void peersChanged(rt::M& /*m*/) override {}
-  } hooks;
-  SimulatedOs os(machine, workload, hooks, log);
-  const SimulatedEpoll epoll(os);
-  CHECK(epoll.tracedTimeout(0) == 0);
-  CHECK(epoll.tracedTimeout(1) == 1);
-  CHECK(epoll.tracedTimeout(3 * kMillisecond - 1) == 2);
-  CHECK(epoll.tracedTimeout(kForever) == -1);
+TEST_CASE("epoll's and poll's timeouts are rounded down to milliseconds, but never to none") {
+  for (const PollerKind poller : {PollerKind::Epoll, PollerKind::Poll}) {
+    const auto traced = [&](Duration delay) {
+      return rt::inMilliseconds(rt::pollTimeout({.poller = poller}, delay));
+    };
+    CHECK(traced(0) == 0);
+    CHECK(traced(1) == 1);
+    CHECK(traced(3 * kMillisecond - 1) == 2);
+    CHECK(traced(kForever) == -1);
+  }
+}
+
+TEST_CASE("kqueue and io_uring take nanoseconds, and Windows' timer serves for under a millisecond") {
+  CHECK(rt::pollTimeout({.poller = PollerKind::Kqueue}, 2'500'001) == 2'500'001);
+  CHECK(rt::pollTimeout({.poller = PollerKind::IoUring}, 7) == 7);
+  CHECK(rt::pollTimeout({.poller = PollerKind::Iocp}, 50'050) == 50'000);
+  CHECK(rt::pollTimeout({.poller = PollerKind::Iocp}, 2'500'000) == 2 * kMillisecond);
+  CHECK(rt::pollTimeout({.poller = PollerKind::Iocp, .iocpTimer = false}, 50'050) == kMillisecond);
 }
 
 }  // namespace

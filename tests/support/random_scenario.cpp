@@ -1,10 +1,12 @@
 #include "tests/support/random_scenario.hpp"
 
+#include <array>
 #include <initializer_list>
 #include <string_view>
 #include <vector>
 
 #include "core/base/random.hpp"
+#include "core/config/policy.hpp"
 
 namespace gmpsim {
 namespace {
@@ -41,7 +43,8 @@ class ScenarioWriter {
         timed_(chance(60)),
         serves_(mix.network && chance(65)),
         answers_(chance(60)),
-        services_(Random::derive(seed, "services") % 3 == 0) {}
+        services_(Random::derive(seed, "services") % 3 == 0),
+        pollerRandom_(Random::derive(seed, "poller")) {}
 
   std::string write() {
     JsonObject root;
@@ -145,7 +148,23 @@ class ScenarioWriter {
     for (const char* knob : {"runnext", "async_preemption", "timer_stealing", "poll_work"}) {
       if (chance(10)) policy.add(knob, "false");
     }
+    addPoller(policy);
     return runtime.add("policy", policy.text()).text();
+  }
+
+  // Half of the seeds have epoll.
+  void addPoller(JsonObject& policy) {
+    constexpr std::array kOthers{PollerKind::Poll, PollerKind::IoUring, PollerKind::Kqueue, PollerKind::Iocp};
+    const std::uint64_t drawn = pollerRandom_.below(2 * kOthers.size());
+    const bool varied = pollerRandom_.below(3) == 0;
+    if (drawn >= kOthers.size() || (mix_.real && isSimulatedOnly(kOthers[drawn]))) return;
+    const PollerKind poller = kOthers[drawn];
+    if (mix_.real && poller == PollerKind::IoUring && !mix_.uring) return;
+    policy.add("poller", jsonText(nameOf(poller)));
+    // Without that, Ps that are never idle would keep a run that has no duration from ending.
+    if (poller == PollerKind::Poll && (varied || !timed_)) policy.add("scan_without_waiting", "true");
+    if (poller == PollerKind::IoUring && varied) policy.add("submit_batch", 2);
+    if (poller == PollerKind::Iocp && varied) policy.add("iocp_timer", "false");
   }
 
   std::string machine() {
@@ -479,6 +498,7 @@ class ScenarioWriter {
   bool serves_;
   bool answers_;   // the handler reads a request and writes a reply; any other is for scripts to talk to
   bool services_;  // it uses pools, timeouts, jobs and the like
+  Random pollerRandom_;
   bool repliesVary_ = false;
 };
 

@@ -15,7 +15,9 @@ struct ScenarioMix {
   int maxProcs = 4;
   // Clients ask for sizes that the server may not keep to, so a run may end in that Error.
   bool mismatches = false;
-  bool pools = true;  // clients with pools, streams, timeouts and retries, for one seed in three
+  bool pools = true;   // clients with pools, streams, timeouts and retries, for one seed in three
+  bool real = false;   // only pollers that Linux has
+  bool uring = false;  // of those, io_uring too, which a kernel may refuse
 };
 
 // JSON text that loads, and whose run ends within some tens of virtual milliseconds: finished, deadlocked

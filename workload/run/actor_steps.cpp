@@ -295,6 +295,8 @@ struct Actor::Steps : ChannelSteps, LockSteps, JobSteps, TimeSteps {
       const auto accepted = co_await listener.accept(g, connection->value.socket, actor.context_.deadline);
       if (accepted.error != IoError::None) {
         connection->release(*g.m);
+        if (accepted.error == IoError::FdSetFull)
+          continue;  // that client is turned away, and the rest served
         co_await listener.close(g);
         co_return accepted;
       }

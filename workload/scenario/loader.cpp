@@ -37,6 +37,7 @@ Scenario parseScenario(std::string_view text, const std::string& origin,
     scenario.guide = std::make_shared<Guide>(std::move(*guide));
   for (const InputError& warning : applied.warnings) addWarning(scenario, warning);
   warnOfWhatNeverRuns(root, scenario, sources);
+  for (std::string& note : notesOnAssumedCosts(scenario.policy)) scenario.notes.push_back(std::move(note));
   scenario.json = document.canonical();
   return scenario;
 }

@@ -271,6 +271,12 @@ void addWarning(Scenario& scenario, const InputError& warning) {
   scenario.notes.push_back(printable(warning.place().path + ": " + warning.cause()));
 }
 
+std::vector<std::string> notesOnAssumedCosts(const Policy& policy) {
+  if (!isSimulatedOnly(policy.poller)) return {};
+  return {"the costs of " + nameOf(policy.poller) +
+          " are assumed to be those of Linux's poller, and are not measured"};
+}
+
 void warnOfWhatNeverRuns(const Field& root, Scenario& scenario, const std::vector<Field>& sources) {
   std::vector<Warning> warnings;
   checkPrograms(root, scenario, sources, warnings);

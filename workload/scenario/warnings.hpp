@@ -12,6 +12,9 @@ namespace gmpsim {
 // Adds it to the scenario's `warnings` and `notes`.
 void addWarning(Scenario& scenario, const InputError& warning);
 
+// For whoever is shown times of a run with kqueue or IOCP. There is none with the other pollers.
+std::vector<std::string> notesOnAssumedCosts(const Policy& policy);
+
 // `sources` has the step that each instruction came from. A count or a weight of 0 is taken for a switch that
 // is off on purpose.
 void warnOfWhatNeverRuns(const Field& root, Scenario& scenario, const std::vector<Field>& sources);

@@ -1,6 +1,4 @@
-#include "sim/simulated_epoll.hpp"
-
-#include <algorithm>
+#include "sim/pollers/simulated_epoll.hpp"
 
 namespace gmpsim::sim {
 
@@ -22,25 +20,13 @@ void SimulatedEpoll::remove(rt::M& m, Fd fd) {
   os_.kernel.pollRemove(fd);
 }
 
-// One mutex covers the scan of the ready list (ep_send_events), and those who wait for it spin. A thread
-// takes its events as it joins the queue, and has them once its turn is over.
-void SimulatedEpoll::scanInTurn(rt::M& m, std::int64_t events) {
-  const Costs& costs = os_.costs;
-  Duration scan = events * costs.epollEvent;
-  if (lastScanner_ != m.id && lastScanner_ != kNoM) scan += costs.lockTransfer;
-  lastScanner_ = m.id;
-  scansEndAt_ = std::max(scansEndAt_, m.clock) + scan;
-  m.charge(scansEndAt_ - m.clock);
-}
-
-rt::IoResult SimulatedEpoll::epollWait(rt::M& m, std::span<rt::Readiness> events, int timeoutMs) {
+rt::IoResult SimulatedEpoll::wait(rt::M& m, std::span<rt::Readiness> events, Duration timeout,
+                                  std::span<const rt::Watch> /*set*/) {
   os_.clock.enter(m, os_.costs.epollEmpty);
-  const Time deadline = timeoutMs < 0 ? kForever : m.clock + timeoutMs * kMillisecond;
+  const Time deadline = after(m.clock, timeout);
   for (;;) {
     const auto count = static_cast<std::int64_t>(os_.kernel.harvest(events));
-    // Linux looks at an empty list without the lock, unless a scan is under way. One that will sleep loses
-    // nothing by that wait.
-    if (count > 0 || (timeoutMs == 0 && m.clock < scansEndAt_)) scanInTurn(m, count);
+    lock_.scan(m, os_.costs, count * os_.costs.epollEvent, timeout != 0);
     if (count > 0 || m.clock >= deadline) return {count};
     const bool interrupted = os_.faults.drawInterrupt();
     if (interrupted) return {0, IoError::Interrupted};

@@ -1,0 +1,1 @@
+gmpsim_suite(pollers gmpsim_report)
