@@ -1,6 +1,7 @@
 // The kernel scene: that its numbers are the simulated kernel's, and that it fits.
 #include <map>
 
+#include "analysis/state/terms.hpp"
 #include "sim/simulate.hpp"
 #include "tests/support/random_scenario.hpp"
 #include "tests/ui_model/anchor_fixtures.hpp"
@@ -131,10 +132,9 @@ TEST_CASE("in random scenarios the record agrees with the trace, and keeping it 
       }
       const Event& event = plain.events[index];
       const Fd fd = descriptorOf(event);
-      if (event.is<ev::GSysret>()) {
-        const auto result = event.as<ev::GSysret>();
-        if (result.call == Call::Read) unread[fd] -= static_cast<std::int64_t>(result.value);
-        if (result.call == Call::Write) unaccounted[fd] += static_cast<std::int64_t>(result.value);
+      if (const std::optional<ev::GSysret> result = resultIn(event)) {
+        if (result->call == Call::Read) unread[fd] -= static_cast<std::int64_t>(result->value);
+        if (result->call == Call::Write) unaccounted[fd] += static_cast<std::int64_t>(result->value);
       }
       if (!event.is<ev::PdFree>()) continue;  // by then, no call on the socket is under way
       const sim::SocketState& state = *record.stateOf(fd, next);

@@ -124,6 +124,12 @@ click 'What if'
 click more
 expect procs 2
 expect previous 'runtime.gomaxprocs: 1 → 2'
+click which_poller
+click kqueue
+expect previous 'runtime.policy.poller: default → kqueue'
+click which_poller
+click epoll
+expect previous 'runtime.policy.poller: kqueue → epoll'
 click policy
 click runnext
 click false
@@ -136,7 +142,7 @@ key BackSpace
 expect 'mistake in line' 0
 
 # The real world.
-click 'Run on real epoll, and validate'
+click 'Run on real Linux, and validate'
 expect source real
 expect tab checks
 expect 'broken rules' 0

@@ -13,7 +13,7 @@ namespace {
 const std::string kOneYield = R"({"programs": {"main": ["yield"]}})";
 
 // Places in a window of 1280x720, with the What if tab open.
-constexpr Position kEditorFoot{1100, 600}, kEditorTopLeft{905, 180 + kComparisonHeight};
+constexpr Position kEditorFoot{1100, 600}, kEditorTopLeft{905, 206 + kComparisonHeight};
 
 class Desk {
  public:

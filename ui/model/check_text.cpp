@@ -2,6 +2,7 @@
 
 #include "report/message.hpp"
 #include "report/phrases.hpp"
+#include "report/poller_words.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -25,19 +26,32 @@ CheckResult passedFairness(MId m, const ev::Find& find, std::int64_t period) {
           detail};
 }
 
-std::string noPollerYet() { return say("check.no_poller", "there is no epoll instance yet"); }
+std::string noPollerYet(PollerKind poller) {
+  if (poller == PollerKind::Epoll) return say("check.no_poller", "there is no epoll instance yet");
+  return say("check.no_other_poller", "{} is not set up yet", pollerName(poller));
+}
 
-CheckResult passedNetpoll(MId m, const ev::Find& find) {
+std::string anotherIsBlocked(PollerKind poller) {
+  return say("check.other_blocked", "another M waits in {}", shortPollerCall(poller));
+}
+
+CheckResult passedNetpoll(MId m, const ev::Find& find, const Policy& policy) {
   const std::string detail = say("check.netpoll.detail", "netpollWaiters = {}", find.waiters);
+  if (find.polled && pollsOnlyWhenIdle(policy)) {
+    return {CheckStatus::Nothing, say("check.netpoll.unasked", "the kernel is not asked"),
+            say("check.netpoll.unasked.told",
+                "M{} calls netpoll, which with poll returns nothing unless it may wait", m),
+            detail};
+  }
   if (find.polled) {
     return {CheckStatus::Nothing, say("check.netpoll.nothing", "no goroutine to wake"),
             say("check.netpoll.nothing.told", "M{} polls the network, and finds no goroutine to wake", m),
             detail};
   }
   std::string reason = say("check.netpoll.other_polling", "another M is polling");
-  if (find.pollerBlocked) reason = say("check.other_blocked", "another M waits in epoll_wait");
+  if (find.pollerBlocked) reason = anotherIsBlocked(policy.poller);
   if (find.waiters == 0) reason = say("check.netpoll.no_waiter", "no goroutine waits for a socket");
-  if (!find.pollerExists) reason = noPollerYet();
+  if (!find.pollerExists) reason = noPollerYet(policy.poller);
   return {CheckStatus::Skipped, reason,
           say("check.netpoll.skipped.told", "M{} does not poll the network, because {}", m, reason), detail};
 }
@@ -73,11 +87,11 @@ CheckResult passedRecheck(MId m, const ev::Find& find, const Policy& policy) {
           say("check.recheck.nothing.told", "M{} stops spinning, looks again, and sees no new work", m)};
 }
 
-CheckResult passedBlock(MId m, const ev::Find& find) {
-  std::string reason = say("check.other_blocked", "another M waits in epoll_wait");
+CheckResult passedBlock(MId m, const ev::Find& find, const Policy& policy) {
+  std::string reason = anotherIsBlocked(policy.poller);
   if (find.waiters == 0 && !find.timerPending)
     reason = say("check.block.no_waiter", "no socket or timer is awaited");
-  if (!find.pollerExists) reason = noPollerYet();
+  if (!find.pollerExists) reason = noPollerYet(policy.poller);
   return {CheckStatus::Skipped, reason,
           say("check.block.skipped.told", "M{} does not block, because {}", m, reason)};
 }
@@ -185,7 +199,7 @@ CheckResult passedCheck(CheckRow row, const Event& event, const Policy& policy, 
       return {CheckStatus::Nothing, say("check.global.empty", "empty"),
               say("check.global.empty.told", "M{} finds the global run queue empty", m)};
     case kNetpollRow:
-      return passedNetpoll(m, find);
+      return passedNetpoll(m, find, policy);
     case kStealRow:
       return passedSteal(m, find, procs);
     case kReleaseRow:
@@ -195,7 +209,7 @@ CheckResult passedCheck(CheckRow row, const Event& event, const Policy& policy, 
       return passedRecheck(m, find, policy);
     case kBlockRow:
     case kParkRow:  // no pass goes beyond this one
-      return passedBlock(m, find);
+      return passedBlock(m, find, policy);
   }
   unknownEnumerator();
 }

@@ -61,7 +61,7 @@ enum class Needs : std::uint8_t { Nothing, File, Run, Guide };
   COMMAND(AddGc, Run, "What if", "Shift+G", "Add a GC at the cursor") \
   COMMAND(AddStop, Run, "What if", "Shift+T", "Add a world stop at the cursor") \
   COMMAND(AddBurst, Run, "What if", "Shift+C", "Add a burst of connections at the cursor") \
-  COMMAND(RunReal, Run, "What if", "Ctrl+R", "Run on real epoll, and validate") \
+  COMMAND(RunReal, Run, "What if", "Ctrl+R", "Run on real Linux, and validate") \
   COMMAND(Search, Run, "What if", "Ctrl+E", "Search interleavings, or stop") \
   COMMAND(PredictedRun, Run, "What if", "P", "The predicted run, or back to the Go trace") \
   COMMAND(Pin, Run, "What if", "Shift+P", "Pin this run, to compare others with it") \

@@ -71,6 +71,7 @@ std::size_t startOfPoll(const Run& run, std::size_t poll) {
     const Event& event = run.events()[at - 1];
     if (event.is<ev::Poll>() || event.m == run.events()[poll].m) break;
     if (event.is<ev::ReadyList>() && event.as<ev::ReadyList>().op != ReadyListOp::Queued) start = at - 1;
+    if (event.is<ev::Notice>() && event.as<ev::Notice>().op != ReadyListOp::Queued) start = at - 1;
   }
   return start;
 }

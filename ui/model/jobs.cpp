@@ -19,7 +19,7 @@ std::string stageText(JobStage stage) {
     case JobStage::Searching:
       return say("job.searching", "Searching interleavings");
     case JobStage::RunningReal:
-      return say("job.running_real", "Running on real epoll");
+      return say("job.running_real", "Running on real Linux");
     case JobStage::Deriving:
       return say("job.deriving", "Deriving a model");
     case JobStage::Predicting:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/state/terms.hpp"
 #include "core/base/text.hpp"
 #include "ui/model/holds.hpp"
 
@@ -11,6 +12,7 @@ namespace {
 
 // These bound the cost of a picture, whatever the size of the run.
 constexpr std::size_t kPacketsLookedAt = 256, kFdsLookedAt = 4'096, kPollReach = 4'096;
+constexpr std::size_t kOutcomeReach = 65'536;
 
 // How many of the record's changes have happened. At an event, those before it; later, those up to that time.
 std::size_t changesAt(const sim::SocketRecord& record, const Player& player) {
@@ -93,18 +95,26 @@ void findUsers(const Player& player, SocketInView& socket) {
     if (pd->rg().word == Word::Parked) socket.reader = {.g = pd->rg().g};
     if (pd->wg().word == Word::Parked) socket.writer = {.g = pd->wg().g};
   }
-  const auto userFor = [&socket](Call call) -> auto& {
-    return call == Call::Write ? socket.writer : socket.reader;
+  const auto userFor = [&](GId g, Call call) -> auto& {
+    const OperationInfo* writing = state.operation(socket.fd, Direction::Write);
+    const bool cancelsWrite = call == Call::Cancel && writing != nullptr && writing->g == g;
+    return call == Call::Write || cancelsWrite ? socket.writer : socket.reader;
   };
   for (const MInfo& m : state.ms()) {
     const GInfo* g = state.g(m.g);
     if (g != nullptr && g->status == GStatus::Syscall && g->fd == socket.fd)
-      userFor(g->call) = {.g = g->id, .call = g->call};
+      userFor(g->id, g->call) = {.g = g->id, .call = g->call};
   }
   const Event event = player.event();
-  if (!event.is<ev::GSysret>() || descriptorOf(event) != socket.fd) return;
-  const auto result = event.as<ev::GSysret>();
-  userFor(result.call) = {event.g, result.call, result};
+  if (descriptorOf(event) != socket.fd) return;
+  if (event.is<ev::GSysret>()) {
+    const auto result = event.as<ev::GSysret>();
+    userFor(event.g, result.call) = {event.g, result.call, result};
+  } else if (event.is<ev::Operation>() && event.as<ev::Operation>().stage == OperationStage::Ended) {
+    const auto ended = event.as<ev::Operation>();
+    userFor(event.g, ended.call) = {event.g, ended.call,
+                                    ev::GSysret{ended.call, ended.fd, ended.error, ended.value}, true};
+  }
 }
 
 // The most important first. Some may be repeated, or not open.
@@ -118,6 +128,7 @@ std::vector<Fd> fdsThatMatter(const Player& player, const PacketsByFd& packets, 
   if (followed) fds.push_back(static_cast<Fd>(followed.id));
   for (const auto& [key, packet] : packets) fds.push_back(key.first);
   for (const Fd fd : player.state().readyFds(most)) fds.push_back(fd);
+  for (const NoticeInfo& notice : player.state().notices(most)) fds.push_back(notice.fd);
   return fds;
 }
 
@@ -186,7 +197,68 @@ std::optional<std::size_t> eventOfPoll(const Player& player) {
   return std::nullopt;
 }
 
+// The kernel gives a completion up a little before the poll reports it, so its notice may be gone already.
+bool isFinishedInKernel(const Player& player, const OperationInfo& operation) {
+  const Direction direction = directionOf(operation.call);
+  if (player.state().notice(operation.fd, direction) != nullptr) return true;
+  const EventReader& events = player.run().events();
+  EventFilter changes{Kind::Notice, Kind::Operation};
+  changes.require(Ref::fd(operation.fd));
+  const std::size_t first = player.index() - std::min(player.index(), kPollReach);
+  for (auto at = changes.lastBefore(events, player.index() + 1, first); at;
+       at = changes.lastBefore(events, *at, first)) {
+    const Event event = events[*at];
+    if (event.is<ev::Notice>() && event.as<ev::Notice>().direction == direction) return true;
+    if (event.is<ev::Operation>() && event.as<ev::Operation>().call == operation.call &&
+        event.as<ev::Operation>().stage != OperationStage::Cancelling)
+      return false;
+  }
+  return false;
+}
+
+// The trace gives a result only when a poll takes it, so it is looked up ahead.
+std::optional<ev::GSysret> outcomeOf(const Player& player, const OperationInfo& operation) {
+  if (operation.stage == OperationStage::Completed)
+    return ev::GSysret{operation.call, operation.fd, operation.error, operation.value};
+  if (!isFinishedInKernel(player, operation)) return std::nullopt;
+  const EventReader& events = player.run().events();
+  EventFilter changes{Kind::Operation};
+  changes.require(Ref::fd(operation.fd));
+  const std::size_t end = std::min(player.index() + kOutcomeReach, events.size());
+  for (auto at = changes.firstIn(events, player.index() + 1, end); at;
+       at = changes.firstIn(events, *at + 1, end)) {
+    const std::optional<ev::GSysret> result = resultIn(events[*at]);
+    if (result && result->call == operation.call) return result;
+  }
+  return ev::GSysret{operation.call, operation.fd, IoError::InProgress};
+}
+
 }  // namespace
+
+OperationsInView operationsAt(const Player& player, std::size_t most) {
+  const State& state = player.state();
+  const auto given = [&state](Fd fd, Direction direction) {
+    const OperationInfo* operation = state.operation(fd, direction);
+    return operation != nullptr && operation->stage != OperationStage::Queued ? operation : nullptr;
+  };
+  const auto hasAny = [&](Fd fd) {
+    return fd != kNoFd && (given(fd, Direction::Read) != nullptr || given(fd, Direction::Write) != nullptr);
+  };
+  OperationsInView operations;
+  for (const Fd fd : chooseFds(player.run(), fdsThatMatter(player, {}, most), most, hasAny)) {
+    for (const Direction direction : {Direction::Read, Direction::Write}) {
+      const OperationInfo* operation = given(fd, direction);
+      if (operation != nullptr && operations.shown.size() < most)
+        operations.shown.push_back({*operation, outcomeOf(player, *operation)});
+    }
+  }
+  const std::vector<SubmissionInfo>& queue = state.submissionQueue();
+  const auto queued = static_cast<std::size_t>(
+      std::count_if(queue.begin(), queue.end(), [](const SubmissionInfo& entry) { return !entry.cancels; }));
+  const std::size_t all = state.operations().size();
+  operations.others = all - std::min(all, queued + operations.shown.size());
+  return operations;
+}
 
 SocketsInView socketsAt(const Player& player, std::size_t most) {
   const sim::SocketRecord* record = player.run().sockets();

@@ -22,6 +22,7 @@ struct SocketUser {
   GId g = kNoG;
   std::optional<Call> call;  // none if it is parked
   std::optional<ev::GSysret> result;
+  bool ofOperation = false;  // the result is that of a whole operation, and of no system call
 };
 
 struct SocketInView {
@@ -47,6 +48,20 @@ struct SocketsInView {
 SocketsInView socketsAt(const Player& player, std::size_t most);
 // The first `most` fds that have a pollDesc, of which that of the current event is always one.
 std::vector<Fd> fdsWithPollDesc(const Player& player, std::size_t most);
+
+struct OperationInView {
+  OperationInfo operation;
+  // Once the kernel is done with it, though no poll may know that yet. It is InProgress if none will soon.
+  std::optional<ev::GSysret> outcome;
+};
+
+struct OperationsInView {
+  std::vector<OperationInView> shown;  // in the order of their fds
+  std::size_t others = 0;
+};
+
+// With iocp and io_uring: at most `most` of the operations that the kernel has been given.
+OperationsInView operationsAt(const Player& player, std::size_t most);
 
 struct PollInView {
   MId m = kNoM;

@@ -24,7 +24,7 @@ std::uint64_t valueOf(Gauge count, const State& state) {
     case Gauge::Waiters:
       return state.poller().parked;
     case Gauge::Unpolled:
-      return state.readyList().size;
+      return state.readyList().size + state.noticeCount();
     case Gauge::OpenFds:
       return state.pds().size() - state.pollCache().size;
     case Gauge::Threads:
@@ -81,8 +81,10 @@ void Lanes::observe(const State& state, const Event& event) {
     case Kind::PdFree:
       return notePollDesc(state, event);
     case Kind::ReadyList:
+    case Kind::Notice:
       count(Gauge::Unpolled, state);
-      return updateFd(state, event.as<ev::ReadyList>().fd);
+      return updateFd(state,
+                      event.is<ev::Notice>() ? event.as<ev::Notice>().fd : event.as<ev::ReadyList>().fd);
     case Kind::Gc:
       set(marking, state.gc().marking() ? Tone::Gc : Tone::None);
       [[fallthrough]];

@@ -19,7 +19,8 @@ const EventFilter& visibleMoves() {
   static const EventFilter filter{Kind::GCreate,   Kind::GRun,     Kind::GYield,    Kind::GPark,
                                   Kind::GReady,    Kind::GSyscall, Kind::GSysret,   Kind::GExit,
                                   Kind::QueueMove, Kind::PState,   Kind::MStart,    Kind::PollBlock,
-                                  Kind::Poll,      Kind::PdWord,   Kind::ReadyList, Kind::Stw};
+                                  Kind::Poll,      Kind::PdWord,   Kind::ReadyList, Kind::Stw,
+                                  Kind::Notice,    Kind::PollSet,  Kind::Operation, Kind::Submission};
   return filter;
 }
 

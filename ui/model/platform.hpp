@@ -37,7 +37,7 @@ bool offers(UiCommand command);
 // A key of the command table as this keyboard spells it, or nothing if the key is not the window's to use.
 std::string keyLabel(std::string_view key);
 
-// Runs the scenario on real epoll, where UiCommand::RunReal is offered.
+// Runs the scenario on real Linux, where UiCommand::RunReal is offered.
 Producer fromRealWorld(std::shared_ptr<const Scenario> scenario);
 
 }  // namespace gmpsim::ui::platform

@@ -35,7 +35,7 @@ std::vector<Remark> reviewInvariants(const Run& run, Progress& progress) {
   for (const Finding& finding : validator.findings()) remarks.push_back(remarkOn(finding));
   if (!remarks.empty()) return remarks;
   const std::int64_t events = run.figures()->summary.events;
-  const std::size_t rules = rulesFor(run.header().source).size();
+  const std::size_t rules = rulesFor(run.header()).size();
   return {{true, [events, rules] {
              return say("review.rules_kept", "All {} events keep the {} rules that apply to such a trace",
                         formatCount(events), rules);

@@ -84,16 +84,18 @@ void Session::runReal() {
   if (draft == nullptr || !draft->scenario())
     throw Error(say("problem.real_needs_scenario", "a real run needs a scenario with no mistakes"));
   const std::shared_ptr<const Scenario> scenario = draft->scenario();
-  produce(
-      JobStage::Simulating, fromSimulator(scenario), [this, scenario](const std::shared_ptr<Run>& simulated) {
-        produce(JobStage::RunningReal, platform::fromRealWorld(scenario),
-                [this, simulated](const std::shared_ptr<Run>& real) {
-                  const auto change = [] { return say("change.real", "simulated → real epoll and threads"); };
-                  document_.setRun(real, {simulated->figures(), change});
-                  showNewRun(simulated);
-                  view_.tab = Tab::Checks;
-                });
-      });
+  produce(JobStage::Simulating, fromSimulator(scenario),
+          [this, scenario](const std::shared_ptr<Run>& simulated) {
+            produce(JobStage::RunningReal, platform::fromRealWorld(scenario),
+                    [this, simulated](const std::shared_ptr<Run>& real) {
+                      const auto change = [] {
+                        return say("change.real", "simulated → real sockets and threads");
+                      };
+                      document_.setRun(real, {simulated->figures(), change});
+                      showNewRun(simulated);
+                      view_.tab = Tab::Checks;
+                    });
+          });
 }
 
 // The run that it replaces, if there is one, becomes its baseline.

@@ -49,7 +49,7 @@ std::string toneMeaning(Tone tone) {
       return say("tone_meaning.runnable", "A goroutine could run, and waits in a queue for a P.");
     case Tone::Network:
       return say("tone_meaning.network",
-                 "A goroutine is parked in a pollDesc, or a thread is blocked in epoll_wait.");
+                 "A goroutine is parked in a pollDesc, or a thread is blocked in the poller.");
     case Tone::Timer:
       return say("tone_meaning.timer", "A goroutine sleeps until its timer fires.");
     case Tone::Sync:

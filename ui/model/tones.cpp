@@ -77,22 +77,24 @@ Tone toneOf(const PdInfo& pd, const State& state) {
   if (!pd.open) return Tone::None;
   const auto holds = [&pd](Word word) { return pd.rg().word == word || pd.wg().word == word; };
   if (holds(Word::Parked)) {
-    const FdInfo* fd = state.fd(pd.fd);
-    return fd != nullptr && fd->listed ? Tone::Unpolled : Tone::Network;
+    const auto overdue = [&](Direction direction) {
+      return pd.word(direction).word == Word::Parked && state.unpolledSince(pd.fd, direction);
+    };
+    return overdue(Direction::Read) || overdue(Direction::Write) ? Tone::Unpolled : Tone::Network;
   }
   return toneOf(holds(Word::Wait) ? Word::Wait : pd.rg().word);
 }
 
-std::string activityText(const MInfo& m, const State& state) {
+std::string activityText(const MInfo& m, const State& state, PollerKind poller) {
   const Activity activity = activityOf(m, state);
   if (activity == Activity::None) return say("state.gone", "gone");
-  if (activity != Activity::Idle) return gmpsim::activityText(activity);
+  if (activity != Activity::Idle) return gmpsim::activityText(activity, poller);
   if (m.sysmon) return "sysmon";
   return m.status == MStatus::Parked ? say("state.parked", "parked") : say("state.locked", "locked");
 }
 
-std::string activityText(const PInfo& p, const State& state) {
-  if (const MInfo* m = state.m(p.m)) return activityText(*m, state);
+std::string activityText(const PInfo& p, const State& state, PollerKind poller) {
+  if (const MInfo* m = state.m(p.m)) return activityText(*m, state, poller);
   return p.status == PStatus::Loose ? say("state.hand_off", "hand-off") : wordsOf(p.status);
 }
 

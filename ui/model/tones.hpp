@@ -4,6 +4,7 @@
 #include <string>
 
 #include "analysis/activity/activity.hpp"
+#include "core/config/policy.hpp"
 #include "core/trace/names.hpp"
 #include "report/terms.hpp"
 #include "ui/model/palette.hpp"
@@ -23,8 +24,8 @@ std::string toneName(Tone tone);
 std::string toneMeaning(Tone tone);
 
 // A word or two: "spinning", "epoll_wait".
-std::string activityText(const MInfo& m, const State& state);
-std::string activityText(const PInfo& p, const State& state);
+std::string activityText(const MInfo& m, const State& state, PollerKind poller);
+std::string activityText(const PInfo& p, const State& state, PollerKind poller);
 // What a goroutine parks for: "net read", "chan receive".
 std::string waitText(WaitReason reason);
 // "runnable, in the local run queue of P1".

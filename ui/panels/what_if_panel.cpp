@@ -6,6 +6,7 @@
 #include "report/message.hpp"
 #include "ui/model/knobs.hpp"
 #include "ui/model/platform.hpp"
+#include "ui/model/poller_text.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace gmpsim::ui {
@@ -60,7 +61,7 @@ void WhatIfPanel::show(FrameContext& frame, Rect area, Rect elsewhere) {
     frame.deferred.emplace_back([&session] { session.edit([](Draft& edited) { edited.revert(); }); });
   }
   if (platform::offers(UiCommand::RunReal))
-    frame.commandButton(buttons.takeRight(136, 4), say("knob.run_real", "Run on real epoll"),
+    frame.commandButton(buttons.takeRight(136, 4), say("knob.run_real", "Run on real Linux"),
                         UiCommand::RunReal);
   if (session.player() != nullptr) {
     if (frame.button("wide", buttons.takeRight(96), say("knob.wide_editor", "Wide editor"),
@@ -87,7 +88,7 @@ void WhatIfPanel::valueField(FrameContext& frame, Rect rect, const JsonPath& pat
 }
 
 void WhatIfPanel::showKnobs(FrameContext& frame, Rect& area, const Scenario& scenario) {
-  Rect labels = area.takeTop(16, 1), row = area.takeTop(kControlHeight, 8);
+  Rect labels = area.takeTop(16, 1), row = area.takeTop(kControlHeight, 4);
   const float spare = (row.w - 404) / 5;
   const auto knob = [&](float width, std::string_view label) {
     paintNote(frame, labels.takeLeft(width + spare, 6), label);
@@ -121,6 +122,15 @@ void WhatIfPanel::showKnobs(FrameContext& frame, Rect& area, const Scenario& sce
   ImGui::SetNextWindowPos({frame.px(policy.right()), frame.px(policy.bottom() + 4)}, ImGuiCond_Always,
                           {1, 0});
   showPolicy(frame, scenario);
+
+  row = area.takeTop(kControlHeight, 4);
+  paintNote(frame, row.takeLeft(110), say("knob.poller", "Poller"));
+  const std::vector<std::string> pollers = enumNames<PollerKind>();
+  if (const auto chosen =
+          frame.choice("which_poller", row.takeLeft(96, 8), nameOf(scenario.policy.poller), pollers)) {
+    setLater(frame, {"runtime", "policy", "poller"}, pollers[*chosen]);
+  }
+  paintNote(frame, row, whereUsedText(scenario.policy.poller));
 
   row = area.takeTop(kControlHeight, 8);
   paintNote(frame, row.takeLeft(110), say("knob.add", "Add at the cursor"));

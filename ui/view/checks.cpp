@@ -96,12 +96,12 @@ void viewChecks(Canvas& canvas, Rect area, const Session& session) {
   column.heading(say("checks.further", "Check it further"));
   column.paragraph(
       say("checks.further_note",
-          "The scenario can run on real threads, sockets and epoll, and be validated against the simulation. "
+          "The scenario can run on real threads and sockets, and be validated against the simulation. "
           "A small one can also be run under thousands of interleavings, in search of a lost wake-up."),
       kNotePen);
   Rect row = column.take(26, 4);
   if (platform::offers(UiCommand::RunReal))
-    canvas.button(row.takeLeft(150, 6), say("knob.run_real", "Run on real epoll"),
+    canvas.button(row.takeLeft(150, 6), say("knob.run_real", "Run on real Linux"),
                   Action::run(UiCommand::RunReal));
   canvas.button(row.takeLeft(170),
                 session.document().searching() ? say("checks.stop_search", "Back to timed runs")

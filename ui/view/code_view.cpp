@@ -48,7 +48,7 @@ GId followedGoroutine(const Player& player, const CodePositions& positions) {
                                                         : kNoM);
   if (m != nullptr && m->g != kNoG) return m->g;
   // A goroutine that starts or wakes another is still the one at work.
-  const GId doer = doerOf({player.run().events(), player.index(), state});
+  const GId doer = doerOf({player.run().events(), player.index(), state, player.run().header().policy});
   return positions.find(doer) != nullptr ? doer : positions.latest();
 }
 
@@ -237,7 +237,7 @@ void CodeScene::drawListing(Rect area) {
 // The frames hang on a line, and the innermost is marked. If they do not all fit, those after the first go.
 void CodeScene::drawFrames(Rect area, const CallChain& chain, Tone tone) {
   constexpr float kRail = 14, kDot = 6;
-  const std::vector<std::string> tips = tipsOf(chain);
+  const std::vector<std::string> tips = tipsOf(chain, player_.run().header().policy.poller);
   const std::size_t count = chain.frames.size(), room = static_cast<std::size_t>(area.h / kCodeRow);
   const std::size_t hidden = count > room ? count - room + 1 : 0;
   const float rail = area.x + kRail / 2;
@@ -257,8 +257,17 @@ void CodeScene::drawFrames(Rect area, const CallChain& chain, Tone tone) {
     const bool innermost = index + 1 == count;
     if (innermost) canvas_.box(whole, color::kControl, 3);
     canvas_.box(dot, innermost ? fillOf(tone) : color::kDim, kDot / 2);
-    canvas_.put(row, chain.frames[index],
-                {Font::Mono, innermost || index < chain.ownFrames ? color::kText : color::kMuted});
+    const Pen pen{Font::Mono, innermost || index < chain.ownFrames ? color::kText : color::kMuted};
+    std::string_view name = chain.frames[index];
+    // One of Windows' names is too long for a row.
+    if (innermost && area.h >= kCodeRow && canvas_.width(name, Font::Mono) > row.w) {
+      const std::string_view start = canvas_.wrap(name, Font::Mono, row.w, 2).front();
+      const Rect next = area.takeTop(kCodeRow);
+      canvas_.box(next, color::kControl, 3);
+      canvas_.text({row.x, next.y, row.w, next.h}, name.substr(start.size()), pen);
+      name = start;
+    }
+    canvas_.put(row, name, pen);
     if (innermost && canvas_.width(chain.result, Font::Mono) <= row.w)
       canvas_.text(row, chain.result, {Font::Mono, color::kWarning});
     canvas_.tip(whole, index < chain.ownFrames ? say("code.own_function", "A function of the program.")
@@ -288,7 +297,7 @@ void CodeScene::drawGoroutineChain(Rect area, GId id, const Moment& moment) {
 
 // The second chain is that of whoever else has caused the event.
 void CodeScene::drawChains(Rect area) {
-  const Moment moment{player_.run().events(), player_.index(), state_};
+  const Moment moment{player_.run().events(), player_.index(), state_, player_.run().header().policy};
   canvas_.anchor("calls", area);
   const Rect first = area.takeLeft(std::floor(area.w / 2) - 2, 4);
   const bool chosen = player_.selection() == Ref::g(followed_);
@@ -306,7 +315,7 @@ void CodeScene::drawChains(Rect area) {
   Rect heading = area.takeTop(kChainHeading).takeTop(kCodeRow);
   const Rect token = heading.takeLeft(tokenWidth(ref), 6);
   canvas_.token(token, refText(ref), fillOf(tone), styleOf(tone).label, 2);
-  canvas_.hit(token, Action::select(ref), activityText(*m, state_));
+  canvas_.hit(token, Action::select(ref), activityText(*m, state_, moment.policy.poller));
   canvas_.text(heading, say("code.thread_calls", "the thread's own calls"), {Font::Body, color::kMuted});
   drawFrames(area, thread.chain, tone);
 }

@@ -68,7 +68,7 @@ void inspectM(Column& column, const Player& player, const MInfo& m) {
   column.fact(say("inspector.state", "State"),
               unknown
                   ? say("inspector.thread_unknown", "unknown: Go does not record parked or polling threads")
-                  : activityText(m, player.state()));
+                  : activityText(m, player.state(), player.run().header().policy.poller));
   if (m.offCpu) column.fact(say("inspector.behind", "Waits behind"), holderText(m.behind));
   if (m.tid != 0) column.fact(say("inspector.tid", "Kernel's id"), std::to_string(m.tid));
   column.fact(say("inspector.holds", "Holds"),
@@ -81,7 +81,7 @@ void inspectM(Column& column, const Player& player, const MInfo& m) {
 }
 
 void inspectP(Column& column, const Player& player, const PInfo& p) {
-  const std::string activity = activityText(p, player.state());
+  const std::string activity = activityText(p, player.state(), player.run().header().policy.poller);
   column.fact(say("inspector.state", "State"),
               p.m == kNoM ? activity : say("inspector.on_thread", "{}, on M{}", activity, p.m));
   if (const MInfo* m = player.state().m(p.m); m != nullptr && m->g != kNoG)
@@ -102,11 +102,10 @@ void inspectFd(Column& column, const Player& player, const PdInfo& pd) {
   column.fact("pollDesc",
               say("inspector.poll_desc", "pd{}, in its use number {}, fdseq {}", pd.id, pd.uses, pd.seq));
   column.fact("rg, wg", wordText(pd.rg().word, pd.rg().g) + ", " + wordText(pd.wg().word, pd.wg().g));
-  const FdInfo* fd = player.state().fd(pd.fd);
-  if (fd != nullptr && fd->listed)
-    column.fact(say("inspector.in_kernel", "In the kernel"),
-                say("inspector.unpolled_for", "ready and unpolled for {}",
-                    formatDuration(player.time() - fd->listedSince)));
+  if (const std::optional<Time> since = player.state().unpolledSince(pd.fd))
+    column.fact(
+        say("inspector.in_kernel", "In the kernel"),
+        say("inspector.unpolled_for", "ready and unpolled for {}", formatDuration(player.time() - *since)));
 }
 
 bool inspectObject(Column& column, const Player& player, Ref ref) {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "report/message.hpp"
-#include "ui/view/token_view.hpp"
+#include "ui/view/kernel_poller.hpp"
 
 namespace gmpsim::ui {
 
@@ -25,11 +25,25 @@ void drawKernel(Canvas& canvas, Rect area, const Player& player) {
     return;
   }
   const float below = std::clamp(std::floor(area.h * kPollerShareBelow), kLeastPoller, kRoomyPoller);
-  const Rect poller = area.w < kNarrowestRow
-                          ? area.takeBottom(below, TokenView::kGap)
-                          : area.takeRight(std::floor(area.w * kPollerShare), TokenView::kGap);
+  // Operations and their buffers need more room than fds, and get what the sockets can spare.
+  constexpr float kLeastSockets = 416;
+  const PollerKind kind = player.run().header().policy.poller;
+  const float beside = std::max(area.w * kPollerShare,
+                                reportsCompletions(kind) ? std::min(area.w / 2, area.w - kLeastSockets) : 0);
+  const Rect poller = area.w < kNarrowestRow ? area.takeBottom(below, TokenView::kGap)
+                                             : area.takeRight(std::floor(beside), TokenView::kGap);
   drawSockets(canvas, area, player);
-  drawEpoll(canvas, poller, player);
+  switch (kind) {
+    case PollerKind::Epoll:
+      return drawEpoll(canvas, poller, player);
+    case PollerKind::Kqueue:
+      return drawKqueue(canvas, poller, player);
+    case PollerKind::Poll:
+      return drawPollSet(canvas, poller, player);
+    case PollerKind::Iocp:
+    case PollerKind::IoUring:
+      return drawCompletions(canvas, poller, player);
+  }
 }
 
 }  // namespace gmpsim::ui

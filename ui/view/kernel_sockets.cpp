@@ -4,6 +4,7 @@
 
 #include "core/base/text.hpp"
 #include "report/message.hpp"
+#include "report/poller_words.hpp"
 #include "ui/model/kernel_state.hpp"
 #include "ui/model/tones.hpp"
 #include "ui/view/kernel.hpp"
@@ -220,8 +221,7 @@ class SocketsView : public TokenView {
     Columns columns = columnsOf(row);
     const Rect name = columns.name.takeTop(kSocketLine, 2);
     const bool closed = socket.state && !socket.state->open;
-    const FdInfo* fd = state_.fd(socket.fd);
-    if (fd != nullptr && fd->listed) {
+    if (state_.unpolledSince(socket.fd)) {
       canvas_.chip(name, refText(ref), Tone::Unpolled);
     } else {
       canvas_.token(name, refText(ref), color::kControl, closed ? color::kFaint : color::kAccent, 4);
@@ -332,11 +332,15 @@ class SocketsView : public TokenView {
                                             : say("kernel.user.blocked", "blocks its thread");
       return write(line, {words}, {Font::Small});
     }
-    const std::string call = nameOf(*user.call);
-    const std::string result = user.result ? callResultText(*user.result) : "";
+    const bool onWindows =
+        policy_.poller == PollerKind::Iocp && policy_.ioModel == IoModel::Netpoll && !user.ofOperation;
+    const std::string_view windowsName = onWindows ? windowsCall(*user.call) : "";
+    const std::string call = windowsName.empty() ? nameOf(*user.call) : std::string(windowsName);
+    const bool pending = onWindows && user.result && user.result->error == IoError::InProgress;
+    const std::string result = pending ? "IO_PENDING" : (user.result ? callResultText(*user.result) : "");
     const bool failed = user.result && user.result->error != IoError::None;
     if (result.empty()) {
-      write(line, {call + "()"}, {Font::Body});
+      write(line, {call + "()", nameOf(*user.call)}, {Font::Body});
     } else {
       const std::string words =
           fitting({call + "() → " + result, call + " " + result, result}, Font::SmallBold, line.w);

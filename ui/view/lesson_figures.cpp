@@ -80,7 +80,9 @@ void drawCauseBar(Canvas& canvas, Rect bar, const Parts& parts, Duration longest
 
 std::string titleOfRun(const Lesson& lesson, std::size_t run) {
   const std::string& title = lesson.runs().all[run].title;
-  return title.empty() ? say("lesson.own_run", "As it is") : printable(translated(title));
+  const std::string words = title.empty() ? say("lesson.own_run", "As it is") : printable(translated(title));
+  const bool assumed = isSimulatedOnly(lesson.runs().all[run].scenario->policy.poller);
+  return assumed ? say("lesson.assumed_run", "{} (costs assumed)", words) : words;
 }
 
 float heightOfFigures(const Lesson& lesson) {

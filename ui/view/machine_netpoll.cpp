@@ -1,7 +1,8 @@
-// The machine view's netpoll cards: the pollDescs, and a summary of epoll.
+// The machine view's netpoll cards: the pollDescs, and a summary of the poller.
 #include <cmath>
 
 #include "report/message.hpp"
+#include "ui/model/poller_text.hpp"
 #include "ui/model/tones.hpp"
 #include "ui/view/machine_view.hpp"
 
@@ -24,14 +25,15 @@ std::string pollDescTip(const PdInfo& pd) {
 void MachineView::drawPoller(Rect area) {
   if (run_.lanes().of(Section::Fds).empty()) {
     canvas_.anchor("netpoll", area);
-    return drawEpollCard(card(area, "epoll", {"netpoll"},
-                              say("machine.epoll.no_sockets",
-                                  "With no sockets, an M still sleeps in epoll_wait until the next timer.")));
+    return drawEpollCard(
+        card(area, "epoll", {"netpoll"},
+             say("machine.epoll.no_sockets", "With no sockets, an M still sleeps in {} until the next timer.",
+                 pollerCall(policy_.poller))));
   }
   if (parts_.epoll) {
     const float width = narrow_ ? 190 : std::max(std::floor(area.w * 0.28F), 244.F);
     drawEpollCard(card(
-        area.takeRight(width, kGap), "epoll", {"epoll"},
+        area.takeRight(width, kGap), "epoll", {std::string(pollerName(policy_.poller))},
         say("machine.epoll.tip",
             "The kernel's side: what is ready, and who is asking. Closed pollDescs wait in the pollCache.")));
   }
@@ -47,13 +49,12 @@ void MachineView::drawEpollCard(Rect room) {
     canvas_.tip(name, tip);
     return row;
   };
-  drawBlockedPoller(line(
-      "poller", "epoll_wait",
-      say("machine.epoll.wait_tip", "At most one M blocks in epoll_wait, and it holds no P meanwhile.")));
+  drawBlockedPoller(
+      line("poller", reportsCompletions(policy_.poller) ? "netpoll" : pollerCall(policy_.poller),
+           say("machine.epoll.wait_tip", "At most one M blocks in {}, and it holds no P meanwhile.",
+               pollerCall(policy_.poller))));
   if (run_.lanes().of(Section::Fds).empty()) return;
-  readyTokens(
-      line("ready_list", say("machine.ready_list.title", "ready list"),
-           say("machine.ready_list.tip", "Sockets with an event that no epoll_wait has returned yet.")));
+  readyTokens(line("ready_list", newsName(policy_.poller), newsTip(policy_.poller)));
 
   const Rect cache =
       line("poll_cache", "pollCache",
@@ -76,7 +77,7 @@ void MachineView::drawBlockedPoller(Rect room) {
   if (m == nullptr) {
     return write(room,
                  {poller.exists ? say("machine.epoll.vacant", "no M is blocked in it")
-                                : say("machine.epoll.absent", "no epoll instance yet"),
+                                : absentPollerText(policy_.poller),
                   say("machine.none", "none")},
                  kFaintPen);
   }
@@ -84,7 +85,7 @@ void MachineView::drawBlockedPoller(Rect room) {
   const Pen pen{Font::Small};
   if (const std::string stuck = stuckLabel(*m); !stuck.empty()) {
     write(room, {stuck}, {Font::SmallBold, color::kWarning});
-  } else if (poller.breakPending) {
+  } else if (poller.breakPending || poller.setWantedBack) {
     write(room, {say("machine.epoll.interrupted", "being interrupted"), say("machine.epoll.woken", "woken")},
           pen);
   } else if (poller.timeoutMs < 0) {
@@ -93,8 +94,8 @@ void MachineView::drawBlockedPoller(Rect room) {
           pen);
   } else {
     write(room,
-          {say("machine.epoll.timeout", "for up to {} ms", poller.timeoutMs),
-           say("machine.epoll.limit", "≤ {} ms", poller.timeoutMs)},
+          {say("machine.epoll.timeout", "for up to {}", pollTimeoutText(policy_, poller)),
+           say("machine.epoll.limit", "≤ {}", pollTimeoutText(policy_, poller))},
           pen);
   }
 }

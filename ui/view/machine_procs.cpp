@@ -163,7 +163,7 @@ void MachineView::drawProcHeading(Rect row, bool columns) {
 }
 
 std::string MachineView::procTip(const PInfo& p) const {
-  const std::string activity = activityText(p, state_);
+  const std::string activity = activityText(p, state_, policy_.poller);
   const std::string tip = p.m == kNoM
                               ? say("machine.proc.activity", "P{}: {}", p.id, activity)
                               : say("machine.proc.activity_on", "P{}: {}, on M{}", p.id, activity, p.m);
@@ -203,7 +203,7 @@ void MachineView::drawProcRow(Rect row, const PInfo& p) {
 }
 
 void MachineView::drawProcThread(Rect room, const PInfo& p, const MInfo* m) {
-  if (m == nullptr) return write(room, {activityText(p, state_)}, kFaintPen);
+  if (m == nullptr) return write(room, {activityText(p, state_, policy_.poller)}, kFaintPen);
   mToken(room.takeLeft(tokenWidth(Ref::m(m->id)), narrow_ ? 4 : 6), *m);
   std::string words = stuckLabel(*m);
   if (!words.empty() && m->spinning)
@@ -211,7 +211,7 @@ void MachineView::drawProcThread(Rect room, const PInfo& p, const MInfo* m) {
   Pen pen{Font::SmallBold, color::kWarning};
   if (words.empty()) {
     const bool asked = p.preemptRequested && m->g != kNoG;
-    words = asked ? say("machine.proc.preempting", "preempting") : activityText(*m, state_);
+    words = asked ? say("machine.proc.preempting", "preempting") : activityText(*m, state_, policy_.poller);
     pen = {Font::Small, asked ? color::kWarning : color::kText};
   }
   const float said = canvas_.text(room, words, pen);
@@ -245,7 +245,8 @@ void MachineView::drawProcCell(Rect cell, const PInfo& p) {
   if (!stuck.empty()) canvas_.outline(cell.inset(-1, -1), color::kWarning, cell.h / 2, 2);
   if (m != nullptr && m->g != kNoG) return drawRunning(cell, m, cell.w > 100);
   if (!stuck.empty()) return canvas_.chip(cell, stuck, Tone::OffCpu);
-  const std::string activity = m != nullptr ? activityText(*m, state_) : activityText(p, state_);
+  const std::string activity =
+      m != nullptr ? activityText(*m, state_, policy_.poller) : activityText(p, state_, policy_.poller);
   canvas_.chip(cell, canvas_.shortened(activity, Font::SmallBold, cell.w - 2),
                m != nullptr ? toneOf(*m, state_) : toneOf(p, state_));
 }

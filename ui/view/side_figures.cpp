@@ -56,7 +56,7 @@ std::vector<SideFigure> sideFiguresOf(std::span<const SideRun> runs) {
   }
   if (polls > 0) {
     figures.push_back({"polls", &RunningFigures::polls, say("beside.figure.polls", "polls"),
-                       say("beside.figure.polls_tip", "The calls of epoll_wait that have returned so far."),
+                       say("beside.figure.polls_tip", "The calls of netpoll that have returned so far."),
                        false});
   }
   if (requests) {

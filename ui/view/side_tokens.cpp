@@ -81,12 +81,14 @@ CrowdGrid crowdGridFor(const Canvas& canvas, Rect area, std::span<const SideRun>
 // has.
 constexpr Activity kSysmonActivity = Activity::OtherWait;
 
-std::string crowdStateText(Activity activity, Ref::Type type) {
-  return type == Ref::Type::M && activity == kSysmonActivity ? "sysmon" : activityText(activity);
+std::string crowdStateText(Activity activity, Ref::Type type, const Run& run) {
+  if (type == Ref::Type::M && activity == kSysmonActivity) return "sysmon";
+  return activityText(activity, run.header().policy.poller);
 }
 
 // The title, and what each colour means and how many have it. The commonest come first, as not all may fit.
-void drawCrowdHeading(Canvas& canvas, Rect row, const std::string& title, const Crowd& crowd) {
+void drawCrowdHeading(Canvas& canvas, Rect row, const std::string& title, const Crowd& crowd,
+                      const Run& run) {
   constexpr float kSwatch = 9;
   std::vector<std::pair<std::int64_t, Activity>> counts;
   for (const auto& [activity, group] : crowd.groups) counts.emplace_back(group.size, activity);
@@ -97,7 +99,7 @@ void drawCrowdHeading(Canvas& canvas, Rect row, const std::string& title, const 
   std::string all = title;
   for (const auto& [count, activity] : counts) {
     const std::string text =
-        say("beside.state_count", "{} {}", formatCount(count), crowdStateText(activity, crowd.type));
+        say("beside.state_count", "{} {}", formatCount(count), crowdStateText(activity, crowd.type, run));
     all += "\n" + text;
     if (kSwatch + 3 + canvas.width(text, Font::Small) > row.w) row.w = 0;
     if (row.w == 0) continue;
@@ -113,7 +115,7 @@ void drawCrowdToken(Canvas& canvas, Rect rect, const Run& run, Ref ref, Activity
       named && canvas.width(run.title(ref), Font::SmallBold) + 8 <= rect.w ? run.title(ref) : refText(ref);
   canvas.token(rect, label, style.fill, style.label, ref.is(Ref::Type::G) ? rect.h / 2 : 2, ref);
   if (canvas.width(label, Font::Bold) + 8 <= rect.w) canvas.shapes.back().font = Font::Bold;
-  canvas.hit(rect, Action::select(ref), run.title(ref) + "\n" + crowdStateText(activity, ref.type));
+  canvas.hit(rect, Action::select(ref), run.title(ref) + "\n" + crowdStateText(activity, ref.type, run));
 }
 
 // As many as fit, and then a count of the rest.
@@ -159,7 +161,7 @@ void drawSideTokens(Canvas& canvas, Rect area, std::span<const SideRun> runs, st
     Rect room = area.takeTop(kCrowdHeading + static_cast<float>(lines) * (grid.height + kCrowdGap));
     canvas.anchor(name, room);
     if (room.h < kCrowdHeading) return;
-    drawCrowdHeading(canvas, room.takeTop(kCrowdHeading), title, crowd);
+    drawCrowdHeading(canvas, room.takeTop(kCrowdHeading), title, crowd, player.run());
     drawCrowd(canvas, room, player.run(), crowd, grid, lines);
   };
   draw("threads", say("beside.threads", "Threads"), threads, grid.threadLines);

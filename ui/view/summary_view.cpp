@@ -2,6 +2,7 @@
 #include "core/base/text.hpp"
 #include "report/estimate_text.hpp"
 #include "report/message.hpp"
+#include "report/poller_words.hpp"
 #include "report/wall_clock.hpp"
 #include "study/diff/figures.hpp"
 #include "ui/model/tones.hpp"
@@ -128,12 +129,14 @@ void drawFigures(Canvas& canvas, Column& column, const Session& session, bool he
   }
 }
 
-std::string sourceName(Source source) {
+std::string sourceName(Source source, PollerKind poller) {
   switch (source) {
     case Source::Simulated:
+      if (isSimulatedOnly(poller))
+        return say("figures.assumed", "simulated, {}'s costs assumed", pollerName(poller));
       return say("figures.simulated", "simulated");
     case Source::Real:
-      return say("figures.real", "real epoll and threads");
+      return say("figures.real", "real {} and threads", pollerName(poller));
     case Source::Explored:
       return say("figures.explored", "explored");
     case Source::Library:
@@ -147,7 +150,7 @@ std::string sourceName(Source source) {
 }  // namespace
 
 std::string sourceText(const Run& run) {
-  const std::string source = sourceName(run.header().source);
+  const std::string source = sourceName(run.header().source, run.header().policy.poller);
   return run.header().scenario.empty() ? source
                                        : say("figures.seed", "{}, seed {}", source, run.header().seed);
 }

@@ -3,6 +3,7 @@
 
 #include "core/base/text.hpp"
 #include "report/message.hpp"
+#include "report/poller_words.hpp"
 #include "ui/model/tones.hpp"
 #include "ui/view/timeline.hpp"
 
@@ -257,7 +258,7 @@ std::string spanLabel(const Run& run, Ref lane, const Track::Span& span) {
   if (lane.is(Ref::Type::M) && tone == Tone::Idle)
     return run.lanes().find(lane)->sysmon ? say("timeline.watching", "watching")
                                           : say("state.parked", "parked");
-  return tone == Tone::Network ? "epoll_wait" : name;
+  return tone == Tone::Network ? std::string(shortPollerCall(run.header().policy.poller)) : name;
 }
 
 std::string Timeline::describe(const Lane& lane, const Piece& piece) const {

@@ -6,6 +6,7 @@
 #include "report/message.hpp"
 #include "report/terms.hpp"
 #include "ui/model/holds.hpp"
+#include "ui/model/poller_text.hpp"
 #include "ui/model/tones.hpp"
 
 namespace gmpsim::ui {
@@ -29,7 +30,12 @@ std::string socketTitle(Fd fd, SocketRole role) {
 }
 
 TokenView::TokenView(Canvas& canvas, const Player& player, bool glide)
-    : canvas_(canvas), player_(player), run_(player.run()), state_(player.state()), glide_(glide) {
+    : canvas_(canvas),
+      player_(player),
+      run_(player.run()),
+      state_(player.state()),
+      policy_(run_.header().policy),
+      glide_(glide) {
   const std::vector<Lane>& gs = run_.lanes().of(Section::Gs);
   const std::string widest(std::to_string(gs.empty() ? 0 : gs.back().ref.id).size(), '0');
   gWidth_ = std::max(34.F, labelWidth("G" + widest) + 2);
@@ -102,7 +108,7 @@ void TokenView::mToken(Rect rect, const MInfo& m) {
   }
   place(ref, rect,
         say("machine.thread.title", "{}, an OS thread", run_.title(ref)) + "\n" +
-            (stuck.empty() ? activityText(m, state_) : stuck));
+            (stuck.empty() ? activityText(m, state_, policy_.poller) : stuck));
 }
 
 std::string TokenView::stuckLabel(const MInfo& m) const {
@@ -146,10 +152,52 @@ void TokenView::tokens(Rect room, const IdList& list, Ref::Type type, std::strin
   if (shown < list.size) canvas_.text(row, moreText(list.size - shown), kCaptionPen);
 }
 
+std::vector<Rect> TokenView::slotsIn(Rect room, float width) {
+  std::vector<Rect> slots;
+  while (room.h >= kToken && width > 0) {
+    Rect row = room.takeTop(kToken, kTokenGap);
+    while (row.w >= width) slots.push_back(row.takeLeft(width, kTokenGap));
+  }
+  return slots;
+}
+
+void TokenView::fdChips(Rect room, const std::vector<FdChip>& chips, std::size_t size, std::string_view part,
+                        Tone tone) {
+  Rect row = room.takeTop(kToken, kTokenGap);
+  if (size == 0) canvas_.text(row, say("machine.empty", "empty"), kFaintPen);
+  const float reserve = canvas_.width(moreText(size), Font::SmallBold) + kTokenGap;
+  std::size_t shown = 0;
+  for (; shown < chips.size(); ++shown) {
+    const FdChip& chip = chips[shown];
+    const std::string label = labelWidth(chip.label) <= room.w ? chip.label : refText(Ref::fd(chip.fd));
+    const float width = labelWidth(label);
+    const auto needs = [&] { return width + (room.h < kToken && shown + 1 < size ? reserve : 0); };
+    if (row.w < width && room.h >= kToken) row = room.takeTop(kToken, kTokenGap);
+    if (row.w < needs()) break;
+    const Rect rect = row.takeLeft(width, kTokenGap);
+    canvas_.chip(rect, label, tone);
+    canvas_.anchor(anchorName(part, Ref::fd(chip.fd)), rect);
+    canvas_.hit(rect, Action::select(Ref::fd(chip.fd)), chip.tip);
+  }
+  if (shown == size) return;
+  if (row.w < reserve && room.h >= kToken) row = room.takeTop(kToken);
+  canvas_.text(row, moreText(size - shown), kCaptionPen);
+}
+
 void TokenView::readyTokens(Rect room) {
+  const bool known = run_.lanes().has(Kind::ReadyList) || run_.lanes().has(Kind::Notice) ||
+                     run_.header().source == Source::Simulated;
+  if (known && policy_.poller != PollerKind::Epoll) {
+    std::vector<FdChip> chips;
+    for (const NoticeInfo& notice : state_.notices(IdList::kKept)) {
+      chips.push_back({notice.fd, noticeLabel(policy_.poller, state_, notice.fd, notice.direction),
+                       say("machine.news.age", "It has waited {} for a poll",
+                           formatDuration(player_.time() - notice.since))});
+    }
+    return fdChips(room, chips, state_.noticeCount(), "ready_list", Tone::Unpolled);
+  }
   IdList ready{{}, state_.readyList().size};
   for (const Fd fd : state_.readyFds(IdList::kKept)) ready.ids.push_back(static_cast<std::uint32_t>(fd));
-  const bool known = run_.lanes().has(Kind::ReadyList) || run_.header().source == Source::Simulated;
   const std::string unknown = fitting(
       {say("machine.ready_list.unknown_here", "unknown on a real kernel"), say("machine.unknown", "unknown")},
       Font::Small, room.w);

@@ -28,6 +28,12 @@ struct IdList {
 // A text, and then shorter ways of saying it for where there is less room.
 using Wordings = std::initializer_list<std::string>;
 
+// One direction of a socket, in a list.
+struct FdChip {
+  Fd fd = kNoFd;
+  std::string label, tip;
+};
+
 // "+1,200", which ends a list that does not fit.
 std::string moreText(std::size_t count);
 // "local_queue.P0".
@@ -56,8 +62,13 @@ class TokenView {
   void place(Ref ref, Rect rect, std::string tip);
   // As many as fit, then a count of the rest.
   void tokens(Rect room, const IdList& list, Ref::Type type, std::string_view whenEmpty);
-  // The sockets on the kernel's ready list.
+  // The sockets on the kernel's ready list, or what another poller has in its place.
   void readyTokens(Rect room);
+  // As tokens() does, for the first of a list of `size`. Each has the anchor `part` with its fd.
+  void fdChips(Rect room, const std::vector<FdChip>& chips, std::size_t size, std::string_view part,
+               Tone tone);
+  // All the places for a token of that width, row by row.
+  static std::vector<Rect> slotsIn(Rect room, float width);
 
   // A thread is stuck while the scenario holds it or it has no CPU. These are empty for any other: a word or
   // two, and a sentence.
@@ -68,6 +79,7 @@ class TokenView {
   const Player& player_;
   const Run& run_;
   const State& state_;
+  const Policy& policy_;
   float gWidth_;
   std::map<Ref, Rect> places_;  // where each token was first put
 
