@@ -58,6 +58,11 @@ inline constexpr auto kCourse = std::to_array<CourseRow>({
   {Chapter::WhoPolls, "lessons/13-poll-at-world-start", "=6:stopped > netpoll:network > G2:runnable"},
   {Chapter::WhoPolls, "lessons/15-batch-of-128", "epoll_wait:network > 128:unpolled | epoll_wait:network > =2:unpolled"},
 
+  {Chapter::Pollers, "lessons/40-select", "select =2:network =2:network =2:unpolled =2:network =2:network | epoll =2:unpolled"},
+  {Chapter::Pollers, "lessons/41-kqueue", "READ:unpolled WRITE:idle > kevent:network"},
+  {Chapter::Pollers, "lessons/42-iocp", "WSARecv:syscall > G2:network < =3:unpolled"},
+  {Chapter::Pollers, "lessons/43-io-uring", "SQ =2:scheduling =2:scheduling =2:scheduling | CQ =2:unpolled =2:unpolled =2:unpolled"},
+
   {Chapter::Cases, "cases/busy-ps-starve-the-poller", "P0 =13:running | fd6 =10:unpolled =3:running"},
   {Chapter::Cases, "cases/yielding-goroutine-captures-a-p", "G2:running > Gosched:scheduling > G2:running"},
   {Chapter::Cases, "cases/timers-on-a-busy-p", "P0 =13:running | timer:timer =7:runnable"},
@@ -79,6 +84,7 @@ inline constexpr auto kCourse = std::to_array<CourseRow>({
 
   {Chapter::Races, "races/ready_without_waiter", "pdNil:idle > pdReady:runnable < G2:running"},
   {Chapter::Races, "races/recheck_before_park", "timer:timer > pdWait:scheduling < G2:running"},
+  {Chapter::Races, "races/recheck_after_cancel", "timer:timer > CancelIoEx:syscall < =3:unpolled"},
   {Chapter::Races, "races/fd_sequence", "epoll:network > fdseq:scheduling < Close:syscall"},
   {Chapter::Races, "races/break_poller_for_timer", "timer:timer > M0:network < epoll_wait:network"},
   {Chapter::Races, "races/recheck_after_spinning", "G2:runnable > P0:idle < M1:spinning"},
