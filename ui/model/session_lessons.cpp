@@ -11,7 +11,7 @@ namespace {
 std::shared_ptr<const Scenario> guidedScenario(const Draft& draft) {
   if (!draft.unsaved()) return draft.scenario();
   const std::shared_ptr<const Scenario> saved = Draft(draft.origin(), draft.saved()).scenario();
-  const std::optional<Guide>& edited = draft.scenario()->guide;
+  const std::shared_ptr<const Guide>& edited = draft.scenario()->guide;
   return saved && saved->guide && edited && saved->guide->json == edited->json ? saved : draft.scenario();
 }
 
