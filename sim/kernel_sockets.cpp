@@ -138,8 +138,10 @@ rt::IoResult Kernel::write(LinkId link, Side side, std::int64_t size) {
   const std::int64_t moved = std::min(size, sendBuffer_ + receiveBuffer_ - other.unread);
   own.wantsRoom |= moved < size;
   if (moved == 0) return {0, IoError::Again};
+  // What the other end has no room for stays in the send buffer, and is in no packet.
+  const std::int64_t sent = std::min(moved, receiveBuffer_ - other.unread);
   if (!other.closed) other.unread += moved;
-  note(connection, Packet::Kind::Data, side, moved);
+  note(connection, sent > 0 ? Packet::Kind::Data : Packet::Kind::None, side, std::max<std::int64_t>(sent, 0));
   if (other.closed) {  // this write succeeds, and is answered with a reset
     resetEnd(connection, side);
   } else {

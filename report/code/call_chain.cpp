@@ -130,10 +130,17 @@ void ChainBuilder::addYield(const Event& event) {
   unknownEnumerator();
 }
 
+void ChainBuilder::addDestroy() {
+  const bool writes = lineHas("FD.Write");
+  if (!writes && !lineHas("FD.Read") && !lineHas("FD.Accept")) return add("FD.Close FD.destroy");
+  addLine();
+  add(writes ? "FD.writeUnlock FD.destroy" : "FD.readUnlock FD.destroy");
+}
+
 void ChainBuilder::addCall(Call call, bool inside) {
   addFirstOfLine();
   if (call != Call::Close) addLine();
-  if (call == Call::Close) add("FD.Close FD.destroy");
+  if (call == Call::Close) addDestroy();
   if (completes() && !windowsCall(call).empty()) {
     add(call == Call::Cancel ? "FD.execIO FD.waitIO" : "FD.execIO");
     return add(inside ? windowsCall(call) : "");
@@ -153,7 +160,10 @@ void ChainBuilder::addCall(Call call, bool inside) {
     case Call::Close:
       return add("syscall.Close");
     case Call::WaitFd:
-      return add("poll(2)");
+      // The model waits in a call of its own, where a blocking socket has the thread sleep in this one.
+      if (lineHas("Read")) return add("syscall.Read");
+      if (lineHas("Write")) return add("syscall.Write");
+      return add(lineHas("Accept") ? "syscall.Accept4" : "syscall.Connect");
     case Call::Blocking:
     case Call::Cgo:
     case Call::Cancel:

@@ -20,6 +20,8 @@ class ChainBuilder {
   bool signalsPreempt = true;  // the policy's async_preemption
 
  private:
+  // The socket's last user destroys it, and that need not be whoever called Close.
+  void addDestroy();
   void addLine() { add(lineCalls_); }
   [[nodiscard]] bool lineHas(std::string_view part) const {
     return lineCalls_.find(part) != std::string_view::npos;

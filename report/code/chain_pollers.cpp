@@ -69,7 +69,8 @@ void ChainBuilder::addSetChange(std::size_t index, const Event& event) {
       return addBelow(waitCallsOf(change.direction), event);
     case SetOp::Removed:
       addFirstOfLine();
-      return addBelow("FD.Close FD.destroy runtime_pollClose", event);
+      addDestroy();
+      return addBelow("runtime_pollClose", event);
     case SetOp::Passed:
       return addBelow(loopOf(event), event, pollerCall(PollerKind::Poll));
   }
@@ -106,7 +107,8 @@ void ChainBuilder::addPollerEvent(std::size_t index, const Event& event) {
       return addBelow("FD.Init pollDesc.init", event, calls.add);
     case Kind::PdFree:
       addFirstOfLine();
-      return addBelow("FD.Close FD.destroy", event, calls.remove);
+      addDestroy();
+      return addBelow("", event, calls.remove);
     case Kind::PollSet:
       return addSetChange(index, event);
     case Kind::Operation:

@@ -269,6 +269,14 @@ SocketsInView socketsAt(const Player& player, std::size_t most) {
   return sockets;
 }
 
+bool isOnlyWritable(const Player& player, Fd fd) {
+  const sim::SocketRecord* record = player.run().sockets();
+  if (record == nullptr || player.time() >= record->fullAt()) return false;
+  const sim::SocketState* state = record->stateOf(fd, changesAt(*record, player));
+  return state != nullptr && state->role != SocketRole::Listener && state->received == 0 &&
+         !state->endOfStream;
+}
+
 std::vector<Fd> fdsWithPollDesc(const Player& player, std::size_t most) {
   const State& state = player.state();
   return chooseFds(player.run(), {descriptorOf(player.event())}, most,

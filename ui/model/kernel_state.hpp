@@ -48,6 +48,8 @@ struct SocketsInView {
 SocketsInView socketsAt(const Player& player, std::size_t most);
 // The first `most` fds that have a pollDesc, of which that of the current event is always one.
 std::vector<Fd> fdsWithPollDesc(const Player& player, std::size_t most);
+// Whether it is known to have nothing to read, so that only its room to write can have made it ready.
+bool isOnlyWritable(const Player& player, Fd fd);
 
 struct OperationInView {
   OperationInfo operation;

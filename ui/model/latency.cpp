@@ -26,7 +26,7 @@ CauseStyle causeStyle(Cause cause) {
     case Cause::Stw:
       return {Tone::Stopped, say("cause_meaning.stw", "The world was stopped.")};
     case Cause::Assist:
-      return {Tone::Gc, say("cause_meaning.assist", "In a GC assist, or behind a goroutine in one.")};
+      return {Tone::Gc, say("cause_meaning.assist", "In a GC assist, or behind one.")};
     case Cause::Throttled:
       return {Tone::OffCpu, say("cause_meaning.throttled", "Frozen by the CPU quota.")};
     case Cause::Syscall:

@@ -41,8 +41,10 @@ class EpollView : public PollerView {
       if (!call.empty()) canvas_.anchor("epoll_ctl", rect);
     }
     if (saysUnused(notes)) return;
+    // These are the sockets' flags, and not the eventfd's.
+    if (state_.pds().size() == state_.pollCache().size) return;
     const bool edge = policy_.trigger == Trigger::Edge;
-    canvas_.anchor("trigger", notes);
+    canvas_.anchor("trigger", notes.inset(0, 2));
     canvas_.tip(notes, edge ? say("kernel.trigger.edge_tip",
                                   "With EPOLLET, a socket joins the ready list only when something new "
                                   "happens. Bytes that are left unread do not bring it back.")

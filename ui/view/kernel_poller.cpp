@@ -182,7 +182,14 @@ void PollerView::drawPolled(Rect room, const PollInView& poll) {
     const Rect chip = row.takeLeft(tokenWidth(ref), 4);
     canvas_.chip(chip, refText(ref), Tone::Unpolled);
     canvas_.hit(chip, Action::select(ref), words.whole);
-    write(spelled ? room.takeTop(line) : row, {words.whole, words.brief, ""}, {Font::Small});
+    if (poll.poll.events == 1 && canvas_.width(words.brief, Font::Small) > room.w - kGap) {
+      std::string bits = words.brief;
+      std::replace(bits.begin(), bits.end(), '|', ' ');
+      canvas_.paragraph(room, bits, {Font::Small});
+      continue;
+    }
+    const Rect place = spelled ? room.takeTop(line) : row;
+    write({place.x, place.y, place.w - 2, place.h}, {words.whole, words.brief, ""}, {Font::Small});
   }
   if (left > 0) write(room.takeTop(heightOf(Font::SmallBold)), {moreText(left)}, kCaptionPen);
 }

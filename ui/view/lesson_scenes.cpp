@@ -71,6 +71,8 @@ void drawSceneOfRun(Canvas& canvas, Rect area, Scene scene, const Lesson& lesson
     case Scene::Procs:
       return drawMachine(canvas, area, player, machinePartsOf(scene, lesson));
     case Scene::Kernel:
+      // The other I/O models are taught before any poller is.
+      if (player.run().header().policy.ioModel != IoModel::Netpoll) return drawSockets(canvas, area, player);
       return drawKernel(canvas, area, player);
     case Scene::PollDesc:
       return drawPollDesc(canvas, area, player, player.shownFd());

@@ -6,6 +6,7 @@
 #include "report/message.hpp"
 #include "report/terms.hpp"
 #include "ui/model/holds.hpp"
+#include "ui/model/kernel_state.hpp"
 #include "ui/model/poller_text.hpp"
 #include "ui/model/tones.hpp"
 
@@ -143,11 +144,18 @@ void TokenView::tokens(Rect room, const IdList& list, Ref::Type type, std::strin
     if (type == Ref::Type::G) gToken(rect, ref.id);
     if (type == Ref::Type::M) mToken(rect, *state_.m(static_cast<MId>(ref.id)));
     if (type != Ref::Type::Fd) continue;
-    canvas_.chip(rect, refText(ref), Tone::Unpolled);
+    const bool empty = isOnlyWritable(player_, static_cast<Fd>(ref.id));
+    canvas_.chip(rect, refText(ref), empty ? Tone::Idle : Tone::Unpolled);
     canvas_.anchor(anchorName("ready_list", ref), rect);
     const Duration age = player_.time() - state_.fd(static_cast<Fd>(ref.id))->listedSince;
-    canvas_.hit(rect, Action::select(ref),
-                say("machine.ready_list.age", "fd{} has been ready for {}", ref.id, formatDuration(age)));
+    canvas_.hit(
+        rect, Action::select(ref),
+        empty ? say("machine.ready_list.writable",
+                    "fd{} has nothing to read. It is listed because it can be written to", ref.id)
+              : say("machine.ready_list.age", "fd{} has been ready for {}", ref.id, formatDuration(age)));
+    // With room for it, the only one says so in a word.
+    if (empty && list.size == 1)
+      write(row, {say("machine.ready_list.writable_brief", "writable"), "OUT", ""}, kNotePen);
   }
   if (shown < list.size) canvas_.text(row, moreText(list.size - shown), kCaptionPen);
 }
