@@ -63,7 +63,10 @@ struct alignas(64) M : ThreadContext {
   std::uint32_t nextWaiter = 0;  // see Lock
 
   std::vector<Readiness> polled;  // the buffer of its polls
-  FrameCache frames;
+  FrameCache ownFrames;
+  // In virtual time all Ms share the first one's, so that a frame is used again while the host still caches
+  // it.
+  FrameCache& frames;
 };
 
 }  // namespace gmpsim::rt

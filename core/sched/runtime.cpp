@@ -54,7 +54,8 @@ M::M(Runtime& runtime, MId itsId)
       rt(runtime),
       log(runtime.log),
       random(Random::derive(Random::derive(runtime.seed, "threads"), itsId)),
-      frames(runtime.frames) {}
+      ownFrames(runtime.frames),
+      frames(mode == Mode::Timed && itsId > 0 ? runtime.firstThread().ownFrames : ownFrames) {}
 
 std::uint32_t defaultProcs(const Policy& policy, std::uint32_t cpus, double quota) {
   if (!policy.quotaAware || quota <= 0) return cpus;
