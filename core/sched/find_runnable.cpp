@@ -217,7 +217,8 @@ class SearchPass {
 
   // 19. With no P the M has nowhere to steal to, so it only looks, and leaves the stealing to the next pass.
   Verdict recheckLocal() {
-    for (std::uint32_t id = 0, count = sched_.procs.peek(); id < count; ++id) {
+    const std::uint32_t count = sched_.procs.peek();
+    for (std::uint32_t id = rt_.census.nextQueued(0); id < count; id = rt_.census.nextQueued(id + 1)) {
       const P& p = rt_.ps[id];
       if (p.status.load(m_) == PStatus::Idle || p.queue.empty(m_)) continue;
       const Locked locked(m_, sched_.lock);

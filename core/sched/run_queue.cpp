@@ -18,10 +18,16 @@ void reportPut(M& m, const G& g, Queue to, MoveCause cause) {
 RunQueue::RunQueue(std::uint32_t capacity)
     : capacity_(capacity), mask_(std::bit_ceil(capacity) - 1), slots_(new Shared<G*>[mask_ + 1]) {}
 
+inline void RunQueue::publishTail(M& m, std::uint32_t tail, std::memory_order order) {
+  tail_.store(m, tail, order);
+  m.rt.census.noteQueued(m.pid);
+}
+
 void RunQueue::putNext(M& m, G& g, MoveCause cause) {
   if (!m.rt.policy.runnext) return put(m, g, cause);
   line_.take(m);
   G* kicked = next_.exchange(m, &g);
+  m.rt.census.noteQueued(m.pid);
   if (kicked != nullptr)
     m.emit(kicked->id, ev::QueueMove{Queue::Runnext, Queue::None, MoveCause::Kicked, m.pid});
   reportPut(m, g, Queue::Runnext, cause);
@@ -38,7 +44,7 @@ void RunQueue::put(M& m, G& g, MoveCause cause) {
       slot(tail).poke(&g);
       // Publishes the slot. It is a full fence because our caller reads nmspinning next, while a spinner
       // lowers nmspinning and then reads this: one of the two must see the other.
-      tail_.store(m, tail + 1);
+      publishTail(m, tail + 1, std::memory_order_seq_cst);
       return reportPut(m, g, Queue::Ring, cause);
     }
     const bool moved = overflow(m, g, head);
@@ -68,7 +74,7 @@ void RunQueue::putBatch(M& m, GList& list, Queue from, MoveCause cause) {
   const std::uint32_t first = tail_.peek();
   std::uint32_t tail = first;
   for (; !list.empty() && tail - head < capacity_; ++tail) slot(tail).poke(&list.popFront());
-  tail_.store(m, tail);
+  publishTail(m, tail, std::memory_order_seq_cst);
   if (m.log == nullptr) return;
   for (std::uint32_t i = first; i != tail; ++i) {
     m.emit(slot(i).peek()->id, ev::QueueMove{from, Queue::Ring, cause, kNoP});
@@ -115,7 +121,7 @@ G* RunQueue::stealFrom(M& m, P& victim, bool lastRound, ev::Steal search) {
       const Queue to = i + 1 < taken ? Queue::Ring : Queue::None;
       m.emit(slot(tail + i).peek()->id, ev::QueueMove{Queue::Ring, to, MoveCause::Steal, victim.id});
     }
-    if (taken > 1) tail_.store(m, tail + taken - 1, std::memory_order_release);
+    if (taken > 1) publishTail(m, tail + taken - 1, std::memory_order_release);
     return slot(tail + taken - 1).peek();
   }
 }

@@ -39,8 +39,11 @@ class RunQueue {
   G* stealFrom(M& m, P& victim, bool lastRound, ev::Steal search);
 
   [[nodiscard]] bool empty(ThreadContext& m) const;
+  // Only a hint, unless no other M can run.
+  [[nodiscard]] bool ringEmpty() const { return head_.peek() == tail_.peek(); }
 
  private:
+  void publishTail(M& m, std::uint32_t tail, std::memory_order order);
   bool overflow(M& m, G& g, std::uint32_t head);
   G* stealNext(M& m, P& victim, G& next, ev::Steal search);
   G* takeNextOf(M& m, PId owner, MoveCause cause);

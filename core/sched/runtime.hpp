@@ -26,8 +26,10 @@
 #include "core/config/hold.hpp"
 #include "core/gc/collector.hpp"
 #include "core/poll/poller.hpp"
+#include "core/sched/census.hpp"
 #include "core/sched/m.hpp"
 #include "core/sched/p.hpp"
+#include "core/sched/steal_order.hpp"
 #include "core/sched/task.hpp"
 
 namespace gmpsim::rt {
@@ -72,9 +74,9 @@ struct Sched {
   std::vector<M*> idleMs;         // a stack
   std::vector<M*> exitedMs;       // their threads are kept, to serve as the next new ones
   std::int64_t threads = 0;
-  Shared<bool> hasTemplateThread;       // see lockOsThread(); no lock
-  std::int64_t busyThreads = 0;         // neither parked, nor waiting for a locked G, nor sysmon
-  std::vector<std::uint32_t> coprimes;  // of `procs`; changes with it
+  Shared<bool> hasTemplateThread;  // see lockOsThread(); no lock
+  std::int64_t busyThreads = 0;    // neither parked, nor waiting for a locked G, nor sysmon
+  std::vector<Stride> strides;     // for `procs`; changes with it
 
   // What sysmon will find when it next works out the default GOMAXPROCS; 0 if the quota has never changed, or
   // if the program has chosen for itself. No lock.
@@ -132,6 +134,7 @@ struct Runtime {
   StableTable<P> ps;
   StableTable<G> gs;
   Sched sched;
+  Census census{world.threads.mode(), policy};
   Poller poller;
   Collector gc;
   Semaphore worldLock{1};  // worldsema

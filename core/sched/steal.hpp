@@ -1,9 +1,7 @@
 // Step 11 of findRunnable: a spinning M looks through the other Ps' queues and timers.
 //
 // Producers never balance the load; the idle do, so a busy program pays nothing for it. A thief takes half of
-// a ring, which spreads a burst over N Ps in about log N steals. It visits the Ps from a random start by a
-// random stride that is coprime with their number, which reaches each once and keeps thieves from following
-// each other.
+// a ring, which spreads a burst over N Ps in about log N steals. steal_order.hpp has the order of its visits.
 //
 // There are four rounds, as a little more searching is cheaper than sleeping and being woken. Only the last
 // takes what the victim would do better to keep: its due timers, which need its lock, and its runnext, which

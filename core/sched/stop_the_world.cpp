@@ -1,7 +1,6 @@
 #include "core/sched/stop_the_world.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "core/sched/syscall.hpp"
 #include "core/sched/sysmon.hpp"
@@ -49,6 +48,7 @@ void changeProcCount(M& m, std::uint32_t procs) {
   const std::uint32_t old = rt.sched.procs.peek();
   const auto startTick = old == 0 ? static_cast<std::uint32_t>(rt.policy.startTick) : 0;
   m.emit(kNoG, ev::Procs{procs, startTick});
+  rt.census.makeRoomFor(procs);
   for (std::uint32_t id = old; id < procs; ++id) {
     if (id == rt.ps.size())
       rt.ps.append(static_cast<PId>(id), static_cast<std::uint32_t>(rt.policy.ringSize));
@@ -56,10 +56,7 @@ void changeProcCount(M& m, std::uint32_t procs) {
   }
   if (old == 0) rt.ps[0].schedTick.poke(startTick);
   rt.sched.procs.store(m, procs);
-  rt.sched.coprimes.clear();
-  for (std::uint32_t stride = 1; stride <= procs; ++stride) {
-    if (std::gcd(stride, procs) == 1) rt.sched.coprimes.push_back(stride);
-  }
+  rt.sched.strides = stridesFor(procs);
 }
 
 }  // namespace

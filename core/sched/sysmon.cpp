@@ -124,7 +124,8 @@ void runSysmon(M& m) {
       nextLookAtQuota = now + kSecond;
     }
     bool retook = false;
-    for (std::uint32_t id = 0, count = rt.sched.procs.peek(); id < count; ++id)
+    const std::uint32_t count = rt.sched.procs.peek();
+    for (std::uint32_t id = rt.census.nextBusy(0); id < count; id = rt.census.nextBusy(id + 1))
       retook |= retake(m, rt.ps[id], now);
     idleRounds = retook ? 0 : idleRounds + 1;
     rt.gc.startPeriodicCycleIfDue(m, now);

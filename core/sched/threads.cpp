@@ -59,6 +59,7 @@ void setStatus(M& m, MStatus to) {
 void setStatus(M& m, P& p, PStatus to, PCause cause) {
   const PStatus from = p.status.peek();
   p.status.store(m, to, std::memory_order_release);
+  m.rt.census.noteStatus(p);
   m.emitFor(p.id, kNoG, ev::PState{from, to, cause});
 }
 

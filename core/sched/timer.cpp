@@ -17,8 +17,10 @@ void reportTimer(M& m, TimerOp op, const Timer& timer, const P& owner, Time when
                                                            owner.id, ofG ? 0 : timer.subject, when});
 }
 
-void publishEarliest(M& m, TimerHeap& heap) {
+void publishEarliest(M& m, P& p) {
+  TimerHeap& heap = p.timers;
   heap.earliest.store(m, heap.entries.empty() ? kForever : heap.entries.top().key);
+  m.rt.census.noteTimers(p);
 }
 
 // Returns the P whose heap holds the timer, with that heap locked, or null.
@@ -34,7 +36,7 @@ P* lockOwner(M& m, Timer& timer) {
 void removeTimer(M& m, P& owner, Timer& timer, TimerOp op, int round) {
   const Time when = owner.timers.entries.at(timer.place).key;
   owner.timers.entries.erase(timer.place);
-  publishEarliest(m, owner.timers);
+  publishEarliest(m, owner);
   reportTimer(m, op, timer, owner, when, round);
   timer.owner.store(m, nullptr, std::memory_order_release);  // pairs with the load in lockOwner()
 }
@@ -76,7 +78,7 @@ void armTimer(M& m, Timer& timer, TimerKind kind, Time when, std::uint32_t seque
   } else {
     heap.entries.push({when, &timer});
   }
-  publishEarliest(m, heap);
+  publishEarliest(m, *owner);
   reportTimer(m, TimerOp::Armed, timer, *owner, when);
   heap.lock.unlock(m);
   if (wake) wakeNetPoller(m, when);
@@ -118,8 +120,8 @@ void adoptTimers(M& m, P& from) {
     m.p->timers.entries.push(entry);
     reportTimer(m, TimerOp::Moved, *entry.timer, *m.p, entry.key);
   }
-  publishEarliest(m, m.p->timers);
-  publishEarliest(m, from.timers);
+  publishEarliest(m, *m.p);
+  publishEarliest(m, from);
 }
 
 // Without the policy, a busy P's timers wait for it; an idle P's would otherwise never fire.
@@ -128,6 +130,9 @@ bool mayStealTimers(M& m, const P& p) {
 }
 
 Time earliestTimer(M& m, bool onlyStealable) {
+  const Census& census = m.rt.census;
+  if (census.kept() && (onlyStealable || m.rt.policy.timerStealing))
+    return census.stealableTimers().earliest();
   Time earliest = kForever;
   for (std::uint32_t id = 0, count = m.rt.sched.procs.peek(); id < count; ++id) {
     const P& p = m.rt.ps[id];

@@ -8,6 +8,7 @@
 // This only decides. CpuScheduler moves the threads, and reports each change of a queue.
 #pragma once
 
+#include "core/base/index_set.hpp"
 #include "core/base/random.hpp"
 #include "sim/cpu/cpu.hpp"
 
@@ -42,8 +43,8 @@ class Balancer {
   [[nodiscard]] Thread* pullFromBusiest(const Cpu& idle, Time now) const;
 
   std::vector<Cpu>& cpus_;
-  CpuSet idle_;
-  CpuSet crowded_;  // those on which a thread waits
+  IndexSet idle_;
+  IndexSet crowded_;  // those on which a thread waits
   LoadAverage busyCpus_;
   Random random_;
   bool maybeCrowded_ = false;  // a CPU has been crowded since the last look
