@@ -201,7 +201,7 @@ void CpuScheduler::reschedule(Cpu& cpu, Time now) {
 
 void CpuScheduler::suspendCurrent(Cpu& cpu, Time now) {
   Thread& thread = *cpu.current;
-  const Time due = threadsDue_.dueOf(thread);
+  const Time due = thread.due;
   thread.owed = due == kForever ? kForever : due - cpu.accountedUntil;
   thread.state = Thread::State::Waiting;
   thread.lastRan = now;
@@ -243,7 +243,7 @@ Duration CpuScheduler::interrupt(Thread& thread, Time when) {
     return cut;
   }
   const Time stop = std::max(when, cpus_[thread.cpu].accountedUntil);
-  const Duration cut = std::max<Duration>(0, threadsDue_.dueOf(thread) - stop);
+  const Duration cut = std::max<Duration>(0, thread.due - stop);
   if (cut > 0) threadsDue_.plan(thread, stop);
   return cut;
 }

@@ -11,10 +11,10 @@ void CpuScheduler::planKernel(Cpu& cpu, Time now) {
   Time when = cpu.rescheduleAt;
   if (ticks) when = std::min(when, lastTick(std::max(now, cpu.accountedUntil)) + tick_);
   // A tick that is due at this very moment has not been taken yet.
-  if (ticks && cpu.planned()) when = std::min(when, cpusDue_.dueOf(cpu));
+  if (ticks && cpu.planned()) when = std::min(when, cpu.due);
   if (when == kForever) {
     if (cpu.planned()) cpusDue_.remove(cpu);
-  } else if (!cpu.planned() || when != cpusDue_.dueOf(cpu)) {
+  } else if (!cpu.planned() || when != cpu.due) {
     cpusDue_.plan(cpu, when);
   }
   kernelDue_ = cpusDue_.empty() ? quota_.nextDue() : std::min(quota_.nextDue(), cpusDue_.firstDue());
