@@ -9,6 +9,14 @@ pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 gmpsim_library(gmpsim_formats base/*.cpp config/*.cpp json/*.cpp trace/*.cpp)
 target_link_libraries(gmpsim_formats PUBLIC fmt::fmt Threads::Threads
                       PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PkgConfig::ZSTD PkgConfig::XXHASH)
+# Some builds of xxHash for x86 can choose their instructions as they run, which makes digests faster.
+include(CheckCXXSymbolExists)
+set(CMAKE_REQUIRED_LIBRARIES PkgConfig::XXHASH)
+check_cxx_symbol_exists(XXH3_64bits_update_dispatch xxh_x86dispatch.h GMPSIM_XXHASH_DISPATCH)
+unset(CMAKE_REQUIRED_LIBRARIES)
+if(GMPSIM_XXHASH_DISPATCH)
+  set_source_files_properties(trace/digest.cpp PROPERTIES COMPILE_DEFINITIONS GMPSIM_XXHASH_DISPATCH)
+endif()
 
 # Reading traces, which the installed library does without.
 if(GMPSIM_PROGRAMS)

@@ -3,6 +3,9 @@
 #define XXH_STATIC_LINKING_ONLY  // for the size of XXH3_state_t
 #include <fmt/core.h>
 #include <xxhash.h>
+#ifdef GMPSIM_XXHASH_DISPATCH
+#include <xxh_x86dispatch.h>  // the same functions, with the widest instructions that the CPU has
+#endif
 
 #include <bit>
 
@@ -21,7 +24,14 @@ struct Digest::State {
   }
 };
 
-Digest::Digest() : state_(std::make_unique<State>()) {}
+Digest::Digest() : state_(std::make_unique<State>()) {
+  // xxHash chooses its instructions at the first call, with no lock, so one thread makes that call.
+  [[maybe_unused]] static const bool chosen = [&] {
+    XXH3_64bits_reset(&state_->hash);
+    state_->add(std::uint64_t{0});
+    return true;
+  }();
+}
 Digest::~Digest() = default;
 
 void Digest::begin(const TraceHeader& header) {
