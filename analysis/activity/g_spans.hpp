@@ -27,15 +27,11 @@
 
 namespace gmpsim {
 
-struct GSpan {
+// What a goroutine is doing, and since when. A reader that needs no more can ask for these in place of
+// GSpans, and so halve its memory.
+struct BriefGSpan {
   Time from = 0;
-  GId g = kNoG;
-  NameId name = 0;    // of the goroutine
-  NameId stack = 0;   // at which the span began, if the trace has one
-  NameId object = 0;  // the channel or mutex of a wait
-  // If it is runnable: the goroutine that started it or ended its wait, if one did, and where that was.
-  GId waker = kNoG;
-  NameId wakerStack = 0;
+  NameId name = 0;  // of the goroutine
   Activity activity = Activity::None;
   GStatus status = GStatus::Dead;
   GRole role = GRole::User;
@@ -43,15 +39,24 @@ struct GSpan {
   Call call = Call::Unknown;                // likewise
   bool worksForGc = false;                  // as `gcRole`; an assist may park and stay one
   GcRole gcRole = GcRole::Dedicated;
-  bool inferred = false;
-  bool isFirst = false;  // it begins with the `go` statement
 };
 
-template <class Notes>
+struct GSpan : BriefGSpan {
+  bool inferred = false;
+  bool isFirst = false;  // it begins with the `go` statement
+  GId g = kNoG;
+  NameId stack = 0;   // at which the span began, if the trace has one
+  NameId object = 0;  // the channel or mutex of a wait
+  // If it is runnable: the goroutine that started it or ended its wait, if one did, and where that was.
+  GId waker = kNoG;
+  NameId wakerStack = 0;
+};
+
+template <class Notes, class Span = GSpan>
 class GSpanStream {
  public:
   struct Goroutine {
-    GSpan span;  // the open one
+    [[no_unique_address]] Span span;  // the open one; the notes may lie in its padding
     Notes notes{};
   };
 
@@ -64,10 +69,10 @@ class GSpanStream {
   template <class Fields, class Reader>
   void take(const Event& event, const Fields& fields, Reader& reader) {
     if constexpr (std::is_same_v<Fields, ev::GStack>) {
-      addStack(event, fields, reader);
-    } else if constexpr (requires(GSpan & span) { refine(span, fields); }) {
+      if constexpr (kDetailed) addStack(event, fields, reader);
+    } else if constexpr (requires(Span & span) { refine(span, fields); }) {
       refineOpenSpan(event, fields, reader);
-    } else if constexpr (requires(GSpan & span) { enter(span, fields); }) {
+    } else if constexpr (requires(Span & span) { enter(span, fields); }) {
       if (event.g != kNoG) change(event, fields, reader);
     }
   }
@@ -95,63 +100,67 @@ class GSpanStream {
   }
 
  private:
-  static void enter(GSpan& span, const ev::GCreate& create) {
+  static constexpr bool kDetailed = std::is_same_v<Span, GSpan>;
+
+  static void enter(Span& span, const ev::GCreate& create) {
     span.status = GStatus::Runnable;
     span.role = create.role;
     span.name = create.name;
-    span.waker = create.parent;
+    if constexpr (kDetailed) span.waker = create.parent;
   }
-  static void enter(GSpan& span, const ev::GExisting& existing) {
+  static void enter(Span& span, const ev::GExisting& existing) {
     span.status = existing.status > GStatus::Syscall ? GStatus::Dead : existing.status;
     span.role = existing.role;
     span.name = existing.name;
   }
-  static void enter(GSpan& span, const ev::GRun& /*run*/) { span.status = GStatus::Running; }
-  static void enter(GSpan& span, const ev::GYield& /*yield*/) { span.status = GStatus::Runnable; }
-  static void enter(GSpan& span, const ev::GPark& park) {
+  static void enter(Span& span, const ev::GRun& /*run*/) { span.status = GStatus::Running; }
+  static void enter(Span& span, const ev::GYield& /*yield*/) { span.status = GStatus::Runnable; }
+  static void enter(Span& span, const ev::GPark& park) {
     span.status = GStatus::Waiting;
     span.reason = park.reason;
-    span.object = park.name;
+    if constexpr (kDetailed) span.object = park.name;
   }
-  static void enter(GSpan& span, const ev::GReady& ready) {
+  static void enter(Span& span, const ev::GReady& ready) {
     span.status = GStatus::Runnable;
-    span.waker = ready.by;
+    if constexpr (kDetailed) span.waker = ready.by;
   }
-  static void enter(GSpan& span, const ev::GSyscall& call) {
+  static void enter(Span& span, const ev::GSyscall& call) {
     span.status = GStatus::Syscall;
     span.call = call.call;
   }
-  static void enter(GSpan& span, const ev::GSysret& /*result*/) { span.status = GStatus::Running; }
-  static void enter(GSpan& span, const ev::GExit& /*exit*/) { span.status = GStatus::Dead; }
+  static void enter(Span& span, const ev::GSysret& /*result*/) { span.status = GStatus::Running; }
+  static void enter(Span& span, const ev::GExit& /*exit*/) { span.status = GStatus::Dead; }
 
   // These change what a goroutine does, and not its status. Each says whether a new span begins with it.
-  static bool refine(GSpan& span, const ev::GcWork& work) {
+  static bool refine(Span& span, const ev::GcWork& work) {
     if (work.role > GcRole::Sweep) return false;
     span.worksForGc = work.begin;
     span.gcRole = work.role;
     return span.status == GStatus::Running;
   }
-  static bool refine(GSpan& span, const ev::GNamed& named) {
+  static bool refine(Span& span, const ev::GNamed& named) {
     span.role = named.role;
     span.name = named.name;
     return span.status == GStatus::Running;
   }
-  static bool refine(GSpan& span, const ev::GWaiting& waiting) {
+  static bool refine(Span& span, const ev::GWaiting& waiting) {
     if (span.status == GStatus::Waiting) span.reason = waiting.reason;
     return span.status == GStatus::Waiting;
   }
 
-  static void restart(GSpan& span, const Event& event) {
+  static void restart(Span& span, const Event& event) {
     span.from = event.t;
-    span.g = event.g;
-    span.stack = 0;
-    span.object = 0;
-    span.waker = kNoG;
-    span.wakerStack = 0;
-    span.inferred = event.inferred();
-    span.isFirst = event.is<ev::GCreate>();
+    if constexpr (kDetailed) {
+      span.g = event.g;
+      span.stack = 0;
+      span.object = 0;
+      span.waker = kNoG;
+      span.wakerStack = 0;
+      span.inferred = event.inferred();
+      span.isFirst = event.is<ev::GCreate>();
+    }
   }
-  static void classify(GSpan& span) {
+  static void classify(Span& span) {
     span.activity = activityOf(span.status, span.reason, span.role, span.worksForGc);
   }
 
@@ -171,7 +180,7 @@ class GSpanStream {
   void refineOpenSpan(const Event& event, const Fields& fields, Reader& reader) {
     Goroutine* g = find(event.g);
     if (g == nullptr) return;
-    GSpan refined = g->span;
+    Span refined = g->span;
     const bool begins = refine(refined, fields);
     if (begins) {
       reader.endSpan(event, g->span, g->notes);

@@ -117,11 +117,11 @@ class Summarizer::State {
   struct Notes {
     bool counted = false;  // among the user's goroutines
   };
-  void endSpan(const Event& event, const GSpan& span, Notes& /*notes*/) {
+  void endSpan(const Event& event, const BriefGSpan& span, Notes& /*notes*/) {
     if (span.status == GStatus::Runnable) summary.goroutines.runnableWait.add(event.t - span.from);
     if (span.worksForGc) addGcWork(span, event.t);
   }
-  void beginSpan(const Event& /*event*/, const GSpan& span, Notes& notes) {
+  void beginSpan(const Event& /*event*/, const BriefGSpan& span, Notes& notes) {
     const bool counts = span.role == GRole::User && span.status != GStatus::Dead;
     if (counts == notes.counted) return;
     summary.goroutines.alive += int{counts} - int{notes.counted};
@@ -153,7 +153,7 @@ class Summarizer::State {
   // What is under way at the end is often the very thing that went wrong.
   void addUnfinished(Time now) {
     for (const Work& work : work_->unfinished(now)) add(work);
-    goroutines_.forEachOpen([&](const GSpan& span, const Notes& /*notes*/) {
+    goroutines_.forEachOpen([&](const BriefGSpan& span, const Notes& /*notes*/) {
       if (span.status == GStatus::Runnable) summary.goroutines.runnableWait.addUnfinished(now - span.from);
       if (span.worksForGc) addGcWork(span, now);
     });
@@ -288,7 +288,7 @@ class Summarizer::State {
   void on(const Event& /*event*/, const ev::Heap& heap) { heap_.add(heap); }
   void on(const Event& event, const ev::Memory& memory) { heap_.add(event.t, memory); }
   void on(const Event& event, const ev::GcLimiter& limiter) { heap_.add(event.t, limiter); }
-  void addGcWork(const GSpan& span, Time until) {
+  void addGcWork(const BriefGSpan& span, Time until) {
     if (span.activity != Activity::GcWork) return;
     Duration& used = summary.gc.cpu[span.gcRole];
     used = std::min(used + (until - span.from), kForever / 2);
@@ -325,7 +325,7 @@ class Summarizer::State {
   Digest digest_;
   HeapMeter heap_;
   PollerMeter poller_;
-  GSpanStream<Notes> goroutines_;
+  GSpanStream<Notes, BriefGSpan> goroutines_;
   std::optional<WorkStream> work_;
   std::vector<bool> measuresLateness_;  // by client group
   IdMap<Durations> spans_;              // by label

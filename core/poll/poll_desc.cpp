@@ -6,11 +6,9 @@
 
 namespace gmpsim::rt {
 
-PollDesc::PollDesc(std::uint32_t index) : index_(index) {
-  for (Side& each : sides_) each.timer.subject = index;
-}
-
-void PollDesc::report(M& m, Direction direction, std::uint32_t from, std::uint32_t to, WordCause cause) {
+// Inlined, most of the event is constant.
+[[gnu::always_inline]] inline void PollDesc::report(M& m, Direction direction, std::uint32_t from,
+                                                    std::uint32_t to, WordCause cause) {
   if (m.log == nullptr) return;
   const auto shown = [](std::uint32_t word) { return static_cast<Word>(std::min(word, kWait + 1)); };
   const bool nobody = cause == WordCause::Open || (cause == WordCause::Io && from == kNil);
@@ -23,18 +21,20 @@ std::uint64_t PollDesc::open(M& m, Fd fd, SocketRole role) {
   const Locked locked(m, lock_);
   const bool reused = fd_.peek() != kNoFd;
   fd_.poke(fd);
-  closing_ = false;
   const std::uint32_t sequence = std::max(sequence_.peek(), 1U);
   sequence_.poke(sequence);
   info_.store(m, 0);
   m.emit(m.curg->id, ev::PdOpen{fd, index_, sequence, role, reused});
+  if (Deadlines* const both = deadlinesIfAny()) {
+    for (Deadline& each : *both) {
+      each.asked = kNoDeadline;
+      each.limit = kForever;
+      each.when = kNoDeadline;
+      ++each.sequence;
+    }
+  }
   for (const Direction direction : {Direction::Read, Direction::Write}) {
-    Side& each = side(direction);
-    each.asked = kNoDeadline;
-    each.limit = kForever;
-    each.deadline = kNoDeadline;
-    ++each.sequence;
-    const std::uint32_t old = each.word.exchange(m, kNil);
+    const std::uint32_t old = side(direction).word.exchange(m, kNil);
     if (old != kNil) report(m, direction, old, kNil, WordCause::Open);
   }
   return token();
@@ -42,12 +42,13 @@ std::uint64_t PollDesc::open(M& m, Fd fd, SocketRole role) {
 
 void PollDesc::evict(M& m) {
   lock_.lock(m);
-  GMPSIM_CHECK(!closing_, "a pollDesc is evicted twice");
-  closing_ = true;
-  publish(m);
+  GMPSIM_CHECK(!closing(), "a pollDesc is evicted twice");
+  publish(m, true);
   m.emit(m.curg->id, ev::PdEvict{fd_.peek(), index_});
-  for (const Direction direction : {Direction::Read, Direction::Write})
-    updateTimer(m, direction, false, true);
+  if (deadlinesIfAny() != nullptr) {
+    for (const Direction direction : {Direction::Read, Direction::Write})
+      updateTimer(m, direction, false, true);
+  }
   unlockAndWake(m, true, true, WordCause::Close);
 }
 
@@ -58,9 +59,10 @@ void PollDesc::retire(M& m) {
   m.emit(m.curg->id, ev::PdFree{fd_.peek(), index_, sequence});
 }
 
-void PollDesc::publish(M& m) {
-  const std::uint32_t bits = (closing_ ? kClosing : 0) | (sides_[0].deadline < 0 ? kReadExpired : 0) |
-                             (sides_[1].deadline < 0 ? kWriteExpired : 0);
+void PollDesc::publish(M& m, bool closes) {
+  std::uint32_t bits = closes || closing() ? kClosing : 0;
+  if (const Deadlines* both = deadlinesIfAny())
+    bits |= ((*both)[0].when < 0 ? kReadExpired : 0) | ((*both)[1].when < 0 ? kWriteExpired : 0);
   for (;;) {  // the poller changes the error bit without the lock
     const std::uint32_t old = info_.load(m);
     if (info_.compareAndSwap(m, old, (old & kEventError) | bits)) return;
@@ -161,14 +163,28 @@ void PollDesc::deliver(M& m, const Readiness& event, GList& woken) {
   if (event.writable) wake(Direction::Write);
 }
 
+PollDesc::Deadlines& PollDesc::deadlines(M& m) {
+  if (Deadlines* const both = deadlinesIfAny()) return *both;
+  auto& made = m.frames.create<Deadlines>();
+  for (Deadline& each : made) each.timer.subject = index_;
+  deadlines_.store(&made, std::memory_order_release);  // for hasTimer(), which has no lock
+  return made;
+}
+
+bool PollDesc::hasTimer() const {
+  const Deadlines* both = deadlines_.load(std::memory_order_acquire);
+  const auto pending = [](const Deadline& each) { return each.timer.owner.peek() != nullptr; };
+  return both != nullptr && std::any_of(both->begin(), both->end(), pending);
+}
+
 // A timer that has fired still counts as armed.
 void PollDesc::updateTimer(M& m, Direction direction, bool wanted, bool changed) {
-  Side& each = side(direction);
+  Deadline& each = deadlines(m)[numberOf(direction)];
   if (each.armed && !changed) return;
   if (each.armed) ++each.sequence;
   if (wanted) {
     const TimerKind kind = direction == Direction::Read ? TimerKind::ReadDeadline : TimerKind::WriteDeadline;
-    armTimer(m, each.timer, kind, each.deadline, each.sequence);
+    armTimer(m, each.timer, kind, each.when, each.sequence);
   } else if (each.armed) {
     stopTimer(m, each.timer);
   }
@@ -177,68 +193,72 @@ void PollDesc::updateTimer(M& m, Direction direction, bool wanted, bool changed)
 
 void PollDesc::setDeadline(M& m, Duration delay, Direction direction) {
   lock_.lock(m);
-  if (closing_) return lock_.unlock(m);
+  if (closing()) return lock_.unlock(m);
   const Time now = m.now();
   const Time when = delay >= kForever ? kNoDeadline : (delay > 0 ? after(now, delay) : kExpired);
-  if (direction != Direction::Write) sides_[0].asked = when;
-  if (direction != Direction::Read) sides_[1].asked = when;
+  if (direction != Direction::Write) deadlines(m)[0].asked = when;
+  if (direction != Direction::Read) deadlines(m)[1].asked = when;
   unlockWithDeadlines(m, direction, now);
 }
 
 void PollDesc::limit(M& m, Time until, Direction direction) {
   lock_.lock(m);
-  if (closing_) return lock_.unlock(m);
-  side(direction).limit = until;
+  if (closing()) return lock_.unlock(m);
+  deadlines(m)[numberOf(direction)].limit = until;
   unlockWithDeadlines(m, direction, m.now());
 }
 
 // Puts into effect what has been asked for that direction.
 void PollDesc::unlockWithDeadlines(M& m, Direction direction, Time now) {
-  const auto earlierOf = [&](const Side& each) {
+  Deadlines& both = deadlines(m);
+  const auto earlierOf = [&](const Deadline& each) {
     if (each.asked == kNoDeadline && each.limit == kForever) return kNoDeadline;
     const Time when = each.asked == kNoDeadline ? each.limit : std::min(each.asked, each.limit);
     return when <= now ? kExpired : when;
   };
   const auto reportDeadline = [&](Direction which) {
-    const Time when = side(which).deadline;
+    const Time when = both[numberOf(which)].when;
     const DeadlineOp op =
         when == kNoDeadline ? DeadlineOp::Cleared : (when > 0 ? DeadlineOp::Set : DeadlineOp::Expired);
     m.emit(m.curg->id, ev::PdDeadline{fd_.peek(), index_, which, op, when == kExpired ? m.clock : when});
   };
-  auto& [read, write] = sides_;
-  const Time oldRead = read.deadline;
-  const Time oldWrite = write.deadline;
-  const bool sharedBefore = sharesTimer();
-  if (direction != Direction::Write) read.deadline = earlierOf(read);
-  if (direction != Direction::Read) write.deadline = earlierOf(write);
+  auto& [read, write] = both;
+  const Time oldRead = read.when;
+  const Time oldWrite = write.when;
+  const bool sharedBefore = shareTimer(both);
+  if (direction != Direction::Write) read.when = earlierOf(read);
+  if (direction != Direction::Read) write.when = earlierOf(write);
   publish(m);
-  if (direction == Direction::Both && read.deadline != write.deadline) {
+  if (direction == Direction::Both && read.when != write.when) {
     reportDeadline(Direction::Read);
     reportDeadline(Direction::Write);
   } else {
     reportDeadline(direction);
   }
-  const bool shared = sharesTimer();
-  updateTimer(m, Direction::Read, read.deadline > 0, read.deadline != oldRead || shared != sharedBefore);
-  updateTimer(m, Direction::Write, write.deadline > 0 && !shared,
-              write.deadline != oldWrite || shared != sharedBefore);
-  unlockAndWake(m, read.deadline < 0, write.deadline < 0, WordCause::Deadline);
+  const bool shared = shareTimer(both);
+  updateTimer(m, Direction::Read, read.when > 0, read.when != oldRead || shared != sharedBefore);
+  updateTimer(m, Direction::Write, write.when > 0 && !shared,
+              write.when != oldWrite || shared != sharedBefore);
+  unlockAndWake(m, read.when < 0, write.when < 0, WordCause::Deadline);
 }
 
 Time PollDesc::deadline(M& m, Direction direction) {
   const Locked locked(m, lock_);
-  return side(direction).deadline == kNoDeadline ? kForever : side(direction).deadline;
+  const Deadlines* both = deadlinesIfAny();
+  const Time when = both != nullptr ? (*both)[numberOf(direction)].when : kNoDeadline;
+  return when == kNoDeadline ? kForever : when;
 }
 
 void PollDesc::expire(M& m, Direction direction, std::uint32_t sequence) {
   lock_.lock(m);
-  if (sequence != side(direction).sequence) return lock_.unlock(m);
-  const Time when = side(direction).deadline;
-  if (sharesTimer()) direction = Direction::Both;
+  Deadlines& both = deadlines(m);
+  if (sequence != both[numberOf(direction)].sequence) return lock_.unlock(m);
+  const Time when = both[numberOf(direction)].when;
+  if (shareTimer(both)) direction = Direction::Both;
   const bool reader = direction != Direction::Write;
   const bool writer = direction != Direction::Read;
-  if (reader) sides_[0].deadline = kExpired;
-  if (writer) sides_[1].deadline = kExpired;
+  if (reader) both[0].when = kExpired;
+  if (writer) both[1].when = kExpired;
   publish(m);
   m.emit(kNoG, ev::PdDeadline{fd_.peek(), index_, direction, DeadlineOp::Expired, when});
   unlockAndWake(m, reader, writer, WordCause::Deadline);

@@ -18,6 +18,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 
 #include "core/sched/g.hpp"
 #include "core/sched/world.hpp"
@@ -26,7 +27,7 @@ namespace gmpsim::rt {
 
 class PollDesc {
  public:
-  explicit PollDesc(std::uint32_t index);
+  explicit PollDesc(std::uint32_t index) : index_(index) {}
 
   // Returns the token to register with the back end: its index, tagged with its fdseq.
   std::uint64_t open(M& m, Fd fd, SocketRole role);
@@ -62,9 +63,7 @@ class PollDesc {
   // The earlier of the two, or kForever.
   [[nodiscard]] Time deadline(M& m, Direction direction);
   void expire(M& m, Direction direction, std::uint32_t sequence);
-  [[nodiscard]] bool hasTimer() const {
-    return sides_[0].timer.owner.peek() != nullptr || sides_[1].timer.owner.peek() != nullptr;
-  }
+  [[nodiscard]] bool hasTimer() const;
 
   PollDesc* nextFree = nullptr;  // the pollCache's lock
 
@@ -76,21 +75,27 @@ class PollDesc {
   struct Side {
     Shared<std::uint32_t> word;
     Shared<GId> waiter;  // for the trace
-    // The rest need the lock.
+  };
+  // Needs the lock.
+  struct Deadline {
     Time asked = kNoDeadline;  // by setDeadline()
     Time limit = kForever;
-    Time deadline = kNoDeadline;  // the earlier of those
-    std::uint32_t sequence = 0;   // a timer that carries another is stale
+    Time when = kNoDeadline;     // the earlier of those
+    std::uint32_t sequence = 0;  // a timer that carries another is stale
     bool armed = false;
     Timer timer;
   };
+  using Deadlines = std::array<Deadline, 2>;
 
-  Side& side(Direction direction) { return sides_[direction == Direction::Write ? 1 : 0]; }
-  [[nodiscard]] bool sharesTimer() const {
-    return sides_[0].deadline > 0 && sides_[0].deadline == sides_[1].deadline;
-  }
+  static std::size_t numberOf(Direction direction) { return direction == Direction::Write ? 1 : 0; }
+  Side& side(Direction direction) { return sides_[numberOf(direction)]; }
+  // These three need the lock. The first makes them, if this is their first use.
+  Deadlines& deadlines(M& m);
+  [[nodiscard]] Deadlines* deadlinesIfAny() const { return deadlines_.load(std::memory_order_relaxed); }
+  [[nodiscard]] bool closing() const { return (info_.peek() & kClosing) != 0; }
+  static bool shareTimer(const Deadlines& both) { return both[0].when > 0 && both[0].when == both[1].when; }
   void report(M& m, Direction direction, std::uint32_t from, std::uint32_t to, WordCause cause);
-  void publish(M& m);
+  void publish(M& m, bool closes = false);
   G* unblock(M& m, Direction direction, WordCause cause);
   void unlockAndWake(M& m, bool reader, bool writer, WordCause cause);
   void unlockWithDeadlines(M& m, Direction direction, Time now);
@@ -101,8 +106,10 @@ class PollDesc {
   Shared<std::uint32_t> sequence_;  // fdseq
   Shared<Fd> fd_{kNoFd};
   const std::uint32_t index_;
-  bool closing_ = false;
   std::array<Side, 2> sides_;
+  // They are larger than all the rest, and many sockets never have one. They lie in the frame pool and are
+  // never freed, as a stale timer may still fire.
+  std::atomic<Deadlines*> deadlines_{nullptr};
 };
 
 }  // namespace gmpsim::rt

@@ -6,21 +6,23 @@ namespace gmpsim::rt {
 
 // The first waiter follows the last, so the front and the back of the ring are one place.
 void Semaphore::enqueue(G& g, bool atFront) {
-  if (last_ == nullptr) {
+  if (last_ == kNobody) {
     g.next = &g;
-    last_ = &g;
+    last_ = g.slot;
     return;
   }
-  g.next = last_->next;
-  last_->next = &g;
-  if (!atFront) last_ = &g;
+  G& last = g.m->rt.gs[last_];
+  g.next = last.next;
+  last.next = &g;
+  if (!atFront) last_ = g.slot;
 }
 
-G* Semaphore::dequeue() {
-  if (last_ == nullptr) return nullptr;
-  G* first = last_->next;
-  last_->next = first->next;
-  if (first == last_) last_ = nullptr;
+G* Semaphore::dequeue(M& m) {
+  if (last_ == kNobody) return nullptr;
+  G& last = m.rt.gs[last_];
+  G* first = last.next;
+  last.next = first->next;
+  if (first == &last) last_ = kNobody;
   return first;
 }
 
@@ -40,7 +42,7 @@ Task<> Semaphore::acquire(G& g, WaitReason reason, NameId name, Fd fd, bool atFr
 
 bool Semaphore::release(M& m, ReadyCause cause, bool handoff) {
   lock_.lock(m);
-  G* waiter = dequeue();
+  G* waiter = dequeue(m);
   const bool handedOver = handoff && waiter != nullptr;
   if (!handedOver) ++tokens_;
   lock_.unlock(m);

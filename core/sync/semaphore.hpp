@@ -16,12 +16,15 @@ class Semaphore {
   bool release(M& m, ReadyCause cause, bool handoff = false);
 
  private:
+  static constexpr std::uint32_t kNobody = 0xffffffff;
+
   void enqueue(G& g, bool atFront);
-  G* dequeue();
+  G* dequeue(M& m);
 
   Lock lock_;
   std::uint32_t tokens_;
-  G* last_ = nullptr;  // of a ring of waiters: smaller than a GList, and every socket has three
+  // The slot of the last in a ring of waiters. That is smaller than a GList, and every socket has three.
+  std::uint32_t last_ = kNobody;
 };
 
 }  // namespace gmpsim::rt

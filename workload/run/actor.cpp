@@ -9,44 +9,66 @@ Actor::Actor(G& g, Interpreter& interpreter, const Origin& origin)
     : g_(g),
       interpreter_(interpreter),
       scenario_(interpreter.scenario_),
-      origin_(origin),
+      origin_{origin.id,       origin.context.connection,
+              origin.siblings, origin.answers,
+              origin.stack,    origin.program,
+              origin.index,    origin.place,
+              origin.serves,   origin.isJob},
       random_(Random::derive(scenario_.seed, origin.id)),
       context_(origin.context),
-      blocks_(createArray<Block>(*g.m, scenario_.programs[origin.program].depth).data()),
-      pc_(scenario_.programs[origin.program].entry) {
-  if (origin.isJob) return;
-  g.m->emit(g.id, ev::Actor{origin.serves, origin.serves ? origin.place : 0, origin.serves ? 0 : origin.place,
-                            origin.id});
-  g.m->rt.gc.changeStacks(*g.m, stackOf(origin.stack));
+      pc_(scenario_.programs[origin.program].entry) {}
+
+Task<> Actor::run(G& g, Interpreter& interpreter, const Origin& origin) {
+  return live(g, Actor(g, interpreter, origin));
 }
 
-Task<> Actor::run(G& g, Interpreter& interpreter, Origin origin) {
-  Actor actor(g, interpreter, origin);
-  IoError error = IoError::None;
-  Pc last = 0;
-  while (error == IoError::None) {
-    last = actor.pc_;
-    const Instruction& instruction = actor.scenario_.code[last];
+// Every goroutine holds one of these frames, and g++ gives each variable and each awaited value a place in
+// it. So whatever is rare has a function of its own.
+Task<> Actor::live(G& g, Actor actor) {
+  actor.announce();
+  for (;;) {
+    const Pc at = actor.pc_;
     if (actor.replyOpen_) actor.endReplyIfWritten();
     // Go checks for preemption at each function call, and a step stands for one.
     co_await obeyPreemption(g);
-    if (instruction.is<step::Return>()) break;
-    auto result = co_await actor.begin(instruction);
-    if (result.error == IoError::Deadline && actor.timedOut()) result.error = IoError::Timeout;
-    actor.record(instruction, result);
-    if (result.error == IoError::None) continue;
-    if (instruction.onError != 0) {
-      actor.pc_ = instruction.onError;
-    } else {
-      const auto unhandled = co_await actor.unwind(g, result.error);
-      error = unhandled;
+    IoError error = IoError::None;
+    if (!actor.scenario_.code[at].is<step::Return>()) {
+      auto result = co_await actor.begin(actor.scenario_.code[at]);
+      if (result.error == IoError::Deadline && actor.timedOut()) result.error = IoError::Timeout;
+      actor.record(actor.scenario_.code[at], result);
+      if (result.error == IoError::None) continue;
+      error = result.error;
     }
+    const auto ended = co_await actor.recoverOrEnd(g, at, error);
+    if (ended) co_return;
   }
-  if (origin.serves) {
-    co_await actor.context_.connection->value.socket.close(g);
+}
+
+void Actor::announce() {
+  M& m = *g_.m;
+  blocks_ = createArray<Block>(m, scenario_.programs[origin_.program].depth).data();
+  if (origin_.isJob) return;
+  m.emit(g_.id, ev::Actor{origin_.serves, origin_.serves ? origin_.place : 0,
+                          origin_.serves ? 0 : origin_.place, origin_.id});
+  m.rt.gc.changeStacks(m, stackOf(origin_.stack));
+}
+
+Task<bool> Actor::recoverOrEnd(G& g, Pc at, IoError error) {
+  if (error != IoError::None) {
+    if (scenario_.code[at].onError != 0) {
+      pc_ = scenario_.code[at].onError;
+      co_return false;
+    }
+    const auto unhandled = co_await unwind(g, error);
+    if (unhandled == IoError::None) co_return false;
+    error = unhandled;
   }
-  g.m->emit(g.id, ev::Step{Op::Return, error, last});
-  actor.release(error);
+  if (origin_.serves) {
+    co_await context_.connection->value.socket.close(g);
+  }
+  g.m->emit(g.id, ev::Step{Op::Return, error, at});
+  release(error);
+  co_return true;
 }
 
 Task<IoError> Actor::unwind(G& g, IoError error) {

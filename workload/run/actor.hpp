@@ -37,7 +37,7 @@ struct Origin {
 
 class Actor {
  public:
-  static Task<> run(G& g, Interpreter& interpreter, Origin origin);
+  static Task<> run(G& g, Interpreter& interpreter, const Origin& origin);
 
  private:
   // A step whose "do" is being run.
@@ -54,9 +54,27 @@ class Actor {
     };
   };
 
+  // What it keeps of its Origin. The context is left out, as it has that already.
+  struct KeptOrigin {
+    std::uint64_t id;
+    RefCounted<Connection>* connection;
+    RefCounted<WaitGroup>* siblings;
+    RefCounted<Answers>* answers;
+    std::int64_t stack;
+    std::uint32_t program;
+    std::uint32_t index;
+    std::uint32_t place;
+    bool serves;
+    bool isJob;
+  };
+
   Actor(G& g, Interpreter& interpreter, const Origin& origin);
 
   // actor.cpp
+  static Task<> live(G& g, Actor actor);
+  void announce();
+  // After the step at `at` has failed, or is the return. Gives whether the actor has ended.
+  Task<bool> recoverOrEnd(G& g, Pc at, IoError error);
   // Puts the outcome of the step in the trace.
   void record(const Instruction& instruction, IoResult result);
   // Takes the error out through the open blocks. Gives it back if none has dealt with it.
@@ -95,7 +113,7 @@ class Actor {
   G& g_;
   Interpreter& interpreter_;
   const Scenario& scenario_;
-  const Origin& origin_;
+  const KeptOrigin origin_;
   Random random_;
   Context context_;
   RefCounted<WaitGroup>* children_ = nullptr;

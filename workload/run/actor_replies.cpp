@@ -59,7 +59,7 @@ void Actor::followRequest(const ChannelOp& op) {
 // Whether more follows a write may hang on a later `choose` or `select`. The reply then ends once the
 // goroutine has decided, as a chunked one does.
 void Actor::endReplyIfWritten() {
-  if (context_.connection != origin_.context.connection || mayWriteAgain()) return;
+  if (context_.connection != origin_.connection || mayWriteAgain()) return;
   replyOpen_ = false;
   report(ServerReport::Kind::EndsReply, true);
 }

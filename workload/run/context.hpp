@@ -14,16 +14,16 @@ namespace gmpsim::rt {
 
 // A socket, and if it is a client's, what the client is told of it.
 struct Connection {
-  Socket socket;
-  Framing framing = Framing::Known;  // so nothing is reported of a dialled one
-  bool streams = false;
+  [[no_unique_address]] Socket socket;
   std::uint32_t client = 0;
-  std::uint32_t visit = 0;
   // They are not the program's own variables, so they are not Shared: using them is no step of a schedule.
   std::atomic<std::int64_t> read{0};
   std::atomic<std::int64_t> written{0};
+  std::uint32_t visit = 0;
   std::atomic<bool> readFailed{false};
   std::atomic<bool> spoiled{false};  // by an error or a close, so no pool may keep it
+  Framing framing = Framing::Known;  // so nothing is reported of a dialled one
+  bool streams = false;
 };
 
 // A `task` step. It is over when its block, and every goroutine, job and task begun inside it, has let go of

@@ -21,7 +21,7 @@ struct RefCounted {
     if (left == 0) m.frames.destroy(*this);
   }
 
-  T value;
+  [[no_unique_address]] T value;  // the count may lie in its padding
   Shared<std::int32_t> users{1};
 };
 
