@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The simulator's speed, summary included, beside Go's testing/synctest on the same workload.
+# The simulator's speed, summary included, beside Go's testing/synctest on the same workload, and at production size.
 source "$ROOT/tests/bench/common.sh"
 need gmpsim
 
@@ -8,7 +8,7 @@ go_build "$ROOT/tests/bench/synctest" synctest
 GOMAXPROCS=1 timed 3 ./synctest
 peer=$(calc "$(head -1 out) / $seconds")
 
-for case in 1:3 4:2; do
+for case in 1:5 4:4; do
   procs=${case%:*}
   timed 5 gmpsim run "$ROOT/tests/bench/connections.json" --set "runtime.gomaxprocs=$procs" --json
   rate=$(calc "$(summary .clients.users.requests) / $seconds")
@@ -16,6 +16,17 @@ for case in 1:3 4:2; do
   figure "  beside synctest" "$rate / $peer" times ">= ${case#*:}"
   figure "  events" "$(summary .events) / $seconds / 1e6" "M/s"
 done
+
+# A request here is about four times the events of an echo. synctest has no such workload, so the peer is the same.
+service=$ROOT/tests/bench/service.json
+timed 3 gmpsim run "$service" --json
+rate=$(calc "$(summary .clients.users.requests) / $seconds")
+figure "a service, GOMAXPROCS 64" "$rate" requests/s "" "synctest $(rounded "$peer")"
+figure "  beside synctest" "$rate / $peer" times ">= 0.5"
+figure "  simulated time" "$(jq -r '.duration | rtrimstr("s")' "$service") / $seconds" "s a second" ">= 3"
+few=$seconds
+timed 3 gmpsim run "$service" --set runtime.gomaxprocs=640
+figure "  the same load, GOMAXPROCS 640" "$seconds / $few" "times the time" "<= 2"
 
 timed 5 gmpsim run "$ROOT/scenarios/echo.json"
 figure "echo.json, the whole process" "$seconds * 1000" ms "<= 50"

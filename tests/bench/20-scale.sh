@@ -32,7 +32,7 @@ figure "  their memory" "$peak_mib / $small_mib" times "<= 1.1"
 timed 1 gmpsim run "$connections" --json --set clients.users.connections=1000000 --set duration=30s \
   --set clients.users.requests=null --set 'clients.users.think={"exp": "60s"}'
 summary '.goroutines.alive > 1000000' >/dev/null
-figure "a million connections" "$peak_mib" MiB "<= 1536"
+figure "a million connections" "$peak_mib" MiB "<= 768"
 figure "  their time" "$seconds" s
 
 timed 1 gmpsim run "$connections" --json --set machine.cpus=256 --set runtime.gomaxprocs=256 \
