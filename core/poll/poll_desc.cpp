@@ -1,10 +1,24 @@
 #include "core/poll/poll_desc.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/sched/goroutine.hpp"
 
 namespace gmpsim::rt {
+namespace {
+
+// Among thousands of connections, one that wakes has long left the CPU's caches, and is about to run.
+void prefetchFrames(const G& g) {
+  constexpr std::size_t kLine = 64, kUsualFrame = 5 * kLine;
+  for (const std::coroutine_handle<> frame : {g.leaf, g.root}) {
+    const auto start = std::bit_cast<std::uintptr_t>(frame.address());
+    for (std::size_t at = 0; at < kUsualFrame; at += kLine)
+      __builtin_prefetch(std::bit_cast<void*>(start + at));
+  }
+}
+
+}  // namespace
 
 // Inlined, most of the event is constant.
 [[gnu::always_inline]] inline void PollDesc::report(M& m, Direction direction, std::uint32_t from,
@@ -157,7 +171,9 @@ void PollDesc::deliver(M& m, const Readiness& event, GList& woken) {
   }
   const auto wake = [&](Direction direction) {
     G* g = unblock(m, direction, WordCause::Io);
-    if (g != nullptr) woken.pushFront(*g);
+    if (g == nullptr) return;
+    prefetchFrames(*g);
+    woken.pushFront(*g);
   };
   if (event.readable) wake(Direction::Read);
   if (event.writable) wake(Direction::Write);
