@@ -1,0 +1,12 @@
+if(NOT TARGET write_usage)
+  return()
+endif()
+
+gmpsim_suite(manual gmpsim_cli)
+add_dependencies(test_manual gmpsim write_usage)
+if(GMPSIM_UI)
+  add_dependencies(test_manual gmpsim-ui)
+endif()
+# The manual's examples would take minutes in a slow build, so there they are only parsed.
+target_compile_definitions(test_manual PRIVATE GMPSIM_WITH_UI=$<BOOL:${GMPSIM_UI}>
+                           GMPSIM_FAST=$<AND:$<CONFIG:Release,RelWithDebInfo>,$<NOT:$<BOOL:${GMPSIM_SANITIZE}>>>)
