@@ -1,6 +1,7 @@
 // The manual is true, and its check can tell when it is not.
 #include <doctest/doctest.h>
 
+#include "cli/command_list.hpp"
 #include "tests/manual/commands.hpp"
 #include "tests/manual/excerpt.hpp"
 #include "tests/manual/page_check.hpp"
@@ -39,6 +40,16 @@ TEST_CASE("the manual's commands, outputs, scenarios and links are true") {
   CHECK(tally["links followed"] > 0);
   CHECK(tally["scenarios loaded"] > 0);
   CHECK((tally["outputs compared"] > 0) == ReaderFolder::runsCommands());
+}
+
+TEST_CASE("the examples of --help and of the man pages are accepted") {
+  ReaderFolder folder;
+  for (const cli::NamedCommand& named : cli::makeCommands()) {
+    for (const std::string& example : linesOf(named.command->help().examples)) {
+      INFO(example);
+      if (example.starts_with("gmpsim ")) CHECK(folder.parse(example) == "");
+    }
+  }
 }
 
 TEST_CASE("each kind of mistake in a page is found, with its line") {
