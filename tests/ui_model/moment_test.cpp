@@ -22,7 +22,8 @@ std::string momentState(const Session& session) {
   const ViewState& view = session.view();
   const Period range = player.range.value_or(Period());
   const std::string guide =
-      fmt::format("stop {}, presenting {}, ", view.showsGuide() ? session.stop() + 1 : 0, view.presenting);
+      fmt::format("stop {}, presenting {}, kernel {}, ", view.showsGuide() ? session.stop() + 1 : 0,
+                  view.presenting, view.showKernel);
   return guide +
          fmt::format(
              "{} {} events, at {} {}, {}, view {} {}, range {} {}, {} {} {} {} {}, searching {}, runs {}",
@@ -60,8 +61,9 @@ TEST_CASE("the copied command reopens the cursor, the selection and the view") {
   checkReopens(opened.session);
   opened.find("g_park G3");
   opened.session.apply(Action::select(Ref::g(3)));
-  for (const UiCommand command : {UiCommand::ZoomIn, UiCommand::PanRight, UiCommand::ShowSummary,
-                                  UiCommand::SwitchTheme, UiCommand::CycleLayout, UiCommand::CycleStep})
+  for (const UiCommand command :
+       {UiCommand::ZoomIn, UiCommand::PanRight, UiCommand::ShowSummary, UiCommand::SwitchTheme,
+        UiCommand::CycleLayout, UiCommand::CycleStep, UiCommand::ShowKernel})
     opened.press(command);
   checkReopens(opened.session);
   opened.session.setLanguage(Language::Zh);

@@ -138,6 +138,7 @@ void addPlace(const ViewState& view, const Player& player, OptionValues& options
     options.emplace_back("view", periodLiteral(player.view()));
   if (player.range) options.emplace_back("range", periodLiteral(*player.range));
   if (view.playback.step != PlaybackSettings().step) options.emplace_back("step", nameOf(view.playback.step));
+  if (view.showKernel) options.emplace_back("press", infoOf(UiCommand::ShowKernel).key());
   for (int press = 0; press < static_cast<int>(view.layout); ++press)
     options.emplace_back("press", infoOf(UiCommand::CycleLayout).key());
 }
