@@ -67,7 +67,7 @@ endforeach()
 target_compile_definitions(model PRIVATE GMPSIM_SCENARIO_SOURCE="")
 
 # The link refuses an import that it does not know. The page supplies these, and Emscripten's own stay unused.
-set(imports tell ask takeAnswer hasJspi switchTo drop start_unwind stop_unwind start_rewind stop_rewind)
+set(imports tell ask takeAnswer usesJspi switchTo drop start_unwind stop_unwind start_rewind stop_rewind)
 file(CONFIGURE OUTPUT imports.js @ONLY
      CONTENT "for (const name of '@imports@'.split(';')) addToLibrary({[name]: () => {}});")
 

@@ -4,7 +4,7 @@
 // tells and asks things by topic (web/platform/page.hpp).
 import createRuntime from "./emscripten.js";
 import { fetchWithProgress } from "./site.js";
-import { hasJspi, stackImports, switchable } from "./stacks.js";
+import { usesJspi, stackImports, switchable } from "./stacks.js";
 
 // A job's turn is short enough for input to be seen soon.
 const TURN_SECONDS = 0.012;
@@ -62,7 +62,7 @@ function pageImports() {
 
 /** @param {Record<string, number>} sizes Of the site's files. */
 export async function loadProgram(sizes) {
-  const file = hasJspi ? "gmpsim-jspi.wasm" : "gmpsim-asyncify.wasm";
+  const file = usesJspi ? "gmpsim-jspi.wasm" : "gmpsim-asyncify.wasm";
   const body = await fetchWithProgress(file, sizes[file]);
   // Not every host knows this type, without which nothing is compiled until all has arrived.
   const module = await WebAssembly.compileStreaming(

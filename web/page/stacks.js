@@ -3,7 +3,8 @@
 // TypeScript does not know these two yet.
 const { Suspending, promising } = /** @type {any} */ (globalThis.WebAssembly ?? {});
 
-export const hasJspi = Suspending !== undefined;
+// Firefox has JSPI too, but switches with it several times more slowly than with Asyncify. Safari's is not measured.
+export const usesJspi = Suspending !== undefined && navigator.userAgent.includes("Chrome/");
 
 /**
  * A function of the program's, made so that it can switch stacks.
@@ -11,7 +12,7 @@ export const hasJspi = Suspending !== undefined;
  * @returns {(...values: number[]) => Promise<number> | number}
  */
 export function switchable(exported) {
-  return hasJspi ? promising(exported) : /** @type {any} */ (exported);
+  return usesJspi ? promising(exported) : /** @type {any} */ (exported);
 }
 
 /** @param {() => void} begin Starts the stack that the program has made the running one. */
@@ -30,8 +31,8 @@ export function stackImports(begin) {
   };
   return {
     stacks: {
-      hasJspi: () => hasJspi,
-      switchTo: hasJspi ? new Suspending(switchStacks) : unused,
+      usesJspi: () => usesJspi,
+      switchTo: usesJspi ? new Suspending(switchStacks) : unused,
       drop: (/** @type {number} */ stack) => suspended.delete(stack),
     },
     asyncify: { start_unwind: unused, stop_unwind: unused, start_rewind: unused, stop_rewind: unused },

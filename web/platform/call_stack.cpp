@@ -12,7 +12,7 @@ GMPSIM_IMPORT("asyncify", "stop_unwind") void asyncifyStopUnwind();
 GMPSIM_IMPORT("asyncify", "start_rewind") void asyncifyStartRewind(void* frames);
 GMPSIM_IMPORT("asyncify", "stop_rewind") void asyncifyStopRewind();
 
-GMPSIM_IMPORT("stacks", "hasJspi") bool stacksHaveJspi();
+GMPSIM_IMPORT("stacks", "usesJspi") bool stacksUseJspi();
 GMPSIM_IMPORT("stacks", "switchTo") void stacksSwitch(const void* from, const void* to);
 GMPSIM_IMPORT("stacks", "drop") void stacksDrop(const void* stack);
 
@@ -30,7 +30,7 @@ namespace {
 constexpr std::size_t kFramesShare = 4;
 constexpr std::uint64_t kMark = 0x6b72616d2d706d67;
 
-const bool kJspi = stacksHaveJspi();
+const bool kJspi = stacksUseJspi();
 CallStack pageStack;
 CallStack* runningStack = &pageStack;
 bool rewinding = false;
