@@ -78,6 +78,17 @@ std::vector<std::string> argumentsFor(const Session& session, const ui::OptionVa
   return arguments;
 }
 
+// A place names only what differs from a new window, and some of its options toggle.
+void startAfresh(Session& session) {
+  session.closeDialog();
+  if (!session.view().pins.empty()) session.apply(ui::Action::run(ui::UiCommand::Unpin));
+  ui::ViewState& view = session.changeView();
+  view.problem.clear();
+  view.layout = ui::PaneLayout::Both;
+  view.showKernel = false;
+  view.playback.step = ui::PlaybackSettings().step;
+}
+
 bool hasOption(const ui::OptionValues& options, std::string_view name) {
   return std::ranges::any_of(options, [name](const auto& option) { return option.first == name; });
 }
@@ -143,8 +154,7 @@ void visit(Session& session, const nlohmann::json& place, const ui::StartupActio
       opened.edit([&text](ui::Draft& draft) { draft.text = text; });
     });
   }
-  session.closeDialog();
-  session.changeView().problem.clear();
+  startAfresh(session);
   if (parsed.file.empty() && !opensRace) session.changeView().showGallery = true;
   ui::prepareInBackground(session, parsed);
   parsed.actions.push_back(arrive);
