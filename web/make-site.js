@@ -9,8 +9,8 @@ const root = fileURLToPath(new URL("..", import.meta.url));
 const [objects, sources, site] = process.argv.slice(2);
 
 const PROGRAMS = ["gmpsim-jspi.wasm", "gmpsim-asyncify.wasm"];
-// The name is that in web/platform/place.cpp.
-const SAMPLE = { name: "sample.trace.zst", from: "tests/services/recorded/tls.trace.zst" };
+// By their names in the site. That of the trace is also in web/platform/place.cpp.
+const SAMPLE = { "sample.trace.zst": "tests/services/recorded/tls.trace.zst", "main.go": "tests/services/tls/main.go" };
 
 // Debian's fonts. They are those that the desktop finds, so that a text is as wide in both.
 const FONTS = "/usr/share/fonts";
@@ -128,7 +128,7 @@ for (const name of Object.keys(textsIn("web/page", /\.(html|css|js)$/))) copy(pa
 for (const name of PROGRAMS) copy(path.join(objects, name));
 copy(path.join(objects, "gmpsim.mjs"), "emscripten.js");
 copy(path.join(root, "packaging/gmpsim.svg"));
-copy(path.join(root, SAMPLE.from), SAMPLE.name);
+for (const [name, from] of Object.entries(SAMPLE)) copy(path.join(root, from), name);
 fs.writeFileSync(path.join(site, "licenses.txt"), licenses());
 
 const scenarios = textsIn("scenarios", /\.json$/);
@@ -141,6 +141,6 @@ writeJson("contents.json", {
   sizes: Object.fromEntries(PROGRAMS.map((name) => [name, fs.statSync(path.join(site, name)).size])),
   faces: makeFaces(charactersIn(scenarios, textsIn("ui", /pp$/), textsIn("report", /pp$/)), catalogues),
   languages: ["en", ...Object.keys(catalogues)],
-  sample: SAMPLE.name,
+  sample: Object.keys(SAMPLE),
   scenarios,
 });

@@ -88,6 +88,11 @@ class Session {
   void setLanguage(Language language);
 
   void addSourceFolder(const std::string& folder) { sources_.addFolder(folder); }
+  // For when files have been put beside the open trace.
+  void lookForSourcesAgain() {
+    sources_.useTrace(document_.path());
+    invalidate();
+  }
 
   // Asks first, if there are unsaved edits. Only of a trace can a range be opened.
   void open(const std::string& path, TimeRange range = {});

@@ -3,6 +3,7 @@
 
 #include "core/base/text.hpp"
 #include "report/message.hpp"
+#include "ui/model/platform.hpp"
 #include "ui/view/details.hpp"
 
 namespace gmpsim::ui {
@@ -59,8 +60,11 @@ void drawSource(Canvas& canvas, Column& column, const Session& session, const Fr
   const Excerpt* excerpt = session.sources().around(frame);
   if (excerpt == nullptr) {
     return column.paragraph(
-        say("stack_view.no_source",
-            "Its source is not at hand. Start gmpsim-ui with `--source DIR` to see it here."),
+        platform::hasFolders()
+            ? say("stack_view.no_source",
+                  "Its source is not at hand. Start gmpsim-ui with `--source DIR` to see it here.")
+            : say("stack_view.drop_source",
+                  "Its source is not at hand. Drop its .go file on this page to see it here."),
         kFaintPen, 3);
   }
   const float pitch = pitchOf(Font::Mono);

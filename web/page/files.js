@@ -59,6 +59,7 @@ async function openFiles(files) {
   for (const file of files) if (file !== main) await copyIn(file);
   const path = main && (await copyIn(main));
   if (path) send({ type: "file", path, alone: true });
+  else request("sources", null);
 }
 
 export function acceptFiles() {

@@ -48,9 +48,11 @@ told.place = (/** @type {Place} */ place) => {
 
 /** @param {Place} place */
 async function fetchFilesOf(place) {
-  const sample = `/share/gmpsim/${contents.sample}`;
-  if (optionOf(place, "open") === "sample" && !disk.analyzePath(sample).exists)
-    writeFile(sample, await fetchBytes(contents.sample));
+  const namesSample = place.options.some(([, value]) => value === "sample");
+  for (const name of namesSample ? contents.sample : []) {
+    const path = `/share/gmpsim/${name}`;
+    if (!disk.analyzePath(path).exists) writeFile(path, await fetchBytes(name));
+  }
   await installLanguage(chooseLanguage(optionOf(place, "lang"), contents.languages));
 }
 

@@ -6,7 +6,7 @@ import { say } from "./words.js";
  * @typedef {{file: string, styles: string[], ranges: [number, number][], needed: string}} Face
  *   `needed` is "always", a language, or "" for a font that is fetched only for a character of its own.
  * @typedef {Record<string, string>} Texts By path.
- * @typedef {{sizes: Record<string, number>, faces: Face[], languages: string[], sample: string, scenarios: Texts}} Contents
+ * @typedef {{sizes: Record<string, number>, faces: Face[], languages: string[], sample: string[], scenarios: Texts}} Contents
  */
 
 /** An error whose message is for the user. */

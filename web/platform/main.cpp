@@ -48,6 +48,8 @@ class Program {
       answerDialogs();
     } else if (type == "language" && value != nameOf(session_.view().language())) {
       session_.apply(ui::Action::run(ui::UiCommand::SwitchLanguage));
+    } else if (type == "sources") {
+      session_.lookForSourcesAgain();
     } else if (type == "problem") {
       session_.changeView().problem = printable(value.get<std::string>());
     } else if (type == "notice") {
