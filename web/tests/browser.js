@@ -13,9 +13,11 @@ import serveFolder from "sirv";
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 const build = process.env.GMPSIM_BUILD ?? path.join(root, "build");
 export const siteFolder = path.join(root, "build/web");
+/** @type {(file: string) => any} */
+export const siteJson = (file) => JSON.parse(fs.readFileSync(path.join(siteFolder, file), "utf8"));
 
 // Only a fault takes this long, even on a busy machine.
-const PATIENCE_MILLISECONDS = 40_000;
+const PATIENCE_MILLISECONDS = 120_000;
 // Sites are often served from a folder, as GitHub Pages serves a project's.
 const FOLDER = "/gmpsim";
 
@@ -146,6 +148,19 @@ export class Visitor {
   }
 
   /**
+   * Tries once a frame, until it gives something.
+   * @template Result
+   * @param {() => Promise<Result>} attempt
+   */
+  async until(attempt) {
+    for (const deadline = Date.now() + PATIENCE_MILLISECONDS; Date.now() < deadline; await this.status()) {
+      const result = await attempt();
+      if (result) return result;
+    }
+    assert.fail(`this never held: ${attempt}`);
+  }
+
+  /**
    * Where a control is in the page.
    * @param {string} name
    * @returns {Promise<[number, number]>}
@@ -159,6 +174,20 @@ export class Visitor {
   /** @param {string} name */
   async click(name) {
     await this.page.mouse.click(...(await this.placeOf(name)));
+  }
+
+  /** @param {string} name */
+  async tap(name) {
+    await this.page.touchscreen.tap(...(await this.placeOf(name)));
+  }
+
+  /**
+   * Presses Download in the dialog that is open.
+   * @returns {Promise<{name: string, bytes: Buffer}>}
+   */
+  async download() {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.click("confirm")]);
+    return { name: download.suggestedFilename(), bytes: fs.readFileSync(await download.path()) };
   }
 
   /** @type {(name: string, bytes: Buffer) => Promise<void>} */

@@ -5,7 +5,7 @@ import path from "node:path";
 import { after, test } from "node:test";
 import zlib from "node:zlib";
 
-import { openSite, siteFolder } from "./browser.js";
+import { openSite, siteFolder, siteJson } from "./browser.js";
 
 const site = await openSite();
 after(site.close);
@@ -16,15 +16,11 @@ const PERMISSIONS = ["clipboard-read", "clipboard-write"];
 /** @typedef {import("./browser.js").Visitor} Visitor */
 
 /** @param {Visitor} visitor Whose editor has the keys. */
-async function editorText(visitor) {
+async function editorText(visitor, modifier = "Control") {
   await visitor.page.evaluate(() => navigator.clipboard.writeText(""));
-  await visitor.page.keyboard.press("Control+a");
-  await visitor.page.keyboard.press("Control+c");
-  for (;;) {
-    await visitor.status();
-    const text = await visitor.page.evaluate(() => navigator.clipboard.readText());
-    if (text) return text;
-  }
+  await visitor.page.keyboard.press(`${modifier}+a`);
+  await visitor.page.keyboard.press(`${modifier}+c`);
+  return visitor.until(() => visitor.page.evaluate(() => navigator.clipboard.readText()));
 }
 
 /** @param {Visitor} visitor */
@@ -61,7 +57,7 @@ for (const jspi of [true, false]) {
     await page.keyboard.press("ArrowRight");
     const second = await visitor.sees({ stop: "2", caption: /./ });
     assert.notEqual(second.caption, first.caption);
-    assert.ok((await page.locator("#caption").textContent())?.startsWith(second.caption));
+    await visitor.until(async () => (await page.locator("#caption").textContent()) === second.caption);
     await page.waitForURL(/open=lessons\/02-wait&stop=2/);
     await page.goBack();
     await visitor.sees({ stop: "1", caption: first.caption });
@@ -71,7 +67,7 @@ for (const jspi of [true, false]) {
   });
 }
 
-test("an edit is typed, composed and pasted, survives a reload, and goes to others in a link", async () => {
+test("an edit is typed, composed and pasted, survives a reload, and goes in a link to someone with a Mac", async () => {
   const visitor = await site.newVisitor({ permissions: PERMISSIONS });
   const { page } = visitor;
   await visitor.go("?open=echo&tab=what_if");
@@ -90,7 +86,7 @@ test("an edit is typed, composed and pasted, survives a reload, and goes to othe
   await page.keyboard.press("Control+v");
   const text = await editorText(visitor);
   assert.equal(text.split("\n")[0], "// <b>typed</b> %s 麒麟 pasted");
-  assert.ok(visitor.fetched.includes("fonts/other-chinese.ttf"));
+  await visitor.until(async () => visitor.fetched.includes("fonts/other-chinese.ttf"));
 
   await page.reload();
   await visitor.loaded();
@@ -101,16 +97,14 @@ test("an edit is typed, composed and pasted, survives a reload, and goes to othe
   assert.match(link, /\?open=echo&.*#scenario=/);
 
   const colleague = await site.newVisitor({ permissions: PERMISSIONS });
+  await colleague.page.addInitScript("Object.defineProperty(navigator, 'platform', { value: 'MacIntel' })");
   await colleague.go(link);
   await colleague.sees({ procs, title: /edited/, tab: "what_if" });
   await enterEditor(colleague);
-  assert.equal(await editorText(colleague), text);
+  assert.equal(await editorText(colleague, "Meta"), text);
 
-  await colleague.page.keyboard.press("Control+s");
-  const download = colleague.page.waitForEvent("download");
-  await colleague.click("confirm");
-  assert.equal((await download).suggestedFilename(), "echo.json");
-  assert.equal(fs.readFileSync(await (await download).path(), "utf8"), text);
+  await colleague.page.keyboard.press("Meta+s");
+  assert.deepEqual(await colleague.download(), { name: "echo.json", bytes: Buffer.from(text) });
   await colleague.leave();
   await visitor.leave();
 });
@@ -137,13 +131,51 @@ test("Chinese comes from a link, from the browser's settings and from the window
   await switching.leave();
 });
 
-test("a lesson is followed by taps on a tablet, whose every pixel is used", async () => {
+test("the fonts that come with a language have all of its characters", () => {
+  /** @type {import("../page/site.js").Contents} */
+  const { faces, languages, scenarios } = siteJson("contents.json");
+  for (const language of languages) {
+    const texts = language === "en" ? scenarios : siteJson(`locales/${language}.json`);
+    const characters = [...new Set(Object.values(texts).join(""))].filter((character) => character > "~");
+    for (const style of ["regular", "bold"]) {
+      const ranges = faces
+        .filter((face) => face.styles.includes(style) && ["always", language].includes(face.needed))
+        .flatMap((face) => face.ranges);
+      const has = (code = 0) => ranges.some(([first, last]) => first <= code && code <= last);
+      assert.deepEqual(
+        characters.filter((character) => !has(character.codePointAt(0))),
+        [],
+        `${language}, ${style}`,
+      );
+    }
+  }
+});
+
+test("a lesson is followed by taps alone on a tablet, whose every pixel is used", async () => {
   const tablet = { viewport: { width: 1080, height: 760 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
   const visitor = await site.newVisitor(tablet);
-  await visitor.go(LESSON);
+  await visitor.go("");
+  await visitor.tap("gallery.0");
   await visitor.sees({ stop: "1" });
-  await visitor.page.touchscreen.tap(...(await visitor.placeOf("lesson.Next stop")));
-  await visitor.sees({ stop: "2" });
+  await visitor.go("?open=lessons/03-ready-before-the-wait");
+  let status = await visitor.sees({ stop: "1", caption: /./ });
+  const { title } = status;
+  let answered = 0;
+  while (!("at lesson.Try the lesson's knob" in status)) {
+    if ("at lesson.answer1" in status) {
+      await visitor.tap("lesson.answer1");
+      await visitor.sees({ caption: /Right\.|The answer is/ });
+      ++answered;
+    }
+    await visitor.tap("lesson.Next stop");
+    status = await visitor.sees({ stop: String(Number(status.stop) + 1), caption: /./ });
+  }
+  assert.ok(answered > 0);
+  await visitor.tap("lesson.Try the lesson's knob");
+  await visitor.sees({ stop: String(Number(status.stop) + 1), caption: /./ });
+  await visitor.tap("lesson.Next stop");
+  assert.notEqual((await visitor.sees({ stop: "1" })).title, title);
+
   assert.equal(await visitor.page.locator("#window").getAttribute("width"), "2160");
   await visitor.page.setViewportSize({ width: 760, height: 1080 });
   await visitor.page.locator("#window[width='1520']").waitFor();

@@ -4,13 +4,13 @@ import fs from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
 
-import { native, openSite, root, siteFolder } from "./browser.js";
+import { native, openSite, root, siteJson } from "./browser.js";
 
 const site = await openSite();
 after(site.close);
 
 /** @type {Record<string, string>} */
-const bundled = JSON.parse(fs.readFileSync(path.join(siteFolder, "contents.json"), "utf8")).scenarios;
+const bundled = siteJson("contents.json").scenarios;
 const summaries = Object.keys(bundled).map((name) => ({
   name,
   summary: native("run", path.join(root, "scenarios", name)),

@@ -19,6 +19,7 @@ test("a wrong link says what is wrong with it, and does nothing else", async () 
   const links = [
     ["?open=../../../proc/self/exe", /no such scenario/],
     ["?open=echo&screens=x.png", /cannot have screens=x.png/],
+    ["?open=echo&beside=/dev/stdin", /no such scenario/],
     ["?open=echo&press=Ctrl%2BS", /cannot have press=Ctrl\+S/],
     ["?open=echo&event=99999999999999999999", /--event.*the number of an event/],
     [`?${"event=1&".repeat(101)}`, /more than 100 options/],
@@ -74,7 +75,7 @@ test("the browser keeps its shortcuts, and a pinch zooms the timeline only when 
   const pinch = { ctrlKey: true, deltaY: -20 };
   assert.equal(await isTaken("wheel", pinch), false);
   await page.mouse.move(...(await visitor.placeOf("timeline")));
-  while (!(await isTaken("wheel", pinch))) await visitor.status();
+  await visitor.until(() => isTaken("wheel", pinch));
   assert.ok(Number((await visitor.sees({ view: new RegExp(`^(?!${view}$)`) })).view) < Number(view));
   await visitor.leave();
 });
@@ -93,4 +94,50 @@ test("a browser that lacks WebGL, memory or WebAssembly is told so", async () =>
     await visitor.page.getByRole("alert").filter({ hasText: message }).waitFor();
     await visitor.leave();
   }
+});
+
+test("a bar shows while the program loads, and Firefox gets the program that is faster there", async () => {
+  const visitor = await site.newVisitor({ userAgent: "Mozilla/5.0 (X11; Linux x86_64) Gecko/20100101 Firefox/153.0" });
+  const { page } = visitor;
+  /** @type {Promise<import("playwright-core").Route>} */
+  const held = new Promise((resolve) => page.route("**/*.wasm", resolve));
+  await page.goto(visitor.base, { waitUntil: "commit" });
+  const program = await held;
+  assert.match(program.request().url(), /asyncify/);
+  await page.getByRole("progressbar").waitFor();
+  await program.continue();
+  await visitor.loaded();
+  assert.equal(await page.locator("#loading").evaluate((/** @type {HTMLProgressElement} */ bar) => bar.position), 1);
+  await visitor.leave();
+});
+
+test("a picture and an animation become downloads", async () => {
+  const visitor = await site.newVisitor();
+  await visitor.go("?open=lessons/02-wait&event=20&range=1ms..1.1ms");
+  await visitor.sees({ event: "20", busy: "false" });
+  for (const [command, signature] of [
+    ["Save the window as PNG or SVG", "PNG"],
+    ["Save an animation", "GIF"],
+  ]) {
+    await visitor.click("menu");
+    await visitor.click(command);
+    assert.ok((await visitor.download()).bytes.subarray(0, 4).includes(signature), command);
+  }
+  await visitor.leave();
+});
+
+test("Back shows a place as it was, whatever has been switched since", async () => {
+  const visitor = await site.newVisitor();
+  const { page } = visitor;
+  await visitor.go("?open=echo&event=500&beside=tour&press=K");
+  await page.waitForURL(/press=K&tab=/);
+  const left = page.url();
+  await page.getByText("Sample Go trace").click();
+  await page.waitForURL(/open=sample/);
+  await page.goBack();
+  await visitor.sees({ source: "simulated", event: "500", busy: "false" });
+  await page.keyboard.press("ArrowRight");
+  await page.waitForURL(/event=501/);
+  assert.equal(page.url(), left.replace("event=500", "event=501"));
+  await visitor.leave();
 });

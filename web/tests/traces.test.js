@@ -24,6 +24,15 @@ for (const jspi of [true, false]) {
     await visitor.go("");
     await visitor.drop("secret.trace.zst", fs.readFileSync(TRACE));
     await visitor.sees({ source: "go", tab: "latency", busy: "false" });
+    // Lines of source come between the frames of the culprit's stack, and move the controls below them.
+    const controls = async () =>
+      Object.entries(await visitor.status())
+        .filter(([name]) => name.startsWith("at "))
+        .join();
+    await visitor.placeOf("verdict.culprit0");
+    const withoutSource = await controls();
+    await visitor.drop("main.go", fs.readFileSync(path.join(root, "tests/services/grpc/main.go")));
+    await visitor.until(async () => (await controls()) !== withoutSource);
     await visitor.click("verdict.culprit0");
     await visitor.sees({ picked: /\d+/, selection: /G\d+/ });
     await page.keyboard.press("Control+c");
@@ -57,7 +66,8 @@ for (const jspi of [true, false]) {
     await visitor.go("");
     await visitor.drop("endless.json", Buffer.from(JSON.stringify(endless)));
     await visitor.click("Cancel");
-    await visitor.sees({ source: "simulated", busy: "false" });
+    const { notice } = await visitor.sees({ source: "simulated", busy: "false" });
+    assert.doesNotMatch(notice, /Cut off/, "it went on until memory was full");
 
     // By the mistake, the threads that take in the first events are waiting for their turn.
     const trace = path.join(scratch, "long.jsonl");
@@ -92,10 +102,9 @@ test("the sample is one click away, Back leaves it, and a run is saved as a trac
   await visitor.click("menu");
   await visitor.click("Save the trace");
   await visitor.sees({ dialog: "save_trace" });
-  const download = page.waitForEvent("download");
-  await visitor.click("confirm");
-  const saved = path.join(scratch, (await download).suggestedFilename());
-  await (await download).saveAs(saved);
+  const { name, bytes } = await visitor.download();
+  const saved = path.join(scratch, name);
+  fs.writeFileSync(saved, bytes);
   assert.equal(native("stats", saved).digest, native("run", path.join(root, "scenarios/echo.json")).digest);
   await visitor.leave();
 });
@@ -110,5 +119,26 @@ test("Ctrl+O brings the browser's picker, and a file that is too large is refuse
   await visitor.page.keyboard.press("Control+o");
   await (await chooser).setFiles(huge);
   await visitor.sees({ problem: /huge.trace has 2000 MB.*\.\/dev ui huge.trace/, dialog: "none" });
+  await visitor.leave();
+});
+
+test("a run that outgrows the device's memory is refused with the way to open it, and the page goes on", async () => {
+  const visitor = await site.newVisitor();
+  await visitor.go("");
+  await visitor.page.evaluate(() => {
+    const { grow } = WebAssembly.Memory.prototype;
+    WebAssembly.Memory.prototype.grow = function (/** @type {number} */ pages) {
+      if (this.buffer.byteLength + pages * 65536 > 200e6) throw new RangeError("this device has no more");
+      return grow.call(this, pages);
+    };
+  });
+  const programs = {
+    main: [{ repeat: "forever", do: [{ go: "nap", count: 100_000 }, "yield"] }],
+    nap: [{ sleep: "2h" }],
+  };
+  await visitor.drop("leak.json", Buffer.from(JSON.stringify({ version: 1, duration: "1h", programs })));
+  await visitor.sees({ problem: /more memory.*\.\/dev ui FILE/ });
+  await visitor.page.getByText("Sample Go trace").click();
+  await visitor.sees({ source: "go", busy: "false", problem: "" });
   await visitor.leave();
 });
