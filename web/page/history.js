@@ -1,6 +1,7 @@
 // Keeps the address in step with the window, and the window with Back, Forward and Reload.
 //
-// Each entry of the history holds its whole place, so an edit is safe as soon as it is there.
+// Each entry of the history holds its whole place. That may be a moment behind when the page is reloaded, so the
+// last place also goes through the tab's storage.
 import { copy } from "./keyboard.js";
 import { chooseLanguage, installLanguage } from "./language.js";
 import { PREFERENCES, linkTo, placeOf } from "./link.js";
@@ -10,6 +11,7 @@ import { say } from "./words.js";
 
 // Browsers refuse a page that changes its address several times a second.
 const PAUSE_MILLISECONDS = 350;
+const LAST_PLACE = "gmpsim.lastPlace";
 
 /** @typedef {import("./link.js").Place} Place */
 
@@ -38,7 +40,7 @@ async function recordShown() {
 told.place = (/** @type {Place} */ place) => {
   const isStep = place.step !== shown.step && !arriving;
   // The entry that is being left keeps its last state, though its address may be a moment behind.
-  if (isStep && timer !== 0) history.replaceState(shown, "");
+  if (isStep) history.replaceState(shown, "");
   if (isStep) history.pushState(place, "");
   shown = place;
   if (isStep || arriving) recordShown();
@@ -67,23 +69,45 @@ async function visit(find) {
   }
 }
 
-function visitEntry() {
+function storeLastPlace() {
+  try {
+    if (!arriving) sessionStorage.setItem(LAST_PLACE, JSON.stringify(shown));
+  } catch {
+    // The user has turned storage off, which leaves the history.
+  }
+}
+
+/** @returns {Place | null} Null unless the page has been reloaded. */
+function takeLastPlace() {
+  try {
+    const stored = sessionStorage.getItem(LAST_PLACE);
+    sessionStorage.removeItem(LAST_PLACE);
+    const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+    return stored !== null && navigation.type === "reload" ? JSON.parse(stored) : null;
+  } catch {
+    return null;
+  }
+}
+
+/** @param {Place | null} place What the entry holds, if anything. */
+function visitEntry(place) {
   clearTimeout(timer);
   timer = 0;
   shown = { options: [] };
   arriving = true;
-  return visit(async () => history.state ?? placeOf(new URL(location.href)));
+  return visit(async () => place ?? placeOf(new URL(location.href)));
 }
 
 /** @param {typeof contents} ofSite */
 export async function followHistory(ofSite) {
   contents = ofSite;
-  window.addEventListener("popstate", visitEntry);
+  window.addEventListener("popstate", () => visitEntry(history.state));
+  window.addEventListener("pagehide", storeLastPlace);
   window.addEventListener("beforeunload", (event) => {
-    if (timer !== 0) history.replaceState(shown, "");
+    if (!arriving) history.replaceState(shown, "");
     if (editsAreAtRisk) event.preventDefault();
   });
-  await visitEntry();
+  await visitEntry(takeLastPlace() ?? history.state);
 }
 
 export function openSample() {

@@ -72,6 +72,8 @@ test("an edit is typed, composed and pasted, survives a reload, and goes in a li
   const { page } = visitor;
   await visitor.go("?open=echo&tab=what_if");
   const before = await visitor.sees({ tab: "what_if", busy: "false", procs: /./ });
+  // The history is written a moment late, and a reload must not depend on that moment having come.
+  await page.evaluate("history.replaceState = () => {}; 0");
   await visitor.click("more");
   const procs = String(Number(before.procs) + 1);
   await visitor.sees({ procs, title: /edited/ });
