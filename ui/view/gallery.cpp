@@ -9,29 +9,29 @@
 namespace gmpsim::ui {
 namespace {
 
-constexpr float kCardPadX = 14, kCardPadY = 10, kCardPicture = 60, kCardButton = 24, kCardGap = 6;
+constexpr float kCardPadX = 14, kCardPadY = 10, kCardPicture = 60, kCardButton = 24, kEntryGap = 6;
 
 std::string cardTitle(const GalleryEntry& entry) { return printable(translated(entry.title)); }
 std::string cardText(const GalleryEntry& entry) { return printable(translated(entry.description)); }
 
 float entryHeight(const Canvas& canvas, const GalleryEntry& entry, float width) {
   const float room = width - 2 * kCardPadX;
-  return 2 * kCardPadY + (entry.picture.empty() ? 0 : kCardPicture + kCardGap) +
-         canvas.paragraphHeight(cardTitle(entry), Font::Bold, room) + kCardGap +
+  return 2 * kCardPadY + (entry.picture.empty() ? 0 : kCardPicture + kEntryGap) +
+         canvas.paragraphHeight(cardTitle(entry), Font::Bold, room) + kEntryGap +
          canvas.paragraphHeight(cardText(entry), Font::Small, room) +
-         (entry.guard.empty() ? 0 : kCardButton + kCardGap);
+         (entry.guard.empty() ? 0 : kCardButton + kEntryGap);
 }
 
 void drawEntry(Canvas& canvas, Rect card, const GalleryEntry& entry, std::size_t index) {
   canvas.box(card, color::kCard, 8);
   Rect room = card.inset(kCardPadX, kCardPadY);
   if (!entry.picture.empty()) {
-    const Rect picture = room.takeTop(kCardPicture, kCardGap).inset(-kCardGap, 0);
+    const Rect picture = room.takeTop(kCardPicture, kEntryGap).inset(-kEntryGap, 0);
     canvas.box(picture, color::kPanel, 6);
     drawGalleryPicture(canvas, picture.inset(2, 3), entry.picture);
   }
   const std::size_t links = canvas.hits.size();
-  room.takeTop(canvas.paragraph(room, cardTitle(entry), {Font::Bold, color::kAccent}), kCardGap);
+  room.takeTop(canvas.paragraph(room, cardTitle(entry), {Font::Bold, color::kAccent}), kEntryGap);
   canvas.paragraph(room, cardText(entry), kNotePen);
   canvas.hits.resize(links);  // a description speaks of a run that is not open yet
   canvas.hit(card, Action::with(Action::Type::OpenEntry, index), printable(entry.name));
@@ -74,8 +74,8 @@ class ButtonRows {
 
   void add(const std::string& label, Action action, bool primary = false) {
     const float width = std::ceil(canvas_.width(label, font_)) + height_ * 0.8F;
-    if (width > row_.w) row_ = column_.take(height_, kCardGap);
-    const Rect rect = row_.takeLeft(width, kCardGap);
+    if (width > row_.w) row_ = column_.take(height_, kEntryGap);
+    const Rect rect = row_.takeLeft(width, kEntryGap);
     canvas_.box(rect, primary ? color::kAccentFill : color::kControl, 6);
     canvas_.text(rect, label, {font_, color::kText, Align::Center});
     canvas_.hit(rect, action);

@@ -48,7 +48,7 @@ struct Options {
   unsigned gomaxprocs = 0;         // 0 is what Go would choose, from GOMAXPROCS or the CPUs
   std::string profile = "go1.26";  // or "go1.24" or "go1.17"
   std::string trace = {};          // a .gmpt or .jsonl file to record the run in
-  bool endOnSignal = false;        // SIGINT or SIGTERM ends the run as if main had returned
+  bool endOnSignal = false;        // SIGINT or SIGTERM ends the run, with the outcome "interrupted"
 };
 
 // Every goroutine waits, and nothing is left that could wake one.
