@@ -45,12 +45,12 @@ class PollDesc {
   IoError reset(M& m, Direction direction);
 
   // The wait, in the three parts between which a goroutine may suspend; the steps are those of docs/model.md.
-  // W2 to W4. Without `recheck`, it parks whatever has been published.
+  // Wait steps 2 to 4. Without `recheck`, it parks whatever has been published.
   enum class Announced : std::uint8_t { AlreadyReady, Park, Failed };
   Announced announce(M& m, Direction direction, bool recheck);
-  // W5 and W6.
+  // Wait steps 5 and 6.
   bool commit(M& m, G& g, Direction direction);
-  // W7. True if the socket was reported ready.
+  // Wait step 7. True if the socket was reported ready.
   bool resume(M& m, Direction direction);
 
   // Applies one harvested event, putting the goroutines that it wakes at the front of `woken`.

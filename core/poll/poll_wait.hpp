@@ -1,4 +1,4 @@
-// One turn of a goroutine's wait on a pollDesc, W1 to W8 of docs/model.md, as an awaitable that needs no
+// One turn of a goroutine's wait on a pollDesc, steps 1 to 8 of docs/model.md, as an awaitable that needs no
 // frame.
 #pragma once
 

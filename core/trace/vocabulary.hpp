@@ -90,7 +90,7 @@ GMPSIM_ENUM(StealResult, Nothing, Ring, Runnext, Timer, WorldStop)
 
 GMPSIM_ENUM(Direction, Read, Write, Both)
 GMPSIM_ENUM(Word, Nil, Ready, Wait, Parked)
-// Open and Reset store nil. Consume is wait step W2, Announce W3, Commit W5 and Resume W7.
+// Open and Reset store nil. Consume is wait step 2, Announce 3, Commit 5 and Resume 7.
 GMPSIM_ENUM(WordCause, Open, Reset, Consume, Announce, Commit, Resume, Io, Deadline, Close)
 GMPSIM_ENUM(SocketRole, Listener, Accepted, Dialed)
 GMPSIM_ENUM(DeadlineOp, Set, Cleared, Expired)
@@ -137,9 +137,9 @@ GMPSIM_ENUM(Ending, Completed, Failed, Unfinished)
 
 // Named steps at which a scenario can hold an M.
 GMPSIM_ENUM(Point,
-            BeforeWait,        // EAGAIN has been returned; W1 is next
-            BeforeAnnounce,    // between W1 and W2
-            BeforeParkCommit,  // the word holds wait and the G is off its M; W5's CAS is next
+            BeforeWait,        // EAGAIN has been returned; wait step 1 is next
+            BeforeAnnounce,    // between wait steps 1 and 2
+            BeforeParkCommit,  // the word holds wait and the G is off its M; the CAS is next
             AfterHarvest,      // a poll has returned events that are not yet applied
             BeforeSteal,       // spinning, before the first round
             BeforeReleaseP,    // before step 13

@@ -1,4 +1,4 @@
-// Every row of the wait (W1 to W8) and of netpollunblock, each forced by holding an M at a named step.
+// Every row of the wait (steps 1 to 8) and of netpollunblock, each forced by holding an M at a named step.
 #include "tests/runtime/run.hpp"
 
 namespace gmpsim {
@@ -44,26 +44,26 @@ IoError errorOf(const Run& run, Op op) {
 
 }  // namespace
 
-TEST_CASE("a reader parks, and data wakes it (W3, W5, W6, W7; a G and an I/O event)") {
+TEST_CASE("a reader parks, and data wakes it (steps 3, 5, 6 and 7; a G and an I/O event)") {
   const Run run(connection(kRead, kSendAt5ms));
   CHECK(history(run) == "announce:wait commit:parked io:ready resume:nil");
   CHECK(run.labels() == "done");
 }
 
-TEST_CASE("a deadline that passes after EAGAIN fails the wait at once (W1; nil and a deadline)") {
+TEST_CASE("a deadline that passes after EAGAIN fails the wait at once (step 1; nil and a deadline)") {
   const Run run(connection(kReadByDeadline, kSilence, "before_wait"));
   CHECK(history(run).empty());
   CHECK(errorOf(run, Op::Read) == IoError::Deadline);
 }
 
 TEST_CASE(
-    "data that arrives after EAGAIN is stored and consumed without parking (W2; nil and an I/O event)") {
+    "data that arrives after EAGAIN is stored and consumed without parking (step 2; nil and an I/O event)") {
   const Run run(connection(kRead, kSendAt5ms, "before_announce"));
   CHECK(history(run) == "io:ready consume:nil");
   CHECK(run.labels() == "done");
 }
 
-TEST_CASE("a deadline that passes before the announcement is seen by the second check (W4)") {
+TEST_CASE("a deadline that passes before the announcement is seen by the second check (step 4)") {
   const Run run(connection(kReadByDeadline, kSilence, "before_announce"));
   CHECK(history(run) == "announce:wait resume:nil");
   CHECK(errorOf(run, Op::Read) == IoError::Deadline);
@@ -73,7 +73,7 @@ TEST_CASE("a deadline that passes before the announcement is seen by the second 
   CHECK(history(unguarded) == "announce:wait commit:parked");
 }
 
-TEST_CASE("a park is refused if the word changes before the commit (W5; wait and each report)") {
+TEST_CASE("a park is refused if the word changes before the commit (step 5; wait and each report)") {
   const Run data(connection(kRead, kSendAt5ms, "before_park_commit"));
   CHECK(history(data) == "announce:wait io:ready resume:nil");
   CHECK(data.labels() == "done");
@@ -86,7 +86,7 @@ TEST_CASE("a park is refused if the word changes before the commit (W5; wait and
   for (const Run* run : {&data, &deadline, &closed}) CHECK(run->summary.netpoll.refusedParks == 1);
 }
 
-TEST_CASE("a deadline or Close wakes a parked reader with the error (W8; a G and a deadline or close)") {
+TEST_CASE("a deadline or Close wakes a parked reader with the error (step 8; a G and a deadline or close)") {
   const Run deadline(connection(kReadByDeadline, kSilence));
   CHECK(history(deadline) == "announce:wait commit:parked deadline:nil");
   CHECK(errorOf(deadline, Op::Read) == IoError::Deadline);
@@ -99,7 +99,7 @@ TEST_CASE("a deadline or Close wakes a parked reader with the error (W8; a G and
   CHECK(closed.labels() == "failed done closed");
 }
 
-TEST_CASE("a reader whose deadline is extended before it runs waits again (W8 with no error)") {
+TEST_CASE("a reader whose deadline is extended before it runs waits again (step 8 with no error)") {
   const std::string extend =
       R"([{"sleep": "2.1ms"}, {"cpu": "2ms"}, {"sleep": "1ns"}, {"deadline": "none"}])";
   const Run run(
