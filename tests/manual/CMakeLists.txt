@@ -8,5 +8,8 @@ if(GMPSIM_UI)
   add_dependencies(test_manual gmpsim-ui)
 endif()
 # The manual's examples would take minutes in a slow build, so there they are only parsed.
+if(NOT GMPSIM_SANITIZE)
+  set(fast $<CONFIG:Release,RelWithDebInfo>)
+endif()
 target_compile_definitions(test_manual PRIVATE GMPSIM_WITH_UI=$<BOOL:${GMPSIM_UI}>
-                           GMPSIM_FAST=$<AND:$<CONFIG:Release,RelWithDebInfo>,$<NOT:$<BOOL:${GMPSIM_SANITIZE}>>>)
+                           GMPSIM_FAST=$<BOOL:${fast}>)
