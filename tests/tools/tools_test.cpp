@@ -8,10 +8,12 @@
 namespace gmpsim::test {
 namespace {
 
-// A checkout that holds only `dev`, and a PATH on which apt, CMake and gmpsim only note how they are called.
+// A checkout that holds only `dev` and what it reads, and a PATH on which apt, CMake and gmpsim only note how
+// they are called.
 const char* const kDevSetup = R"sh(
-mkdir -p checkout/build/bin bin elsewhere
+mkdir -p checkout/build/bin checkout/web bin elsewhere
 cp "$ROOT/dev" checkout/
+cp "$ROOT/web/toolchain.sh" checkout/web/
 for tool in bash cat dirname env grep nproc readlink rm; do ln -s "$(command -v $tool)" bin/; done
 stub() { printf '#!/bin/sh\n%s\n' "$2" >"$1" && chmod +x "$1"; }
 stub bin/dpkg-query 'shift 3; for p; do if [ "$p" = libfmt-dev ]; then echo "not-installed $p"; else echo "installed $p"; fi; done'
