@@ -1,6 +1,8 @@
 # The model and the views need no window, and are tested without one.
 gmpsim_library(gmpsim_ui_model model/*.cpp view/*.cpp)
 target_link_libraries(gmpsim_ui_model PUBLIC gmpsim_report)
+# By itself, so that the fuzz targets can link a platform of their own in its place.
+set_source_files_properties(model/platform.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(model/disk.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_DEFINITIONS GMPSIM_SCENARIO_SOURCE="${PROJECT_SOURCE_DIR}/scenarios")
 

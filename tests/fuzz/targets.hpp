@@ -19,5 +19,9 @@ Target runTarget();
 Target gmptTarget();
 Target jsonlTarget();
 Target goTarget();
+Target modelTarget();
+// These two are built only with the window.
+Target guideTarget();
+Target linkTarget();
 
 }  // namespace gmpsim::fuzz

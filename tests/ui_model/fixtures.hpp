@@ -1,4 +1,4 @@
-// A session over a scenario's text, and a font to measure with, for tests that have no window.
+// A session over a scenario's text, for tests that have no window.
 #pragma once
 
 #include <doctest/doctest.h>
@@ -7,26 +7,13 @@
 #include <cmath>
 
 #include "core/trace/files.hpp"
+#include "tests/support/even_metrics.hpp"
 #include "tests/support/scratch.hpp"
 #include "ui/model/options.hpp"
 #include "ui/view/line_break.hpp"
 #include "ui/view/views.hpp"
 
 namespace gmpsim::ui {
-
-// Every letter is as wide as an average one of the window's font, and every ideograph as wide as it is there.
-class EvenMetrics final : public TextMetrics {
- public:
-  [[nodiscard]] float width(std::string_view text, Font font) const override {
-    int letters = 0, ideographs = 0;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-      if (!continuesCharacter(text[at])) ++(isIdeographic(characterAt(text, at)) ? ideographs : letters);
-    }
-    return static_cast<float>(letters) * heightOf(font) * 0.45F +
-           static_cast<float>(ideographs) * heightOf(font) * 0.92F;
-  }
-};
-inline const EvenMetrics kEvenMetrics;
 
 struct Opened {
   explicit Opened(std::string_view text) : path(scratch.write("case.json", text)) {

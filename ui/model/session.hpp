@@ -46,8 +46,10 @@ using StartupAction = std::function<void(Session&)>;
 
 class Session {
  public:
+  Session(Executor& executor, std::vector<GalleryEntry> gallery)
+      : gallery_(std::move(gallery)), jobs_(executor) {}
   Session(Executor& executor, const std::string& scenarioFolder)
-      : gallery_(listGallery(scenarioFolder)), jobs_(executor) {}
+      : Session(executor, listGallery(scenarioFolder)) {}
 
   [[nodiscard]] const OpenDocument& document() const { return document_; }
   [[nodiscard]] const ViewState& view() const { return view_; }

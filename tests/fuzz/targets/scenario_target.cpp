@@ -1,9 +1,7 @@
 // The scenario loader, alone and with the simulator behind it. An input is a scenario, and then any
 // overrides, each after a zero byte.
-#include "analysis/summary/summary.hpp"
-#include "analysis/validate/validator.hpp"
 #include "core/base/text.hpp"
-#include "sim/simulate.hpp"
+#include "tests/fuzz/support.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/checkout.hpp"
 #include "tests/support/random_scenario.hpp"
@@ -51,14 +49,7 @@ void checkCompiled(const Scenario& scenario) {
 }
 
 std::optional<Scenario> tryLoading(std::string_view input) {
-  std::vector<std::string> parts(1);
-  for (const char c : input) {
-    if (c == '\0') {
-      parts.emplace_back();
-    } else {
-      parts.back() += c;
-    }
-  }
+  const std::vector<std::string> parts = splitAt(input, '\0');
   try {
     return parseScenario(parts[0], "fuzzed.json", {parts.begin() + 1, parts.end()});
   } catch (const Error& error) {
@@ -77,34 +68,10 @@ bool loadAnyText(std::string_view input) {
   return true;
 }
 
-// Cancels a run once it has shown enough.
-class EventBudget final : public TraceSink {
- public:
-  Progress progress;
-
-  void write(std::span<const Event> events) override {
-    constexpr std::size_t kMost = 5000;
-    seen_ += events.size();
-    progress.cancel = seen_ > kMost;
-  }
-
- private:
-  std::size_t seen_ = 0;
-};
-
 bool runAnyScenario(std::string_view input) {
-  auto scenario = tryLoading(input);
+  const auto scenario = tryLoading(input);
   if (!scenario) return false;
-  constexpr std::uint32_t kMostConnections = 300;
-  const auto& clients = scenario->clients;
-  if (!clients.empty() && clients.back().firstConnection + clients.back().connections > kMostConnections)
-    return true;
-  scenario->duration = std::min(scenario->duration, 12 * kMillisecond);
-  EventBudget budget;
-  Summarizer summarizer;
-  Validator validator;
-  TeeSink all({&budget, &summarizer, &validator});
-  sim::simulate(*scenario, all, &budget.progress);
+  runBriefly(*scenario);
   return true;
 }
 

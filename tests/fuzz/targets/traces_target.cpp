@@ -1,11 +1,7 @@
 // The three trace readers, and behind them everything that takes a trace.
-#include <sys/mman.h>
-#include <unistd.h>
-#include <xxhash.h>
 #include <zlib.h>
 #include <zstd.h>
 
-#include <array>
 #include <nlohmann/json.hpp>
 
 #include "analysis/explain/explanation.hpp"
@@ -14,13 +10,12 @@
 #include "analysis/state/seeker.hpp"
 #include "analysis/summary/summary_json.hpp"
 #include "analysis/validate/validator.hpp"
-#include "core/base/text.hpp"
-#include "core/trace/event_codec.hpp"
 #include "core/trace/formats.hpp"
 #include "report/export/chrome.hpp"
 #include "report/narration/sentence.hpp"
 #include "report/summary_text.hpp"
 #include "sim/simulate.hpp"
+#include "tests/fuzz/support.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/gotrace/go_file.hpp"
 #include "tests/support/checkout.hpp"
@@ -31,27 +26,6 @@
 
 namespace gmpsim::fuzz {
 namespace {
-
-// A regular file that costs no disk.
-class MemoryFile {
- public:
-  explicit MemoryFile(std::string_view bytes) : fd_(memfd_create("fuzzed", MFD_CLOEXEC)) {
-    GMPSIM_CHECK(fd_ >= 0 && writeAll(fd_, bytes), "a file can be made in memory");
-  }
-  MemoryFile(const MemoryFile&) = delete;
-  MemoryFile& operator=(const MemoryFile&) = delete;
-  ~MemoryFile() { close(fd_); }
-
-  [[nodiscard]] std::string path() const { return "/proc/self/fd/" + std::to_string(fd_); }
-
- private:
-  int fd_;
-};
-
-void checkShown(std::string text) {
-  std::erase(text, '\n');
-  GMPSIM_CHECK(printable(text) == text, "what is printed is safe for a terminal");
-}
 
 void useEverywhere(const Trace& trace) {
   for (const Event& event : trace.events) checkShown(sentence(event, trace.header));
@@ -90,44 +64,6 @@ bool readAnyTrace(std::string_view bytes) {
     useEverywhere(cut);
   }
   return accepted;
-}
-
-// Checksums and compression would stop nearly every changed .gmpt at the door. So an input may also be the
-// plain chunks, each a type, a 16-bit length and its bytes, from which a sound file is made.
-using ChunkWords = std::array<std::uint32_t, 5>;  // type, stored size, plain size and two checksums
-
-std::string packChunks(std::string_view plain) {
-  static const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> kZstd{ZSTD_createCCtx(), ZSTD_freeCCtx};
-  std::string file(kGmptSignature);
-  appendBytes(file, kTraceVersion);
-  for (std::uint64_t number = 0; plain.size() >= 3; ++number) {
-    const std::string_view chunk = plain.substr(3, loadBytes<std::uint16_t>(plain.data() + 1));
-    std::string stored(ZSTD_compressBound(chunk.size()), '\0');
-    stored.resize(
-        ZSTD_compressCCtx(kZstd.get(), stored.data(), stored.size(), chunk.data(), chunk.size(), 1));
-    ChunkWords head{static_cast<std::uint8_t>(plain[0]), static_cast<std::uint32_t>(stored.size()),
-                    static_cast<std::uint32_t>(chunk.size()),
-                    static_cast<std::uint32_t>(XXH3_64bits(stored.data(), stored.size()))};
-    head[4] = static_cast<std::uint32_t>(XXH3_64bits_withSeed(head.data(), 4 * sizeof head[0], number));
-    appendBytes(file, head);
-    file += stored;
-    plain.remove_prefix(3 + chunk.size());
-  }
-  return file;
-}
-
-std::string unpackChunks(std::string_view file) {
-  std::string plain;
-  for (file.remove_prefix(kGmptSignature.size() + sizeof kTraceVersion); !file.empty();) {
-    const auto head = loadBytes<ChunkWords>(file.data());
-    std::string chunk(head[2], '\0');
-    ZSTD_decompress(chunk.data(), chunk.size(), file.data() + sizeof head, head[1]);
-    plain += static_cast<char>(head[0]);
-    appendBytes(plain, static_cast<std::uint16_t>(chunk.size()));
-    plain += chunk;
-    file.remove_prefix(sizeof head + head[1]);
-  }
-  return plain;
 }
 
 bool readAnyGmpt(std::string_view input) {
