@@ -1,50 +1,20 @@
 #include "tests/support/random_scenario.hpp"
 
-#include <array>
-#include <initializer_list>
-#include <string_view>
-#include <vector>
-
-#include "core/base/random.hpp"
-#include "core/config/policy.hpp"
+#include "tests/support/random_settings.hpp"
 
 namespace gmpsim {
 namespace {
 
-// A JSON object under construction. Calls in a chain are evaluated in order, as the arguments of one call
-// are not; so each call here takes at most one random draw as an argument.
-class JsonObject {
- public:
-  JsonObject& add(std::string_view key, std::string_view value) {
-    text_.append(text_.empty() ? "\"" : ", \"").append(key).append("\": ").append(value);
-    return *this;
-  }
-  JsonObject& add(std::string_view key, int value) { return add(key, std::to_string(value)); }
-  [[nodiscard]] std::string text() const { return '{' + text_ + '}'; }
+using test::JsonObject, test::jsonList, test::jsonText, test::SettingsWriter;
 
- private:
-  std::string text_;
-};
-
-std::string jsonText(std::string_view text) { return '"' + std::string(text) + '"'; }
-
-std::string jsonList(const std::vector<std::string>& items) {
-  std::string text;
-  for (const std::string& item : items) text.append(text.empty() ? "" : ", ").append(item);
-  return '[' + text + ']';
-}
-
-class ScenarioWriter {
+class ScenarioWriter : SettingsWriter {
  public:
   ScenarioWriter(std::uint64_t seed, const ScenarioMix& mix)
-      : random_(Random::derive(seed, "scenario")),
-        mix_(mix),
+      : SettingsWriter(seed, mix),
         pools_(mix.pools && seed % 3 == 1),
-        timed_(chance(60)),
         serves_(mix.network && chance(65)),
         answers_(chance(60)),
-        services_(Random::derive(seed, "services") % 3 == 0),
-        pollerRandom_(Random::derive(seed, "poller")) {}
+        services_(Random::derive(seed, "services") % 3 == 0) {}
 
   std::string write() {
     JsonObject root;
@@ -71,7 +41,9 @@ class ScenarioWriter {
     }
     root.add("channels", channels.text());
     if (services_)
-      root.add("tables", R"({"t": {"turns": [0, 2, [1, 3]], "time": [[], 7000, [300000, 20]]}})");
+      root.add(
+          "tables",
+          R"({"t": {"turns": [0, 2, [1, 3]], "time": [[], 7000, [300000, 20]], "way": [1, [0, 1], 0]}})");
     root.add("programs", programs());
     if (mix_.network) {
       root.add("backends",
@@ -101,109 +73,8 @@ class ScenarioWriter {
     }
   };
 
-  int between(int low, int high) {
-    return low + static_cast<int>(random_.below(static_cast<std::uint64_t>(high - low) + 1));
-  }
-  bool chance(int percent) { return between(1, 100) <= percent; }
-  std::string pick(std::initializer_list<const char*> texts) {
-    return texts.begin()[random_.below(texts.size())];
-  }
-  std::string word(std::initializer_list<const char*> texts) { return jsonText(pick(texts)); }
-
-  template <class Make>
-  std::string several(int most, const Make& make) {
-    std::vector<std::string> items(static_cast<std::size_t>(between(1, most)));
-    for (std::string& item : items) item = make();
-    return jsonList(items);
-  }
-
-  std::string time() {
-    if (chance(70)) return word({"0", "1us", "5us", "20us", "50us", "100us", "300us", "1ms"});
-    return pick({R"({"exp": "80us"})", R"({"uniform": ["1us", "400us"]})",
-                 R"({"samples": ["2us", "60us", "1.5ms"]})",
-                 R"({"lognormal": {"p50": "30us", "p99": "500us"}})"});
-  }
-  // Mostly one size, so that what one side sends is often what the other waits for.
-  std::string size() {
-    return chance(80) ? "64"
-                      : pick({"1", "32", "200", R"("8KiB")", R"({"uniform": [1, 128]})", R"({"exp": 64})"});
-  }
   std::string channel() { return word({"c0", "c1", "c1"}); }
   std::string label() { return word({"a", "b", "c", "标记"}); }
-
-  std::string runtime() {
-    JsonObject runtime;
-    runtime.add("gomaxprocs", between(1, mix_.maxProcs));
-    if (!mix_.policy) return runtime.text();
-    if (chance(25)) runtime.add("profile", word({"go1.17", "go1.17", "go1.24"}));
-    JsonObject policy;
-    if (chance(25)) policy.add("ring_size", pick({"2", "4", "8"}));
-    if (chance(15)) policy.add("fairness_period", pick({"0", "2", "7"}));
-    if (chance(20)) policy.add("time_slice", word({"100us", "1ms"}));
-    if (chance(15)) policy.add("sysmon_poll_age", word({"100us", "1ms"}));
-    if (chance(15)) policy.add("poll_batch", between(1, 3));
-    // A writable socket keeps a level-triggered poller busy, which a stall would make last for seconds.
-    if (chance(10) && timed_) policy.add("trigger", R"("level")");
-    if (chance(15)) policy.add("io_model", timed_ ? word({"blocking", "busy_poll"}) : R"("blocking")");
-    for (const char* knob : {"runnext", "async_preemption", "timer_stealing", "poll_work"}) {
-      if (chance(10)) policy.add(knob, "false");
-    }
-    addPoller(policy);
-    return runtime.add("policy", policy.text()).text();
-  }
-
-  // Half of the seeds have epoll.
-  void addPoller(JsonObject& policy) {
-    constexpr std::array kOthers{PollerKind::Poll, PollerKind::IoUring, PollerKind::Kqueue, PollerKind::Iocp};
-    const std::uint64_t drawn = pollerRandom_.below(2 * kOthers.size());
-    const bool varied = pollerRandom_.below(3) == 0;
-    if (drawn >= kOthers.size() || (mix_.real && isSimulatedOnly(kOthers[drawn]))) return;
-    const PollerKind poller = kOthers[drawn];
-    if (mix_.real && poller == PollerKind::IoUring && !mix_.uring) return;
-    policy.add("poller", jsonText(nameOf(poller)));
-    // Without that, Ps that are never idle would keep a run that has no duration from ending.
-    if (poller == PollerKind::Poll && (varied || !timed_)) policy.add("scan_without_waiting", "true");
-    if (poller == PollerKind::IoUring && varied) policy.add("submit_batch", 2);
-    if (poller == PollerKind::Iocp && varied) policy.add("iocp_timer", "false");
-  }
-
-  std::string machine() {
-    JsonObject machine;
-    machine.add("cpus", between(1, 4));
-    if (chance(15)) machine.add("neighbours", between(1, 3));
-    if (chance(25)) machine.add("peers", word({"local"}));
-    if (chance(25)) machine.add("quota", pick({"0.5", "1", "1.5"})).add("quota_period", word({"2ms", "5ms"}));
-    if (chance(30))
-      machine.add("send_buffer", pick({"48", "1024"})).add("receive_buffer", pick({"48", "1024"}));
-    if (chance(15)) machine.add("backlog", between(1, 2));
-    if (chance(15))
-      machine.add("costs", JsonObject().add("futex_wake_delay", word({"0", "1us", "200us"})).text());
-    JsonObject faults;
-    for (const char* fault : {"eintr", "econnaborted", "reset", "short_write"}) {
-      if (chance(20)) faults.add(fault, pick({"0.05", "0.3"}));
-    }
-    return machine.add("faults", faults.text()).text();
-  }
-
-  std::string hold() {
-    return JsonObject()
-        .add("step", word({"before_wait", "before_announce", "before_park_commit", "after_harvest",
-                           "before_steal", "before_release_p", "before_blocking_poll", "after_idle_count"}))
-        .add("for", word({"50us", "1ms"}))
-        .add("after", word({"0", "1ms"}))
-        .add("times", between(1, 3))
-        .text();
-  }
-
-  std::string event() {
-    JsonObject event;
-    event.add("at", word({"0", "100us", "1ms", "2500us"}));
-    if (timed_ && chance(30)) event.add("every", word({"2ms", "5ms"}));
-    if (chance(35)) return event.add("gc", "true").text();
-    if (mix_.machine && chance(20)) return event.add("quota", pick({"0.5", "3", R"("none")"})).text();
-    return chance(50) ? event.add("stw", word({"0", "200us"})).text()
-                      : event.add("gomaxprocs", between(1, mix_.maxProcs)).text();
-  }
 
   std::string programs() {
     JsonObject programs;
@@ -215,7 +86,7 @@ class ScenarioWriter {
                                      : endless({R"({"cpu": "100us"})", step({kWorkers, 1})}));
     }
     if (services_) addServices(main, programs);
-    main.emplace_back(serves_ ? R"({"serve": "api", "with": "handle"})" : R"("wait")");
+    main.emplace_back(serves_ ? serveStep() : R"("wait")");
     programs.add("main", jsonList(main));
     for (int worker = 0; worker < kWorkers; ++worker)
       programs.add('w' + std::to_string(worker), steps({worker + 1}, 5));
@@ -226,6 +97,14 @@ class ScenarioWriter {
       programs.add("handle", answers_ ? answering() : chance(40) ? endless(turn) : steps(scope, 5));
     }
     return programs.text();
+  }
+
+  std::string serveStep() {
+    JsonObject serve;
+    serve.add("serve", R"("api")").add("with", R"("handle")");
+    addRarely(serve, "stack", {R"("64KiB")"});
+    addRarely(serve, "on_error", {R"([{"mark": "a"}])"});
+    return serve.text();
   }
 
   std::string pools() {
@@ -241,7 +120,8 @@ class ScenarioWriter {
     main.insert(main.begin(), R"({"go": "staff"})");
     programs.add("staff", jsonList({JsonObject().add("go", R"("worker")").add("count", between(1, 3)).text(),
                                     R"({"go": "feeder"})"}));
-    programs.add("worker", endless({R"({"work": "jobs"})"}));
+    programs.add("worker", endless({rarely() ? R"({"work": "jobs", "on_error": [{"sleep": "1ms"}]})"
+                                             : R"({"work": "jobs"})"}));
     programs.add(
         "feeder",
         R"([{"repeat": 3, "do": [{"select": [{"send": "feed"}, {"after": "200us"}]}]}, {"close_channel": "feed"}])");
@@ -257,7 +137,9 @@ class ScenarioWriter {
         return JsonObject()
             .add("draw", R"("t")")
             .add("do", jsonList({R"({"cpu": {"from": "t.time"}, "alloc_rate": "1GB", "while_marking": 2})",
-                                 block.text()}))
+                                 rarely() ? R"({"choose": [{}, {"do": [)" + block.text() +
+                                                R"(]}], "by": {"from": "t.way"}})"
+                                          : block.text()}))
             .text();
       case 0:
         block.add("rlock", word({"m0", "m1"}));
@@ -265,6 +147,7 @@ class ScenarioWriter {
       case 1:
         dials = mix_.network && chance(50);
         block.add("use", dials ? R"("kept")" : R"("slots")");
+        addRarely(block, "on_error", {"[]", R"(["yield"])"});
         break;
       case 2:
         block.add("every", word({"50us", "1ms"})).add("first", time()).add("times", between(0, 3));
@@ -274,12 +157,15 @@ class ScenarioWriter {
         break;
       case 4:
         block.add("nth", between(1, 3)).add("else", steps(scope.inner(), 1));
+        addRarely(block, "from", {"0", "1", "5"});
         break;
       case 5:
         block.add("range", R"("feed")");
         break;
       case 6:
         block.add("retry", between(0, 2)).add("backoff", time()).add("jitter", pick({"0", "0.5"}));
+        addRarely(block, "factor", {"1", "3.5"});
+        addRarely(block, "max_backoff", {R"("10us")", R"("1ms")"});
         if (chance(50)) block.add("on_error", steps(scope.inner(), 1));
         return block.add("do", jsonList({timeoutStep(scope.inner())})).text();
       default:
@@ -335,11 +221,12 @@ class ScenarioWriter {
     if (services_ && scope.firstCallee < kWorkers && chance(25)) return jobStep();
     if (scope.depth < 3 && chance(30)) return blockStep(scope);
     if (scope.firstCallee < kWorkers && scope.depth < 2 && chance(20)) {
-      return JsonObject()
-          .add("go", jsonText('w' + std::to_string(between(scope.firstCallee, kWorkers - 1))))
+      JsonObject go;
+      go.add("go", jsonText('w' + std::to_string(between(scope.firstCallee, kWorkers - 1))))
           .add("count", between(0, 3))
-          .add("stack", word({"1KiB", "1KiB", "100KiB"}))
-          .text();
+          .add("stack", word({"1KiB", "1KiB", "100KiB"}));
+      addRarely(go, "detach", {"true"});
+      return go.text();
     }
     if (mix_.gc && chance(10)) return memoryStep(scope);
     if (chance(10))
@@ -491,14 +378,10 @@ class ScenarioWriter {
     }
   }
 
-  Random random_;
-  ScenarioMix mix_;
   bool pools_;
-  bool timed_;  // it has a duration, so it may go on for ever
   bool serves_;
   bool answers_;   // the handler reads a request and writes a reply; any other is for scripts to talk to
   bool services_;  // it uses pools, timeouts, jobs and the like
-  Random pollerRandom_;
   bool repliesVary_ = false;
 };
 
