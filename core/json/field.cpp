@@ -20,6 +20,8 @@ void Field::failExpecting(const std::string& wanted) const {
 
 bool Field::isObject() const { return value_->is_object(); }
 
+bool Field::isList() const { return value_->is_array(); }
+
 bool Field::isNumber() const { return value_->is_number(); }
 
 bool Field::isText() const { return value_->is_string(); }

@@ -28,6 +28,7 @@ class Field {
   [[noreturn]] void failExpecting(const std::string& wanted) const;
 
   [[nodiscard]] bool isObject() const;
+  [[nodiscard]] bool isList() const;
   [[nodiscard]] bool isNumber() const;
   [[nodiscard]] bool isText() const;
   [[nodiscard]] bool is(std::string_view word) const;

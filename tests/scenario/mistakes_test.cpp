@@ -304,6 +304,29 @@ TEST_CASE("a user's text cannot put control characters in a message") {
   CHECK(messageOf(withMain("", R"("\u001b[2J": 1)")).find('\x1b') == std::string::npos);
 }
 
+TEST_CASE("quantities that multiply each other have a limit together") {
+  const auto listOf = [](std::int64_t count, const std::string& item) {
+    std::string items = item;
+    while (--count > 0) items += "," + item;
+    return items;
+  };
+  constexpr std::int64_t kRows = 8000, kUses = limits::kColumnValues / kRows;
+  const std::string table = R"("tables": {"t": {"a": [)" + listOf(kRows, "1") + "]}}";
+  CHECK(refusalOf(withMain(listOf(kUses + 1, R"({"cpu": {"from": "t.a"}})"), table)).place().path ==
+        "programs.main." + std::to_string(kUses) + ".cpu.from");
+
+  CHECK(refusalOf(withClient(R"("connections": 4, "streams": 1e6)")).cause() == "accepted");
+  CHECK(refusalOf(withClient(R"("connections": 5, "streams": 1e6)")).cause().ends_with("streams in all"));
+  CHECK(refusalOf(withClient(R"("connections": 5, "streams": 1e6, "rate": 9)")).cause() == "accepted");
+
+  // Every step of the runtime that can be held looks through them all.
+  const auto withHolds = [&](std::int64_t count) {
+    return withMain("", R"("holds": [)" + listOf(count, R"({"step": "before_steal", "for": "1us"})") + "]");
+  };
+  CHECK(refusalOf(withHolds(limits::kHolds)).cause() == "accepted");
+  CHECK(refusalOf(withHolds(limits::kHolds + 1)).cause().ends_with("1,000 holds"));
+}
+
 TEST_CASE("input past a limit is refused") {
   CHECK(refusalOf(std::string(limits::kJsonBytes + 1, ' ')).cause().find("limit of 32MiB") !=
         std::string::npos);

@@ -25,7 +25,10 @@ Scenario parseScenario(std::string_view text, const std::string& origin,
                   "gc",      "channels",    "tables",  "pools",       "programs", "clients",  "backends",
                   "events",  "holds",       "expect",  "expect_real", "title",    "variants", "guide"});
   readSettings(root, scenario);
-  if (const auto tables = root.find("tables")) scenario.tables = readTables(*tables);
+  if (const auto tables = root.find("tables")) {
+    scenario.tables = readTables(*tables);
+    checkColumnUses(root, scenario.tables);
+  }
   readBackends(root, scenario);
   const std::vector<Field> sources = compilePrograms(root, scenario);
   resolveUsage(scenario, sources);

@@ -107,6 +107,7 @@ void readClients(const Field& root, Scenario& scenario) {
   const auto section = root.find("clients");
   if (!section) return;
   std::uint32_t connections = 0;
+  std::int64_t callers = 0;
   for (const auto& [name, field] : section->namedMembers()) {
     if (scenario.clients.size() >= limits::kClientGroups) {
       section->fail("more than the limit of " + formatCount(limits::kClientGroups) + " client groups");
@@ -117,6 +118,12 @@ void readClients(const Field& root, Scenario& scenario) {
     if (connections > limits::kConnections) {
       field.fail("with this group there are more than the limit of " + formatCount(limits::kConnections) +
                  " connections");
+    }
+    // Each stream of a closed loop has a request under way, or is about to.
+    if (!group.openLoop()) callers += std::int64_t{group.connections} * group.streams;
+    if (callers > limits::kQueuedRequests) {
+      field.fail("with this group the closed loops have more than the limit of " +
+                 formatCount(limits::kQueuedRequests) + " streams in all");
     }
   }
 }

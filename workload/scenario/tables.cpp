@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/spelling.hpp"
+#include "core/base/text.hpp"
 
 namespace gmpsim {
 namespace {
@@ -22,6 +23,38 @@ AmountTable::Column readCells(const std::string& name, const Field& list) {
     column.starts.push_back(static_cast<std::uint32_t>(column.values.size()));
   }
   return column;
+}
+
+// The column is null if there is none.
+std::pair<const AmountTable*, const AmountTable::Column*> columnNamed(const std::string& text,
+                                                                      const AmountTables& tables) {
+  const std::size_t dot = text.find('.');
+  const auto find = [](const auto& sorted, std::string_view wanted) {
+    const auto found = std::partition_point(sorted.begin(), sorted.end(),
+                                            [&](const auto& each) { return each.name < wanted; });
+    return found != sorted.end() && found->name == wanted ? &*found : nullptr;
+  };
+  const AmountTable* table =
+      dot == std::string::npos ? nullptr : find(tables, std::string_view(text).substr(0, dot));
+  const AmountTable::Column* column =
+      table == nullptr ? nullptr : find(table->columns, std::string_view(text).substr(dot + 1));
+  return {table, column};
+}
+
+void countColumnValues(const Field& field, const AmountTables& tables, std::int64_t& values) {
+  if (field.isList()) {
+    for (const Field& item : field.items("")) countColumnValues(item, tables, values);
+  }
+  if (!field.isObject()) return;
+  for (const auto& [key, value] : field.members()) {
+    countColumnValues(value, tables, values);
+    if (key != "from" || !value.isText()) continue;
+    if (const auto* column = columnNamed(value.text(), tables).second) values += std::ssize(column->values);
+    if (values > limits::kColumnValues) {
+      value.fail("with this the columns that are named hold more than the limit of " +
+                 formatCount(limits::kColumnValues) + " values; a column counts each time");
+    }
+  }
 }
 
 }  // namespace
@@ -49,18 +82,16 @@ AmountTables readTables(const Field& section) {
   return tables;
 }
 
+void checkColumnUses(const Field& root, const AmountTables& tables) {
+  std::int64_t values = 0;
+  for (const char* key : {"programs", "backends"}) {
+    if (const auto section = root.find(key)) countColumnValues(*section, tables, values);
+  }
+}
+
 Distribution readColumn(const Field& name, const AmountTables& tables, std::int64_t most) {
   const std::string& text = name.text();
-  const std::size_t dot = text.find('.');
-  const auto find = [](const auto& sorted, std::string_view wanted) {
-    const auto found = std::partition_point(sorted.begin(), sorted.end(),
-                                            [&](const auto& each) { return each.name < wanted; });
-    return found != sorted.end() && found->name == wanted ? &*found : nullptr;
-  };
-  const AmountTable* table =
-      dot == std::string::npos ? nullptr : find(tables, std::string_view(text).substr(0, dot));
-  const AmountTable::Column* column =
-      table == nullptr ? nullptr : find(table->columns, std::string_view(text).substr(dot + 1));
+  const auto [table, column] = columnNamed(text, tables);
   if (column == nullptr) {
     Field::Words all;
     for (const AmountTable& each : tables) {

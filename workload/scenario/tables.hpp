@@ -29,6 +29,8 @@ struct AmountTable {
 using AmountTables = std::vector<AmountTable>;
 
 AmountTables readTables(const Field& section);
+// Each amount gets a copy of its column, so this refuses too many before any is made.
+void checkColumnUses(const Field& root, const AmountTables& tables);
 // The amount {"from": "TABLE.COLUMN"}, given the text. No value of the column may pass `most`.
 Distribution readColumn(const Field& name, const AmountTables& tables, std::int64_t most);
 
