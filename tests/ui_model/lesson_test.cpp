@@ -184,6 +184,21 @@ TEST_CASE("a mistake in a guide is told with its line, and the run still opens")
   CHECK(test::contains(stranger.session.view().problem, "the gallery has no scenario"));
 }
 
+TEST_CASE("a caption that leaves the scenes no room has the stage to itself") {
+  std::string words;
+  while (words.size() < 1900) words += "word ";
+  const Guided guided(withGuide(R"({"show": "timeline", "point": "timeline", "say": ")" + words + "\"}"));
+  const auto showsScene = [](const Canvas& canvas) { return says(canvas, "P0"); };
+  CHECK(showsScene(guided.canvas(viewLesson, {0, 0, 640, 1000})));
+  CHECK(!showsScene(guided.canvas(viewLesson, {0, 0, 640, 200})));
+  for (int height = 200; height < 700; height += 2) {
+    const Canvas canvas = guided.canvas(viewLesson, {0, 0, 640, static_cast<float>(height)});
+    CHECK(std::all_of(canvas.shapes.begin(), canvas.shapes.end(),
+                      [](const Shape& shape) { return std::isfinite(shape.rect.bottom()); }));
+  }
+  CHECK(Rect{0, 0, -4, 10}.takeLeft(20).w == 0);
+}
+
 TEST_CASE("stops can rest on the checks of one pass of findRunnable") {
   Guided guided(withGuide(R"({"at": "find outcome=ring", "check": "timers", "say": "x"}, {"say": "y"})"));
   CHECK(guided.lesson().atStop());

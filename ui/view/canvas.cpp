@@ -13,6 +13,9 @@ constexpr std::size_t kLongestLine = 2'000;  // bytes: more than any screen hold
 
 bool isWordByte(char byte) { return std::isalnum(static_cast<unsigned char>(byte)) != 0 || byte == '_'; }
 
+// In a narrow place, a side from which a margin was taken may be below zero.
+float partOf(float side, float wanted) { return std::max(std::min(wanted, side), 0.F); }
+
 }  // namespace
 
 std::string withQuotes(std::string_view prose) {
@@ -37,7 +40,7 @@ std::string withQuotes(std::string_view prose) {
 }
 
 Rect Rect::takeLeft(float width, float gap) {
-  const Rect piece{x, y, std::clamp(width, 0.F, w), h};
+  const Rect piece{x, y, partOf(w, width), h};
   const float gone = std::min(piece.w + gap, w);
   x += gone;
   w -= gone;
@@ -45,14 +48,14 @@ Rect Rect::takeLeft(float width, float gap) {
 }
 
 Rect Rect::takeRight(float width, float gap) {
-  width = std::clamp(width, 0.F, w);
+  width = partOf(w, width);
   const Rect piece{right() - width, y, width, h};
   w = std::max(w - width - gap, 0.F);
   return piece;
 }
 
 Rect Rect::takeTop(float height, float gap) {
-  const Rect piece{x, y, w, std::clamp(height, 0.F, h)};
+  const Rect piece{x, y, w, partOf(h, height)};
   const float gone = std::min(piece.h + gap, h);
   y += gone;
   h -= gone;
@@ -60,7 +63,7 @@ Rect Rect::takeTop(float height, float gap) {
 }
 
 Rect Rect::takeBottom(float height, float gap) {
-  height = std::clamp(height, 0.F, h);
+  height = partOf(h, height);
   const Rect piece{x, bottom() - height, w, height};
   h = std::max(h - height - gap, 0.F);
   return piece;

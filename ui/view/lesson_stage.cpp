@@ -14,11 +14,12 @@ constexpr float kStageGap = 14, kCodeWidth = 400, kLeastWideStage = 1200;
 constexpr float kReadingWidth = 620, kMostNarrowCaption = 92;
 // Kept free even for a shorter caption, so that the scenes stand still from one stop to the next.
 constexpr float kLeastCaptionRoom = 92;
+constexpr float kLeastScenesRoom = 24;
 constexpr float kDimmedShare = 0.42F, kHalo = 3;
 
 struct StagePlan {
   Rect code;  // has no width if it is not shown, or stands among the others
-  std::vector<std::pair<std::optional<Scene>, Rect>> scenes;
+  std::vector<std::pair<std::optional<Scene>, Rect>> scenes;  // none if the caption fills the stage
   Rect captionRoom;
   float captionWidth = 0, captionHeight = 0;
   bool magnified = false;  // the scenes, but not the code beside them
@@ -74,6 +75,10 @@ StagePlan planStage(const Canvas& canvas, Rect stage, const Lesson& lesson) {
 
   // Scenes that want more than there is all give up the same share.
   const float room = stage.h - reserved - kStageGap * static_cast<float>(scenes.size());
+  if (room < kLeastScenesRoom) {
+    plan.captionRoom = stage;
+    return plan;
+  }
   std::vector<float> heights;
   float wanted = 0, widest = 0;
   for (const std::optional<Scene>& scene : scenes) {
