@@ -4,6 +4,7 @@
 
 #include "analysis/summary/summary.hpp"
 #include "core/base/error.hpp"
+#include "core/base/limits.hpp"
 #include "study/derive/derivation.hpp"
 #include "study/derive/statistics.hpp"
 
@@ -80,6 +81,11 @@ Model deriveModel(const TraceSource& source, const std::string& origin, std::siz
   };
   Derivation derivation(observe(withSummary, origin, mostActs));
   const Observation& seen = derivation.seen;
+  // Well inside the longest scenario, which has a lead-in too.
+  constexpr Duration kLongest = limits::kDuration / 365 * 30;
+  if (seen.length > kLongest)
+    throw Error(origin +
+                ": a model is made of at most 30 days of a trace; choose a part with --from and --until");
   Model& model = derivation.model;
   model.origin = origin;
   model.notes = seen.notes;

@@ -73,7 +73,8 @@ class ScenarioWriter {
   // Where the clients open as many as they need, there are enough for a stall of 50 ms.
   [[nodiscard]] std::int64_t connections() const {
     if (model_.load.connections > 0) return model_.load.connections;
-    return 64 + std::ssize(model_.load.arrivals) * 50 * kMillisecond / model_.length;
+    constexpr Duration kStall = 50 * kMillisecond;
+    return 64 + std::ssize(model_.load.arrivals) * kStall / std::max(model_.length, kStall);
   }
 
   // A recorded cost of marking is already that of the older collector.

@@ -28,6 +28,19 @@ TEST_CASE("a lock that a few requests waited for is taken by all of their kind")
   CHECK(scenarioTextOf(model).scenario.find(R"({"rlock": "Rank_lock")") != std::string::npos);
 }
 
+TEST_CASE("the model of a trace of any length loads, or the trace is refused") {
+  derive::Model brief = serviceModel("oneshot");
+  REQUIRE(brief.load.connections == 0);
+  brief.length = kMicrosecond;
+  CHECK(study::scenarioOf(brief, {}).clients.at(0).connections == 64 + brief.load.arrivals.size());
+
+  Trace endless;
+  serviceTrace("oneshot", {0, 20 * kMillisecond})(endless);
+  endless.events.back().t = limits::kDuration;
+  CHECK_THROWS_WITH(derive::deriveModel([&](TraceSink& sink) { endless.sendTo(sink); }, "t"),
+                    doctest::Contains("at most 30 days"));
+}
+
 TEST_CASE("the size of a pool is found, whether it is database/sql's, a Transport's or a channel") {
   CHECK(onlyResourceOf(serviceModel("h2")).size == 4);
   CHECK(onlyResourceOf(serviceModel("h2")).random);
