@@ -47,6 +47,13 @@ int checkRepliesFollowRequests(const Trace& trace) {
   std::map<std::uint64_t, std::deque<Stream>> streams;
   std::map<std::uint64_t, std::deque<std::pair<Stream*, std::int64_t>>> waiting;
   std::map<Fd, Stream*> byFd;
+  // With IOCP and io_uring, a read's result comes at the end of its operation.
+  const bool byOperations = std::any_of(trace.events.begin(), trace.events.end(),
+                                        [](const Event& event) { return event.is<ev::Operation>(); });
+  const auto countRead = [&byFd](const auto& result) {
+    if (result.call == Call::Read && byFd.contains(result.fd))
+      byFd[result.fd]->read += static_cast<std::int64_t>(result.value);
+  };
   int checked = 0;
   for (const Event& event : trace.events) {
     if (event.is<ev::Conn>() && event.as<ev::Conn>().phase == ConnPhase::Connecting)
@@ -54,10 +61,9 @@ int checkRepliesFollowRequests(const Trace& trace) {
     if (event.is<ev::PdOpen>()) byFd.erase(event.as<ev::PdOpen>().fd);
     if (event.is<ev::Accepted>())
       byFd[event.as<ev::Accepted>().fd] = &streams[event.as<ev::Accepted>().connection].back();
-    if (event.is<ev::GSysret>() && event.as<ev::GSysret>().call == Call::Read &&
-        byFd.contains(event.as<ev::GSysret>().fd)) {
-      byFd[event.as<ev::GSysret>().fd]->read += static_cast<std::int64_t>(event.as<ev::GSysret>().value);
-    }
+    if (event.is<ev::GSysret>() && !byOperations) countRead(event.as<ev::GSysret>());
+    if (event.is<ev::Operation>() && event.as<ev::Operation>().stage == OperationStage::Ended)
+      countRead(event.as<ev::Operation>());
     if (event.is<ev::RequestStart>()) {
       const std::uint64_t connection = event.as<ev::RequestStart>().connection;
       waiting[connection].emplace_back(&streams[connection].back(), -1);
