@@ -163,7 +163,7 @@ test("a lesson is followed by taps alone on a tablet, whose every pixel is used"
   let status = await visitor.sees({ stop: "1", caption: /./ });
   const { title } = status;
   let answered = 0;
-  while (!("at lesson.Try the lesson's knob" in status)) {
+  while (!("at lesson.Try the lesson's change, and then edit it" in status)) {
     if ("at lesson.answer1" in status) {
       await visitor.tap("lesson.answer1");
       await visitor.sees({ caption: /Right\.|The answer is/ });
@@ -173,7 +173,7 @@ test("a lesson is followed by taps alone on a tablet, whose every pixel is used"
     status = await visitor.sees({ stop: String(Number(status.stop) + 1), caption: /./ });
   }
   assert.ok(answered > 0);
-  await visitor.tap("lesson.Try the lesson's knob");
+  await visitor.tap("lesson.Try the lesson's change, and then edit it");
   await visitor.sees({ stop: String(Number(status.stop) + 1), caption: /./ });
   await visitor.tap("lesson.Next stop");
   assert.notEqual((await visitor.sees({ stop: "1" })).title, title);
