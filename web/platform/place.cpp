@@ -54,7 +54,7 @@ bool isForLinks(const std::string& name, const std::string& value) {
 std::string writeUsersScenario(const std::string& name, const std::string& text) {
   constexpr std::size_t kLongestStem = 100;
   const std::string stem = asUtf8(printable(ui::stemOf(name)).substr(0, kLongestStem));
-  const std::string path = ui::resolvePath(kUsersFolder, (stem.empty() ? "scenario" : stem) + ".json");
+  std::string path = ui::resolvePath(kUsersFolder, (stem.empty() ? "scenario" : stem) + ".json");
   writeWholeFile(path, text);
   return path;
 }
@@ -70,7 +70,8 @@ std::vector<std::string> argumentsFor(const Session& session, const ui::OptionVa
     } else if (isForLinks(name, value)) {
       arguments.push_back("--" + name + (value.empty() ? "" : "=" + value));
     } else {
-      throw Error(say("web.not_in_link", "A link cannot have {}.", printable(name + "=" + value)));
+      throw Error(
+          say("web.not_in_link", "A link cannot have {}.", printable(fmt::format("{}={}", name, value))));
     }
   }
   // First, or an option that lacks its value would take it.

@@ -14,7 +14,8 @@ namespace {
 
 // A command line may name any file, so it is only parsed.
 void parseAsCommandLine(std::vector<std::string> lines) {
-  for (std::string& line : lines) line = line.starts_with("open=") ? line.substr(5) : "--" + line;
+  for (std::string& line : lines)
+    line = line.starts_with("open=") ? line.substr(5) : std::string("--").append(line);
   try {
     ui::parseOptions(lines);
   } catch (const Error& error) {
