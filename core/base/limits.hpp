@@ -17,7 +17,6 @@ inline constexpr std::int64_t kProcs = 1024;
 inline constexpr std::int64_t kCpus = 1024;
 inline constexpr std::int64_t kNeighbours = 4096;
 inline constexpr std::int64_t kThreads = 20'000;  // the largest `thread_limit`
-inline constexpr std::int64_t kHolds = 1000;
 inline constexpr std::int64_t kColumnValues = 32'000'000;  // a column counts each time that it is named
 inline constexpr std::int64_t kClientGroups = 4'000;
 inline constexpr std::int64_t kConnections = 2'000'000;                // over all client groups

@@ -318,13 +318,6 @@ TEST_CASE("quantities that multiply each other have a limit together") {
   CHECK(refusalOf(withClient(R"("connections": 4, "streams": 1e6)")).cause() == "accepted");
   CHECK(refusalOf(withClient(R"("connections": 5, "streams": 1e6)")).cause().ends_with("streams in all"));
   CHECK(refusalOf(withClient(R"("connections": 5, "streams": 1e6, "rate": 9)")).cause() == "accepted");
-
-  // Every step of the runtime that can be held looks through them all.
-  const auto withHolds = [&](std::int64_t count) {
-    return withMain("", R"("holds": [)" + listOf(count, R"({"step": "before_steal", "for": "1us"})") + "]");
-  };
-  CHECK(refusalOf(withHolds(limits::kHolds)).cause() == "accepted");
-  CHECK(refusalOf(withHolds(limits::kHolds + 1)).cause().ends_with("1,000 holds"));
 }
 
 TEST_CASE("input past a limit is refused") {

@@ -238,7 +238,6 @@ TEST_CASE("the manual gives the limits as they are") {
   row("`retries` of a request", formatCount(limits::kRetries));
   row("all closed loops", formatCount(limits::kQueuedRequests));
   row("counts each time", formatCount(limits::kColumnValues));
-  row("Holds", formatCount(limits::kHolds));
   row("Client groups", formatCount(limits::kClientGroups));
   row("all client groups", formatCount(limits::kConnections));
   row("socket buffer", spellSize(limits::kTransferBytes));

@@ -4,7 +4,6 @@
 #include <limits>
 #include <tuple>
 
-#include "core/base/text.hpp"
 #include "core/config/costs_json.hpp"
 #include "core/config/policy_json.hpp"
 #include "workload/scenario/sections.hpp"
@@ -177,8 +176,6 @@ void readSettings(const Field& root, Scenario& scenario) {
   readCpus(machine ? machine->find("cpus") : std::nullopt, scenario);
   if (const auto holds = root.find("holds")) {
     for (const Field& hold : holds->items("a list of holds")) scenario.holds.push_back(readHold(hold));
-    if (scenario.holds.size() > limits::kHolds)
-      holds->fail("more than the limit of " + formatCount(limits::kHolds) + " holds");
   }
   scenario.expect = readExpectations(root.find("expect"));
   scenario.expectReal = readExpectations(root.find("expect_real"));
