@@ -71,7 +71,13 @@ bool loadAnyText(std::string_view input) {
 bool runAnyScenario(std::string_view input) {
   const auto scenario = tryLoading(input);
   if (!scenario) return false;
-  runBriefly(*scenario);
+  try {
+    runBriefly(*scenario);
+  } catch (const Error& error) {
+    // Such as a client's size that the server does not keep to, which only a run finds.
+    checkShown(error.what());
+    return false;
+  }
   return true;
 }
 
