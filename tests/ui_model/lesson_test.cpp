@@ -199,6 +199,19 @@ TEST_CASE("a caption that leaves the scenes no room has the stage to itself") {
   CHECK(Rect{0, 0, -4, 10}.takeLeft(20).w == 0);
 }
 
+TEST_CASE("every shape of a scene has a place, however low the scene is") {
+  Guided guided(bundled("lessons/02-wait.json"));
+  guided.session.showStop(1);
+  for (std::size_t scene = 0; scene < static_cast<std::size_t>(Scene::Latency); ++scene) {
+    for (int height = 0; height < 130; ++height) {
+      Canvas canvas(kEvenMetrics);
+      drawScene(canvas, {0, 0, 632, static_cast<float>(height)}, static_cast<Scene>(scene), guided.lesson());
+      CHECK(std::all_of(canvas.shapes.begin(), canvas.shapes.end(),
+                        [](const Shape& shape) { return std::isfinite(shape.rect.bottom()); }));
+    }
+  }
+}
+
 TEST_CASE("stops can rest on the checks of one pass of findRunnable") {
   Guided guided(withGuide(R"({"at": "find outcome=ring", "check": "timers", "say": "x"}, {"say": "y"})"));
   CHECK(guided.lesson().atStop());

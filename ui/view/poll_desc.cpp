@@ -63,6 +63,7 @@ struct WordDiagram {
   void drawEdge(Canvas& canvas, Word from, Word to, Color stroke, float thickness) const {
     const Position a = nodeOf(from).center(), b = nodeOf(to).center();
     const float dx = b.x - a.x, dy = b.y - a.y;
+    if (dx == 0 && dy == 0) return;  // the diagram is so low that the two lie on each other
     const float share = 1 / std::max(std::abs(dx) / (nodeWidth / 2 + 3), std::abs(dy) / (nodeHeight / 2 + 2));
     // The two directions of a pair run side by side.
     const bool paired = (from == Word::Nil || to == Word::Nil) && from != Word::Parked;
