@@ -5,6 +5,7 @@
 #include "analysis/summary/summary.hpp"
 #include "core/base/error.hpp"
 #include "core/base/limits.hpp"
+#include "core/base/text.hpp"
 #include "study/derive/derivation.hpp"
 #include "study/derive/statistics.hpp"
 
@@ -86,6 +87,9 @@ Model deriveModel(const TraceSource& source, const std::string& origin, std::siz
   if (seen.length > kLongest)
     throw Error(origin +
                 ": a model is made of at most 30 days of a trace; choose a part with --from and --until");
+  if (seen.procs > limits::kProcs)
+    throw Error(origin + ": a model has at most " + formatCount(limits::kProcs) +
+                " Ps, and this trace has more");
   Model& model = derivation.model;
   model.origin = origin;
   model.notes = seen.notes;

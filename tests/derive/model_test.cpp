@@ -41,6 +41,17 @@ TEST_CASE("the model of a trace of any length loads, or the trace is refused") {
                     doctest::Contains("at most 30 days"));
 }
 
+TEST_CASE("a trace with more Ps than a scenario can have is refused") {
+  Trace wide;
+  serviceTrace("oneshot", {0, 20 * kMillisecond})(wide);
+  for (Event& event : wide.events) {
+    if (event.is<ev::Procs>())
+      event = Event::make(event.t, event.m, event.p, event.g, ev::Procs{limits::kProcs + 1});
+  }
+  CHECK_THROWS_WITH(derive::deriveModel([&](TraceSink& sink) { wide.sendTo(sink); }, "t"),
+                    doctest::Contains("at most 1,024 Ps"));
+}
+
 TEST_CASE("the size of a pool is found, whether it is database/sql's, a Transport's or a channel") {
   CHECK(onlyResourceOf(serviceModel("h2")).size == 4);
   CHECK(onlyResourceOf(serviceModel("h2")).random);

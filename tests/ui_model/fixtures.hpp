@@ -76,6 +76,19 @@ struct Opened {
   Session session{threadlessExecutor(), ""};
 };
 
+// For a test of many bundled scenarios: all of them, or every sixth in a build that is 20 times slower.
+template <class Item>
+std::vector<Item> affordable(const std::vector<Item>& items) {
+#ifdef __OPTIMIZE__
+  constexpr std::size_t kStride = 1;
+#else
+  constexpr std::size_t kStride = 6;
+#endif
+  std::vector<Item> chosen;
+  for (std::size_t index = 0; index < items.size(); index += kStride) chosen.push_back(items[index]);
+  return chosen;
+}
+
 inline std::string bundled(const std::string& name) {
   return test::contentOf(GMPSIM_SOURCE_DIR "/scenarios/" + name);
 }

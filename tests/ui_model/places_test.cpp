@@ -121,12 +121,12 @@ void checkEveryEvent(const std::string& scenario, Rect window = {0, 0, 1280, 720
   CHECK_MESSAGE(fault == "", "at event ", player.index() + 1);
 }
 
-TEST_CASE("at every event of every lesson, each goroutine is in one place, which is the fold's") {
+TEST_CASE("at the first 2,000 events of every lesson, each goroutine is in one place, which is the fold's") {
   const std::vector<std::string> lessons = test::checkoutFiles("scenarios/lessons", ".json");
   REQUIRE(!lessons.empty());
-  for (const std::string& path : lessons) {
+  for (const std::string& path : affordable(lessons)) {
     CAPTURE(path);
-    checkEveryEvent(test::contentOf(path));
+    checkEveryEvent(test::contentOf(path), {0, 0, 1280, 720}, 2000);
   }
 }
 

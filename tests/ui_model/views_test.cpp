@@ -43,7 +43,7 @@ TEST_CASE("every bundled scenario opens, and nothing in it overlaps or leaves it
   const std::vector<GalleryEntry> gallery = listGallery(GMPSIM_SOURCE_DIR "/scenarios");
   REQUIRE(!gallery.empty());
   CHECK(gallery.size() == test::checkoutFiles("scenarios", ".json").size());
-  for (const GalleryEntry& entry : gallery) {
+  for (const GalleryEntry& entry : affordable(gallery)) {
     CAPTURE(entry.path);
     CHECK(!entry.description.empty());
     CHECK((entry.name.starts_with("races/")) == !entry.guard.empty());

@@ -17,13 +17,6 @@
 namespace gmpsim::ui {
 namespace {
 
-// The cases run for seconds, and each has variants. Without optimisation that would take many minutes.
-#ifdef __OPTIMIZE__
-constexpr bool kRunsCases = true;
-#else
-constexpr bool kRunsCases = false;
-#endif
-
 const std::vector<GalleryEntry>& course() {
   static const std::vector<GalleryEntry> entries = listGallery(GMPSIM_SOURCE_DIR "/scenarios");
   return entries;
@@ -117,10 +110,8 @@ void checkRuns(const Lesson& lesson) {
 std::vector<std::unique_ptr<Session>> openGuides() {
   const char* only = std::getenv("GMPSIM_GUIDE");
   std::vector<std::unique_ptr<Session>> sessions;
-  for (const GalleryEntry& entry : course()) {
-    const bool wanted = only != nullptr ? entry.name.find(only) != std::string::npos
-                                        : kRunsCases || entry.chapter != Chapter::Cases;
-    if (entry.stops == 0 || !wanted) continue;
+  for (const GalleryEntry& entry : only != nullptr ? course() : affordable(course())) {
+    if (entry.stops == 0 || (only != nullptr && entry.name.find(only) == std::string::npos)) continue;
     CAPTURE(entry.name);
     auto session = std::make_unique<Session>(threadedExecutor(), GMPSIM_SOURCE_DIR "/scenarios");
     session->open(entry.path);

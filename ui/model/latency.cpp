@@ -20,7 +20,7 @@ CauseStyle causeStyle(Cause cause) {
     case Cause::Unpolled:
       return {Tone::Unpolled, say("cause_meaning.unpolled", "Ready in the kernel, and not yet polled.")};
     case Cause::Runnable:
-      return {Tone::Runnable, say("cause_meaning.runnable", "In a run queue, waiting for a P.")};
+      return {Tone::Runnable, say("cause_meaning.runnable", "Waiting for a P, or a thread.")};
     case Cause::Running:
       return {Tone::Running, say("cause_meaning.running", "Running its own code.")};
     case Cause::Stw:

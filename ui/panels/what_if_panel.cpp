@@ -125,7 +125,7 @@ void WhatIfPanel::showKnobs(FrameContext& frame, Rect& area, const Scenario& sce
 
   row = area.takeTop(kControlHeight, 4);
   paintNote(frame, row.takeLeft(110), say("knob.poller", "Poller"));
-  const std::vector<std::string> pollers = enumNames<PollerKind>();
+  const std::vector<std::string>& pollers = enumNames<PollerKind>();
   if (const auto chosen =
           frame.choice("which_poller", row.takeLeft(96, 8), nameOf(scenario.policy.poller), pollers)) {
     setLater(frame, {"runtime", "policy", "poller"}, pollers[*chosen]);
