@@ -49,6 +49,7 @@ void Checker::begin(const TraceHeader& header) {
   notesByPd_.clear();
   toClose_.clear();
   openRequests_.clear();
+  waitingRequests_.clear();
   levels_.clear();
   recent_.clear();
   findings_.clear();

@@ -6,6 +6,15 @@
 
 namespace gmpsim::derive {
 
+namespace {
+
+// Go calls a closure "func1", and one inside that "2".
+bool namesClosure(std::string_view part) {
+  return part.starts_with("func") || (!part.empty() && part.front() >= '0' && part.front() <= '9');
+}
+
+}  // namespace
+
 std::string UniqueNames::take(const std::string& wanted) {
   std::string name = wanted;
   for (int number = 2; taken_.contains(name); ++number) name = fmt::format("{}{}", wanted, number);
@@ -21,10 +30,7 @@ std::string shortName(std::string_view function) {
   function = function.substr(0, function.find('['));  // of a generic function
   // A closure is known by the function that it is written in.
   std::size_t dot = function.rfind('.');
-  while (dot != std::string_view::npos && dot > 0 &&
-         (function.substr(dot + 1).starts_with("func") ||
-          std::isdigit(static_cast<unsigned char>(function[dot + 1])) != 0) &&
-         function.find('.') < dot)
+  while (function.find('.') < dot && namesClosure(function.substr(dot + 1)))
     dot = function.rfind('.', dot - 1);
   std::string name(function.substr(dot == std::string_view::npos ? 0 : dot + 1));
   std::erase_if(name, [](char c) { return static_cast<unsigned char>(c) < ' ' || c == '=' || c == '\x7f'; });

@@ -102,9 +102,10 @@ void addBackends(const Model& model, derive::Code& code, const Change& change, s
   }
 }
 
-bool sets(const Change& change, std::string_view path) {
+// `start` is a whole path with its "=", or a section with its ".".
+bool sets(const Change& change, std::string_view start) {
   return std::any_of(change.overrides.begin(), change.overrides.end(),
-                     [&](const std::string& each) { return each.starts_with(path); });
+                     [&](const std::string& each) { return each.starts_with(start); });
 }
 
 void addOfTrace(const Model& model, derive::Code& code, std::vector<Caveat>& caveats) {
@@ -150,7 +151,8 @@ std::vector<Caveat> caveatsOf(const Model& model, const Change& change) {
   addOfTrace(model, code, caveats);
   const bool slows = std::any_of(change.speedups.begin(), change.speedups.end(),
                                  [](const Speedup& speedup) { return speedup.factor < 1; });
-  const bool setsProcs = sets(change, "runtime.gomaxprocs"), setsQuota = sets(change, "machine.quota");
+  const bool setsProcs = sets(change, "runtime.gomaxprocs=");
+  const bool setsQuota = sets(change, "machine.quota=");
   if (change.load > 1 || slows || setsProcs || setsQuota) caveats.push_back({CaveatKind::UncontendedLocks});
   addBackends(model, code, change, caveats);
   std::size_t named = 0;
