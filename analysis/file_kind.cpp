@@ -147,7 +147,7 @@ std::string whyNotText(std::string_view start) {
 FileKind kindWhenUnpacked(const std::string& path) {
   InputFile file = openUnpacked(path);
   try {
-    return kindOfContent(file.peek(kTraceSignatureBytes).substr(0, kTraceSignatureBytes));
+    return kindOfContent(leadingBytesOf(file));
   } catch (const Error&) {
     return FileKind::Unknown;
   }
@@ -164,6 +164,10 @@ FileKind kindOfFile(const std::string& path) {
 }
 
 }  // namespace
+
+std::string_view leadingBytesOf(InputFile& unpacked) {
+  return unpacked.peek(kTraceSignatureBytes).substr(0, kTraceSignatureBytes);
+}
 
 FileKind kindOfContent(std::string_view start) {
   if (formatByContent(start)) return FileKind::Trace;

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/input_file.hpp"
+
 namespace gmpsim {
 
 enum class FileKind : std::uint8_t {
@@ -29,7 +31,9 @@ enum class FileKind : std::uint8_t {
 // kind.
 inline constexpr std::string_view kProfileComment = "gmpsim profile";
 
-// From a file's first kTraceSignatureBytes, once it is unpacked.
+// The first bytes of an unpacked file, by which its kind is told. They stay unread.
+std::string_view leadingBytesOf(InputFile& unpacked);
+// From those bytes.
 FileKind kindOfContent(std::string_view start);
 // Why a file that begins so is not taken as a trace, and what to do instead.
 std::string whyNotATrace(std::string_view start);

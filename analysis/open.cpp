@@ -17,7 +17,7 @@ namespace {
 
 void readWhole(const std::string& path, TraceSink& sink, Progress* progress) {
   InputFile in = openUnpacked(path);
-  const std::string_view start = in.peek(kTraceSignatureBytes).substr(0, kTraceSignatureBytes);
+  const std::string_view start = leadingBytesOf(in);
   if (const auto format = formatByContent(start)) return readTraceFile(in, *format, sink, progress);
   if (!looksLikeGoTrace(start)) throw Error(printable(path) + ": " + whyNotATrace(start));
   importGoTrace(in, sink, progress);
@@ -46,7 +46,7 @@ void readTrace(const std::string& path, TraceSink& sink, Progress* progress, Tim
 
 bool isTraceFile(const std::string& path) {
   InputFile in = openUnpacked(path);
-  const FileKind kind = kindOfContent(in.peek(kTraceSignatureBytes).substr(0, kTraceSignatureBytes));
+  const FileKind kind = kindOfContent(leadingBytesOf(in));
   return kind == FileKind::Trace || kind == FileKind::GoTrace || kind == FileKind::OtherProfile ||
          kind == FileKind::WebPage;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/state/state.hpp"
+#include "analysis/state/terms.hpp"
 
 namespace gmpsim {
 
@@ -17,8 +18,7 @@ class Restatement {
 
   template <class Fields>
   void add(MId m, PId p, GId g, const Fields& fields) {
-    out_.push_back(Event::make(at_, m, p, g, fields));
-    out_.back().low |= Event::kInferredBit;
+    out_.push_back(makeInferredEvent(at_, m, p, g, fields));
   }
 
  private:

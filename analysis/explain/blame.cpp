@@ -2,17 +2,12 @@
 
 #include <map>
 
+#include "analysis/explain/heaviest.hpp"
+
 namespace gmpsim {
 namespace {
 
 Duration lengthOf(const Segment& segment) { return segment.to - segment.from; }
-
-template <class Key>
-std::pair<Key, Duration> heaviest(const std::map<Key, Duration>& weights) {
-  const auto top = std::max_element(weights.begin(), weights.end(),
-                                    [](const auto& a, const auto& b) { return a.second < b.second; });
-  return top == weights.end() ? std::pair<Key, Duration>{} : std::pair<Key, Duration>(*top);
-}
 
 // Adds up who held Ps. Of very many occupancies it looks at an even sample.
 class HolderTally {
@@ -121,8 +116,8 @@ Mechanism blameWaitForP(const History& history, const Share& share, const Linked
   }
   if (!timer) return span.locked ? Mechanism::LockedThreadWaking : Mechanism::ThreadWaking;
   // The coarsest pollers take their timeouts in whole milliseconds.
-  return lengthOf(share.longest()) < 3 * kMillisecond / 2 ? Mechanism::TimerRounding
-                                                          : Mechanism::TimerUnwatched;
+  constexpr Duration kLongestRounding = 3 * kMillisecond / 2;
+  return lengthOf(share.longest()) < kLongestRounding ? Mechanism::TimerRounding : Mechanism::TimerUnwatched;
 }
 
 Mechanism blameStop(const History& history, const Segment& segment, Reason& reason) {
@@ -203,6 +198,7 @@ Reason reasonFor(const History& history, const Share& share) {
 
 std::vector<Reason> blame(const History& history, const std::vector<Segment>& path) {
   constexpr std::size_t kMostShares = 3;
+  constexpr Duration kPartsOfLeastShare = 10;  // the largest cause is named however small it is
   if (path.empty()) return {};
   std::vector<Share> shares(kCauses);
   for (const Segment& segment : path) {
@@ -214,7 +210,7 @@ std::vector<Reason> blame(const History& history, const std::vector<Segment>& pa
   }
   std::stable_sort(shares.begin(), shares.end(),
                    [](const Share& a, const Share& b) { return a.total > b.total; });
-  const Duration least = (path.back().to - path.front().from) / 10;
+  const Duration least = (path.back().to - path.front().from) / kPartsOfLeastShare;
   std::size_t kept = 1;
   while (kept < kMostShares && shares[kept].total > least) ++kept;
   shares.resize(kept);

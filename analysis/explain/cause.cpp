@@ -29,6 +29,10 @@ Cause causeOf(const GSpan& span) {
   }
 }
 
+void Parts::add(const Parts& more) {
+  for (std::size_t i = 0; i < kCauses; ++i) byCause[i] += more.byCause[i];
+}
+
 Duration Parts::total() const { return std::accumulate(byCause.begin(), byCause.end(), Duration{0}); }
 
 Cause Parts::largest() const {

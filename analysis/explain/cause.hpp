@@ -24,6 +24,7 @@ struct Parts {
 
   Duration& operator[](Cause cause) { return byCause[static_cast<std::size_t>(cause)]; }
   Duration operator[](Cause cause) const { return byCause[static_cast<std::size_t>(cause)]; }
+  void add(const Parts& more);
   [[nodiscard]] Duration total() const;
   [[nodiscard]] Cause largest() const;
   // Those that are not zero, largest first.
@@ -58,10 +59,10 @@ struct Segment {
   Cause doing = Cause::Network;  // what g was doing; it differs from `cause` only if that is Sync
   bool earlier = false;          // spent on an earlier request of the same connection
   GSpanId gSpan = kNoGSpan;
-  GSpanId behind =
-      kNoGSpan;  // the wait that g is holding up, if g is busy with something else than the subject
-  GSpanId holdsUp =
-      kNoGSpan;  // if that wait's holder waits in turn, the last wait of that chain; else `behind`
+  // The wait that g is holding up, if g is busy with something else than the subject.
+  GSpanId behind = kNoGSpan;
+  // If that wait's holder waits in turn, the last wait of that chain; else `behind`.
+  GSpanId holdsUp = kNoGSpan;
   GSpanId ownWait = kNoGSpan;   // the wait of the subject's own goroutine that led to g, if g is another
   GSpanId codeWait = kNoGSpan;  // the nearest wait on the way to g whose stack has code of the program's
 };

@@ -1,6 +1,7 @@
 #include "analysis/explain/charges.hpp"
 
 #include "analysis/explain/path.hpp"
+#include "analysis/state/terms.hpp"
 
 namespace gmpsim {
 namespace {
@@ -181,7 +182,7 @@ void Charger::chargeStop(const Segment& segment, Charge& charge) {
   const auto [first, last] = overlapping(history_.stops, segment.from, segment.to);
   if (first == last) return;
   const WorldStop& stop = history_.stops[first];
-  if (stop.reason == StwReason::SweepTermination || stop.reason == StwReason::MarkTermination) return;
+  if (isCollectorsStop(stop.reason)) return;
   charge.kind = CulpritKind::StoppedWorld;
   charge.object = stop.name;
   charge.holder = innermost(0, stop.stack);

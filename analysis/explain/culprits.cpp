@@ -3,15 +3,10 @@
 #include <map>
 #include <tuple>
 
+#include "analysis/explain/heaviest.hpp"
+
 namespace gmpsim {
 namespace {
-
-template <class Key>
-Key weightiest(const std::map<Key, Duration>& weights) {
-  return std::max_element(weights.begin(), weights.end(),
-                          [](const auto& a, const auto& b) { return a.second < b.second; })
-      ->first;
-}
 
 // What makes two charges the same way of causing a delay. A function that both computes and waits for a
 // backend does so in two ways, but one that holds a lock through both in one.
@@ -33,12 +28,10 @@ struct Account {
   Parts doing;
   std::map<CodePlace, Duration> certain, guessed, waiters;
 
-  [[nodiscard]] CodePlace place() const { return weightiest(certain.empty() ? guessed : certain); }
+  [[nodiscard]] CodePlace place() const { return heaviest(certain.empty() ? guessed : certain).first; }
   void take(Account& other) {
-    for (std::size_t cause = 0; cause < kCauses; ++cause) {
-      parts.byCause[cause] += other.parts.byCause[cause];
-      doing.byCause[cause] += other.doing.byCause[cause];
-    }
+    parts.add(other.parts);
+    doing.add(other.doing);
     for (const auto& [place, time] : other.waiters) waiters[place] += time;
     other = {};
   }
@@ -63,8 +56,7 @@ std::vector<Culprit> joinByFunction(std::vector<Culprit> ways) {
     if (waitedForIt(way) && firstLock) same->waiter = way.waiter;
     if (same->holder.line == 0) same->holder = way.holder;
     same->share += way.share;
-    for (std::size_t cause = 0; cause < kCauses; ++cause)
-      same->parts.byCause[cause] += way.parts.byCause[cause];
+    same->parts.add(way.parts);
     same->otherWays.push_back(std::move(way));
   }
   std::stable_sort(joined.begin(), joined.end(),
@@ -103,7 +95,7 @@ class CulpritLedger {
                       account.parts,
                       account.doing.largest(),
                       describe(account.place()),
-                      describe(weightiest(account.waiters))};
+                      describe(heaviest(account.waiters).first)};
       for (Duration& part : culprit.parts.byCause) part /= paths_;
       all.push_back(std::move(culprit));
     }
@@ -202,6 +194,7 @@ std::vector<Culprit> culpritsOf(const History& history, const Segment& segment) 
 
 std::vector<Subject> pathsToBottleneck(const History& history) {
   constexpr std::size_t kStages = 4;
+  constexpr std::int64_t kMostTimesRarer = 10;
   constexpr GSpanId kSpansBack = 1'000'000;  // enough to be typical, and quick to walk
   std::vector<WaitsForOthers> stages;
   history.waitsForOthers.forEach(
@@ -213,7 +206,7 @@ std::vector<Subject> pathsToBottleneck(const History& history) {
   std::vector<Subject> paths;
   for (const WaitsForOthers& stage : stages) {
     // Goroutines that hardly ever wait for others are not among the stages of the work.
-    if (stage.count * 10 < stages.front().count) break;
+    if (stage.count * kMostTimesRarer < stages.front().count) break;
     const Time start = history.gSpans[stage.latest - std::min(stage.latest, kSpansBack)].from;
     const Work work{.start = start,
                     .latency = stage.latestEnd - start,

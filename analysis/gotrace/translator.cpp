@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "analysis/activity/activity.hpp"
-#include "analysis/state/terms.hpp"
 #include "core/base/size.hpp"
 
 namespace gmpsim::gotrace {

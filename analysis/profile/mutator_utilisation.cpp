@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/state/terms.hpp"
+
 namespace gmpsim {
 
 void MutatorUtilisation::begin(Time now) {
@@ -84,7 +86,6 @@ std::vector<UtilisationWindow> MutatorUtilisation::curve() const {
       const Duration window = multiplied(tenth, factor);
       if (window < length()) points.push_back(worstWithin(steps_.front().from, end_, window));
     }
-    if (tenth == kForever) break;
   }
   if (length() > 0) points.push_back({steps_.front().from, length(), mean()});
   return points;
@@ -96,8 +97,7 @@ void UtilisationMeter::setProcs(Time now, std::int64_t count) {
 }
 
 void UtilisationMeter::changeWorld(Time now, const ev::Stw& stw) {
-  const bool forGc = stw.reason == StwReason::SweepTermination || stw.reason == StwReason::MarkTermination;
-  stopped_ = forGc && stw.phase != StwPhase::Restarted;
+  stopped_ = isCollectorsStop(stw.reason) && stw.phase != StwPhase::Restarted;
   update(now);
 }
 

@@ -2,8 +2,13 @@
 
 #include <algorithm>
 
+#include "analysis/state/terms.hpp"
+
 namespace gmpsim {
 namespace {
+
+// The widths that core/trace/event_table.hpp gives these fields.
+constexpr int kDurationBits = 48, kLatencyBits = 44, kAgoBits = 40;
 
 // To what fits a field of that many bits, one of which is the sign.
 Duration within(int bits, Duration duration) {
@@ -27,12 +32,12 @@ Arrival Input::takeOneOfMany(EvenSequence& sequence) {
 
 template <class Fields>
 void Findings::emit(GId g, const Fields& fields) {
-  out_.push_back(Event::make(now_, kNoM, kNoP, g, fields));
-  out_.back().low |= Event::kInferredBit;
+  out_.push_back(makeInferredEvent(now_, kNoM, kNoP, g, fields));
 }
 
 void Findings::add(GId g, const UnpolledTime& time) {
-  if (time.most > 0) emit(g, ev::Unpolled{within(48, time.estimate), within(48, time.most)});
+  if (time.most > 0)
+    emit(g, ev::Unpolled{within(kDurationBits, time.estimate), within(kDurationBits, time.most)});
 }
 
 void Findings::add(const FoundRequest& request) {
@@ -40,11 +45,14 @@ void Findings::add(const FoundRequest& request) {
   const Time end = std::max(request.end, arrival.seen);
   const Duration estimate = std::min(arrival.estimate, arrival.seen);  // a trace has no time before 0
   if (arrival.most > 0)
-    emit(request.writer, ev::ServedArrival{within(48, estimate), within(48, arrival.most)});
+    emit(request.writer,
+         ev::ServedArrival{within(kDurationBits, estimate), within(kDurationBits, arrival.most)});
   if (request.handlerG != kNoG)
-    emit(request.writer, ev::ServedHandler{request.handlerG, within(48, end - request.handedOver)});
-  emit(request.writer, ev::Served{request.handler, request.ending, within(44, end - arrival.seen + estimate),
-                                  within(40, now_ - end)});
+    emit(request.writer,
+         ev::ServedHandler{request.handlerG, within(kDurationBits, end - request.handedOver)});
+  emit(request.writer,
+       ev::Served{request.handler, request.ending, within(kLatencyBits, end - arrival.seen + estimate),
+                  within(kAgoBits, now_ - end)});
 }
 
 }  // namespace gmpsim

@@ -41,8 +41,7 @@ void State::changePollSet(const Event& event) {
     case SetOp::Added:
       return pollSet_.push_back(change.fd);
     case SetOp::Armed:
-      if (const PdInfo* pd = pdOf(change.fd))
-        pds_.obtain(pd->id).words[change.direction == Direction::Write ? 1 : 0].armed = true;
+      if (const PdInfo* pd = pdOf(change.fd)) pds_.obtain(pd->id).word(change.direction).armed = true;
       return;
     case SetOp::Removed:
       if (change.place >= pollSet_.size()) return;
@@ -62,8 +61,8 @@ void State::changePollSet(const Event& event) {
 void State::disarm(const ev::PollEvent& polled) {
   PdInfo* pd = pds_.find(static_cast<PdId>(polled.pd));
   if (pd == nullptr) return;
-  if (wakes(polled.mask, Direction::Read)) pd->words[0].armed = false;
-  if (wakes(polled.mask, Direction::Write)) pd->words[1].armed = false;
+  if (wakes(polled.mask, Direction::Read)) pd->word(Direction::Read).armed = false;
+  if (wakes(polled.mask, Direction::Write)) pd->word(Direction::Write).armed = false;
 }
 
 void State::changeOperation(const Event& event) {

@@ -117,8 +117,8 @@ void State::changeWord(const Event& event) {
   const auto change = event.as<ev::PdWord>();
   PdInfo* pd = pds_.find(static_cast<PdId>(change.pd));
   if (pd == nullptr) return;
-  if (change.direction != Direction::Write) setWord(*pd, pd->words[0], change.to, event);
-  if (change.direction != Direction::Read) setWord(*pd, pd->words[1], change.to, event);
+  if (change.direction != Direction::Write) setWord(*pd, pd->word(Direction::Read), change.to, event);
+  if (change.direction != Direction::Read) setWord(*pd, pd->word(Direction::Write), change.to, event);
 }
 
 void State::changeDeadline(const Event& event) {
@@ -129,8 +129,8 @@ void State::changeDeadline(const Event& event) {
     word.expired = change.op == DeadlineOp::Expired;
     word.deadline = change.op == DeadlineOp::Set ? change.when : 0;
   };
-  if (change.direction != Direction::Write) set(pd->words[0]);
-  if (change.direction != Direction::Read) set(pd->words[1]);
+  if (change.direction != Direction::Write) set(pd->word(Direction::Read));
+  if (change.direction != Direction::Read) set(pd->word(Direction::Write));
 }
 
 void State::changeReadyList(const Event& event) {

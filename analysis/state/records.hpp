@@ -76,7 +76,6 @@ struct MInfo {
   Duration delay = 0;
   std::uint64_t tid = 0;  // Go traces: the kernel's number for it
   Time since = 0;         // when it entered `status`
-  EventIndex sinceEvent = kNoEvent;
   Link link;
 };
 
@@ -91,7 +90,6 @@ struct PInfo {
   Chain runnext;
   Chain ring;
   Time since = 0;  // when it entered `status`
-  EventIndex sinceEvent = kNoEvent;
   Time tickSince = 0;
   Link link;
 };
@@ -125,6 +123,7 @@ struct PdInfo {
   [[nodiscard]] const WordInfo& word(Direction direction) const {
     return words[direction == Direction::Write ? 1 : 0];
   }
+  WordInfo& word(Direction direction) { return words[direction == Direction::Write ? 1 : 0]; }
 };
 
 // An fd that has a pollDesc or is in the kernel's ready list.
@@ -242,7 +241,6 @@ struct WorldInfo {
   NameId name = 0;
   GId stopper = kNoG;
   Time since = 0;  // of the request
-  EventIndex sinceEvent = kNoEvent;
 
   [[nodiscard]] bool running() const { return phase == StwPhase::Restarted; }
 };

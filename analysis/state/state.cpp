@@ -197,7 +197,7 @@ void State::changeWorld(const Event& event) {
   const auto stop = event.as<ev::Stw>();
   WorldInfo& world = scalars_.world;
   if (stop.phase == StwPhase::Requested || (stop.phase == StwPhase::Stopped && world.running())) {
-    world = {stop.phase, stop.reason, stop.name, event.g, event.t, applied()};
+    world = {stop.phase, stop.reason, stop.name, event.g, event.t};
   }
   world.phase = stop.phase;
 }

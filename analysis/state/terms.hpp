@@ -10,10 +10,19 @@
 
 namespace gmpsim {
 
-// sysmon leaves a shorter system call its P.
-inline constexpr Duration kBriefSyscall = 20 * kMicrosecond;
-
 constexpr bool beginsSpinning(SpinCause cause) { return cause < SpinCause::FoundWork; }
+
+constexpr bool isCollectorsStop(StwReason reason) {
+  return reason == StwReason::SweepTermination || reason == StwReason::MarkTermination;
+}
+
+// An event that an analysis adds to a trace.
+template <class Fields>
+constexpr Event makeInferredEvent(Time t, MId m, PId p, GId g, const Fields& fields) {
+  Event event = Event::make(t, m, p, g, fields);
+  event.low |= Event::kInferredBit;
+  return event;
+}
 
 // Of a WallClock event: the nanoseconds since 1970 at which the trace began.
 inline std::int64_t timeOfDayAtStart(const Event& event) {

@@ -27,7 +27,6 @@ void State::changeP(const Event& event) {
   p->m = kNoM;
   p->status = event.as<ev::PState>().to;
   p->since = event.t;
-  p->sinceEvent = applied();
   if (p->status == PStatus::Idle) scalars_.idlePs.pushFront(ps_, p->id);
   if (p->status != PStatus::Running) return;
   MInfo* m = touchM(event.m);
@@ -55,7 +54,6 @@ void State::setStatus(MInfo& m, MStatus status) {
   if (status == MStatus::Parked) scalars_.idleMs.pushFront(ms_, m.id);
   m.status = status;
   m.since = now();
-  m.sinceEvent = applied();
 }
 
 void State::setSpinning(MInfo& m, bool spinning) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "analysis/summary/stopwatch.hpp"
 #include "core/base/time.hpp"
 #include "core/trace/vocabulary.hpp"
 
@@ -60,17 +61,6 @@ class CpuMeter {
   struct Thread {
     std::uint8_t reasons = kNotActive;
     Time lastLap = 0;
-  };
-
-  struct Stopwatch {
-    void set(Time now, bool on) {
-      earlier = until(now);
-      since = on ? now : kForever;
-    }
-    [[nodiscard]] Duration until(Time now) const { return earlier + now - std::min(now, since); }
-
-    Time since = kForever;
-    Duration earlier = 0;
   };
 
   // A clock that stands still while the process is frozen.

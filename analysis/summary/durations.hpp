@@ -22,7 +22,6 @@ class Durations {
   [[nodiscard]] std::int64_t failed() const { return failed_; }
   [[nodiscard]] std::int64_t unfinished() const { return unfinished_.count(); }
   [[nodiscard]] std::int64_t begun() const { return count() + failed() + unfinished(); }
-  [[nodiscard]] Duration oldestUnfinished() const { return unfinished_.max(); }
 
   // While it is empty, the estimates are 0 and mean nothing.
   [[nodiscard]] bool empty() const { return count() + unfinished() == 0; }

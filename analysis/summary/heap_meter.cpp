@@ -4,15 +4,6 @@
 
 namespace gmpsim {
 
-void HeapMeter::Stopwatch::set(Time now, bool on) {
-  total_ = total(now);
-  since_ = on ? now : kForever;
-}
-
-Duration HeapMeter::Stopwatch::total(Time now) const {
-  return after(total_, std::max<Duration>(0, now - since_));
-}
-
 // The heap shrinks only as a cycle ends, so every rise is an allocation.
 void HeapMeter::add(const ev::Heap& heap) {
   const auto size = static_cast<std::int64_t>(heap.bytes);
@@ -43,8 +34,8 @@ void HeapMeter::add(Time now, const ev::Gc& gc) {
 
 HeapFigures HeapMeter::figures(Time end) const {
   HeapFigures figures = figures_;
-  figures.timeAtLimit = atLimit_.total(end);
-  figures.timeCpuLimited = cpuLimited_.total(end);
+  figures.timeAtLimit = atLimit_.until(end);
+  figures.timeCpuLimited = cpuLimited_.until(end);
   return figures;
 }
 

@@ -1,6 +1,7 @@
 // What a run's reports of its heap add up to.
 #pragma once
 
+#include "analysis/summary/stopwatch.hpp"
 #include "core/trace/event.hpp"
 
 namespace gmpsim {
@@ -24,17 +25,6 @@ class HeapMeter {
   [[nodiscard]] HeapFigures figures(Time end) const;
 
  private:
-  // Adds up the time for which something is on.
-  class Stopwatch {
-   public:
-    void set(Time now, bool on);
-    [[nodiscard]] Duration total(Time now) const;
-
-   private:
-    Duration total_ = 0;
-    Time since_ = kForever;
-  };
-
   HeapFigures figures_;
   std::int64_t size_ = -1;  // until the first report
   std::int64_t overhead_ = 0;

@@ -1,5 +1,4 @@
 // The checks on poll's set, and on the operations of the pollers that report completions.
-#include <algorithm>
 
 #include "analysis/validate/checker.hpp"
 #include "core/base/size.hpp"
@@ -143,8 +142,7 @@ void Checker::checkOtherPollersWhenQuiet() {
     involved_.everyThread = true;
     return fail(Violation::SubmissionStranded, state_.submissionQueue().front().fd, state_.poller().blocked);
   }
-  if (std::any_of(notesByM_.begin(), notesByM_.end(), [](const MNotes& m) { return m.eventsOwed > 0; }))
-    return;
+  if (somebodyOwesEvents()) return;
   state_.pds().forEach([&](const PdInfo& pd) {
     for (const Direction direction : {Direction::Read, Direction::Write}) {
       const WordInfo& word = pd.word(direction);

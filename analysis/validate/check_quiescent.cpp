@@ -31,6 +31,11 @@ bool Checker::somebodyIsScheduling() const {
   });
 }
 
+// A poll has harvested events that are not applied yet, so a parked goroutine may be about to be woken.
+bool Checker::somebodyOwesEvents() const {
+  return std::any_of(notesByM_.begin(), notesByM_.end(), [](const MNotes& m) { return m.eventsOwed > 0; });
+}
+
 // In two ways Go itself leaves work beside an idle P, until a busy P comes by:
 // - A dedicated GC worker moves its P's queue to the global one without a wakep. Those goroutines may go
 //   on to another P's ring, or take a turn from one that is there, so any may be the one that is left.
@@ -71,8 +76,7 @@ void Checker::checkParkedOnSockets() {
       }
     }
   });
-  if (std::any_of(notesByM_.begin(), notesByM_.end(), [](const MNotes& m) { return m.eventsOwed > 0; }))
-    return;
+  if (somebodyOwesEvents()) return;
   for (const ev::FdLevel& level : levels_) {
     const PdInfo* pd = state_.pdOf(level.fd);
     if (pd == nullptr || state_.fd(level.fd)->listed) continue;

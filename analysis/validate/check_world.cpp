@@ -33,8 +33,8 @@ void Checker::checkDeadline(const Event& event) {
   if (pd == nullptr) return;
   notesOf(*pd).lastError = here();
   if (change.op == DeadlineOp::Expired) {
-    if (change.direction != Direction::Write) notesOf(*pd).expired[0] = true;
-    if (change.direction != Direction::Read) notesOf(*pd).expired[1] = true;
+    if (change.direction != Direction::Write) notesOf(*pd).expired[sideOf(Direction::Read)] = true;
+    if (change.direction != Direction::Read) notesOf(*pd).expired[sideOf(Direction::Write)] = true;
   }
   if (event.g != kNoG) {
     requireUserCode();

@@ -203,6 +203,7 @@ class Checker {
   // check_quiescent.cpp
   void checkQuiescent();
   [[nodiscard]] bool somebodyIsScheduling() const;
+  [[nodiscard]] bool somebodyOwesEvents() const;
   void checkQueuedWork();
   void checkParkedOnSockets();
   void checkTimerWatched();

@@ -12,25 +12,21 @@ namespace {
 // Background work that takes less of a P than this, and touches nothing else, is left out.
 constexpr double kLeastShareOfAP = 0.0005;
 
-// To three digits, as a person would have written it.
-Duration roundPeriod(Duration period) {
-  Duration unit = 1;
-  while (period / unit >= 1000) unit *= 10;
-  return (period + unit / 2) / unit * unit;
-}
-
 // A ticker's ticks lie on a grid, however late each is taken. Gives 0 for anything else.
 Duration periodOf(const std::vector<Duration>& gaps) {
   const Duration usual = median(gaps);
+  // An idle runtime fires a timer up to a millisecond late.
+  const Duration jitter = usual / 10 + kMillisecond;
   Duration sum = 0;
   std::int64_t ticks = 0, regular = 0;
   for (const Duration gap : gaps) {
     const std::int64_t spanned = (gap + usual / 2) / std::max<Duration>(usual, 1);
     sum += gap;
     ticks += spanned;
-    regular += int{std::abs(gap - spanned * usual) <= usual / 10 + kMillisecond};
+    regular += int{std::abs(gap - spanned * usual) <= jitter};
   }
-  return ticks > 0 && 4 * regular >= 3 * std::ssize(gaps) ? roundPeriod(sum / ticks) : 0;
+  const bool mostlyRegular = 4 * regular >= 3 * std::ssize(gaps);
+  return ticks > 0 && mostlyRegular ? roundToThreeDigits(sum / ticks) : 0;
 }
 
 void addRest(Episode& episode, Duration rest, NameId stack) {

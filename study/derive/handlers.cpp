@@ -1,7 +1,6 @@
 // A handler shows in a trace only where it waits, wakes or is interrupted. So the requests with no known
 // handler are mostly those of a known one that met no contention, and they take the same locks.
 #include <algorithm>
-#include <cmath>
 
 #include "study/derive/derivation.hpp"
 #include "study/derive/statistics.hpp"

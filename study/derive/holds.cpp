@@ -53,12 +53,14 @@ class HoldPlacer {
     return step.kind == kind && step.object == resource_;
   }
 
+  [[nodiscard]] bool isUse(const Step& step) const { return step.usesResource() && step.object == resource_; }
+
   // One Lock may park more than once, and one Unlock may wake many.
   void learn(std::vector<Step>& steps) {
     std::size_t previous = steps.size();
     for (std::size_t i = 0; i < steps.size(); ++i) {
       Step& step = steps[i];
-      if (!step.usesResource() || step.object != resource_) continue;
+      if (!isUse(step)) continue;
       const bool follows = previous < i && gapRound(steps, code_, previous).last > i;
       const bool repeats = follows && steps[previous].kind == step.kind &&
                            code_.siteOf(steps[previous].stack) == code_.siteOf(step.stack);
@@ -114,7 +116,7 @@ class HoldPlacer {
   void addHiddenHolds(std::vector<Step>& steps) {
     const auto shows = [&](const Line& line) {
       return std::any_of(steps.begin(), steps.end(), [&](const Step& step) {
-        if (!step.usesResource() || step.object != resource_) return false;
+        if (!isUse(step)) return false;
         const auto at = [&](NameId stack) {
           return stack != 0 && code_.order(step.stack, stack) == Order::Same;
         };
@@ -201,9 +203,8 @@ class HoldPlacer {
         ++i;
         from = i + 1;
       } else if (is(steps[i], StepKind::Acquire)) {
-        const auto next =
-            std::find_if(steps.begin() + static_cast<std::ptrdiff_t>(i) + 1, steps.end(),
-                         [&](const Step& step) { return step.usesResource() && step.object == resource_; });
+        const auto next = std::find_if(steps.begin() + static_cast<std::ptrdiff_t>(i) + 1, steps.end(),
+                                       [&](const Step& step) { return isUse(step); });
         const bool closed =
             next != steps.end() && next->kind == StepKind::Release && closes(steps[i].stack, next->stack);
         if (closed) {

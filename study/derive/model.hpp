@@ -69,6 +69,8 @@ struct Step {
   [[nodiscard]] bool acts() const { return kind > StepKind::Sighting; }
   [[nodiscard]] bool usesResource() const { return kind == StepKind::Acquire || kind == StepKind::Release; }
   [[nodiscard]] bool takesTime() const { return kind >= StepKind::Syscall && kind <= StepKind::Backend; }
+  // With the work before it, and the machine to itself.
+  [[nodiscard]] Duration length() const { return work + (takesTime() ? amount : 0); }
 };
 
 struct Episode {
@@ -84,7 +86,7 @@ struct Episode {
   // The time that it would take with the machine to itself.
   [[nodiscard]] Duration length() const {
     Duration sum = 0;
-    for (const Step& step : steps) sum += step.work + (step.takesTime() ? step.amount : 0);
+    for (const Step& step : steps) sum += step.length();
     return sum;
   }
 };

@@ -7,6 +7,7 @@
 #include "analysis/stacks/stacks.hpp"
 #include "core/base/error.hpp"
 #include "core/config/costs.hpp"
+#include "study/derive/statistics.hpp"
 
 namespace gmpsim::derive {
 namespace {
@@ -283,9 +284,7 @@ bool Act::waitsForNetwork() const {
   return kind == ActKind::Wait && activityOf(reason) == Activity::NetworkWait;
 }
 
-bool Observation::isMarkingAt(Time time) const {
-  return (std::upper_bound(marking.begin(), marking.end(), time) - marking.begin()) % 2 == 1;
-}
+bool Observation::isMarkingAt(Time time) const { return countUpTo(marking, time) % 2 == 1; }
 
 Observation observe(const TraceSource& source, const std::string& origin, std::size_t mostActs) {
   Observer observer(origin, mostActs);

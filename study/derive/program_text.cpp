@@ -246,9 +246,7 @@ std::string blockText(std::string_view head, const Lines& steps) {
 }
 
 std::string roundSize(std::int64_t bytes) {
-  std::int64_t unit = 1;
-  while (bytes / unit >= 1000) unit *= 10;
-  const std::int64_t rounded = (bytes + unit / 2) / unit * unit;
+  const std::int64_t rounded = roundToThreeDigits(bytes);
   return rounded < 1'000'000 ? fmt::format("{}", rounded)
                              : fmt::format(R"("{}MB")", static_cast<double>(rounded) / 1e6);
 }

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
-#include <set>
 
 #include "core/base/size.hpp"
 #include "study/derive/job_pieces.hpp"
@@ -211,10 +210,8 @@ class QueueLinker {
     for (const Send& send : sends_) {
       const Duration parked = model_.episodes[send.episode].steps[send.step].amount;
       if (parked == 0) continue;
-      const auto before = [&](const std::vector<Time>& times) {
-        return std::upper_bound(times.begin(), times.end(), send.at - parked) - times.begin();
-      };
-      waiting.push_back(std::max<std::int64_t>(before(sent) - before(begun), 0));
+      const Time since = send.at - parked;
+      waiting.push_back(std::max<std::int64_t>(countUpTo(sent, since) - countUpTo(begun, since), 0));
     }
     WorkQueue& queue = model_.queues[queue_];
     if (!waiting.empty()) queue.capacity = median(waiting);

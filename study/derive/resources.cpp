@@ -174,12 +174,9 @@ void sizePools(Model& model) {
     std::sort(times.taken.begin(), times.taken.end());
     std::sort(times.given.begin(), times.given.end());
     std::vector<std::int64_t> held;
-    for (const Time wait : times.waits) {
-      const auto before = [&](const std::vector<Time>& each) {
-        return std::upper_bound(each.begin(), each.end(), wait) - each.begin();
-      };
-      held.push_back(before(times.taken) - before(times.given));
-    }
+    held.reserve(times.waits.size());
+    for (const Time wait : times.waits)
+      held.push_back(countUpTo(times.taken, wait) - countUpTo(times.given, wait));
     if (model.resources[object].isPool)
       model.resources[object].size = std::max<std::int64_t>(median(held), 1);
   }

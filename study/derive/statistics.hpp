@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <vector>
 
@@ -29,6 +30,18 @@ Key commonest(const std::map<Key, Count>& counts) {
   const auto most = std::max_element(counts.begin(), counts.end(),
                                      [](const auto& a, const auto& b) { return a.second < b.second; });
   return most == counts.end() ? Key{} : most->first;
+}
+
+// How many of the sorted values do not exceed `limit`.
+inline std::int64_t countUpTo(const std::vector<std::int64_t>& sorted, std::int64_t limit) {
+  return std::upper_bound(sorted.begin(), sorted.end(), limit) - sorted.begin();
+}
+
+// As a person would have written it.
+constexpr std::int64_t roundToThreeDigits(std::int64_t value) {
+  std::int64_t unit = 1;
+  while (value / unit >= 1000) unit *= 10;
+  return (value + unit / 2) / unit * unit;
 }
 
 // `part` as a share of `whole`; 0 of nothing.

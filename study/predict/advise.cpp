@@ -111,7 +111,7 @@ class Candidates {
         const auto own = std::find_if(frames.begin(), frames.end(),
                                       [&](const Frame& frame) { return frame.function == function; });
         if (own != frames.begin() && own != frames.end() && own[-1].author == Author::Program)
-          callees[own[-1].function] += step.work + (step.takesTime() ? step.amount : 0);
+          callees[own[-1].function] += step.length();
       }
     }
     const std::string callee(derive::commonest(callees));

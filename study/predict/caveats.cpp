@@ -42,7 +42,7 @@ KeptWaits keptWaitsOf(const Model& model) {
   std::map<NameId, Duration> byStack;
   Duration kept = 0, all = 0;
   forEachStepOfRequests(model, [&](const derive::Episode& /*episode*/, const Step& step) {
-    all += step.work + (step.takesTime() ? step.amount : 0);
+    all += step.length();
     if (step.kind != StepKind::Sleep || !step.unexplained) return;
     byStack[step.stack] += step.amount;
     kept += step.amount;

@@ -30,8 +30,6 @@ class FunctionCover {
   };
   // One for each step of the episode.
   std::vector<Shares> sharesOf(derive::Index episode);
-  // Whether all of the episode is the function's.
-  [[nodiscard]] bool coversWhole(derive::Index episode) const { return whole_[episode]; }
 
  private:
   // The work from one step to the next, apart from sightings.
@@ -54,7 +52,7 @@ class FunctionCover {
   const std::string function_;
   derive::Code code_;
   std::map<NameId, bool> holds_;
-  std::vector<bool> whole_;
+  std::vector<bool> whole_;  // by episode: all of it is the function's
   std::map<std::tuple<NameId, NameId, int>, Tally> tallies_;
 };
 

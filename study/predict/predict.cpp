@@ -1,7 +1,6 @@
 #include "study/predict/predict.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "analysis/explain/populations.hpp"
 #include "analysis/explain/recorder.hpp"
