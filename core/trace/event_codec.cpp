@@ -25,10 +25,9 @@ template <class T>
 }
 
 template <class T>
-[[gnu::always_inline]] inline T takeIfNew(const char*& from, unsigned differs, T& last) {
+[[gnu::always_inline]] inline void takeIfNew(const char*& from, unsigned differs, T& last) {
   last ^= static_cast<T>((loadBytes<T>(from) ^ last) & (0U - differs));
   from += differs * sizeof last;
-  return last;
 }
 
 // The four lanes of a word are handled at once. A `set` has bit 0 of each lane that is stored; multiplying it
@@ -62,7 +61,8 @@ constexpr std::uint64_t kGatherBits = 0x0001'0002'0004'0008, kScatterBits = 0x00
             << shift;
   }
   from += ends >> 48;
-  return last ^= (word ^ last) & set * 0xffff;
+  last ^= (word ^ last) & set * 0xffff;
+  return last;
 }
 
 [[noreturn]] void failBlock() { throw Error("the events of this chunk do not fit their lengths"); }
@@ -112,7 +112,9 @@ void BlockEncoder::finish(std::string& out) {
   out.append(times_.data(), timeBytes_);
   out.append(values_.data(), valueBytes_);
   history_ = {};
-  count_ = timeBytes_ = valueBytes_ = 0;
+  count_ = 0;
+  timeBytes_ = 0;
+  valueBytes_ = 0;
 }
 
 BlockDecoder::BlockDecoder(std::string_view block) {
@@ -120,10 +122,13 @@ BlockDecoder::BlockDecoder(std::string_view block) {
   if (block.size() < kLengths) failBlock();
   const std::size_t count = loadBytes<std::uint32_t>(block.data());
   const std::size_t timeBytes = loadBytes<std::uint32_t>(block.data() + sizeof(std::uint32_t));
-  if (count > kMostBlockEvents || kLengths + count * kControlBytes + timeBytes > block.size()) failBlock();
+  // In 64 bits, since a damaged length could make the sum wrap round where a size has 32.
+  const std::uint64_t needed = std::uint64_t{kLengths + count * kControlBytes} + timeBytes;
+  if (count > kMostBlockEvents || needed > block.size()) failBlock();
   control_ = block.substr(kLengths, count * kControlBytes);
   times_ = control_.data() + control_.size();
-  values_ = timesEnd_ = times_ + timeBytes;
+  timesEnd_ = times_ + timeBytes;
+  values_ = timesEnd_;
   valuesEnd_ = block.data() + block.size();
 }
 

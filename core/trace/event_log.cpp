@@ -7,7 +7,8 @@ namespace gmpsim {
 EventLog::EventLog(TraceHeader header, TraceSink& sink, std::size_t batch)
     : header_(std::move(header)), sink_(sink) {
   sink_.begin(header_);
-  begin_ = next_ = std::allocator<Event>().allocate(batch);
+  begin_ = std::allocator<Event>().allocate(batch);
+  next_ = begin_;
   end_ = begin_ + batch;
 }
 

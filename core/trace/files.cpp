@@ -2,10 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "core/base/error.hpp"
-#include "core/base/text.hpp"
 #include "core/trace/formats.hpp"
 
 namespace gmpsim {
@@ -15,7 +11,9 @@ TraceFormat formatByEnding(std::string_view path) {
 }
 
 std::optional<TraceFormat> formatByContent(std::string_view firstBytes) {
-  if (firstBytes.starts_with(kGmptSignature.substr(0, 5))) return TraceFormat::Gmpt;
+  // The rest of the signature may have been damaged, which the reader then reports.
+  constexpr std::size_t kThroughName = 5;
+  if (firstBytes.starts_with(kGmptSignature.substr(0, kThroughName))) return TraceFormat::Gmpt;
   // A scenario is JSON too, but has no such key and value. Tools may reorder the keys, or add spaces.
   const std::string_view line = firstBytes.substr(0, firstBytes.find('\n'));
   constexpr std::string_view kKey = "\"format\":";
@@ -44,44 +42,6 @@ void TraceFile::write(std::span<const Event> events) { writer_->write(events); }
 void TraceFile::end() {
   writer_->end();
   out_.commit();
-}
-
-void TraceFeed::begin(TraceHeader header) {
-  header_ = std::move(header);
-  last_ = header_.range.from;
-  sink_.begin(header_);
-}
-
-std::optional<Malformed> TraceFeed::pass(std::span<const Event> events) {
-  auto malformed = findMalformed(events, header_, last_);
-  if (malformed) events = events.first(malformed->index);
-  if (!events.empty()) {
-    sink_.write(events);
-    count_ += events.size();
-    last_ = events.back().t;
-    complete_ = events.back().is<ev::RunEnd>();
-  }
-  if (progress_ != nullptr) progress_->fraction = in_.fraction();
-  return malformed;
-}
-
-void TraceFeed::end(const std::string& cutAt) {
-  constexpr std::string_view kPartial = "the trace is partial: ";
-  auto& notes = header_.notes;
-  const bool noted = std::any_of(notes.begin(), notes.end(),
-                                 [&](const std::string& note) { return note.starts_with(kPartial); });
-  if (!complete_ && !noted) {
-    const std::string cause = cancelled()     ? "reading was interrupted"
-                              : cutAt.empty() ? "it ends before its run did"
-                                              : "the file is cut short at " + cutAt;
-    notes.push_back(fmt::format("{}{}, after {} events", kPartial, cause,
-                                formatCount(static_cast<std::int64_t>(count_))));
-  }
-  sink_.end();
-}
-
-void TraceFeed::fail(const std::string& place, const std::string& cause) const {
-  throw Error(printable(fmt::format("{}: {}: {}", in_.path(), place, cause)));
 }
 
 }  // namespace gmpsim

@@ -31,9 +31,11 @@ void checkTraceVersion(std::uint64_t version);
 class FlushClock {
  public:
   void start(Source source) { live_ = source == Source::Real || source == Source::Library; }
-  bool isDue(std::span<const Event> written) {
+  // Moves the clock on to the last of these events. True if the writer should flush now.
+  bool advance(std::span<const Event> written) {
+    constexpr Duration kLongestWait = 100 * kMillisecond;
     if (!live_ || written.empty() || written.back().t < due_) return false;
-    due_ = written.back().t + 100 * kMillisecond;
+    due_ = written.back().t + kLongestWait;
     return true;
   }
 
@@ -42,34 +44,7 @@ class FlushClock {
   Time due_ = 0;
 };
 
-// A reader's way to its sink: checks the events, reports progress, and notes an early end.
-class TraceFeed {
- public:
-  TraceFeed(InputFile& in, TraceSink& sink, Progress* progress) : in_(in), sink_(sink), progress_(progress) {}
-
-  void begin(TraceHeader header);
-  [[nodiscard]] TraceHeader& header() { return header_; }
-  [[nodiscard]] std::uint64_t count() const { return count_; }
-  // Passes on the events before the first malformed one, and returns that.
-  [[nodiscard]] std::optional<Malformed> pass(std::span<const Event> events);
-  [[nodiscard]] bool cancelled() const { return progress_ != nullptr && progress_->cancel; }
-  // `cutAt` is where the whole part of a file ends, if there was more.
-  void end(const std::string& cutAt = "");
-
-  [[noreturn]] void fail(const std::string& place, const std::string& cause) const;
-
- private:
-  InputFile& in_;
-  TraceSink& sink_;
-  Progress* progress_;
-  TraceHeader header_;
-  std::uint64_t count_ = 0;
-  Time last_ = 0;
-  bool complete_ = false;
-};
-
 std::unique_ptr<TraceSink> makeGmptWriter(OutputFile& out);
 std::unique_ptr<TraceSink> makeJsonlWriter(OutputFile& out);
-void readGmpt(InputFile& in, TraceFeed& feed);
 
 }  // namespace gmpsim

@@ -30,7 +30,8 @@ class JsonlWriter final : public TraceSink {
       json_.appendOpen(lines_, event, header_->names);
       lines_ += kClose;
     }
-    if (clock_.isDue(events)) flush();
+    const bool due = clock_.advance(events);
+    if (due) flush();
   }
 
   // Notes that came too late for the header ride on the last event.

@@ -23,6 +23,11 @@ class Names {
     if (added) texts_.push_back(entry->first);
     return entry->second;
   }
+  // For a copy of `original`, which may have grown since: adds the texts that it lacks.
+  void catchUpWith(const Names& original) {
+    for (NameId id = size(); id < original.size(); ++id) intern(original[id]);
+  }
+
   [[nodiscard]] const std::string& operator[](NameId id) const { return texts_.at(id); }
   [[nodiscard]] NameId size() const { return static_cast<NameId>(texts_.size()); }
 

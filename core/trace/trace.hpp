@@ -93,8 +93,7 @@ class Trace final : public TraceSink {
   }
   void write(std::span<const Event> more) override {
     events.insert(events.end(), more.begin(), more.end());
-    for (NameId id = header.names.size(); id < flowing_->names.size(); ++id)
-      header.names.intern(flowing_->names[id]);
+    header.names.catchUpWith(flowing_->names);
   }
   void end() override { header.notes = std::exchange(flowing_, nullptr)->notes; }
 

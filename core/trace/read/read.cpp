@@ -5,6 +5,7 @@
 #include "core/base/error.hpp"
 #include "core/trace/formats.hpp"
 #include "core/trace/read/event_parser.hpp"
+#include "core/trace/read/feed.hpp"
 
 namespace gmpsim {
 namespace {

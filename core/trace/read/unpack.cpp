@@ -55,8 +55,7 @@ class Unpacker : public ByteSource {
     if (unpacked_ <= limits::kFreeUnpackedBytes + limits::kUnpackedPerByte * packed_.position()) return;
     throw Error(
         fmt::format("{}: the file unpacks to more than {} times its size, which is gmpsim's limit; if you "
-                    "trust it, unpack "
-                    "it first",
+                    "trust it, unpack it first",
                     printable(packed_.path()), limits::kUnpackedPerByte));
   }
 
