@@ -53,8 +53,9 @@ Policy policyNamed(const std::string& profile) {
   const std::vector<std::string>& names = profileNames();
   const auto found = std::find(names.begin(), names.end(), profile);
   if (found != names.end()) return presetOf(static_cast<Profile>(found - names.begin()));
-  throw Error("gmpsim: the profile \"" + printable(profile) + "\" is neither " + names[0] + " nor " +
-              names[1]);
+  std::string known;
+  for (const std::string& name : names) known += (known.empty() ? "" : " nor ") + name;
+  throw Error("gmpsim: the profile \"" + printable(profile) + "\" is neither " + known);
 }
 
 // As in Go, a variable that is not a positive number is ignored.
