@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/base/first_where.hpp"
+
 namespace gmpsim {
 
 template <std::size_t Columns>
@@ -52,15 +54,8 @@ class PackedRows {
   // `high`.
   [[nodiscard]] std::size_t firstAbove(std::size_t column, std::int64_t value, std::size_t low,
                                        std::size_t high) const {
-    while (low < high) {
-      const std::size_t middle = low + (high - low) / 2;
-      if (at(middle, column) > value) {
-        high = middle;
-      } else {
-        low = middle + 1;
-      }
-    }
-    return low;
+    if (low >= high) return low;
+    return low + firstWhere(high - low, [&](std::size_t i) { return at(low + i, column) > value; });
   }
 
  private:

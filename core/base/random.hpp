@@ -20,7 +20,10 @@ class Random {
     return derive(seed, key.size());
   }
 
-  constexpr std::uint64_t next() { return scramble(state_ += kStep); }
+  constexpr std::uint64_t next() {
+    state_ += kStep;
+    return scramble(state_);
+  }
   // In [0, bound).
   constexpr std::uint64_t below(std::uint64_t bound) {
     return static_cast<std::uint64_t>((static_cast<__uint128_t>(next()) * bound) >> 64);

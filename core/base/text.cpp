@@ -2,11 +2,19 @@
 
 #include <fmt/format.h>
 
+#include <array>
+#include <bit>
 #include <cmath>
 #include <initializer_list>
 
 namespace gmpsim {
 namespace {
+
+// For three significant digits, once the value has been rounded.
+int decimalsFor(double magnitude) {
+  if (magnitude >= 99.95) return 0;
+  return magnitude >= 9.995 ? 1 : 2;
+}
 
 std::string scaled(std::int64_t amount, double step, std::initializer_list<const char*> units) {
   auto value = static_cast<double>(amount);
@@ -15,8 +23,7 @@ std::string scaled(std::int64_t amount, double step, std::initializer_list<const
     value /= step;
     ++unit;
   }
-  const double size = std::abs(value);
-  const int decimals = unit == units.begin() || size >= 99.95 ? 0 : (size >= 9.995 ? 1 : 2);
+  const int decimals = unit == units.begin() ? 0 : decimalsFor(std::abs(value));
   return fmt::format("{:.{}f} {}", value, decimals, *unit);
 }
 
@@ -26,14 +33,16 @@ std::size_t characterLength(std::string_view text) {
   const unsigned lead = byte(0);
   if (lead < 0x80) return 1;
   if (lead < 0xc2 || lead > 0xf4) return 0;
-  const std::size_t length = lead < 0xe0 ? 2 : (lead < 0xf0 ? 3 : 4);
+  const auto length = static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(lead)));
   unsigned code = lead & (0x7fU >> length);
   for (std::size_t i = 1; i < length; ++i) {
     if ((byte(i) & 0xc0) != 0x80) return 0;
     code = code << 6 | (byte(i) & 0x3f);
   }
-  const unsigned least = length == 2 ? 0x80 : (length == 3 ? 0x800 : 0x10000);
-  return code >= least && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? length : 0;
+  // By length, from 2: a smaller code has a shorter form, and must use that.
+  constexpr std::array<unsigned, 3> kLeastCode{0x80, 0x800, 0x10000};
+  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+  return code >= kLeastCode[length - 2] && code <= 0x10ffff && !surrogate ? length : 0;
 }
 
 // The same, but 0 for a control character too.

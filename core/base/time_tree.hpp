@@ -50,8 +50,7 @@ class TimeTree {
  private:
   // Takes the earlier child first, so that a visitor which lowers `bound` is spared most of the tree.
   template <class Visit>
-  void descend(std::uint32_t node, const Time& bound,
-               const Visit& visit) const {  // NOLINT(misc-no-recursion)
+  void descend(std::uint32_t node, const Time& bound, const Visit& visit) const {
     if (nodes_[node] >= bound) return;
     if (node >= leaves_) return visit(node - leaves_, nodes_[node]);
     const std::uint32_t left = 2 * node;

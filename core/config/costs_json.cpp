@@ -10,8 +10,8 @@ namespace gmpsim {
 std::string costsToJson(const Costs& costs) {
   std::string json;
   const auto add = [&](const char* key, Duration cost) {
-    json.append(json.empty() ? "{\n  \"" : ",\n  \"").append(key).append("\": \"").append(spellTime(cost)) +=
-        '"';
+    json += json.empty() ? "{\n" : ",\n";
+    json += std::string("  \"") + key + "\": \"" + spellTime(cost) + '"';
   };
 #define GMPSIM_COST(member, key, ...) add(key, costs.member);
   GMPSIM_COSTS(GMPSIM_COST)

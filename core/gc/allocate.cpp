@@ -49,7 +49,8 @@ Task<> Collector::allocate(G& g, Allocation allocation) {
     }
     const double faults = perFreshByte * static_cast<double>(growth.freshBytes);
     const double slowdown = !large && marking_.peek() ? kSlowdownWhileMarking : 1;
-    const double cost = std::min(slowdown * perByte * static_cast<double>(piece.all) + faults, 0x1p60);
+    const double cost =
+        std::min(slowdown * perByte * static_cast<double>(piece.all) + faults, kLargestAmount);
     co_await compute(g, static_cast<Duration>(cost) + 1);
     if (large && !allocation.retained) drop(*g.m, piece);
   }

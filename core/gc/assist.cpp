@@ -45,7 +45,8 @@ Collector::Marked Collector::markAsAssist(M& m, std::int64_t work) {
 }
 
 Task<> Collector::assist(G& g) {
-  constexpr double kSmallestAssist = 64 << 10;
+  constexpr double kSmallestAssist = 64 << 10;  // gcOverAssistWork
+  constexpr double kLargestAssist = 0x1p50;
   bool begun = false;
   bool last = false;
   while (g.assistCredit < 0 && !last) {
@@ -58,10 +59,10 @@ Task<> Collector::assist(G& g) {
       break;
     }
     const auto bytesFor = [&](std::int64_t work) {
-      return 1 + static_cast<std::int64_t>(std::min(static_cast<double>(work) / workPerByte, 0x1p60));
+      return 1 + static_cast<std::int64_t>(std::min(static_cast<double>(work) / workPerByte, kLargestAmount));
     };
     const auto owed = static_cast<std::int64_t>(
-        std::clamp(static_cast<double>(-g.assistCredit) * workPerByte, kSmallestAssist, 0x1p50));
+        std::clamp(static_cast<double>(-g.assistCredit) * workPerByte, kSmallestAssist, kLargestAssist));
     const std::int64_t borrowed = std::min(owed, credit_);
     credit_ -= borrowed;
     if (borrowed > 0) g.assistCredit += bytesFor(borrowed);

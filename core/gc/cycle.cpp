@@ -5,6 +5,15 @@
 #include "core/sched/stop_the_world.hpp"
 
 namespace gmpsim::rt {
+namespace {
+
+// A cycle that nobody asked for should not wake the whole machine, but it needs one worker to make progress.
+std::uint32_t mostIdleWorkers(std::uint32_t procs, const WorkerQuota& quota, GcTrigger why) {
+  if (why != GcTrigger::Periodic) return procs - quota.dedicated;
+  return quota.dedicated > 0 ? 0 : 1;
+}
+
+}  // namespace
 
 Collector::Collector(const Policy& policy, const GcSettings& settings)
     : heap_(settings), pacer_(policy.pacer, settings, heap_) {
@@ -109,10 +118,7 @@ void Collector::beginMarking(M& m, GcTrigger why) {
   pacer_.beginCycle();
   quota_ = workerQuota(procs);
   dedicatedPlaces_ = quota_.dedicated;
-  idlePlaces_ = procs;
-  if (m.rt.policy.capIdleWorkers) {  // a cycle that nobody asked for should not wake the whole machine
-    idlePlaces_ = why != GcTrigger::Periodic ? procs - quota_.dedicated : (quota_.dedicated > 0 ? 0 : 1);
-  }
+  idlePlaces_ = m.rt.policy.capIdleWorkers ? mostIdleWorkers(procs, quota_, why) : procs;
   for (std::uint32_t id = 0; id < procs; ++id) m.rt.ps[id].fractionalMarkTime = 0;
   lastCycleEnd_.store(m, kForever);
   hasWork_.store(m, true);

@@ -158,7 +158,8 @@ Collector::Marked Collector::mark(M& m, std::int64_t most, GcRole role) {
   lock_.unlock(m);
   if (claimed == 0) return {};
 
-  const auto cost = static_cast<Duration>(std::min(static_cast<double>(claimed) * perByte, 0x1p60)) + 1;
+  const auto cost =
+      static_cast<Duration>(std::min(static_cast<double>(claimed) * perByte, kLargestAmount)) + 1;
   const Duration left = m.world.threads.compute(m, cost, true);
   const auto undone = static_cast<std::int64_t>(static_cast<double>(claimed) *
                                                 (static_cast<double>(left) / static_cast<double>(cost)));

@@ -19,9 +19,10 @@ std::int64_t wholeBytes(double bytes) {
 }  // namespace
 
 WorkerQuota workerQuota(std::uint32_t procs) {
+  constexpr double kMostRoundingError = 0.3;  // maxUtilError
   const double wanted = procs * kBackgroundShare;
   double whole = std::floor(wanted + 0.5);
-  if (std::abs(whole / wanted - 1) <= 0.3) return {static_cast<std::uint32_t>(whole), 0};
+  if (std::abs(whole / wanted - 1) <= kMostRoundingError) return {static_cast<std::uint32_t>(whole), 0};
   if (whole > wanted) --whole;
   return {static_cast<std::uint32_t>(whole), (wanted - whole) / procs};
 }
@@ -56,6 +57,8 @@ double HeapPacer::goalUnderLimit() const {
 
 HeapPacer::Plan HeapPacer::planByRunway() const {
   constexpr double kShortestRunway = 64 << 10;
+  // The trigger lies between these shares of the way from the marked heap to the goal.
+  constexpr double kEarliestShare = 45.0 / 64, kLatestShare = 61.0 / 64;
   const auto marked = static_cast<double>(heap_.marked());
   const ScanWork& scan = heap_.lastScan();
   double goal = kLargestGoal;
@@ -72,14 +75,17 @@ HeapPacer::Plan HeapPacer::planByRunway() const {
     earliest += kRoomForSweeping;
     goal = std::max({goal, earliest, static_cast<double>(heapAtStart_.value_or(0)) + kShortestRunway});
   }
-  earliest = std::max(earliest, marked + (goal - marked) * 45 / 64);
-  const double latest = std::max({earliest, marked + (goal - marked) * 61 / 64, goal - kSmallestGoal});
+  earliest = std::max(earliest, marked + (goal - marked) * kEarliestShare);
+  const double latest = std::max({earliest, marked + (goal - marked) * kLatestShare, goal - kSmallestGoal});
   const double ratio = *std::max_element(allocationPerScan_.begin(), allocationPerScan_.end());
   const double runway = ratio * kRunwayPerScan * static_cast<double>(scan.bytes());
   return {wholeBytes(goal), wholeBytes(std::clamp(goal - runway, earliest, latest)), limited};
 }
 
-double HeapPacer::triggerRatio() const { return std::clamp(triggerRatio_, 0.6 * growth(), 0.95 * growth()); }
+double HeapPacer::triggerRatio() const {
+  constexpr double kLeastShare = 0.6, kMostShare = 0.95;  // of the growth that GOGC allows
+  return std::clamp(triggerRatio_, kLeastShare * growth(), kMostShare * growth());
+}
 
 HeapPacer::Plan HeapPacer::planByProportion() const {
   const auto marked = static_cast<double>(heap_.marked());
@@ -132,17 +138,19 @@ void HeapPacer::endCycle(std::int64_t workDone, double assistShare, double idleS
   const std::int64_t allocated = heap_.size() - heapAtStart_.value_or(0);
   const double share = kBackgroundShare + assistShare;
   if (kind_ == Pacer::Runway && allocated > 0) {
+    constexpr double kLeastProgramShare = 0.01;  // assists may have left it none
     std::rotate(allocationPerScan_.begin(), allocationPerScan_.begin() + 1, allocationPerScan_.end());
     allocationPerScan_.back() = static_cast<double>(allocated) * (share + idleShare) /
-                                (static_cast<double>(workDone) * std::max(1 - share, 0.01));
+                                (static_cast<double>(workDone) * std::max(1 - share, kLeastProgramShare));
   } else if (kind_ == Pacer::Proportional && followsGogc() && !forced && heap_.marked() > 0) {
-    constexpr double kGoalShare = 0.3;
+    constexpr double kGoalShare = 0.3;  // gcGoalUtilization
+    constexpr double kGain = 0.5;       // triggerGain: the part of the error that one cycle corrects
     const auto growthTo = [&](std::int64_t size) {
       return static_cast<double>(size) / static_cast<double>(heap_.marked()) - 1;
     };
     const double ratio = triggerRatio();
-    triggerRatio_ =
-        ratio + 0.5 * (growthTo(plan().goal) - ratio - share / kGoalShare * (growthTo(heap_.size()) - ratio));
+    triggerRatio_ = ratio + kGain * (growthTo(plan().goal) - ratio -
+                                     share / kGoalShare * (growthTo(heap_.size()) - ratio));
   }
   heapAtStart_.reset();
 }

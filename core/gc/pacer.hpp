@@ -17,6 +17,9 @@ namespace gmpsim::rt {
 // Of all the Ps' time, what the workers are to take while a cycle marks.
 inline constexpr double kBackgroundShare = 0.25;
 
+// A time or a size is cut to this before it becomes an integer, so that sums of a few cannot overflow.
+inline constexpr double kLargestAmount = 0x1p60;
+
 struct WorkerQuota {
   std::uint32_t dedicated = 0;
   double fractional = 0;  // of each P's time

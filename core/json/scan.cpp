@@ -152,7 +152,8 @@ class JsonScan final : public nlohmann::json::json_sax_t {
 
   bool open(bool array) {
     if (static_cast<std::int64_t>(depth_ + levels_.size()) >= limits::kNesting) {
-      levels_.resize(std::min<std::size_t>(levels_.size(), 3));
+      constexpr std::size_t kLevelsNamed = 3;  // the whole path would bury the message
+      levels_.resize(std::min(levels_.size(), kLevelsNamed));
       fail(nextToken(tokenEnd_),
            fmt::format("nested deeper than the limit of {} lists and objects", limits::kNesting));
     }

@@ -1,9 +1,10 @@
 // JSON text that knows where each of its values stands.
 //
 // People write these files, so a mistake has to be shown at its line and column, and a program that changes
-// one value has to leave their comments and layout alone. A parsed tree can do neither. Source is the one
-// place that reads the text for both: nlohmann's parser decides what is JSON, and scan.cpp notes how far it
-// has read at each token. Document (document.hpp) adds the values for loading, and edit.hpp splices the text.
+// one value has to leave their comments and layout alone. A parsed tree can do neither. JsonSource is the
+// one place that reads the text for both: nlohmann's parser decides what is JSON, and scan.cpp notes how far
+// it has read at each token. Document (document.hpp) adds the values for loading, and edit.hpp splices the
+// text.
 #pragma once
 
 #include <cstdint>

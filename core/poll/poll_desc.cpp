@@ -27,7 +27,8 @@ void prefetchFrames(const G& g) {
   const auto shown = [](std::uint32_t word) { return static_cast<Word>(std::min(word, kWait + 1)); };
   const bool nobody = cause == WordCause::Open || (cause == WordCause::Io && from == kNil);
   const bool own = cause == WordCause::Reset || cause == WordCause::Consume;
-  const GId g = nobody ? kNoG : (own ? m.curg->id : side(direction).waiter.peek());
+  GId g = kNoG;
+  if (!nobody) g = own ? m.curg->id : side(direction).waiter.peek();
   m.emit(g, ev::PdWord{fd_.peek(), index_, direction, shown(from), shown(to), cause});
 }
 
@@ -211,7 +212,8 @@ void PollDesc::setDeadline(M& m, Duration delay, Direction direction) {
   lock_.lock(m);
   if (closing()) return lock_.unlock(m);
   const Time now = m.now();
-  const Time when = delay >= kForever ? kNoDeadline : (delay > 0 ? after(now, delay) : kExpired);
+  Time when = kNoDeadline;
+  if (delay < kForever) when = delay > 0 ? after(now, delay) : kExpired;
   if (direction != Direction::Write) deadlines(m)[0].asked = when;
   if (direction != Direction::Read) deadlines(m)[1].asked = when;
   unlockWithDeadlines(m, direction, now);
@@ -234,8 +236,8 @@ void PollDesc::unlockWithDeadlines(M& m, Direction direction, Time now) {
   };
   const auto reportDeadline = [&](Direction which) {
     const Time when = both[numberOf(which)].when;
-    const DeadlineOp op =
-        when == kNoDeadline ? DeadlineOp::Cleared : (when > 0 ? DeadlineOp::Set : DeadlineOp::Expired);
+    DeadlineOp op = DeadlineOp::Cleared;
+    if (when != kNoDeadline) op = when > 0 ? DeadlineOp::Set : DeadlineOp::Expired;
     m.emit(m.curg->id, ev::PdDeadline{fd_.peek(), index_, which, op, when == kExpired ? m.clock : when});
   };
   auto& [read, write] = both;

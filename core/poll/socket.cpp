@@ -68,9 +68,11 @@ Suspension Socket::systemCall(G& g, char* buffer, std::size_t size, IoResult& to
   enterSyscall(g, Which, fd_);
   char* const rest = buffer != nullptr ? buffer + total.value : nullptr;
   const std::size_t part = std::min(size - static_cast<std::size_t>(total.value), kLargestTransfer);
-  const IoResult result = Which == Call::Accept ? m.world.sockets.accept(m, fd_)
-                          : Which == Call::Read ? m.world.sockets.read(m, fd_, rest, part)
-                                                : m.world.sockets.write(m, fd_, rest, part);
+  const IoResult result = [&] {
+    if (Which == Call::Accept) return m.world.sockets.accept(m, fd_);
+    if (Which == Call::Read) return m.world.sockets.read(m, fd_, rest, part);
+    return m.world.sockets.write(m, fd_, rest, part);
+  }();
   total = {total.value + (result.error == IoError::None ? result.value : 0), result.error, result.peer};
   return exitSyscall(g, Which, fd_, result.error, result.value);
 }
@@ -159,7 +161,7 @@ Task<IoResult> Socket::listen(G& g, Address address) {
 
 Task<IoResult> Socket::connect(G& g, Address address, Time until) {
   const auto begun = co_await beginConnect(g, address);
-  if (begun.error != IoError::None && begun.error != IoError::InProgress) co_return begun;
+  if (!begun.hasNewFd()) co_return begun;
   if (until != kForever) descriptor_->limit(*g.m, until, Direction::Write);
   const auto finished = co_await finishConnect(g, begun.error);
   if (until != kForever && finished.error == IoError::None)
@@ -171,7 +173,7 @@ Task<IoResult> Socket::beginConnect(G& g, Address address) {
   enterSyscall(g, Call::Connect);
   const IoResult begun = g.m->world.sockets.connect(*g.m, address);
   co_await exitSyscall(g, Call::Connect, kNoFd, begun.error, begun.value);
-  if (begun.error != IoError::None && begun.error != IoError::InProgress) co_return begun;
+  if (!begun.hasNewFd()) co_return begun;
   const auto opened = co_await adopt(g, static_cast<Fd>(begun.value), SocketRole::Dialed);
   co_return opened.error != IoError::None ? opened : begun;
 }

@@ -68,7 +68,7 @@ class Socket {
   Suspension systemCall(G& g, char* buffer, std::size_t size, IoResult& total);
   // In place of that call and its waits, where the poller reports completions.
   Task<> operate(G& g, Call call, char* buffer, std::size_t size, IoResult& total);
-  Task<> hand(G& g, const Operation& operation, IoResult& result);
+  Task<> submit(G& g, const Operation& operation, IoResult& result);
   Task<> awaitCompletion(G& g, const Operation& operation, IoResult& result);
   Task<> waitForConnection(G& g, IoError& error);
   Task<IoResult> adopt(G& g, Fd fd, SocketRole role);

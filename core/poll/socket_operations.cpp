@@ -22,7 +22,7 @@ Task<> Socket::operate(G& g, Call call, char* buffer, std::size_t size, IoResult
   const std::size_t part = std::min(size - static_cast<std::size_t>(total.value), kLargestTransfer);
   const Operation operation{call, false, fd_, descriptor_->token(), rest, part};
   IoResult result;
-  co_await hand(g, operation, result);
+  co_await submit(g, operation, result);
   if (result.error == IoError::InProgress) co_await awaitCompletion(g, operation, result);
   g.m->emit(g.id, ev::Operation{OperationStage::Ended, call, fd_, result.error,
                                 static_cast<std::uint64_t>(result.value)});
@@ -30,7 +30,7 @@ Task<> Socket::operate(G& g, Call call, char* buffer, std::size_t size, IoResult
 }
 
 // Gives it to the kernel, or to the queue that leads there.
-Task<> Socket::hand(G& g, const Operation& operation, IoResult& result) {
+Task<> Socket::submit(G& g, const Operation& operation, IoResult& result) {
   Completions& completions = g.m->rt.poller.completions();
   if (g.m->rt.policy.poller == PollerKind::IoUring) {
     completions.queue(*g.m, operation);
@@ -55,7 +55,7 @@ Task<> Socket::awaitCompletion(G& g, const Operation& operation, IoResult& resul
     reach(*g.m, Point::BeforeCancel);
     Operation cancellation = operation;
     cancellation.cancels = true;
-    co_await hand(g, cancellation, result);
+    co_await submit(g, cancellation, result);
     for (;;) {
       const auto waited = co_await PollWait<WaitFor::EventAlone>(g, *descriptor_, direction, fd_);
       if (waited == IoError::None) break;

@@ -14,13 +14,19 @@ namespace gmpsim::rt {
 
 // Sizes are rounded up: to a multiple of 16 bytes up to 1 KiB, then to a power of two.
 struct SizeClass {
-  static constexpr std::size_t kCount = 84;  // up to 1 GiB
+  static constexpr std::size_t kStep = 16;
+  static constexpr std::size_t kLargestSmall = 1024;
+  static constexpr std::size_t kSmallCount = kLargestSmall / kStep;
+  // The class of 2^n bytes is n + kPowerOffset, so that 2 KiB follows the small ones.
+  static constexpr std::size_t kPowerOffset = kSmallCount - 11;
+  static constexpr std::size_t kCount = 30 + kPowerOffset + 1;  // up to 1 GiB
 
   static constexpr std::size_t of(std::size_t size) {
-    return size <= 1024 ? (size - 1) / 16 : 53 + static_cast<std::size_t>(std::bit_width(size - 1));
+    return size <= kLargestSmall ? (size - 1) / kStep
+                                 : kPowerOffset + static_cast<std::size_t>(std::bit_width(size - 1));
   }
   static constexpr std::size_t bytes(std::size_t index) {
-    return index < 64 ? (index + 1) * 16 : std::size_t{1} << (index - 53);
+    return index < kSmallCount ? (index + 1) * kStep : std::size_t{1} << (index - kPowerOffset);
   }
 };
 

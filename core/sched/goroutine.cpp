@@ -32,7 +32,7 @@ GId nextGoid(M& m) {
   return id;
 }
 
-G& freeRecord(M& m) {
+G& takeFreeRecord(M& m) {
   if (m.p != nullptr && !m.p->freeGs.empty()) return m.p->freeGs.popFront();
   Runtime& rt = m.rt;
   const Locked locked(m, rt.sched.gLock);
@@ -53,7 +53,7 @@ G& freeRecord(M& m) {
 }  // namespace
 
 G& createGoroutine(M& m, const GoSpec& spec) {
-  G& g = freeRecord(m);
+  G& g = takeFreeRecord(m);
   g.id = nextGoid(m);
   g.m = &m;
   g.assistCredit = 0;

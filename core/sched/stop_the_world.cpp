@@ -164,20 +164,20 @@ void resizeProcs(M& m, std::uint32_t procs) {
   acquireP(m, m.p != nullptr && m.pid < procs ? *m.p : rt.ps[0], PCause::StartTheWorld);
   for (std::uint32_t id = procs; id < old; ++id) removeP(m, rt.ps[id]);
 
-  const bool modern = rt.policy.restartKeepsThreads;
+  const bool keepsThreads = rt.policy.restartKeepsThreads;
   rt.sched.restarted.clear();
   for (std::uint32_t i = 0; i < procs; ++i) {
-    P& p = rt.ps[modern ? i : procs - 1 - i];
+    P& p = rt.ps[keepsThreads ? i : procs - 1 - i];
     if (&p == m.p) continue;
     const bool queued = !p.queue.empty(m);
-    if (!queued && modern) rt.gc.assignWorker(m, p);
+    if (!queued && keepsThreads) rt.gc.assignWorker(m, p);
     if (!queued && p.nextGcWorker == nullptr) {
       putIdleP(m, p, PCause::StartTheWorld);
       continue;
     }
     setStatus(m, p, PStatus::Loose, PCause::StartTheWorld);
     rt.sched.restarted.push_back(
-        reserveM(m, &p, StartCause::StartTheWorld, false, modern ? p.m.peek() : nullptr));
+        reserveM(m, &p, StartCause::StartTheWorld, false, keepsThreads ? p.m.peek() : nullptr));
   }
 }
 

@@ -50,9 +50,8 @@ struct PromiseBase {
   static void* operator new(std::size_t size, Self& /*self*/, G& g, Args&... /*args*/) {
     return allocateFrame(&g, size);
   }
-  static void* operator new(std::size_t size) {
-    return allocateFrame(nullptr, size);
-  }  // NOLINT(misc-new-delete-overloads): the sized delete matches
+  // NOLINTNEXTLINE(misc-new-delete-overloads): the sized delete matches
+  static void* operator new(std::size_t size) { return allocateFrame(nullptr, size); }
   static void operator delete(void* frame, std::size_t size) { releaseFrame(frame, size); }
 
   std::suspend_always initial_suspend() noexcept { return {}; }
