@@ -5,13 +5,11 @@
 // Go registers each socket once, edge-triggered, and so relies on exactly when Linux reports an edge. The
 // rules here are Linux's, and tests/real holds both kernels to the same cases:
 //   - A wake-up only puts an fd on the ready list, once. Its mask is worked out from the socket's state when
-//   it
-//     is harvested, so several arrivals make one event, and data that has been read meanwhile makes none.
+//     it is harvested, so several arrivals make one event, and data that has been read meanwhile makes none.
 //   - Every arrival is a wake-up, even if older data is unread. Room to write is one only after a write has
 //     run out of it.
 //   - A new descriptor gets the lowest free number. So numbers are reused at once, while an event for the
-//   last
-//     owner may still be in some thread's hands.
+//     last owner may still be in some thread's hands.
 #pragma once
 
 #include <array>

@@ -10,6 +10,8 @@
 namespace gmpsim::sim {
 namespace {
 
+constexpr std::size_t kStandardStreams = 3;  // fds 0 to 2 are taken, as in any process
+
 Side opposite(Side side) { return side == Side::Inside ? Side::Outside : Side::Inside; }
 
 }  // namespace
@@ -21,7 +23,7 @@ Kernel::Kernel(const Machine& machine, std::size_t listeners, KernelObserver& ob
       backlog_(machine.backlog),
       observer_(observer),
       outside_(outside),
-      files_(3, {.type = Type::Other}),
+      files_(kStandardStreams, {.type = Type::Other}),
       listeners_(listeners) {}
 
 Fd Kernel::openFile(Type type, std::uint32_t target) {

@@ -44,8 +44,7 @@ void TracePuller::begin(const TraceHeader& header) {
 
 void TracePuller::write(std::span<const Event> events) {
   constexpr std::size_t kPart = 4096;
-  for (NameId id = header_.names.size(); id < flowing_->names.size(); ++id)
-    header_.names.intern(flowing_->names[id]);
+  header_.names.catchUpWith(flowing_->names);
   while (!events.empty()) {
     const auto part = events.first(std::min(events.size(), kPart));
     events_.insert(events_.end(), part.begin(), part.end());

@@ -137,12 +137,12 @@ void TimedWorld::waitInKernel(M& m, Duration timeout) {
 void TimedWorld::resumeFromKernel(M& m) {
   if (current_ == nullptr && peerThread_) return wokenByPeers_.push_back(&osThreadOf(m));
   cpus_.wake(osThreadOf(m), os_.clock.now, WakeKind::Socket, current_);
-  if (current_ != nullptr) current_->m.horizon = std::min(current_->m.horizon, cpus_.nextDue());
+  if (current_ != nullptr) pullHorizonIn(current_->m);
 }
 
 void TimedWorld::startThread(M& m, M& thread) {
   cpus_.wake(threads_.emplace_back(thread), m.clock, WakeKind::Creation, &osThreadOf(m));
-  m.horizon = std::min(m.horizon, cpus_.nextDue());
+  pullHorizonIn(m);
 }
 
 bool TimedWorld::sleep(M& m, Duration timeout) {
@@ -163,13 +163,13 @@ void TimedWorld::wake(M& m, M& sleeper) {
   osThread.woken = true;
   if (!needsWaking) return;
   const Duration cost = cpus_.wake(osThread, m.clock, WakeKind::Futex, &osThreadOf(m));
-  m.horizon = std::min(m.horizon, cpus_.nextDue());
+  pullHorizonIn(m);
   m.charge(cost);
 }
 
 void TimedWorld::setQuota(M& m, double cpus) {
   cpus_.setQuota(cpus, m.clock);
-  m.horizon = std::min(m.horizon, cpus_.nextDue());
+  pullHorizonIn(m);
 }
 
 void TimedWorld::nap(M& m, Duration duration) { sleepFor(m, duration); }
@@ -194,7 +194,7 @@ void TimedWorld::signal(M& m, M& target) {
   if (osThread.interruptible) {
     osThread.interruptible = false;
     osThread.unspent = cpus_.interrupt(osThread, m.clock + costs_.signalDelay);
-    m.horizon = std::min(m.horizon, cpus_.nextDue());
+    pullHorizonIn(m);
   }
   m.charge(costs_.signalCall);
 }

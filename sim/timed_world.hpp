@@ -72,6 +72,8 @@ class TimedWorld final : public FiberThreads, private KernelHooks {
   void planNextCheck();
   [[nodiscard]] bool clientsEndTheRun() const { return peers_.finished() && spec_.duration == kForever; }
   [[nodiscard]] Time horizon() const { return std::min({cpus_.nextDue(), remotePeersDue(), nextCheck_}); }
+  // After m has done what may make another thread, or the kernel, due sooner.
+  void pullHorizonIn(rt::M& m) const { m.horizon = std::min(m.horizon, cpus_.nextDue()); }
 
   const rt::WorkloadSpec& spec_;
   const Costs& costs_;

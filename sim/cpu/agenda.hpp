@@ -56,7 +56,11 @@ class Agenda {
     if (item.place == AgendaItem::kSoon) {
       --soonCount_;
       std::size_t at = soonCount_;
-      for (AgendaItem* carried = soon_[at]; carried != &item; std::swap(carried, soon_[at])) --at;
+      // The items that come before it each move down a place, to close the gap.
+      for (AgendaItem* carried = soon_[at]; carried != &item;) {
+        --at;
+        std::swap(carried, soon_[at]);
+      }
     } else {
       later_.erase(item.place);
     }

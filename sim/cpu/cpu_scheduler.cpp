@@ -58,7 +58,7 @@ void CpuScheduler::countUse(Cpu& cpu, Duration time) {
   if (quota_.limits()) cpu.runtime -= time;
 }
 
-void CpuScheduler::run(Cpu& cpu, Time until) {
+void CpuScheduler::chargeCurrent(Cpu& cpu, Time until) {
   if (until <= cpu.accountedUntil) return;
   const Duration time = until - cpu.accountedUntil;
   cpu.accountedUntil = until;
@@ -69,8 +69,8 @@ void CpuScheduler::run(Cpu& cpu, Time until) {
 // Comes before every change of a CPU's queue. A tick that had nothing to decide has still renewed the slice.
 void CpuScheduler::account(Cpu& cpu, Time now) {
   if (cpu.current == nullptr) return;
-  run(cpu, lastTick(now));
-  run(cpu, now);
+  chargeCurrent(cpu, lastTick(now));
+  chargeCurrent(cpu, now);
 }
 
 Duration CpuScheduler::usedUntil(Time now) {
@@ -162,11 +162,11 @@ bool CpuScheduler::offerCpu(Cpu& cpu, Thread& thread, Time now, WakeKind kind, D
     planKernel(cpu, now);
     return true;
   }
-  const bool preempts = kind != WakeKind::Creation && cpu.queue.preempts(thread, *cpu.current);
+  const bool preempts = kind != WakeKind::Creation && cpu.queue.tryPreempt(thread, *cpu.current);
   if (preempts) {
     cpu.rescheduleAt = std::min(cpu.rescheduleAt, std::max(now + preemptDelay, cpu.accountedUntil));
   } else {
-    show(thread, now, cpu.current->owner);
+    reportWaiting(thread, now, cpu.current->owner);
   }
   planKernel(cpu, now);
   return preempts;
@@ -193,7 +193,7 @@ void CpuScheduler::reschedule(Cpu& cpu, Time now) {
   } else {
     if (next != cpu.current) switchTo(cpu, *next, now);
     for (Thread* thread : cpu.queue.threads()) {
-      if (thread->state == Thread::State::Waiting) show(*thread, now, next->owner);
+      if (thread->state == Thread::State::Waiting) reportWaiting(*thread, now, next->owner);
     }
   }
   planKernel(cpu, now);
@@ -221,7 +221,7 @@ void CpuScheduler::switchTo(Cpu& cpu, Thread& thread, Time now) {
   thread.shownBehind = CpuHolder::Process;
 }
 
-void CpuScheduler::show(Thread& thread, Time now, CpuHolder behind) {
+void CpuScheduler::reportWaiting(Thread& thread, Time now, CpuHolder behind) {
   if (thread.tracedAs == kNoM) return;
   if (!thread.shownOff) log_.append(Event::outside(now, ev::Descheduled{thread.tracedAs, true}));
   if (thread.shownBehind != behind) log_.append(Event::outside(now, ev::CpuWait{thread.tracedAs, behind}));

@@ -61,7 +61,7 @@ class CpuScheduler {
  private:
   // cpu_scheduler.cpp: sleeping, waking and switching.
   void account(Cpu& cpu, Time now);
-  void run(Cpu& cpu, Time until);
+  void chargeCurrent(Cpu& cpu, Time until);
   void countUse(Cpu& cpu, Duration time);
   void assign(Thread& thread, Cpu& cpu, Time now);
   void enqueue(Cpu& cpu, Thread& thread, Time now, Duration sliceLeft);
@@ -70,7 +70,7 @@ class CpuScheduler {
   void reschedule(Cpu& cpu, Time now);
   void suspendCurrent(Cpu& cpu, Time now);
   void switchTo(Cpu& cpu, Thread& thread, Time now);
-  void show(Thread& thread, Time now, CpuHolder behind);
+  void reportWaiting(Thread& thread, Time now, CpuHolder behind);
 
   // cpu_ticks.cpp: what the kernel does of its own accord.
   [[nodiscard]] Time lastTick(Time now) const { return now - (now + tickPhase_) % tick_; }

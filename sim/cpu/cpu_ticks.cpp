@@ -83,7 +83,7 @@ void CpuScheduler::returnQuotaIfUnused(Cpu& cpu, Time now) {
 void CpuScheduler::hold(Cpu& cpu, Thread& thread, Time now) {
   cpu.queue.remove(thread);
   cpu.held.push_back(&thread);
-  show(thread, now, CpuHolder::Quota);
+  reportWaiting(thread, now, CpuHolder::Quota);
 }
 
 void CpuScheduler::holdProcess(Cpu& cpu, Time now) {

@@ -88,7 +88,7 @@ void FairQueue::protect(Thread& thread) const {
   thread.protectedUntil = std::min(thread.deadline, thread.virtualTime + shortestSlice());
 }
 
-bool FairQueue::preempts(const Thread& woken, Thread& current) {
+bool FairQueue::tryPreempt(const Thread& woken, Thread& current) {
   const Time protectedUntil = std::min(current.protectedUntil, current.virtualTime + shortestSlice());
   // A thread asks for a short slice in order to be let in sooner.
   current.protectedUntil = woken.slice < current.slice ? current.virtualTime : protectedUntil;

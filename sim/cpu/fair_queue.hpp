@@ -36,8 +36,9 @@ class FairQueue {
   Thread* choose(Thread* current);
   // The chosen thread takes over.
   void protect(Thread& thread) const;
-  // Whether a thread that has just been added should run at once.
-  bool preempts(const Thread& woken, Thread& current);
+  // For a thread that has just been added. True if it should run at once, and choose() will now give it. It
+  // may shorten the protection of `current`, and drop sleepers.
+  bool tryPreempt(const Thread& woken, Thread& current);
 
  private:
   [[nodiscard]] Time average() const;

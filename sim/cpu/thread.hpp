@@ -49,8 +49,8 @@ struct Thread : AgendaItem {
   Time lastRan = -kForever;  // on that CPU
   LoadAverage load;
   const Thread* lastWoke = nullptr;
-  std::uint32_t partnerChanges =
-      0;  // how often it has woken another thread than the last; halved each second
+  // Linux's wakee_flips: how often it has woken another thread than the last. It is halved each second.
+  std::uint32_t partnerChanges = 0;
   Time partnerChangesHalved = 0;
 };
 

@@ -67,10 +67,11 @@ Duration WakeCosts::varied(Duration median, double coldness) {
 // long.
 Duration WakeCosts::rareDelay() {
   constexpr double kCommonest = 0.1;
-  constexpr double kRarest = 0.001;  // beyond this the probes have too few samples
+  constexpr double kOfWakeTail = 0.01;  // the chance for which the table gives the delay
+  constexpr double kRarest = 0.001;     // beyond this the probes have too few samples
   const double chance = std::max(jitter_.unit(), kRarest);
   if (chance > kCommonest) return 0;
-  return static_cast<Duration>(static_cast<double>(costs_.wakeTail) * 0.01 / chance);
+  return static_cast<Duration>(static_cast<double>(costs_.wakeTail) * kOfWakeTail / chance);
 }
 
 Duration WakeCosts::timerDelay(Duration idleFor) const {
