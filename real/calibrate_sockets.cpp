@@ -15,7 +15,7 @@ constexpr int kProbeConnections = 32;
 constexpr int kProbeRounds = 201;
 
 OwnedFd ownOpened(rt::IoResult opened, const char* what) {
-  if (opened.error != IoError::None && opened.error != IoError::InProgress) failSystem(what, errno);
+  if (!opened.hasNewFd()) failSystem(what, errno);
   return OwnedFd(static_cast<Fd>(opened.value));
 }
 

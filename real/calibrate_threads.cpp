@@ -23,7 +23,7 @@ void spinFor(Duration duration) {
   }
 }
 
-struct WakeCosts {
+struct WakeTimings {
   Duration call, delay, jitter;
   Duration tail;         // the 99th percentile, above the median
   Duration sleeperUsed;  // CPU time
@@ -36,7 +36,8 @@ struct WakePlan {
 };
 
 // One thread is in `wait` each time that the other calls `wake`. The waker stays on its CPU, and so warm.
-WakeCosts timeWakes(const WakePlan& plan, const ProbeAct& wait, const std::function<void(pthread_t)>& wake) {
+WakeTimings timeWakes(const WakePlan& plan, const ProbeAct& wait,
+                      const std::function<void(pthread_t)>& wake) {
   std::vector<Duration> calls(plan.wakes), delays(plan.wakes);
   std::atomic<pthread_t> sleeper{};
   std::atomic<Time> began{0};
@@ -68,7 +69,7 @@ WakeCosts timeWakes(const WakePlan& plan, const ProbeAct& wait, const std::funct
           percentileOf(delays, 99) - medianOf(delays), sleeperUsed / plan.wakes};
 }
 
-WakeCosts timeFutexWakes(const WakePlan& plan) {
+WakeTimings timeFutexWakes(const WakePlan& plan) {
   std::atomic<std::uint32_t> word{0};
   std::uint32_t seen = 0;
   const auto wake = [&](pthread_t) {
@@ -88,7 +89,7 @@ void awaitEvent(const Epoll& epoll) {
   }
 }
 
-WakeCosts timeEpollWakes(const WakePlan& plan) {
+WakeTimings timeEpollWakes(const WakePlan& plan) {
   const EventFd flag;
   const Epoll epoll;
   epoll.add(flag.fd(), EPOLLIN | EPOLLET, 0);
@@ -97,7 +98,7 @@ WakeCosts timeEpollWakes(const WakePlan& plan) {
 }
 
 // The reader answers, so that no write has to wait for an acknowledgement of its own.
-WakeCosts timeExchanges(const WakePlan& plan) {
+WakeTimings timeExchanges(const WakePlan& plan) {
   const auto ends = connectedPair();
   const Fd writer = ends.first.get();
   const Fd reader = ends.second.get();
@@ -112,7 +113,7 @@ WakeCosts timeExchanges(const WakePlan& plan) {
   return timeWakes(plan, answer, write);
 }
 
-WakeCosts timeSignals(const WakePlan& plan) {
+WakeTimings timeSignals(const WakePlan& plan) {
   static std::atomic<bool> landed;
   const auto previous = std::signal(SIGURG, [](int) { landed = true; });
   const auto compute = [] {
@@ -124,7 +125,7 @@ WakeCosts timeSignals(const WakePlan& plan) {
     }
     landed = false;
   };
-  const WakeCosts costs = timeWakes(plan, compute, [](pthread_t target) { pthread_kill(target, SIGURG); });
+  const WakeTimings costs = timeWakes(plan, compute, [](pthread_t target) { pthread_kill(target, SIGURG); });
   std::signal(SIGURG, previous);
   return costs;
 }
@@ -225,24 +226,24 @@ void probeThreads(Calibration& calibration) {
   if (cpus.size() < 2) return;
   const WakePlan cold{cpus[0], cpus[1]};
   const WakePlan warm{cpus[0], cpus[1], 2001, 20 * kMicrosecond};
-  const WakeCosts warmFutex = timeFutexWakes(warm);
+  const WakeTimings warmFutex = timeFutexWakes(warm);
   calibration.measured(&Costs::warmWakeDelay, warmFutex.delay);
   calibration.measured(&Costs::wakeTail, warmFutex.tail);
   calibration.measured(&Costs::timerInterrupt, timeCpuOfNap() - warmFutex.sleeperUsed);
-  const WakeCosts futex = timeFutexWakes(cold);
+  const WakeTimings futex = timeFutexWakes(cold);
   calibration.measured(&Costs::futexWakeCall, futex.call);
   calibration.measured(&Costs::futexWakeDelay, futex.delay);
   calibration.measured(&Costs::threadSleep, futex.sleeperUsed);
   probeCooling(calibration, cold, calibration.costs().threadSwitch, futex.sleeperUsed);
-  const WakeCosts warmExchange = timeExchanges(warm);
+  const WakeTimings warmExchange = timeExchanges(warm);
   calibration.measured(&Costs::writeWake, warmExchange.call - calibration.costs().write);
   // Of all that the cold adds to an exchange, the rest is in going to sleep and waking.
   calibration.measured(&Costs::coldCaches, (timeExchanges(cold).sleeperUsed - warmExchange.sleeperUsed) -
                                                (futex.sleeperUsed - warmFutex.sleeperUsed));
-  const WakeCosts epoll = timeEpollWakes(cold);
+  const WakeTimings epoll = timeEpollWakes(cold);
   calibration.measured(&Costs::epollWakeDelay, epoll.delay);
   calibration.measured(&Costs::wakeJitter, epoll.jitter);
-  const WakeCosts signal = timeSignals(cold);
+  const WakeTimings signal = timeSignals(cold);
   calibration.measured(&Costs::signalCall, signal.call);
   calibration.measured(&Costs::signalDelay, signal.delay);
 }

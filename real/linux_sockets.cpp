@@ -28,7 +28,7 @@ LinuxSockets::~LinuxSockets() {
 }
 
 IoResult LinuxSockets::own(IoResult opened) {
-  if (opened.error != IoError::None && opened.error != IoError::InProgress) return opened;
+  if (!opened.hasNewFd()) return opened;
   const auto fd = static_cast<std::size_t>(opened.value);
   const std::lock_guard<std::mutex> locked(socketsMutex_);
   if (fd >= sockets_.size()) sockets_.resize(fd + 1);

@@ -38,7 +38,7 @@ void setTimeSlice(Duration slice) {
 
 }  // namespace
 
-ShortSlice::ShortSlice() { setTimeSlice(100 * kMicrosecond); }
+ShortSlice::ShortSlice(Duration slice) { setTimeSlice(slice); }
 ShortSlice::~ShortSlice() { setTimeSlice(0); }
 
 timespec toTimespec(Duration duration) { return {duration / kSecond, duration % kSecond}; }

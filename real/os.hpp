@@ -40,7 +40,7 @@ std::int64_t raiseDescriptorLimit();
 // a busy one as soon as it wakes, though it gets no larger share.
 class ShortSlice {
  public:
-  ShortSlice();
+  explicit ShortSlice(Duration slice);
   ShortSlice(const ShortSlice&) = delete;
   ShortSlice& operator=(const ShortSlice&) = delete;
   ~ShortSlice();

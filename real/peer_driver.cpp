@@ -9,6 +9,7 @@
 #include <fstream>
 #include <span>
 
+#include "core/base/random.hpp"
 #include "real/tcp.hpp"
 
 namespace gmpsim::real {
@@ -59,7 +60,7 @@ PeerDriver::PeerDriver(const rt::Workload& workload, Report report)
 }
 
 std::optional<EndReason> PeerDriver::run(const Clock& clock, const Check& check, Fd stop) {
-  const ShortSlice punctual;
+  const ShortSlice punctual(rt::kPeerSlice);
   clock_ = clock;
   if (stop != kNoFd) epoll_.add(stop, EPOLLIN, tagged(Watched::Stop));
   const auto clientsDone = [&] { return spec_.duration == kForever && peers_->finished(); };
@@ -204,8 +205,7 @@ void PeerDriver::dial(rt::PeerId peer, std::uint16_t port) {
   const sockaddr_in server = tcp::ipv4(INADDR_LOOPBACK, port);
   const rt::IoResult begun = tcp::connect(&server, kFirstClientAddress + peer);
   if (begun.error == IoError::Refused) return peers_->connected(peer, clock_.now(), begun.error);
-  if (begun.error != IoError::None && begun.error != IoError::InProgress)
-    failSystem("connect a client", errno);
+  if (!begun.hasNewFd()) failSystem("connect a client", errno);
   attach(peer, static_cast<Fd>(begun.value), true);
 }
 
@@ -242,8 +242,8 @@ void PeerDriver::acceptAtBackend(std::uint32_t backend) {
     std::unique_lock<std::mutex> locked(dialsMutex_);
     const auto known = dialSeeds_.extract(result.peer);
     locked.unlock();
-    const std::uint64_t seed = known ? known.mapped() : Random::derive(spec_.seed, strangeDials_);
-    if (!known) ++strangeDials_;
+    const std::uint64_t seed = known ? known.mapped() : Random::derive(spec_.seed, unseededDials_);
+    if (!known) ++unseededDials_;
     attach(peers_->addBackendEnd(backend, seed), static_cast<Fd>(result.value), false);
   }
 }

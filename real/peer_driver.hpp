@@ -99,7 +99,7 @@ class PeerDriver final : public rt::ServerObserver, rt::PeerNetwork {
   const std::int64_t backlog_;
   std::vector<std::uint32_t> awaited_;  // the listeners that clients are waiting for
   std::vector<BackendSocket> backends_;
-  std::uint64_t strangeDials_ = 0;
+  std::uint64_t unseededDials_ = 0;
 
   std::uint64_t calls_ = 0;         // on sockets
   bool behind_ = false;             // epoll had more events than one round takes

@@ -42,7 +42,7 @@ rt::IoResult PeerSockets::connect(rt::M& /*m*/, rt::Address address) {
   const rt::PeerAddress& wanted = rt::PeerAddress::in(address);
   const sockaddr_in backend = tcp::ipv4(INADDR_LOOPBACK, driver_.backendPort(wanted.index));
   const rt::IoResult result = own(tcp::connect(&backend, driver_.addressForDial(wanted.seed)));
-  if (result.error != IoError::None && result.error != IoError::InProgress) {
+  if (!result.hasNewFd()) {
     failSystem("dial a backend", errno);
   }
   tcp::setUpAsGo(static_cast<Fd>(result.value));

@@ -84,9 +84,10 @@ Time Recorder::regain(rt::M& /*m*/) {
 // Stretches differ in length, so that a loop is not always interrupted at the same place.
 void Recorder::offerSwitch(rt::M& m) {
   constexpr std::int64_t kShortestStretch = 128;
+  constexpr std::int64_t kSpread = 251;  // a prime, so that a coarse clock still gives every length
   --opsLeft_;
   if (opsLeft_ > 0) return countSharedOp();
-  opsLeft_ = kShortestStretch + latest_ % 251;
+  opsLeft_ = kShortestStretch + latest_ % kSpread;
   standBack();
   letGo(m);
   resume(m, TapeOp::SharedOp);

@@ -1,4 +1,5 @@
-// Runs a scenario on real threads, epoll and loopback sockets. Its `machine` plays no part.
+// Runs a scenario on real threads, a real poller and loopback sockets. workload_run.hpp says which parts of
+// its `machine` still count.
 #pragma once
 
 #include "core/base/progress.hpp"

@@ -49,7 +49,8 @@ RequestCounts WorkloadRun::run() {
 // Linux stalls a process that has several threads for milliseconds whenever its table of descriptors doubles.
 // The peers' sockets would bring that on the server, so the table is grown while there is one.
 void WorkloadRun::growDescriptorTable() {
-  const std::int64_t expected = 1000 + std::int64_t{2} * spec_.clientConnections;
+  constexpr std::int64_t kBesideClients = 1000;
+  const std::int64_t expected = kBesideClients + std::int64_t{2} * spec_.clientConnections;
   const auto highest = static_cast<int>(std::min(expected, raiseDescriptorLimit() - 1));
   const OwnedFd probe(fcntl(threads_.finishedFd(), F_DUPFD_CLOEXEC, highest));
 }

@@ -1,5 +1,6 @@
 // dial(), in the steps of Go's net/dial.go and net/tcpsock_posix.go: the two address families race, each
-// tries its addresses in turn, and each address gets a few attempts.
+// tries its addresses in turn, and each address gets a few attempts. Deadlines are times of
+// real::readClock(), or kForever.
 #include <algorithm>
 #include <mutex>
 
@@ -10,12 +11,6 @@ namespace gmpsim {
 inline namespace library {
 namespace detail {
 namespace {
-
-// The deadlines in this file are times of real::readClock(), or kForever.
-Delay delayUntil(Time deadline) {
-  if (deadline == kForever) return kNever;
-  return std::chrono::nanoseconds(deadline - real::readClock());
-}
 
 // Lets one goroutine end another's dial. As in Go, that is done by a write deadline in the past.
 class Cancellation {
@@ -62,8 +57,7 @@ Task<Attempt> connectOnce(const SocketAddress& address, Time deadline, Cancellat
   SocketHandle fresh;
   const auto begin = [&](rt::G& g, rt::Socket& socket) { return socket.beginConnect(g, {&address}); };
   const auto begun = co_await opening(fresh, begin);
-  if (begun.error != IoError::None && begun.error != IoError::InProgress)
-    co_return failedAttempt(fresh, begun.error);
+  if (!begun.hasNewFd()) co_return failedAttempt(fresh, begun.error);
 
   SocketState& state = *fresh.get();
   const Conn conn(fresh);

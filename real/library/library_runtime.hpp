@@ -66,6 +66,12 @@ inline Duration toDuration(Delay delay) {
   return delay.nanoseconds() >= Delay::kLongest ? kForever : delay.nanoseconds();
 }
 
+// `deadline` is a time of real::readClock(), or kForever.
+inline Delay delayUntil(Time deadline) {
+  if (deadline >= kForever) return kNever;
+  return std::chrono::nanoseconds(deadline - real::readClock());
+}
+
 // The M whose goroutine is making this call. Null on other threads, inside blocking(), and outside run().
 rt::M* currentM();
 // For a call that has found no M: throws Error, unless it comes from the destructors at the end of run().
@@ -91,8 +97,8 @@ class RuntimeScope {
   bool tookTurn_;
 };
 
-// Calls `work(m)`. What the runtime throws ends the run, and does not reach the
-// program, which may be in a destructor. False if the caller is not a goroutine.
+// Calls `work(m)`. What the runtime throws ends the run, and does not reach the program, which may be in a
+// destructor. False if the caller is not a goroutine.
 template <class Work>
 bool tryInRuntime(const Work& work) noexcept {
   const RuntimeScope scope;

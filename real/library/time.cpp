@@ -36,19 +36,7 @@ struct ContextState {
 
 }  // namespace detail
 
-namespace {
-
-Time steadyNow() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
-Delay delayUntil(Time time) {
-  return time >= kForever ? kNever : Delay(std::chrono::nanoseconds(time - steadyNow()));
-}
-
-}  // namespace
-
-Ticker::Ticker(Delay period) : period_(detail::toDuration(period)), next_(after(steadyNow(), period_)) {
+Ticker::Ticker(Delay period) : period_(detail::toDuration(period)), next_(after(real::readClock(), period_)) {
   if (period_ == 0) throw Error("gmpsim: a ticker's period must be above zero");
 }
 
@@ -58,11 +46,11 @@ Task<> Ticker::tick() {
 }
 
 Case Ticker::onTick() {
-  Case made(Case::Kind::Timeout, delayUntil(next_));
+  Case made(Case::Kind::Timeout, detail::delayUntil(next_));
   made.place_ = this;
   made.deliver_ = [](void* place, const std::uint64_t* /*word*/) {
     auto& ticker = *static_cast<Ticker*>(place);
-    ticker.next_ = rt::tickAfter(ticker.next_, ticker.period_, steadyNow());
+    ticker.next_ = rt::tickAfter(ticker.next_, ticker.period_, real::readClock());
   };
   return made;
 }
@@ -72,7 +60,7 @@ Context::Context() : state_(std::make_shared<detail::ContextState>()) {}
 Context Context::withTimeout(Delay delay) const {
   Context child;
   detail::ContextState& state = *child.state_;
-  state.deadline = std::min(state_->deadline, after(steadyNow(), detail::toDuration(delay)));
+  state.deadline = std::min(state_->deadline, after(real::readClock(), detail::toDuration(delay)));
   const std::lock_guard<std::mutex> locked(state_->mutex);
   state.place = state_->children.insert(state_->children.end(), child.state_);
   state.parent = state_;
@@ -90,7 +78,7 @@ void Context::cancel() const {
     if (state == nullptr) continue;
     {
       const std::lock_guard<std::mutex> locked(state->mutex);
-      if (state->cancelled || steadyNow() >= state->deadline) continue;
+      if (state->cancelled || real::readClock() >= state->deadline) continue;
       state->cancelled = true;
       pending.insert(pending.end(), state->children.begin(), state->children.end());
     }
@@ -101,13 +89,13 @@ void Context::cancel() const {
 Context::Status Context::status() const {
   const std::lock_guard<std::mutex> locked(state_->mutex);
   if (state_->cancelled) return Status::Cancelled;
-  return steadyNow() >= state_->deadline ? Status::TimedOut : Status::Active;
+  return real::readClock() >= state_->deadline ? Status::TimedOut : Status::Active;
 }
 
-Delay Context::remaining() const { return delayUntil(done() ? 0 : state_->deadline); }
+Delay Context::remaining() const { return detail::delayUntil(done() ? 0 : state_->deadline); }
 
 Case Context::onDone() const {
-  Case made(Case::Kind::Receive, delayUntil(state_->deadline));
+  Case made(Case::Kind::Receive, detail::delayUntil(state_->deadline));
   made.channel_ = state_->cancellation;
   return made;
 }
