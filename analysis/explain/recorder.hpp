@@ -53,16 +53,19 @@ class HistorySink final : public TraceSink {
   void endSpan(const Event& event, const GSpan& span, Notes& notes);
   LinkedSpan& append(const Event& event, const GSpan& span, Notes& notes);
   void endRunnable(const Event& event, const Notes& notes);
-  void endWait(const Event& event, const GSpan& span, Notes& notes);
-  [[nodiscard]] Time readySince(const GInfo& g, const LinkedSpan& wait) const;
-  [[nodiscard]] Time arrivalAt(Fd fd) const;
-  void enterCall(const Event& event, LinkedSpan& call, Notes& notes);
-  void leaveCall(const Event& event, const Notes& notes);
   void addSubject(const Work& work, EventIndex endEvent);
   void noteWait(const SchedulerWait& wait);
   Thread& thread(MId m);
   [[nodiscard]] GSpanId currentOf(GId g) const;
   [[nodiscard]] GSpanId crossingTo(GId g) const;
+
+  // recorder_waits.cpp
+  void endWait(const Event& event, const GSpan& span, Notes& notes);
+  void endWaitForTimer(const Event& event, LinkedSpan& wait, Notes& notes);
+  [[nodiscard]] Time readySince(const GInfo& g, const LinkedSpan& wait) const;
+  [[nodiscard]] Time arrivalAt(Fd fd) const;
+  void enterCall(const Event& event, LinkedSpan& call, Notes& notes);
+  void leaveCall(const Event& event, const Notes& notes);
 
   // recorder_pollers.cpp
   void changeNotice(const Event& event);

@@ -74,33 +74,35 @@ void PollWatch::setThread(Thread& thread, bool hasP, bool hasG) {
 
 void PollWatch::changeP(const Event& event) {
   const auto change = event.as<ev::PState>();
-  Thread& own = thread(event.m);
   if (change.to == PStatus::Running) {
-    notesAt(holders_, event.p) = event.m;
-    const bool wasPoller = event.m == poller_;
-    if (!wasPoller && !own.hasG && workSince_ != kForever) {
-      wakeUps_[wakeUpsSeen_ % wakeUps_.size()] = event.t - workSince_;
-      ++wakeUpsSeen_;
-      if (wakeUpsSeen_ < wakeUps_.size() || wakeUpsSeen_ % wakeUps_.size() == 0)
-        typicalWakeUp_ = typicalWakeUp();
-    }
-    workSince_ = kForever;
-    setThread(own, true, own.hasG);
-    own.justTookP = true;
-    if (!own.hasG) likelyAt_ = event.t;  // it is about to look for work, and soon comes to the poller
-    // A poller that wakes while no P is idle leaves no event, so this may be a later wake-up of that thread.
-    const bool surelyStayed = allHeldAt_ <= certainAt_;
-    if (held_ >= procs_) allHeldAt_ = event.t;
-    if (!wasPoller) return;
-    poller_ = kNoM;
-    own.leftPoller = surelyStayed;
-    if (surelyStayed) noteCertain(event.t);
-    return;
+    acquireP(event);
+  } else if (change.from == PStatus::Running) {
+    releaseP(event, change.cause == PCause::Retake);
   }
-  if (change.from != PStatus::Running) return;
+}
+
+void PollWatch::acquireP(const Event& event) {
+  Thread& own = thread(event.m);
+  notesAt(holders_, event.p) = event.m;
+  const bool wasPoller = event.m == poller_;
+  if (!wasPoller && !own.hasG && workSince_ != kForever) noteWakeUp(event.t - workSince_);
+  workSince_ = kForever;
+  setThread(own, true, own.hasG);
+  own.justTookP = true;
+  if (!own.hasG) likelyAt_ = event.t;  // it is about to look for work, and soon comes to the poller
+  // A poller that wakes while no P is idle leaves no event, so this may be a later wake-up of that thread.
+  const bool surelyStayed = allHeldAt_ <= certainAt_;
+  if (held_ >= procs_) allHeldAt_ = event.t;
+  if (!wasPoller) return;
+  poller_ = kNoM;
+  own.leftPoller = surelyStayed;
+  if (surelyStayed) noteCertain(event.t);
+}
+
+void PollWatch::releaseP(const Event& event, bool retaken) {
   // The event of a P that is taken from a system call names the thread that takes it.
-  Thread& holder = change.cause == PCause::Retake ? thread(notesAt(holders_, event.p)) : own;
-  const bool ranOutOfWork = change.cause != PCause::Retake && !holder.hasG && !stopping_;
+  Thread& holder = thread(retaken ? notesAt(holders_, event.p) : event.m);
+  const bool ranOutOfWork = !retaken && !holder.hasG && !stopping_;
   setThread(holder, false, holder.hasG);
   if (!ranOutOfWork) return;
   workSince_ = kForever;
@@ -109,6 +111,13 @@ void PollWatch::changeP(const Event& event) {
     beforePoller_ = {event.t, certainAt_, likelyAt_};
   }
   noteCertain(event.t);
+}
+
+// Once the ring is full, its median is taken only once a round.
+void PollWatch::noteWakeUp(Duration length) {
+  wakeUps_[wakeUpsSeen_ % wakeUps_.size()] = length;
+  ++wakeUpsSeen_;
+  if (wakeUpsSeen_ < wakeUps_.size() || wakeUpsSeen_ % wakeUps_.size() == 0) typicalWakeUp_ = typicalWakeUp();
 }
 
 // Go wakes a thread for it if a P is idle and no thread is searching.

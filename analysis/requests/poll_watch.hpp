@@ -80,6 +80,9 @@ class PollWatch {
   };
 
   void changeP(const Event& event);
+  void acquireP(const Event& event);
+  void releaseP(const Event& event, bool retaken);
+  void noteWakeUp(Duration length);
   void setThread(Thread& thread, bool hasP, bool hasG);
   void noteNewWork(Time now);
   void noteCertain(Time now);
@@ -103,8 +106,8 @@ class PollWatch {
   Time allHeldAt_ = 0;  // when the last idle P was taken
   bool sysmonPolledLast_ = false;
   Time lastEvent_ = 0;
-  Time frozenSince_ =
-      kForever;  // a stop or a silence since `certainAt_`, in which sysmon did not poll either
+  // The start of a stop or a silence since `certainAt_`, in which sysmon did not poll either.
+  Time frozenSince_ = kForever;
   bool stopping_ = false;
 
   std::uint32_t procs_ = 0;

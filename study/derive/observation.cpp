@@ -132,18 +132,8 @@ class Observer final : public TraceSink {
     const std::int64_t allocated = heap_.take(event);
     Stream::Goroutine* g = goroutines_.find(event.g);
     if (event.is<ev::Procs>()) seen_.procs = static_cast<std::uint32_t>(event.as<ev::Procs>().count);
-    if (event.is<ev::Gc>()) {
-      const GcPhase phase = event.as<ev::Gc>().phase;
-      if (phase == (seen_.marking.size() % 2 == 0 ? GcPhase::Marking : GcPhase::Finished))
-        seen_.marking.push_back(event.t);
-    }
-    if (event.is<ev::PState>()) {
-      const auto change = event.as<ev::PState>();
-      held_ += int{change.to == PStatus::Running} - int{change.from == PStatus::Running};
-      if (wakingSince_ && change.to == PStatus::Running) seen_.wakeUps.push_back(event.t - *wakingSince_);
-      if (change.to == PStatus::Running || held_ == 0) wakingSince_.reset();
-      sysmonSleeps_ |= held_ == 0;
-    }
+    if (event.is<ev::Gc>()) changeMarking(event);
+    if (event.is<ev::PState>()) changeP(event);
     if (g == nullptr) return;
     g->notes.allocated += allocated;
     if (event.is<ev::Stw>()) changeWorld(event, *g);
@@ -154,13 +144,28 @@ class Observer final : public TraceSink {
     }
   }
 
+  void changeMarking(const Event& event) {
+    const GcPhase next = isMarking() ? GcPhase::Finished : GcPhase::Marking;
+    if (event.as<ev::Gc>().phase == next) seen_.marking.push_back(event.t);
+  }
+
+  [[nodiscard]] bool isMarking() const { return seen_.marking.size() % 2 == 1; }
+
+  void changeP(const Event& event) {
+    const auto change = event.as<ev::PState>();
+    held_ += int{change.to == PStatus::Running} - int{change.from == PStatus::Running};
+    if (wakingSince_ && change.to == PStatus::Running) seen_.wakeUps.push_back(event.t - *wakingSince_);
+    if (change.to == PStatus::Running || held_ == 0) wakingSince_.reset();
+    sysmonSleeps_ |= held_ == 0;
+  }
+
   void count(const GSpan& span, Notes& notes, Time now) const {
     const Time from = std::max(span.from, notes.counted);
     notes.counted = now;
     if (span.activity != Activity::Running || notes.stopsWorld) return;
     notes.work += now - from;
     // Marking begins and ends while the world is stopped, so no running span crosses either moment.
-    if (seen_.marking.size() % 2 == 1) notes.whileMarking += now - from;
+    if (isMarking()) notes.whileMarking += now - from;
   }
 
   Act& add(Notes& notes, ActKind kind, Time now) {

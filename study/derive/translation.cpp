@@ -246,6 +246,45 @@ class Translator {
     }
   }
 
+  void translateAct(Index episode, ActRef at, Step& step, bool answered) {
+    const Act& act = seen_[at];
+    switch (act.kind) {
+      case ActKind::Wait:
+        translateWait(at, step, answered);
+        if (!step.acts()) step.at = act.from;
+        break;
+      case ActKind::Wake:
+        translateWake(at, step);
+        break;
+      case ActKind::Yield:
+        step.kind = StepKind::Yield;
+        break;
+      case ActKind::Collect:
+        step.kind = StepKind::Collect;
+        break;
+      case ActKind::Sighting:
+        step.kind = StepKind::Sighting;
+        break;
+      case ActKind::Start:
+        if (const Index child = d_.episodeAt(act.other);
+            child != kNoIndex && d_.stretches[child].parent == episode) {
+          step.kind = StepKind::Go;
+          step.child = child;
+        }
+        break;
+      case ActKind::Call:
+        step.amount = act.to - act.from;
+        if (const auto lasting = longCalls_.find(act.stack); lasting != longCalls_.end()) {
+          step.kind = lasting->second;
+        } else {
+          step.work += step.amount;
+        }
+        break;
+      case ActKind::End:
+        break;
+    }
+  }
+
   void translateEpisode(Index episode) {
     const Stretch& stretch = d_.stretches[episode];
     const Life& life = seen_.lives[stretch.life];
@@ -270,23 +309,7 @@ class Translator {
                 .stack = act.stack};
       const Duration ofWaking = std::min(waking, step.work);
       step.work -= ofWaking;
-      if (act.kind == ActKind::Wait) translateWait(at, step, answered);
-      if (act.kind == ActKind::Wait && !step.acts()) step.at = act.from;
-      if (act.kind == ActKind::Wake) translateWake(at, step);
-      if (act.kind == ActKind::Yield) step.kind = StepKind::Yield;
-      if (act.kind == ActKind::Collect) step.kind = StepKind::Collect;
-      if (act.kind == ActKind::Sighting) step.kind = StepKind::Sighting;
-      const Index child = act.kind == ActKind::Start ? d_.episodeAt(act.other) : kNoIndex;
-      if (child != kNoIndex && d_.stretches[child].parent == episode) {
-        step.kind = StepKind::Go;
-        step.child = child;
-      }
-      if (act.kind == ActKind::Call) {
-        const auto lasting = longCalls_.find(act.stack);
-        step.amount = act.to - act.from;
-        if (lasting != longCalls_.end()) step.kind = lasting->second;
-        if (lasting == longCalls_.end()) step.work += step.amount;
-      }
+      translateAct(episode, at, step, answered);
       const bool repliesHere =
           part == Part::Stream ? index + 1 == stretch.last : replies_.contains({at.life, at.act});
       if (repliesHere && !step.acts()) step.kind = StepKind::Reply;

@@ -12,13 +12,13 @@
 #include "analysis/explain/recorder.hpp"
 #include "study/derive/labels.hpp"
 #include "study/derive/statistics.hpp"
+#include "study/predict/headroom.hpp"
 
 namespace gmpsim::study {
 namespace {
 
 constexpr std::size_t kMostCulprits = 4, kMostPools = 3;
 constexpr double kLeastCulpritShare = 0.05;
-constexpr double kLeastLoad = 0.1, kMostLoad = 256;
 constexpr std::int64_t kMib = 1 << 20;
 
 std::vector<std::string> culpritFunctions(const History& history) {
@@ -122,6 +122,7 @@ class Candidates {
 
   // What most requests run is the service itself, and to remove it is no advice.
   void addFunction(const std::string& function) {
+    constexpr double kMostRequestsOfExtra = 0.25;
     const auto isOfIt = [&](const Advice& advice) {
       return advice.kind == AdviceKind::Speedup && advice.subject == function;
     };
@@ -130,7 +131,7 @@ class Candidates {
     if (use.time == 0) return;
     all_.push_back({AdviceKind::Speedup, function, 1, 2, base_});
     all_.back().change.speedups.push_back({function, 2});
-    if (!model_.serves() || use.requests > 0.25) return;
+    if (!model_.serves() || use.requests > kMostRequestsOfExtra) return;
     all_.push_back({AdviceKind::Without, function, 0, 0, base_});
     all_.back().change.without.push_back(function);
   }
@@ -141,55 +142,6 @@ class Candidates {
   derive::Code code_;
   std::vector<Advice> all_;
 };
-
-// To two digits.
-double roundLoad(double load) {
-  double scale = 100;
-  while (load * scale >= 100) scale /= 10;
-  return std::round(load * scale) / scale;
-}
-
-std::vector<Forecast> atLoads(const Model& model, const Change& base, const std::vector<double>& loads,
-                              Progress* progress) {
-  // Enough requests for a p99, and few enough to be quick.
-  constexpr std::size_t kArrivals = 30'000;
-  std::vector<Change> changes(loads.size(), base);
-  for (std::size_t i = 0; i < loads.size(); ++i) {
-    changes[i].load = loads[i];
-    changes[i].mostArrivals = kArrivals;
-  }
-  return forecast(model, changes, 1, progress);
-}
-
-// A saturated service completes as many requests as it can, whatever the load. That rate is its headroom.
-void findHeadroom(const Model& model, const Change& base, Progress* progress, Advices& advices) {
-  const double offered = derive::shareOf(model.load.arrivals.size(), model.length) * kSecond;
-  Forecast top = advices.base.predicted;
-  double load = 1;
-  const auto isFlat = [&] {
-    return model.load.thinking.empty() ? top.saturates() : top.median.perSecond < 0.6 * load * offered;
-  };
-  while (!isFlat() && load < kMostLoad) {
-    const std::vector<Forecast> next = atLoads(model, base, {2 * load, 4 * load}, progress);
-    load *= 2;
-    top = next.front();
-    if (isFlat()) break;
-    load *= 2;
-    top = next.back();
-  }
-  advices.headroomIsLeast = !isFlat();
-  advices.headroom = advices.headroomIsLeast ? load : top.median.perSecond / offered;
-
-  std::set<double> loads{1};
-  for (const double share : {0.15, 0.3, 0.45, 0.6, 0.75, 0.9, 1.05})
-    loads.insert(std::clamp(roundLoad(share * *advices.headroom), kLeastLoad, Change::kMostFactor));
-  const std::vector<Forecast> forecasts = atLoads(model, base, {loads.begin(), loads.end()}, progress);
-  for (const double each : loads)
-    advices.curve.push_back({each, each == 1 ? advices.base.predicted : forecasts[advices.curve.size()]});
-  // A service that is far past saturation may do less than one that is just there.
-  for (const LoadPoint& point : advices.curve)
-    advices.headroom = std::max(*advices.headroom, point.forecast.median.perSecond / offered);
-}
 
 }  // namespace
 
