@@ -31,16 +31,16 @@ Arrival Input::takeOneOfMany(EvenSequence& sequence) {
 }
 
 template <class Fields>
-void Findings::emit(GId g, const Fields& fields) {
+void FoundEvents::emit(GId g, const Fields& fields) {
   out_.push_back(makeInferredEvent(now_, kNoM, kNoP, g, fields));
 }
 
-void Findings::add(GId g, const UnpolledTime& time) {
+void FoundEvents::add(GId g, const UnpolledTime& time) {
   if (time.most > 0)
     emit(g, ev::Unpolled{within(kDurationBits, time.estimate), within(kDurationBits, time.most)});
 }
 
-void Findings::add(const FoundRequest& request) {
+void FoundEvents::add(const FoundRequest& request) {
   const Arrival& arrival = request.arrival;
   const Time end = std::max(request.end, arrival.seen);
   const Duration estimate = std::min(arrival.estimate, arrival.seen);  // a trace has no time before 0

@@ -59,9 +59,9 @@ struct FoundRequest {
 };
 
 // Writes what has been found as events, among those of the trace.
-class Findings {
+class FoundEvents {
  public:
-  explicit Findings(std::vector<Event>& out) : out_(out) {}
+  explicit FoundEvents(std::vector<Event>& out) : out_(out) {}
 
   void setTime(Time now) { now_ = now; }
   [[nodiscard]] Time now() const { return now_; }

@@ -46,8 +46,8 @@ void Http1Requests::seeWork(const Sighting& sighting, Connection& connection) {
   request->handled |= startsWatch || writes || sighting.has(Trait::Http1Body);
   request->watched |= startsWatch;
   request->finishing = sighting.has(Trait::Http1Finishes);
-  if (!sighting.calls(Call::Close)) request->lastSeen = findings_.now();
-  if (writes) request->lastWrite = findings_.now();
+  if (!sighting.calls(Call::Close)) request->lastSeen = found_.now();
+  if (writes) request->lastWrite = found_.now();
 }
 
 void Http1Requests::finish(GId g, Connection& connection, Ending ending) {
@@ -56,8 +56,8 @@ void Http1Requests::finish(GId g, Connection& connection, Ending ending) {
   if (request.handler.profiles()) return;
   // With no write of its own, another goroutine wrote for it, or its handler gave up.
   Time end = request.lastWrite != kForever ? request.lastWrite : request.lastSeen;
-  if (ending == Ending::Unfinished) end = findings_.now();
-  findings_.add({request.arrival, request.handler.stack(), g, end, ending});
+  if (ending == Ending::Unfinished) end = found_.now();
+  found_.add({request.arrival, request.handler.stack(), g, end, ending});
 }
 
 void Http1Requests::exit(GId g) {

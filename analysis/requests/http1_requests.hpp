@@ -12,7 +12,7 @@ namespace gmpsim {
 
 class Http1Requests {
  public:
-  explicit Http1Requests(Findings& findings) : findings_(findings) {}
+  explicit Http1Requests(FoundEvents& found) : found_(found) {}
 
   void see(const Sighting& sighting);
   void exit(GId g);
@@ -40,7 +40,7 @@ class Http1Requests {
   void seeWork(const Sighting& sighting, Connection& connection);
   void finish(GId g, Connection& connection, Ending ending);
 
-  Findings& findings_;
+  FoundEvents& found_;
   IdMap<Connection> connections_;  // by goroutine
 };
 

@@ -29,7 +29,7 @@ void PlainRequests::see(const Sighting& sighting) {
   if (reads) return read(sighting, g);
   if (writes) {
     g.lastWrite = sighting.stackId;
-    g.written = findings_.now();
+    g.written = found_.now();
   } else if (g.request) {
     // The read before this wait got nothing.
     --g.request->reads;
@@ -59,8 +59,8 @@ void PlainRequests::read(const Sighting& sighting, Goroutine& g) {
 void PlainRequests::finish(GId id, Goroutine& g, Ending ending) {
   if (!g.request) return;
   servers_.insert(g.name);
-  findings_.add(
-      {g.request->arrival, g.name, id, ending == Ending::Completed ? g.written : findings_.now(), ending});
+  found_.add(
+      {g.request->arrival, g.name, id, ending == Ending::Completed ? g.written : found_.now(), ending});
   g.request.reset();
 }
 

@@ -18,7 +18,7 @@ bool isPlainProtocol(const Stack& stack);
 
 class PlainRequests {
  public:
-  PlainRequests(Findings& findings, Stacks& stacks) : findings_(findings), stacks_(stacks) {}
+  PlainRequests(FoundEvents& found, Stacks& stacks) : found_(found), stacks_(stacks) {}
 
   // `g` was started for a connection that had just been accepted.
   void noteAccepted(GId g) { goroutines_[g].accepted = true; }
@@ -48,7 +48,7 @@ class PlainRequests {
   void read(const Sighting& sighting, Goroutine& g);
   void finish(GId id, Goroutine& g, Ending ending);
 
-  Findings& findings_;
+  FoundEvents& found_;
   Stacks& stacks_;
   IdMap<Goroutine> goroutines_;
   std::set<NameId> backendStacks_;

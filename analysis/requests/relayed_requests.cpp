@@ -89,7 +89,7 @@ void RelayedRequests::write(const Sighting& sighting) {
   if (knowsBetter && token.reader != writer.reader) token = {writer.reader};
   Reader* reader = readers_.find(token.reader);
   if (reader == nullptr) {
-    if (writer.unmatched.size() < kMostOpen) writer.unmatched.push_back(findings_.now());
+    if (writer.unmatched.size() < kMostOpen) writer.unmatched.push_back(found_.now());
     return;
   }
 
@@ -101,7 +101,7 @@ void RelayedRequests::write(const Sighting& sighting) {
   }
   for (Request& request : open) {
     if (request.firstWrite != kForever || request.arrival.seen >= sighting.span.from) continue;
-    request.firstWrite = findings_.now();
+    request.firstWrite = found_.now();
     request.firstWriter = sighting.g();
   }
   // Every write answers something. A worker that takes its next job without waiting keeps a token that is out
@@ -118,7 +118,7 @@ void RelayedRequests::write(const Sighting& sighting) {
   if (answered == open.end()) answered = oldest([](const Request& /*request*/) { return true; });
   if (answered == open.end()) return;
   auto index = static_cast<std::size_t>(answered - open.begin());
-  finish(*reader, index, sighting.g(), findings_.now(), Ending::Completed);
+  finish(*reader, index, sighting.g(), found_.now(), Ending::Completed);
   // An older one that nobody carries must have left in one write with another.
   while (traced && index > 0) {
     --index;
@@ -129,7 +129,7 @@ void RelayedRequests::write(const Sighting& sighting) {
 }
 
 void RelayedRequests::finish(Reader& reader, std::size_t index, GId writer, Time end, Ending ending) {
-  findings_.add({reader.open[index].arrival, reader.name, writer, end, ending});
+  found_.add({reader.open[index].arrival, reader.name, writer, end, ending});
   if (index + 1 == reader.open.size()) reader.justBegan = false;
   reader.open.erase(reader.open.begin() + static_cast<std::ptrdiff_t>(index));
   reader.answered = true;
@@ -150,7 +150,7 @@ void RelayedRequests::leaveUnfinished() {
     Reader& reader = *readers_.find(id);
     for (std::size_t i = reader.open.size(); reader.answered && i > 0; --i) {
       const Request& request = reader.open[i - 1];
-      if (isCarried(id, request)) finish(reader, i - 1, request.carrier, findings_.now(), Ending::Unfinished);
+      if (isCarried(id, request)) finish(reader, i - 1, request.carrier, found_.now(), Ending::Unfinished);
     }
   }
 }

@@ -15,7 +15,7 @@ namespace gmpsim {
 
 class RelayedRequests {
  public:
-  RelayedRequests(Findings& findings, const PlainRequests& plain) : findings_(findings), plain_(plain) {}
+  RelayedRequests(FoundEvents& found, const PlainRequests& plain) : found_(found), plain_(plain) {}
 
   void see(const Sighting& sighting);
   void exit(GId g);
@@ -56,7 +56,7 @@ class RelayedRequests {
   void finish(Reader& reader, std::size_t index, GId writer, Time end, Ending ending);
   [[nodiscard]] bool isCarried(GId reader, const Request& request) const;
 
-  Findings& findings_;
+  FoundEvents& found_;
   const PlainRequests& plain_;
   bool accepts_ = false;
   EvenSequence sequence_;

@@ -22,8 +22,8 @@ class RequestFinder::Search {
   explicit Search(const Names& names) : stacks_(names) {}
 
   void take(const Event& event) {
-    if (Findings::isOurs(event)) return;
-    findings_.setTime(event.t);
+    if (FoundEvents::isOurs(event)) return;
+    found_.setTime(event.t);
     if (event.is<ev::RunEnd>()) finish();
     polls_.observe(event);
     goroutines_.take(event, *this);
@@ -82,7 +82,7 @@ class RequestFinder::Search {
     const std::optional<UnpolledTime> time = polls_.take(g);
     if (!time) return;
     notes.input.setUnpolled(*time);
-    findings_.add(g, *time);
+    found_.add(g, *time);
   }
 
   void inheritConnection(const GSpan& child, Notes& notes) {
@@ -120,11 +120,11 @@ class RequestFinder::Search {
   Stream goroutines_;
   PollWatch polls_;
   EvenSequence sequence_;
-  Findings findings_{out};
-  Http1Requests http1_{findings_};
-  StreamRequests streams_{findings_, [this](GId g) { return inputOf(g); }};
-  PlainRequests plain_{findings_, stacks_};
-  RelayedRequests relayed_{findings_, plain_};
+  FoundEvents found_{out};
+  Http1Requests http1_{found_};
+  StreamRequests streams_{found_, [this](GId g) { return inputOf(g); }};
+  PlainRequests plain_{found_, stacks_};
+  RelayedRequests relayed_{found_, plain_};
   bool finished_ = false;
 };
 

@@ -36,14 +36,14 @@ void StreamRequests::start(const Sighting& sighting) {
   Input* input = inputOf_(connections_[sighting.g()].reader);
   if (input == nullptr) input = &sighting.input;
   Arrival arrival = input->takeOneOfMany(sequence_);
-  if (arrival.seen == 0) arrival.seen = findings_.now();  // it was read before the trace began
+  if (arrival.seen == 0) arrival.seen = found_.now();  // it was read before the trace began
   streams_[sighting.woken->g] = {.arrival = arrival, .connection = sighting.g()};
 }
 
 void StreamRequests::queue(GId handler, Stream& stream, bool waits) {
   const bool listed = stream.queued != kForever && stream.written == kForever;
   if (!listed) connections_[stream.connection].unwritten.push_back(handler);
-  stream.queued = findings_.now();
+  stream.queued = found_.now();
   stream.waitedForIt = waits;
   stream.written = kForever;
 }
@@ -64,7 +64,7 @@ void StreamRequests::seeWriter(const Sighting& sighting, GId connectionId) {
       continue;
     }
     // A writer that rests has written all there was, in a write that began just before we thought it queued.
-    stream->written = writes ? findings_.now() : stream->queued;
+    stream->written = writes ? found_.now() : stream->queued;
     stream->writer = sighting.g();
     if (stream->exited != kForever) finish(handler, Ending::Completed);
   }
@@ -75,8 +75,8 @@ void StreamRequests::finish(GId handler, Ending ending) {
   const Stream stream = *streams_.find(handler);
   streams_.erase(handler);
   if (stream.handler.profiles()) return;
-  FoundRequest request{stream.arrival, stream.handler.stack(), handler,
-                       std::min(stream.exited, findings_.now()), ending};
+  FoundRequest request{stream.arrival, stream.handler.stack(), handler, std::min(stream.exited, found_.now()),
+                       ending};
   const bool writerCameLast =
       stream.written != kForever && (stream.waitedForIt || stream.written > stream.exited);
   if (ending == Ending::Completed && writerCameLast) {
@@ -85,7 +85,7 @@ void StreamRequests::finish(GId handler, Ending ending) {
     request.handlerG = handler;
     request.handedOver = stream.waitedForIt ? stream.queued : stream.exited;
   }
-  findings_.add(request);
+  found_.add(request);
 }
 
 void StreamRequests::exit(GId g) {
@@ -99,7 +99,7 @@ void StreamRequests::exit(GId g) {
   }
   Stream* stream = streams_.find(g);
   if (stream == nullptr) return;
-  stream->exited = findings_.now();
+  stream->exited = found_.now();
   const Connection* connection = connections_.find(stream->connection);
   if (stream->written != kForever || (connection != nullptr && connection->writerIdle))
     return finish(g, Ending::Completed);

@@ -17,7 +17,7 @@ class StreamRequests {
   // Gives null for a goroutine that has exited.
   using InputOf = std::function<Input*(GId)>;
 
-  StreamRequests(Findings& findings, InputOf inputOf) : findings_(findings), inputOf_(std::move(inputOf)) {}
+  StreamRequests(FoundEvents& found, InputOf inputOf) : found_(found), inputOf_(std::move(inputOf)) {}
 
   void see(const Sighting& sighting);
   void exit(GId g);
@@ -46,7 +46,7 @@ class StreamRequests {
   void seeWriter(const Sighting& sighting, GId connectionId);
   void finish(GId handler, Ending ending);
 
-  Findings& findings_;
+  FoundEvents& found_;
   InputOf inputOf_;
   EvenSequence sequence_;
   IdMap<Connection> connections_;

@@ -41,7 +41,7 @@ bool canBeLate(const nlohmann::json& scenario, const std::string& group) {
 }  // namespace
 
 // One overload of on() for each kind that counts. Nothing here assumes that the trace is a valid run.
-class Summarizer::State {
+class Summarizer::Accumulator {
  public:
   Summary summary;
   EffortMeter effort;
@@ -336,17 +336,17 @@ class Summarizer::State {
   Time stopRequestedAt_ = kNever, stoppedAt_ = kNever, markingAt_ = kNever;
 };
 
-Summarizer::Summarizer() : state_(std::make_unique<State>()) {}
+Summarizer::Summarizer() : accumulator_(std::make_unique<Accumulator>()) {}
 Summarizer::~Summarizer() = default;
 
 void Summarizer::begin(const TraceHeader& header) {
-  state_ = std::make_unique<State>();
-  state_->begin(header);
+  accumulator_ = std::make_unique<Accumulator>();
+  accumulator_->begin(header);
 }
-void Summarizer::write(std::span<const Event> events) { state_->write(events); }
-void Summarizer::end() { state_->end(); }
-const Summary& Summarizer::summary() const { return state_->summary; }
-const EffortMeter& Summarizer::effort() const { return state_->effort; }
+void Summarizer::write(std::span<const Event> events) { accumulator_->write(events); }
+void Summarizer::end() { accumulator_->end(); }
+const Summary& Summarizer::summary() const { return accumulator_->summary; }
+const EffortMeter& Summarizer::effort() const { return accumulator_->effort; }
 
 Summary summarize(const Trace& trace) {
   Summarizer summarizer;

@@ -144,8 +144,8 @@ class Summarizer final : public TraceSink {
   [[nodiscard]] const EffortMeter& effort() const;
 
  private:
-  class State;
-  std::unique_ptr<State> state_;
+  class Accumulator;
+  std::unique_ptr<Accumulator> accumulator_;
 };
 
 Summary summarize(const Trace& trace);

@@ -58,7 +58,7 @@ void setClock(Derivation& derivation, EpisodeKind& kind) {
   }
   const Stack& rest = derivation.code[kind.stack];
   const bool onChannel = !rest.frames.empty() && rest.frames.front().function.starts_with("runtime.") &&
-                         !derivation.code.holds(kind.stack, "time.Sleep");
+                         !derivation.code.passesThrough(kind.stack, "time.Sleep");
   kind.period = onChannel ? periodOf(gaps) : 0;
   if (kind.period > 0) {
     kind.drive = Drive::Ticker;
@@ -84,7 +84,7 @@ void adoptOrphans(Derivation& derivation) {
       const ActRef start = derivation.seen.lives[derivation.stretches[episode].life].start;
       // By an end of the trace, so that it is not in the model.
       const bool wasCut = start && derivation.episodeAt(start) == kNoIndex &&
-                          derivation.cast.parts[start.life] != Part::Helper;
+                          derivation.roles.byLife[start.life] != Role::Helper;
       return derivation.stretches[episode].parent != kNoIndex || wasCut;
     });
     if (orphans.empty()) continue;

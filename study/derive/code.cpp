@@ -60,7 +60,7 @@ Site Code::siteOf(NameId stack) {
 }
 
 bool Code::isInFunctionOf(NameId stack, NameId other) {
-  return other != 0 && holds(stack, functionOf(other));
+  return other != 0 && passesThrough(stack, functionOf(other));
 }
 
 bool Code::isInCallOf(NameId stack, NameId other) {
@@ -69,7 +69,7 @@ bool Code::isInCallOf(NameId stack, NameId other) {
   return place != nullptr && std::find(frames.begin(), frames.end(), *place) != frames.end();
 }
 
-bool Code::holds(NameId stack, std::string_view function) {
+bool Code::passesThrough(NameId stack, std::string_view function) {
   const std::vector<Frame>& frames = stacks_[stack].frames;
   return std::any_of(frames.begin(), frames.end(),
                      [&](const Frame& frame) { return frame.function == function; });

@@ -35,7 +35,7 @@ class Code {
   // line.
   bool isInFunctionOf(NameId stack, NameId other);
   bool isInCallOf(NameId stack, NameId other);
-  bool holds(NameId stack, std::string_view function);
+  bool passesThrough(NameId stack, std::string_view function);
 
   // "main.(*cache).get api/main.go:73", or nothing.
   std::string describe(NameId stack);

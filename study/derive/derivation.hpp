@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "study/derive/cast.hpp"
 #include "study/derive/model.hpp"
+#include "study/derive/roles.hpp"
 
 namespace gmpsim::derive {
 
@@ -25,7 +25,7 @@ struct Derivation {
 
   Observation seen;
   Code code;
-  Cast cast;
+  Roles roles;
   Model model;
   std::vector<Stretch> stretches;             // by episode
   std::vector<std::vector<Index>> episodeOf;  // by life and act

@@ -16,10 +16,10 @@ class Cutter {
 
   void run() {
     for (const Life& life : seen_.lives) d_.episodeOf.emplace_back(life.acts.size(), kNoIndex);
-    d_.queueOf.assign(d_.cast.groups.size(), kNoIndex);
+    d_.queueOf.assign(d_.roles.groups.size(), kNoIndex);
     cutRequests();
     for (Index life = 0; life < seen_.lives.size(); ++life) {
-      if (d_.cast.parts[life] == Part::Resident) cutResident(life);
+      if (d_.roles.byLife[life] == Role::Resident) cutResident(life);
     }
     for (const auto& [key, kind] : kinds_) {
       const Index queue = d_.queueOf[key.first];
@@ -32,9 +32,9 @@ class Cutter {
       if (stretch.parent != kNoIndex)
         stretch.depth = (d_.stretches[stretch.parent].depth + 1) % kDeepestFamily;
       if (stretch.depth == 0) stretch.parent = kNoIndex;
-      const bool helpsBriefly = d_.cast.parts[life] == Part::Helper && whole.exited &&
-                                stretch.parent != kNoIndex && !d_.cast.helps(whole.start.life);
-      if (d_.cast.parts[life] == Part::Child || helpsBriefly)
+      const bool helpsBriefly = d_.roles.byLife[life] == Role::Helper && whole.exited &&
+                                stretch.parent != kNoIndex && !d_.roles.helps(whole.start.life);
+      if (d_.roles.byLife[life] == Role::Child || helpsBriefly)
         d_.addEpisode(kindOf(life, Drive::Parent), whole.born, stretch);
     }
     for (Index kind = 0; kind < d_.model.kinds.size(); ++kind) sortEpisodes(d_.model, kind);
@@ -44,15 +44,15 @@ class Cutter {
   [[nodiscard]] Index sizeOf(Index life) const { return static_cast<Index>(seen_.lives[life].acts.size()); }
 
   Index kindOf(Index life, Drive drive) {
-    const Index group = d_.cast.groupOf[life];
+    const Index group = d_.roles.groupOf[life];
     const auto [kind, isNew] = kinds_.try_emplace({group, drive});
     if (!isNew) return kind->second;
-    kind->second = d_.addKind(drive, seen_.names[d_.cast.groups[group].name], d_.cast.groups[group].rest);
+    kind->second = d_.addKind(drive, seen_.names[d_.roles.groups[group].name], d_.roles.groups[group].rest);
     if (drive == Drive::Queue) {
       d_.queueOf[group] = static_cast<Index>(d_.model.queues.size());
-      const std::vector<Index>& lives = d_.cast.groups[group].lives;
+      const std::vector<Index>& lives = d_.roles.groups[group].lives;
       d_.model.queues.push_back({kind->second, std::count_if(lives.begin(), lives.end(), [&](Index each) {
-                                   return d_.cast.parts[each] == Part::Resident;
+                                   return d_.roles.byLife[each] == Role::Resident;
                                  })});
     }
     return kind->second;
@@ -61,14 +61,14 @@ class Cutter {
   // A request's episode lasts until its goroutine takes up the next, so it has the clearing up as well.
   void cutRequests() {
     std::vector<std::vector<Index>> firsts(seen_.lives.size());
-    for (const RequestActs& acts : d_.cast.requests) {
+    for (const RequestActs& acts : d_.roles.requests) {
       if (acts.first) firsts[acts.first.life].push_back(acts.first.act);
     }
     for (std::vector<Index>& each : firsts) std::sort(each.begin(), each.end());
     std::map<std::uint32_t, Index> kinds;
     for (std::size_t i = 0; i < seen_.requests.size(); ++i) {
       const ObservedRequest& request = seen_.requests[i];
-      const auto [first, reply] = d_.cast.requests[i];
+      const auto [first, reply] = d_.roles.requests[i];
       if (!first || request.ending == Ending::Unfinished || d_.episodeAt(first) != kNoIndex) continue;
       const auto next = std::upper_bound(firsts[first.life].begin(), firsts[first.life].end(), first.act);
       const Index last = next == firsts[first.life].end() ? sizeOf(first.life) : *next;
@@ -84,21 +84,22 @@ class Cutter {
     const std::vector<Act>& acts = seen_.lives[life].acts;
     const Act& act = acts[index];
     const bool sends = act.kind == ActKind::Wake
-                           ? seen_[act.other].reason != WaitReason::Mutex && !d_.cast.helps(act.other.life) &&
+                           ? seen_[act.other].reason != WaitReason::Mutex &&
+                                 !d_.roles.helps(act.other.life) &&
                                  seen_.lives[act.other.life].start.life != life
                            : act.kind == ActKind::Wait && act.reason == WaitReason::ChanSend;
     if (!sends || act.stack == 0) return false;
     for (Index next = index + 1; next + 1 < acts.size(); ++next) {
       if (acts[next].kind == ActKind::Sighting) continue;
       const Order order = d_.code.order(acts[next].stack, act.stack);
-      return !isAtRest(seen_, d_.cast, d_.code, {life, next}) &&
+      return !isAtRest(seen_, d_.roles, d_.code, {life, next}) &&
              (order == Order::Before || order == Order::Same);
     }
     return false;
   }
 
   void cutResident(Index life) {
-    const Group& group = d_.cast.group(life);
+    const Group& group = d_.roles.group(life);
     const std::vector<Act>& acts = seen_.lives[life].acts;
     const bool dormant = acts.size() == 2 && acts.front().to == kForever;
     if (dormant) return;
@@ -108,7 +109,7 @@ class Cutter {
     Time begin = seen_.lives[life].born;
     for (Index index = 0; index < acts.size(); ++index) {
       const Act& act = acts[index];
-      const bool rests = isAtRest(seen_, d_.cast, d_.code, {life, index});
+      const bool rests = isAtRest(seen_, d_.roles, d_.code, {life, index});
       const bool ends = index + 1 == acts.size();
       if (!rests && !ends && (drive == Drive::Clock || !loopsAfter(life, index))) continue;
       stretch.last = index + 1;

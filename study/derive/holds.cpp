@@ -61,7 +61,7 @@ class HoldPlacer {
     for (std::size_t i = 0; i < steps.size(); ++i) {
       Step& step = steps[i];
       if (!isUse(step)) continue;
-      const bool follows = previous < i && gapRound(steps, code_, previous).last > i;
+      const bool follows = previous < i && gapAround(steps, code_, previous).last > i;
       const bool repeats = follows && steps[previous].kind == step.kind &&
                            code_.siteOf(steps[previous].stack) == code_.siteOf(step.stack);
       if (repeats) {
@@ -79,7 +79,7 @@ class HoldPlacer {
       line.woken.push_back(1);
       if (follows && step.kind == StepKind::Release && steps[previous].kind == StepKind::Acquire)
         takes_[steps[previous].stack].shares.push_back(
-            shareOf(workOf(steps, previous + 1, i), gapRound(steps, code_, i).work));
+            shareOf(workOf(steps, previous + 1, i), gapAround(steps, code_, i).work));
       previous = i;
     }
   }
@@ -152,7 +152,7 @@ class HoldPlacer {
     }
     give.stack = line.partner;
     const Gap gap = gapFor(steps, code_, line.partner, take + 1);
-    const Gap whole = gapRound(steps, code_, take);
+    const Gap whole = gapAround(steps, code_, take);
     Duration after = lineAt(gives_, line.partner).placement.offsetIn(gap);
     if (gap.first == take + 1) {
       after = line.share >= 0

@@ -57,19 +57,21 @@ class Joiner {
   }
 
   // Whether the job, or one that it passes its work on to, is of a queue whose workers answer this kind.
-  bool answers(Index job, Index queue) {
+  // Marks the steps that pass it on.
+  bool traceAnswer(Index job, Index queue) {
     if (answering_.contains(queue)) return true;
     for (Step& step : model_.episodes[job].steps) {
-      if (step.kind != StepKind::Submit || step.awaited || !answers(step.child, step.object)) continue;
+      if (step.kind != StepKind::Submit || step.awaited) continue;
+      const bool answered = traceAnswer(step.child, step.object);
+      if (!answered) continue;
       step.forwards = true;
       return true;
     }
     return false;
   }
 
-  bool isAwaited(const Step& step) {
-    if (start_ == StepKind::Submit) return answers(step.child, step.object);
-    if (d_.cast.helps(d_.stretches[step.child].life)) return false;
+  bool isJoined(const Step& step) {
+    if (d_.roles.helps(d_.stretches[step.child].life)) return false;
     const Tally& tally = started_[model_.episodes[step.child].kind];
     return 2 * tally.inTime > tally.all;
   }
@@ -87,9 +89,10 @@ class Joiner {
         latestWait = step.kind == wait_ ? i : steps.size();
         owedSince = steps.size();
       } else if (step.kind == start_) {
-        step.awaited = isAwaited(step);
-        if (step.awaited) owedSince = i;
-        if (step.awaited) latestWait = steps.size();
+        step.awaited = start_ == StepKind::Submit ? traceAnswer(step.child, step.object) : isJoined(step);
+        if (!step.awaited) continue;
+        owedSince = i;
+        latestWait = steps.size();
       }
     }
     if (owedSince == steps.size()) return;

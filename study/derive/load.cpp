@@ -39,7 +39,7 @@ void describeLoad(Derivation& derivation) {
   std::vector<Duration> pauses, latencies;
   for (std::size_t i = 0; i < derivation.seen.requests.size(); ++i) {
     const ObservedRequest& request = derivation.seen.requests[i];
-    const ActRef first = derivation.cast.requests[i].first;
+    const ActRef first = derivation.roles.requests[i].first;
     if (!first) continue;
     const auto [latest, isNew] = replied.try_emplace(first.life);
     if (!isNew) pauses.push_back(request.start - latest->second);

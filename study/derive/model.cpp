@@ -104,7 +104,7 @@ Model deriveModel(const TraceSource& source, const std::string& origin, std::siz
     model.load.arrivals.push_back(std::max<Time>(request.start, 0));
 
   learnSequences(seen, derivation.code);
-  derivation.cast = castOf(seen, derivation.code);
+  derivation.roles = rolesOf(seen, derivation.code);
   cutEpisodes(derivation);
   takeOutMarking(derivation);
   translate(derivation);

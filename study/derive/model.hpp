@@ -5,7 +5,7 @@
 // request stays rare and slow. The derivation goes in this order, a file for each:
 //
 //   observation   the acts of each goroutine
-//   cast          which goroutines serve, work off a queue, keep their own clock, or only help the others
+//   roles         which goroutines serve, work off a queue, keep their own clock, or only help the others
 //   episodes      their lives cut into episodes
 //   marking       how much slower they run while the collector marks
 //   translation   what each wait was for

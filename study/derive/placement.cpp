@@ -37,7 +37,7 @@ Gap gapFor(const std::vector<Step>& steps, Code& code, NameId stack, std::size_t
   return gap;
 }
 
-Gap gapRound(const std::vector<Step>& steps, Code& code, std::size_t step) {
+Gap gapAround(const std::vector<Step>& steps, Code& code, std::size_t step) {
   const auto bounds = [&](std::size_t i) {
     return isLandmark(steps[i]) && (steps[i].kind == StepKind::Reply ||
                                     code.order(steps[i].stack, steps[step].stack) != Order::Unknown);
@@ -84,7 +84,7 @@ std::size_t insertStep(std::vector<Step>& steps, Code& code, const Gap& gap, Dur
 }
 
 void Placement::learn(const std::vector<Step>& steps, Code& code, std::size_t step) {
-  const Gap gap = gapRound(steps, code, step);
+  const Gap gap = gapAround(steps, code, step);
   shares_.push_back(shareOf(workOf(steps, gap.first, step), gap.work));
   works_.push_back(gap.work);
   followers_.insert(steps[gap.last].stack);

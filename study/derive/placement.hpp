@@ -14,7 +14,7 @@
 
 namespace gmpsim::derive {
 
-// The steps [first, last] have the work that lies round a line of code.
+// The steps [first, last] have the work that lies around a line of code.
 struct Gap {
   std::size_t first = 0;
   std::size_t last = 0;
@@ -24,7 +24,7 @@ struct Gap {
 // The gap for `stack` that begins at or after `from`.
 Gap gapFor(const std::vector<Step>& steps, Code& code, NameId stack, std::size_t from = 0);
 // The one in which that step lies.
-Gap gapRound(const std::vector<Step>& steps, Code& code, std::size_t step);
+Gap gapAround(const std::vector<Step>& steps, Code& code, std::size_t step);
 Duration workOf(const std::vector<Step>& steps, std::size_t first, std::size_t last);
 
 // Inserts the step after that much of the gap's work, or as near to that as the stacks allow. Gives its

@@ -252,7 +252,7 @@ void linkJobs(Derivation& derivation) {
   std::map<Index, Index> byRank;
   for (Index group = 0; group < derivation.queueOf.size(); ++group) {
     if (derivation.queueOf[group] != kNoIndex)
-      byRank[derivation.cast.groups[group].rank] = derivation.queueOf[group];
+      byRank[derivation.roles.groups[group].rank] = derivation.queueOf[group];
   }
   for (const auto& [rank, queue] : byRank) QueueLinker(derivation, queue).run();
 }

@@ -45,8 +45,8 @@ constexpr std::int64_t roundToThreeDigits(std::int64_t value) {
 }
 
 // `part` as a share of `whole`; 0 of nothing.
-template <class Part, class Whole>
-double shareOf(Part part, Whole whole) {
+template <class Role, class Whole>
+double shareOf(Role part, Whole whole) {
   return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
 }
 

@@ -42,7 +42,7 @@ class Translator {
     // What helpers did on the way to an answer has by then been moved to whoever waited for it.
     for (const bool helpers : {false, true}) {
       for (Index episode = 0; episode < d_.stretches.size(); ++episode) {
-        if (d_.cast.helps(d_.stretches[episode].life) == helpers) translateEpisode(episode);
+        if (d_.roles.helps(d_.stretches[episode].life) == helpers) translateEpisode(episode);
       }
     }
     placeClientPools();
@@ -54,7 +54,7 @@ class Translator {
     std::map<NameId, std::pair<Duration, std::int64_t>> calls;
     std::vector<Duration> writes;
     for (Index life = 0; life < seen_.lives.size(); ++life) {
-      if (d_.cast.parts[life] == Part::Ignored) continue;
+      if (d_.roles.byLife[life] == Role::Ignored) continue;
       for (const Act& act : seen_.lives[life].acts) {
         if (act.calls(Call::Write)) writes.push_back(act.to - act.from);
         if (act.calls(Call::Unknown) || act.calls(Call::Blocking)) {
@@ -68,10 +68,10 @@ class Translator {
       const Duration mean = total.first / total.second;
       if (mean <= kBriefCall) continue;
       const bool computes = code_.has(stack, Trait::ComputesOutside) &&
-                            (mean < kLongestCopy || code_.holds(stack, "runtime.cgocall"));
+                            (mean < kLongestCopy || code_.passesThrough(stack, "runtime.cgocall"));
       longCalls_[stack] = computes ? StepKind::Cgo : StepKind::Syscall;
     }
-    for (const RequestActs& request : d_.cast.requests) {
+    for (const RequestActs& request : d_.roles.requests) {
       if (request.reply) replies_.emplace(request.reply.life, request.reply.act);
     }
   }
@@ -84,21 +84,21 @@ class Translator {
   }
 
   [[nodiscard]] bool descends(Index life, Index ancestor) const {
-    Index episode = d_.cast.parts[life] == Part::Child ? d_.episodeAt({life, 0}) : kNoIndex;
+    Index episode = d_.roles.byLife[life] == Role::Child ? d_.episodeAt({life, 0}) : kNoIndex;
     while (episode != kNoIndex && d_.stretches[episode].life != ancestor)
       episode = d_.stretches[episode].parent;
     return episode != kNoIndex;
   }
 
   [[nodiscard]] bool feeds(Index sender, Index worker) const {
-    return d_.queueOf[d_.cast.groupOf[worker]] != kNoIndex && d_.cast.parts[worker] == Part::Resident &&
-           d_.cast.group(sender).rank < d_.cast.group(worker).rank;
+    return d_.queueOf[d_.roles.groupOf[worker]] != kNoIndex && d_.roles.byLife[worker] == Role::Resident &&
+           d_.roles.group(sender).rank < d_.roles.group(worker).rank;
   }
 
   Meaning meaningOf(ActRef at) {
     const Act& wait = seen_[at];
-    if (isAtRest(seen_, d_.cast, code_, at)) return Meaning::Rest;
-    if (d_.cast.parts[at.life] == Part::Helper) return Meaning::Nothing;
+    if (isAtRest(seen_, d_.roles, code_, at)) return Meaning::Rest;
+    if (d_.roles.byLife[at.life] == Role::Helper) return Meaning::Nothing;
     if (wait.waitsForNetwork()) return Meaning::Network;
     if (!wait.other) return Meaning::Timer;
     if (wait.reason == WaitReason::Mutex || wait.reason == WaitReason::FdLock) return Meaning::Lock;
@@ -108,8 +108,8 @@ class Translator {
       return wait.reason == WaitReason::ChanSend ? Meaning::Pool : Meaning::Children;
     if (code_.has(wait.stack, Trait::WaitsForPool) && !code_.has(wakerStack, Trait::Dials))
       return Meaning::Pool;
-    if (d_.cast.helps(waker)) return Meaning::Helper;
-    if (isAtRest(seen_, d_.cast, code_, wait.other))
+    if (d_.roles.helps(waker)) return Meaning::Helper;
+    if (isAtRest(seen_, d_.roles, code_, wait.other))
       return feeds(at.life, waker) ? Meaning::Room : Meaning::Nothing;
     // A semaphore may be let go by a sibling, but whoever receives a child's result is its parent.
     const bool isSend = wait.reason == WaitReason::ChanSend || code_.has(wakerStack, Trait::Receives);
@@ -121,8 +121,8 @@ class Translator {
     const bool onTick = wakersEpisode != kNoIndex &&
                         d_.model.kinds[d_.model.episodes[wakersEpisode].kind].drive == Drive::Clock;
     if (feeds(at.life, waker)) return onTick ? Meaning::Unexplained : Meaning::Answer;
-    const bool getsToken =
-        code_.holds(wakerStack, "runtime.chansend1") || code_.holds(wakerStack, "sync.(*Cond).Signal");
+    const bool getsToken = code_.passesThrough(wakerStack, "runtime.chansend1") ||
+                           code_.passesThrough(wakerStack, "sync.(*Cond).Signal");
     return getsToken ? Meaning::Pool : Meaning::Unexplained;
   }
 
@@ -148,7 +148,7 @@ class Translator {
 
   // Follows a wake-up back through the helpers to what they had waited for, and takes over their work.
   void followHelpers(Step& step, ActRef at, Time since) {
-    while (at && d_.cast.helps(at.life)) {
+    while (at && d_.roles.helps(at.life)) {
       Act& act = seen_[at];
       if (act.to < since) return;
       if (act.kind != ActKind::Wait) {
@@ -199,7 +199,7 @@ class Translator {
       case Meaning::Pool:
         keep(StepKind::Acquire);
         setResource(step, StepKind::Acquire, wait);
-        if (d_.cast.helps(wait.other.life) && d_.model.resources[step.object].isPool)
+        if (d_.roles.helps(wait.other.life) && d_.model.resources[step.object].isPool)
           poolOf_[wait.other.life] = step.object;
         break;
       case Meaning::Children:
@@ -208,7 +208,7 @@ class Translator {
       case Meaning::Room:
       case Meaning::Answer:
         keep(meaningOf(at) == Meaning::Room ? StepKind::Submit : StepKind::Await);
-        step.object = d_.queueOf[d_.cast.groupOf[wait.other.life]];
+        step.object = d_.queueOf[d_.roles.groupOf[wait.other.life]];
         break;
       case Meaning::Helper:
         followHelpers(step, wait.other, wait.from);
@@ -239,10 +239,10 @@ class Translator {
       setResource(step, StepKind::Release, seen_[woken]);
       step.held = seen_[woken].to - seen_[woken].from;
     } else if (meaning == Meaning::Answer && answersWithPrevious(at)) {
-      ++d_.model.queues[d_.queueOf[d_.cast.groupOf[at.life]]].batched;
+      ++d_.model.queues[d_.queueOf[d_.roles.groupOf[at.life]]].batched;
     } else if (meaning == Meaning::Rest && feeds(at.life, woken.life)) {
       step.kind = StepKind::Submit;
-      step.object = d_.queueOf[d_.cast.groupOf[woken.life]];
+      step.object = d_.queueOf[d_.roles.groupOf[woken.life]];
     }
   }
 
@@ -288,16 +288,16 @@ class Translator {
   void translateEpisode(Index episode) {
     const Stretch& stretch = d_.stretches[episode];
     const Life& life = seen_.lives[stretch.life];
-    const Part part = d_.cast.parts[stretch.life];
+    const Role role = d_.roles.byLife[stretch.life];
     std::vector<Step>& steps = d_.model.episodes[episode].steps;
     steps.reserve(stretch.last - stretch.first + 2);
-    if (part == Part::Stream) {
+    if (role == Role::Stream) {
       Step reading{.at = life.born};
       followHelpers(reading, life.start, d_.model.episodes[episode].begin);
       steps.push_back({reading.work, reading.allocated, 0, life.born});
     }
     // A reader that passes its request on has nothing more to wait for.
-    bool answered = part == Part::Server && stretch.reply.life != stretch.life;
+    bool answered = role == Role::Server && stretch.reply.life != stretch.life;
     bool hasBegun = false;
     Duration waking = 0;  // what the scenario pays for the step before
     for (Index index = stretch.first; index < stretch.last; ++index) {
@@ -311,15 +311,15 @@ class Translator {
       step.work -= ofWaking;
       translateAct(episode, at, step, answered);
       const bool repliesHere =
-          part == Part::Stream ? index + 1 == stretch.last : replies_.contains({at.life, at.act});
+          role == Role::Stream ? index + 1 == stretch.last : replies_.contains({at.life, at.act});
       if (repliesHere && !step.acts()) step.kind = StepKind::Reply;
       // Back at the top of its loop, a goroutine's line says nothing of where the episode has got to.
       const bool reads = !step.acts() && (act.calls(Call::Read) || act.waitsForNetwork());
-      const bool awaitsRequest = reads && part == Part::Server && (answered || !hasBegun);
+      const bool awaitsRequest = reads && role == Role::Server && (answered || !hasBegun);
       hasBegun |= !reads && act.kind != ActKind::Sighting;
-      if (awaitsRequest || isAtRest(seen_, d_.cast, code_, at)) step.stack = 0;
+      if (awaitsRequest || isAtRest(seen_, d_.roles, code_, at)) step.stack = 0;
       answered |= repliesHere;
-      if (step.kind == StepKind::Backend || (repliesHere && part != Part::Stream)) discountWrite(steps, step);
+      if (step.kind == StepKind::Backend || (repliesHere && role != Role::Stream)) discountWrite(steps, step);
       waking = act.wakesThread && act.kind != ActKind::Call && step.acts() ? Costs().futexWakeCall : 0;
       steps.push_back(step);
     }
@@ -353,7 +353,7 @@ class Translator {
   void shareOutHelpers() {
     Step all;
     for (Index life = 0; life < seen_.lives.size(); ++life) {
-      if (d_.cast.parts[life] != Part::Helper) continue;
+      if (d_.roles.byLife[life] != Role::Helper) continue;
       for (Index act = 0; act < seen_.lives[life].acts.size(); ++act) {
         if (d_.episodeAt({life, act}) == kNoIndex) takeOver(all, seen_[{life, act}]);
       }
@@ -362,7 +362,7 @@ class Translator {
     for (Index episode = 0; episode < d_.stretches.size(); ++episode) {
       if (d_.model.kinds[d_.model.episodes[episode].kind].drive != Drive::Request) continue;
       requests.push_back(&d_.model.episodes[episode]);
-      if (d_.cast.parts[d_.stretches[episode].life] == Part::Stream) all.work -= d_.model.socketWrite;
+      if (d_.roles.byLife[d_.stretches[episode].life] == Role::Stream) all.work -= d_.model.socketWrite;
     }
     for (Episode* request : requests) {
       request->steps.back().work += std::max<Duration>(all.work, 0) / std::ssize(requests);

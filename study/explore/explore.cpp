@@ -13,7 +13,7 @@ namespace gmpsim::study {
 namespace {
 
 // A part of a search. Parts are numbered, and joined in order, so that timing cannot change the result.
-struct Part {
+struct SearchPart {
   Coverage coverage;
   std::optional<sim::Schedule> failing;
 
@@ -30,7 +30,7 @@ struct Part {
     }
     if (broken) failing = record.switches;
   }
-  void join(const Part& next) {
+  void join(const SearchPart& next) {
     coverage.schedules += next.coverage.schedules;
     coverage.choicePoints += next.coverage.choicePoints;
     coverage.cutOff += next.coverage.cutOff;
@@ -42,17 +42,17 @@ struct Part {
   }
 };
 
-using MakePart =
-    std::function<void(std::uint64_t index, ScheduleRunner& runner, Part& part, const Progress& progress)>;
+using MakePart = std::function<void(std::uint64_t index, ScheduleRunner& runner, SearchPart& part,
+                                    const Progress& progress)>;
 
 void runParts(const Scenario& scenario, const Search& search, std::uint64_t count, Progress* progress,
-              const MakePart& makePart, Part& whole) {
+              const MakePart& makePart, SearchPart& whole) {
   std::mutex mutex;
-  std::map<std::uint64_t, Part> early;
+  std::map<std::uint64_t, SearchPart> early;
   std::uint64_t joined = 0;
   runInParallel(count, search.threads, progress, [&](std::uint64_t index, Progress& own) {
     ScheduleRunner runner(scenario);
-    Part part;
+    SearchPart part;
     makePart(index, runner, part, own);
     const std::lock_guard<std::mutex> locked(mutex);
     early.emplace(index, part);
@@ -63,14 +63,14 @@ void runParts(const Scenario& scenario, const Search& search, std::uint64_t coun
 }
 
 void searchAtRandom(const Scenario& scenario, const Search& search, std::uint64_t steps, Progress* progress,
-                    Part& whole) {
+                    SearchPart& whole) {
   constexpr std::uint64_t kUsualRuns = 200'000, kUsualSteps = 100'000'000, kStepsOfPart = 500'000;
   const std::uint64_t runs =
       search.runs != 0 ? search.runs : std::clamp<std::uint64_t>(kUsualSteps / steps, 10, kUsualRuns);
   const std::uint64_t share = search.shard.share(runs) - whole.coverage.schedules;
   const std::uint64_t first = whole.coverage.schedules;
   const std::uint64_t size = std::clamp<std::uint64_t>(kStepsOfPart / steps, 1, 1000);
-  const MakePart makePart = [&](std::uint64_t index, ScheduleRunner& runner, Part& part,
+  const MakePart makePart = [&](std::uint64_t index, ScheduleRunner& runner, SearchPart& part,
                                 const Progress& own) {
     RandomPriorities strategy;
     for (std::uint64_t nth = index * size; nth < std::min(share, (index + 1) * size) && !own.cancel; ++nth) {
@@ -88,7 +88,7 @@ void searchAtRandom(const Scenario& scenario, const Search& search, std::uint64_
 // a longer schedule. So every schedule is run once.
 class Subtree {
  public:
-  Subtree(ScheduleRunner& runner, Part& part, std::uint64_t mostRuns, const Progress& progress)
+  Subtree(ScheduleRunner& runner, SearchPart& part, std::uint64_t mostRuns, const Progress& progress)
       : runner_(runner), part_(part), mostRuns_(mostRuns), progress_(progress) {}
 
   // False if the search stops short.
@@ -108,15 +108,15 @@ class Subtree {
 
  private:
   ScheduleRunner& runner_;
-  Part& part_;
+  SearchPart& part_;
   const std::uint64_t mostRuns_;
   const Progress& progress_;
   sim::Schedule schedule_;
 };
 
 void searchAll(const Scenario& scenario, const Search& search,
-               const std::vector<FixedSchedule::Alternative>& roots, Progress* progress, Part& whole) {
-  const MakePart makePart = [&](std::uint64_t index, ScheduleRunner& runner, Part& part,
+               const std::vector<FixedSchedule::Alternative>& roots, Progress* progress, SearchPart& whole) {
+  const MakePart makePart = [&](std::uint64_t index, ScheduleRunner& runner, SearchPart& part,
                                 const Progress& own) {
     const std::uint64_t root = search.shard.run(index);
     // A limit on runs is shared out evenly among the first switches.
@@ -134,7 +134,7 @@ void searchAll(const Scenario& scenario, const Search& search,
 Exploration explore(const Scenario& scenario, const Search& search, Progress* progress) {
   // The run that is left alone comes first. Every shard needs it, and the first counts it.
   ScheduleRunner runner(scenario);
-  Part whole;
+  SearchPart whole;
   const sim::Schedule none;
   std::vector<FixedSchedule::Alternative> roots;
   FixedSchedule alone(none, search.preemptions ? &roots : nullptr, search.preemptions == 0U);

@@ -74,7 +74,7 @@ FunctionCover::FunctionCover(const derive::Model& model, const std::string& func
 
 bool FunctionCover::holds(NameId stack) {
   const auto [known, isNew] = holds_.try_emplace(stack);
-  if (isNew) known->second = code_.holds(stack, function_);
+  if (isNew) known->second = code_.passesThrough(stack, function_);
   return known->second;
 }
 

@@ -1,4 +1,4 @@
-// Sorts the goroutines of a trace by the part that they play.
+// Sorts the goroutines of a trace by their role in the program.
 #pragma once
 
 #include <vector>
@@ -8,7 +8,7 @@
 
 namespace gmpsim::derive {
 
-enum class Part : std::uint8_t {
+enum class Role : std::uint8_t {
   Ignored,   // the runtime's, the tracer's, or one whose beginning is missing
   Helper,    // of Go's library, such as net/http's readLoop: its time counts for those whom it helps
   Server,    // reads one request after another
@@ -33,21 +33,21 @@ struct RequestActs {
   ActRef reply;
 };
 
-struct Cast {
-  std::vector<Part> parts;     // by life
-  std::vector<Index> groupOf;  // likewise
+struct Roles {
+  std::vector<Role> byLife;
+  std::vector<Index> groupOf;  // by life
   std::vector<Group> groups;
   std::vector<RequestActs> requests;  // beside the observation's
 
   [[nodiscard]] const Group& group(Index life) const { return groups[groupOf[life]]; }
   [[nodiscard]] bool helps(Index life) const {
-    return parts[life] == Part::Helper || (parts[life] == Part::Resident && group(life).relays);
+    return byLife[life] == Role::Helper || (byLife[life] == Role::Resident && group(life).relays);
   }
 };
 
-Cast castOf(const Observation& seen, Code& code);
+Roles rolesOf(const Observation& seen, Code& code);
 
 // Whether a resident ends one episode with this act, by waiting for the next or by taking it from a sender.
-bool isAtRest(const Observation& seen, const Cast& cast, Code& code, ActRef at);
+bool isAtRest(const Observation& seen, const Roles& roles, Code& code, ActRef at);
 
 }  // namespace gmpsim::derive

@@ -1,4 +1,4 @@
-#include "study/derive/cast.hpp"
+#include "study/derive/roles.hpp"
 
 #include <algorithm>
 #include <map>
@@ -28,18 +28,18 @@ bool takesFromSender(const Observation& seen, Code& code, const Act& act) {
          (reason == WaitReason::Select && code.has(act.stack, Trait::Receives));
 }
 
-class Casting {
+class RoleFinder {
  public:
-  Casting(const Observation& seen, Code& code) : seen_(seen), code_(code) {}
+  RoleFinder(const Observation& seen, Code& code) : seen_(seen), code_(code) {}
 
-  Cast run() {
-    cast_.parts.assign(seen_.lives.size(), Part::Resident);
+  Roles run() {
+    roles_.byLife.assign(seen_.lives.size(), Role::Resident);
     formGroups();
     placeRequests();
-    for (const Group& group : cast_.groups) giveParts(group);
-    for (Group& group : cast_.groups) findRest(group);
+    for (const Group& group : roles_.groups) giveRoles(group);
+    for (Group& group : roles_.groups) findRest(group);
     rank();
-    return std::move(cast_);
+    return std::move(roles_);
   }
 
  private:
@@ -62,10 +62,10 @@ class Casting {
     const std::vector<NameId> names = namesOfLives();
     std::map<NameId, Index> byName;
     for (Index life = 0; life < seen_.lives.size(); ++life) {
-      const auto [group, isNew] = byName.try_emplace(names[life], cast_.groups.size());
-      if (isNew) cast_.groups.push_back({group->first});
-      cast_.groups[group->second].lives.push_back(life);
-      cast_.groupOf.push_back(group->second);
+      const auto [group, isNew] = byName.try_emplace(names[life], roles_.groups.size());
+      if (isNew) roles_.groups.push_back({group->first});
+      roles_.groups[group->second].lives.push_back(life);
+      roles_.groupOf.push_back(group->second);
     }
   }
 
@@ -79,11 +79,11 @@ class Casting {
       }
     }
     for (const ObservedRequest& request : seen_.requests) {
-      RequestActs& acts = cast_.requests.emplace_back();
+      RequestActs& acts = roles_.requests.emplace_back();
       if (request.writer == kNoIndex) continue;
       if (request.handler != kNoIndex) {
         acts.first = {request.handler, 0};
-        cast_.parts[request.handler] = Part::Stream;
+        roles_.byLife[request.handler] = Role::Stream;
         continue;
       }
       const Time shown = request.start + request.unpolled;
@@ -96,7 +96,7 @@ class Casting {
       acts.first = {reader, firstActFrom(seen_.lives[reader], shown)};
       const Index after = firstActFrom(seen_.lives[request.writer], request.end());
       if (after > 0) acts.reply = {request.writer, after - 1};
-      cast_.parts[reader] = Part::Server;
+      roles_.byLife[reader] = Role::Server;
     }
   }
 
@@ -110,11 +110,11 @@ class Casting {
     return anyAct(life, [&](const Act& act) { return code_.has(act.stack, trait); });
   }
 
-  void giveParts(const Group& group) {
+  void giveRoles(const Group& group) {
     bool serves = false, hasOwnCode = false;
     std::size_t brief = 0, lasting = 0;
     for (const Index life : group.lives) {
-      serves |= cast_.parts[life] != Part::Resident;
+      serves |= roles_.byLife[life] != Role::Resident;
       hasOwnCode |= anyAct(life, [&](const Act& act) { return code_[act.stack].own != Stack::kNoFrame; });
       const Life& whole = seen_.lives[life];
       brief += std::size_t{whole.startedInTrace && whole.exited};
@@ -123,15 +123,15 @@ class Casting {
     const bool areChildren = brief > lasting;
     const bool ofFramework = isFrameworkFunction(seen_.names[group.name]) && !(hasOwnCode && areChildren);
     for (const Index life : group.lives) {
-      Part& part = cast_.parts[life];
-      if (part != Part::Resident) continue;
+      Role& role = roles_.byLife[life];
+      if (role != Role::Resident) continue;
       const Life& whole = seen_.lives[life];
       if (whole.role != GRole::User || shows(life, Trait::Profiles)) {
-        part = Part::Ignored;
+        role = Role::Ignored;
       } else if (serves || ofFramework || shows(life, Trait::Accepts)) {
-        part = Part::Helper;
+        role = Role::Helper;
       } else if (areChildren) {
-        part = whole.startedInTrace ? Part::Child : Part::Ignored;
+        role = whole.startedInTrace ? Role::Child : Role::Ignored;
       }
     }
   }
@@ -140,7 +140,7 @@ class Casting {
   [[nodiscard]] bool isWokenBySender(Index life, const Act& wait) const {
     if (!wait.other || !canCarryJobs(wait.reason)) return false;
     const Index waker = wait.other.life;
-    return cast_.parts[waker] != Part::Helper && seen_.lives[waker].start.life != life;
+    return roles_.byLife[waker] != Role::Helper && seen_.lives[waker].start.life != life;
   }
 
   // A worker takes its job before it does anything else with channels or timers. Any other resident rests
@@ -149,7 +149,7 @@ class Casting {
     std::set<NameId> takes, others, heldUp, letGo;
     std::map<NameId, Duration> timed, networked;
     for (const Index life : group.lives) {
-      if (cast_.parts[life] != Part::Resident) continue;
+      if (roles_.byLife[life] != Role::Resident) continue;
       for (const Act& act : seen_.lives[life].acts) {
         const bool isWait = act.kind == ActKind::Wait;
         if (act.stack == 0 || act.to == kForever || (!isWait && act.kind != ActKind::Wake)) continue;
@@ -197,7 +197,7 @@ class Casting {
     while (!path.empty()) {
       auto& [at, next] = path.back();
       if (next == feeds[at].end()) {
-        cast_.groups[at].rank = unranked_;
+        roles_.groups[at].rank = unranked_;
         --unranked_;
         path.pop_back();
         continue;
@@ -211,27 +211,27 @@ class Casting {
 
   // Workers that only feed each other have no source, so the first of them is taken to run by itself.
   void rank() {
-    std::vector<std::set<Index>> feeds(cast_.groups.size());
-    std::vector<bool> isFed(cast_.groups.size()), visited(cast_.groups.size());
+    std::vector<std::set<Index>> feeds(roles_.groups.size());
+    std::vector<bool> isFed(roles_.groups.size()), visited(roles_.groups.size());
     for (Index life = 0; life < seen_.lives.size(); ++life) {
-      const Index group = cast_.groupOf[life];
+      const Index group = roles_.groupOf[life];
       const auto addFeeder = [&](ActRef by) {
-        if (!by || cast_.parts[by.life] == Part::Helper || cast_.parts[by.life] == Part::Ignored) return;
-        feeds[cast_.groupOf[by.life]].insert(group);
+        if (!by || roles_.byLife[by.life] == Role::Helper || roles_.byLife[by.life] == Role::Ignored) return;
+        feeds[roles_.groupOf[by.life]].insert(group);
         isFed[group] = true;
       };
-      if (cast_.parts[life] == Part::Child) addFeeder(seen_.lives[life].start);
-      if (!cast_.groups[group].works) continue;
+      if (roles_.byLife[life] == Role::Child) addFeeder(seen_.lives[life].start);
+      if (!roles_.groups[group].works) continue;
       for (Index act = 0; act < seen_.lives[life].acts.size(); ++act) {
-        if (isAtRest(seen_, cast_, code_, {life, act})) addFeeder(seen_.lives[life].acts[act].other);
+        if (isAtRest(seen_, roles_, code_, {life, act})) addFeeder(seen_.lives[life].acts[act].other);
       }
     }
-    unranked_ = static_cast<Index>(cast_.groups.size());
+    unranked_ = static_cast<Index>(roles_.groups.size());
     for (const bool sourcesOnly : {true, false}) {
-      for (Index group = 0; group < cast_.groups.size(); ++group) {
+      for (Index group = 0; group < roles_.groups.size(); ++group) {
         if (visited[group] || (sourcesOnly && isFed[group])) continue;
-        if (cast_.groups[group].works) cast_.groups[group].rest = 0;
-        cast_.groups[group].works = false;
+        if (roles_.groups[group].works) roles_.groups[group].rest = 0;
+        roles_.groups[group].works = false;
         visit(group, feeds, visited);
       }
     }
@@ -239,17 +239,17 @@ class Casting {
 
   const Observation& seen_;
   Code& code_;
-  Cast cast_;
+  Roles roles_;
   Index unranked_ = 0;
 };
 
 }  // namespace
 
-Cast castOf(const Observation& seen, Code& code) { return Casting(seen, code).run(); }
+Roles rolesOf(const Observation& seen, Code& code) { return RoleFinder(seen, code).run(); }
 
-bool isAtRest(const Observation& seen, const Cast& cast, Code& code, ActRef at) {
-  const Group& group = cast.group(at.life);
-  if (cast.parts[at.life] != Part::Resident || group.rest == 0) return false;
+bool isAtRest(const Observation& seen, const Roles& roles, Code& code, ActRef at) {
+  const Group& group = roles.group(at.life);
+  if (roles.byLife[at.life] != Role::Resident || group.rest == 0) return false;
   const Act& act = seen[at];
   if (act.kind != ActKind::Wait && !(group.works && takesFromSender(seen, code, act))) return false;
   // Go 1.22 gives no stack for a wait that began before the trace.
