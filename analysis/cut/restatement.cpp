@@ -3,6 +3,15 @@
 #include <algorithm>
 
 namespace gmpsim {
+namespace {
+
+// The step that leaves a word in that state.
+WordCause causeOfWord(Word word) {
+  if (word == Word::Ready) return WordCause::Io;
+  return word == Word::Wait ? WordCause::Announce : WordCause::Commit;
+}
+
+}  // namespace
 
 void Restatement::addState(const State& state) {
   if (state.procs() != 0) add(ev::Procs{state.procs()});
@@ -45,10 +54,9 @@ void Restatement::addGoroutine(const GInfo& g, const State& state) {
   if (waits && g.reason != WaitReason::Unknown) tell(ev::GWaiting{g.reason});
   if ((inCall || waits) && g.stack != 0) tell(ev::GStack{g.stack});
   if (g.working) tell(ev::GcWork{g.gcRole, true});
-  if (g.connection != kNoConnection) tell(ev::Actor{true, g.connection});
-  if (g.job != 0)
-    tell(
-        ev::JobBegin{g.job, g.connection != kNoConnection, g.connection != kNoConnection ? g.connection : 0});
+  const bool serves = g.connection != kNoConnection;
+  if (serves) tell(ev::Actor{true, g.connection});
+  if (g.job != 0) tell(ev::JobBegin{g.job, serves, serves ? g.connection : 0});
   if (g.lockedTo != kNoM) add(g.lockedTo, kNoP, g.id, ev::GLockThread{true});
 }
 
@@ -115,10 +123,8 @@ void Restatement::addWaitedFor(const State& state) {
     for (const Direction direction : {Direction::Read, Direction::Write}) {
       const WordInfo& word = pd.word(direction);
       if (!pd.open || word.word == Word::Nil) continue;
-      const WordCause cause = word.word == Word::Ready  ? WordCause::Io
-                              : word.word == Word::Wait ? WordCause::Announce
-                                                        : WordCause::Commit;
-      add(kNoM, kNoP, word.g, ev::PdWord{pd.fd, pd.id, direction, Word::Nil, word.word, cause});
+      add(kNoM, kNoP, word.g,
+          ev::PdWord{pd.fd, pd.id, direction, Word::Nil, word.word, causeOfWord(word.word)});
     }
   });
   state.timers().forEach([&](const TimerInfo& timer) {

@@ -135,8 +135,8 @@ bool Charger::isAPFree(Time at) const {
 
 // The span of the goroutine that held a P at some moment.
 std::optional<LinkedSpan> Charger::spanOn(PId p, Time at) const {
-  constexpr int kMostSteps =
-      256;  // one that makes more calls than this without a pause is taken at its last ones
+  // One that makes more calls than this without a pause is taken at its last ones.
+  constexpr int kMostSteps = 256;
   if (p >= history_.occupancies.size()) return std::nullopt;
   const auto& all = history_.occupancies[p];
   const std::size_t index = firstWhere(all.size(), [&](std::size_t i) { return all[i].to > at; });

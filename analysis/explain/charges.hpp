@@ -20,8 +20,8 @@ GMPSIM_ENUM(Resource, None, Mutex, RwMutex, Pool, Channel, Other)
 
 // A frame of a stack. With no stack, it is only known which goroutine it was.
 struct CodePlace {
-  static constexpr std::uint32_t kEntry =
-      ~std::uint32_t{0};  // the goroutine's first function, which the stack lacks
+  // As a `frame`: the goroutine's first function, which the stack lacks.
+  static constexpr std::uint32_t kEntry = ~std::uint32_t{0};
 
   NameId goroutine = 0;  // its name
   NameId stack = 0;

@@ -16,7 +16,8 @@ class Replay {
 
   void beginGeneration() { ++generation_; }
 
-  // Whether the record must wait for one of another thread.
+  // Whether the record must wait for one of another thread. It keeps the goroutine that it looks up, to
+  // save apply() a second search.
   [[nodiscard]] bool mustWait(const Thread& thread, const Record& record);
   // Applies the cursor's record, for which mustWait() has just been false. Throws BrokenTrace if it cannot
   // be.

@@ -128,7 +128,9 @@ class Surveyor {
     if (status == GoStatus::Running || status == GoStatus::Syscall) {
       found.thread = status == GoStatus::Running ? thread_.id : thread;
       const bool here = found.thread == thread_.id;
-      found.fromTheStart = !(here && thread_.ranG) && occupied_.insert(found.thread).second;
+      // A thread begins the trace with one goroutine at the most.
+      found.fromTheStart = !(here && thread_.ranG) && !occupied_.contains(found.thread);
+      if (found.fromTheStart) occupied_.insert(found.thread);
       if (here) bind(id);
     }
     if (isFirst_) opening_.goroutines.try_emplace(id, found);

@@ -76,7 +76,8 @@ class Translator {
   template <class Fields>
   [[gnu::always_inline]] void emitAt(MId m, PId p, GId g, const Fields& fields, bool inferred = false) {
     if (buffered_ == kEventsPerWrite) flush();
-    Event& event = buffer_[buffered_++] = Event::make(now_, m, p, g, fields);
+    Event& event = buffer_[buffered_++];
+    event = Event::make(now_, m, p, g, fields);
     if (inferred) event.low |= Event::kInferredBit;
   }
   // Of the thread's own goroutine, if it has one.

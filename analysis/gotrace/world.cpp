@@ -138,11 +138,12 @@ void Translator::endedWork(const Thread& thread, GcRole role) {
 
 // Go reports every span that the allocator takes. Steps of under 1% cannot be seen, and are left out.
 void Translator::setHeap(const Thread& thread, std::uint64_t bytes) {
+  constexpr std::uint64_t kPartsOfLeastDrop = 16, kPartsOfLeastRise = 128;
   bytes = std::min<std::uint64_t>(bytes, limits::kHeapBytes);
-  const bool collected = bytes < heap_.bytes - heap_.bytes / 16;
+  const bool collected = bytes < heap_.bytes - heap_.bytes / kPartsOfLeastDrop;
   if (collected && heap_.bytes != heapShown_) showHeap(thread);  // the peak
   heap_.bytes = bytes;
-  if (collected || bytes > heapShown_ + heapShown_ / 128) showHeap(thread);
+  if (collected || bytes > heapShown_ + heapShown_ / kPartsOfLeastRise) showHeap(thread);
 }
 
 void Translator::setHeapGoal(const Thread& thread, std::uint64_t bytes) {

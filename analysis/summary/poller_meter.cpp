@@ -16,8 +16,9 @@ void PollerMeter::begin(const Policy& policy) {
 
 // epoll needs an instance and an eventfd, and registers that. kqueue registers its wake-up filter.
 void PollerMeter::add(const ev::PollInit& /*init*/) {
-  const PollerKind kind = figures_.kind;
-  figures_.systemCalls += kind == PollerKind::Epoll ? 3 : (kind == PollerKind::Kqueue ? 2 : 1);
+  ++figures_.systemCalls;
+  if (figures_.kind == PollerKind::Epoll) figures_.systemCalls += 2;
+  if (figures_.kind == PollerKind::Kqueue) ++figures_.systemCalls;
 }
 
 void PollerMeter::add(const ev::PollBlock& block) {

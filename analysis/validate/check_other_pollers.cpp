@@ -4,6 +4,15 @@
 #include "core/base/size.hpp"
 
 namespace gmpsim {
+namespace {
+
+bool hasStage(PollerKind poller, OperationStage stage) {
+  if (stage == OperationStage::Started) return poller == PollerKind::Iocp;
+  if (stage == OperationStage::Queued) return poller == PollerKind::IoUring;
+  return reportsCompletions(poller);
+}
+
+}  // namespace
 
 bool Checker::requirePoller(bool hasSuchEvents) {
   require(hasSuchEvents, Violation::EventOfOtherPoller);
@@ -59,10 +68,7 @@ void Checker::checkOtherPollersEvent(const ev::PollEvent& harvested, const PdInf
 
 void Checker::checkOperation(const Event& event) {
   const auto change = event.as<ev::Operation>();
-  const PollerKind poller = header_->policy.poller;
-  const bool belongs = requirePoller(change.stage == OperationStage::Started  ? poller == PollerKind::Iocp
-                                     : change.stage == OperationStage::Queued ? poller == PollerKind::IoUring
-                                                                              : reportsCompletions(poller));
+  const bool belongs = requirePoller(hasStage(header_->policy.poller, change.stage));
   if (!belongs) return;
   const PdInfo* pd = state_.pdOf(change.fd);
   if (pd == nullptr) return fail(Violation::FdNotOpen, change.fd);

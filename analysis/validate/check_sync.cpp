@@ -7,8 +7,8 @@ void Checker::checkChannel(const Event& event) {
   const auto change = event.as<ev::Chan>();
   const ChannelInfo* channel = state_.channels().find(static_cast<std::uint32_t>(change.channel));
   const std::uint64_t before = channel != nullptr ? channel->length : 0;
-  const std::uint64_t expected =
-      change.op == ChanOp::Close ? before : (change.op == ChanOp::Send ? before + 1 : before - 1);
+  std::uint64_t expected = before;
+  if (change.op != ChanOp::Close) expected = change.op == ChanOp::Send ? before + 1 : before - 1;
   require(change.length == expected || (before == 0 && change.length == 0), Violation::ChannelLengthJumps,
           change.channel, before, change.length);
 }

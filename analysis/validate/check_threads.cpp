@@ -9,6 +9,11 @@ bool isPChange(PStatus from, PStatus to) {
   return from != to;
 }
 
+MStatus statusBefore(const ev::MStart& start) {
+  if (start.created) return MStatus::Exited;
+  return start.cause == StartCause::LockedThread ? MStatus::LockedWait : MStatus::Parked;
+}
+
 std::uint64_t gap(std::uint64_t a, std::uint64_t b) { return a > b ? a - b : b - a; }
 
 }  // namespace
@@ -67,9 +72,7 @@ void Checker::checkStart(const Event& event) {
   const auto start = event.as<ev::MStart>();
   const MInfo* target = state_.m(start.target);
   const MStatus status = target != nullptr ? target->status : MStatus::Exited;
-  const MStatus due = start.created                             ? MStatus::Exited
-                      : start.cause == StartCause::LockedThread ? MStatus::LockedWait
-                                                                : MStatus::Parked;
+  const MStatus due = statusBefore(start);
   require(status == due && start.target != kNoM, Violation::WrongThreadStatus, start.target, status, due);
   require(start.target != event.m || start.cause == StartCause::LockedThread || state_.ms().empty(),
           Violation::ThreadStartsItself, event.m);

@@ -10,6 +10,11 @@ namespace {
 // A longer chain of goroutines that each start the next is broken up, and its parts keep their own time.
 constexpr int kDeepestFamily = 32;
 
+Drive usualDriveOf(const Group& group) {
+  if (group.works) return Drive::Queue;
+  return group.rest != 0 ? Drive::Clock : Drive::Free;
+}
+
 class Cutter {
  public:
   explicit Cutter(Derivation& derivation) : d_(derivation), seen_(derivation.seen) {}
@@ -103,7 +108,7 @@ class Cutter {
     const std::vector<Act>& acts = seen_.lives[life].acts;
     const bool dormant = acts.size() == 2 && acts.front().to == kForever;
     if (dormant) return;
-    const Drive usual = group.works ? Drive::Queue : group.rest != 0 ? Drive::Clock : Drive::Free;
+    const Drive usual = usualDriveOf(group);
     Stretch stretch{life};
     Drive drive = usual;
     Time begin = seen_.lives[life].born;

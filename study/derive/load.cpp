@@ -46,7 +46,9 @@ void describeLoad(Derivation& derivation) {
     latest->second = request.end();
     latencies.push_back(request.latency);
   }
-  const bool keepsConnections = 4 * replied.size() < latencies.size();
+  constexpr std::size_t kRequestsOfKeptConnection = 4;
+  const bool keepsConnections = kRequestsOfKeptConnection * replied.size() < latencies.size();
+  // Arrivals are inferred, so a few requests may seem to come a little before the reply to the last.
   const bool waitsForReplies = quantile(pauses, 0.01) > -kMillisecond;
   // Otherwise the client opens a connection or a stream whenever it needs one.
   load.connections = keepsConnections && waitsForReplies ? std::ssize(replied) : 0;

@@ -13,6 +13,7 @@ namespace {
 
 constexpr double kFewestEpisodes = 30;
 constexpr double kLargestSlowdown = 3;
+constexpr double kStandardErrors = 2;  // a difference within this many is put down to chance
 
 struct Sums {
   double count = 0, marking = 0, other = 0, squares = 0;
@@ -45,7 +46,8 @@ double slowdownOf(const Derivation& derivation, const EpisodeKind& kind) {
   if (during.count < kFewestEpisodes || outside.count < kFewestEpisodes) return 1;
   const double excess = during.mean() - outside.mean();
   const bool isChance =
-      excess <= 0 || excess * excess < 4 * (during.varianceOfMean() + outside.varianceOfMean());
+      excess <= 0 || excess * excess < kStandardErrors * kStandardErrors *
+                                           (during.varianceOfMean() + outside.varianceOfMean());
   const double moreMarking = during.marking / during.count - outside.marking / outside.count;
   if (isChance || moreMarking <= 0) return 1;
   const double slowdown = moreMarking / std::max(moreMarking - excess, moreMarking / kLargestSlowdown);

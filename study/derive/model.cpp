@@ -36,6 +36,7 @@ void learnSequences(const Observation& seen, Code& code) {
 
 // A batch program may answer a health check or two. Its work is then the loop that leads to the most.
 void chooseMainLoop(Model& model) {
+  constexpr Duration kBatchOverRequests = 10;
   if (model.load.handlers.size() >= kFewestRequests) return;
   Duration ofRequests = 0, most = 0;
   for (Index kind = 0; kind < model.kinds.size(); ++kind) {
@@ -50,7 +51,7 @@ void chooseMainLoop(Model& model) {
     }
   }
   const bool isBatch = model.mainLoop != kNoIndex && model.kinds[model.mainLoop].drive == Drive::Free &&
-                       most > 10 * ofRequests;
+                       most > kBatchOverRequests * ofRequests;
   if (!model.load.handlers.empty() && !isBatch) model.mainLoop = kNoIndex;
   if (model.load.handlers.empty() && model.mainLoop == kNoIndex)
     throw Error(model.origin + ": the program does no work in this trace; record it while it is under load");

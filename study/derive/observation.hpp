@@ -17,7 +17,7 @@ namespace gmpsim::derive {
 using Index = std::uint32_t;
 inline constexpr Index kNoIndex = ~Index{0};
 
-// A sighting is a preemption or a CPU sample: it shows where time goes, and is no deed of the program's.
+// A sighting is a preemption or a CPU sample: it shows where time goes, and is not the program's doing.
 enum class ActKind : std::uint8_t { Wait, Call, Wake, Start, Yield, Collect, Sighting, End };
 
 struct ActRef {
@@ -39,8 +39,9 @@ struct Act {
   ActKind kind = ActKind::End;
   WaitReason reason = WaitReason::Unknown;
   Call call = Call::Unknown;
-  bool wakesThread =
-      false;  // for an idle P, at the cost of the work after it; a call wakes sysmon, at its own
+  // It wakes a thread for an idle P, and the work after it pays for that. A call wakes sysmon, and pays
+  // itself.
+  bool wakesThread = false;
 
   [[nodiscard]] bool waitsForNetwork() const;
   [[nodiscard]] bool calls(Call what) const { return kind == ActKind::Call && call == what; }
@@ -83,8 +84,8 @@ struct Observation {
   std::vector<std::string> handlers;      // by a request's `group`
   std::vector<Pause> pauses;
   std::vector<Time> marking;  // the moments at which the collector began and ceased to mark, by turns
-  std::vector<Duration>
-      wakeUps;  // from the readying of a goroutine until another thread took an idle P for it
+  // From the readying of a goroutine until another thread took an idle P for it.
+  std::vector<Duration> wakeUps;
   HeapFacts heap;
 
   [[nodiscard]] bool isMarkingAt(Time time) const;

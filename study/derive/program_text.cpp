@@ -14,6 +14,16 @@ namespace {
 // More than any client library keeps, so that only the pools which the trace shows can fill.
 constexpr int kKeptConnections = 100'000;
 
+const char* holdWordOf(const Step& step, const Resource& resource) {
+  if (resource.isPool) return "use";
+  return step.shared ? "rlock" : "lock";
+}
+
+const char* startOptionOf(const Step& step) {
+  if (step.forwards) return R"(, "forward": true)";
+  return step.awaited ? "" : R"(, "detach": true)";
+}
+
 class ProgramWriter {
  public:
   ProgramWriter(const Model& model, Code& code, Labels& labels, Index rootKind, Sections& sections)
@@ -102,13 +112,13 @@ class ProgramWriter {
 
   std::string holdText(const Node& node) {
     const Step& step = node.step;
-    const char* word = model_.resources[step.object].isPool ? "use" : step.shared ? "rlock" : "lock";
+    const Resource& resource = model_.resources[step.object];
+    const char* word = holdWordOf(step, resource);
     const std::string& name = labels_.resources[step.object];
     const Lines inside = write(node.inside);
     const auto hold = [&](const std::string& held) {
       return blockText(fmt::format(R"("{}": {})", word, jsonString(held)), inside);
     };
-    const Resource& resource = model_.resources[step.object];
     if (resource.isPool || resource.size == 1) return hold(name);
     Lines shards;
     for (std::int64_t shard = 0; shard < resource.size; ++shard)
@@ -119,7 +129,7 @@ class ProgramWriter {
   std::string startText(const Node& node) {
     const Step& step = node.step;
     const std::string program = jsonString(programs_.at(node.childKind));
-    const char* manner = step.forwards ? R"(, "forward": true)" : step.awaited ? "" : R"(, "detach": true)";
+    const char* manner = startOptionOf(step);
     if (step.kind == StepKind::Go) return fmt::format(R"({{"go": {}{}}})", program, manner);
     const std::string& queue = labels_.kinds[model_.queues[step.object].kind];
     return fmt::format(R"({{"submit": {}, "with": {}{}}})", jsonString(queue), program, manner);

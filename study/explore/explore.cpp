@@ -65,6 +65,7 @@ void runParts(const Scenario& scenario, const Search& search, std::uint64_t coun
 void searchAtRandom(const Scenario& scenario, const Search& search, std::uint64_t steps, Progress* progress,
                     SearchPart& whole) {
   constexpr std::uint64_t kUsualRuns = 200'000, kUsualSteps = 100'000'000, kStepsOfPart = 500'000;
+  constexpr std::uint64_t kPlainOnceIn = 4;
   const std::uint64_t runs =
       search.runs != 0 ? search.runs : std::clamp<std::uint64_t>(kUsualSteps / steps, 10, kUsualRuns);
   const std::uint64_t share = search.shard.share(runs) - whole.coverage.schedules;
@@ -76,7 +77,7 @@ void searchAtRandom(const Scenario& scenario, const Search& search, std::uint64_
     for (std::uint64_t nth = index * size; nth < std::min(share, (index + 1) * size) && !own.cancel; ++nth) {
       const std::uint64_t seed =
           Random::derive(Random::derive(scenario.seed, "explore"), search.shard.run(first + nth));
-      strategy.restart(seed, steps, seed % 4 == 0);
+      strategy.restart(seed, steps, seed % kPlainOnceIn == 0);
       part.attempt(runner, strategy);
       if (part.failing) return;
     }

@@ -25,6 +25,7 @@ bool ScheduleRunner::breaks(sim::Strategy& strategy, Rule rule) {
 
 // Drops stretches of switches, from long ones to single ones, for as long as the rule is still broken.
 sim::Schedule ScheduleRunner::dropSwitches(sim::Schedule schedule, Rule rule) {
+  constexpr std::size_t kTryEachLengthUpTo = 4;
   for (std::size_t length = schedule.size(); length > 0 && stepsLeft_ > 0;) {
     const std::size_t before = schedule.size();
     for (std::size_t end = before; end >= length && stepsLeft_ > 0;
@@ -36,7 +37,8 @@ sim::Schedule ScheduleRunner::dropSwitches(sim::Schedule schedule, Rule rule) {
       const bool stillBreaks = breaks(strategy, rule);
       if (stillBreaks) schedule = record_.switches;  // less those that no longer apply
     }
-    length = schedule.size() < before ? schedule.size() : (length > 4 ? length / 2 : length - 1);
+    const std::size_t next = length > kTryEachLengthUpTo ? length / 2 : length - 1;
+    length = schedule.size() < before ? schedule.size() : next;
   }
   return schedule;
 }

@@ -31,7 +31,9 @@ RandomPriorities::Standing& RandomPriorities::standingOf(sim::Party party) {
 }
 
 sim::Party RandomPriorities::chooseLater(const sim::Choice& choice) {
-  return choice.later[!plain_ && random_.below(8) == 0 ? toSize(random_.below(choice.later.size())) : 0];
+  constexpr std::uint64_t kOutOfOrderOnceIn = 8;
+  const bool outOfOrder = !plain_ && random_.below(kOutOfOrderOnceIn) == 0;
+  return choice.later[outOfOrder ? toSize(random_.below(choice.later.size())) : 0];
 }
 
 sim::Party RandomPriorities::choose(const sim::Choice& choice) {

@@ -20,6 +20,13 @@ namespace {
 // A client sees this much more than the server's own trace does: loopback, and the waking of two threads.
 constexpr double kClientsPart = 120.0 * kMicrosecond;
 
+// The factors by which the unchanged model may differ from the trace, in either direction.
+struct Tolerance {
+  double rate = 1, p50 = 1, p99 = 1;
+};
+constexpr Tolerance kForGoodTrust{.rate = 1.1, .p50 = 1.15, .p99 = 1.3};
+constexpr Tolerance kForRoughTrust{.rate = 1.3, .p50 = 2, .p99 = 2};
+
 struct Loaded {
   Scenario scenario;
   Duration leadIn = 0;
@@ -146,16 +153,14 @@ std::vector<Forecast> forecast(const Model& model, const std::vector<Change>& ch
 Trust trustIn(const Model& model, const Forecast& baseline) {
   const Figures &simulated = baseline.median, &recorded = model.recorded;
   if (!baseline.ranToEnd || hasTooLittle(model)) return Trust::None;
-  const auto rateWithin = [&](double factor) {
-    return isWithin(simulated.perSecond, recorded.perSecond, factor, 0) &&
-           isWithin(baseline.low.perSecond, recorded.perSecond, 2 * factor, 0);
+  const auto meets = [&](const Tolerance& most) {
+    const bool rateMeets = isWithin(simulated.perSecond, recorded.perSecond, most.rate, 0) &&
+                           isWithin(baseline.low.perSecond, recorded.perSecond, 2 * most.rate, 0);
+    return rateMeets && (!model.serves() || (isWithin(simulated.p50, recorded.p50, most.p50, kClientsPart) &&
+                                             isWithin(simulated.p99, recorded.p99, most.p99, kClientsPart)));
   };
-  const auto latencyWithin = [&](double ofMedian, double ofTail) {
-    return !model.serves() || (isWithin(simulated.p50, recorded.p50, ofMedian, kClientsPart) &&
-                               isWithin(simulated.p99, recorded.p99, ofTail, kClientsPart));
-  };
-  if (rateWithin(1.1) && latencyWithin(1.15, 1.3) && !restsOnReplay(model)) return Trust::Good;
-  return rateWithin(1.3) && latencyWithin(2, 2) ? Trust::Rough : Trust::None;
+  if (meets(kForGoodTrust) && !restsOnReplay(model)) return Trust::Good;
+  return meets(kForRoughTrust) ? Trust::Rough : Trust::None;
 }
 
 Prediction predict(const Model& model, const Change& change, Progress* progress) {
