@@ -4,6 +4,7 @@
 #include "analysis/open.hpp"
 #include "cli/command_list.hpp"
 #include "cli/print_summary.hpp"
+#include "report/message.hpp"
 #include "report/replay_text.hpp"
 #include "sim/replay.hpp"
 
@@ -21,7 +22,7 @@ class ReplayCommand final : public Command {
 
   Status run(Console& console) override {
     Summarizer summarizer;
-    Progress* progress = console.progress("replaying");
+    Progress* progress = console.progress(say("progress.replaying", "replaying"));
     const auto divergence =
         sim::replay([&](TraceSink& sink) { readTrace(path_, sink, progress); }, path_, summarizer);
     if (divergence) return printDivergence(console, *divergence);

@@ -11,6 +11,10 @@ std::string listText(const std::vector<std::string>& items) {
   return text;
 }
 
+std::string outputName(std::string_view path) {
+  return path == "-" ? say("noun.standard_output", "standard output") : printable(path);
+}
+
 std::string noteText(std::string_view note) { return say("note.line", "note: {}", printable(note)); }
 
 std::vector<std::string> notesWithCut(std::vector<std::string> notes, TimeRange range) {

@@ -12,6 +12,9 @@ namespace gmpsim {
 
 // "a, b, c".
 std::string listText(const std::vector<std::string>& items);
+// A file that has been written, made printable. "-" is "standard output".
+std::string outputName(std::string_view path);
+
 // "note: TEXT", made printable.
 std::string noteText(std::string_view note);
 

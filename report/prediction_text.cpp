@@ -286,7 +286,9 @@ std::string modelText(const study::Model& model, const std::vector<std::string>&
                    ? say("model.shard_waits", "about {} shards; waits: {}", resource.size, waits)
                    : say("model.waits", "waits: {}", waits)});
   }
-  return printable(say("model.written", "wrote {}", listText(written))) + '\n' + table.text("  ");
+  std::vector<std::string> names(written.size());
+  std::transform(written.begin(), written.end(), names.begin(), outputName);
+  return say("model.written", "wrote {}", listText(names)) + '\n' + table.text("  ");
 }
 
 }  // namespace gmpsim

@@ -34,7 +34,8 @@ std::string actualMachineText(std::uint32_t cpus, double quota) {
 }
 
 std::string convertedText(std::int64_t events, std::string_view path, std::string_view format) {
-  return say("status.converted", "wrote {} events to {} as {}", formatCount(events), printable(path), format);
+  return say("status.converted", "wrote {} events to {} as {}", formatCount(events), outputName(path),
+             format);
 }
 
 std::string noEventMatchesText() { return say("status.no_event_matches", "no event matches"); }

@@ -39,9 +39,17 @@ class CountList {
   std::vector<std::string> items_;
 };
 
+// A program of the library has no duration that it could fall short of, and a signal is how a server is
+// ended.
+bool endedOnSignal(const Summary& summary) {
+  return summary.source == Source::Library && summary.reason == EndReason::Cancelled;
+}
+
 std::string headline(const Summary& summary) {
+  const std::string why = endedOnSignal(summary) ? say("ending.signal", "a signal ended it")
+                                                 : endingText(summary.reason, summary.message);
   std::string text = say("summary.ending", "{} after {}: {}", termFor(summary.outcome),
-                         formatDuration(summary.elapsed), endingText(summary.reason, summary.message)) +
+                         formatDuration(summary.elapsed), why) +
                      '\n';
   const std::string source = sourceText(summary.source);
   const std::string events = formatCount(summary.events);
@@ -55,8 +63,12 @@ std::string headline(const Summary& summary) {
   if (summary.began) text = say("summary.began", "{}, from {}", text, wallClockText(*summary.began));
   text += '\n';
   for (const std::string& note : notesWithCut(summary.notes, summary.range)) text += noteText(note) + '\n';
-  if (summary.partial && summary.reason != EndReason::EndOfTrace)
+  if (endedOnSignal(summary)) {
+    text +=
+        noteText(say("summary.until_signal", "these figures cover the whole run, up to the signal")) + '\n';
+  } else if (summary.partial && summary.reason != EndReason::EndOfTrace) {
     text += noteText(say("summary.partial", "these figures are partial")) + '\n';
+  }
   return text;
 }
 

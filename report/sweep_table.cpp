@@ -49,16 +49,31 @@ std::string medianText(const std::string& path, const study::SeedRange& range) {
   return (range.lowerBound ? "≥ " : "") + metricText(path, range.median);
 }
 
+// How the spread over the seeds is given. All cells of a column have one form, so that they can be compared.
+enum class SpreadForm : std::uint8_t { None, Share, Amount };
+
+// A spread is a share of its median, unless a median of 0 in the column rules that out.
+SpreadForm spreadFormOf(const study::Sweep& sweep, std::size_t metric) {
+  if (sweep.grid.seeds == 1) return SpreadForm::None;
+  bool anyZeroMedian = false, anyAboveZero = false;
+  for (std::uint64_t cell = 0; cell < sweep.grid.cells(); ++cell) {
+    const auto range = sweep.range(cell, metric);
+    if (!range) continue;
+    anyZeroMedian |= range->median == 0;
+    anyAboveZero |= range->max > 0;
+  }
+  if (!anyAboveZero) return SpreadForm::None;
+  return anyZeroMedian ? SpreadForm::Amount : SpreadForm::Share;
+}
+
 std::string rangeText(const std::string& path, const std::optional<study::SeedRange>& range,
-                      bool severalSeeds) {
+                      SpreadForm form) {
   if (!range) return "-";
-  const std::string median = medianText(path, *range);
-  if (!severalSeeds || range->max == 0) return median;
+  if (form == SpreadForm::None) return medianText(path, *range);
   const double reach = std::max(range->max - range->median, range->median - range->min);
-  if (range->median == 0 && reach > 0)
-    return say("sweep.from_zero_to", "{} to {}", median, metricText(path, range->max));
-  return fmt::format("{} {:>4}", median,
-                     fmt::format("±{:.0f}%", reach == 0 ? 0 : 100 * reach / range->median));
+  const std::string spread = form == SpreadForm::Amount ? metricText(path, reach)
+                                                        : fmt::format("{:.0f}%", 100 * reach / range->median);
+  return fmt::format("{} {:>4}", medianText(path, *range), "±" + spread);
 }
 
 std::string cellsTable(const study::Sweep& sweep) {
@@ -67,14 +82,18 @@ std::string cellsTable(const study::Sweep& sweep) {
   TextTable table(std::string(grid.axes.size(), 'l') + std::string(shown.size(), 'r') + 'l');
   std::vector<std::string> row;
   for (const study::SweepAxis& axis : grid.axes) row.push_back(axis.path);
-  for (const std::size_t metric : shown) row.push_back(metricTitle(grid.metrics[metric]));
+  std::vector<SpreadForm> forms(grid.metrics.size());
+  for (const std::size_t metric : shown) {
+    row.push_back(metricTitle(grid.metrics[metric]));
+    forms[metric] = spreadFormOf(sweep, metric);
+  }
   table.add(row);
   for (std::uint64_t cell = 0; cell < grid.cells(); ++cell) {
     const auto runs = sweep.runsOf(cell);
     if (runs.empty()) continue;
     row = grid.settings(cell);
     for (const std::size_t i : shown) {
-      row.push_back(rangeText(grid.metrics[i], sweep.range(cell, i), grid.seeds > 1));
+      row.push_back(rangeText(grid.metrics[i], sweep.range(cell, i), forms[i]));
     }
     row.push_back(outcomesText(runs));
     table.add(row);

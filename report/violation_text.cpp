@@ -470,7 +470,7 @@ std::string findingMessage(const Finding& finding) {
     case Violation::PoolPlaceNotTaken:
       return values.say("violation.pool_place_not_taken", "no place of pool {pool} is taken");
     case Violation::JobsOverlap:
-      return values.say("violation.jobs_overlap", "{g} does not end each job before it begins the next");
+      return values.say("violation.jobs_overlap", "G{g} does not end each job before it begins the next");
     case Violation::ChannelLengthJumps:
       return values.say("violation.channel_length_jumps",
                         "channel {channel} goes from {from} values to {to}");

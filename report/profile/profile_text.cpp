@@ -1,13 +1,24 @@
 #include "report/profile/profile_text.hpp"
 
+#include <algorithm>
+
 #include "core/base/text.hpp"
 #include "report/activity_text.hpp"
 #include "report/message.hpp"
+#include "report/phrases.hpp"
 #include "report/profile/frame_text.hpp"
 #include "report/table.hpp"
 
 namespace gmpsim {
 namespace {
+
+// Where no stack shows what a goroutine was doing, only its first function is known. A profile with no stacks
+// at all has no lines, and need not say so in every row.
+std::string placeLineText(const ProfileFrame& place, bool profileHasStacks) {
+  if (profileHasStacks && std::holds_alternative<GoroutineFrame>(place))
+    return say("profile.unknown_line", "[somewhere on this goroutine]");
+  return frameSourceText(place);
+}
 
 std::string placesTableText(const StackProfile& profile, std::size_t rows) {
   TextTable table("rrrl");
@@ -19,6 +30,9 @@ std::string placesTableText(const StackProfile& profile, std::size_t rows) {
                                  formatCount(weight.count)});
     table.add(std::move(cells));
   };
+  const bool hasStacks =
+      std::any_of(profile.frames.begin(), profile.frames.end(),
+                  [](const ProfileFrame& frame) { return std::holds_alternative<CodeFrame>(frame); });
   const std::vector<ProfilePlace> places = placesOf(profile);
   Weight rest;
   for (std::size_t i = 0; i < places.size(); ++i) {
@@ -30,7 +44,7 @@ std::string placesTableText(const StackProfile& profile, std::size_t rows) {
     const ProfileFrame& place = profile.frames[each.place];
     addRow(each.weight, {profileFrameText(place),
                          each.manner == each.place ? "" : profileFrameText(profile.frames[each.manner]),
-                         frameSourceText(place)});
+                         placeLineText(place, hasStacks)});
   }
   if (rest.count != 0) addRow(rest, {say("profile.rest", "the rest")});
   return table.text();
@@ -102,7 +116,7 @@ std::string utilisationTableText(const MutatorUtilisation& utilisation) {
 }
 
 std::string profileWrittenText(const std::string& path) {
-  return say("profile.written", "Wrote {}.", printable(path));
+  return say("profile.written", "Wrote {}.", outputName(path));
 }
 
 }  // namespace gmpsim
