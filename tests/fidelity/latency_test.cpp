@@ -4,19 +4,14 @@
 #include <algorithm>
 
 #include "tests/fidelity/tool/publication.hpp"
+#include "tests/support/build_type.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace gmpsim::fidelity {
 namespace {
 
-#ifdef NDEBUG
-constexpr bool kOptimised = true;
-#else
-constexpr bool kOptimised = false;
-#endif
-
 TEST_CASE("the table, the manual's counts and its plot are what the simulator gives" *
-          doctest::skip(!kOptimised)) {
+          doctest::skip(!test::kOptimised)) {
   std::vector<Row> rows = workloadRows();
   readRecord(rows);
   for (const Row& row : rows)

@@ -10,6 +10,7 @@
 #include "report/finding_text.hpp"
 #include "sim/simulate.hpp"
 #include "study/expectations.hpp"
+#include "tests/support/build_type.hpp"
 #include "workload/scenario/loader.hpp"
 
 namespace gmpsim {
@@ -156,14 +157,14 @@ TEST_CASE("neighbours cost the tail more than the median") {
   CHECK(latency(noisy, 0.5) < 6 * latency(alone, 0.5));
 }
 
-TEST_CASE(
-    "the memory limit's spiral ends with the limit, and a million goroutines cost twenty times 50,000") {
+TEST_CASE("the memory limit's spiral ends with the limit") {
   CHECK(latency(caseWith("memory-limit-spiral", {"gc.memory_limit=off"}), 0.99) < 30 * kMillisecond);
-#ifdef NDEBUG
+}
+
+TEST_CASE("a million goroutines cost twenty times 50,000" * doctest::skip(!test::kOptimised)) {
   const Summary million = caseWith("a-million-idle-goroutines", {"programs.main.0.count=1000000"});
   CHECK(million.gc.mark.max().value > 400 * kMillisecond);
   CHECK(million.gc.heap.peakMemory > 4'000'000'000);
-#endif
 }
 
 TEST_CASE("one model gives both effects of GOMAXPROCS under a quota") {

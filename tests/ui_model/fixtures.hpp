@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/trace/files.hpp"
+#include "tests/support/build_type.hpp"
 #include "tests/support/even_metrics.hpp"
 #include "tests/support/scratch.hpp"
 #include "ui/model/options.hpp"
@@ -79,11 +80,7 @@ struct Opened {
 // For a test of many bundled scenarios: all of them, or every sixth in a build that is 20 times slower.
 template <class Item>
 std::vector<Item> affordable(const std::vector<Item>& items) {
-#ifdef __OPTIMIZE__
-  constexpr std::size_t kStride = 1;
-#else
-  constexpr std::size_t kStride = 6;
-#endif
+  constexpr std::size_t kStride = test::kOptimised ? 1 : 6;
   std::vector<Item> chosen;
   for (std::size_t index = 0; index < items.size(); index += kStride) chosen.push_back(items[index]);
   return chosen;
