@@ -2,8 +2,8 @@
 #include "analysis/explain/explanation.hpp"
 #include "analysis/explain/populations.hpp"
 #include "analysis/explain/recorder.hpp"
-#include "tests/replay/runs.hpp"
-#include "tests/runtime/run.hpp"
+#include "tests/support/real_runs.hpp"
+#include "tests/support/run.hpp"
 
 namespace gmpsim {
 namespace {

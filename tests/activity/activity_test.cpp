@@ -4,8 +4,8 @@
 #include "analysis/activity/g_spans.hpp"
 #include "analysis/gotrace/import.hpp"
 #include "tests/support/random_scenario.hpp"
+#include "tests/support/random_trace.hpp"
 #include "tests/support/traces.hpp"
-#include "tests/trace/random_trace.hpp"
 
 namespace gmpsim::test {
 namespace {

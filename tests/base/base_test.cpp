@@ -1,3 +1,4 @@
+// The formatting of quantities, the portable mathematics, and the packing of an event.
 #include <doctest/doctest.h>
 
 #include <algorithm>

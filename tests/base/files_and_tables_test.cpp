@@ -1,3 +1,4 @@
+// IdMap, text tables, and output files that replace another only when whole.
 #include <doctest/doctest.h>
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,3 +1,4 @@
+// A packed log against a plain vector.
 #include "core/base/packed_log.hpp"
 
 #include <doctest/doctest.h>

@@ -90,7 +90,7 @@ TEST_CASE("back-pressure is not taken for the flow of work") {
 }
 
 TEST_CASE("every model is a scenario with no warning, whose own latencies are those of its trace") {
-  for (const char* name : {"tls", "h2", "grpc", "oneshot", "split", "proxy", "stages"}) {
+  for (const std::string name : kRecordedServices) {
     CAPTURE(name);
     const derive::Model& model = serviceModel(name);
     CHECK(parseScenario(scenarioTextOf(model).scenario, name).warnings.empty());

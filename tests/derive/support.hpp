@@ -9,13 +9,12 @@
 
 #include "analysis/open.hpp"
 #include "study/predict/predict.hpp"
+#include "tests/support/services.hpp"
 
 namespace gmpsim::test {
 
 inline TraceSource serviceTrace(const std::string& name, TimeRange range = {}) {
-  return [=](TraceSink& sink) {
-    readTrace(GMPSIM_SOURCE_DIR "/tests/services/recorded/" + name + ".trace.zst", sink, nullptr, range);
-  };
+  return [=](TraceSink& sink) { readTrace(servicePath(name), sink, nullptr, range); };
 }
 
 inline const derive::Model& serviceModel(const std::string& name) {

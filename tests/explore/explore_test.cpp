@@ -1,3 +1,4 @@
+// The explorer finds each race without its guard, and nothing with the guards on.
 #include "study/explore/explore.hpp"
 
 #include <doctest/doctest.h>
@@ -11,6 +12,7 @@
 #include "sim/choice_world.hpp"
 #include "sim/replay.hpp"
 #include "study/explore/strategies.hpp"
+#include "tests/support/environment.hpp"
 #include "tests/support/racing_timeouts.hpp"
 #include "tests/support/random_scenario.hpp"
 #include "workload/run/scenario_workload.hpp"
@@ -154,14 +156,14 @@ TEST_CASE("no schedule loses a wake-up, a place or an answer to a timeout") {
 
 // GMPSIM_SOAK=N makes it N scenarios.
 TEST_CASE("random scenarios break no invariant under random schedules") {
-  const char* soak = std::getenv("GMPSIM_SOAK");  // NOLINT(concurrency-mt-unsafe): no other thread runs
-  const std::uint64_t count = soak != nullptr ? std::stoull(soak) : 40;
+  const std::optional<std::uint64_t> soak = test::numberInEnvironment("GMPSIM_SOAK");
+  const std::uint64_t count = soak.value_or(40);
   std::uint64_t schedules = 0;
   for (std::uint64_t seed = 1; seed <= count; ++seed) {
     const std::string text = randomScenario(seed);
     CAPTURE(text);
-    const Exploration result = explore(parseScenario(text, "random", {"runtime.policy.ring_size=4"}),
-                                       {.runs = soak != nullptr ? 200U : 10U});
+    const Exploration result =
+        explore(parseScenario(text, "random", {"runtime.policy.ring_size=4"}), {.runs = soak ? 200U : 10U});
     checkClean(result);
     schedules += result.coverage.schedules;
   }

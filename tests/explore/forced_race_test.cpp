@@ -8,6 +8,7 @@
 
 #include "analysis/summary/summary.hpp"
 #include "sim/simulate.hpp"
+#include "tests/support/traces.hpp"
 #include "workload/scenario/loader.hpp"
 
 namespace gmpsim::study {
@@ -23,10 +24,8 @@ struct ForcedRace {
 constexpr const char* kRacesFolder = GMPSIM_SOURCE_DIR "/scenarios/races/";
 
 Trace forcedRun(const std::string& guard, const char* setting) {
-  Trace trace;
-  sim::simulate(loadScenario(kRacesFolder + guard + ".json", {"runtime.policy." + guard + "=" + setting}),
-                trace);
-  return trace;
+  return test::simulatedRun(
+      loadScenario(kRacesFolder + guard + ".json", {"runtime.policy." + guard + "=" + setting}));
 }
 
 auto changesRg(Word from, Word to) {

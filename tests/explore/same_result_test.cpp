@@ -4,7 +4,6 @@
 #include <array>
 
 #include "study/explore/strategies.hpp"
-#include "tests/support/program.hpp"
 
 namespace gmpsim::study {
 
@@ -28,27 +27,6 @@ TEST_CASE("a thread that drops is treated alike whether or not it has been ranke
     };
     CHECK((choices(true) == choices(false)));
   }
-}
-
-TEST_CASE("the comparison of builds fails when only a search differs, or gives no result") {
-  // The second build answers with `otherwise` when its arguments match the pattern.
-  const auto compare = [](const std::string& pattern, const std::string& otherwise) {
-    test::Shell shell;
-    const std::string usual = R"(echo '{"digest": 1, "choice_points": 5}')";
-    shell.write("a", "#!/bin/sh\n" + usual + '\n');
-    shell.write("b", "#!/bin/sh\ncase $* in " + pattern + ") " + otherwise + ";; *) " + usual + ";; esac\n");
-    return shell
-        .run(R"sh(
-      mkdir -p tools scenarios/races; cp "$ROOT/tools/same-digests" tools/; touch scenarios/races/guard.json
-      chmod +x a b; tools/same-digests ./a ./b)sh")
-        .status;
-  };
-  const std::string other = R"(echo '{"digest": 1, "choice_points": 6}')";
-  CHECK(compare("run*", other) == 0);
-  CHECK(compare("explore*200?--json", other) != 0);
-  CHECK(compare("explore*--preemptions*", other) != 0);
-  CHECK(compare("explore*policy.guard=false*", other) != 0);
-  CHECK(compare("explore*", "true") != 0);
 }
 
 }  // namespace gmpsim::study

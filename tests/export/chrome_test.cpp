@@ -8,9 +8,9 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/gotrace/import.hpp"
-#include "tests/gotrace/go_file.hpp"
+#include "tests/support/go_file.hpp"
+#include "tests/support/random_trace.hpp"
 #include "tests/support/scratch.hpp"
-#include "tests/trace/random_trace.hpp"
 
 namespace gmpsim::test {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "analysis/activity/g_spans.hpp"
 #include "analysis/summary/summary.hpp"
-#include "tests/gotrace/go_file.hpp"
+#include "tests/support/go_file.hpp"
 
 namespace gmpsim::test {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "core/base/random.hpp"
 #include "core/trace/fields.hpp"
-#include "tests/gotrace/go_file.hpp"
+#include "tests/support/go_file.hpp"
 
 namespace gmpsim::test {
 namespace {

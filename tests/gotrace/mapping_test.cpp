@@ -1,7 +1,7 @@
 // What each part of a Go trace becomes.
 #include <doctest/doctest.h>
 
-#include "tests/gotrace/go_file.hpp"
+#include "tests/support/go_file.hpp"
 
 namespace gmpsim::test {
 namespace {
@@ -64,13 +64,12 @@ TEST_CASE("who polled is a guess, and a close is not") {
   GoFile file;
   const std::uint64_t read = file.stack({"internal/poll.(*FD).Read", "net.(*conn).Read", "main.handle"});
   file.boot().add(200, 5, ProcStart, {1, 1}).add(100, 10, GoCreate, {2, 0, 0});
-  for (std::uint64_t turn = 0; turn < 3; ++turn) {
+  // Its own, one with no P, and one that runs G1.
+  constexpr std::array<std::uint64_t, 3> kWakingThreads{200, 300, 100};
+  for (std::uint64_t turn = 0; turn < kWakingThreads.size(); ++turn) {
     const auto at = static_cast<Time>(100 * (turn + 1));
     file.add(200, at, GoStart, {2, 2 * turn + 1}).add(200, at + 10, GoBlock, {file.string("network"), read});
-    file.add(turn == 0   ? 200
-             : turn == 1 ? 300
-                         : 100,
-             at + 50, GoUnblock,
+    file.add(kWakingThreads.at(turn), at + 50, GoUnblock,
              {2, 2 * turn + 2, turn == 2 ? file.stack({"internal/poll.(*FD).Close"}) : 0});
   }
   const Trace trace = file.import();

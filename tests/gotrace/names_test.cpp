@@ -7,7 +7,7 @@
 #include "analysis/gotrace/name_groups.hpp"
 #include "analysis/summary/summary.hpp"
 #include "core/base/random.hpp"
-#include "tests/gotrace/go_file.hpp"
+#include "tests/support/go_file.hpp"
 
 namespace gmpsim::test {
 namespace {
@@ -30,8 +30,9 @@ std::string nameOfG(const Trace& trace, GId g, Time at) {
 }
 
 TEST_CASE("a goroutine that starts in a wrapper has the name of what that runs, from its creation on") {
-  for (const char* wrapper : {"sync.(*WaitGroup).Go.func1", "golang.org/x/sync/errgroup.(*Group).Go.func1",
-                              "runtime/trace.WithRegion", "main.run.gowrap1"}) {
+  for (const std::string wrapper :
+       {"sync.(*WaitGroup).Go.func1", "golang.org/x/sync/errgroup.(*Group).Go.func1",
+        "runtime/trace.WithRegion", "main.run.gowrap1"}) {
     CAPTURE(wrapper);
     const Trace trace = startedIn({wrapper, "main.crunch", "sync.(*Mutex).Lock"});
     CHECK(nameOfG(trace, 2, 10) == "main.crunch");

@@ -1,3 +1,4 @@
+// The library's goroutines and Tasks, and the ways in which run() ends.
 #include <doctest/doctest.h>
 
 #include <csignal>

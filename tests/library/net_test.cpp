@@ -1,3 +1,4 @@
+// The library's connections and listeners, on loopback.
 #include <doctest/doctest.h>
 #include <netinet/in.h>
 #include <sys/resource.h>

@@ -1,24 +1,16 @@
 // What the library's tests share.
 #pragma once
 
-#include <dirent.h>
-
 #include <atomic>
 #include <gmpsim/gmpsim.hpp>
+
+#include "tests/support/descriptors.hpp"
 
 namespace gmpsim::test {
 
 using std::chrono_literals::operator""ms;
 using std::chrono_literals::operator""s;
 using std::chrono_literals::operator""us;
-
-inline int openDescriptors() {
-  DIR* listing = opendir("/proc/self/fd");
-  int count = 0;
-  while (readdir(listing) != nullptr) ++count;
-  closedir(listing);
-  return count;
-}
 
 // Counts the objects of its kind that are alive.
 class Tracked {

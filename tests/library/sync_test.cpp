@@ -1,3 +1,4 @@
+// The library's channels, select, WaitGroup and Mutex.
 #include <doctest/doctest.h>
 
 #include <vector>

@@ -1,22 +1,17 @@
+// The traces that the library writes, and the example programs.
 #include <doctest/doctest.h>
 #include <sys/resource.h>
 
-#include <algorithm>
 #include <csignal>
 #include <thread>
 
 #include "tests/library/support.hpp"
 #include "tests/library/valid_trace.hpp"
+#include "tests/support/events.hpp"
 #include "tests/support/program.hpp"
 
 namespace gmpsim::test {
 namespace {
-
-template <class Kind, class Wanted>
-std::ptrdiff_t countOf(const Trace& trace, Wanted wanted) {
-  return std::count_if(trace.events.begin(), trace.events.end(),
-                       [&](const Event& event) { return event.is<Kind>() && wanted(event.as<Kind>()); });
-}
 
 Task<> tracedWorker(Channel<std::string> results, library::Mutex mutex, int index) {
   const library::Span span("work");

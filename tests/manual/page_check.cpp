@@ -115,7 +115,8 @@ class PageChecker {
     const bool mayFind = block.directive == kFinding || treatment == Treatment::RunOnThisMachine;
     // An example may show an error. But a rewrite must never put one in place of a result.
     const bool showsError = contains(textOf(command.output), "gmpsim: ");
-    const int worstStatus = showsError ? 2 : (mayFind || block.language == "console" ? 1 : 0);
+    int worstStatus = mayFind || block.language == "console" ? 1 : 0;
+    if (showsError) worstStatus = 2;
     if (printed.status < 0 || printed.status > worstStatus)
       return fault(command.line, "exit status " + std::to_string(printed.status) + ":\n" + printed.out);
     if (block.language != "console") return;

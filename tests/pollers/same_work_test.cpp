@@ -5,6 +5,7 @@
 #include "study/compare/against.hpp"
 #include "study/explore/explore.hpp"
 #include "tests/pollers/support.hpp"
+#include "tests/support/build_type.hpp"
 #include "tests/support/checkout.hpp"
 
 namespace gmpsim::test {
@@ -15,28 +16,23 @@ Trace bundledRun(const std::string& path, PollerKind poller, std::int64_t timesA
   // these.
   Scenario scenario = loadScenario(path, {pollerIs(poller), "runtime.policy.scan_without_waiting=true"});
   if (scenario.duration < kForever) scenario.duration *= timesAsLong;
-  Trace trace;
-  sim::simulate(scenario, trace);
-  return trace;
+  return simulatedRun(scenario);
 }
 
 std::vector<std::string> scenariosToCompare() {
-#ifdef NDEBUG
-  return checkoutFiles("scenarios", ".json");
-#else
+  if (kOptimised) return checkoutFiles("scenarios", ".json");
   std::vector<std::string> paths = checkoutFiles("scenarios/races", ".json");
   for (const char* name : {"read-deadline", "lessons/06-full-write-buffer", "lessons/08-close-while-parked",
                            "lessons/11-poll-in-sysmon"})
     paths.push_back(GMPSIM_SOURCE_DIR "/scenarios/" + std::string(name) + ".json");
   return paths;
-#endif
 }
 
 TEST_CASE("a bundled scenario does the same steps under each poller, with a valid trace") {
   for (const std::string& path : scenariosToCompare()) {
     CAPTURE(path);
     const Trace reference = bundledRun(path, PollerKind::Epoll);
-    const bool hasSteps = countOf<ev::Step>(reference, [](const ev::Step&) { return true; }) > 0;
+    const bool hasSteps = countOf<ev::Step>(reference) > 0;
     const bool isAboutEpoll = path.ends_with("many-ps-queue-for-epoll.json");
     for (const PollerKind poller : kOtherPollers) {
       CAPTURE(nameOf(poller));
@@ -75,11 +71,7 @@ TEST_CASE("with the guards on, the explorer finds no race under any poller") {
     for (const PollerKind poller : kOtherPollers) {
       CAPTURE(path);
       CAPTURE(nameOf(poller));
-#ifdef NDEBUG
-      constexpr std::uint64_t kSchedules = 500;
-#else
-      constexpr std::uint64_t kSchedules = 10;
-#endif
+      constexpr std::uint64_t kSchedules = kOptimised ? 500 : 10;
       const Scenario scenario = loadScenario(path, {pollerIs(poller), "holds=[]"});
       const study::Exploration result = study::explore(scenario, {.runs = kSchedules});
       if (result.race) FAIL_CHECK(findingMessage(result.race->finding));

@@ -26,12 +26,6 @@ inline Trace validTrace(const std::string& scenario, PollerKind poller,
   return trace;
 }
 
-template <class Fields, class Test>
-std::ptrdiff_t countOf(const Trace& trace, Test passes) {
-  return std::count_if(trace.events.begin(), trace.events.end(),
-                       [&](const Event& event) { return event.is<Fields>() && passes(event.as<Fields>()); });
-}
-
 inline auto atStage(OperationStage stage, Call call = Call::Read) {
   return [=](const ev::Operation& operation) { return operation.stage == stage && operation.call == call; };
 }

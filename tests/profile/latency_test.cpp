@@ -1,3 +1,4 @@
+// The latency profile, which charges the time of the verdict's paths to stacks.
 #include "analysis/explain/recorder.hpp"
 #include "analysis/open.hpp"
 #include "analysis/profile/latency_profile.hpp"
@@ -7,7 +8,7 @@
 namespace gmpsim::test {
 
 TEST_CASE("the latency profile holds all the time of the verdict's paths, and mostly the planted function") {
-  for (const std::string name : {"tls", "h2", "grpc", "oneshot", "split", "proxy", "stages"}) {
+  for (const std::string name : kRecordedServices) {
     CAPTURE(name);
     HistorySink sink;
     readTrace(servicePath(name), sink);

@@ -1,3 +1,4 @@
+// Profiles as flame graphs and pprof files, and the command that writes them.
 #include <fmt/core.h>
 
 #include <protozero/pbf_reader.hpp>

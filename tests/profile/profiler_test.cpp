@@ -1,3 +1,4 @@
+// Which stack each wait is charged to, against Go's own profiles and on made-up traces.
 #include "analysis/open.hpp"
 #include "tests/profile/support.hpp"
 #include "tests/support/checkout.hpp"

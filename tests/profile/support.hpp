@@ -9,12 +9,9 @@
 #include "analysis/profile/profiler.hpp"
 #include "report/profile/frame_text.hpp"
 #include "tests/support/scratch.hpp"
+#include "tests/support/services.hpp"
 
 namespace gmpsim::test {
-
-inline std::string servicePath(const std::string& name) {
-  return GMPSIM_SOURCE_DIR "/tests/services/recorded/" + name + ".trace.zst";
-}
 
 // What was stored beside a recorded trace.
 inline nlohmann::json truthBeside(const std::string& trace) {

@@ -1,3 +1,4 @@
+// The share of the Ps that the collector leaves to the program, and its worst windows.
 #include <numeric>
 
 #include "core/base/random.hpp"

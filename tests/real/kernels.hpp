@@ -83,7 +83,8 @@ class LinuxKernel {
 
   Fd listen() {
     const sockaddr_in anyPort = real::tcp::ipv4(INADDR_LOOPBACK, 0);
-    return listener_ = keep(real::tcp::listen(&anyPort));
+    listener_ = keep(real::tcp::listen(&anyPort));
+    return listener_;
   }
   Peer connectFromOutside() { return static_cast<Peer>(keep(settled(connectTo(listener_)))); }
   rt::IoResult accept(Fd listener) { return kept(real::tcp::accept(listener)); }

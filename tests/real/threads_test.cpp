@@ -10,6 +10,7 @@
 #include "real/linux_world.hpp"
 #include "real/machine.hpp"
 #include "real/run.hpp"
+#include "tests/support/descriptors.hpp"
 #include "tests/support/racing_timeouts.hpp"
 #include "tests/support/real_pollers.hpp"
 #include "tests/support/scratch.hpp"
@@ -18,18 +19,13 @@
 namespace gmpsim::test {
 namespace {
 
-std::ptrdiff_t openDescriptors() {
-  return std::distance(std::filesystem::directory_iterator("/proc/self/fd"),
-                       std::filesystem::directory_iterator());
-}
-
 Scenario onProcs(std::string_view text, int procs, std::vector<std::string> overrides = {}) {
   overrides.push_back("runtime.gomaxprocs=" + std::to_string(procs));
   return parseScenario(text, "test", overrides);
 }
 
 real::RequestCounts runAndTidy(const Scenario& scenario) {
-  const std::ptrdiff_t before = openDescriptors();
+  const int before = openDescriptors();
   const real::RequestCounts tally = real::runUnrecorded(scenario);
   CHECK(openDescriptors() == before);
   return tally;

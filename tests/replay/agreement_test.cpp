@@ -11,8 +11,10 @@
 #include "core/trace/files.hpp"
 #include "report/finding_text.hpp"
 #include "study/compare/against.hpp"
-#include "tests/replay/runs.hpp"
+#include "tests/support/checkout.hpp"
+#include "tests/support/environment.hpp"
 #include "tests/support/real_pollers.hpp"
+#include "tests/support/real_runs.hpp"
 
 namespace gmpsim::test {
 namespace {
@@ -22,9 +24,13 @@ std::string told(const Finding& finding) {
          findingMessage(finding) + '\n';
 }
 
-std::int64_t stepsIn(const Trace& trace) {
-  return std::count_if(trace.events.begin(), trace.events.end(),
-                       [](const Event& event) { return event.is<ev::Step>(); });
+// The paths of scenarios/*.json.
+std::vector<std::string> exampleScenarios() {
+  std::vector<std::string> paths = checkoutFiles("scenarios", ".json");
+  std::erase_if(paths, [](const std::string& path) {
+    return std::filesystem::path(path).parent_path().filename() != "scenarios";
+  });
+  return paths;
 }
 
 Scenario withDuration(const Scenario& scenario, Duration length) {
@@ -59,18 +65,13 @@ Attempt fittedRun(const Scenario& scenario, const Trace& reference, Extent exten
   Duration length = std::max(reference.events.back().t, kMillisecond);
   for (;; --tries) {
     Attempt attempt(withDuration(scenario, length), reference);
-    const bool behind = stepsIn(attempt.real) < stepsIn(reference);
+    const bool behind = countOf<ev::Step>(attempt.real) < countOf<ev::Step>(reference);
     const bool cutByClock = scenario.duration != kForever && behind && attempt.steps.cutOff > 0;
     if (extent == Extent::EveryStep && cutByClock)
       attempt.unsettled += "the real run ended before it had made every step\n";
     if (!attempt.faults.empty() || attempt.unsettled.empty() || tries == 1) return attempt;
     length = behind ? std::min(length * 2, kLongest) : length * 2 / 3;
   }
-}
-
-std::uint64_t setting(const char* name, std::uint64_t otherwise) {
-  const char* text = std::getenv(name);
-  return text != nullptr ? std::strtoull(text, nullptr, 10) : otherwise;
 }
 
 TEST_CASE("each example, run for real, agrees with its trace in traces/") {
@@ -158,8 +159,9 @@ void soakOnce(std::uint64_t run) {
 }
 
 TEST_CASE("soak") {
-  const std::uint64_t first = setting("SOAK_FIRST", 1);
-  for (std::uint64_t run = first; run < first + setting("SOAK_RUNS", 20); ++run) {
+  const std::uint64_t first = numberInEnvironment("SOAK_FIRST").value_or(1);
+  const std::uint64_t runs = numberInEnvironment("SOAK_RUNS").value_or(20);
+  for (std::uint64_t run = first; run < first + runs; ++run) {
     CAPTURE(run);
     soakOnce(run);
   }

@@ -6,8 +6,8 @@
 #include "core/base/error.hpp"
 #include "core/base/random.hpp"
 #include "core/trace/digest.hpp"
-#include "tests/replay/runs.hpp"
 #include "tests/support/program.hpp"
+#include "tests/support/real_runs.hpp"
 
 namespace gmpsim::test {
 namespace {
@@ -25,13 +25,6 @@ const Trace& proxyTrace(Source source) {
   static const Trace real = realRun(parseScenario(kProxy, "proxy"));
   static const Trace simulated = simulatedRun(parseScenario(kProxy, "proxy"));
   return source == Source::Real ? real : simulated;
-}
-
-template <class Test>
-std::size_t placeOf(const Trace& trace, Test test) {
-  const auto found = std::find_if(trace.events.begin(), trace.events.end(), test);
-  REQUIRE(found != trace.events.end());
-  return static_cast<std::size_t>(found - trace.events.begin());
 }
 
 TEST_CASE("a replay has the digest of the run, and of any part of it") {
@@ -63,7 +56,7 @@ TEST_CASE("a run that was cancelled replays to its end") {
 TEST_CASE("a changed, dropped or added event is where the replay parts") {
   for (const Source source : {Source::Real, Source::Simulated}) {
     const Trace& whole = proxyTrace(source);
-    const std::size_t mark = placeOf(whole, [](const Event& event) { return event.is<ev::Mark>(); });
+    const std::size_t mark = indexOf<ev::Mark>(whole);
     const auto partsAt = [&](auto damage) {
       Trace trace = whole;
       damage(trace.events, trace.events.begin() + static_cast<std::ptrdiff_t>(mark));
@@ -88,8 +81,8 @@ TEST_CASE("a tape with any input at all ends in an answer, and what agrees is a 
   int parted = 0;
   for (int round = 0; round < 400; ++round) {
     Trace trace = proxyTrace(Source::Real);
-    std::size_t place = 0;
-    while (!trace.events[place = random.below(trace.events.size())].is<ev::Tape>()) continue;
+    std::size_t place = random.below(trace.events.size());
+    while (!trace.events[place].is<ev::Tape>()) place = random.below(trace.events.size());
     Event& event = trace.events[place];
     auto input = event.as<ev::Tape>();
     const std::uint64_t value = random.next() >> random.below(64);

@@ -7,7 +7,7 @@
 
 #include "core/sched/runtime.hpp"
 #include "real/linux_world.hpp"
-#include "tests/replay/runs.hpp"
+#include "tests/support/real_runs.hpp"
 
 namespace gmpsim::test {
 namespace {

@@ -18,15 +18,15 @@
 #include "sim/simulate.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/pseudo_language.hpp"
-#include "tests/trace/random_trace.hpp"
+#include "tests/support/random_trace.hpp"
+#include "tests/support/traces.hpp"
 #include "workload/scenario/loader.hpp"
 
 namespace gmpsim::test {
 namespace {
 
 Trace unletteredRun(const std::vector<std::string>& overrides = {}) {
-  Trace trace;
-  sim::simulate(parseScenario(kUnletteredScenario, "test", overrides), trace);
+  Trace trace = traceOf(kUnletteredScenario, overrides);
   trace.header.notes.clear();
   return trace;
 }

@@ -3,7 +3,7 @@
 
 #include "analysis/explain/path.hpp"
 #include "tests/requests/go_story.hpp"
-#include "tests/trace/random_trace.hpp"
+#include "tests/support/random_trace.hpp"
 
 namespace gmpsim::test {
 namespace {

@@ -5,13 +5,12 @@
 
 #include "tests/support/program.hpp"
 #include "tests/support/scratch.hpp"
+#include "tests/support/services.hpp"
 
 namespace gmpsim::test {
 namespace {
 
 using nlohmann::json;
-
-std::string stemOf(const std::string& name) { return GMPSIM_SOURCE_DIR "/tests/services/recorded/" + name; }
 
 std::string printedBy(const std::string& command) {
   const Printed printed = Shell().run("gmpsim " + command);
@@ -19,14 +18,14 @@ std::string printedBy(const std::string& command) {
   return printed.out;
 }
 
-std::string traceOfService(const std::string& name) { return " '" + stemOf(name) + ".trace.zst'"; }
+std::string traceOfService(const std::string& name) { return " '" + servicePath(name) + "'"; }
 
 double milliseconds(const json& nanoseconds) { return nanoseconds.get<double>() / 1e6; }
 
 TEST_CASE("each server's requests are those that its client saw") {
   for (const std::string name : {"tls", "h2", "grpc", "oneshot", "split", "proxy"}) {
     CAPTURE(name);
-    const json truth = json::parse(contentOf(stemOf(name) + ".json")).at("client");
+    const json truth = json::parse(contentOf(serviceTruthPath(name))).at("client");
     const json served = json::parse(printedBy("explain --json" + traceOfService(name))).at("served");
     const double p50 = truth.at("p50_ms"), p99 = truth.at("p99_ms");
     CHECK(served.at("count").get<double>() == doctest::Approx(truth.at("n").get<double>()).epsilon(0.01));
@@ -42,9 +41,9 @@ TEST_CASE("each server's requests are those that its client saw") {
 }
 
 TEST_CASE("the first culprit is the planted function, at its line") {
-  for (const std::string name : {"tls", "h2", "grpc", "oneshot", "split", "proxy", "stages"}) {
+  for (const std::string name : kRecordedServices) {
     CAPTURE(name);
-    const json truth = json::parse(contentOf(stemOf(name) + ".json"));
+    const json truth = json::parse(contentOf(serviceTruthPath(name)));
     const json first = json::parse(printedBy("explain --json" + traceOfService(name))).at("culprits").at(0);
     const json& planted = truth.at("planted");
     CHECK(first.at("function") == planted.at("function"));
@@ -77,6 +76,8 @@ TEST_CASE("explain opens with the verdict, and diff with the change in it") {
 
   const std::string both = traceOfService("grpc") + traceOfService("h2");
   const std::string diff = printedBy("diff" + both);
+  REQUIRE(contains(diff, "main.(*bank).reportOnBranch held a place in a pool"));
+  REQUIRE(contains(diff, "scheduler.switches"));
   CHECK(diff.find("p99") < diff.find("main.(*bank).reportOnBranch held a place in a pool"));
   CHECK(diff.find("main.(*ranking).rebuild held") < diff.find("scheduler.switches"));
   CHECK(json::parse(printedBy("diff --json" + both)).at("b").at("culprits").at(0).at("function") ==

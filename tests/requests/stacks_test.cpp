@@ -1,3 +1,4 @@
+// Reading a Go stack: its frames, the program's own code, and the handler.
 #include "analysis/stacks/stacks.hpp"
 
 #include <doctest/doctest.h>
@@ -11,12 +12,12 @@ TEST_CASE("a frame's file may hold spaces and colons") {
 }
 
 TEST_CASE("the program's code is told from Go's, whatever its module is called") {
-  for (const char* function :
+  for (const std::string function :
        {"net/http.(*conn).serve", "sync.(*Mutex).Lock", "go/ast.Walk",
         "golang.org/x/sync/errgroup.(*Group).Go", "encoding/json.Marshal", "slices.Sort[...]"})
     CHECK_MESSAGE(isFrameworkFunction(function), function);
-  for (const char* function : {"main.main", "shop/internal/cart.Add", "go.etcd.io/etcd/server.Run",
-                               "netflow.Parse", "io.example.com/app.Run"})
+  for (const std::string function : {"main.main", "shop/internal/cart.Add", "go.etcd.io/etcd/server.Run",
+                                     "netflow.Parse", "io.example.com/app.Run"})
     CHECK_MESSAGE(!isFrameworkFunction(function), function);
 }
 

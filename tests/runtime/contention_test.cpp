@@ -1,5 +1,5 @@
 // Shared words, the runtime's locks and epoll get dearer with more Ps, and cost nothing more on one.
-#include "tests/runtime/run.hpp"
+#include "tests/support/run.hpp"
 
 namespace gmpsim {
 namespace {

@@ -1,6 +1,6 @@
 // The ways in which a pass of findRunnable can end, and every call site of netpoll. Steps 15 and 18 need
 // narrower windows than a hold gives: tests/explore reaches them.
-#include "tests/runtime/run.hpp"
+#include "tests/support/run.hpp"
 
 namespace gmpsim {
 namespace {

@@ -1,6 +1,6 @@
 // The collector's workers, pacer and assists.
 #include "core/gc/pacer.hpp"
-#include "tests/runtime/run.hpp"
+#include "tests/support/run.hpp"
 
 namespace gmpsim {
 

@@ -2,7 +2,7 @@
 // Go 1.26, with two Ps on two CPUs.
 #include "core/gc/cpu_limiter.hpp"
 #include "core/gc/pacer.hpp"
-#include "tests/runtime/run.hpp"
+#include "tests/support/run.hpp"
 
 namespace gmpsim {
 namespace {

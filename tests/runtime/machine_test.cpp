@@ -1,7 +1,7 @@
 // Programs on the simulated machine: calls into C, the quota's phase, and clients that share the CPUs.
 #include <set>
 
-#include "tests/runtime/run.hpp"
+#include "tests/support/run.hpp"
 
 namespace gmpsim {
 

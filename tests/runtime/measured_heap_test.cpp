@@ -1,7 +1,7 @@
 // The collector against three to six runs of the same programs on Go 1.26, with two Ps on two CPUs. A figure
 // may lie 10% outside Go's range, and a tail 25%. Where a figure is further off, a comment gives both, and
 // the check is only of the mechanism.
-#include "tests/runtime/run.hpp"
+#include "tests/support/run.hpp"
 
 namespace gmpsim {
 namespace {

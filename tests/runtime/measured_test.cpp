@@ -1,5 +1,5 @@
-// MeasuredTimes measured with Go 1.26.3 and 1.17.8, which the default cost table must give.
-#include "tests/runtime/run.hpp"
+// Figures measured with Go 1.26.3 and 1.17.8, which the default cost table must give.
+#include "tests/support/run.hpp"
 
 namespace gmpsim {
 namespace {

@@ -1,5 +1,5 @@
 // Every row of the wait (steps 1 to 8) and of netpollunblock, each forced by holding an M at a named step.
-#include "tests/runtime/run.hpp"
+#include "tests/support/run.hpp"
 
 namespace gmpsim {
 namespace {

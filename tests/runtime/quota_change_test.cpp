@@ -1,5 +1,5 @@
 // A quota that changes while the program runs, and the GOMAXPROCS that follows it.
-#include "tests/runtime/run.hpp"
+#include "tests/support/run.hpp"
 
 namespace gmpsim {
 namespace {

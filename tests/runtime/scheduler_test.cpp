@@ -1,5 +1,5 @@
 // System calls, preemption, stops of the world, locked threads, and the ways in which a run ends.
-#include "tests/runtime/run.hpp"
+#include "tests/support/run.hpp"
 
 namespace gmpsim {
 
@@ -52,6 +52,7 @@ TEST_CASE("a locked goroutine runs only on its thread, which exits with it") {
   const Run run(R"({"runtime": {"gomaxprocs": 2}, "programs": {
     "main": [{"repeat": 3, "do": [{"go": "w"}, "wait"]}],
     "w": ["lock_os_thread", {"repeat": 5, "do": [{"sleep": "1ms"}, "yield", {"syscall": "1ms"}]}]}})");
+  REQUIRE(!run.all<ev::GLockThread>().empty());
   for (const Event& locked : run.all<ev::GLockThread>()) {
     for (const Event& ran : run.all<ev::GRun>())
       CHECK((ran.g != locked.g || ran.t < locked.t || ran.m == locked.m));

@@ -1,7 +1,7 @@
 // RWMutex, pools, tickers, jobs, tasks and closed channels.
 #include <set>
 
-#include "tests/runtime/run.hpp"
+#include "tests/support/run.hpp"
 
 namespace gmpsim {
 namespace {

@@ -1,7 +1,7 @@
 // A search passes over the Ps that have nothing, and must still count, cost and find what Go's whole walk
 // does.
 #include "core/sched/steal_order.hpp"
-#include "tests/runtime/run.hpp"
+#include "tests/support/run.hpp"
 
 namespace gmpsim {
 namespace {

@@ -1,5 +1,5 @@
 // Channels, select and Mutex.
-#include "tests/runtime/run.hpp"
+#include "tests/support/run.hpp"
 
 namespace gmpsim {
 

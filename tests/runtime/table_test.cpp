@@ -1,7 +1,7 @@
 // Tables of recorded amounts, and the other parts of the language that derived scenarios use.
 #include <set>
 
-#include "tests/runtime/run.hpp"
+#include "tests/support/run.hpp"
 
 namespace gmpsim {
 namespace {

@@ -1,5 +1,5 @@
 // Timeouts and retries.
-#include "tests/runtime/run.hpp"
+#include "tests/support/run.hpp"
 
 namespace gmpsim {
 namespace {

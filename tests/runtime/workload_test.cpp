@@ -1,7 +1,7 @@
 // What programs, clients and backends do, whatever the scheduler makes of them.
 #include <map>
 
-#include "tests/runtime/run.hpp"
+#include "tests/support/run.hpp"
 
 namespace gmpsim {
 namespace {

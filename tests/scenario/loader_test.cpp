@@ -1,3 +1,4 @@
+// What the loader makes of a right scenario, and of overrides.
 #include <doctest/doctest.h>
 
 #include <ostream>

@@ -1,3 +1,4 @@
+// Each mistake in a scenario is refused with its place and its cause, in Chinese too.
 #include "tests/scenario/mistakes.hpp"
 
 #include <doctest/doctest.h>

@@ -1,3 +1,4 @@
+// The spelling of times and sizes.
 #include "core/json/quantity.hpp"
 
 #include <doctest/doctest.h>
@@ -22,7 +23,7 @@ TEST_CASE("times are spelled as in Go") {
   CHECK(parseTime("0.100000000000000000000000000001s") == 100 * kMillisecond);
   CHECK(parseTime("0e999999999999999999999s") == 0);
   CHECK(parseTime("0") == 0);
-  for (const char* bad :
+  for (const std::string bad :
        {"", "15", "1m30", "ms", "-1ms", "1,5ms", "1.2.3s", "5sec", "1d", "8761h", "1e30h", "1e s", "5 5ms"}) {
     CAPTURE(bad);
     CHECK_THROWS_AS(parseTime(bad), Error);
@@ -35,7 +36,7 @@ TEST_CASE("sizes are bytes, with decimal or binary units") {
   CHECK(parseSize("2 MB") == 2'000'000);
   CHECK(parseSize("1.5MiB") == 3 << 19);
   CHECK(parseSize("1e4") == 10'000);
-  for (const char* bad : {"", "KiB", "-1", "1.5", "4K", "4Mb", "1,000", "2TiB", "1KiB1"}) {
+  for (const std::string bad : {"", "KiB", "-1", "1.5", "4K", "4Mb", "1,000", "2TiB", "1KiB1"}) {
     CAPTURE(bad);
     CHECK_THROWS_AS(parseSize(bad), Error);
   }

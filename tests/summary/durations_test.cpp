@@ -1,3 +1,4 @@
+// Percentiles of durations of which some have not ended, and so are only lower bounds.
 #include "analysis/summary/durations.hpp"
 
 #include <doctest/doctest.h>

@@ -10,8 +10,8 @@
 #include "core/base/text.hpp"
 #include "report/expectation_text.hpp"
 #include "study/expectations.hpp"
+#include "tests/support/random_trace.hpp"
 #include "tests/support/scratch.hpp"
-#include "tests/trace/random_trace.hpp"
 
 namespace gmpsim {
 namespace {

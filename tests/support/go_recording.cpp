@@ -185,9 +185,8 @@ class GoRecorder final : public TraceSink {
   void create(const Event& event) {
     const auto created = event.as<ev::GCreate>();
     const std::string_view name = simulated_->names[created.name];
-    std::string function = created.role == GRole::GcWorker ? "runtime.gcBgMarkWorker"
-                           : name == "GC sweeper"          ? "runtime.bgsweep"
-                                                           : "runtime.forcegchelper";
+    std::string function = name == "GC sweeper" ? "runtime.bgsweep" : "runtime.forcegchelper";
+    if (created.role == GRole::GcWorker) function = "runtime.gcBgMarkWorker";
     Goroutine& g = goroutines_[event.g];
     if (created.role == GRole::User) {
       function = fmt::format("{}{}", kPackage, name);

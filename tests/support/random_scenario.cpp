@@ -11,7 +11,7 @@ class ScenarioWriter : SettingsWriter {
  public:
   ScenarioWriter(std::uint64_t seed, const ScenarioMix& mix)
       : SettingsWriter(seed, mix),
-        pools_(mix.pools && seed % 3 == 1),
+        clientPools_(mix.pools && seed % 3 == 1),
         serves_(mix.network && chance(65)),
         answers_(chance(60)),
         services_(Random::derive(seed, "services") % 3 == 0) {}
@@ -94,7 +94,11 @@ class ScenarioWriter : SettingsWriter {
     if (serves_) {
       const Scope scope{kWorkers - 1, 1, true};
       const std::vector<std::string> turn{R"({"read": 64})", step(scope), R"({"write": 64})"};
-      programs.add("handle", answers_ ? answering() : chance(40) ? endless(turn) : steps(scope, 5));
+      if (answers_) {
+        programs.add("handle", answering());
+      } else {
+        programs.add("handle", chance(40) ? endless(turn) : steps(scope, 5));
+      }
     }
     return programs.text();
   }
@@ -338,15 +342,15 @@ class ScenarioWriter : SettingsWriter {
       client.add("think", time());
     }
     if (!timed_ || chance(50)) client.add("requests", between(1, 6));
-    if (pools_) addPatience(client);
+    if (clientPools_) addPatience(client);
     return client.text();
   }
 
   void addOpenLoop(JsonObject& client) {
-    if (pools_ && chance(50)) client.add("pick", R"("idle")");
-    if (pools_ && chance(25)) {
+    if (clientPools_ && chance(50)) client.add("pick", R"("idle")");
+    if (clientPools_ && chance(25)) {
       client.add("arrivals", several(12, [&] { return std::to_string(between(0, 3'000'000)); }));
-    } else if (pools_ && chance(30)) {
+    } else if (clientPools_ && chance(30)) {
       client.add("rate", R"([{"at": 0, "rate": 2e4}, {"at": "1ms", "rate": 1000, "ramp": true}])");
     } else {
       client.add("rate", pick({"1000", "5e3", "2e4"}));
@@ -378,7 +382,7 @@ class ScenarioWriter : SettingsWriter {
     }
   }
 
-  bool pools_;
+  bool clientPools_;  // its clients may have pools, streams, timeouts and retries
   bool serves_;
   bool answers_;   // the handler reads a request and writes a reply; any other is for scripts to talk to
   bool services_;  // it uses pools, timeouts, jobs and the like

@@ -6,41 +6,23 @@
 #include <string>
 #include <vector>
 
-#include "core/base/error.hpp"
 #include "core/base/random.hpp"
 #include "core/trace/fields.hpp"
 #include "sim/simulate.hpp"
+#include "tests/support/events.hpp"
 #include "tests/support/seeds.hpp"
 #include "workload/scenario/loader.hpp"
 
 namespace gmpsim::test {
 
-inline Trace traceOf(const std::string& scenario, const std::vector<std::string>& overrides = {}) {
+inline Trace simulatedRun(const Scenario& scenario) {
   Trace trace;
-  sim::simulate(parseScenario(scenario, "test", overrides), trace);
+  sim::simulate(scenario, trace);
   return trace;
 }
 
-// The index of the first event from `from` on that is of that kind and whose fields pass.
-template <class Fields, class Test>
-std::size_t indexOf(const Trace& trace, Test passes, std::size_t from = 0) {
-  for (std::size_t i = from; i < trace.events.size(); ++i) {
-    if (trace.events[i].is<Fields>() && passes(trace.events[i].as<Fields>())) return i;
-  }
-  throw Error("the trace has no such " + nameOf(Fields::kKind));
-}
-
-template <class Fields>
-std::size_t indexOf(const Trace& trace, std::size_t from = 0) {
-  return indexOf<Fields>(
-      trace, [](const Fields&) { return true; }, from);
-}
-
-template <class Fields, class Change>
-void rewrite(Event& event, Change change) {
-  auto fields = event.as<Fields>();
-  change(fields);
-  event = Event::make(event.t, event.m, event.p, event.g, fields);
+inline Trace traceOf(const std::string& scenario, const std::vector<std::string>& overrides = {}) {
+  return simulatedRun(parseScenario(scenario, "test", overrides));
 }
 
 // Changes `count` events at random, in ways that a reader of files lets through.

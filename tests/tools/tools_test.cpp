@@ -58,8 +58,8 @@ TEST_CASE("where there is no apt, ./dev lists what is needed and carries on") {
 }
 
 TEST_CASE("./dev stops with status 2 when it cannot go on") {
-  for (const char* script : {"stub bin/apt-get false; dev run", "stub bin/cmake false; dev run", "dev rnu",
-                             "dev", "dev fuzz gmtp"}) {
+  for (const std::string script : {"stub bin/apt-get false; dev run", "stub bin/cmake false; dev run",
+                                   "dev rnu", "dev", "dev fuzz gmtp"}) {
     CAPTURE(script);
     const Printed printed = runDev(script);
     CHECK(printed.status == 2);
@@ -68,15 +68,15 @@ TEST_CASE("./dev stops with status 2 when it cannot go on") {
 }
 
 TEST_CASE("co_await passes the lint only as a whole statement") {
-  for (const char* good :
+  for (const std::string good :
        {"co_await f(a, g(b));", "const auto x =\n co_await a[0].b()->c<int>(')');", "if (a) co_await f();",
         "case Op::A: co_await f();", "x(); // a ? co_await f() : 0"}) {
     CAPTURE(good);
     CHECK(awaitCheckOf(good) == 0);
   }
-  for (const char* bad : {"if (co_await f()) g();", "a && co_await f();", "x = co_await f();",
-                          "co_return co_await f();", "auto x = co_await f() + g();", "a ? b : co_await f();",
-                          "co_await f(co_await g());", "co_await task;"}) {
+  for (const std::string bad : {"if (co_await f()) g();", "a && co_await f();", "x = co_await f();",
+                                "co_return co_await f();", "auto x = co_await f() + g();",
+                                "a ? b : co_await f();", "co_await f(co_await g());", "co_await task;"}) {
     CAPTURE(bad);
     CHECK(awaitCheckOf(bad) == 1);
   }
@@ -96,6 +96,27 @@ TEST_CASE("the comparison of digests fails on a difference, and on a build that 
   CHECK(compare(R"(echo "{\"digest\": 2}")") != 0);
   CHECK(compare(R"(echo "{\"digest\": 1}"; exit 2)") != 0);
   CHECK(compare("true") != 0);
+}
+
+TEST_CASE("the comparison of builds fails when only a search differs, or gives no result") {
+  // The second build answers with `otherwise` when its arguments match the pattern.
+  const auto compare = [](const std::string& pattern, const std::string& otherwise) {
+    Shell shell;
+    const std::string usual = R"(echo '{"digest": 1, "choice_points": 5}')";
+    shell.write("a", "#!/bin/sh\n" + usual + '\n');
+    shell.write("b", "#!/bin/sh\ncase $* in " + pattern + ") " + otherwise + ";; *) " + usual + ";; esac\n");
+    return shell
+        .run(R"sh(
+      mkdir -p tools scenarios/races; cp "$ROOT/tools/same-digests" tools/; touch scenarios/races/guard.json
+      chmod +x a b; tools/same-digests ./a ./b)sh")
+        .status;
+  };
+  const std::string other = R"(echo '{"digest": 1, "choice_points": 6}')";
+  CHECK(compare("run*", other) == 0);
+  CHECK(compare("explore*200?--json", other) != 0);
+  CHECK(compare("explore*--preemptions*", other) != 0);
+  CHECK(compare("explore*policy.guard=false*", other) != 0);
+  CHECK(compare("explore*", "true") != 0);
 }
 
 TEST_CASE("a Go toolchain is the one that the user names, or else is asked for clearly") {

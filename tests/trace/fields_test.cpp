@@ -1,3 +1,4 @@
+// Events by reflection: their fields, their digest, their sentences and their rows in the manual.
 #include "core/trace/fields.hpp"
 
 #include <doctest/doctest.h>
@@ -7,8 +8,8 @@
 #include "core/base/text.hpp"
 #include "core/trace/digest.hpp"
 #include "report/narration/sentence.hpp"
+#include "tests/support/random_trace.hpp"
 #include "tests/support/scratch.hpp"
-#include "tests/trace/random_trace.hpp"
 
 namespace gmpsim {
 

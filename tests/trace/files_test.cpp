@@ -1,3 +1,4 @@
+// The two formats of a trace file: whole, cut short and damaged.
 #include "core/trace/files.hpp"
 
 #include <doctest/doctest.h>
@@ -5,8 +6,8 @@
 #include "core/trace/digest.hpp"
 #include "core/trace/event_codec.hpp"
 #include "core/trace/read/read.hpp"
+#include "tests/support/random_trace.hpp"
 #include "tests/support/scratch.hpp"
-#include "tests/trace/random_trace.hpp"
 
 namespace gmpsim {
 namespace {

@@ -2,7 +2,7 @@
 #include "ui/view/code_view.hpp"
 
 #include "report/code/positions.hpp"
-#include "tests/ui_model/fixtures.hpp"
+#include "tests/ui_model/anchor_fixtures.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -15,32 +15,21 @@ Canvas codeOf(const Player& player, Rect area) {
   return canvas;
 }
 
-// The words within the anchor of that name.
-std::string codeAt(const Canvas& canvas, std::string_view name) {
-  const auto anchor = std::find_if(canvas.anchors.begin(), canvas.anchors.end(),
-                                   [name](const Anchor& each) { return each.name == name; });
-  REQUIRE_MESSAGE(anchor != canvas.anchors.end(), std::string(name));
-  Canvas part(kEvenMetrics);
-  std::copy_if(canvas.shapes.begin(), canvas.shapes.end(), std::back_inserter(part.shapes),
-               [&](const Shape& shape) { return anchor->rect.contains(shape.rect.center()); });
-  return wordsIn(part);
-}
-
 TEST_CASE("the code shows each goroutine at its line, and the calls of the one that is followed") {
   Opened opened(bundled("lessons/02-wait.json"));
   opened.find("g_park G2");
   for (const Rect area : {kBesideTheMachine, kAlone}) {
     const Canvas canvas = codeOf(opened.player(), area);
-    CHECK(codeAt(canvas, "line") == "|G2|_, err := conn.Read(buf)|");
-    CHECK(codeAt(canvas, "line.G1") == "|G1|conn, _ := ln.Accept()|");
-    CHECK(codeAt(canvas, "calls").ends_with("|netpollblock|gopark|"));
+    CHECK(wordsAt(canvas, "line") == "|G2|_, err := conn.Read(buf)|");
+    CHECK(wordsAt(canvas, "line.G1") == "|G1|conn, _ := ln.Accept()|");
+    CHECK(wordsAt(canvas, "calls").ends_with("|netpollblock|gopark|"));
     CHECK(std::none_of(canvas.shapes.begin(), canvas.shapes.end(),
                        [](const Shape& shape) { return bool(shape.ref); }));
   }
   opened.click(
       [](Canvas& canvas, Rect area, const Session& session) { drawCode(canvas, area, *session.player()); },
       "G1");
-  CHECK(codeAt(codeOf(opened.player(), kAlone), "line") == "|G1|conn, _ := ln.Accept()|");
+  CHECK(wordsAt(codeOf(opened.player(), kAlone), "line") == "|G1|conn, _ := ln.Accept()|");
 }
 
 TEST_CASE("a long program is folded round the followed goroutine, and a crowd is a count") {
@@ -60,7 +49,7 @@ TEST_CASE("a long program is folded round the followed goroutine, and a crowd is
     for (const Rect area : {kBesideTheMachine, kAlone}) {
       const Canvas canvas = codeOf(player, area);
       CHECK(layoutFault(canvas, area) == "");
-      CHECK(codeAt(canvas, "line") == "|G1|" + map.listing.lines[line].text + "|");
+      CHECK(wordsAt(canvas, "line") == "|G1|" + map.listing.lines[line].text + "|");
     }
   }
   opened.find("mark");

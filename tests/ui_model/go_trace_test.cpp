@@ -2,6 +2,7 @@
 #include <set>
 
 #include "report/verdict_text.hpp"
+#include "tests/support/services.hpp"
 #include "tests/ui_model/fixtures.hpp"
 #include "ui/view/layout.hpp"
 #include "ui/view/timeline.hpp"
@@ -10,8 +11,7 @@ namespace gmpsim::ui {
 namespace {
 
 WindowOptions recording(const std::string& service, std::vector<std::string> more = {}) {
-  more.insert(more.begin(), {GMPSIM_SOURCE_DIR "/tests/services/recorded/" + service + ".trace.zst",
-                             "--source", GMPSIM_SOURCE_DIR "/tests"});
+  more.insert(more.begin(), {test::servicePath(service), "--source", GMPSIM_SOURCE_DIR "/tests"});
   return parseOptions(more);
 }
 
@@ -64,7 +64,7 @@ TEST_CASE("a Go trace opens on its requests, its verdict and the planted line") 
 }
 
 TEST_CASE("one click on the first culprit leads to a path that it delayed, in every service") {
-  for (const std::string service : {"tls", "h2", "grpc", "oneshot", "split", "proxy", "stages"}) {
+  for (const std::string service : test::kRecordedServices) {
     CAPTURE(service);
     Opened opened(recording(service));
     const Diagnosis& diagnosis = *opened.session.document().diagnosis();
@@ -161,7 +161,7 @@ TEST_CASE("the table of groups sorts, and a row finds the tracks of its goroutin
 TEST_CASE("the program's goroutines come before the runtime's, and threads have the kernel's ids") {
   Opened opened(recording("stages"));
   const std::string words = wordsIn(timelineOf(opened, {0, 0, 1400, 2000}));
-  REQUIRE(words.find("runtime.") != std::string::npos);
+  REQUIRE(words.find(" runtime.") != std::string::npos);
   CHECK(words.rfind(" main.") < words.find(" runtime."));
   CHECK(words.find(" tid ") != std::string::npos);
 }

@@ -127,7 +127,7 @@ std::string faultOfKernelScenes(const Player& player) {
 }
 
 TEST_CASE("with another poller, the kernel fits at every event, and no scene speaks of epoll") {
-  for (const char* poller : {"kqueue", "poll", "iocp", "io_uring"}) {
+  for (const std::string poller : {"kqueue", "poll", "iocp", "io_uring"}) {
     CAPTURE(poller);
     Opened opened(busyServerWith(poller));
     Player& player = opened.player();
@@ -148,7 +148,7 @@ TEST_CASE("with another poller, the kernel fits at every event, and no scene spe
 
 TEST_CASE("with another poller, many sockets fit too") {
   constexpr std::size_t kPictures = 30;
-  for (const char* poller : {"kqueue", "poll", "iocp", "io_uring"}) {
+  for (const std::string poller : {"kqueue", "poll", "iocp", "io_uring"}) {
     CAPTURE(poller);
     Opened opened(busyServerWith(poller, 120));
     const std::size_t events = opened.player().run().events().size();

@@ -1,6 +1,7 @@
 // Opening, editing and saving.
 #include "core/trace/files.hpp"
 #include "report/estimate_text.hpp"
+#include "tests/support/events.hpp"
 #include "tests/ui_model/fixtures.hpp"
 #include "ui/model/options.hpp"
 #include "ui/model/producers.hpp"
@@ -264,10 +265,7 @@ TEST_CASE("a trace of the explorer opens at the event that breaks a rule") {
   const std::size_t wrong = opened.player().index();
   Trace trace = opened.trace();
   trace.header.source = Source::Explored;
-  auto change = trace.events[wrong].as<ev::PdWord>();
-  change.to = Word::Parked;
-  const Event event = trace.events[wrong];
-  trace.events[wrong] = Event::make(event.t, event.m, event.p, event.g, change);
+  test::rewrite<ev::PdWord>(trace.events[wrong], [](auto& change) { change.to = Word::Parked; });
   trace.sendTo(*std::make_unique<TraceFile>(opened.scratch.path("found.gmpt")));
   opened.session.open(opened.scratch.path("found.gmpt"));
   opened.session.finishJobs();

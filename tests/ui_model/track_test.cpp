@@ -78,8 +78,10 @@ TEST_CASE("a counter's range equals a scan of its values") {
   Random random(3);
   Counter counter;
   std::vector<std::int64_t> values(40'000);
-  for (std::size_t time = 0; time < values.size(); ++time)
-    counter.set(static_cast<Time>(time), values[time] = below(random, 1'000'000));
+  for (std::size_t time = 0; time < values.size(); ++time) {
+    values[time] = below(random, 1'000'000);
+    counter.set(static_cast<Time>(time), values[time]);
+  }
   for (int trial = 0; trial < 200; ++trial) {
     const Time from = below(random, std::ssize(values)), to = from + below(random, std::ssize(values) - from);
     const auto extremes = std::minmax_element(values.begin() + from, values.begin() + to + 1);

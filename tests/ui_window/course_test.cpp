@@ -6,7 +6,7 @@
 
 #include "report/expectation_text.hpp"
 #include "tests/support/program.hpp"
-#include "tests/ui_model/fixtures.hpp"
+#include "tests/ui_model/anchor_fixtures.hpp"
 #include "ui/model/course_table.hpp"
 #include "ui/view/layout.hpp"
 #include "ui/view/lesson_view.hpp"
@@ -74,12 +74,11 @@ std::string cutText(const Canvas& canvas) {
 
 // All the words that lie on the caption must be its own, which are drawn after its card.
 std::string hiddenByCaption(const Canvas& canvas) {
-  const auto card = std::find_if(canvas.anchors.begin(), canvas.anchors.end(),
-                                 [](const Anchor& anchor) { return anchor.name == "caption"; });
-  if (card == canvas.anchors.end()) return "there is no caption";
+  const std::optional<Rect> card = anchorIn(canvas, "caption");
+  if (!card) return "there is no caption";
   for (const Shape& shape : canvas.shapes) {
-    if (shape.rect == card->rect) break;
-    if (!shape.text.empty() && shape.rect.overlaps(card->rect)) return shape.text;
+    if (shape.rect == *card) break;
+    if (!shape.text.empty() && shape.rect.overlaps(*card)) return shape.text;
   }
   return "";
 }

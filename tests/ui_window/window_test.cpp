@@ -6,6 +6,13 @@
 namespace gmpsim::test {
 namespace {
 
+// Runs a script of this folder on an X display of its own.
+void checkScriptOnDisplay(const std::string& script, const std::string& size) {
+  const Printed printed = Shell().run("xvfb-run -a -s '-screen 0 " + size +
+                                      "x24' bash \"$ROOT/tests/ui_window/" + script + "\" \"$ROOT\"");
+  CHECK_MESSAGE(printed.status == 0, printed.err);
+}
+
 TEST_CASE("a screenshot needs no display, has the size asked for, and follows the cursor") {
   Shell shell;
   const Printed printed = shell.run(R"(set -e; unset DISPLAY WAYLAND_DISPLAY
@@ -49,32 +56,18 @@ TEST_CASE("with no display the program says so") {
   CHECK(contains(printed.err, "--screenshot"));
 }
 
-TEST_CASE("the real window answers keys and clicks") {
-  Shell shell;
-  const Printed printed =
-      shell.run(R"(xvfb-run -a -s "-screen 0 1280x720x24" bash "$ROOT/tests/ui_window/drive.sh" "$ROOT")");
-  CHECK_MESSAGE(printed.status == 0, printed.err);
-}
+TEST_CASE("the real window answers keys and clicks") { checkScriptOnDisplay("drive.sh", "1280x720"); }
 
 TEST_CASE("the real window keeps its picture when it is rescaled, resized or given Chinese text") {
-  Shell shell;
-  const Printed printed =
-      shell.run(R"(xvfb-run -a -s "-screen 0 1920x1080x24" bash "$ROOT/tests/ui_window/pixels.sh" "$ROOT")");
-  CHECK_MESSAGE(printed.status == 0, printed.err);
+  checkScriptOnDisplay("pixels.sh", "1920x1080");
 }
 
 TEST_CASE("the real window goes from a Go trace's verdict to a request, and copies the verdict") {
-  Shell shell;
-  const Printed printed =
-      shell.run(R"(xvfb-run -a -s "-screen 0 1280x720x24" bash "$ROOT/tests/ui_window/go-trace.sh" "$ROOT")");
-  CHECK_MESSAGE(printed.status == 0, printed.err);
+  checkScriptOnDisplay("go-trace.sh", "1280x720");
 }
 
 TEST_CASE("the real window inserts a step into a new scenario, and saves pictures of it") {
-  Shell shell;
-  const Printed printed =
-      shell.run(R"(xvfb-run -a -s "-screen 0 1280x720x24" bash "$ROOT/tests/ui_window/lecture.sh" "$ROOT")");
-  CHECK_MESSAGE(printed.status == 0, printed.err);
+  checkScriptOnDisplay("lecture.sh", "1280x720");
 }
 
 TEST_CASE("the real window opens a race that is named with no file") {

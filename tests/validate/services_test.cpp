@@ -18,12 +18,8 @@ const std::string kSharing = R"({"channels": {"jobs": 1}, "pools": {"p": {"size"
 template <class Fields, class Wanted>
 Violation violationWithout(const Wanted& wanted) {
   Trace trace = traceOf(kSharing);
-  trace.events.erase(std::find_if(trace.events.begin(), trace.events.end(), [&](const Event& event) {
-    return event.is<Fields>() && wanted(event.as<Fields>());
-  }));
-  Validator validator;
-  trace.sendTo(validator);
-  return validator.findings().at(0).violation;
+  trace.events.erase(trace.events.begin() + static_cast<std::ptrdiff_t>(indexOf<Fields>(trace, wanted)));
+  return validate(trace).at(0).violation;
 }
 
 }  // namespace
@@ -47,12 +43,8 @@ TEST_CASE("jobs are compared with each other, whichever workers took them") {
   CHECK(!same.finding);
   CHECK(same.actors == 3 + 8);
 
-  Event& changed = *std::find_if(many.events.begin(), many.events.end(), [](const Event& event) {
-    return event.is<ev::Step>() && event.as<ev::Step>().op == Op::Cpu;
-  });
-  auto step = changed.as<ev::Step>();
-  ++step.value;
-  changed = Event::make(changed.t, changed.m, changed.p, changed.g, step);
+  const std::size_t computed = indexOf<ev::Step>(many, [](auto step) { return step.op == Op::Cpu; });
+  rewrite<ev::Step>(many.events[computed], [](auto& step) { ++step.value; });
   CHECK(compareSteps(one, many).finding.value().violation == Violation::StepDiffers);
 }
 

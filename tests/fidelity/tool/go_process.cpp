@@ -109,8 +109,11 @@ class GoRun {
     driver_.takeReportsFrom([this] { return reports_.next(); });
     const real::Clock clock;
     bool stalled = false;
-    const auto reason = driver_.run(
-        clock, [&](Time now) { return !(stalled = now > limit); }, line_.get());
+    const auto goesOn = [&](Time now) {
+      stalled = now > limit;
+      return !stalled;
+    };
+    const auto reason = driver_.run(clock, goesOn, line_.get());
     const Duration elapsed = clock.now();
     const Duration cpu = child_->cpuUsed() - cpuToPrepare_;
     const Duration waited = child_->waitedForCpu() - waitedToPrepare_;
@@ -120,7 +123,11 @@ class GoRun {
     Summary summary = summarizer_.summary();
     summary.elapsed = elapsed;
     summary.cpu = cpu;
-    summary.outcome = stalled ? Outcome::Stalled : (reason || status == 0 ? Outcome::Finished : failure());
+    if (stalled) {
+      summary.outcome = Outcome::Stalled;
+    } else {
+      summary.outcome = reason || status == 0 ? Outcome::Finished : failure();
+    }
     readRecords(summary);
     return {summary, waited};
   }

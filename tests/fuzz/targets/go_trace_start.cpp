@@ -41,7 +41,8 @@ GoRecord readGoRecord(Payload& in, std::string_view payload, std::uint64_t& tick
       in.number();
     }
   } else {
-    record.key = ticks += record.key;
+    ticks += record.key;  // an event's time counts from the one before
+    record.key = ticks;
     for (const char argument : layoutOf(type).arguments) {
       const std::uint64_t value = in.number();
       if (argument != 'n') (argument == 'k' ? record.stacks : record.strings).push_back(value);

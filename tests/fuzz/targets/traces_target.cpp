@@ -17,11 +17,11 @@
 #include "sim/simulate.hpp"
 #include "tests/fuzz/support.hpp"
 #include "tests/fuzz/targets.hpp"
-#include "tests/gotrace/go_file.hpp"
 #include "tests/support/checkout.hpp"
+#include "tests/support/go_file.hpp"
 #include "tests/support/random_scenario.hpp"
+#include "tests/support/random_trace.hpp"
 #include "tests/support/scratch.hpp"
-#include "tests/trace/random_trace.hpp"
 #include "workload/scenario/loader.hpp"
 
 namespace gmpsim::fuzz {

@@ -1,24 +1,16 @@
-// Runs and replays, in memory.
+// Runs on real threads and their replays, in memory.
 #pragma once
 
 #include "real/run.hpp"
 #include "report/replay_text.hpp"
 #include "sim/replay.hpp"
-#include "sim/simulate.hpp"
-#include "tests/support/checkout.hpp"
-#include "workload/scenario/loader.hpp"
+#include "tests/support/traces.hpp"
 
 namespace gmpsim::test {
 
 inline Trace realRun(const Scenario& scenario) {
   Trace trace;
   real::run(scenario, trace);
-  return trace;
-}
-
-inline Trace simulatedRun(const Scenario& scenario) {
-  Trace trace;
-  sim::simulate(scenario, trace);
   return trace;
 }
 
@@ -34,14 +26,5 @@ struct Replayed {
   Trace trace;
   std::optional<sim::Divergence> divergence;
 };
-
-// The paths of scenarios/*.json.
-inline std::vector<std::string> exampleScenarios() {
-  std::vector<std::string> paths = checkoutFiles("scenarios", ".json");
-  std::erase_if(paths, [](const std::string& path) {
-    return std::filesystem::path(path).parent_path().filename() != "scenarios";
-  });
-  return paths;
-}
 
 }  // namespace gmpsim::test

@@ -8,8 +8,10 @@ namespace gmpsim::test {
 
 inline std::int64_t randomBits(Random& random) {
   const std::uint64_t shape = random.below(4);
-  return static_cast<std::int64_t>(
-      shape == 0 ? 0 : (shape == 1 ? ~std::uint64_t{0} : random.next() >> random.below(64)));
+  if (shape == 0) return 0;
+  if (shape == 1) return -1;
+  const std::uint64_t bits = random.next();
+  return static_cast<std::int64_t>(bits >> random.below(64));
 }
 
 inline Event randomEvent(Random& random, const KindInfo& kind, const TraceHeader& header) {

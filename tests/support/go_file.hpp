@@ -1,7 +1,6 @@
 // Writes Go execution traces for tests, and imports them.
 #pragma once
 
-#include <algorithm>
 #include <initializer_list>
 #include <map>
 #include <string>
@@ -10,6 +9,7 @@
 #include "analysis/gotrace/import.hpp"
 #include "analysis/gotrace/wire.hpp"
 #include "analysis/state/state.hpp"
+#include "tests/support/events.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace gmpsim::test {
@@ -19,14 +19,6 @@ inline Trace importBytes(const std::string& bytes) {
   Trace trace;
   importGoTrace(scratch.write("go.trace", bytes), trace);
   return trace;
-}
-
-template <class Fields>
-std::vector<Event> allOf(const Trace& trace) {
-  std::vector<Event> found;
-  std::copy_if(trace.events.begin(), trace.events.end(), std::back_inserter(found),
-               [](const Event& event) { return event.is<Fields>(); });
-  return found;
 }
 
 inline std::vector<Kind> kindsOf(const Trace& trace, GId g) {
@@ -52,7 +44,7 @@ class GoFile {
   static constexpr std::uint64_t kOrigin = 1'000'000;
   static constexpr std::uint64_t kFirstSecond = 1'700'000'000;  // since 1970; the trace begins 5 ns into it
   static constexpr std::uint64_t kPRunning = 1, kPIdle = 2, kPSyscall = 3, kPAbandoned = 4;
-  static constexpr std::uint64_t kRunnable = 1, kRunning = 2, kSyscall = 3, kWaiting = 4;
+  static constexpr std::uint64_t kRunning = 2, kSyscall = 3, kWaiting = 4;
 
   explicit GoFile(int version = 26, std::uint64_t firstGeneration = 1)
       : version_(version),

@@ -9,29 +9,23 @@
 #include <vector>
 
 #include "analysis/summary/summary.hpp"
-#include "sim/simulate.hpp"
-#include "workload/scenario/loader.hpp"
+#include "tests/support/traces.hpp"
 
 namespace gmpsim {
 
 class Run {
  public:
-  explicit Run(const std::string& json, const std::vector<std::string>& overrides = {}) {
-    sim::simulate(parseScenario(json, "test", overrides), trace);
-    summary = summarize(trace);
-  }
+  explicit Run(const std::string& json, const std::vector<std::string>& overrides = {})
+      : trace(test::traceOf(json, overrides)), summary(summarize(trace)) {}
 
   // The events of one kind whose fields satisfy `wanted`.
   template <class Fields, class Wanted>
   [[nodiscard]] std::vector<Event> find(const Wanted& wanted) const {
-    std::vector<Event> found;
-    std::copy_if(trace.events.begin(), trace.events.end(), std::back_inserter(found),
-                 [&](const Event& event) { return event.is<Fields>() && wanted(event.as<Fields>()); });
-    return found;
+    return test::allOf<Fields>(trace, wanted);
   }
   template <class Fields>
   [[nodiscard]] std::vector<Event> all() const {
-    return find<Fields>([](const Fields& /*fields*/) { return true; });
+    return test::allOf<Fields>(trace);
   }
 
   // "a b b".
