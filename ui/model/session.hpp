@@ -183,7 +183,6 @@ class Session {
   void abandonJobsOfRun();
 
   // session_pins.cpp
-  void pin(const NamedRun& run);
   void pinOpenRun();
   void unpinRuns();
 

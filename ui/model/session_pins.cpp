@@ -8,28 +8,20 @@
 
 namespace gmpsim::ui {
 
-void Session::pin(const NamedRun& run) {
-  view_.pins.pin(run);
-  view_.playback.horizon = view_.pins.end();
-}
-
 void Session::pinOpenRun() {
-  pin({document_.path(), document_.run()});
+  view_.pin({document_.path(), document_.run()});
   view_.notice =
       say("beside.pinned", "Pinned. Make a what-if or open another file to see it beside this run");
 }
 
 void Session::unpinRuns() {
   if (view_.pins.empty()) view_.notice = say("beside.none_pinned", "No run is pinned");
-  view_.pins.clear();
-  view_.playback.horizon = 0;
-  Player& player = *view_.player();
-  if (player.time() > player.run().end()) player.seekTime(player.run().end());
+  view_.unpinAll();
 }
 
 void Session::openBeside(const std::string& path) {
   view_.pins.requireRoom();
-  const auto keep = [this, path](const std::shared_ptr<Run>& run) { pin({path, run}); };
+  const auto keep = [this, path](const std::shared_ptr<Run>& run) { view_.pin({path, run}); };
   if (isTraceFile(path)) return produce(JobStage::Reading, fromFile(path, {}), keep);
   const Draft draft(path, readScenarioText(path));
   if (!draft.scenario()) throw Error(draft.translatedProblem());

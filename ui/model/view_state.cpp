@@ -1,11 +1,9 @@
 #include "ui/model/view_state.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "core/base/error.hpp"
-
-#include <algorithm>
-
 #include "report/message.hpp"
 #include "ui/model/disk.hpp"
 
@@ -97,6 +95,17 @@ void ViewState::showNewFile() {
   inspecting = false;
   showGallery = false;
   showGuide = false;
+}
+
+void ViewState::pin(const NamedRun& run) {
+  pins.pin(run);
+  playback.horizon = pins.end();
+}
+
+void ViewState::unpinAll() {
+  pins.clear();
+  playback.horizon = 0;
+  if (player_ && player_->time() > player_->run().end()) player_->seekTime(player_->run().end());
 }
 
 void ViewState::chooseSeries(std::size_t index) {

@@ -108,6 +108,9 @@ class ViewState {
   void restorePlace(const Player& earlier);
   // Leaves the gallery for a file that has no run yet.
   void showNewFile();
+  // These keep the cursor's horizon at the end of the longest pinned run. The first throws Error.
+  void pin(const NamedRun& run);
+  void unpinAll();
 
   // These need a player.
   void chooseSeries(std::size_t index);
