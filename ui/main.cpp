@@ -15,7 +15,8 @@ namespace {
 
 void runProgram(WindowOptions options) {
   if (options.help || options.version) {
-    std::fputs(options.help ? usageText() : "gmpsim-ui " GMPSIM_VERSION "\n", stdout);
+    const std::string text = options.help ? usageText() : "gmpsim-ui " GMPSIM_VERSION "\n";
+    std::fputs(text.c_str(), stdout);
     return;
   }
   if (!options.language) options.language = languageOfLocale();

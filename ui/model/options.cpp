@@ -1,33 +1,19 @@
 #include "ui/model/options.hpp"
 
+#include <fmt/core.h>
 #include <getopt.h>
 
 #include <algorithm>
-#include <charconv>
+#include <array>
 
 #include "core/base/decimal.hpp"
-#include "core/base/error.hpp"
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
 #include "core/json/quantity.hpp"
-#include "report/phrases.hpp"
+#include "ui/model/action_options.hpp"
 
 namespace gmpsim::ui {
 namespace {
-
-// getopt_long gives a long option the code that we choose; those below this are letters.
-constexpr int kFirstLongCode = 256;
-
-template <class Number>
-Number numberIn(std::string_view text, Number least, Number most, const char* wanted) {
-  Number value{};
-  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (parsed.ec != std::errc() || parsed.ptr != text.data() + text.size() ||
-      !(value >= least && value <= most)) {
-    throw Error(std::string("write ") + wanted);
-  }
-  return value;
-}
 
 float scaleIn(std::string_view text) {
   const double scale = parseDecimal(text).value_or(0);
@@ -35,228 +21,136 @@ float scaleIn(std::string_view text) {
   return static_cast<float>(scale);
 }
 
-std::pair<std::string, std::string> halves(const std::string& text, std::string_view separator,
-                                           const char* wanted) {
-  const std::size_t at = text.find(separator);
-  if (at == std::string::npos) throw Error(std::string("write ") + wanted);
-  return {text.substr(0, at), text.substr(at + separator.size())};
+std::pair<int, int> windowSizeIn(const std::string& value) {
+  const char* wanted = "WIDTHxHEIGHT, from 640x360 to 8192x8192";
+  const auto sides = halves(value, "x", wanted);
+  return {numberIn(sides.first, 640, 8192, wanted), numberIn(sides.second, 360, 8192, wanted)};
 }
 
-template <class Enum>
-Enum enumeratorNamed(const std::string& value) {
-  const std::vector<std::string>& names = enumNames<Enum>();
-  const auto found = std::find(names.begin(), names.end(), value);
-  if (found == names.end()) throw Error("write one of " + listText(names));
-  return static_cast<Enum>(found - names.begin());
+std::string outputFileIn(const std::string& value) {
+  if (value.empty()) throw Error("write the name of a file");
+  return value;
 }
 
-Period periodIn(const std::string& value) {
-  const auto ends = halves(value, "..", "FROM..TO, such as 1ms..3ms");
-  const Period range{parseTime(ends.first), parseTime(ends.second)};
-  if (range.length() <= 0) throw Error("it must end after it begins");
-  return range;
+std::string animationFileIn(const std::string& value) {
+  if (pictureFormatOf(value) != PictureFormat::Gif) throw Error("write a name that ends in .gif");
+  return value;
 }
 
-Player& playerOf(Session& session) {
-  if (session.player() == nullptr) throw Error("it needs a FILE");
-  session.changeView().showGuide = false;
-  return *session.changeView().player();
+std::string folderIn(const std::string& value) {
+  if (!isFolder(value)) throw Error("there is no such folder");
+  return value;
 }
 
-StartupAction seekingTime(const std::string& value) {
-  return [time = parseTime(value)](Session& session) { playerOf(session).seekTime(time); };
+// An option that only fills in the WindowOptions.
+struct SettingOption {
+  OptionInfo info;
+  void (*read)(WindowOptions& options, const std::string& value);
+};
+
+// In the order of --help, in which the last two share a line.
+constexpr auto kSettingOptions = std::to_array<SettingOption>({
+    {{"screenshot", "FILE", "Saves a picture of the window, as PNG or .svg, and ends; needs no display"},
+     [](WindowOptions& options, const std::string& value) { options.screenshot = outputFileIn(value); }},
+    {{"animation", "GIF", "The same for an animation of the --range, or of the steps after the cursor"},
+     [](WindowOptions& options, const std::string& value) { options.animation = animationFileIn(value); }},
+    {{"panel", "NAME", "Has a screenshot or an animation show only that panel, such as machine or timeline"},
+     [](WindowOptions& options, const std::string& value) { options.panel = value; }},
+    {{"hold", "TIME", "The longest that the animation rests on one step (12s)"},
+     [](WindowOptions& options, const std::string& value) { options.hold = parseTime(value); }},
+    {{"present", "", "Shows one scene at a time, with large tokens and text"},
+     [](WindowOptions& options, const std::string& /*value*/) { options.present = true; }},
+    {{"theme", "THEME", "dark or light", enumNames<Theme>},
+     [](WindowOptions& options, const std::string& value) { options.theme = enumeratorNamed<Theme>(value); }},
+    {{"size", "WxH", "The window's size in pixels"},
+     [](WindowOptions& options, const std::string& value) { options.size = windowSizeIn(value); }},
+    {{"scale", "FACTOR", "The size of everything in it, as far as the window has room"},
+     [](WindowOptions& options, const std::string& value) { options.scale = scaleIn(value); }},
+    {{"lang", "en|zh", "The language of the window; without it, the locale decides", enumNames<Language>},
+     [](WindowOptions& options, const std::string& value) {
+       options.language = enumeratorNamed<Language>(value);
+     }},
+    {{"status", "FILE", "Keeps in FILE what the window shows, and where, for scripts"},
+     [](WindowOptions& options, const std::string& value) { options.status = outputFileIn(value); }},
+    {{"from", "TIME", "Leaves out what comes before this time in the trace"},
+     [](WindowOptions& options, const std::string& value) { options.range.from = parseTime(value); }},
+    {{"until", "TIME", "Leaves out what comes after this time"},
+     [](WindowOptions& options, const std::string& value) { options.range.until = parseTime(value); }},
+    {{"source", "DIR", "Looks there for the source files of a Go trace; may be repeated"},
+     [](WindowOptions& options, const std::string& value) { options.sources.push_back(folderIn(value)); }},
+    {{"help", "", ""}, [](WindowOptions& options, const std::string& /*value*/) { options.help = true; }},
+    {{"version", "", ""},
+     [](WindowOptions& options, const std::string& /*value*/) { options.version = true; }},
+});
+
+// The settings, and then the actions.
+std::vector<OptionInfo> allOptionInfos() {
+  std::vector<OptionInfo> all;
+  all.reserve(kSettingOptions.size() + actionOptions().size());
+  for (const SettingOption& each : kSettingOptions) all.push_back(each.info);
+  for (const ActionOption& each : actionOptions()) all.push_back(each.info);
+  return all;
 }
 
-StartupAction seekingEvent(const std::string& value) {
-  return [number = numberIn<std::size_t>(value, 1, SIZE_MAX, "the number of an event, from 1")](
-             Session& session) { playerOf(session).seekEvent(number - 1); };
+std::string helpLineOf(const OptionInfo& info) {
+  if (info.help.empty()) return "";
+  return fmt::format("  {:<18} {}\n", fmt::format("--{} {}", info.name, info.value), info.help);
 }
 
-StartupAction finding(const std::string& value) {
-  const EventFilter filter(value);
-  if (!filter.problem().empty()) throw Error(filter.problem());
-  return [filter](Session& session) {
-    Player& player = playerOf(session);
-    const auto found = filter.firstIn(player.run().events(), player.index() + 1, SIZE_MAX);
-    if (!found) throw Error("no later event matches");
-    player.seekEvent(*found);
-  };
-}
+// getopt_long gives a long option the code that we choose; those below this are letters.
+constexpr int kFirstLongCode = 256;
 
-StartupAction selecting(const std::string& value) {
-  const Ref ref = parseRef(value);
-  if (!ref) throw Error("write G5, M2, P0 or fd7");
-  return [ref](Session& session) {
-    if (playerOf(session).run().lanes().find(ref) == nullptr) throw Error("the run has no such object");
-    session.apply(Action::select(ref));
-  };
-}
-
-StartupAction viewing(const std::string& value) {
-  return [range = periodIn(value)](Session& session) { playerOf(session).moveView(range); };
-}
-
-StartupAction selectingRange(const std::string& value) {
-  return [range = periodIn(value)](Session& session) { playerOf(session).range = range; };
-}
-
-StartupAction steppingBy(const std::string& value) {
-  return [step = enumeratorNamed<StepBy>(value)](Session& session) {
-    session.changeView().playback.step = step;
-  };
-}
-
-StartupAction showingTab(const std::string& value) {
-  return [tab = enumeratorNamed<Tab>(value)](Session& session) {
-    const std::span<const Tab> tabs = tabsOf(session.document().run().get());
-    if (std::find(tabs.begin(), tabs.end(), tab) == tabs.end()) throw Error("only a Go trace has that tab");
-    session.changeView().tab = tab;
-  };
-}
-
-StartupAction picking(const std::string& value) {
-  const auto found =
-      std::find_if(kPercentiles.begin(), kPercentiles.end(), [&](const auto& p) { return value == p.first; });
-  if (found == kPercentiles.end()) throw Error("write p50, p90, p99 or max");
-  return [index = static_cast<std::size_t>(found - kPercentiles.begin())](Session& session) {
-    const std::vector<Series>& all = playerOf(session).run().figures()->series;
-    if (all.empty()) throw Error("the run has no requests, spans or waits for a P");
-    const std::optional<std::size_t> sample = session.view().plot().percentileSamples.at(index);
-    if (!sample)
-      throw Error(all.at(session.view().series()).title() + ": all failed, so there is no percentile");
-    session.changeView().tab = Tab::Latency;
-    session.apply(Action::with(Action::Type::PickSample, *sample));
-  };
-}
-
-StartupAction pickingCulprit(const std::string& value) {
-  return [number = numberIn<std::size_t>(value, 1, SIZE_MAX,
-                                         "the place of a culprit in the verdict, from 1")](Session& session) {
-    static_cast<void>(playerOf(session));
-    session.changeView().tab = Tab::Latency;
-    session.apply(Action::with(Action::Type::PickCulprit, number - 1));
-  };
-}
-
-StartupAction profiling(const std::string& value) {
-  return [kind = enumeratorNamed<ProfileKind>(value)](Session& session) {
-    if (!playerOf(session).run().fromGo()) throw Error("only a Go trace has flame graphs here");
-    session.apply(Action::with(Action::Type::PickProfile, kind));
-    session.apply(Action::run(UiCommand::ShowFlameGraph));
-  };
-}
-
-StartupAction setting(const std::string& value) {
-  if (value.find('=') == std::string::npos) throw Error("write PATH=VALUE");
-  return [value](Session& session) {
-    if (session.document().goTrace())
-      return session.predict([&](study::Change& change) { setAssignment(change, value); });
-    session.edit([&](Draft& draft) { draft.assign(value); });
-  };
-}
-
-StartupAction predicting(std::function<void(study::Change&)> edit) {
-  return [change = std::move(edit)](Session& session) { session.predict(change); };
-}
-
-StartupAction scalingLoad(const std::string& value) {
-  return predicting([factor = study::parseFactor(value)](study::Change& change) { change.load = factor; });
-}
-
-StartupAction speedingUp(const std::string& value) {
-  return predicting(
-      [speedup = study::Speedup::parse(value)](study::Change& change) { setSpeedup(change, speedup); });
-}
-
-StartupAction removing(const std::string& value) {
-  return predicting([value](study::Change& change) { setWithout(change, value); });
-}
-
-StartupAction openingRace(const std::string& value) {
-  return [value](Session& session) {
-    const auto found = std::find_if(session.gallery().begin(), session.gallery().end(),
-                                    [&](const GalleryEntry& entry) { return entry.guard == value; });
-    if (value.empty() || found == session.gallery().end()) {
-      std::string guards;
-      for (const GalleryEntry& entry : session.gallery()) {
-        if (!entry.guard.empty()) guards += (guards.empty() ? "; it has " : ", ") + entry.guard;
-      }
-      throw Error("the gallery has no race of that name" + guards);
-    }
-    session.apply(Action::with(Action::Type::OpenUnguarded, found - session.gallery().begin()));
-  };
-}
-
-StartupAction openingBeside(const std::string& value) {
-  return [value](Session& session) {
-    static_cast<void>(playerOf(session));
-    session.openBeside(value);
-  };
-}
-
-StartupAction stopping(const std::string& value) {
-  return [number = numberIn<std::size_t>(value, 1, SIZE_MAX, "the number of a stop, from 1")](
-             Session& session) { session.showStop(number - 1); };
-}
-
-StartupAction pressing(const std::string& value) {
-  if (!actionForKey(value, false) && !actionForKey(value, true))
-    throw Error("write a key as the help spells it, such as Right, W or Ctrl+R");
-  return [value](Session& session) { session.apply(actionForKey(value, session.view().showsGuide())); };
-}
-
-constexpr std::array<std::pair<const char*, StartupAction (*)(const std::string&)>, 19> kActionOptions{
-    {{"at", seekingTime},
-     {"stop", stopping},
-     {"event", seekingEvent},
-     {"find", finding},
-     {"select", selecting},
-     {"view", viewing},
-     {"range", selectingRange},
-     {"step", steppingBy},
-     {"tab", showingTab},
-     {"pick", picking},
-     {"culprit", pickingCulprit},
-     {"profile", profiling},
-     {"set", setting},
-     {"load", scalingLoad},
-     {"speedup", speedingUp},
-     {"without", removing},
-     {"beside", openingBeside},
-     {"press", pressing},
-     {"race", openingRace}}};
-
-void readOption(WindowOptions& options, const std::string& name, const std::string& value) {
-  options.present |= name == "present";
-  options.help |= name == "help";
-  options.version |= name == "version";
-  if ((name == "screenshot" || name == "status") && value.empty()) throw Error("write the name of a file");
-  if (name == "screenshot") options.screenshot = value;
-  if (name == "animation" && pictureFormatOf(value) != PictureFormat::Gif)
-    throw Error("write a name that ends in .gif");
-  if (name == "animation") options.animation = value;
-  if (name == "panel") options.panel = value;
-  if (name == "hold") options.hold = parseTime(value);
-  if (name == "theme") options.theme = enumeratorNamed<Theme>(value);
-  if (name == "status") options.status = value;
-  if (name == "source" && !isFolder(value)) throw Error("there is no such folder");
-  if (name == "source") options.sources.push_back(value);
-  if (name == "lang") options.language = enumeratorNamed<Language>(value);
-  if (name == "from") options.range.from = parseTime(value);
-  if (name == "until") options.range.until = parseTime(value);
-  if (name == "scale") options.scale = scaleIn(value);
-  if (name == "size") {
-    const char* wanted = "WIDTHxHEIGHT, from 640x360 to 8192x8192";
-    const auto sides = halves(value, "x", wanted);
-    options.size = {numberIn(sides.first, 640, 8192, wanted), numberIn(sides.second, 360, 8192, wanted)};
+// An option's code tells its place in allOptionInfos(). No two may share one, or getopt_long would take a
+// prefix of both for the first, and not refuse it.
+std::vector<option> getoptTable() {
+  std::vector<option> table;
+  for (const OptionInfo& info : allOptionInfos()) {
+    const int code = kFirstLongCode + static_cast<int>(table.size());
+    table.push_back({info.name, info.value.empty() ? no_argument : required_argument, nullptr, code});
   }
+  table.push_back({});
+  return table;
 }
 
-void namingOption(const std::string& option, const std::function<void()>& work) {
+// `code` is what getopt_long has just returned for `word`.
+[[noreturn]] void refuseOptionWord(int code, std::string word, OptionSource source) {
+  if (optopt > 0 && optopt < kFirstLongCode) word = {'-', static_cast<char>(optopt)};
+  const char* fault = code == ':' ? " needs a value" : " is not an option";
+  if (source == OptionSource::CommandLine) throw Error(printable(word) + fault + "; see gmpsim-ui --help");
+  word.erase(0, word.find_first_not_of('-'));
+  throw Error(printable(word) + fault);
+}
+
+void namingOption(const std::string& given, const std::function<void()>& work) {
   try {
     work();
   } catch (const Error& error) {
-    throw Error(printable(option) + ": " + error.what());
+    throw Error(printable(given) + ": " + error.what());
+  }
+}
+
+// `index` is its place in allOptionInfos(), and `given` is how its errors name it.
+void readOption(WindowOptions& options, std::size_t index, const std::string& value,
+                const std::string& given) {
+  if (index < kSettingOptions.size()) return kSettingOptions[index].read(options, value);
+  const StartupAction action = actionOptions()[index - kSettingOptions.size()].read(value);
+  options.actions.emplace_back(
+      [given, action](Session& session) { namingOption(given, [&] { action(session); }); });
+}
+
+// `inputs` are all the files that will be read.
+void checkCombination(const WindowOptions& options, const std::vector<std::string>& inputs,
+                      OptionSource source) {
+  if (options.file.empty() && !options.range.isWhole()) {
+    throw Error(source == OptionSource::Link ? "from and until need a FILE"
+                                             : "--from and --until need a FILE");
+  }
+  if (!options.panel.empty() && options.screenshot.empty() && options.animation.empty())
+    throw Error("--panel needs --screenshot or --animation");
+  for (const std::string& output : {options.screenshot, options.animation, options.status}) {
+    const auto isOutput = [&output](const std::string& input) { return isSameFile(input, output); };
+    if (std::any_of(inputs.begin(), inputs.end(), isOutput))
+      throw Error(printable(output) + ": this is the input, which would be overwritten");
   }
 }
 
@@ -283,74 +177,25 @@ void refuseMistake(const Session& session) {
 
 }  // namespace
 
-const char* usageText() {
-  return R"(Usage: gmpsim-ui [FILE] [OPTIONS]
-
-Opens a scenario, a trace (.gmpt, .jsonl) or a Go execution trace; with no FILE, the gallery.
-
-  --screenshot FILE  Saves a picture of the window, as PNG or .svg, and ends; needs no display
-  --animation GIF    The same for an animation of the --range, or of the steps after the cursor
-  --panel NAME       Has a screenshot or an animation show only that panel, such as machine or timeline
-  --hold TIME        The longest that the animation rests on one step (12s)
-  --present          Shows one scene at a time, with large tokens and text
-  --theme THEME      dark or light
-  --size WxH         The window's size in pixels
-  --scale FACTOR     The size of everything in it, as far as the window has room
-  --lang en|zh       The language of the window; without it, the locale decides
-  --status FILE      Keeps in FILE what the window shows, and where, for scripts
-  --from TIME        Leaves out what comes before this time in the trace
-  --until TIME       Leaves out what comes after this time
-  --source DIR       Looks there for the source files of a Go trace; may be repeated
-  --help, --version
-
-These act in the order given, once FILE is open:
-  --race GUARD       Opens that race of the gallery without its guard; needs no FILE
-  --stop N           Shows the N-th stop of the scenario's guide
-  --at TIME          Moves the cursor to that time, such as 1.2ms
-  --event N          Moves it to the N-th event
-  --find WORDS       Moves it to the next event that matches, such as "steal P1"
-  --select ID        Selects G5, M2, P0 or fd7
-  --view FROM..TO    Zooms the timeline
-  --range FROM..TO   Selects that range of the timeline
-  --step KIND        Steps by event, decision, check, word or selection
-  --tab TAB          Shows scheduler, code, latency, what_if, summary, checks, flame_graph or goroutines
-  --pick PERCENTILE  Explains the request, span or wait at p50, p90, p99 or max
-  --culprit N        Follows a request that the verdict's N-th culprit delayed
-  --profile KIND     Shows a flame graph: latency, sync, syscall, network, sched or cpu
-  --set PATH=VALUE   Makes a what-if edit
-  --load FACTOR      For a Go trace, predicts that many times the load
-  --speedup F=FACTOR The same with the function F that many times as fast
-  --without F        The same without the function F
-  --beside FILE      Shows that scenario or trace beside FILE, on one clock; may be given twice
-  --press KEY        Does what that key does, such as Right or Shift+G
-)";
+std::string usageText() {
+  std::string text =
+      "Usage: gmpsim-ui [FILE] [OPTIONS]\n\n"
+      "Opens a scenario, a trace (.gmpt, .jsonl) or a Go execution trace; with no FILE, the gallery.\n\n";
+  for (const SettingOption& each : kSettingOptions) text += helpLineOf(each.info);
+  text += "  --help, --version\n\nThese act in the order given, once FILE is open:\n";
+  for (const ActionOption& each : actionOptions()) text += helpLineOf(each.info);
+  return text;
 }
 
 std::vector<std::string> choicesOfOption(std::string_view name) {
-  if (name == "theme") return enumNames<Theme>();
-  if (name == "lang") return enumNames<Language>();
-  if (name == "step") return enumNames<StepBy>();
-  if (name == "tab") return enumNames<Tab>();
-  if (name == "profile") return enumNames<ProfileKind>();
-  std::vector<std::string> choices;
-  if (name == "pick") {
-    for (const auto& percentile : kPercentiles) choices.emplace_back(percentile.first);
+  for (const OptionInfo& info : allOptionInfos()) {
+    if (info.name == name && info.choices != nullptr) return info.choices();
   }
-  return choices;
+  return {};
 }
 
-WindowOptions parseOptions(std::vector<std::string> arguments) {
-  std::vector<option> known;
-  known.reserve(kActionOptions.size());
-  for (const auto& action : kActionOptions) known.push_back({action.first, required_argument, nullptr, 0});
-  for (const char* name : {"screenshot", "size", "scale", "status", "source", "from", "until", "lang"})
-    known.push_back({name, required_argument, nullptr, 0});
-  for (const char* name : {"animation", "panel", "hold", "theme"})
-    known.push_back({name, required_argument, nullptr, 0});
-  for (const char* name : {"help", "version", "present"}) known.push_back({name, no_argument, nullptr, 0});
-  // getopt_long takes options that are alike in all but name for one, when it is given a prefix of them.
-  for (std::size_t i = 0; i < known.size(); ++i) known[i].val = static_cast<int>(i) + kFirstLongCode;
-  known.push_back({});
+WindowOptions parseOptions(std::vector<std::string> arguments, OptionSource source) {
+  const std::vector<option> known = getoptTable();
   arguments.insert(arguments.begin(), "gmpsim-ui");
   std::vector<char*> words;
   words.reserve(arguments.size());
@@ -358,41 +203,27 @@ WindowOptions parseOptions(std::vector<std::string> arguments) {
 
   WindowOptions options;
   std::vector<std::string> inputs;
-  optind = 0;
+  optind = 0;  // has getopt_long forget any earlier command line
   while (true) {
     const int code = getopt_long(static_cast<int>(words.size()), words.data(), ":h", known.data(), nullptr);
     if (code == -1) break;
-    if (code == '?' || code == ':') {
-      const std::string word = optopt > 0 && optopt < kFirstLongCode
-                                   ? std::string{'-', static_cast<char>(optopt)}
-                                   : words[optind - 1];
-      throw Error(printable(word) + (code == ':' ? " needs a value" : " is not an option") +
-                  "; see gmpsim-ui --help");
+    if (code == '?' || code == ':') refuseOptionWord(code, words[optind - 1], source);
+    if (code == 'h') {
+      options.help = true;
+      continue;
     }
     const std::size_t index = code - kFirstLongCode;
-    const std::string name = code == 'h' ? "help" : known[index].name,
-                      value = optarg == nullptr ? "" : optarg;
-    const std::string given = std::string("--").append(name).append(" ").append(value);
+    const std::string name = known[index].name, value = optarg == nullptr ? "" : optarg;
+    const std::string given = source == OptionSource::Link ? fmt::format("{}={}", name, value)
+                                                           : fmt::format("--{} {}", name, value);
     if (name == "beside") inputs.push_back(value);
-    namingOption(given, [&] {
-      if (index >= kActionOptions.size()) return readOption(options, name, value);
-      options.actions.emplace_back([given, action = kActionOptions[index].second(value)](Session& session) {
-        namingOption(given, [&] { action(session); });
-      });
-    });
+    namingOption(given, [&] { readOption(options, index, value, given); });
   }
   if (static_cast<std::size_t>(optind) + 1 < words.size())
     throw Error("one FILE is opened at a time; see gmpsim-ui --help");
   if (static_cast<std::size_t>(optind) < words.size()) options.file = words[optind];
-  if (options.file.empty() && !options.range.isWhole()) throw Error("--from and --until need a FILE");
-  if (!options.panel.empty() && options.screenshot.empty() && options.animation.empty())
-    throw Error("--panel needs --screenshot or --animation");
   inputs.push_back(options.file);
-  for (const std::string& output : {options.screenshot, options.animation, options.status}) {
-    const auto isOutput = [&output](const std::string& input) { return isSameFile(input, output); };
-    if (std::any_of(inputs.begin(), inputs.end(), isOutput))
-      throw Error(printable(output) + ": this is the input, which would be overwritten");
-  }
+  checkCombination(options, inputs, source);
   return options;
 }
 

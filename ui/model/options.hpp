@@ -28,10 +28,14 @@ struct WindowOptions {
   std::vector<StartupAction> actions;
 };
 
+// Where the user wrote the options. An error spells one as it stood there: "--at 5", or in a link "at=5".
+enum class OptionSource : bool { CommandLine, Link };
+
 // Throws Error, naming the option.
-WindowOptions parseOptions(std::vector<std::string> arguments);
+WindowOptions parseOptions(std::vector<std::string> arguments,
+                           OptionSource source = OptionSource::CommandLine);
 // The man page and the shells' completions are made from these two.
-const char* usageText();
+std::string usageText();
 // The values of an option such as "theme"; none unless they are a fixed list.
 std::vector<std::string> choicesOfOption(std::string_view name);
 

@@ -48,7 +48,7 @@ bool isForLinks(const std::string& name, const std::string& value) {
   if (name.find('=') != std::string::npos || std::ranges::any_of(kDesktopOptions, means)) return false;
   const std::optional<ui::UiCommand> command = means("press") ? ui::commandForKey(value) : std::nullopt;
   return !command || (ui::infoOf(*command).group != "File" && command != ui::UiCommand::CopyVerdict &&
-                      command != ui::UiCommand::FullScreen);
+                      command != ui::UiCommand::CopyProgram && command != ui::UiCommand::FullScreen);
 }
 
 std::string writeUsersScenario(const std::string& name, const std::string& text) {
@@ -82,8 +82,8 @@ std::vector<std::string> argumentsFor(const Session& session, const ui::OptionVa
 // A place names only what differs from a new window, and some of its options toggle.
 void startAfresh(Session& session) {
   session.closeDialog();
-  if (!session.view().pins.empty()) session.apply(ui::Action::run(ui::UiCommand::Unpin));
   ui::ViewState& view = session.changeView();
+  view.unpinAll();
   view.problem.clear();
   view.layout = ui::PaneLayout::Both;
   view.showKernel = false;
@@ -149,7 +149,7 @@ void visit(Session& session, const nlohmann::json& place, const ui::StartupActio
   const bool opensRace = race != options.end();
   if (opensRace) std::rotate(options.begin(), race, race + 1);
 
-  ui::WindowOptions parsed = ui::parseOptions(argumentsFor(session, options, file));
+  ui::WindowOptions parsed = ui::parseOptions(argumentsFor(session, options, file), ui::OptionSource::Link);
   if (hasText && bundled) {
     parsed.actions.emplace(parsed.actions.begin() + (opensRace ? 1 : 0), [text](Session& opened) {
       opened.edit([&text](ui::Draft& draft) { draft.text = text; });
