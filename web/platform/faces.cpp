@@ -1,4 +1,4 @@
-// The fonts of the site, which web/make-site cuts from Debian's. The page fetches them as they are needed.
+// The fonts of the site, which web/make-site.js cuts from Debian's. The page fetches them as they are needed.
 #include "ui/window/faces.hpp"
 
 #include <nlohmann/json.hpp>
@@ -6,12 +6,17 @@
 #include "web/platform/page.hpp"
 
 namespace gmpsim::ui {
+namespace {
+
+const char* faceStyleOf(Font font) {
+  if (isMono(font)) return "mono";
+  return isBold(font) ? "bold" : "regular";
+}
+
+}  // namespace
 
 std::vector<FaceShare> shareOut(Font font, std::set<ImWchar> characters) {
-  web::tellPage("characters", {{"style", font == Font::Mono ? "mono"
-                                         : isBold(font)     ? "bold"
-                                                            : "regular"},
-                               {"codes", characters}});
+  web::tellPage("characters", {{"style", faceStyleOf(font)}, {"codes", characters}});
   std::vector<FaceShare> shares;
   for (const nlohmann::json& face : web::askPage("faces")) {
     FaceShare& share = shares.emplace_back(FaceShare{face.at("path")});
