@@ -3,7 +3,7 @@
 #include "core/base/text.hpp"
 #include "report/estimate_text.hpp"
 #include "report/message.hpp"
-#include "ui/view/timeline.hpp"
+#include "ui/view/time_axis.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -16,14 +16,17 @@ Color inkOf(const LatencyPlot::Cell& cell) {
 }
 
 void drawLatencyAxes(Canvas& canvas, Rect labels, Rect scatter, float right, const LatencyPlot& plot) {
+  // A wide axis has a tick at each power of ten, a narrow one at every multiple, and any other at 1, 2 and 5.
+  constexpr Duration kWideRatio = 300, kNarrowRatio = 6;
+  constexpr float kClosestLabels = 18;
+  const bool wide = plot.high / plot.low > kWideRatio, narrow = plot.high / plot.low < kNarrowRatio;
   float lastY = scatter.bottom() + 20;
-  const bool wide = plot.high / plot.low > 300, narrow = plot.high / plot.low < 6;
   for (Duration power = 1; power <= plot.high && power < kForever / 10; power *= 10) {
     for (Duration factor = 1; factor < 10; ++factor) {
       const Duration tick = power * factor;
       const bool round = narrow || factor == 1 || (!wide && (factor == 2 || factor == 5));
       const float y = yOf(scatter, plot.heightOf(tick));
-      if (!round || tick < plot.low || tick > plot.high || lastY - y < 18) continue;
+      if (!round || tick < plot.low || tick > plot.high || lastY - y < kClosestLabels) continue;
       canvas.line({scatter.x, y}, {right, y}, color::kControl);
       canvas.text({labels.x, y - 7, labels.w, 14}, tickText(tick, power),
                   {Font::Small, color::kMuted, Align::Right});
@@ -57,6 +60,7 @@ void drawBar(Canvas& canvas, Rect bar, const LatencyPlot::Cell& bin) {
 // `series` is null for the previous run, which cannot be clicked.
 void drawLayer(Canvas& canvas, Rect scatter, Rect bars, const LatencyPlot::Layer& layer, const Series* series,
                double fullShare) {
+  constexpr std::size_t kFewSamples = 200;  // these get larger, round dots
   const auto answer = [&](Rect rect, const LatencyPlot::Cell& cell) {
     if (series == nullptr) return;
     const std::string slowest = formatEstimate(series->samples[cell.slowest].estimate());
@@ -72,7 +76,7 @@ void drawLayer(Canvas& canvas, Rect scatter, Rect bars, const LatencyPlot::Layer
     const float x = scatter.x + scatter.w * (static_cast<float>(index % LatencyPlot::kColumns) + 0.5F) /
                                     LatencyPlot::kColumns;
     const float y = yOf(scatter, (static_cast<double>(row) + 0.5) / LatencyPlot::kRows),
-                size = layer.total < 200 ? 5 : 3;
+                size = layer.total < kFewSamples ? 5 : 3;
     const Color ink = series == nullptr ? withAlpha(kPreviousRun, 0x70) : inkOf(cell);
     canvas.box({x - size / 2, y - size / 2, size, size}, ink, size > 3 ? size / 2 : 0);
     answer({x - 4, y - 4, 8, 8}, cell);

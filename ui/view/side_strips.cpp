@@ -4,7 +4,8 @@
 #include "core/base/text.hpp"
 #include "report/message.hpp"
 #include "ui/view/side_parts.hpp"
-#include "ui/view/timeline.hpp"
+#include "ui/view/time_axis.hpp"
+#include "ui/view/track_view.hpp"
 
 namespace gmpsim::ui {
 namespace {
@@ -71,12 +72,13 @@ void drawStrip(Canvas& canvas, Rect names, Rect plot, Period view, const Run& ru
       return pitch >= kNamedLane ? spanLabel(run, lane.ref, span) : std::string();
     });
   }
-  if (shown < lanes.size()) canvas.text(names, "…", {Font::Small, color::kMuted, Align::Right});
-  const std::string tip = shown < lanes.size()
-                              ? say("beside.strip.some", "Only the first {} lanes fit.", shown)
-                          : run.fromGo() ? say("beside.strip.ps", "Each P has a lane.")
-                                         : say("beside.strip.threads", "Each thread but sysmon has a lane.");
-  canvas.tip(names, tip);
+  if (shown < lanes.size()) {
+    canvas.text(names, "…", {Font::Small, color::kMuted, Align::Right});
+    canvas.tip(names, say("beside.strip.some", "Only the first {} lanes fit.", shown));
+  } else {
+    canvas.tip(names, run.fromGo() ? say("beside.strip.ps", "Each P has a lane.")
+                                   : say("beside.strip.threads", "Each thread but sysmon has a lane."));
+  }
 }
 
 }  // namespace

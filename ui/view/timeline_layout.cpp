@@ -1,10 +1,6 @@
-// Where the rows of the timeline lie, what is at a point, and how spans fold.
-#include <fmt/core.h>
+// Which rows the timeline shows, and where they lie.
+#include <cmath>
 
-#include "core/base/text.hpp"
-#include "report/message.hpp"
-#include "report/poller_words.hpp"
-#include "ui/model/tones.hpp"
 #include "ui/view/timeline.hpp"
 
 namespace gmpsim::ui {
@@ -13,70 +9,9 @@ namespace {
 // Of a row of a scene. A counter shows its value by its height, so it gets more.
 float scenePitch(const Lane* lane) { return lane != nullptr ? 36 : 72; }
 
-constexpr float kFoldBelow = 3;
 constexpr std::size_t kLongSection = 12;  // rows: such a section goes last, not to bury the others
 
-std::string timesText(const ToneTimes& times) {
-  std::string text;
-  for (std::size_t tone = 1; tone < kTones; ++tone) {
-    if (times[tone] > 0)
-      text += fmt::format("\n{}: {}", toneName(static_cast<Tone>(tone)), formatDuration(times[tone]));
-  }
-  return text;
-}
-
 }  // namespace
-
-std::vector<Piece> piecesOf(const Track& track, Period view, Duration grain) {
-  std::vector<Piece> pieces;
-  if (track.size() == 0) return pieces;
-  // Folds lie on a grid in time, so that they keep their look while the view pans.
-  Time at = std::max(view.from - view.from % grain, track[0].start);
-  std::size_t count = track.countUpTo(at);
-  ToneTimes before{};  // at the end of the latest fold
-  while (at < view.to) {
-    const Time gridEnd = at - at % grain + grain, spanEnd = track.endOf(count - 1);
-    if (spanEnd >= gridEnd || spanEnd - track[count - 1].start >= grain) {
-      pieces.push_back({{at, std::min(spanEnd, view.to)}, count - 1});
-      at = spanEnd;
-      count = track.countUpTo(at, count);
-      continue;
-    }
-    // A fold stops short of a span that is wide enough to be drawn itself.
-    const std::size_t last = track.countUpTo(gridEnd - 1, count) - 1;
-    const bool wide = track.endOf(last) - track[last].start >= grain;
-    const Time end = wide ? track[last].start : gridEnd;
-    const std::size_t after = track.countUpTo(end, count);
-    Piece piece{{at, end}, count - 1, last - count + (wide ? 1 : 2)};
-    if (pieces.empty() || pieces.back().count == 1) before = track.timesBefore(at, count);
-    const ToneTimes total = track.timesBefore(end, after);
-    for (std::size_t tone = 0; tone < kTones; ++tone) piece.times[tone] = total[tone] - before[tone];
-    pieces.push_back(piece);
-    before = total;
-    at = end;
-    count = after;
-  }
-  return pieces;
-}
-
-Duration roundStep(Duration least) {
-  for (Duration power = 1;; power *= 10) {
-    for (const Duration factor : {1, 2, 5}) {
-      if (factor * power >= least) return factor * power;
-    }
-  }
-}
-
-std::string tickText(Time time, Duration step) {
-  if (time == 0) return "0";
-  constexpr std::array kUnits{"ns", "us", "ms", "s"};
-  std::size_t unit = 0;
-  Duration size = 1;
-  for (; unit + 1 < kUnits.size() && time >= size * 1000; ++unit) size *= 1000;
-  std::string fraction = std::to_string(size + time % size).substr(1);
-  for (Duration rest = step; rest % 10 == 0 && !fraction.empty(); rest /= 10) fraction.pop_back();
-  return fmt::format("{}{}{} {}", time / size, fraction.empty() ? "" : ".", fraction, kUnits[unit]);
-}
 
 void Timeline::layBands(Rect area) {
   labels_ = area.takeLeft(std::max(116.F, area.w / (run_.fromGo() ? 5.F : 8.F)), 4);
@@ -115,7 +50,7 @@ float Timeline::heightFor(const Run& run, const std::vector<std::string>& rows) 
 void Timeline::shareScalesWith(const Run& other) {
   for (Row& row : shown_)
     row.top =
-        std::max(row.top.value_or(1), other.lanes().counter(row.count).between(view_.from, view_.to).high);
+        std::max(row.top.value_or(1), other.lanes().counter(row.gauge).between(view_.from, view_.to).high);
 }
 
 Timeline::Timeline(const Player& player, Rect area, const std::vector<std::string>& rows)
@@ -149,22 +84,12 @@ Timeline::Timeline(const Session& session, Rect area, std::size_t scroll)
   bar_ = {bar_.x, area.y, bar_.w, area.h};
 
   const Lanes& lanes = run_.lanes();
-  for (std::size_t count = 0; count < kGauges; ++count) {
-    if (lanes.counter(static_cast<Gauge>(count)).peak() > 0) counts_.push_back(static_cast<Gauge>(count));
+  for (std::size_t index = 0; index < kGauges; ++index) {
+    const auto gauge = static_cast<Gauge>(index);
+    if (lanes.counter(gauge).peak() > 0) gauges_.push_back(gauge);
   }
-  sections_ = {Section::Ps, Section::Gs, Section::Fds, Section::Ms, Section::Counters};
-  if (rowsIn(Section::Ps) > kLongSection)
-    std::rotate(sections_.begin(), sections_.end() - 1, sections_.end());
-  std::stable_partition(sections_.begin() + 1, sections_.end(),
-                        [this](Section s) { return rowsIn(s) <= kLongSection; });
-  // What a Go engineer came for is the goroutines, so no threads lie above them.
-  if (run_.fromGo()) sections_ = {Section::Ps, Section::Counters, Section::Gs, Section::Ms};
-  if (run_.fromGo() && rowsIn(Section::Ps) > kLongSection)
-    sections_ = {Section::Counters, Section::Gs, Section::Ps, Section::Ms};
-  if (session.view().focus() != nullptr)
-    sections_ = {Section::Gs, Section::Ps, Section::Counters, Section::Ms};
-  std::erase_if(sections_,
-                [&](Section s) { return session.view().hiddenSections[static_cast<std::size_t>(s)]; });
+  sections_ = sectionOrder();
+  std::erase_if(sections_, [this](Section section) { return hidden_[static_cast<std::size_t>(section)]; });
   for (const Section section : sections_) rows_ += rowsIn(section);
 
   // A few rows spread out over the room that there is.
@@ -188,9 +113,22 @@ Timeline::Timeline(const Session& session, Rect area, std::size_t scroll)
   shown_.push_back({selected, {}, pinned});
 }
 
+std::vector<Section> Timeline::sectionOrder() const {
+  if (focus_ != nullptr) return {Section::Gs, Section::Ps, Section::Counters, Section::Ms};
+  const bool manyPs = rowsIn(Section::Ps) > kLongSection;
+  // What a Go engineer came for is the goroutines, so no threads lie above them.
+  if (run_.fromGo() && manyPs) return {Section::Counters, Section::Gs, Section::Ps, Section::Ms};
+  if (run_.fromGo()) return {Section::Ps, Section::Counters, Section::Gs, Section::Ms};
+  std::vector<Section> order{Section::Ps, Section::Gs, Section::Fds, Section::Ms, Section::Counters};
+  if (manyPs) std::rotate(order.begin(), order.end() - 1, order.end());
+  std::stable_partition(order.begin() + 1, order.end(),
+                        [this](Section section) { return rowsIn(section) <= kLongSection; });
+  return order;
+}
+
 std::size_t Timeline::rowsIn(Section section) const {
   if (focus_ != nullptr && section == Section::Gs) return focus_->lanes.size();
-  return section == Section::Counters ? counts_.size() : run_.lanes().of(section).size();
+  return section == Section::Counters ? gauges_.size() : run_.lanes().of(section).size();
 }
 
 Timeline::Row Timeline::rowAt(std::size_t index) const {
@@ -198,7 +136,7 @@ Timeline::Row Timeline::rowAt(std::size_t index) const {
   for (; index >= rowsIn(*section); ++section) index -= rowsIn(*section);
   if (focus_ != nullptr && *section == Section::Gs) return {focus_->lanes[index]};
   if (run_.fromGo() && *section == Section::Gs) return {run_.lanes().gsByInterest()[index]};
-  return *section == Section::Counters ? Row{nullptr, counts_[index]}
+  return *section == Section::Counters ? Row{nullptr, gauges_[index]}
                                        : Row{&run_.lanes().of(*section)[index]};
 }
 
@@ -213,123 +151,10 @@ float Timeline::xAt(Time time) const { return across({time, time}, plot_).x; }
 
 Time Timeline::timeAt(float x) const { return view_.timeAt(std::clamp((x - plot_.x) / plot_.w, 0.F, 1.F)); }
 
-Rect rectAcross(Period range, Rect row, Period view) {
-  const auto xOf = [&](Time time) {
-    return row.x + row.w * static_cast<float>(view.shareAt(std::clamp(time, view.from, view.to)));
-  };
-  return {xOf(range.from), row.y, xOf(range.to) - xOf(range.from), row.h};
-}
-
 Rect Timeline::across(Period range, Rect row) const {
   return rectAcross(range, {plot_.x, row.y, plot_.w, row.h}, view_);
 }
 
-Duration grainOf(Period view, float width) {
-  return std::max<Duration>(view.part(kFoldBelow / std::max(width, 1.F)), 1);
-}
-
 Duration Timeline::grain() const { return grainOf(view_, plot_.w); }
-
-std::string spanLabel(const Run& run, Ref lane, const Track::Span& span) {
-  const Event& began = run.events()[span.event];
-  const Tone tone = span.tone;
-  std::string name = toneName(tone);
-  if (lane.is(Ref::Type::Fd)) {
-    if (tone == Tone::Network) return say("timeline.g_parked", "G{} parked", span.g);
-    if (tone == Tone::Unpolled) return name;
-    if (tone == Tone::Runnable) return wordText(Word::Ready, kNoG);
-    return wordText(tone == Tone::Idle ? Word::Nil : Word::Wait, kNoG);
-  }
-  if (span.g != kNoG) {
-    const std::string title = run.title(Ref::g(span.g));
-    return tone == Tone::Running || (tone == Tone::Gc && title.ends_with("GC worker"))
-               ? title
-               : say("timeline.g_doing", "{}, {}", title, name);
-  }
-  if (began.is<ev::GPark>() && lane.is(Ref::Type::G)) {
-    const auto park = began.as<ev::GPark>();
-    return waitText(park.reason) + (park.fd != kNoFd ? fmt::format(" fd{}", park.fd) : "") +
-           (park.name != 0 ? " " + run.name(park.name) : "");
-  }
-  if (lane.is(Ref::Type::G) && tone == Tone::Idle)
-    return say("timeline.waiting_before", "waiting, since before the trace");
-  if (lane.is(Ref::Type::G) && tone == Tone::Running && began.p != kNoP)
-    return say("timeline.running_on", "running on P{}", began.p);
-  if (lane.is(Ref::Type::M) && tone == Tone::Idle)
-    return run.lanes().find(lane)->sysmon ? say("timeline.watching", "watching")
-                                          : say("state.parked", "parked");
-  return tone == Tone::Network ? std::string(shortPollerCall(run.header().policy.poller)) : name;
-}
-
-std::string Timeline::describe(const Lane& lane, const Piece& piece) const {
-  const std::string title = run_.title(lane.ref);
-  if (piece.count > 1)
-    return say("timeline.short_spans", "{}: {} short spans", title,
-               formatCount(static_cast<std::int64_t>(piece.count))) +
-           timesText(piece.times);
-  const Track::Span& span = lane.track[piece.first];
-  if (span.tone == Tone::None) return "";
-  const Duration length = std::min(lane.track.endOf(piece.first), run_.end()) - span.start;
-  return say("timeline.span_tip", "{}: {}\n{}, from {}", title,
-             markedIfInferred(spanLabel(run_, lane.ref, span), run_.events()[span.event].inferred()),
-             formatDuration(length), formatInstant(span.start));
-}
-
-std::string Timeline::bandText(Tone tone) {
-  if (tone == Tone::Gc) return say("band.marking", "GC marking");
-  if (tone == Tone::Sync) return say("band.memory_limit", "at the memory limit");
-  if (tone == Tone::Syscall) return say("band.limiter", "CPU limiter on");
-  if (tone == Tone::OffCpu) return say("band.throttled", "throttled");
-  return tone == Tone::Stopped ? say("band.stopped", "stopped") : say("band.stopping", "stopping");
-}
-
-// A line for each span within a grain of `time`, as a stop is mostly drawn wider than it is.
-std::string Timeline::describeBand(const Track& band, Time time) const {
-  constexpr std::size_t kMostSpans = 8;
-  std::string text;
-  const std::size_t first = std::max<std::size_t>(band.countUpTo(time - grain()), 1) - 1;
-  for (std::size_t i = first; i < std::min(band.countUpTo(time + grain()), first + kMostSpans); ++i) {
-    if (band[i].tone == Tone::None) continue;
-    text += say("band.tip", "{}: {}, from {}\n", bandText(band[i].tone),
-                formatDuration(std::min(band.endOf(i), run_.end()) - band[i].start),
-                formatInstant(band[i].start));
-  }
-  return text;
-}
-
-Hit Timeline::probe(Position at) const {
-  const Time time = timeAt(at.x);
-  Hit hit{plot_, Action::with(Action::Type::SeekTime, time), ""};
-  if (band_.contains(at))
-    hit.tip = describeBand(run_.lanes().marking, time) + describeBand(run_.lanes().stops, time);
-  if (gcLimits_.contains(at)) hit.tip = describeBand(run_.lanes().gcLimits, time);
-  if (quota_.contains(at)) hit.tip = describeBand(run_.lanes().throttles, time);
-  if (split_ != nullptr && path_.contains(at)) {
-    if (const std::optional<std::size_t> index = split_->segmentAt(time)) {
-      const Segment& segment = split_->path[*index];
-      if (segment.g != kNoG) hit.action.ref = Ref::g(segment.g);
-      hit.tip = fmt::format("{}: {}\n{}", markedIfInferred(wordsOf(segment.cause), isInferred(run_, segment)),
-                            formatDuration(segment.to - segment.from), meaningOf(segment.cause));
-    }
-  }
-  const auto row = std::find_if(shown_.begin(), shown_.end(),
-                                [at](const Row& r) { return r.rect.inset(0, -1).contains(at); });
-  if (row == shown_.end()) return hit;
-  if (row->lane == nullptr) {
-    const std::int64_t value = run_.lanes().counter(row->count).at(time);
-    hit.tip = say("timeline.value_at", "{} at {}",
-                  row->count == Gauge::Heap ? formatBytes(value) : formatCount(value), formatInstant(time));
-    return hit;
-  }
-  hit.action.ref = row->lane->ref;
-  for (const Piece& piece : piecesOf(row->lane->track, {time, time + 1}, grain())) {
-    if (piece.range.contains(time)) hit.tip = describe(*row->lane, piece);
-  }
-  if (player_.range && player_.range->contains(time)) {
-    hit.tip += "\n\n" + say("timeline.in_range", "In the selected range:") +
-               timesText(row->lane->track.timesBetween(player_.range->from, player_.range->to));
-  }
-  return hit;
-}
 
 }  // namespace gmpsim::ui
