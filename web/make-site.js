@@ -43,7 +43,8 @@ function textsIn(folder, names) {
   const filesIn = (below) =>
     fs.readdirSync(path.join(root, folder, below), { withFileTypes: true }).flatMap((entry) => {
       const name = path.join(below, entry.name);
-      return entry.isDirectory() ? filesIn(name) : names.test(name) ? [name] : [];
+      if (entry.isDirectory()) return filesIn(name);
+      return names.test(name) ? [name] : [];
     });
   return Object.fromEntries(
     filesIn("")

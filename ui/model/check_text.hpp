@@ -1,4 +1,4 @@
-// The words for each check of findRunnable. Users include find_pass.hpp.
+// The words for each check of findRunnable. The views reach them through find_pass.hpp.
 #pragma once
 
 #include <optional>

@@ -66,6 +66,10 @@ std::string fileNameOf(const std::string& path) { return fs::path(path).filename
 
 std::string stemOf(const std::string& path) { return fs::path(path).stem(); }
 
+std::string shownNameOf(const std::string& path) {
+  return path.ends_with(".json") ? stemOf(path) : fileNameOf(path);
+}
+
 std::string readScenarioText(const std::string& path) {
   constexpr auto kLimit = static_cast<std::size_t>(limits::kJsonBytes);
   InputFile file(path);

@@ -27,6 +27,8 @@ bool pathExists(const std::string& path);
 std::string resolvePath(const std::string& folder, const std::string& name);
 std::string fileNameOf(const std::string& path);
 std::string stemOf(const std::string& path);
+// What the window calls an open file: a scenario by its stem, and a trace with its ending.
+std::string shownNameOf(const std::string& path);
 // The name that a race goes by without its guard, until it is saved.
 inline std::string unguardedPath(const std::string& guard) { return resolvePath(".", guard + "-off.json"); }
 

@@ -13,18 +13,6 @@ static_assert(kParkRow + 1 == kChecks);
 
 constexpr std::size_t kReach = 100'000;  // how many events back a pass is followed
 
-// The latest event of that kind by the same M, a little before `index`.
-std::optional<Event> earlierOnThread(const Run& run, std::size_t index, Kind kind) {
-  const MId m = run.events()[index].m;
-  for (std::size_t at = index; at > 0 && index - at < kReach; --at) {
-    const Event& event = run.events()[at - 1];
-    if (event.m != m) continue;
-    if (event.kind() == kind) return event;
-    if (event.is<ev::Find>()) break;
-  }
-  return std::nullopt;
-}
-
 // The row of the check that begins with such an event of the searching thread; 0 if none does.
 std::size_t rowBegunBy(const Event& event, const Event& find) {
   const std::size_t last = lastCheckOf(find.as<ev::Find>().outcome);
@@ -117,6 +105,18 @@ std::size_t lastCheckOf(FindOutcome outcome) {
   return kParkRow;
 }
 
+std::optional<Event> stealOfPass(const Run& run, std::size_t index) {
+  const Event find = run.events()[index];
+  if (find.as<ev::Find>().outcome != FindOutcome::Stolen) return std::nullopt;
+  for (std::size_t at = index; at > 0 && index - at < kReach; --at) {
+    const Event event = run.events()[at - 1];
+    if (event.m != find.m) continue;
+    if (event.is<ev::Steal>()) return event;
+    if (event.is<ev::Find>()) break;  // the end of the pass before
+  }
+  return std::nullopt;
+}
+
 FindPass describePass(const Run& run, std::size_t index, std::uint32_t procs) {
   const Event event = run.events()[index];
   const std::size_t last = lastCheckOf(event.as<ev::Find>().outcome);
@@ -124,10 +124,8 @@ FindPass describePass(const Run& run, std::size_t index, std::uint32_t procs) {
   FindPass pass;
   for (std::size_t row = 0; row < last; ++row)
     pass[row] = passedCheck(static_cast<CheckRow>(row), first, run.header().policy, procs);
-  const bool stolen = event.as<ev::Find>().outcome == FindOutcome::Stolen;
-  const std::optional<Event> steal = stolen ? earlierOnThread(run, index, Kind::Steal) : std::nullopt;
-  pass[last] = {CheckStatus::Ended, endingSummary(event, steal), sentence(event, run.header()),
-                sentenceDetail(event, run.header())};
+  pass[last] = {CheckStatus::Ended, endingSummary(event, stealOfPass(run, index)),
+                sentence(event, run.header()), sentenceDetail(event, run.header())};
   return pass;
 }
 

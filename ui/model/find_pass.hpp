@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -60,6 +61,8 @@ FindPass describePass(const Run& run, std::size_t index, std::uint32_t procs);
 // What the thread does in that row of the pass, in whole sentences.
 std::string narrateCheck(const Run& run, std::size_t index, std::uint32_t procs, std::size_t row);
 
+// The Steal event that gave the pass its goroutine, if it ended so.
+std::optional<Event> stealOfPass(const Run& run, std::size_t index);
 // A pass that blocks in the poller has two Find events. Given the second, this is the first; else `index`.
 std::size_t firstFindOfPass(const Run& run, std::size_t index);
 // The latest event that has happened once the check in that row has been made, and no later one.

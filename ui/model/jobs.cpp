@@ -1,7 +1,6 @@
 #include "ui/model/jobs.hpp"
 
 #include <algorithm>
-
 #include <utility>
 
 #include "report/message.hpp"

@@ -7,8 +7,7 @@
 //
 // Invariants:
 // - There is at most one job of each kind. Starting one abandons the one before.
-// - The Completion of an abandoned job never runs, so a late result cannot land on a run that it is not
-// about.
+// - The Completion of an abandoned job never runs, so a late result cannot land on another run.
 // - A job is gone before its Completion runs, which may therefore start the next job of the same kind.
 #pragma once
 

@@ -157,7 +157,7 @@ SocketsInView socketsInTrace(const Player& player, std::size_t most) {
     const PdInfo& pd = *state.pdOf(fd);
     sockets.shown.push_back({.fd = fd, .role = pd.role, .peer = peerNameInTrace(player.run(), pd)});
   }
-  const std::size_t all = state.pds().size() - state.pollCache().size;
+  const std::size_t all = openFdCount(state);
   sockets.others = all - std::min(all, sockets.shown.size());
   return sockets;
 }

@@ -13,8 +13,8 @@ std::optional<Gauge> gaugeNamed(std::string_view name) {
   return found == names.end() ? std::nullopt : std::optional(static_cast<Gauge>(found - names.begin()));
 }
 
-std::uint64_t valueOf(Gauge count, const State& state) {
-  switch (count) {
+std::uint64_t valueOf(Gauge gauge, const State& state) {
+  switch (gauge) {
     case Gauge::Running:
       return state.count(GStatus::Running) + state.count(GStatus::Syscall);
     case Gauge::Runnable:
@@ -26,7 +26,7 @@ std::uint64_t valueOf(Gauge count, const State& state) {
     case Gauge::Unpolled:
       return state.readyList().size + state.noticeCount();
     case Gauge::OpenFds:
-      return state.pds().size() - state.pollCache().size;
+      return openFdCount(state);
     case Gauge::Threads:
       return static_cast<std::uint64_t>(
           std::count_if(state.ms().begin(), state.ms().end(),
@@ -191,8 +191,8 @@ void Lanes::notePollDesc(const State& state, const Event& event) {
   count(Gauge::OpenFds, state);
 }
 
-void Lanes::count(Gauge count, std::uint64_t value) {
-  counters_[static_cast<std::size_t>(count)].set(now_, static_cast<std::int64_t>(value));
+void Lanes::count(Gauge gauge, std::uint64_t value) {
+  counters_[static_cast<std::size_t>(gauge)].set(now_, static_cast<std::int64_t>(value));
 }
 
 }  // namespace gmpsim::ui

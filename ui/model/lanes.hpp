@@ -22,7 +22,9 @@ GMPSIM_ENUM(Gauge, Running, Runnable, Global, Waiters, Unpolled, OpenFds, Thread
 inline constexpr std::size_t kGauges = static_cast<std::size_t>(Gauge::Heap) + 1;
 
 std::optional<Gauge> gaugeNamed(std::string_view name);
-std::uint64_t valueOf(Gauge count, const State& state);
+std::uint64_t valueOf(Gauge gauge, const State& state);
+// Every pollDesc that is not in the pollCache belongs to an open fd.
+inline std::size_t openFdCount(const State& state) { return state.pds().size() - state.pollCache().size; }
 
 // Indices of events, in order.
 using EventList = std::vector<std::uint32_t>;
@@ -54,8 +56,8 @@ class Lanes {
   // then the runtime's.
   [[nodiscard]] const std::vector<const Lane*>& gsByInterest() const { return gsByInterest_; }
   [[nodiscard]] const Lane* find(Ref ref) const;
-  [[nodiscard]] const Counter& counter(Gauge count) const {
-    return counters_[static_cast<std::size_t>(count)];
+  [[nodiscard]] const Counter& counter(Gauge gauge) const {
+    return counters_[static_cast<std::size_t>(gauge)];
   }
 
   Track marking;    // Gc while the collector marks
@@ -82,8 +84,8 @@ class Lanes {
   void updateP(const State& state, PId id);
   void updateFd(const State& state, Fd fd);
   void notePollDesc(const State& state, const Event& event);
-  void count(Gauge count, std::uint64_t value);
-  void count(Gauge count, const State& state) { this->count(count, valueOf(count, state)); }
+  void count(Gauge gauge, std::uint64_t value);
+  void count(Gauge gauge, const State& state) { count(gauge, valueOf(gauge, state)); }
 
   std::array<std::vector<Lane>, kSections> lanes_;
   std::array<IdMap<std::uint32_t>, kSections> places_;  // one more than the index; only until finish()

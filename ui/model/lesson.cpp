@@ -24,7 +24,7 @@ const EventFilter& visibleMoves() {
   return filter;
 }
 
-// `share` of the span lies before the cursor: a stop is about what has just happened.
+// Most of the span lies before the cursor: a stop is about what has just happened.
 Period spanRound(Time time, Duration span, Period whole) {
   constexpr double kShareBefore = 0.7;
   if (span == 0) return whole;

@@ -1,7 +1,6 @@
 #include "ui/model/lesson_stops.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <utility>
 
 #include "core/base/spelling.hpp"

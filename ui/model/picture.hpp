@@ -14,7 +14,8 @@ enum class PictureFormat : std::uint8_t { Png, Svg, Gif };
 
 // With its dot.
 constexpr std::string_view endingOf(PictureFormat format) {
-  return format == PictureFormat::Png ? ".png" : format == PictureFormat::Svg ? ".svg" : ".gif";
+  if (format == PictureFormat::Png) return ".png";
+  return format == PictureFormat::Svg ? ".svg" : ".gif";
 }
 // By the ending of the name, in either case.
 std::optional<PictureFormat> pictureFormatOf(std::string_view path);

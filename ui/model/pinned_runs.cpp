@@ -46,7 +46,7 @@ std::vector<TitledRun> PinnedRuns::beside(const NamedRun& open) const {
 std::string PinnedRuns::titleOf(const NamedRun& run) const {
   const auto baseline = std::find_if(pinned_.begin(), pinned_.end(),
                                      [&run](const NamedRun& pinned) { return pinned.path == run.path; });
-  const std::string name = printable(run.path.ends_with(".json") ? stemOf(run.path) : fileNameOf(run.path));
+  const std::string name = printable(shownNameOf(run.path));
   if (baseline == pinned_.end() || baseline->run == run.run) return name;
   const TraceHeader &before = baseline->run->header(), &after = run.run->header();
   const bool comparable = !before.scenario.empty() && !after.scenario.empty();

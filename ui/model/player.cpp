@@ -119,6 +119,7 @@ bool Player::stepCheck(int direction) {
     return firstFindOfPass(*run_, pass) == pass ? 0 : lastRow(pass);
   };
   const std::size_t here = position();
+  // A row or a place before the first wraps round, and so fails the test of its upper bound.
   if (run_->events()[here].is<ev::Find>() && (check_ || direction < 0)) {
     const std::size_t row = check_ ? *check_ + direction : lastRow(here);
     if (row >= firstRow(here) && row <= lastRow(here)) {
@@ -126,7 +127,7 @@ bool Player::stepCheck(int direction) {
       return true;
     }
   }
-  const Lane* lane = run_->lanes().find(Ref::m(followedThread()));
+  const Lane* lane = run_->lanes().find(Ref::m(selectedThread()));
   const EventList& passes = lane != nullptr ? lane->history : run_->lanes().finds;
   std::size_t place = countUpTo(passes, here);
   if (direction < 0) place -= place > 0 && passes[place - 1] == here ? 2 : 1;
@@ -152,6 +153,7 @@ void Player::seekCheck(std::size_t pass, std::size_t row) {
 bool Player::stepSpan(int direction) {
   const Lane* lane = run_->lanes().find(selection_);
   if (lane == nullptr) return false;
+  // Before the first span this wraps round, and so is refused too.
   const std::size_t place = lane->track.countUpToEvent(index_) - (direction > 0 ? 0 : 2);
   if (place >= lane->track.size()) return false;
   seekEvent(lane->track[place].event);
@@ -197,7 +199,7 @@ bool Player::play(double seconds) {
   return true;
 }
 
-MId Player::followedThread() const {
+MId Player::selectedThread() const {
   if (selection_.is(Ref::Type::M)) return static_cast<MId>(selection_.id);
   const PInfo* p = selection_.is(Ref::Type::P) ? state().p(static_cast<PId>(selection_.id)) : nullptr;
   return p == nullptr ? kNoM : p->m;
@@ -206,7 +208,7 @@ MId Player::followedThread() const {
 std::optional<std::size_t> Player::shownPass() const {
   const Lanes& lanes = run_->lanes();
   if (check_) return pass_;
-  const MId followed = followedThread();
+  const MId followed = selectedThread();
   const MInfo* m = state().m(followed != kNoM ? followed : event().m);
   const Lane* lane = m == nullptr ? nullptr : lanes.find(Ref::m(m->id));
   const bool own = lane != nullptr && (!lane->history.empty() || followed != kNoM);

@@ -72,6 +72,8 @@ class Player {
   void showCheck(std::size_t row);
 
   [[nodiscard]] Ref selection() const { return selection_; }
+  // The selected M, or the one that holds the selected P; otherwise kNoM.
+  [[nodiscard]] MId selectedThread() const;
   void select(Ref ref) { selection_ = ref; }
   std::optional<Period> range;  // dragged out on the timeline
 
@@ -84,7 +86,6 @@ class Player {
  private:
   [[nodiscard]] EventFilter stepFilter() const;
   [[nodiscard]] std::optional<std::size_t> neighbour(const EventFilter& filter, int direction) const;
-  [[nodiscard]] MId followedThread() const;
   [[nodiscard]] Time lastTime() const { return std::max(run_->end(), settings_->horizon); }
   void keepInView();
   void seekCheck(std::size_t pass, std::size_t row);

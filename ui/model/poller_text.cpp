@@ -29,7 +29,8 @@ std::string directionLabel(PollerKind poller, const State& state, Fd fd, Directi
   if (poller == PollerKind::Kqueue) return reads ? "READ" : "WRITE";
   if (!reportsCompletions(poller)) return reads ? "IN" : "OUT";
   const OperationInfo* operation = state.operation(fd, direction);
-  return nameOf(operation != nullptr ? operation->call : (reads ? Call::Read : Call::Write));
+  if (operation != nullptr) return nameOf(operation->call);
+  return nameOf(reads ? Call::Read : Call::Write);
 }
 
 }  // namespace

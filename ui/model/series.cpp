@@ -12,8 +12,10 @@ void addSample(Series& series, const Sample& sample) {
   series.shortest = std::min(series.shortest, sample.latency);
   series.longest = std::max(series.longest, sample.latency);
   if (sample.ending == Ending::Completed) series.durations.add(sample.latency);
-  if (sample.ending == Ending::Failed) series.durations.addFailed();
-  if (sample.ending == Ending::Failed) series.failures.push_back(sample.event);
+  if (sample.ending == Ending::Failed) {
+    series.durations.addFailed();
+    series.failures.push_back(sample.event);
+  }
   if (sample.ending == Ending::Unfinished) series.durations.addUnfinished(sample.latency);
 }
 

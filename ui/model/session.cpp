@@ -1,11 +1,11 @@
 // The session from frame to frame: jobs end, typing pauses, and the run plays on.
 #include "ui/model/session.hpp"
-#include "ui/model/lesson.hpp"
-#include "ui/model/platform.hpp"
 
 #include <tuple>
 
 #include "report/message.hpp"
+#include "ui/model/lesson.hpp"
+#include "ui/model/platform.hpp"
 
 namespace gmpsim::ui {
 

@@ -1,14 +1,11 @@
 #include "ui/panels/app.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
 #include <thread>
 
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
 #include "report/message.hpp"
-#include "report/prediction_text.hpp"
 #include "ui/model/lesson.hpp"
 #include "ui/view/pinned_view.hpp"
 
@@ -19,11 +16,6 @@ constexpr double kFrameSeconds = 1.0 / 60, kProgressSeconds = 0.05, kTipSeconds 
 constexpr double kLongestTickSeconds = 0.25;  // so that playing does not leap after a stall
 // Dear ImGui takes a frame or two to show what an input did.
 constexpr int kSettlingFrames = 3;
-
-const char* screenName(const ViewState& view) {
-  if (view.showGallery) return "gallery";
-  return view.showGuide ? "lesson" : "run";
-}
 
 }  // namespace
 
@@ -263,43 +255,6 @@ std::string App::title() const {
   const bool unsaved = session_.document().unsaved();
   const std::string name = printable(fileNameOf(session_.document().path()));
   return (unsaved ? say("window.edited", "{} (edited)", name) : name) + " - gmpsim";
-}
-
-std::string App::status() const {
-  std::string text = fmt::format(
-      "title: {}\nscreen: {}\ntab: {}\ndialog: {}\nbusy: {}\nproblem: {}\nprevious: {}\n", title(),
-      screenName(session_.view()), nameOf(session_.view().tab), nameOf(session_.view().dialog),
-      session_.active(), session_.view().problem, session_.document().baseline().change());
-  text += fmt::format("notice: {}\ntheme: {}\nrecording: {}\n", session_.view().notice,
-                      nameOf(session_.view().theme), camera_.filming());
-  text += fmt::format("language: {}\n", nameOf(session_.view().language()));
-  text += fmt::format("presenting: {}\n", presents(session_));
-  if (const Lesson* lesson = session_.lesson())
-    text += fmt::format("stop: {}\ncaption: {}\n", lesson->position() + 1,
-                        lesson->atStop() ? captionOf(*lesson) : "");
-  if (const Draft* draft = session_.document().draft())
-    text += fmt::format("mistake in line: {}\n", draft->problemLine());
-  if (const Outlook* outlook = session_.document().outlook().get()) {
-    text += fmt::format("predicted: {}\ntrust: {}\n", printable(changeDescription(outlook->change)),
-                        nameOf(outlook->prediction.trust));
-  }
-  if (const Review* review = session_.document().review()) {
-    text +=
-        fmt::format("broken rules: {}\n", std::count_if(review->invariants.begin(), review->invariants.end(),
-                                                        [](const Remark& remark) { return !remark.good; }));
-  }
-  if (const Split* split = session_.view().split())
-    text += fmt::format("picked: {}\n", split->sample.latency);
-  if (const Player* player = session_.player()) {
-    text += fmt::format(
-        "event: {}\nkind: {}\ntime: {}\nselection: {}\nplaying: {}\nstep: {}\nview: {}\nrange: {}\nprocs: "
-        "{}\nsource: {}\n",
-        player->index() + 1, kindInfo(player->event().kind()).name, player->time(),
-        refText(player->selection()), player->playing(), nameOf(session_.view().playback.step),
-        player->view().length(), player->range.value_or(Period{}).length(),
-        player->run().figures()->summary.gomaxprocs, nameOf(player->run().header().source));
-  }
-  return text + targets_.value_or("");
 }
 
 }  // namespace gmpsim::ui

@@ -45,6 +45,11 @@ bool asksForFile(Dialog dialog) {
          dialog == Dialog::SavePicture;
 }
 
+std::string confirmLabel(bool opening, bool replaces) {
+  if (opening) return say("dialog.open", "Open");
+  return replaces ? say("dialog.replace", "Replace") : say("dialog.save", "Save");
+}
+
 void closeLater(FrameContext& frame) {
   frame.deferred.emplace_back([&session = frame.session] { session.closeDialog(); });
 }
@@ -182,13 +187,10 @@ void Dialogs::showFiles(FrameContext& frame, Rect area) {
   // Only the button replaces a file, unless it is the scenario's own.
   const bool own = shown_ == Dialog::SaveScenario && path.ends_with(".json") &&
                    path == resolvePath(".", frame.session.document().path());
-  const bool pressed = frame.button("confirm", confirm,
-                                    opening    ? say("dialog.open", "Open")
-                                    : replaces ? say("dialog.replace", "Replace")
-                                               : say("dialog.save", "Save"),
-                                    "", true);
+  const bool pressed = frame.button("confirm", confirm, confirmLabel(opening, replaces), "", true);
   focus_ |= frame.entered;
-  if (text_.empty() || !(pressed || (frame.entered && (!replaces || own)) || (row && opening))) return;
+  const bool confirmed = pressed || (frame.entered && (!replaces || own)) || (row && opening);
+  if (text_.empty() || !confirmed) return;
   if (!isFolder(path))
     return frame.deferred.push_back([&session = frame.session, path] { session.choosePath(path); });
   enterFolder(path);

@@ -67,6 +67,10 @@ void FrameContext::paint(const std::function<void(Canvas&)>& draw) const {
   for (const Shape& shape : canvas.shapes) straight.paint(shape);
 }
 
+void FrameContext::paintText(Rect rect, std::string_view text, const Pen& pen) const {
+  paint([&](Canvas& canvas) { canvas.text(rect, text, pen); });
+}
+
 bool FrameContext::button(const char* name, Rect rect, const std::string& label, const std::string& help,
                           bool lit) {
   ImGui::SetCursorScreenPos(corner(rect));

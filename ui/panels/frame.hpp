@@ -58,6 +58,7 @@ struct FrameContext {
   [[nodiscard]] Painter painter(ImVec2 origin) const;
   // For the few things that are drawn straight into the current window, anew in each frame.
   void paint(const std::function<void(Canvas&)>& draw) const;
+  void paintText(Rect rect, std::string_view text, const Pen& pen = kNotePen) const;
 
   // Widgets. A label here is shown as it is: "##" means nothing in it.
   bool button(const char* name, Rect rect, const std::string& label, const std::string& help = "",

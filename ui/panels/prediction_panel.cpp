@@ -21,10 +21,6 @@ void setSettingLater(FrameContext& frame, const std::string& path, const std::st
   predictLater(frame, [path, value](study::Change& change) { setSetting(change, path, value); });
 }
 
-void paintLabel(FrameContext& frame, Rect rect, std::string_view text) {
-  frame.paint([&](Canvas& canvas) { canvas.text(rect, text, kNotePen); });
-}
-
 // Fills `text` with one of the offers. It takes its room off the right of `row`, if there are any.
 void showOffers(FrameContext& frame, const char* name, const std::string& label, Rect& row,
                 const std::vector<std::string>& offers, std::string& text) {
@@ -72,7 +68,7 @@ void PredictionPanel::showSettings(FrameContext& frame, Rect& area, const Outloo
   Rect labels = area.takeTop(16, 1), row = area.takeTop(kControlHeight, 8);
   const float width = (row.w - kStepperWidth) / kOtherKnobs - kKnobGap;
   const auto knob = [&](std::string_view label, float room) {
-    paintLabel(frame, labels.takeLeft(room + kKnobGap), label);
+    frame.paintText(labels.takeLeft(room + kKnobGap), label);
     return row.takeLeft(room, kKnobGap);
   };
   const auto setting = [&](Rect rect, const char* path, const std::string& recorded) {
@@ -125,7 +121,7 @@ void PredictionPanel::showFunction(FrameContext& frame, Rect& area) {
       setSpeedup(change, {named(), study::parseFactor(factor)});
     });
   frame.field("factor", row.takeLeft(48, kKnobGap), factor_);
-  paintLabel(frame, row, say("knob.times", "times"));
+  frame.paintText(row, say("knob.times", "times"));
 }
 
 void PredictionPanel::showOtherSetting(FrameContext& frame, Rect& area, const Outlook& outlook) {

@@ -56,9 +56,9 @@ void TimelinePanel::press(const Timeline& timeline, const Player& player, Positi
   pressedScroll_ = static_cast<float>(timeline.scroll());
   if (timeline.scrollBar().inset(-3, 0).contains(at)) drag_ = Drag::Scroll;
   if (!timeline.plot().contains(at)) return;
-  drag_ = ImGui::GetIO().KeyShift                             ? Drag::Pan
-          : at.y < timeline.plot().y + Timeline::kRulerHeight ? Drag::Scrub
-                                                              : Drag::Pending;
+  const bool onRuler = at.y < timeline.plot().y + Timeline::kRulerHeight;
+  drag_ = onRuler ? Drag::Scrub : Drag::Pending;
+  if (ImGui::GetIO().KeyShift) drag_ = Drag::Pan;
 }
 
 void TimelinePanel::drag(FrameContext& frame, const Timeline& timeline, Position at) {

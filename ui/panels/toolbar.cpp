@@ -26,14 +26,11 @@ void showMenu(FrameContext& frame, Rect rect) {
     const Rect icon = room.takeLeft(13, 8).middle(10);
     for (const float y : {0.F, 4.F, 8.F}) canvas.box({icon.x, icon.y + y, icon.w, 2}, color::kText);
     if (unsaved) canvas.box(room.takeRight(8, 5).middle(8), color::kWarning, 4);
-    const std::string name = session.document().path().ends_with(".json")
-                                 ? stemOf(session.document().path())
-                                 : fileNameOf(session.document().path());
     const std::string predicted = say("toolbar.predicted", "predicted");
     if (session.document().showsPredictedRun())
       canvas.text(room.takeRight(canvas.width(predicted, Font::Small) + 1, 6), predicted,
                   {Font::Small, color::kWarning});
-    canvas.text(room, printable(name), kHeadingPen);
+    canvas.text(room, printable(shownNameOf(session.document().path())), kHeadingPen);
   });
   ImGui::SetNextWindowPos({frame.px(rect.x), frame.px(rect.bottom() + 4)});
   if (!ImGui::BeginPopup("commands")) return;
@@ -106,18 +103,22 @@ void showTransport(FrameContext& frame, Rect& bar, const Player& player) {
                       UiCommand::Breakpoint, set);
 }
 
-void paintPosition(Canvas& canvas, Rect room, const Player& player) {
-  const State& state = player.state();
-  const bool stopped = !state.world().running();
-  if (state.throttled() || stopped || state.gc().marking()) {
-    canvas.chip(room.takeRight(94, 4).middle(22),
-                state.throttled() ? say("band.throttled", "throttled")
-                : stopped         ? say("toolbar.world_stopped", "world stopped")
-                                  : say("band.marking", "GC marking"),
-                state.throttled() ? Tone::OffCpu
-                : stopped         ? Tone::Stopped
-                                  : Tone::Gc);
+// What holds up the whole program, if anything does. It takes its room off the right of `room`.
+void paintHoldUp(Canvas& canvas, Rect& room, const State& state) {
+  const auto chip = [&](const std::string& label, Tone tone) {
+    canvas.chip(room.takeRight(94, 4).middle(22), label, tone);
+  };
+  if (state.throttled()) {
+    chip(say("band.throttled", "throttled"), Tone::OffCpu);
+  } else if (!state.world().running()) {
+    chip(say("toolbar.world_stopped", "world stopped"), Tone::Stopped);
+  } else if (state.gc().marking()) {
+    chip(say("band.marking", "GC marking"), Tone::Gc);
   }
+}
+
+void paintPosition(Canvas& canvas, Rect room, const Player& player) {
+  paintHoldUp(canvas, room, player.state());
   // As wide as the latest time can be, so that what follows it stands still.
   const float widest = canvas.widthWithAnyDigits("t = " + formatInstant(player.run().end()), Font::Bold);
   canvas.text(room.takeLeft(widest + 4, 12), "t = " + formatInstant(player.time()), kHeadingPen);

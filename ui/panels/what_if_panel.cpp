@@ -18,10 +18,6 @@ void setLater(FrameContext& frame, const JsonPath& path, const std::string& type
   });
 }
 
-void paintNote(FrameContext& frame, Rect rect, std::string_view text, const Pen& pen = kNotePen) {
-  frame.paint([&](Canvas& canvas) { canvas.text(rect, text, pen); });
-}
-
 // Takes a card off the bottom of `area`.
 void showMistake(FrameContext& frame, Rect& area, const Draft& draft) {
   constexpr float kPadX = 8, kPadY = 5;
@@ -91,7 +87,7 @@ void WhatIfPanel::showKnobs(FrameContext& frame, Rect& area, const Scenario& sce
   Rect labels = area.takeTop(16, 1), row = area.takeTop(kControlHeight, 4);
   const float spare = (row.w - 404) / 5;
   const auto knob = [&](float width, std::string_view label) {
-    paintNote(frame, labels.takeLeft(width + spare, 6), label);
+    frame.paintText(labels.takeLeft(width + spare, 6), label);
     return row.takeLeft(width + spare, 6);
   };
   const Player* player = frame.session.player();
@@ -124,16 +120,16 @@ void WhatIfPanel::showKnobs(FrameContext& frame, Rect& area, const Scenario& sce
   showPolicy(frame, scenario);
 
   row = area.takeTop(kControlHeight, 4);
-  paintNote(frame, row.takeLeft(110), say("knob.poller", "Poller"));
+  frame.paintText(row.takeLeft(110), say("knob.poller", "Poller"));
   const std::vector<std::string>& pollers = enumNames<PollerKind>();
   if (const auto chosen =
           frame.choice("which_poller", row.takeLeft(96, 8), nameOf(scenario.policy.poller), pollers)) {
     setLater(frame, {"runtime", "policy", "poller"}, pollers[*chosen]);
   }
-  paintNote(frame, row, whereUsedText(scenario.policy.poller));
+  frame.paintText(row, whereUsedText(scenario.policy.poller));
 
   row = area.takeTop(kControlHeight, 8);
-  paintNote(frame, row.takeLeft(110), say("knob.add", "Add at the cursor"));
+  frame.paintText(row.takeLeft(110), say("knob.add", "Add at the cursor"));
   const float width = (row.w + 4) / 3 - 4;
   frame.commandButton(row.takeLeft(width, 4), say("knob.add_gc", "a GC"), UiCommand::AddGc);
   frame.commandButton(row.takeLeft(width, 4), say("knob.add_stop", "a world stop"), UiCommand::AddStop);
@@ -147,8 +143,8 @@ void WhatIfPanel::showPolicy(FrameContext& frame, const Scenario& scenario) {
   for (const Knob& knob : knobsOf(scenario)) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     Rect row{corner.x / frame.scale, corner.y / frame.scale, kWidth - 36, kControlHeight};
-    paintNote(frame, row.takeLeft(164, 4), knob.key,
-              {Font::SmallBold, knob.changed ? color::kWarning : color::kText});
+    frame.paintText(row.takeLeft(164, 4), knob.key,
+                    {Font::SmallBold, knob.changed ? color::kWarning : color::kText});
     const Rect control = row.takeLeft(100, 10);
     const JsonPath path{"runtime", "policy", knob.key};
     if (knob.choices.empty()) {

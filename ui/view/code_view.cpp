@@ -42,10 +42,7 @@ GId followedGoroutine(const Player& player, const CodePositions& positions) {
   const Ref selection = player.selection();
   if (selection.is(Ref::Type::G)) return selection.id;
   const State& state = player.state();
-  const PInfo* p = selection.is(Ref::Type::P) ? state.p(static_cast<PId>(selection.id)) : nullptr;
-  const MInfo* m = state.m(p != nullptr                 ? p->m
-                           : selection.is(Ref::Type::M) ? static_cast<MId>(selection.id)
-                                                        : kNoM);
+  const MInfo* m = state.m(player.selectedThread());
   if (m != nullptr && m->g != kNoG) return m->g;
   // A goroutine that starts or wakes another is still the one at work.
   const GId doer = doerOf({player.run().events(), player.index(), state, player.run().header().policy});

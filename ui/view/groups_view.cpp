@@ -43,10 +43,19 @@ std::vector<std::size_t> sortedGroups(const std::vector<GoroutineGroup>& groups,
   return order;
 }
 
+std::string groupColumnName(std::size_t column) {
+  if (column == kNameColumn) return say("group_table.started_with", "started with");
+  return column == kCountColumn ? say("latency.count", "count") : activityText(activityIn(column));
+}
+
+std::string groupCellText(const GoroutineGroup& group, std::size_t column) {
+  const std::int64_t figure = figureIn(group, column);
+  if (column == kCountColumn) return formatCount(figure);
+  return figure == 0 ? "" : formatDuration(figure);
+}
+
 void drawGroupHeading(Canvas& canvas, Rect cell, std::size_t column, bool sorted) {
-  const std::string name = column == kNameColumn    ? say("group_table.started_with", "started with")
-                           : column == kCountColumn ? say("latency.count", "count")
-                                                    : activityText(activityIn(column));
+  const std::string name = groupColumnName(column);
   if (sorted) canvas.box(cell, color::kAccentFill, 3);
   const Rect whole = cell;
   const Rect rule = cell.takeBottom(3);
@@ -91,11 +100,8 @@ void viewGroups(Canvas& canvas, Rect area, const Session& session) {
     canvas.text(row.takeLeft(nameWidth).inset(2, 0), shortFunction(goroutineGroupText(group)),
                 {Font::Small, ink});
     for (const std::size_t column : columns) {
-      const std::int64_t figure = figureIn(group, column);
-      const std::string text = column == kCountColumn ? formatCount(figure)
-                               : figure == 0          ? ""
-                                                      : formatDuration(figure);
-      canvas.text(row.takeLeft(width).inset(2, 0), text, {Font::Small, ink, Align::Right});
+      canvas.text(row.takeLeft(width).inset(2, 0), groupCellText(group, column),
+                  {Font::Small, ink, Align::Right});
     }
     canvas.hit(
         whole, Action::with(Action::Type::PickGroup, index),

@@ -40,7 +40,7 @@ class CompletionsView : public PollerView {
 
  private:
   void drawSubmissions(Rect room) {
-    if (saysAbsent(room)) return;
+    if (drawIfAbsent(room)) return;
     room = room.inset(-4, 0);
     if (event_.is<ev::Submission>()) {
       const std::string entries = formatCount(static_cast<std::int64_t>(event_.as<ev::Submission>().entries));
@@ -75,7 +75,7 @@ class CompletionsView : public PollerView {
          say("kernel.operations.tip",
              "What the kernel has been asked to do. It may use an operation's buffer until it has "
              "reported the completion, so the goroutine cannot return before that."));
-    if (saysAbsent(room) || saysUnused(room)) return;
+    if (drawIfAbsent(room) || drawIfUnused(room)) return;
     if (operations.shown.empty() && operations.others == 0)
       write(room.takeTop(kToken), {say("machine.none", "none")}, kFaintPen);
     for (std::size_t i = 0; i < operations.shown.size(); ++i) drawOperation(slots[i], operations.shown[i]);
@@ -89,10 +89,11 @@ class CompletionsView : public PollerView {
     write(row.takeLeft(std::min(labelWidth(name), row.w), 0), {name}, {Font::SmallBold, color::kAccent});
     canvas_.hit(row, Action::select(ref), tipFor(shown));
     const bool failed = hasFailed(shown);
-    if (shown.outcome && !failed) canvas_.box(row, withAlpha(color::kGood, 0x50), 3);
-    const Color ink = operation.cancelling || failed ? color::kWarning : color::kText;
-    canvas_.outline(row, shown.outcome && !failed ? color::kGood : (ink == color::kText ? color::kDim : ink),
-                    3);
+    const bool succeeded = shown.outcome && !failed, troubled = operation.cancelling || failed;
+    if (succeeded) canvas_.box(row, withAlpha(color::kGood, 0x50), 3);
+    const Color ink = troubled ? color::kWarning : color::kText;
+    const Color edge = troubled ? color::kWarning : color::kDim;
+    canvas_.outline(row, succeeded ? color::kGood : edge, 3);
     const auto [words, brief] = contentOf(shown);
     write(row.inset(1, 0), {words, brief, ""}, {Font::Small, ink, Align::Center});
   }

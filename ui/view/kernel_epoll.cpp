@@ -29,7 +29,7 @@ class EpollView : public PollerView {
 
  private:
   void drawInterestSet(Rect room) {
-    if (saysAbsent(room)) return;
+    if (drawIfAbsent(room)) return;
     const float line = tall_ ? pitchOf(Font::Small) : heightOf(Font::Small);
     Rect notes = room.takeBottom((tall_ ? 4 : 3) * line + (tall_ ? 4.F : 0.F));
     drawMembers(room);
@@ -40,9 +40,9 @@ class EpollView : public PollerView {
       write(rect, {call}, {Font::SmallBold, color::kGood});
       if (!call.empty()) canvas_.anchor("epoll_ctl", rect);
     }
-    if (saysUnused(notes)) return;
+    if (drawIfUnused(notes)) return;
     // These are the sockets' flags, and not the eventfd's.
-    if (state_.pds().size() == state_.pollCache().size) return;
+    if (openFdCount(state_) == 0) return;
     const bool edge = policy_.trigger == Trigger::Edge;
     canvas_.anchor("trigger", notes.inset(0, 2));
     canvas_.tip(notes, edge ? say("kernel.trigger.edge_tip",
@@ -84,7 +84,7 @@ class EpollView : public PollerView {
       if (room.h < kToken) break;
     }
     if (slots.empty()) return;
-    const std::size_t open = state_.pds().size() - state_.pollCache().size;
+    const std::size_t open = openFdCount(state_);
     const std::vector<Fd> fds = fdsWithPollDesc(player_, open <= slots.size() ? open : slots.size() - 1);
     for (std::size_t i = 0; i < fds.size(); ++i) {
       const Ref ref = Ref::fd(fds[i]);

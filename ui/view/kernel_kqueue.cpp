@@ -29,12 +29,12 @@ class KqueueView : public PollerView {
 
  private:
   void drawFilters(Rect room) {
-    if (saysAbsent(room)) return;
+    if (drawIfAbsent(room)) return;
     room = room.inset(-2, 0);
     Rect first = room.takeTop(kToken, kTokenGap);
     const Rect user = breakChip(first, state_.poller().breakPending);
     canvas_.anchor("break", user);
-    if (saysUnused(room)) return;
+    if (drawIfUnused(room)) return;
     if (tall_) drawTrigger(room.takeBottom(2 * pitchOf(Font::Small)));
     const std::vector<Lane>& lanes = run_.lanes().of(Section::Fds);
     if (lanes.empty()) return;
@@ -43,7 +43,7 @@ class KqueueView : public PollerView {
     const std::vector<Rect> slots = slotsIn(room, std::min(name + both + kGap, room.w));
     const std::vector<Fd> fds = fdsWithPollDesc(player_, slots.size());
     for (std::size_t i = 0; i < fds.size(); ++i) drawSocket(slots[i], name, fds[i]);
-    const std::size_t open = state_.pds().size() - state_.pollCache().size;
+    const std::size_t open = openFdCount(state_);
     first.takeLeft(user.w, kTokenGap);
     if (open > fds.size()) write(first, {moreText(open - fds.size()), "…"}, kCaptionPen);
   }

@@ -25,7 +25,7 @@ class PollSetView : public PollerView {
                          "The program keeps this array, and passes all of it with every call. An entry is "
                          "armed, for IN or OUT, only while a goroutine waits for its socket."));
     drawCallerCard(caller, area);
-    if (saysAbsent(room)) return;
+    if (drawIfAbsent(room)) return;
     if (tall_ || policy_.fdSetSize != 0) drawLimit(room.takeBottom(heightOf(Font::Small) + 2, 2));
     drawHolder(room.takeBottom(heightOf(Font::Small), 2), entries);
     const float width = std::max(labelWidth(refText(Ref::fd(highestFd())) + " OUT"), labelWidth("pipe"));
@@ -57,12 +57,13 @@ class PollSetView : public PollerView {
     }
     return entry;
   }
+  static const char* armedSuffix(bool in, bool out) {
+    if (in) return out ? " I/O" : " IN";
+    return out ? " OUT" : "";
+  }
   static ToneStyle styleFor(Entry entry) {
     if (entry != Entry::Unarmed) return styleOf(entry == Entry::Ready ? Tone::Unpolled : Tone::Network);
-    ToneStyle style = styleOf(Tone::Idle);
-    style.fill = color::kControl;
-    style.label = color::kMuted;
-    return style;
+    return {color::kControl, color::kMuted};
   }
 
   // These two return the room that they have filled.
@@ -73,9 +74,8 @@ class PollSetView : public PollerView {
       const Fd fd = set_[place];
       const Rect slot = slots[place + 1];
       const bool in = isArmed(fd, Direction::Read), out = isArmed(fd, Direction::Write);
-      const std::string wanted = in ? (out ? " I/O" : " IN") : (out ? " OUT" : "");
       const ToneStyle style = styleFor(entryOf(fd));
-      canvas_.token(slot, refText(Ref::fd(fd)) + wanted, style.fill, style.label, 4);
+      canvas_.token(slot, refText(Ref::fd(fd)) + armedSuffix(in, out), style.fill, style.label, 4);
       canvas_.anchor(anchorName("poll_set", Ref::fd(fd)), slot);
       canvas_.hit(slot, Action::select(Ref::fd(fd)),
                   in || out
@@ -102,6 +102,7 @@ class PollSetView : public PollerView {
     const std::size_t columns = along(room.w, pitch), most = columns * along(room.h, pitch);
     const std::size_t each = (count + most - 1) / most, dots = (count + each - 1) / each;
     const std::size_t looked = std::clamp<std::size_t>(kMostLookedAt / dots, 1, each);
+    const Entry pipe = pipeIsReady() ? Entry::Ready : Entry::Armed;
     Rect dot;
     for (std::size_t index = 0; index < dots; ++index) {
       const std::size_t row = index / columns;
@@ -109,8 +110,7 @@ class PollSetView : public PollerView {
              pitch - 1, pitch - 1};
       Entry entry = Entry::Unarmed;
       for (std::size_t at = index * each; at < std::min(index * each + looked, count); ++at) {
-        entry =
-            std::max(entry, at > 0 ? entryOf(set_[at - 1]) : (pipeIsReady() ? Entry::Ready : Entry::Armed));
+        entry = std::max(entry, at > 0 ? entryOf(set_[at - 1]) : pipe);
         if (at > 0 && set_[at - 1] == descriptorOf(event_))
           canvas_.anchor(anchorName("poll_set", Ref::fd(set_[at - 1])), dot);
       }

@@ -39,13 +39,13 @@ Rect PollerView::takeLine(Rect& room) const {
   return room.takeTop(tall_ ? pitchOf(Font::Body) : heightOf(Font::Small));
 }
 
-bool PollerView::saysAbsent(Rect room) {
+bool PollerView::drawIfAbsent(Rect room) {
   if (state_.poller().exists) return false;
   write(room.takeTop(kToken), {absentPollerText(policy_.poller), say("machine.none", "none")}, kFaintPen);
   return true;
 }
 
-bool PollerView::saysUnused(Rect room) {
+bool PollerView::drawIfUnused(Rect room) {
   if (watchesSockets_) return false;
   canvas_.paragraph(room, say("kernel.interest_set.unused", "No socket is added in this I/O model."),
                     kFaintPen);
@@ -135,7 +135,7 @@ void PollerView::drawSleeper(Rect room) {
 }
 
 // The thread, its timeout, and the arrow of its question.
-void PollerView::drawCaller(Rect& room, MId id, PollSite site, Wordings timeout) {
+void PollerView::drawCaller(Rect& room, MId id, PollSite site, Alternatives timeout) {
   const MInfo* m = state_.m(id);
   if (m == nullptr) return;
   Rect row = room.takeTop(kToken, kTokenGap);

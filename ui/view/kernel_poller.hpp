@@ -19,9 +19,9 @@ class PollerView : public TokenView {
   void drawCallerCard(Rect rect, Rect asked);
 
   Rect takeLine(Rect& room) const;
-  // Each says so in `room`, if that is the case.
-  bool saysAbsent(Rect room);
-  bool saysUnused(Rect room);
+  // Each writes in `room` that there is no poller yet, or that no socket uses it, and says whether it did.
+  bool drawIfAbsent(Rect room);
+  bool drawIfUnused(Rect room);
   // What ends a wait early: epoll's eventfd, or its like. Returns its place at the left of `row`.
   Rect breakChip(Rect row, bool ready);
   // The break and the notices that no poll has taken yet, in a card of their own.
@@ -33,7 +33,7 @@ class PollerView : public TokenView {
   bool beingAnswered_ = false;  // the current event takes something out of the kernel for a poll
 
  private:
-  void drawCaller(Rect& room, MId id, PollSite site, Wordings timeout);
+  void drawCaller(Rect& room, MId id, PollSite site, Alternatives timeout);
   void drawSleeper(Rect room);
   void drawPolled(Rect room, const PollInView& poll);
   [[nodiscard]] bool hasNews() const;

@@ -6,7 +6,7 @@
 #include "report/message.hpp"
 #include "report/poller_words.hpp"
 #include "ui/model/kernel_state.hpp"
-#include "ui/model/tones.hpp"
+#include "ui/model/socket_text.hpp"
 #include "ui/view/kernel.hpp"
 #include "ui/view/token_view.hpp"
 
@@ -16,65 +16,6 @@ namespace {
 constexpr float kSocketsHeading = 38, kSocketRow = 60;
 // A row has two lines, the buffers and the goroutines, with room for an arrow between them.
 constexpr float kSocketLine = 20, kSocketArrow = 12;
-
-std::string packetLabel(const sim::Packet& packet) {
-  switch (packet.kind) {
-    case sim::Packet::Kind::Syn:
-      return "SYN";
-    case sim::Packet::Kind::Fin:
-      return "FIN";
-    case sim::Packet::Kind::Reset:
-      return "RST";
-    default:
-      return packet.bytes == 0 ? say("kernel.packet.reply", "reply") : formatBytes(packet.bytes);
-  }
-}
-
-std::string packetTip(const sim::Packet& packet) {
-  switch (packet.kind) {
-    case sim::Packet::Kind::Syn:
-      return say("kernel.packet.syn", "SYN asks for a new connection.");
-    case sim::Packet::Kind::Fin:
-      return say("kernel.packet.fin", "FIN says that its sender will send nothing more.");
-    case sim::Packet::Kind::Reset:
-      return say("kernel.packet.reset", "RST ends the connection at once.");
-    default:
-      return say("kernel.packet.data",
-                 "The bytes of one write. A real network would cut them into smaller packets.");
-  }
-}
-
-// What a system call returns, as Linux calls it.
-std::string errnoName(IoError error) {
-  switch (error) {
-    case IoError::Again:
-      return "EAGAIN";
-    case IoError::Eof:
-      return "EOF";
-    case IoError::Reset:
-      return "ECONNRESET";
-    case IoError::BrokenPipe:
-      return "EPIPE";
-    case IoError::Refused:
-      return "ECONNREFUSED";
-    case IoError::Interrupted:
-      return "EINTR";
-    case IoError::Aborted:
-      return "ECONNABORTED";
-    case IoError::InProgress:
-      return "EINPROGRESS";
-    default:
-      return wordsOf(error);
-  }
-}
-
-// Empty for a call that gives nothing worth showing.
-std::string callResultText(const ev::GSysret& result) {
-  if (result.error != IoError::None) return errnoName(result.error);
-  const auto value = static_cast<std::int64_t>(result.value);
-  if (result.call == Call::Accept) return refText(Ref::fd(value));
-  return result.call == Call::Read || result.call == Call::Write ? formatBytes(value) : "";
-}
 
 class SocketsView : public TokenView {
  public:
@@ -204,7 +145,12 @@ class SocketsView : public TokenView {
     const sim::Packet& packet = moving.packet;
     const std::string label = packetLabel(packet);
     Rect track = lane.middle(kPacketHeight);
-    packet.inbound ? track.takeRight(kHead) : track.takeLeft(kHead);
+    // The head of the arrow stays clear.
+    if (packet.inbound) {
+      track.takeRight(kHead);
+    } else {
+      track.takeLeft(kHead);
+    }
     const float width = std::min(labelWidth(label), track.w);
     const Rect chip{track.x + (track.w - width) * (packet.inbound ? moving.way : 1 - moving.way), track.y,
                     width, track.h};
@@ -248,7 +194,7 @@ class SocketsView : public TokenView {
   }
 
   // Any content at all tints the bar and fills a sliver, or a few bytes could not be seen in a large buffer.
-  void drawBar(Rect bar, std::int64_t content, std::int64_t capacity, Wordings words) {
+  void drawBar(Rect bar, std::int64_t content, std::int64_t capacity, Alternatives words) {
     constexpr float kSliver = 5;
     const bool full = content >= capacity;
     const Color fill = full ? color::kWarning : fillOf(Tone::Network);
@@ -337,7 +283,8 @@ class SocketsView : public TokenView {
     const std::string_view windowsName = onWindows ? windowsCall(*user.call) : "";
     const std::string call = windowsName.empty() ? nameOf(*user.call) : std::string(windowsName);
     const bool pending = onWindows && user.result && user.result->error == IoError::InProgress;
-    const std::string result = pending ? "IO_PENDING" : (user.result ? callResultText(*user.result) : "");
+    std::string result;
+    if (user.result) result = pending ? "IO_PENDING" : callResultText(*user.result);
     const bool failed = user.result && user.result->error != IoError::None;
     if (result.empty()) {
       write(line, {call + "()", nameOf(*user.call)}, {Font::Body});

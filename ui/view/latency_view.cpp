@@ -22,7 +22,8 @@ std::string countsText(const Series& series) {
 // The percentiles leave out what failed, and are only bounds where too much is unfinished.
 void drawCounts(Column& column, const Series& series, const Series* before) {
   const Durations& all = series.durations;
-  const Color ink = all.failed() > 0 ? color::kBad : all.max().lowerBound ? kUnfinishedInk : color::kMuted;
+  Color ink = all.max().lowerBound ? kUnfinishedInk : color::kMuted;
+  if (all.failed() > 0) ink = color::kBad;
   column.paragraph(say("latency.counts", "{}.", countsText(series)), {Font::Small, ink}, 0);
   if (before != nullptr)
     column.paragraph(say("latency.counts_before", "Was {}.", countsText(*before)),
@@ -93,13 +94,12 @@ void drawPercentiles(Canvas& canvas, Column& column, const Session& session, con
   constexpr float kPadding = 8, kGap = 4;
   const float width = (column.take(0).w + kGap) / kPercentiles.size() - kGap;
   const auto was = [&](double share) { return say("latency.was", "was {}", percentileText(*before, share)); };
-  // A lower bound is longer than a plain figure. Where one would not fit after say("latency.was_above",
-  // "was"), each goes beneath it.
+  // A lower bound is longer than a plain figure. Where one would not fit after "was", each goes beneath it.
   const bool stacked =
       before != nullptr && std::any_of(kPercentiles.begin(), kPercentiles.end(), [&](const auto& percentile) {
         return canvas.width(was(percentile.second), Font::Small) > width - 2 * kPadding;
       });
-  const float previousLines = before == nullptr ? 0 : stacked ? 2 : 1;
+  const float previousLines = (before != nullptr ? 1.F : 0.F) + (stacked ? 1.F : 0.F);
   Rect row = column.take(42 + previousLines * pitchOf(Font::Small), 6);
   for (std::size_t i = 0; i < kPercentiles.size(); ++i) {
     const double share = kPercentiles[i].second;

@@ -156,7 +156,11 @@ void drawStage(Canvas& canvas, Rect stage, const Lesson& lesson) {
     const auto draw = [&lesson, shown = scene](Canvas& into, Rect room) {
       drawScene(into, room, shown, lesson);
     };
-    plan.magnified ? drawMagnified(canvas, area, draw) : draw(canvas, area);
+    if (plan.magnified) {
+      drawMagnified(canvas, area, draw);
+    } else {
+      draw(canvas, area);
+    }
   }
   if (lesson.moving()) return;
   if (!lesson.atStop()) {

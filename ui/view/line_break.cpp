@@ -1,5 +1,8 @@
 #include "ui/view/line_break.hpp"
 
+#include <algorithm>
+#include <bit>
+
 namespace gmpsim::ui {
 namespace {
 
@@ -28,7 +31,8 @@ bool partsQuantity(std::string_view text, std::size_t at) {
 char32_t characterAt(std::string_view text, std::size_t at) {
   const auto lead = static_cast<unsigned char>(text[at]);
   if (lead < 0xc0) return lead;
-  const std::size_t length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+  // A lead byte begins with as many ones as its character has bytes.
+  const std::size_t length = std::min(std::countl_one(lead), 4);
   char32_t character = lead & (0x7fU >> length);
   for (const char byte : text.substr(at + 1, length - 1))
     character = character << 6 | (static_cast<unsigned char>(byte) & 0x3fU);

@@ -6,8 +6,9 @@
 //   waits, waits.REASON (a WaitReason, as in waits.chan_recv), channel.NAME, mutex.NAME, pool.NAME, heap
 //   netpoll, poll_desc.fd6, rg.fd6, wg.fd6
 //   epoll, poller (its epoll_wait line), ready_list, ready_list.fd6, poll_cache
-//   world, quota, held: the notices of a stopped world, a spent quota, and a thread that is held or has no
-//   CPU checked: each place that findRunnable is looking at G2, M0, P0, fd6: the tokens
+//   world, quota, held: the notices of a stopped world, a spent quota, and a thread that is stuck
+//   checked: each place that findRunnable is looking at
+//   G2, M0, P0, fd6: the tokens
 #pragma once
 
 #include "ui/model/player.hpp"

@@ -3,21 +3,6 @@
 #include "ui/view/machine_view.hpp"
 
 namespace gmpsim::ui {
-namespace {
-
-// The P that a pass took its goroutine from, if the pass ended so.
-std::optional<PId> victimOfPass(const Run& run, std::size_t pass) {
-  constexpr std::size_t kStealReach = 10'000;  // events between the steal and the end of its pass
-  const Event find = run.events()[pass];
-  if (find.as<ev::Find>().outcome != FindOutcome::Stolen) return std::nullopt;
-  EventFilter steals{Kind::Steal};
-  steals.require(Ref::m(find.m));
-  const auto steal = steals.lastBefore(run.events(), pass, pass - std::min(pass, kStealReach));
-  if (!steal) return std::nullopt;
-  return static_cast<PId>(run.events()[*steal].as<ev::Steal>().victim);
-}
-
-}  // namespace
 
 std::vector<std::string> MachineView::checkedPlaces(std::size_t pass, std::size_t row) const {
   const Event find = run_.events()[pass];
@@ -49,9 +34,9 @@ std::vector<std::string> MachineView::checkedPlaces(std::size_t pass, std::size_
       addQueuesOf(own);
       break;
     case kStealRow: {
-      const std::optional<PId> victim = victimOfPass(run_, pass);
+      const std::optional<Event> steal = stealOfPass(run_, pass);
       for (const PInfo& p : state_.ps()) {
-        if (victim ? p.id == *victim : p.id != own.id) addQueuesOf(Ref::p(p.id));
+        if (steal ? p.id == steal->as<ev::Steal>().victim : p.id != own.id) addQueuesOf(Ref::p(p.id));
       }
       break;
     }

@@ -128,7 +128,7 @@ void MachineView::drawPollDescs(Rect rect) {
           {Font::Small, color::kFaint, Align::Right});
   }
   const std::size_t columns = columnsFor(both ? wide : label + slot + 4);
-  const std::size_t open = state_.pds().size() - state_.pollCache().size;
+  const std::size_t open = openFdCount(state_);
   const std::size_t shown = open <= columns * rows ? open : columns * rows - 1;
 
   // In the order of their fds; the one that the pollDesc panel follows is always among them.
@@ -154,9 +154,8 @@ void MachineView::drawPollDescs(Rect rect) {
     canvas_.box(cell, color::kControl, both ? 4 : cell.h / 2);
     canvas_.anchor(anchorName("poll_desc", Ref::fd(pd.fd)), cell);
     const Rect name = cell.takeLeft(label);
-    const Color ink = pd.closing                             ? color::kBad
-                      : toneOf(pd, state_) == Tone::Unpolled ? color::kWhite
-                                                             : color::kAccent;
+    Color ink = toneOf(pd, state_) == Tone::Unpolled ? color::kWhite : color::kAccent;
+    if (pd.closing) ink = color::kBad;
     canvas_.text(name, refText(Ref::fd(pd.fd)), {Font::SmallBold, ink, Align::Center});
     place(Ref::fd(pd.fd), name, pollDescTip(pd));
     drawPollDesc(cell, pd, both);

@@ -18,8 +18,8 @@ struct ProcColumns {
     thread = row.takeLeft(narrow ? 104 : 118, 4);
     running = narrow ? row.takeLeft(gWidth, 6) : row.takeLeft(named, 14);
     runnext = row.takeLeft(std::max(gWidth, narrow ? 50.F : 54.F), narrow ? 4 : 8);
-    timers =
-        row.takeRight(run.lanes().has(Kind::Timer) ? std::floor(row.w * (narrow ? 0.36F : 0.42F)) : 0, 6);
+    const float timersShare = narrow ? 0.36F : 0.42F;
+    timers = row.takeRight(run.lanes().has(Kind::Timer) ? std::floor(row.w * timersShare) : 0, 6);
     queue = row;
   }
 };
@@ -47,6 +47,12 @@ std::string timerTip(const TimerInfo& timer, Ref owner) {
   return timer.kind == TimerKind::ReadDeadline
              ? say("machine.timers.read_deadline", "The read deadline of {}, at {}", name, when)
              : say("machine.timers.write_deadline", "The write deadline of {}, at {}", name, when);
+}
+
+float queueBarHeight(float cellHeight) {
+  constexpr float kTallCell = 20, kLowCell = 12;
+  if (cellHeight > kTallCell) return 3;
+  return cellHeight > kLowCell ? 2 : 1;
 }
 
 // The M that holds the P, or the one that is being woken to take it.
@@ -88,17 +94,21 @@ void MachineView::drawProcs(Rect area) {
                     room.y + (rows ? pitch : cellHeight()) * static_cast<float>(line), cellWidth(),
                     rows ? pitch : cellHeight()};
     if (rows && p.id > 0) canvas_.line({cell.x, cell.y}, {cell.right(), cell.y}, color::kControl);
-    rows ? drawProcRow(cell.middle(kToken), p) : drawProcCell(cell, p);
+    if (rows) {
+      drawProcRow(cell.middle(kToken), p);
+    } else {
+      drawProcCell(cell, p);
+    }
   }
 }
 
 // Takes their room off the right of `row`. A throttled process may have a stopped world too.
 void MachineView::drawAlarms(Rect& row) {
   const WorldInfo& world = state_.world();
-  const auto alarm = [&](std::string anchor, Wordings wordings, Color ink, float room) {
-    const std::string text = fitting(wordings, Font::SmallBold, room - 1);
+  const auto alarm = [&](std::string anchor, Alternatives texts, Color ink, float room) {
+    const std::string text = fitting(texts, Font::SmallBold, room - 1);
     const Rect banner = row.takeRight(canvas_.width(text, Font::SmallBold) + 1, 2 * kGap);
-    canvas_.tip(banner, *wordings.begin());
+    canvas_.tip(banner, *texts.begin());
     canvas_.linkedText(banner, text, {Font::SmallBold, ink});
     canvas_.anchor(std::move(anchor), banner);
   };
@@ -137,8 +147,8 @@ void MachineView::drawProcHeading(Rect row, bool columns) {
         {say("machine.procs.key", "coloured by what each does; a yellow bar is its local run queue"), ""},
         kFaintPen);
   }
-  const auto caption = [&](Rect rect, Wordings wordings, const std::string& tip) {
-    const std::string text = fitting(wordings, Font::SmallBold, rect.w);
+  const auto caption = [&](Rect rect, Alternatives texts, const std::string& tip) {
+    const std::string text = fitting(texts, Font::SmallBold, rect.w);
     if (rect.w == 0 || rect.x + canvas_.width(text, Font::SmallBold) > row.right()) return;
     rect.w = canvas_.text(rect, text, kCaptionPen);
     canvas_.tip(rect, tip);
@@ -224,12 +234,13 @@ void MachineView::drawProcCell(Rect cell, const PInfo& p) {
   const Ref ref = Ref::p(p.id);
   cell = cell.inset(cell.w > 30 ? 2.F : 0.5F, cell.h > 10 ? 1.F : 0.5F);
   cell = cell.middle(std::min(cell.h, kToken + 4));
-  Rect bar = cell.takeBottom(cell.h > 20 ? 3 : cell.h > 12 ? 2 : 1);
+  Rect bar = cell.takeBottom(queueBarHeight(cell.h));
   const std::uint32_t queue = p.ring.size + p.runnext.size;
   // A bar doubles its count with each eighth of its length.
   bar.w *= std::min(std::log2(static_cast<float>(queue) + 1) / 8, 1.F);
   if (queue > 0) canvas_.box(bar, fillOf(Tone::Runnable));
-  queues_[{Queue::Runnext, p.id}] = queues_[{Queue::Ring, p.id}] = cell;
+  queues_[{Queue::Runnext, p.id}] = cell;
+  queues_[{Queue::Ring, p.id}] = cell;
   for (const char* part : {"proc", "running", "local_queue", "timers"})
     canvas_.anchor(anchorName(part, ref), cell);
 

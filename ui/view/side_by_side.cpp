@@ -41,7 +41,9 @@ void drawSideBySide(Canvas& canvas, Rect area, std::span<const SideRun> runs, co
   if (runs.empty()) return;
   const auto count = static_cast<float>(runs.size());
   const bool roomy = area.h >= kRoomySideHeight;
-  const float share = detail != nullptr ? 0.16F : roomy ? 0.36F : 0.26F;
+  constexpr float kStripsShare = 0.26F, kRoomyStripsShare = 0.36F, kStripsShareUnderDetail = 0.16F;
+  float share = roomy ? kRoomyStripsShare : kStripsShare;
+  if (detail != nullptr) share = kStripsShareUnderDetail;
   const float strips =
       std::max(std::min(area.h * share, sideStripsHeight(runs)), kRuler + kLeastStrip * count);
   // A low area has room only for the scenes that were asked for.

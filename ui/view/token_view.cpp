@@ -42,18 +42,18 @@ TokenView::TokenView(Canvas& canvas, const Player& player, bool glide)
   gWidth_ = std::max(34.F, labelWidth("G" + widest) + 2);
 }
 
-std::string TokenView::fitting(Wordings wordings, Font font, float room) const {
-  for (const std::string& wording : wordings) {
-    if (canvas_.width(wording, font) <= room) return wording;
+std::string TokenView::fitting(Alternatives texts, Font font, float room) const {
+  for (const std::string& text : texts) {
+    if (canvas_.width(text, font) <= room) return text;
   }
-  return *std::rbegin(wordings);
+  return *std::rbegin(texts);
 }
 
-void TokenView::write(Rect rect, Wordings wordings, const Pen& pen) {
-  canvas_.text(rect, fitting(wordings, pen.font, rect.w), pen);
+void TokenView::write(Rect rect, Alternatives texts, const Pen& pen) {
+  canvas_.text(rect, fitting(texts, pen.font, rect.w), pen);
 }
 
-Rect TokenView::card(Rect rect, std::string anchor, Wordings caption, const std::string& tip) {
+Rect TokenView::card(Rect rect, std::string anchor, Alternatives caption, const std::string& tip) {
   canvas_.box(rect, color::kCard, 6);
   if (!anchor.empty()) canvas_.anchor(std::move(anchor), rect);
   Rect inner = rect.inset(kCardMargin, 2);

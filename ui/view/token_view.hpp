@@ -26,7 +26,7 @@ struct IdList {
 };
 
 // A text, and then shorter ways of saying it for where there is less room.
-using Wordings = std::initializer_list<std::string>;
+using Alternatives = std::initializer_list<std::string>;
 
 // One direction of a socket, in a list.
 struct FdChip {
@@ -51,10 +51,10 @@ class TokenView {
   TokenView(Canvas& canvas, const Player& player, bool glide);
 
   // The first that fits, or else the last.
-  [[nodiscard]] std::string fitting(Wordings wordings, Font font, float room) const;
-  void write(Rect rect, Wordings wordings, const Pen& pen);
+  [[nodiscard]] std::string fitting(Alternatives texts, Font font, float room) const;
+  void write(Rect rect, Alternatives texts, const Pen& pen);
   // Returns the room under its caption.
-  Rect card(Rect rect, std::string anchor, Wordings caption, const std::string& tip);
+  Rect card(Rect rect, std::string anchor, Alternatives caption, const std::string& tip);
   [[nodiscard]] float labelWidth(std::string_view label) const;
   [[nodiscard]] float tokenWidth(Ref ref) const;
   void gToken(Rect rect, GId id, bool named = false);

@@ -22,7 +22,7 @@ let shown = { options: [] };
 // The first place after a visit is the program's spelling of the entry that is there already.
 let arriving = true;
 let timer = 0;
-// They are, if they are too large for a place.
+// Unsaved edits that are too large for a place would be lost with the page.
 let editsAreAtRisk = false;
 told.editsAreAtRisk = (are) => (editsAreAtRisk = are);
 
@@ -40,8 +40,10 @@ async function recordShown() {
 told.place = (/** @type {Place} */ place) => {
   const isStep = place.step !== shown.step && !arriving;
   // The entry that is being left keeps its last state, though its address may be a moment behind.
-  if (isStep) history.replaceState(shown, "");
-  if (isStep) history.pushState(place, "");
+  if (isStep) {
+    history.replaceState(shown, "");
+    history.pushState(place, "");
+  }
   shown = place;
   if (isStep || arriving) recordShown();
   else timer ||= window.setTimeout(recordShown, PAUSE_MILLISECONDS);

@@ -38,7 +38,7 @@ function chordOf(event) {
 }
 
 /** @param {string} chord */
-function isWindows(chord) {
+function belongsToWindow(chord) {
   // Off a Mac, Alt with an arrow or Home goes to another page.
   if (fieldHasKeys && EDITING.test(chord)) return isMac || !chord.startsWith("Alt+");
   if (/^(Shift\+)?Tab$/.test(chord)) return fieldHasKeys;
@@ -50,7 +50,7 @@ function pressKey(event) {
   if (event.isComposing || ["Process", "Dead", "Unidentified"].includes(event.key)) return;
   const chord = chordOf(event);
   const isModifier = ["Control", "Shift", "Alt", "Meta"].includes(event.key);
-  if (isModifier || !isWindows(chord)) return send({ type: "modifiers", ...modifiersOf(event) });
+  if (isModifier || !belongsToWindow(chord)) return send({ type: "modifiers", ...modifiersOf(event) });
   const types = event.key.length === 1 && !chord.includes("Ctrl+");
   // The text area makes the text itself. The canvas gets what is typed just before a field has the keys.
   if (types && event.target === typing) return send({ type: "modifiers", ...modifiersOf(event) });

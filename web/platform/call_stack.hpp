@@ -5,9 +5,8 @@
 //
 //   JSPI      The browser keeps the stacks. A switch waits for a promise that another stack resolves
 //             (web/page/stacks.js).
-//   Asyncify  Binaryen rewrites the program so that it can save its frames and return, and later rebuild
-//   them.
-//             A switch returns in that way to a loop, which then calls the next stack.
+//   Asyncify  Binaryen rewrites the program so that it can save its frames and return, and later
+//             rebuild them. A switch returns in that way to a loop, which then calls the next stack.
 //
 // Either way, the variables whose addresses are taken lie on a second stack, in memory, which is ours to
 // switch.

@@ -16,9 +16,9 @@ namespace gmpsim {
 namespace {
 
 class TurnTaker;
-std::vector<TurnTaker*> windowsThreads;  // that have not ended
-TurnTaker* runningThread = nullptr;      // null for the window
-double turnEndsAt = INFINITY;            // in the milliseconds of emscripten_get_now()
+std::vector<TurnTaker*> windowThreads;  // that have not ended
+TurnTaker* runningThread = nullptr;     // null for the window
+double turnEndsAt = INFINITY;           // in the milliseconds of emscripten_get_now()
 
 // The record of exceptions in flight is shared by all stacks, so no turn ends while it is in use.
 bool inException() { return std::uncaught_exceptions() > 0 || std::current_exception() != nullptr; }
@@ -27,7 +27,7 @@ class TurnTaker {
  public:
   explicit TurnTaker(std::function<void()> work) : work_(std::move(work)) {
     stack_.restart([](void* self) { static_cast<TurnTaker*>(self)->run(); }, this);
-    if (runningThread == nullptr) windowsThreads.push_back(this);
+    if (runningThread == nullptr) windowThreads.push_back(this);
   }
 
   [[nodiscard]] bool ended() const { return ended_; }
@@ -68,7 +68,7 @@ class TurnTaker {
   void run() {
     runWork();
     ended_ = true;
-    std::erase(windowsThreads, this);
+    std::erase(windowThreads, this);
     pause();
   }
 
@@ -118,12 +118,12 @@ void letOthersRun() {
 }
 
 web::AfterTurn web::runThreads(double seconds) {
-  const std::vector<TurnTaker*> threads = windowsThreads;
+  const std::vector<TurnTaker*> threads = windowThreads;
   for (TurnTaker* thread : threads) {
     turnEndsAt = emscripten_get_now() + seconds * 1000 / static_cast<double>(threads.size());
     thread->resume();
   }
-  return {windowsThreads.size() < threads.size(), !windowsThreads.empty()};
+  return {windowThreads.size() < threads.size(), !windowThreads.empty()};
 }
 
 std::uint32_t usableCpus() { return 1; }
