@@ -87,6 +87,8 @@ class Actor {
 
   // actor_steps.hpp
   struct StepBase;
+  struct ComputeSteps;
+  struct NetworkSteps;
   struct ChannelSteps;
   struct LockSteps;
   struct JobSteps;

@@ -48,10 +48,46 @@ struct Actor::StepBase {
             .context = parent.context_.share(m)};
   }
 
+  static void startGoroutine(M& m, Actor& parent, const Origin& child) {
+    go(m, {GRole::User, parent.scenario_.programs[child.program].name, child.index},
+       [&](G& g) { return run(g, parent.interpreter_, child); });
+  }
+
   // Sets `connection` unless it fails. `stream` seeds the backend's draws for it.
   static Result connect(G& g, Actor& actor, BackendRef backend, std::uint64_t stream,
                         RefCounted<Connection>*& connection);
   static Task<> hangUp(G& g, RefCounted<Connection>& connection);
+};
+
+struct Actor::ComputeSteps : StepBase {
+  static Result perform(G& g, Actor& actor, const step::Cpu& cpu);
+  static Result perform(G& g, Actor& actor, const step::Yield& step);
+  static Result perform(G& g, Actor& actor, const step::Syscall& syscall);
+  static Result perform(G& g, Actor& actor, const step::Cgo& cgo);
+  static Result perform(G& g, Actor& actor, const step::Alloc& alloc);
+  static Result perform(G& g, Actor& actor, const step::Retain& retain);
+  static Result leave(G& g, Actor& actor, const step::Retain& retain, const Block& block, bool complete);
+  static Result perform(G& g, Actor& actor, const step::Release& release);
+  static Result perform(G& g, Actor& actor, const step::Gc& step);
+
+ private:
+  static Task<> computeInPieces(G& g, Duration time, const step::Cpu& cpu);
+  static HeapBytes liveObjects(const step::Objects& objects, std::int64_t bytes);
+  static Allocation drawAllocation(Actor& actor, const step::Objects& objects, bool retained);
+};
+
+struct Actor::NetworkSteps : StepBase {
+  static Result perform(G& g, Actor& actor, const step::Serve& serve);
+  static Result perform(G& g, Actor& actor, const step::Dial& dial);
+  static Result leave(G& g, Actor& actor, const step::Dial& step, const Block& block, bool complete);
+  static Result perform(G& g, Actor& actor, const step::Read& read);
+  static Result perform(G& g, Actor& actor, const step::Write& write);
+  static Result perform(G& g, Actor& actor, const step::Close& step);
+  static Result perform(G& g, Actor& actor, const step::Deadline& deadline);
+
+ private:
+  static void startServing(M& m, Actor& acceptor, const step::Serve& serve, std::uint32_t index,
+                           std::uint32_t client, RefCounted<Connection>* connection);
 };
 
 struct Actor::ChannelSteps : StepBase {

@@ -28,7 +28,7 @@ PeerId Peers::addBackendEnd(std::uint32_t backend, std::uint64_t seed) {
   }
   const PeerId id = freeBackendEnds_.back();
   freeBackendEnds_.pop_back();
-  peers_[id] = {Random(seed), backend, true};
+  peers_[id] = {.random = Random(seed), .owner = backend, .connected = true};
   return id;
 }
 
@@ -90,7 +90,11 @@ void Peers::beginScriptedSend(PeerId id, const script::Send& step) {
   const Duration wayIn = std::min(now_, group(id).delay.draw(peer.random));
   network_.noteCrossing({Crossing::Kind::Request, id, peer.sendLeft, now_ - wayIn, now_});
   ++peer.open;
-  joinConnection(addRequest({now_ - wayIn, peer.owner, id, peer.sendLeft, peer.receiveSize}));
+  joinConnection(addRequest({.start = now_ - wayIn,
+                             .owner = peer.owner,
+                             .peer = id,
+                             .send = peer.sendLeft,
+                             .receive = peer.receiveSize}));
 }
 
 void Peers::perform(PeerId id, const script::Send& step) {

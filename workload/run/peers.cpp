@@ -26,7 +26,7 @@ std::uint64_t connectionActor(const ClientGroup& group, std::uint32_t connection
 
 Peers::Peers(const Scenario& scenario, PeerNetwork& network) : scenario_(scenario), network_(network) {
   if (scenario.refusal) throw InputError(*scenario.refusal);
-  for (const ClientGroup& each : scenario.clients) clients_ += each.connections;
+  clients_ = connectionCount(scenario);
   clientsLeft_ = clients_;
   peers_.reserve(clients_);
   const std::uint64_t seed = Random::derive(scenario.seed, "clients");

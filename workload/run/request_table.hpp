@@ -36,6 +36,7 @@ struct Request {
   RequestId previous = kNoRequest;
   RequestId next = kNoRequest;
 
+  // Forgets the attempt in hand. Until the next one, the request waits at the client.
   void resetForRetry() {
     *this = {start, owner, peer, send, receive, wayIn, wayBack, backoffs, retries + 1, true};
   }

@@ -36,7 +36,7 @@ class FateFinder {
   Fate of(std::uint32_t program) {
     constexpr int kDeepest = 100;
     if (const auto& known = fates_[program]) return *known;
-    const Fate anything{true, true, true, true};
+    const Fate anything{.returns = true, .fails = true, .blocks = true, .closes = true};
     if (depth_ == kDeepest) return anything;
     fates_[program] = anything;  // for a program that starts itself
     ++depth_;
@@ -60,8 +60,8 @@ class FateFinder {
     Fate fate;
     std::vector<Pc> pending;
     bool branched = false;
-    Pc loopEnd = 0;       // of the endless repeat that the walk is in
-    Fate children{true};  // of all that it has started, taken together
+    Pc loopEnd = 0;                  // of the endless repeat that the walk is in
+    Fate children{.returns = true};  // of all that it has started, taken together
   };
 
   static bool isEndless(const Instruction& instruction) {

@@ -1,4 +1,4 @@
-// Reads and checks scenario files. Every mistake is a InputError: the file, the place and the cause.
+// Reads and checks scenario files. Every mistake is an InputError: the file, the place and the cause.
 #pragma once
 
 #include <string>

@@ -95,7 +95,7 @@ void applyOverride(Document& document, const std::string& override, AppliedOverr
   const std::string blamed = document.origin() + ": " + author;
   const std::size_t equals = override.find('=');
   const JsonPath path = splitOverridePath(
-      override.substr(0, equals), [&](const JsonPath& range) { return holdsObject(document, range); });
+      override.substr(0, equals), [&](const JsonPath& place) { return holdsObject(document, place); });
   if (equals == std::string::npos || std::count(path.begin(), path.end(), "") != 0)
     throw InputError({blamed}, "write PATH=VALUE, such as runtime.gomaxprocs=2");
   checkOverriddenName(document, path, blamed);

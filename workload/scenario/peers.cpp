@@ -77,8 +77,12 @@ void readRequests(const Field& field, ClientGroup& group) {
 }
 
 ClientGroup readClientGroup(const std::string& name, const Field& field, const Scenario& scenario) {
-  field.allowKeys({"to", "connections", "start", "send", "receive", "rate", "arrivals", "think", "requests",
-                   "pick", "streams", "timeout", "retries", "backoff", "delay", "script"});
+  static const Field::Words kRequestKeys{"send", "receive", "rate",    "arrivals", "think",  "requests",
+                                         "pick", "streams", "timeout", "retries",  "backoff"};
+  Field::Words keys{"to", "connections", "start"};
+  keys.insert(keys.end(), kRequestKeys.begin(), kRequestKeys.end());
+  keys.insert(keys.end(), {"delay", "script"});
+  field.allowKeys(keys);
   ClientGroup group{name};
   group.listener = resolveName(field.require("to", "the listener that they connect to"), scenario.listeners,
                                "listener", R"(no program has a "serve" step)");
@@ -91,8 +95,7 @@ ClientGroup readClientGroup(const std::string& name, const Field& field, const S
     readRequests(field, group);
     return group;
   }
-  for (const char* key : {"send", "receive", "rate", "arrivals", "think", "requests", "pick", "streams",
-                          "timeout", "retries", "backoff"}) {
+  for (const std::string& key : kRequestKeys) {
     if (const auto other = field.find(key))
       other->failAtKey(fmt::format(R"("{}" is for requests, which "script" replaces; keep one)", key));
   }

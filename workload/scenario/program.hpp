@@ -11,6 +11,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "core/config/hold.hpp"
 #include "workload/scenario/replies.hpp"
@@ -57,6 +58,12 @@ struct Instruction {
     return has(step::kEndsAtTimeout) && !neverWaits;
   }
 };
+
+// Past the step and its handler, which is where the Jump before the handler leads.
+inline Pc endOfStep(const std::vector<Instruction>& code, Pc pc) {
+  const Instruction& instruction = code[pc];
+  return instruction.onError == 0 ? instruction.end : std::get<step::Jump>(code[instruction.end].step).to;
+}
 
 struct Program {
   NameId name = 0;

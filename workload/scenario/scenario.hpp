@@ -120,7 +120,7 @@ struct Scenario {
   // this scenario again.
   std::string json;
   std::string origin;                 // its file, as messages name it
-  std::vector<std::string> files;     // that it names, of costs and arrivals
+  std::vector<std::string> files;     // that it names, of costs, arrivals and tables
   std::vector<std::string> warnings;  // what can have no effect, each with its file, line and column
   std::vector<std::string> notes;     // the same for a trace, which outlives the file: by dotted path only
   std::string title;

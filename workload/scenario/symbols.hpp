@@ -1,9 +1,9 @@
 // The names that a scenario's steps use, and the indexes that they stand for.
 //
 // Every list of named things is sorted, so that the order of a file cannot reach a run. Programs, channels,
-// pools and backends are declared, and a use of one is resolved at once. Labels, mutexes and listeners exist
-// by being used, so their order is known only after the last step: each use is noted, and filled in by
-// finish().
+// pools, tables and backends are declared, and a use of one is resolved at once. Labels, mutexes and
+// listeners exist by being used, so their order is known only after the last step: each use is noted, and
+// filled in by finish().
 #pragma once
 
 #include <map>

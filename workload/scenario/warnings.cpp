@@ -7,6 +7,7 @@
 
 #include "core/base/text.hpp"
 #include "core/json/quantity.hpp"
+#include "workload/scenario/sections.hpp"
 
 namespace gmpsim {
 namespace {
@@ -38,17 +39,12 @@ class ProgramWalk {
   [[nodiscard]] const std::vector<Warning>& warnings() const { return warnings_; }
 
  private:
-  // Past the step and its handler, which is where the Jump before the handler leads.
-  [[nodiscard]] Pc endOfStep(Pc pc) const {
-    const Instruction& instruction = code_[pc];
-    return instruction.onError == 0 ? instruction.end : std::get<step::Jump>(code_[instruction.end].step).to;
-  }
-
   DeadEnd walkSteps(Pc first, Pc last) {
-    for (Pc pc = first; pc < last; pc = endOfStep(pc)) {
+    for (Pc pc = first; pc < last; pc = endOfStep(code_, pc)) {
       DeadEnd deadEnd = walkStep(pc);
       if (!deadEnd) continue;
-      if (endOfStep(pc) < last) warnings_.push_back(unreachableStep(sources_[endOfStep(pc)], *deadEnd));
+      if (endOfStep(code_, pc) < last)
+        warnings_.push_back(unreachableStep(sources_[endOfStep(code_, pc)], *deadEnd));
       return deadEnd;
     }
     return std::nullopt;
@@ -67,7 +63,7 @@ class ProgramWalk {
     DeadEnd deadEnd =
         std::visit([&](const auto& typed) { return this->follow(typed, pc); }, instruction.step);
     if (instruction.onError != 0) {
-      const DeadEnd inHandler = walkAlternative(instruction.onError, endOfStep(pc));
+      const DeadEnd inHandler = walkAlternative(instruction.onError, endOfStep(code_, pc));
       return inHandler ? deadEnd : std::nullopt;
     }
     // A listener fails only by mishap, whereas a peer may hang up at any time.

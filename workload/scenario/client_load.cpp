@@ -54,7 +54,7 @@ void readConnectionUse(const Field& field, ClientGroup& group) {
   }
 }
 
-void readPatience(const Field& field, ClientGroup& group) {
+void readTimeoutAndRetries(const Field& field, ClientGroup& group) {
   if (const auto timeout = field.find("timeout"); timeout && !timeout->is("none"))
     group.timeout = timeout->time(kMicrosecond);
   if (const auto retries = field.find("retries"))
@@ -77,7 +77,7 @@ std::vector<Time> readArrivals(const Field& list) {
 void readLoad(const Field& field, ClientGroup& group) {
   readLoop(field, group);
   readConnectionUse(field, group);
-  readPatience(field, group);
+  readTimeoutAndRetries(field, group);
 }
 
 }  // namespace gmpsim
