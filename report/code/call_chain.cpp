@@ -185,11 +185,17 @@ void ChainBuilder::addStop(const Event& event) {
 void ChainBuilder::addGcWork(const Event& event) {
   const ev::GcWork work = event.as<ev::GcWork>();
   addLine();
-  if (work.begin)
-    addBelow("", event,
-             work.role == GcRole::Sweep    ? ""
-             : work.role == GcRole::Assist ? "gcDrainN"
-                                           : "gcDrain");
+  if (!work.begin) return;
+  addBelow("", event);
+  if (work.role != GcRole::Sweep) add(work.role == GcRole::Assist ? "gcDrainN" : "gcDrain");
+}
+
+void ChainBuilder::addReturn(const ev::GSysret& result) {
+  if (result.error == IoError::Again) chain_.result = "EAGAIN";
+  if (result.error == IoError::InProgress)
+    chain_.result = completes() && result.fd != kNoFd ? "IO_PENDING" : "EINPROGRESS";
+  if (result.error == IoError::Eof) chain_.result = "EOF";
+  addCall(result.call, false);
 }
 
 void ChainBuilder::addEvent(std::size_t index) {
@@ -210,11 +216,7 @@ void ChainBuilder::addEvent(std::size_t index) {
     case Kind::GSyscall:
       return addCall(event.as<ev::GSyscall>().call, true);
     case Kind::GSysret:
-      if (event.as<ev::GSysret>().error == IoError::Again) chain_.result = "EAGAIN";
-      if (event.as<ev::GSysret>().error == IoError::InProgress)
-        chain_.result = completes() && event.as<ev::GSysret>().fd != kNoFd ? "IO_PENDING" : "EINPROGRESS";
-      if (event.as<ev::GSysret>().error == IoError::Eof) chain_.result = "EOF";
-      return addCall(event.as<ev::GSysret>().call, false);
+      return addReturn(event.as<ev::GSysret>());
     case Kind::QueueMove:
       return addMove(index, event, event.as<ev::QueueMove>().cause);
     case Kind::Batch:
@@ -226,15 +228,8 @@ void ChainBuilder::addEvent(std::size_t index) {
       return addPChange(index, event);
     case Kind::MStart:
       return addStart(index, event);
-    case Kind::MState: {
-      const MStatus to = event.as<ev::MState>().to;
-      if (bySysmon(event)) return add("sysmon");
-      if (to != MStatus::Parked) return addBelow("", event);
-      const auto latest =
-          before(index, [](const Event& e) { return e.is<ev::Find>() || e.is<ev::GSysret>(); });
-      const bool fromCall = !ofGoroutine_ && latest && moment_.events[*latest].is<ev::GSysret>();
-      return addBelow(fromCall ? "exitsyscallNoP" : loopOf(event), event);
-    }
+    case Kind::MState:
+      return addThreadChange(index, event);
     case Kind::MSpin:
       return addBelow(event.as<ev::MSpin>().cause == SpinCause::FoundWork ? "schedule" : loopOf(event),
                       event);

@@ -59,6 +59,7 @@ class ChainBuilder {
   void addMove(std::size_t index, const Event& event, MoveCause cause);
   void addPChange(std::size_t index, const Event& event);
   void addStart(std::size_t index, const Event& event);
+  void addThreadChange(std::size_t index, const Event& event);
   void addTimer(std::size_t index, const Event& event);
   // chain_pollers.cpp
   [[nodiscard]] bool completes() const {
@@ -73,6 +74,7 @@ class ChainBuilder {
   void addWait(WaitReason reason, Fd fd);
   void addYield(const Event& event);
   void addCall(Call call, bool inside);
+  void addReturn(const ev::GSysret& result);
   void addStop(const Event& event);
   void addGcWork(const Event& event);
 

@@ -188,6 +188,16 @@ void ChainBuilder::addStart(std::size_t index, const Event& event) {
   unknownEnumerator();
 }
 
+// A thread parks either at the end of a search for work, or on its way back from a system call.
+void ChainBuilder::addThreadChange(std::size_t index, const Event& event) {
+  if (bySysmon(event)) return add("sysmon");
+  if (event.as<ev::MState>().to != MStatus::Parked) return addBelow("", event);
+  const auto latest =
+      before(index, [](const Event& earlier) { return earlier.is<ev::Find>() || earlier.is<ev::GSysret>(); });
+  const bool fromCall = !ofGoroutine_ && latest && moment_.events[*latest].is<ev::GSysret>();
+  addBelow(fromCall ? "exitsyscallNoP" : loopOf(event), event);
+}
+
 void ChainBuilder::addTimer(std::size_t index, const Event& event) {
   const ev::Timer timer = event.as<ev::Timer>();
   if (timer.op == TimerOp::Fired)

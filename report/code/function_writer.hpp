@@ -1,5 +1,5 @@
-// Writes one program of a scenario as a Go function. listing.cpp has the statements that any step is made of,
-// and listing_steps.cpp what each kind of step becomes.
+// Writes one program of a scenario as a Go function. function_writer.cpp has the statements that any step is
+// made of, and listing_*steps.cpp what each kind of step becomes.
 #pragma once
 
 #include <functional>
@@ -46,7 +46,7 @@ class FunctionWriter {
     bool returnsError = false;
   };
 
-  // listing.cpp
+  // function_writer.cpp
   LineIndex line(std::string text, std::string_view calls = "");
   // A line that is that step's.
   void stepLine(Pc pc, std::string text, std::string_view calls = "");
@@ -84,7 +84,7 @@ class FunctionWriter {
   std::string size(const Distribution& distribution) { return amount(distribution, false, Spacing::Wide); }
   [[nodiscard]] std::string label(LabelRef label) const { return goString(scenario_.names[label.index]); }
 
-  // listing_steps.cpp. There is no fallback, so a new step does not compile until it has its Go.
+  // listing_*steps.cpp. There is no fallback, so a new step does not compile until it has its Go.
   void write(Pc /*pc*/, const step::ClosesBlock auto& /*step*/) {}  // its opener has written it
   void write(Pc /*pc*/, const step::Jump& /*step*/) {}
   void write(Pc /*pc*/, const step::Return& /*step*/) {}

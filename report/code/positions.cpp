@@ -3,107 +3,12 @@
 #include <algorithm>
 
 #include "core/base/size.hpp"
-#include "workload/scenario/loader.hpp"
+#include "report/code/step_events.hpp"
 
 namespace gmpsim {
 namespace {
 
 using Knowledge = CodePosition::Knowledge;
-
-bool isAmong(Op op, std::initializer_list<Op> ops) {
-  return std::find(ops.begin(), ops.end(), op) != ops.end();
-}
-
-// These say whether the step could be the cause. They say yes where the event tells nothing of the step.
-bool mayWaitFor(const Instruction& instruction, WaitReason reason) {
-  const Op op = instruction.op();
-  switch (reason) {
-    case WaitReason::NetRead:
-      return isAmong(op, {Op::Read, Op::Serve});
-    case WaitReason::NetWrite:
-      return isAmong(op, {Op::Write, Op::Dial, Op::Use});
-    case WaitReason::Sleep:
-      return isAmong(op, {Op::Sleep, Op::Every, Op::Retry});
-    case WaitReason::ChanSend:
-      return isAmong(op, {Op::Send, Op::Submit});
-    case WaitReason::ChanRecv:
-      return isAmong(op, {Op::Recv, Op::Range, Op::Work});
-    case WaitReason::Select:
-      return op == Op::Select || (instruction.timed && instruction.has(step::kWaitsForGoroutine));
-    case WaitReason::Mutex:
-      return isAmong(op, {Op::Lock, Op::Rlock});
-    case WaitReason::WaitGroup:
-      return op == Op::Wait;
-    case WaitReason::Pool:
-      return op == Op::Use;
-    case WaitReason::Answer:
-      return op == Op::Await;
-    default:
-      return true;
-  }
-}
-
-bool mayCall(const Instruction& instruction, Call call) {
-  const Op op = instruction.op();
-  switch (call) {
-    case Call::Blocking:
-      return op == Op::Syscall;
-    case Call::Cgo:
-      return op == Op::Cgo;
-    case Call::Read:
-      return op == Op::Read;
-    case Call::Write:
-      return op == Op::Write;
-    case Call::Accept:
-    case Call::Listen:
-      return op == Op::Serve;
-    case Call::Connect:
-      return instruction.dials;
-    case Call::WaitFd:
-      return instruction.dials || instruction.has(step::kWaitsForPeer);
-    default:
-      return true;
-  }
-}
-
-bool mayCause(const Instruction& instruction, const Event& event) {
-  if (event.is<ev::GPark>()) return mayWaitFor(instruction, event.as<ev::GPark>().reason);
-  if (event.is<ev::GWaiting>()) return mayWaitFor(instruction, event.as<ev::GWaiting>().reason);
-  if (event.is<ev::GSyscall>()) return mayCall(instruction, event.as<ev::GSyscall>().call);
-  return !event.is<ev::JobBegin>() || instruction.is<step::Work>();
-}
-
-// Whether the event is the ending of that step's block.
-bool endsBlockOf(const Instruction& opener, const Event& event) {
-  if (event.is<ev::PdEvict>()) return opener.dials;
-  if (event.is<ev::Pool>()) {
-    const auto* use = opener.as<step::Use>();
-    return use != nullptr && use->pool.index == event.as<ev::Pool>().pool;
-  }
-  const ev::Mutex change = event.as<ev::Mutex>();
-  if (const auto* reader = opener.as<step::Rlock>()) return reader->mutex.index == change.mutex;
-  const auto* lock = opener.as<step::Lock>();
-  return lock != nullptr && lock->mutex.index == change.mutex;
-}
-
-bool letsGo(const Event& event) {
-  if (event.is<ev::Pool>()) return event.as<ev::Pool>().op == PoolOp::Returned;
-  if (!event.is<ev::Mutex>()) return false;
-  const MutexOp op = event.as<ev::Mutex>().op;
-  return op == MutexOp::Unlocked || op == MutexOp::ReadUnlocked || op == MutexOp::WriteUnlocked;
-}
-
-// What a thread does on behalf of a goroutine that has let go of something.
-bool followsLettingGo(const Event& event, GId releaser) {
-  const bool handsOn = (event.is<ev::Pool>() || event.is<ev::Mutex>()) && event.g != releaser;
-  return handsOn || letsGo(event) || event.is<ev::GReady>() || event.is<ev::QueueMove>() ||
-         event.is<ev::Batch>() || event.is<ev::PState>() || event.is<ev::MStart>() || event.is<ev::GYield>();
-}
-
-bool isOwnChange(WordCause cause) {
-  return cause == WordCause::Reset || cause == WordCause::Consume || cause == WordCause::Announce ||
-         cause == WordCause::Resume;
-}
 
 }  // namespace
 
@@ -162,13 +67,13 @@ void CodePositions::applyTo(CodePosition& g, const Event& event) {
   switch (event.kind()) {
     case Kind::GRun:
       g.resumed = true;
-      if (g.at != g.next && g.at != kNoPc && !code(g.at).is<step::Repeat>()) linger(g, event);
+      if (isAtBlockEnd(g)) stayAtBlockEnd(g, event);
       return;
     case Kind::Actor:
       if (g.next == kNoPc && !header_->restates(event)) begin(g, event);
       return;
     case Kind::JobBegin:
-      fit(g, event);
+      reviseGuess(g, event);
       g.work = g.next;
       g.program = programNamed(event.as<ev::JobBegin>().program).value_or(g.program);
       return begin(g, event);
@@ -210,8 +115,8 @@ void CodePositions::begin(CodePosition& g, const Event& event) {
   g.knowledge = Knowledge::Known;
   if (!header_->restates(event)) return advance(g, map_->scenario.programs[g.program].entry);
   g.knowledge = Knowledge::Guessed;
-  settle(g, kNoPc);
-  recall(g);
+  setNext(g, kNoPc);
+  applyKnownCorrection(g);
 }
 
 void CodePositions::complete(CodePosition& g, const ev::Step& report) {
@@ -230,7 +135,7 @@ void CodePositions::complete(CodePosition& g, const ev::Step& report) {
   g.latest = CodePosition::kNone;
   g.decided = applied_;
   g.knowledge = Knowledge::Known;
-  if (returns) return settle(g, reached);
+  if (returns) return setNext(g, reached);
   advance(g, successor(g, report));
 }
 
@@ -256,7 +161,7 @@ Pc CodePositions::successor(const CodePosition& g, const ev::Step& report) const
 }
 
 // A job's loops lie inside its worker's.
-std::uint32_t* CodePositions::turnsOf(CodePosition& g, Pc loop) const {
+std::uint32_t* CodePositions::turnsLeftOf(CodePosition& g, Pc loop) const {
   const std::size_t depth = map_->loopDepth[loop] + (g.work == kNoPc ? 0 : map_->loopDepth[g.work]);
   return depth < g.turnsLeft.size() ? &g.turnsLeft[depth] : nullptr;
 }
@@ -279,13 +184,13 @@ void CodePositions::advance(CodePosition& g, Pc from) {
       pc = code(pc).end;
     } else if (repeat != nullptr) {
       if (repeat->column) g.knowledge = Knowledge::Guessed;
-      std::uint32_t* turns = repeat->count == kEndless ? nullptr : turnsOf(g, pc);
+      std::uint32_t* turns = repeat->count == kEndless ? nullptr : turnsLeftOf(g, pc);
       const bool known = !repeat->column && repeat->count <= UINT32_MAX;
       if (turns != nullptr) *turns = known ? static_cast<std::uint32_t>(repeat->count) : 0;
       ++pc;
     } else if (const auto* end = code(pc).as<step::RepeatEnd>()) {
       const bool endless = std::get<step::Repeat>(code(end->repeat).step).count == kEndless;
-      std::uint32_t* turns = endless ? nullptr : turnsOf(g, end->repeat);
+      std::uint32_t* turns = endless ? nullptr : turnsLeftOf(g, end->repeat);
       const bool known = turns != nullptr && *turns > 0;
       if (!endless && !known) g.knowledge = Knowledge::Guessed;
       if (known) --*turns;
@@ -294,17 +199,17 @@ void CodePositions::advance(CodePosition& g, Pc from) {
       ++pc;
     }
   }
-  settle(g, pc);
-  recall(g);
+  setNext(g, pc);
+  applyKnownCorrection(g);
   if (idleLoop != kNoPc) show(g, idleLoop);
 }
 
-void CodePositions::settle(CodePosition& g, Pc next) {
+void CodePositions::setNext(CodePosition& g, Pc next) {
   g.next = next;
   show(g, next, StepPart::Listen);
 }
 
-void CodePositions::recall(CodePosition& g) {
+void CodePositions::applyKnownCorrection(CodePosition& g) {
   if (g.knowledge == Knowledge::Known) return;
   if (const Pc* next = corrections_->find(g.decided)) correct({g.id, g.decided, *next});
 }
@@ -315,20 +220,20 @@ void CodePositions::correct(const Correction& correction) {
   g->turnsLeft = {};
   g->knowledge = Knowledge::Known;
   if (g->next == correction.next) return;
-  if (g->at == g->next) return settle(*g, correction.next);
+  if (g->at == g->next) return setNext(*g, correction.next);
   g->next = correction.next;
 }
 
 void CodePositions::enterRuntime(CodePosition& g, const Event& event) {
-  fit(g, event);
+  reviseGuess(g, event);
   g.latest = applied_;
   g.resumed = false;
   if (g.next == kNoPc) return;
-  const bool endsBlock = g.at != g.next && !code(g.at).is<step::Repeat>();
+
   if (event.is<ev::GYield>()) {
     if (lingering_ == g.id) lingering_ = kNoG;
-  } else if (endsBlock) {
-    if (event.is<ev::GSysret>()) linger(g, event);
+  } else if (isAtBlockEnd(g)) {
+    if (event.is<ev::GSysret>()) stayAtBlockEnd(g, event);
   } else {
     const bool listens = event.is<ev::GSyscall>()
                              ? event.as<ev::GSyscall>().call == Call::Listen
@@ -341,7 +246,7 @@ void CodePositions::enterRuntime(CodePosition& g, const Event& event) {
 // A step that is never completed gets no correction, so what the goroutine is seen to do must serve. After a
 // wrong guess it is at the next step that does such a thing. In a cut it is placed only if just one step
 // does.
-void CodePositions::fit(CodePosition& g, const Event& event) {
+void CodePositions::reviseGuess(CodePosition& g, const Event& event) {
   if (g.knowledge == Knowledge::Known || (g.next != kNoPc && mayCause(code(g.next), event))) return;
   const Program& program = map_->scenario.programs[g.program];
   const Pc length = program.exit + 1 - program.entry, start = g.next == kNoPc ? 0 : g.next - program.entry;
@@ -355,7 +260,7 @@ void CodePositions::fit(CodePosition& g, const Event& event) {
   }
   if (found == kNoPc) return;
   g.knowledge = Knowledge::Revised;
-  settle(g, found);
+  setNext(g, found);
 }
 
 void CodePositions::endBlock(CodePosition& g, const Event& event) {
@@ -367,12 +272,17 @@ void CodePositions::endBlock(CodePosition& g, const Event& event) {
     show(g, instruction.end - 1);
     // A pool's connection is closed before its place is given back.
     if (!event.is<ev::PdEvict>() || instruction.is<step::Dial>()) g.behind = opener;
-    if (!event.is<ev::PdEvict>()) linger(g, event);
+    if (!event.is<ev::PdEvict>()) stayAtBlockEnd(g, event);
     return;
   }
 }
 
-void CodePositions::linger(const CodePosition& g, const Event& event) {
+// The only other place at which a goroutine is shown before its next step is a loop that does nothing.
+bool CodePositions::isAtBlockEnd(const CodePosition& g) const {
+  return g.at != g.next && g.at != kNoPc && !code(g.at).is<step::Repeat>();
+}
+
+void CodePositions::stayAtBlockEnd(const CodePosition& g, const Event& event) {
   lingering_ = g.id;
   lingeringOn_ = event.m;
 }
@@ -389,31 +299,6 @@ void CodePositions::moveTo(CodePosition& g, LineIndex line) {
   if (g.line != kNoLine) lines_[g.line].remove(gs_, slot);
   g.line = line;
   if (line != kNoLine) lines_[line].pushBack(gs_, slot);
-}
-
-// Not in begin(), which would keep the trace's producer waiting for a large scenario.
-void CodeIndex::load() {
-  constexpr std::size_t kCheckpointBytes = std::size_t{256} << 20;
-  loaded_ = true;
-  if (header_->scenario.empty()) return;
-  try {
-    map_ = std::make_unique<CodeMap>(parseScenario(header_->scenario, "the trace's scenario"));
-  } catch (const InputError&) {
-    return;  // the trace is worth showing without it, and the checks say what is wrong
-  }
-  seeker_ = std::make_unique<SeekerOf<CodePositions>>(store_, kCheckpointBytes,
-                                                      CodePositions(*map_, *header_, corrections_));
-}
-
-void CodeIndex::write(std::span<const Event> events) {
-  if (!loaded_) load();
-  if (!seeker_) return;
-  seeker_->index(events, [this](const CodePositions& positions, const Event& /*event*/) {
-    const std::optional<CodePositions::Correction>& correction = positions.correction();
-    if (!correction) return;
-    corrections_[correction->decided] = correction->next;
-    seeker_->revise(correction->decided, [&](CodePositions& earlier) { earlier.correct(*correction); });
-  });
 }
 
 }  // namespace gmpsim

@@ -94,14 +94,18 @@ class CodePositions {
   void begin(CodePosition& g, const Event& event);
   void complete(CodePosition& g, const ev::Step& report);
   [[nodiscard]] Pc successor(const CodePosition& g, const ev::Step& report) const;
+  // Follows the program from there to the next step that will be reported.
   void advance(CodePosition& g, Pc from);
-  std::uint32_t* turnsOf(CodePosition& g, Pc loop) const;
-  void settle(CodePosition& g, Pc next);
-  void recall(CodePosition& g);
+  // Null for a loop that lies too deep to be counted.
+  std::uint32_t* turnsLeftOf(CodePosition& g, Pc loop) const;
+  void setNext(CodePosition& g, Pc next);
+  // After a seek the same guess is made again, though a later event has shown it to be wrong.
+  void applyKnownCorrection(CodePosition& g);
   void enterRuntime(CodePosition& g, const Event& event);
-  void fit(CodePosition& g, const Event& event);
+  void reviseGuess(CodePosition& g, const Event& event);
   void endBlock(CodePosition& g, const Event& event);
-  void linger(const CodePosition& g, const Event& event);
+  [[nodiscard]] bool isAtBlockEnd(const CodePosition& g) const;
+  void stayAtBlockEnd(const CodePosition& g, const Event& event);
   void show(CodePosition& g, Pc pc, StepPart part = StepPart::Main);
   void moveTo(CodePosition& g, LineIndex line);
 
