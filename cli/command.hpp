@@ -73,6 +73,8 @@ class Options {
   Option& time(const std::string& names, Duration& into, const std::string& help);
   // --from TIME and --until TIME, as the `range` of readTrace().
   void range(TimeRange& into);
+  // -j N, for a command that makes many runs.
+  void jobs(std::int64_t& into);
   // --seed N and --set PATH=VALUE, as the `overrides` of loadScenario().
   void overrides(std::vector<std::string>& into);
   Option& custom(const std::string& names, const std::string& valueName, Take take, const std::string& help);

@@ -32,7 +32,11 @@ class DiffCommand final : public Command {
     const RunDiff diff = diffRuns([&](TraceSink& sink) { readTrace(paths_[0], sink, progress, range_); },
                                   [&](TraceSink& sink) { readTrace(paths_[1], sink, progress, range_); });
     console.stopIfCancelled();
-    console.json() ? console.printJson(json(diff)) : console.print(diffText(diff, paths_));
+    if (console.json()) {
+      console.printJson(json(diff));
+    } else {
+      console.print(diffText(diff, paths_));
+    }
     return Status::Fine;
   }
 

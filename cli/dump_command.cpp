@@ -54,7 +54,6 @@ class DumpPrinter final : public TraceSink {
 
   void begin(const TraceHeader& header) override {
     header_ = &header;
-    begun_ = true;
     notes_ = header.notes;
     if (console_.json()) out_ = "{\"events\": [";
   }
@@ -80,7 +79,7 @@ class DumpPrinter final : public TraceSink {
 
   // Closes the document, with the error that ended the reading if there was one.
   void finish(const std::string& error = "") {
-    if (!begun_) return;
+    if (header_ == nullptr) return;
     if (console_.json()) {
       out_ += "\n], \"notes\": [";
       for (const std::string& note : notes_) out_ += (&note == notes_.data() ? "" : ", ") + jsonString(note);
@@ -110,7 +109,6 @@ class DumpPrinter final : public TraceSink {
   const DumpFilter& filter_;
   bool functions_;
   const TraceHeader* header_ = nullptr;
-  bool begun_ = false;
   EventJsonWriter json_;
   std::string out_;
   std::vector<std::string> notes_;

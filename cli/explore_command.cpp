@@ -31,7 +31,7 @@ class ExploreCommand final : public Command {
     options.integer("--preemptions", preemptions_, 0, 100,
                     "Try every schedule with at most this many preemptions, in place of random ones");
     options.overrides(overrides_);
-    options.integer("-j,--jobs", search_.threads, 1, 1024, "Runs at a time (one for each CPU)");
+    options.jobs(search_.threads);
     const auto takeShard = [this](const std::string& text) { search_.shard = study::Shard::parse(text); };
     options.custom("--shard", "I/N", takeShard, "Make only the I-th of N parts of the search");
     options.output("-o,--output", "TRACE", output_, FileKind::Trace,

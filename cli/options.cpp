@@ -114,6 +114,11 @@ void Options::range(TimeRange& into) {
   time("--until", into.until, "Leave out what comes after this time");
 }
 
+void Options::jobs(std::int64_t& into) {
+  constexpr std::int64_t kMostJobs = 1024;
+  integer("-j,--jobs", into, 1, kMostJobs, "Runs at a time (one for each CPU)");
+}
+
 void Options::overrides(std::vector<std::string>& into) {
   // Both options add to one list, in which the last setting of a path would silently win.
   enum class SeedFrom : std::uint8_t { Scenario, Set, Seed };

@@ -20,6 +20,11 @@ namespace {
 
 std::string sweepJsonText(const study::Sweep& sweep) { return jsonText(study::sweepJson(sweep)); }
 
+FileKind kindOfSweepOutput(const std::string& path) {
+  if (path.ends_with(".csv")) return FileKind::SweepCsv;
+  return path.ends_with(".svg") ? FileKind::Svg : FileKind::SweepJson;
+}
+
 Status statusOf(const study::Sweep& sweep) {
   Status status = Status::Fine;
   for (const auto& [number, run] : sweep.runs) {
@@ -51,14 +56,11 @@ class SweepCommand final : public Command {
     options.overrides(request_.overrides);
     options.list("--metric", "PATH", request_.metrics,
                  "A number of the summary to report, in place of the usual ones");
-    options.integer("-j,--jobs", request_.threads, 1, kMostJobs, "Runs at a time (one for each CPU)");
+    options.jobs(request_.threads);
     const auto takeShard = [this](const std::string& text) { request_.shard = study::Shard::parse(text); };
     options.custom("--shard", "I/N", takeShard, "Make only the I-th of N parts of the runs");
     options.flag("--merge", merge_, "Join the results of all shards");
-    const auto kind = [this] {
-      if (output_.ends_with(".csv")) return FileKind::SweepCsv;
-      return output_.ends_with(".svg") ? FileKind::Svg : FileKind::SweepJson;
-    };
+    const auto kind = [this] { return kindOfSweepOutput(output_); };
     options.output("-o,--output", "FILE", output_, kind, "Write JSON; or CSV or SVG, if the name ends so");
     options.output("--csv", "FILE", csv_, FileKind::SweepCsv, "Write the table as CSV");
     options.output("--svg", "FILE", svg_, FileKind::Svg, "Write a plot");
@@ -69,38 +71,40 @@ class SweepCommand final : public Command {
     request_.warn = [&console](const std::vector<std::string>& warnings) { console.warn(warnings); };
     // Opened first: a wrong path should not cost a long sweep.
     std::list<Output> outputs;
-    if (!output_.empty()) {
-      outputs.emplace_back(output_, output_.ends_with(".csv")   ? sweepCsv
-                                    : output_.ends_with(".svg") ? sweepSvg
-                                                                : sweepJsonText);
-    }
-    if (!csv_.empty()) outputs.emplace_back(csv_, sweepCsv);
-    if (!svg_.empty()) outputs.emplace_back(svg_, sweepSvg);
+    if (!output_.empty()) outputs.emplace_back(output_, kindOfSweepOutput(output_));
+    if (!csv_.empty()) outputs.emplace_back(csv_, FileKind::SweepCsv);
+    if (!svg_.empty()) outputs.emplace_back(svg_, FileKind::Svg);
+
     Progress* progress = console.progress(say("progress.sweeping", "sweeping"));
     const study::Sweep sweep = merge_ ? study::mergeSweeps(paths_) : runCells(progress);
     for (Output& output : outputs) {
       if (progress->cancel) {
         keepFinishedRuns(console, sweep, output);
-        continue;
+      } else {
+        output.save(sweep);
       }
-      output.file.write(output.render(sweep));
-      output.file.commit();
     }
     console.print(console.json() ? sweepJsonText(sweep) : sweepText(sweep));
     return statusOf(sweep);
   }
 
  private:
-  static constexpr std::int64_t kMostJobs = 1024;
   static constexpr std::int64_t kUsualSeeds = 3;
 
   struct Output {
-    using Render = std::string (*)(const study::Sweep&);
+    Output(const std::string& path, FileKind format) : file(path), kind(format) {}
 
-    Output(const std::string& path, Render how) : file(path), render(how) {}
+    [[nodiscard]] std::string render(const study::Sweep& sweep) const {
+      if (kind == FileKind::SweepCsv) return sweepCsv(sweep);
+      return kind == FileKind::Svg ? sweepSvg(sweep) : sweepJsonText(sweep);
+    }
+    void save(const study::Sweep& sweep) {
+      file.write(render(sweep));
+      file.commit();
+    }
 
     OutputFile file;
-    Render render;
+    FileKind kind;
   };
 
   // Part of a sweep must not take the place of a whole one, so it goes beside a file that is there.
@@ -115,8 +119,7 @@ class SweepCommand final : public Command {
           fmt::format("interrupted-{}{}", attempt, asked.extension().string()));
     }
     if (path == asked) {
-      output.file.write(output.render(sweep));
-      output.file.commit();
+      output.save(sweep);
     } else {
       writeWholeFile(path, output.render(sweep));
     }

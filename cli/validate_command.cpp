@@ -63,8 +63,11 @@ class ValidateCommand final : public Command {
     };
     const Validation result = against ? validateAgainst(reading(path_), reading(recordedPath_), tolerance_)
                                       : validateAlone(reading(path_));
-    console.json() ? console.printJson(json(result))
-                   : console.print(validationText(result, path_, recordedPath_));
+    if (console.json()) {
+      console.printJson(json(result));
+    } else {
+      console.print(validationText(result, path_, recordedPath_));
+    }
     return result.findings.empty() ? Status::Fine : Status::Finding;
   }
 

@@ -45,10 +45,9 @@ std::string causesText(const std::array<std::optional<Population>, 2>& pair) {
                           : say("diff.requests", "requests of `{}`", either.name),
              say("diff.median_a", "median A"), say("diff.median_b", "median B"), say("diff.tail_a", "tail A"),
              say("diff.tail_b", "tail B")});
-  const auto time = [](Duration part) { return part == 0 ? "-" : formatDuration(part); };
   for (const auto& [cause, largest] : order.ranked()) {
-    table.add({"  " + termFor(cause), time(a.median.mean[cause]), time(b.median.mean[cause]),
-               time(a.tail.mean[cause]), time(b.tail.mean[cause]),
+    table.add({"  " + termFor(cause), durationCell(a.median.mean[cause]), durationCell(b.median.mean[cause]),
+               durationCell(a.tail.mean[cause]), durationCell(b.tail.mean[cause]),
                changeText({a.tail.mean[cause]}, {b.tail.mean[cause]})});
   }
   const auto total = [](const Band& band) { return band.count == 0 ? "-" : formatEstimate(band.total()); };

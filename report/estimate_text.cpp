@@ -13,6 +13,8 @@ std::string formatEstimate(Estimate estimate) {
   return (estimate.lowerBound ? "≥ " : "") + formatDuration(estimate.value);
 }
 
+std::string durationCell(Duration time) { return time == 0 ? "-" : formatDuration(time); }
+
 std::string lowerBoundLegend() {
   return say(
       "legend.lower_bound",
@@ -33,10 +35,14 @@ std::string changeText(Estimate from, Estimate to) {
   if ((rises ? from : to).lowerBound) return "?";
   const char* atLeast = (rises ? to : from).lowerBound ? "≥ " : "";
   const double ratio = static_cast<double>(to.value) / static_cast<double>(from.value);
-  if (ratio > 0.5 && ratio < 2)
-    return std::abs(ratio - 1) < 0.005 ? "" : fmt::format("{}{:+.0f}%", atLeast, (ratio - 1) * 100);
+  // A small change is a percentage, unless that would round to 0. A large one is a factor.
+  constexpr double kLeastChange = 0.005, kLeastFactor = 2, kLeastWholeFactor = 10;
+  if (std::abs(ratio - 1) < kLeastChange) return "";
+  if (ratio > 1 / kLeastFactor && ratio < kLeastFactor)
+    return fmt::format("{}{:+.0f}%", atLeast, (ratio - 1) * 100);
   const double factor = std::max(ratio, 1 / ratio);
-  return fmt::format("{}{}{:.{}f}", atLeast, ratio > 1 ? 'x' : '/', factor, factor < 10 ? 1 : 0);
+  return fmt::format("{}{}{:.{}f}", atLeast, ratio > 1 ? 'x' : '/', factor,
+                     factor < kLeastWholeFactor ? 1 : 0);
 }
 
 }  // namespace gmpsim

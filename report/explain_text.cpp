@@ -40,9 +40,8 @@ std::string populationText(const Population& population) {
   TextTable table("lr");
   table.add({"", say("explain.median", "median"), "", say("explain.tail", "tail"), ""});
   const auto addRow = [&](Cause cause) {
-    const auto time = [](Duration part) { return part == 0 ? "-" : formatDuration(part); };
-    table.add({termFor(cause), time(median[cause]), percentOf(median[cause], median.total()),
-               time(tail[cause]), percentOf(tail[cause], tail.total())});
+    table.add({termFor(cause), durationCell(median[cause]), percentOf(median[cause], median.total()),
+               durationCell(tail[cause]), percentOf(tail[cause], tail.total())});
   };
   for (const auto& part : tail.ranked()) addRow(part.first);
   for (const auto& part : median.ranked()) {
@@ -228,7 +227,7 @@ std::string explanationText(const History& history, const Explanation& explanati
                 "The run has no request or span; `clients` and `span` steps in a scenario give them."));
   const auto isBound = [](const Population& population) { return population.max.lowerBound; };
   if (std::any_of(explanation.populations.begin(), explanation.populations.end(), isBound))
-    addNote(std::string(lowerBoundLegend()));
+    addNote(lowerBoundLegend());
   for (const std::string& note : explanationNotes(history)) addNote(note);
   if (out.ends_with("\n\n")) out.pop_back();
   return out;

@@ -33,6 +33,13 @@ std::string comparisonText(const study::Prediction& prediction) {
              figureText(Figure::P99, trace));
 }
 
+std::string resourceWaitsText(const derive::Resource& resource) {
+  const std::string waits = formatCount(resource.waits);
+  if (resource.isPool) return say("model.pool_waits", "size {}; waits: {}", resource.size, waits);
+  if (resource.size > 1) return say("model.shard_waits", "about {} shards; waits: {}", resource.size, waits);
+  return say("model.waits", "waits: {}", waits);
+}
+
 }  // namespace
 
 std::string changeDescription(const study::Change& change) {
@@ -200,13 +207,15 @@ std::string caveatText(const study::Caveat& caveat) {
 
 std::vector<std::string> movedCauses(const study::Prediction& prediction) {
   constexpr std::size_t kMostCauses = 3;
+  constexpr Duration kNegligibleRatio = 20;  // of the whole tail to a move that is not worth telling
   const Parts &before = prediction.baseline.tail, &after = prediction.predicted.tail;
   Parts moved;
   for (std::size_t cause = 0; cause < kCauses; ++cause)
     moved.byCause[cause] = std::abs(after.byCause[cause] - before.byCause[cause]);
   std::vector<std::string> sentences;
   for (const auto& [cause, by] : moved.ranked()) {
-    if (sentences.size() == kMostCauses || 20 * by < std::max(before.total(), after.total())) break;
+    if (sentences.size() == kMostCauses || kNegligibleRatio * by < std::max(before.total(), after.total()))
+      break;
     const std::string from = formatDuration(before[cause]), to = formatDuration(after[cause]);
     sentences.push_back(
         after[cause] > before[cause]
@@ -220,9 +229,12 @@ std::string reservationsText(const study::Prediction& prediction) {
   std::string text = trustText(prediction) + '\n';
   std::string ofTrace;
   for (const study::Caveat& caveat : prediction.caveats) {
-    const bool ofChange = caveat.isOfChange();
-    (ofChange ? text : ofTrace) +=
-        fmt::format("{}{}\n", ofChange ? "" : "  - ", printable(caveatText(caveat)));
+    const std::string line = printable(caveatText(caveat)) + '\n';
+    if (caveat.isOfChange()) {
+      text += line;
+    } else {
+      ofTrace += "  - " + line;
+    }
   }
   return ofTrace.empty() ? text
                          : fmt::format("{}{}\n{}", text, say("predict.caveats", "About the trace:"), ofTrace);
@@ -278,13 +290,8 @@ std::string modelText(const study::Model& model, const std::vector<std::string>&
   }
   for (const derive::Resource& resource : model.resources) {
     if (resource.waits == 0) continue;
-    const std::string waits = formatCount(resource.waits);
     table.add({resource.isPool ? say("model.pool", "pool") : say("model.lock", "lock"),
-               code.describe(resource.stack),
-               resource.isPool ? say("model.pool_waits", "size {}; waits: {}", resource.size, waits)
-               : resource.size > 1
-                   ? say("model.shard_waits", "about {} shards; waits: {}", resource.size, waits)
-                   : say("model.waits", "waits: {}", waits)});
+               code.describe(resource.stack), resourceWaitsText(resource)});
   }
   std::vector<std::string> names(written.size());
   std::transform(written.begin(), written.end(), names.begin(), outputName);

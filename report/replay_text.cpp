@@ -1,6 +1,5 @@
 #include "report/replay_text.hpp"
 
-#include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/trace/event_json.hpp"
 #include "report/message.hpp"
@@ -43,7 +42,7 @@ std::string replayedText(const sim::Divergence& divergence) {
     case Kind::TurnOver:
       return say("replay.turn_over", "the thread's turn is over");
   }
-  throw InternalError("a replay has diverged in an unknown way");
+  unknownEnumerator();
 }
 
 std::string divergenceText(const sim::Divergence& divergence, const std::string& origin) {

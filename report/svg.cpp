@@ -10,6 +10,14 @@
 namespace gmpsim {
 namespace {
 
+std::string svgEscapedCharacter(char c) {
+  if (c == '&') return "&amp;";
+  if (c == '<') return "&lt;";
+  if (c == '>') return "&gt;";
+  return {c};
+}
+
+// Cuts the text between two characters of UTF-8, which has at most four bytes to a column.
 std::string withinColumns(std::string_view text, double columns) {
   std::string shown = printable(text);
   const auto most = static_cast<std::size_t>(columns);
@@ -24,7 +32,7 @@ std::string withinColumns(std::string_view text, double columns) {
 std::string svgEscaped(std::string_view text) {
   std::string out;
   for (const char c : printable(text)) {
-    out += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : std::string(1, c);
+    out += svgEscapedCharacter(c);
     // U+FFFE and U+FFFF are sound UTF-8, and not allowed in XML. They become U+FFFD.
     if (out.ends_with("\xef\xbf\xbe") || out.ends_with("\xef\xbf\xbf")) out.back() = '\xbd';
   }

@@ -42,17 +42,20 @@ std::string seriesStroke(std::uint64_t series) {
 // Runs from zero, or by powers of ten if the values are too far apart for that.
 class ValueScale {
  public:
-  ValueScale(double least, double most) : logarithmic_(least > 0 && most > 50 * least) {
+  ValueScale(double least, double most) : logarithmic_(least > 0 && most > kWidestLinearRatio * least) {
     if (logarithmic_) {
       ticks_ = {std::pow(10, std::floor(std::log10(least)))};
       while (ticks_.back() < most) ticks_.push_back(ticks_.back() * 10);
       return;
     }
     constexpr double kMostSteps = 5;
-    most = most > 1e-9 ? most : 1;
+    constexpr double kAsGoodAsZero = 1e-9;
+    if (most <= kAsGoodAsZero) most = 1;
     const double power = std::pow(10, std::floor(std::log10(most / kMostSteps)));
     double step = 10 * power;
-    for (const double factor : {5, 2, 1}) step = factor * power * kMostSteps >= most ? factor * power : step;
+    for (const double factor : {5, 2, 1}) {
+      if (factor * power * kMostSteps >= most) step = factor * power;
+    }
     ticks_ = {0};
     while (ticks_.back() < most) ticks_.push_back(step * static_cast<double>(ticks_.size()));
   }
@@ -67,6 +70,8 @@ class ValueScale {
   }
 
  private:
+  static constexpr double kWidestLinearRatio = 50;
+
   bool logarithmic_;
   std::vector<double> ticks_;
 };

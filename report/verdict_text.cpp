@@ -73,9 +73,10 @@ std::string waiterText(const Verdict& verdict, const SourcePlace& waiter) {
 
 // "unpolled 9.80 ms, runnable 2.10 ms".
 std::string partsText(const Culprit& culprit, bool inferred) {
+  constexpr Duration kNegligibleRatio = 50;  // of the whole to a part that is left out
   std::vector<std::string> parts;
   for (const auto& [cause, time] : culprit.parts.ranked()) {
-    if (time * 50 < culprit.parts.total()) break;
+    if (time * kNegligibleRatio < culprit.parts.total()) break;
     const std::string part = fmt::format("{} {}", termFor(cause), formatDuration(time));
     parts.push_back(inferred && cause == Cause::Unpolled ? say("verdict.inferred", "{} (inferred)", part)
                                                          : part);

@@ -9,7 +9,7 @@
 
 namespace gmpsim {
 
-// "p99 of 2,389 requests is 21.9 ms, and p50 is 2.69 ms. The slowest 1% took 24.3 ms on average, because:"
+// "Of 2,389 requests, p50 is 2.69 ms and p99 is 21.9 ms. The slowest 1% took 24.3 ms on average, because:"
 std::string verdictHeadline(const Verdict& verdict);
 // "main.(*cache).refresh held an RWMutex while it computed".
 std::string culpritText(const Culprit& culprit);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "packaging/usage/usage.hpp"
+#include "report/shell_word.hpp"
 
 namespace gmpsim::usage {
 namespace {
@@ -18,13 +19,6 @@ std::string withBackslashes(const std::string& text, std::string_view special) {
     escaped += c;
   }
   return escaped;
-}
-
-// All three shells read this form.
-std::string singleQuoted(const std::string& text) {
-  std::string quoted = "'";
-  for (const char c : text) quoted += c == '\'' ? "'\\''" : std::string(1, c);
-  return quoted + '\'';
 }
 
 std::string functionName(const Usage& program) {

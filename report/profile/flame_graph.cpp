@@ -1,3 +1,4 @@
+// A profile as a flame graph in SVG. The boxes are laid out in analysis/profile, for the window too.
 #include <fmt/core.h>
 
 #include <cmath>

@@ -4,6 +4,7 @@
 
 #include "core/base/text.hpp"
 #include "report/activity_text.hpp"
+#include "report/estimate_text.hpp"
 #include "report/message.hpp"
 #include "report/phrases.hpp"
 #include "report/profile/frame_text.hpp"
@@ -79,8 +80,7 @@ std::string goroutineGroupsText(std::span<const GoroutineGroup> groups, std::siz
   table.add(headings);
   for (const GoroutineGroup& group : shown) {
     std::vector<std::string> cells{formatCount(group.count), formatDuration(group.times.total())};
-    for (const Activity activity : columns)
-      cells.push_back(group.times[activity] == 0 ? "-" : formatDuration(group.times[activity]));
+    for (const Activity activity : columns) cells.push_back(durationCell(group.times[activity]));
     cells.push_back(goroutineGroupText(group));
     table.add(std::move(cells));
   }

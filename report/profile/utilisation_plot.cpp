@@ -1,3 +1,4 @@
+// The minimum mutator utilisation as an SVG plot, against the length of the window on a log scale.
 #include <fmt/core.h>
 
 #include <cmath>
