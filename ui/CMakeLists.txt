@@ -20,6 +20,9 @@ if(NOT WINDOW_LIBRARIES_FOUND OR NOT GIF_FOUND OR NOT IMGUI_INCLUDE_DIR OR NOT I
 endif()
 
 gmpsim_library(gmpsim_ui_window window/*.cpp panels/*.cpp)
+target_compile_definitions(gmpsim_ui_window PRIVATE GL_GLEXT_PROTOTYPES)
+# It touches every pixel of every frame, so without this a debugging build would crawl.
+set_source_files_properties(window/raster.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O3)
 target_include_directories(gmpsim_ui_window SYSTEM PUBLIC ${IMGUI_INCLUDE_DIR} ${IMGUI_BACKENDS_DIR})
 target_link_libraries(gmpsim_ui_window PUBLIC gmpsim_ui_model ${IMGUI_LIBRARY} PkgConfig::WINDOW_LIBRARIES
                       GIF::GIF ${CMAKE_DL_LIBS})

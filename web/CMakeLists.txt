@@ -38,7 +38,8 @@ target_compile_definitions(libraries PRIVATE ZSTD_NO_INLINE ZSTD_DISABLE_ASM
 
 # The desktop's side of the platform seam. platform/ has the browser's.
 set(desktop core/base/cpus.cpp core/base/huge_pages.cpp core/base/thread.cpp sim/fiber.cpp
-            ui/model/platform.cpp ui/window/faces.cpp ui/window/window.cpp)
+            ui/model/platform.cpp ui/window/faces.cpp ui/window/raster.cpp ui/window/software_frame.cpp
+            ui/window/window.cpp)
 list(TRANSFORM desktop PREPEND ${root}/)
 
 add_executable(gmpsim)

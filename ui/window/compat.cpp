@@ -1,5 +1,6 @@
 #include "ui/window/compat.hpp"
 
+#include <GL/gl.h>
 #include <imgui_impl_opengl3.h>
 
 #include "core/base/error.hpp"
@@ -22,12 +23,26 @@ void beginFrame() {
   ImGui::NewFrame();
 }
 
-void render() { ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData()); }
+void render(int width, int height, Color background) {
+  const auto channel = [background](int shift) {
+    return static_cast<float>(background >> shift & 0xff) / 0xff;
+  };
+  glViewport(0, 0, width, height);
+  glClearColor(channel(16), channel(8), channel(0), 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
 
 #if IMGUI_VERSION_NUM >= 19200
+Atlas atlas() { return {}; }
 void uploadFonts() {}  // the back end keeps the texture up to date
 void pushFont(ImFont* font, float size) { ImGui::PushFont(font, size); }
 #else
+Atlas atlas() {
+  const ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
+  return {fonts.TexPixelsAlpha8, fonts.TexWidth, fonts.TexHeight};
+}
+
 // Only the texture is made again. The back end of 1.86 remembers the sizes of its vertex and index buffers
 // even when it has destroyed them, so new ones would never be given storage, and nothing would be drawn.
 void uploadFonts() {

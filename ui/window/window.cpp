@@ -1,7 +1,6 @@
 #include "ui/window/window.hpp"
 
 #define SDL_DISABLE_IMMINTRIN_H  // nothing here needs it, and it is most of the time to compile
-#include <GL/gl.h>
 #include <SDL.h>
 #if __has_include(<imgui_impl_sdl2.h>)
 #include <imgui_impl_sdl2.h>
@@ -69,6 +68,7 @@ Window::Window(std::optional<Size> size, bool offscreen) {
   ImGui::GetIO().ConfigInputTextCursorBlink = false;  // it would need frames while nothing happens
   if (!ImGui_ImplSDL2_InitForOpenGL(window_, gl_)) failToOpen();
   compat::startRenderer();
+  if (SoftwareFrame::isFaster()) software_.emplace();
 }
 
 Window::~Window() {
@@ -129,11 +129,9 @@ void Window::setFullScreen(bool on) {
 }
 
 void Window::draw() {
-  glViewport(0, 0, size().width, size().height);
-  const ImVec4 background = ImGui::ColorConvertU32ToFloat4(packed(background_));
-  glClearColor(background.x, background.y, background.z, 1);
-  glClear(GL_COLOR_BUFFER_BIT);
-  compat::render();
+  const Color background = themed(background_, themeInUse());
+  if (software_) return software_->draw(size().width, size().height, background);
+  compat::render(size().width, size().height, background);
 }
 
 void Window::show() { SDL_GL_SwapWindow(window_); }

@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "ui/model/palette.hpp"
+#include "ui/window/software_frame.hpp"
 
 struct SDL_Window;
 union SDL_Event;
@@ -61,6 +61,7 @@ class Window {
 
   SDL_Window* window_ = nullptr;
   void* gl_ = nullptr;
+  std::optional<SoftwareFrame> software_;  // only where there is no graphics processor
   std::string title_;
   Color background_ = color::kWindow;
   bool fullScreen_ = false;

@@ -1,7 +1,6 @@
 // The window as a canvas in a page. Its input comes from web/page/events.js, and goes straight to Dear ImGui.
 #include "ui/window/window.hpp"
 
-#include <GLES2/gl2.h>
 #include <emscripten/html5.h>
 #include <imgui.h>
 
@@ -182,13 +181,7 @@ void Window::setFullScreen(bool on) {
   fullScreen_ = on;
 }
 
-void Window::draw() {
-  glViewport(0, 0, size().width, size().height);
-  const ImVec4 background = ImGui::ColorConvertU32ToFloat4(packed(background_));
-  glClearColor(background.x, background.y, background.z, 1);
-  glClear(GL_COLOR_BUFFER_BIT);
-  compat::render();
-}
+void Window::draw() { compat::render(size().width, size().height, themed(background_, themeInUse())); }
 
 // The browser shows the canvas by itself.
 void Window::show() {
