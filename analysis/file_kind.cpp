@@ -3,13 +3,13 @@
 #include <fmt/core.h>  // for errors
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "analysis/gotrace/import.hpp"
 #include "analysis/gotrace/wire.hpp"
 #include "core/base/error.hpp"
+#include "core/base/spelling.hpp"
 #include "core/base/text.hpp"  // for errors
 #include "core/config/costs.hpp"
 #include "core/trace/files.hpp"
@@ -95,14 +95,8 @@ bool isProfile(std::string_view start) {
   }
 }
 
-std::string inLowerCase(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return lower;
-}
-
 bool isWebPage(std::string_view text) {
-  const std::string lower = inLowerCase(text.substr(0, 16));
+  const std::string lower = lowerCase(text.substr(0, 16));
   constexpr std::string_view kBeginnings[] = {"<!doctype html", "<html", "<head", "<body", "<a href"};
   return std::any_of(std::begin(kBeginnings), std::end(kBeginnings),
                      [&](std::string_view beginning) { return lower.starts_with(beginning); });
@@ -117,7 +111,7 @@ std::string_view excerptOf(std::string_view text) {
 
 std::string_view titleOf(std::string_view page) {
   constexpr std::string_view kTag = "<title>";
-  const std::size_t tag = inLowerCase(page).find(kTag);
+  const std::size_t tag = lowerCase(page).find(kTag);
   if (tag == std::string::npos) return {};
   page.remove_prefix(tag + kTag.size());
   return excerptOf(page.substr(0, page.find('<')));

@@ -135,10 +135,7 @@ Option& addListOption(Options& options, const std::string& names, const std::str
 void addIdOption(Options& options, const std::string& names, std::string_view prefix,
                  std::vector<std::int64_t>& into, const std::string& help) {
   const auto take = [prefix, &into](std::string_view item) {
-    const auto sameLetter = [](char lower, unsigned char given) { return lower == std::tolower(given); };
-    if (item.size() > prefix.size() && std::equal(prefix.begin(), prefix.end(), item.begin(), sameLetter)) {
-      item.remove_prefix(prefix.size());
-    }
+    if (item.size() > prefix.size() && lowerCase(item).starts_with(prefix)) item.remove_prefix(prefix.size());
     into.push_back(parseInteger(item, 0, UINT32_MAX));
   };
   addListOption(options, names, "N,...", take, help);

@@ -14,8 +14,7 @@ void CutEnd::begin(const TraceHeader& header) {
 }
 
 void CutEnd::write(std::span<const Event> events) {
-  for (NameId id = header_.names.size(); id < whole_->names.size(); ++id)
-    header_.names.intern(whole_->names[id]);
+  header_.names.catchUpWith(whole_->names);
   const auto past = std::partition_point(events.begin(), events.end(),
                                          [this](const Event& event) { return event.t <= range_.until; });
   if (past != events.begin()) next_.write({events.begin(), past});

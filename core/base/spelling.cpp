@@ -82,4 +82,10 @@ std::string spellingHint(std::string_view word, const std::vector<std::string>& 
   return candidates.size() > kMostListed ? hint + ", ..." : hint;
 }
 
+std::string lowerCase(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
 }  // namespace gmpsim

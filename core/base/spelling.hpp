@@ -15,5 +15,7 @@ std::string nearestSpelling(std::string_view word, const std::vector<std::string
 
 // The end of a message about an unknown name: `; did you mean "x"?`, or else a list of the candidates.
 std::string spellingHint(std::string_view word, const std::vector<std::string>& candidates);
+// The text with ASCII's capitals made small, whatever the locale.
+std::string lowerCase(std::string_view text);
 
 }  // namespace gmpsim

@@ -63,8 +63,7 @@ class Observer final : public TraceSink {
                      [](const Work& a, const Work& b) { return a.start < b.start; });
     seen_.handlers = work_->requestGroups();
     seen_.heap = heap_.facts();
-    for (NameId id = seen_.names.size(); id < header_->names.size(); ++id)
-      seen_.names.intern(header_->names[id]);
+    seen_.names.catchUpWith(header_->names);
     seen_.notes = header_->notes;
   }
 

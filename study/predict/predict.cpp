@@ -37,8 +37,7 @@ void refuseBareSetting(const std::string& setting) {
   constexpr std::pair<std::string_view, std::string_view> kPaths[] = {
       {"gomaxprocs", "runtime.gomaxprocs"}, {"gogc", "gc.gogc"},        {"gomemlimit", "gc.memory_limit"},
       {"memory_limit", "gc.memory_limit"},  {"quota", "machine.quota"}, {"cpus", "machine.cpus"}};
-  std::string key = setting.substr(0, setting.find('='));
-  for (char& letter : key) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  const std::string key = lowerCase(setting.substr(0, setting.find('=')));
   for (const auto& [bare, path] : kPaths) {
     if (key == bare) throw Error("--set " + inQuotes(setting) + ": did you mean " + inQuotes(path) + "?");
   }

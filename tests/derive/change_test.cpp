@@ -60,6 +60,7 @@ TEST_CASE("what the trace cannot show is named only where it bears on the change
     CHECK_FALSE(says(caveatsOf(model, {}), kind));
   }
   CHECK(says(caveatsOf(model, {{"machine.quota=1"}}), CaveatKind::QuotaKeepsProcs));
+  CHECK_FALSE(says(caveatsOf(model, {{"machine.quota_period=50ms"}}), CaveatKind::QuotaKeepsProcs));
 }
 
 TEST_CASE("too few requests, a model that is far off and a trace that is not Go's give no prediction") {

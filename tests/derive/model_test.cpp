@@ -1,4 +1,5 @@
 // What is derived from the recorded services is held against their source, in tests/services.
+#include "study/derive/labels.hpp"
 #include "study/derive/scenario_text.hpp"
 #include "tests/derive/support.hpp"
 #include "workload/scenario/loader.hpp"
@@ -96,6 +97,12 @@ TEST_CASE("every model is a scenario with no warning, whose own latencies are th
     CHECK(parseScenario(scenarioTextOf(model).scenario, name).warnings.empty());
     CHECK(trustIn(model, study::forecast(model, {{}}, 3, nullptr).front()) == study::Trust::Good);
   }
+}
+
+TEST_CASE("a function is known by its last name, and a closure by the function around it") {
+  CHECK(derive::shortName("main.(*server).get") == "get");
+  CHECK(derive::shortName("main.serve.func1.2") == "serve_func1_2");
+  CHECK(derive::shortName("main.a.") == "function");
 }
 
 TEST_CASE("of a trace that is too large, the beginning is used") {

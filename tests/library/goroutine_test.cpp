@@ -236,7 +236,8 @@ TEST_CASE("calls from outside a goroutine are refused, by name") {
 
 TEST_CASE("bad options are refused before anything runs") {
   const auto main = [] { FAIL_CHECK("it ran"); };
-  CHECK_THROWS_WITH_AS(run(main, {.profile = "go2"}), doctest::Contains("go1.26"), Error);
+  for (const char* known : {"go1.17", "go1.24", "go1.26"})
+    CHECK_THROWS_WITH_AS(run(main, {.profile = "go2"}), doctest::Contains(known), Error);
   CHECK_THROWS_WITH_AS(run(main, {.gomaxprocs = 5000}), doctest::Contains("1,024"), Error);
   CHECK_THROWS_WITH_AS(run(main, {.trace = "/dev/null/a.gmpt"}), doctest::Contains("/dev/null/a.gmpt"),
                        Error);

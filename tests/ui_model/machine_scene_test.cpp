@@ -43,11 +43,11 @@ TEST_CASE("the whole machine of two Ps fits a scene, alone or beside another, an
 }
 
 TEST_CASE("the parts of the machine that are put away take no room") {
+  const Opened withoutLocks(bundled("lessons/02-wait.json"));
+  const MachineParts bare{.globalQueue = false, .threads = false, .netpoll = false};
+  const Rect area{0, 0, 840, machineHeightFor(withoutLocks.player().run(), bare)};
+  CHECK(anchorIn(machineOf(withoutLocks.player(), area, bare), "procs") == area);
   const Opened opened(kEveryCard);
-  const Run& run = opened.player().run();
-  const MachineParts bare{.globalQueue = false, .threads = false, .waits = false, .netpoll = false};
-  const Rect area{0, 0, 840, machineHeightFor(run, bare)};
-  CHECK(anchorIn(machineOf(opened.player(), area, bare), "procs") == area);
   const Canvas some = machineOf(opened.player(), kWholeMachine, {.threads = false, .epoll = false});
   for (const std::string name : {"sysmon", "threads", "epoll"}) CHECK(!anchorIn(some, name));
   for (const std::string name : {"global_queue", "netpoll"})

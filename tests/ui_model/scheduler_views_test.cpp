@@ -45,11 +45,8 @@ TEST_CASE("the scheduler's scenes cut no text, in a whole area or half of one") 
       if (player.event().is<ev::Find>())
         checkSceneIsWhole(size, [&](Canvas& canvas, Rect area) { drawFindRunnable(canvas, area, player); });
       if (!player.event().is<ev::PdWord>()) continue;
-      for (const Direction shown : {Direction::Both, Direction::Read}) {
-        checkSceneIsWhole(size, [&](Canvas& canvas, Rect area) {
-          drawPollDesc(canvas, area, player, player.shownFd(), shown);
-        });
-      }
+      checkSceneIsWhole(
+          size, [&](Canvas& canvas, Rect area) { drawPollDesc(canvas, area, player, player.shownFd()); });
     }
   }
 }
@@ -85,19 +82,17 @@ TEST_CASE("the anchor \"check\" is on the row that ended the pass, or on the one
   CHECK(isOn("check.local_queue"));
 }
 
-TEST_CASE("a pollDesc is shown for the descriptor and the direction that are asked for") {
+TEST_CASE("a pollDesc is shown for the descriptor that is asked for") {
   Opened opened(bundled("lessons/02-wait.json"));
   opened.find("pd_word fd6 direction=write");
   Canvas reader(kEvenMetrics);
-  drawPollDesc(reader, kWholeScene, opened.player(), Ref::fd(6), Direction::Read);
+  drawPollDesc(reader, kWholeScene, opened.player(), Ref::fd(6));
   CHECK(says(reader, "|G2|"));
-  CHECK(!says(reader, "wg"));
-  for (const char* name : {"rg", "deadline", "history"}) CHECK(anchorIn(reader, name).has_value());
-  CHECK(!anchorIn(reader, "wg"));
+  for (const char* name : {"rg", "wg", "deadline", "history"}) CHECK(anchorIn(reader, name).has_value());
   Canvas listener(kEvenMetrics);
   drawPollDesc(listener, kWholeScene, opened.player(), Ref::fd(3));
   CHECK(says(listener, "|G1|"));
-  CHECK(anchorIn(listener, "wg").has_value());
+  CHECK(!says(listener, "|G2|"));
 }
 
 TEST_CASE("the exact values are a hover away, in the narration and in the list of events") {

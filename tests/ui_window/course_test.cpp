@@ -125,7 +125,6 @@ std::vector<std::unique_ptr<Session>> openGuides() {
 
 TEST_CASE("course: every stop happens, points at what is drawn, and fits at 1280x720 in both languages") {
   const Window window(Size{1280, 720}, true);
-  unsetenv("SDL_VIDEODRIVER");  // the programs that other tests start would inherit it
   const std::vector<std::unique_ptr<Session>> sessions = openGuides();
   REQUIRE(!sessions.empty());
   for (const bool presenting : {false, true}) {

@@ -28,10 +28,6 @@ class Desk {
     ImGui::AddContextHook(ImGui::GetCurrentContext(), &hook);
     frames();
   }
-  Desk(const Desk&) = delete;
-  Desk& operator=(const Desk&) = delete;
-  // The window has set it, and the programs that other tests start would inherit it.
-  ~Desk() { unsetenv("SDL_VIDEODRIVER"); }
 
   void drop(const std::string& path) {
     SDL_Event event{.type = SDL_DROPFILE};

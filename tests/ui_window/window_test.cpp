@@ -6,9 +6,12 @@
 namespace gmpsim::test {
 namespace {
 
+// An offscreen window of another test leaves the variable behind.
+const std::string kOnDisplay = "env -u SDL_VIDEODRIVER xvfb-run -a ";
+
 // Runs a script of this folder on an X display of its own.
 void checkScriptOnDisplay(const std::string& script, const std::string& size) {
-  const Printed printed = Shell().run("xvfb-run -a -s '-screen 0 " + size +
+  const Printed printed = Shell().run(kOnDisplay + "-s '-screen 0 " + size +
                                       "x24' bash \"$ROOT/tests/ui_window/" + script + "\" \"$ROOT\"");
   CHECK_MESSAGE(printed.status == 0, printed.err);
 }
@@ -77,7 +80,7 @@ TEST_CASE("the real window opens a race that is named with no file") {
     trap "kill -KILL $!" EXIT
     expect source explored
     expect 'broken rules' '[1-9]')");
-  const Printed printed = shell.run(R"(xvfb-run -a bash race.sh "$ROOT")");
+  const Printed printed = shell.run(kOnDisplay + R"(bash race.sh "$ROOT")");
   CHECK_MESSAGE(printed.status == 0, printed.err);
 }
 

@@ -426,6 +426,18 @@ TEST_CASE("the events that led to a finding are the same however the trace is cu
         findingsText(validate(run.trace), run.trace.header));
 }
 
+TEST_CASE("a request that waited in one trace does not count in the validator's next") {
+  const Damaged run(kCalm);
+  Validator validator;
+  const auto accepts = [&](const Event& event) {
+    validator.begin(run.trace.header);
+    validator.write({&event, 1});
+    return validator.valid();
+  };
+  CHECK(accepts(Event::outside(0, ev::RequestWait{})));
+  CHECK_FALSE(accepts(Event::outside(0, ev::RequestResume{})));
+}
+
 TEST_CASE("a Go trace is held to the rules that it has the events for") {
   Trace trace;
   readTrace(GMPSIM_SOURCE_DIR "/tests/gotrace/mixed.trace", trace);

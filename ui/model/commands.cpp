@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/base/enum.hpp"
+#include "core/base/spelling.hpp"
 #include "report/message.hpp"
 #include "ui/model/action.hpp"
 #include "ui/model/platform.hpp"

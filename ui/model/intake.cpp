@@ -47,8 +47,7 @@ void Intake::end() {
 
 void Intake::handOver() {
   awaitSinks();
-  for (NameId id = header_.names.size(); id < flowing_->names.size(); ++id)
-    header_.names.intern(flowing_->names[id]);
+  header_.names.catchUpWith(flowing_->names);
   handedOver_.swap(filling_);
   filling_.clear();
   control_.events = taken_;

@@ -1,5 +1,6 @@
 #include "ui/model/picture.hpp"
 
+#include "core/base/spelling.hpp"
 #include "ui/model/disk.hpp"
 #include "ui/model/ref.hpp"
 

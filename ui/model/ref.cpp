@@ -2,6 +2,8 @@
 
 #include <charconv>
 
+#include "core/base/spelling.hpp"
+
 namespace gmpsim::ui {
 namespace {
 
@@ -40,12 +42,6 @@ Ref parseRef(std::string_view text) {
     if (prefix == lowerCase(prefixOf(type))) return {type, id};
   }
   return {};
-}
-
-std::string lowerCase(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return lower;
 }
 
 }  // namespace gmpsim::ui

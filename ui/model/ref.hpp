@@ -29,6 +29,4 @@ std::string refText(Ref ref);
 // The reverse, in either case. Anything else gives no Ref.
 Ref parseRef(std::string_view text);
 
-std::string lowerCase(std::string_view text);
-
 }  // namespace gmpsim::ui

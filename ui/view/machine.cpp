@@ -21,8 +21,7 @@ float pollerHeight(const Run& run, MachineParts parts) {
   return parts.epoll && run.lanes().has(Kind::Timer) ? MachineView::kCard : 0;
 }
 
-float waitsHeight(const Run& run, MachineParts parts) {
-  if (!parts.waits) return 0;
+float waitsHeight(const Run& run) {
   if (run.fromGo()) return 2 * MachineView::kCard + MachineView::kGap;
   const Lanes& lanes = run.lanes();
   return lanes.hasSyncWaits || lanes.has(Kind::Chan) || lanes.has(Kind::Mutex) || lanes.has(Kind::Heap)
@@ -41,7 +40,7 @@ float procsHeight(const Run& run) {
 }  // namespace
 
 float machineHeightFor(const Run& run, MachineParts parts) {
-  return withGap(topHeight(parts)) + procsHeight(run) + withGap(waitsHeight(run, parts)) +
+  return withGap(topHeight(parts)) + procsHeight(run) + withGap(waitsHeight(run)) +
          withGap(pollerHeight(run, parts));
 }
 
@@ -67,7 +66,7 @@ void MachineView::draw(Rect area) {
   const float spare = area.h - machineHeightFor(run_, parts_);
   const float change = std::max(std::floor(spare / 4), kTightCard - kCard);
   const auto fitted = [change](float height) { return height > 0 ? height + change : 0; };
-  const float top = fitted(topHeight(parts_)), waits = fitted(waitsHeight(run_, parts_)),
+  const float top = fitted(topHeight(parts_)), waits = fitted(waitsHeight(run_)),
               poller = fitted(pollerHeight(run_, parts_));
   if (top > 0) drawTop(area.takeTop(top, kGap));
   drawProcs(area.takeTop(area.h - withGap(poller) - withGap(waits), kGap));

@@ -19,11 +19,10 @@ namespace gmpsim::ui {
 // Which moves get an arrow. BetweenPlaces leaves out those that come from the row "In transit".
 enum class MoveArrow : std::uint8_t { Any, BetweenPlaces, None };
 
-// Which groups are shown. The Ps always are.
+// Which groups are shown. The Ps always are, and so are the channels, locks and heap of a run that has any.
 struct MachineParts {
   bool globalQueue = true;
   bool threads = true;  // the rest of the top row: the Ms without a P, the idle Ms and sysmon
-  bool waits = true;    // channels, mutexes and the like, and the heap
   bool netpoll = true;  // the pollDescs, and the epoll card with them
   bool epoll = true;
   MoveArrow move = MoveArrow::Any;

@@ -222,30 +222,19 @@ std::pair<std::string, Tone> historyChip(const Event& event) {
   return {say("poll_desc.chip.freed", "freed"), Tone::Syscall};
 }
 
-bool concerns(const Event& event, Direction directions) {
-  Direction own = Direction::Both;
-  if (event.is<ev::PdWord>()) own = event.as<ev::PdWord>().direction;
-  if (event.is<ev::PdDeadline>()) own = event.as<ev::PdDeadline>().direction;
-  return directions == Direction::Both || own == Direction::Both || own == directions;
-}
-
 // The latest changes, ending with the last one.
 void drawFdHistory(Canvas& canvas, Rect row, const PollDescSizes& sizes, const Player& player,
-                   const EventList& history, Direction directions) {
-  constexpr std::size_t kMostLookedAt = 400;  // the other direction may have any number
+                   const EventList& history) {
   constexpr float kChipGap = 2;
   canvas.put(row, say("poll_desc.history", "history"), {sizes.plain, color::kMuted});
   const EventReader& events = player.run().events();
   const auto widthOf = [&](const Event& event) {
     return canvas.width(historyChip(event).first, sizes.bold) + 10;
   };
-  const std::size_t count = countUpTo(history, player.index());
   std::vector<std::size_t> shown;
   float used = 0;
-  for (std::size_t place = count; place > 0 && count - place < kMostLookedAt; --place) {
-    const Event event = events[history[place - 1]];
-    if (!concerns(event, directions)) continue;
-    used += widthOf(event) + kChipGap;
+  for (std::size_t place = countUpTo(history, player.index()); place > 0; --place) {
+    used += widthOf(events[history[place - 1]]) + kChipGap;
     if (used > row.w) break;
     shown.insert(shown.begin(), history[place - 1]);
   }
@@ -287,7 +276,7 @@ void drawPollDescHeading(Canvas& canvas, Rect heading, Font font, const Lane* la
 
 }  // namespace
 
-void drawPollDesc(Canvas& canvas, Rect area, const Player& player, Ref fd, Direction directions) {
+void drawPollDesc(Canvas& canvas, Rect area, const Player& player, Ref fd) {
   constexpr float kLeastLarge = 260, kCardGap = 6;
   const PollDescSizes& sizes = area.h >= kLeastLarge ? kLargePollDesc : kCompactPollDesc;
   const Lane* lane = player.run().lanes().find(fd);
@@ -295,13 +284,9 @@ void drawPollDesc(Canvas& canvas, Rect area, const Player& player, Ref fd, Direc
   drawPollDescHeading(canvas, area.takeTop(22, 2), sizes.plain, lane, open);
   const Rect history = area.takeBottom(sizes.historyHeight, 5);
   canvas.anchor("history", history);
-  if (lane != nullptr) drawFdHistory(canvas, history, sizes, player, lane->history, directions);
+  if (lane != nullptr) drawFdHistory(canvas, history, sizes, player, lane->history);
 
   const PdInfo pd = open != nullptr ? *open : PdInfo{};
-  if (directions != Direction::Both) {
-    canvas.anchor("deadline", drawWordCard(canvas, area, sizes, player, pd.word(directions), directions));
-    return;
-  }
   const Rect left = area.takeLeft((area.w - kCardGap) / 2, kCardGap);
   const Rect readDeadline = drawWordCard(canvas, left, sizes, player, pd.rg(), Direction::Read);
   const Rect writeDeadline = drawWordCard(canvas, area, sizes, player, pd.wg(), Direction::Write);

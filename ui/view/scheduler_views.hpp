@@ -6,7 +6,7 @@
 //   "check.NAME" for every row, where NAME is world_stop, timers, gc_worker, fairness, local_queue,
 //   global_queue, netpoll, steal, idle_gc, release_p, recheck, blocking_netpoll or park.
 // Of drawPollDesc: "rg", "wg" and "history"; and "deadline.rg" and "deadline.wg", of which "deadline" is the
-//   first that is set or has expired, or else the first that is shown.
+//   first that is set or has expired, or else that of rg.
 #pragma once
 
 #include "ui/model/player.hpp"
@@ -18,8 +18,7 @@ namespace gmpsim::ui {
 void drawNarration(Canvas& canvas, Rect area, const Player& player, std::string_view fault = "");
 // The pass of Player::shownPass().
 void drawFindRunnable(Canvas& canvas, Rect area, const Player& player);
-// `fd` is a Ref::fd(), or player.shownFd() to follow the cursor. Read shows only rg, and Write only wg.
-void drawPollDesc(Canvas& canvas, Rect area, const Player& player, Ref fd,
-                  Direction directions = Direction::Both);
+// `fd` is a Ref::fd(), or player.shownFd() to follow the cursor.
+void drawPollDesc(Canvas& canvas, Rect area, const Player& player, Ref fd);
 
 }  // namespace gmpsim::ui
