@@ -34,10 +34,15 @@ struct PixelRange {
   }
 };
 
+// std::lround is a call into the library, which is too slow for every pixel.
+template <class Whole, class Real>
+Whole nearestWhole(Real value) {
+  return static_cast<Whole>(value + std::copysign(Real{0.5}, value));
+}
+
 std::int64_t toFine(float pixels) {
   constexpr float kFarthest = 1 << 22;  // so that the product of two differences fits
-  const double fine = static_cast<double>(std::clamp(pixels, -kFarthest, kFarthest)) * kFine;
-  return static_cast<std::int64_t>(fine + std::copysign(0.5, fine));
+  return nearestWhole<std::int64_t>(static_cast<double>(std::clamp(pixels, -kFarthest, kFarthest)) * kFine);
 }
 
 FinePoint toFine(ImVec2 at) { return {toFine(at.x), toFine(at.y)}; }
@@ -76,7 +81,7 @@ void fillRow(Color* row, PixelRange columns, Color color, std::uint32_t opacity)
 // Along one axis of the atlas: the texel before a place, and how much of the next one is mixed in.
 struct Texel {
   Texel(float share, int size)
-      : Texel(std::clamp(static_cast<int>((share * static_cast<float>(size) - 0.5F) * kFine + 0.5F), 0,
+      : Texel(std::clamp(nearestWhole<int>((share * static_cast<float>(size) - 0.5F) * kFine), 0,
                          (size - 1) * kFine - 1)) {}
   explicit Texel(int fine) : first(fine >> kFineBits), ofNext(fine % kFine) {}
 
@@ -146,7 +151,7 @@ class Gradient {
                       0.F, 1.F);
   }
   [[nodiscard]] std::uint32_t channelAt(int x, int y) const {
-    return static_cast<std::uint32_t>(shareAt(x, y) * 0xff + 0.5F);
+    return nearestWhole<std::uint32_t>(shareAt(x, y) * 0xff);
   }
 
  private:
