@@ -6,7 +6,7 @@ need bench-pollers
 
 bench-pollers 100 10000 >pollers.json
 for idle in 100 10000; do
-  of() { jq -e "select(.idle == $idle) | $1" pollers.json; }
+  of() { jq -es ".[] | select(.idle == $idle) | $1" pollers.json; }
   simulated=$(of '.poll.simulated_ns / .epoll.simulated_ns')
   measured=$(of '.poll.measured_ns / .epoll.measured_ns')
   figure "poll against epoll, $(rounded "$idle") idle connections" "$simulated" times "" "measured $(rounded "$measured")"

@@ -16,4 +16,4 @@ for scenario in "$races"/*.json; do
     slowest=$(calc "$seconds > $slowest ? $seconds : $slowest")
   done
 done
-figure "  the slowest find, of 7 races from 10 seeds" "$slowest" s "<= 5"
+figure "  the slowest find, of any race from 10 seeds" "$slowest" s "<= 5"
