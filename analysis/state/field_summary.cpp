@@ -3,7 +3,7 @@
 namespace gmpsim {
 namespace {
 
-constexpr std::size_t kThreadSet = 0, kProcSet = 1, kFirstFieldSet = 2;
+constexpr std::size_t kThreadSet = 0, kProcSet = 1, kGoroutineSet = 2, kFirstFieldSet = 3;
 
 // Where each kind's sets begin, and then where the last one's end.
 const std::vector<std::size_t>& setStarts() {
@@ -29,6 +29,7 @@ void FieldSummary::add(std::span<const Event> events) {
     ValueSet* sets = &sets_[starts[kind]];
     sets[kThreadSet].add(event.m);
     sets[kProcSet].add(event.p);
+    sets[kGoroutineSet].add(event.g);
     sets += kFirstFieldSet;
     for (const FieldInfo& field : kinds[kind].fields) (sets++)->add(field.get(event));
   }
@@ -37,6 +38,8 @@ void FieldSummary::add(std::span<const Event> events) {
 const ValueSet& FieldSummary::threads(Kind kind) const { return sets_[setStartOf(kind) + kThreadSet]; }
 
 const ValueSet& FieldSummary::procs(Kind kind) const { return sets_[setStartOf(kind) + kProcSet]; }
+
+const ValueSet& FieldSummary::goroutines(Kind kind) const { return sets_[setStartOf(kind) + kGoroutineSet]; }
 
 const ValueSet& FieldSummary::values(Kind kind, const FieldInfo& field) const {
   return sets_[setStartOf(kind) + kFirstFieldSet +

@@ -42,11 +42,12 @@ class FieldSummary {
   // Of the fields that every event has.
   [[nodiscard]] const ValueSet& threads(Kind kind) const;
   [[nodiscard]] const ValueSet& procs(Kind kind) const;
+  [[nodiscard]] const ValueSet& goroutines(Kind kind) const;
   // `field` is one of that kind's own.
   [[nodiscard]] const ValueSet& values(Kind kind, const FieldInfo& field) const;
 
  private:
-  std::vector<ValueSet> sets_;  // for each kind: its M, its P, and then its fields
+  std::vector<ValueSet> sets_;  // for each kind: its M, its P, its G, and then its fields
 };
 
 }  // namespace gmpsim

@@ -131,8 +131,9 @@ TEST_CASE("a search that passes over blocks finds what a test of every event doe
   Opened opened(longer.replace(longer.find("\"60ms\""), 6, "\"200ms\""));
   const EventReader& events = opened.player().run().events();
   REQUIRE(events.size() > EventStore::kStretchEvents);
-  for (const char* words : {"retake", "cause=steal", "M3", "P1 steal", "fd9 to=parked", "G7 M2",
-                            "poll took>500us", "events>2", "timeout_ms<3", "inherit=true P0"}) {
+  for (const char* words :
+       {"retake", "cause=steal", "M3", "P1 steal", "fd9 to=parked", "G7 M2", "poll took>500us", "events>2",
+        "timeout_ms<3", "inherit=true P0", "G1", "G20", "g_create G9"}) {
     CAPTURE(std::string(words));
     const EventFilter filter(words);
     std::vector<std::size_t> all, forwards, backwards;

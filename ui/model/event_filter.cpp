@@ -146,7 +146,7 @@ bool EventFilter::meetsConditions(const Event& event) const {
 KindSet EventFilter::likelyKinds(const FieldSummary& stretch) const {
   const auto mayMeet = [&stretch](Kind kind, const Condition& condition) {
     const Ref object = condition.object;
-    if (object.is(Ref::Type::G)) return true;  // the outlines know the goroutines
+    if (object.is(Ref::Type::G) && stretch.goroutines(kind).mayHold(object.id)) return true;
     if (object.is(Ref::Type::M) && stretch.threads(kind).mayHold(object.id)) return true;
     if (object.is(Ref::Type::P) && stretch.procs(kind).mayHold(object.id)) return true;
     const auto& fields = condition.byKind[static_cast<std::size_t>(kind)];

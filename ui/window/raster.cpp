@@ -207,7 +207,7 @@ class Rasterizer {
                      channelOf(vertex.col, IM_COL32_A_SHIFT));
   }
 
-  void rectangle(const ImDrawVert& from, const ImDrawVert& to) const {
+  void rectangle(const ImDrawVert& from, const ImDrawVert& to) {
     const PixelRange columns = columns_.between(toFine(from.pos.x), toFine(to.pos.x));
     const PixelRange rows = rows_.rowsBetween(toFine(from.pos.y), toFine(to.pos.y));
     if (columns.empty() || rows.empty()) return;
@@ -220,12 +220,16 @@ class Rasterizer {
     const ImVec2 slope{(to.uv.x - from.uv.x) / (to.pos.x - from.pos.x),
                        (to.uv.y - from.uv.y) / (to.pos.y - from.pos.y)};
     const std::uint32_t inkOpacity = channelOf(from.col, IM_COL32_A_SHIFT);
+    texelsAcross_.clear();
+    for (int x = columns.from; x < columns.to; ++x)
+      texelsAcross_.emplace_back(from.uv.x + slope.x * (centreOf(x) - from.pos.x), atlas_.width);
+    const Atlas atlas = atlas_;  // a copy, which no write of a pixel can be taken to change
     for (int y = rows.from; y < rows.to; ++y) {
       const Texel v(from.uv.y + slope.y * (centreOf(y) - from.pos.y), atlas_.height);
-      Color* row = rowAt(y);
-      for (int x = columns.from; x < columns.to; ++x) {
-        const Texel u(from.uv.x + slope.x * (centreOf(x) - from.pos.x), atlas_.width);
-        row[x] = blended(row[x], color, opacityAt(atlas_, u, v, inkOpacity));
+      Color* pixel = rowAt(y) + columns.from;
+      for (const Texel u : texelsAcross_) {
+        *pixel = blended(*pixel, color, opacityAt(atlas, u, v, inkOpacity));
+        ++pixel;
       }
     }
   }
@@ -278,7 +282,8 @@ class Rasterizer {
 
   const Atlas& atlas_;
   Image& image_;
-  PixelRange columns_{}, rows_{};  // that may be painted
+  PixelRange columns_{}, rows_{};    // that may be painted
+  std::vector<Texel> texelsAcross_;  // of one rectangle, whose rows all have the same
 };
 
 }  // namespace
