@@ -63,9 +63,7 @@ class ProfileCommand final : public Command {
     } else if (kind_ == "mmu") {
       giveUtilisation(console, profiler.utilisation());
     } else {
-      const std::vector<std::string>& names = enumNames<ProfileKind>();
-      const auto kind =
-          static_cast<ProfileKind>(std::find(names.begin(), names.end(), kind_) - names.begin());
+      const ProfileKind kind = enumeratorNamed<ProfileKind>(kind_).value();
       giveProfile(console, profiler.profile(kind, all_ ? ProfileScope::Whole : ProfileScope::AsGo));
     }
     return Status::Fine;

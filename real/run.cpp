@@ -10,9 +10,4 @@ void run(const Scenario& scenario, TraceSink& sink, Progress* progress) {
   WorkloadRun(scenario.machine, workload, rt::headerFor(scenario, Source::Real), &sink, progress).run();
 }
 
-RequestCounts runUnrecorded(const Scenario& scenario, Progress* progress) {
-  const rt::ScenarioWorkload workload(scenario);
-  return WorkloadRun(scenario.machine, workload, {}, nullptr, progress).run();
-}
-
 }  // namespace gmpsim::real

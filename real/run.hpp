@@ -4,7 +4,6 @@
 
 #include "core/base/progress.hpp"
 #include "core/trace/trace.hpp"
-#include "real/request_counts.hpp"
 #include "workload/scenario/scenario.hpp"
 
 namespace gmpsim::real {
@@ -13,8 +12,5 @@ namespace gmpsim::real {
 // ends as Interrupted. Throws Error if the run passes a limit, the machine runs out of descriptors or
 // threads, or the sink fails. No thread or socket outlives the call.
 void run(const Scenario& scenario, TraceSink& sink, Progress* progress = nullptr);
-
-// The same with no trace, and so with threads that take no turns.
-RequestCounts runUnrecorded(const Scenario& scenario, Progress* progress = nullptr);
 
 }  // namespace gmpsim::real

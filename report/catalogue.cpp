@@ -74,11 +74,9 @@ Language languageOfLocale() {
   }
   if (locale == "C" || locale == "POSIX") return Language::En;
   const std::string preferences = std::string(environmentValue("LANGUAGE")).append(":").append(locale);
-  const std::vector<std::string>& names = enumNames<Language>();
   for (std::string_view rest = preferences; !rest.empty();) {
     const std::string_view preferred = rest.substr(0, rest.find(':'));
-    const auto found = std::find(names.begin(), names.end(), languagePartOf(preferred));
-    if (found != names.end()) return static_cast<Language>(found - names.begin());
+    if (const auto language = enumeratorNamed<Language>(languagePartOf(preferred))) return *language;
     rest.remove_prefix(std::min(preferred.size() + 1, rest.size()));
   }
   return Language::En;

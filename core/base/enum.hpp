@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,6 +36,15 @@ const std::vector<std::string>& enumNames() {
 template <class Enum>
 const std::string& nameOf(Enum value) {
   return enumNames<Enum>().at(static_cast<std::size_t>(value));
+}
+
+template <class Enum>
+std::optional<Enum> enumeratorNamed(std::string_view name) {
+  const std::vector<std::string>& names = enumNames<Enum>();
+  for (std::size_t value = 0; value < names.size(); ++value) {
+    if (names[value] == name) return static_cast<Enum>(value);
+  }
+  return std::nullopt;
 }
 
 }  // namespace gmpsim

@@ -50,10 +50,4 @@ void Digest::end() {
   text_ = fmt::format("{:016x}", XXH3_64bits_digest(&state_->hash));
 }
 
-std::string digestOf(const Trace& trace) {
-  Digest digest;
-  trace.sendTo(digest);
-  return digest.text();
-}
-
 }  // namespace gmpsim

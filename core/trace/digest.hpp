@@ -29,6 +29,4 @@ class Digest final : public TraceSink {
   std::string text_;
 };
 
-std::string digestOf(const Trace& trace);
-
 }  // namespace gmpsim

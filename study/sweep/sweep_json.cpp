@@ -46,10 +46,9 @@ std::uint64_t fingerprintFromJson(const std::string& text) {
 
 std::optional<Outcome> outcomeFromJson(const std::string& name) {
   if (name == kFailedOutcome) return std::nullopt;
-  const std::vector<std::string>& names = enumNames<Outcome>();
-  const auto found = std::find(names.begin(), names.end(), name);
-  if (found == names.end()) throw Error(inQuotes(name) + " is not the outcome of a run");
-  return static_cast<Outcome>(found - names.begin());
+  const std::optional<Outcome> outcome = enumeratorNamed<Outcome>(name);
+  if (!outcome) throw Error(inQuotes(name) + " is not the outcome of a run");
+  return outcome;
 }
 
 nlohmann::ordered_json metricJson(double value) {

@@ -10,10 +10,12 @@
 #include "real/linux_world.hpp"
 #include "real/machine.hpp"
 #include "real/run.hpp"
+#include "real/workload_run.hpp"
 #include "tests/support/descriptors.hpp"
 #include "tests/support/racing_timeouts.hpp"
 #include "tests/support/real_pollers.hpp"
 #include "tests/support/scratch.hpp"
+#include "workload/run/scenario_workload.hpp"
 #include "workload/scenario/loader.hpp"
 
 namespace gmpsim::test {
@@ -24,9 +26,15 @@ Scenario onProcs(std::string_view text, int procs, std::vector<std::string> over
   return parseScenario(text, "test", overrides);
 }
 
+// With no trace, the threads take no turns.
+real::RequestCounts runUnrecorded(const Scenario& scenario, Progress* progress = nullptr) {
+  const rt::ScenarioWorkload workload(scenario);
+  return real::WorkloadRun(scenario.machine, workload, {}, nullptr, progress).run();
+}
+
 real::RequestCounts runAndTidy(const Scenario& scenario) {
   const int before = openDescriptors();
-  const real::RequestCounts tally = real::runUnrecorded(scenario);
+  const real::RequestCounts tally = runUnrecorded(scenario);
   CHECK(openDescriptors() == before);
   return tally;
 }
@@ -135,7 +143,7 @@ TEST_CASE("a run ends as a deadlock, as a stall, or when cancelled") {
   CHECK(runAndTidy(mute).outcome == Outcome::Stalled);
   Progress progress;
   progress.cancel = true;
-  CHECK(real::runUnrecorded(mute, &progress).outcome == Outcome::Interrupted);
+  CHECK(runUnrecorded(mute, &progress).outcome == Outcome::Interrupted);
 }
 
 TEST_CASE("goroutines that outnumber the CPUs each use all their CPU time") {

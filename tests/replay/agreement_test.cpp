@@ -7,11 +7,11 @@
 
 #include "analysis/open.hpp"
 #include "analysis/validate/validator.hpp"
-#include "core/trace/digest.hpp"
 #include "core/trace/files.hpp"
 #include "report/finding_text.hpp"
 #include "study/compare/against.hpp"
 #include "tests/support/checkout.hpp"
+#include "tests/support/digest.hpp"
 #include "tests/support/environment.hpp"
 #include "tests/support/real_pollers.hpp"
 #include "tests/support/real_runs.hpp"

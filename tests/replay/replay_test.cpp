@@ -5,7 +5,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/random.hpp"
-#include "core/trace/digest.hpp"
+#include "tests/support/digest.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/real_runs.hpp"
 

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "core/base/text.hpp"
-#include "core/trace/digest.hpp"
 #include "report/narration/sentence.hpp"
+#include "tests/support/digest.hpp"
 #include "tests/support/random_trace.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -65,18 +65,18 @@ TEST_CASE("an event mentions the ids in its own fields too") {
 
 TEST_CASE("the digest follows events and names, and not the scenario's text or the batches") {
   Trace trace = test::randomTrace(2, 1000);
-  const std::string digest = digestOf(trace);
+  const std::string digest = test::digestOf(trace);
   Digest piecewise;
   piecewise.begin(trace.header);
   for (const Event& event : trace.events) piecewise.write({&event, 1});
   piecewise.end();
   CHECK(piecewise.text() == digest);
   trace.header.scenario = "{}";
-  CHECK(digestOf(trace) == digest);
+  CHECK(test::digestOf(trace) == digest);
   SUBCASE("event") { trace.events[500].g ^= 1; }
   SUBCASE("name") { trace.header.names.intern("more"); }
   SUBCASE("group") { trace.header.clientGroups[0] = "others"; }
-  CHECK(digestOf(trace) != digest);
+  CHECK(test::digestOf(trace) != digest);
 }
 
 TEST_CASE("any well-formed event has a sentence that is one printable line") {

@@ -3,9 +3,9 @@
 
 #include <doctest/doctest.h>
 
-#include "core/trace/digest.hpp"
 #include "core/trace/event_codec.hpp"
 #include "core/trace/read/read.hpp"
+#include "tests/support/digest.hpp"
 #include "tests/support/random_trace.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -63,7 +63,7 @@ TEST_CASE("a trace comes back from either format as it was") {
     for (const TraceFormat format : kBothFormats) {
       const Trace back = traceOf(bytesOf(trace, format));
       CHECK((back.events == trace.events));
-      CHECK(digestOf(back) == digestOf(trace));
+      CHECK(test::digestOf(back) == test::digestOf(trace));
       CHECK(back.header.scenario == trace.header.scenario);
       CHECK(back.header.seed == trace.header.seed);
       CHECK(back.header.policy == trace.header.policy);
@@ -90,7 +90,7 @@ TEST_CASE("names and notes that come after the header are kept") {
     header.notes = {"late", "\"later\""};
     sinks.end();
     const Trace back = traceAt(scratch.path("t"));
-    CHECK(digestOf(back) == digestOf(expected));
+    CHECK(test::digestOf(back) == test::digestOf(expected));
     CHECK(back.header.notes == header.notes);
     CHECK(back.header.names[1] == R"(0\xff\xc3)");
     CHECK(back.header.names[2] == "1é\n");

@@ -58,13 +58,13 @@ StartupAction selectingRange(const std::string& value) {
 }
 
 StartupAction steppingBy(const std::string& value) {
-  return [step = enumeratorNamed<StepBy>(value)](Session& session) {
+  return [step = chosenEnumerator<StepBy>(value)](Session& session) {
     session.changeView().playback.step = step;
   };
 }
 
 StartupAction showingTab(const std::string& value) {
-  return [tab = enumeratorNamed<Tab>(value)](Session& session) {
+  return [tab = chosenEnumerator<Tab>(value)](Session& session) {
     const std::span<const Tab> tabs = tabsOf(session.document().run().get());
     if (std::find(tabs.begin(), tabs.end(), tab) == tabs.end()) throw Error("only a Go trace has that tab");
     session.changeView().tab = tab;
@@ -96,7 +96,7 @@ StartupAction pickingCulprit(const std::string& value) {
 }
 
 StartupAction profiling(const std::string& value) {
-  return [kind = enumeratorNamed<ProfileKind>(value)](Session& session) {
+  return [kind = chosenEnumerator<ProfileKind>(value)](Session& session) {
     if (!playerOf(session).run().fromGo()) throw Error("only a Go trace has flame graphs here");
     session.apply(Action::with(Action::Type::PickProfile, kind));
     session.apply(Action::run(UiCommand::ShowFlameGraph));

@@ -7,12 +7,6 @@
 
 namespace gmpsim::ui {
 
-std::optional<Gauge> gaugeNamed(std::string_view name) {
-  const std::vector<std::string>& names = enumNames<Gauge>();
-  const auto found = std::find(names.begin(), names.end(), name);
-  return found == names.end() ? std::nullopt : std::optional(static_cast<Gauge>(found - names.begin()));
-}
-
 std::uint64_t valueOf(Gauge gauge, const State& state) {
   switch (gauge) {
     case Gauge::Running:

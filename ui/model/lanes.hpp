@@ -21,7 +21,6 @@ constexpr Section sectionOf(Ref ref) { return static_cast<Section>(static_cast<i
 GMPSIM_ENUM(Gauge, Running, Runnable, Global, Waiters, Unpolled, OpenFds, Threads, Goroutines, Heap)
 inline constexpr std::size_t kGauges = static_cast<std::size_t>(Gauge::Heap) + 1;
 
-std::optional<Gauge> gaugeNamed(std::string_view name);
 std::uint64_t valueOf(Gauge gauge, const State& state);
 // Every pollDesc that is not in the pollCache belongs to an open fd.
 inline std::size_t openFdCount(const State& state) { return state.pds().size() - state.pollCache().size; }

@@ -175,7 +175,7 @@ class StopFinder {
   }
 
   static void checkRow(const GuideStop& stop, const Run& run, const std::string& row) {
-    if (run.lanes().find(parseRef(row)) != nullptr || gaugeNamed(row)) return;
+    if (run.lanes().find(parseRef(row)) != nullptr || enumeratorNamed<Gauge>(row)) return;
     fail(stop, say("guide.no_row", "{} is no G, M, P or fd of the run, and no counter{}", inQuotes(row),
                    spellingHint(row, enumNames<Gauge>())));
   }

@@ -41,11 +41,9 @@ inline std::pair<std::string, std::string> halves(const std::string& text, std::
 }
 
 template <class Enum>
-Enum enumeratorNamed(const std::string& value) {
-  const std::vector<std::string>& names = enumNames<Enum>();
-  const auto found = std::find(names.begin(), names.end(), value);
-  if (found == names.end()) throw Error("write one of " + listText(names));
-  return static_cast<Enum>(found - names.begin());
+Enum chosenEnumerator(const std::string& value) {
+  if (const std::optional<Enum> found = enumeratorNamed<Enum>(value)) return *found;
+  throw Error("write one of " + listText(enumNames<Enum>()));
 }
 
 }  // namespace gmpsim::ui

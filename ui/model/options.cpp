@@ -61,14 +61,16 @@ constexpr auto kSettingOptions = std::to_array<SettingOption>({
     {{"present", "", "Shows one scene at a time, with large tokens and text"},
      [](WindowOptions& options, const std::string& /*value*/) { options.present = true; }},
     {{"theme", "THEME", "dark or light", enumNames<Theme>},
-     [](WindowOptions& options, const std::string& value) { options.theme = enumeratorNamed<Theme>(value); }},
+     [](WindowOptions& options, const std::string& value) {
+       options.theme = chosenEnumerator<Theme>(value);
+     }},
     {{"size", "WxH", "The window's size in pixels"},
      [](WindowOptions& options, const std::string& value) { options.size = windowSizeIn(value); }},
     {{"scale", "FACTOR", "The size of everything in it, as far as the window has room"},
      [](WindowOptions& options, const std::string& value) { options.scale = scaleIn(value); }},
     {{"lang", "en|zh", "The language of the window; without it, the locale decides", enumNames<Language>},
      [](WindowOptions& options, const std::string& value) {
-       options.language = enumeratorNamed<Language>(value);
+       options.language = chosenEnumerator<Language>(value);
      }},
     {{"status", "FILE", "Keeps in FILE what the window shows, and where, for scripts"},
      [](WindowOptions& options, const std::string& value) { options.status = outputFileIn(value); }},

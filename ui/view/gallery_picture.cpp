@@ -25,10 +25,9 @@ PictureItem pictureItem(const Canvas& canvas, const std::string& word) {
   const std::size_t colon = word.find(':');
   PictureItem item{word.substr(0, colon)};
   if (colon != std::string::npos) {
-    const std::vector<std::string>& names = enumNames<Tone>();
-    const auto found = std::find(names.begin(), names.end(), word.substr(colon + 1));
-    GMPSIM_CHECK(found != names.end(), "a picture names no tone");
-    item.tone = static_cast<Tone>(found - names.begin());
+    const std::optional<Tone> tone = enumeratorNamed<Tone>(word.substr(colon + 1));
+    GMPSIM_CHECK(tone.has_value(), "a picture names no tone");
+    item.tone = *tone;
   }
   item.width = std::ceil(canvas.width(item.label, Font::SmallBold)) + (item.tone == Tone::None ? 2.F : 14.F);
   if (item.isArrow()) item.width = kPictureArrow;

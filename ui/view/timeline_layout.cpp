@@ -30,7 +30,7 @@ std::vector<Timeline::Row> Timeline::rowsNamed(const Run& run, const std::vector
   std::vector<Row> rows;
   for (const std::string& name : names) {
     if (const Lane* lane = run.lanes().find(parseRef(name))) rows.push_back({lane});
-    if (const std::optional<Gauge> gauge = gaugeNamed(name)) rows.push_back({nullptr, *gauge});
+    if (const std::optional<Gauge> gauge = enumeratorNamed<Gauge>(name)) rows.push_back({nullptr, *gauge});
   }
   const std::vector<Lane>& procs = run.lanes().of(Section::Ps);
   for (std::size_t p = 0; names.empty() && p < std::min(procs.size(), kMostProcs); ++p)

@@ -39,10 +39,8 @@ class Program {
  private:
   void carryOut(const std::string& type, const nlohmann::json& value) {
     if (type == "visit") {
-      const std::vector<std::string>& languages = enumNames<Language>();
-      const auto language = std::ranges::find(languages, value.at("language").get<std::string>());
-      if (language != languages.end())
-        session_.setLanguage(static_cast<Language>(language - languages.begin()));
+      if (const auto language = enumeratorNamed<Language>(value.at("language").get<std::string>()))
+        session_.setLanguage(*language);
       visit(session_, value, [this](ui::Session& /*session*/) { visiting_ = false; });
       visiting_ = true;
       answerDialogs();
