@@ -42,7 +42,8 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "The command line gmpsim, the window gmpsim-ui, their scenarios,\nand the runtime as a C++20 library.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# What SDL2 loads while it runs, and the font; then what a program needs to build against the library.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1-mesa-dri, fonts-inter | fonts-dejavu-core")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-noto-cjk | fonts-wqy-microhei, libfmt-dev, libxxhash-dev, libzstd-dev, pkg-config")
+# What SDL2 loads while it runs, and the fonts; then what a program needs to build against the library.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "libegl1, libgl1-mesa-dri, fonts-inter | fonts-dejavu-core, fonts-wqy-microhei | fonts-noto-cjk")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libfmt-dev, libxxhash-dev, libzstd-dev, pkg-config")
 include(CPack)
