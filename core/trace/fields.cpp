@@ -149,12 +149,7 @@ std::span<const KindInfo> allKinds() {
 
 const KindInfo& kindInfo(Kind kind) { return allKinds()[static_cast<std::size_t>(kind)]; }
 
-std::optional<Kind> kindNamed(std::string_view name) {
-  for (const KindInfo& kind : allKinds()) {
-    if (kind.name == name) return kind.kind;
-  }
-  return std::nullopt;
-}
+std::optional<Kind> kindNamed(std::string_view name) { return enumeratorNamed<Kind>(name); }
 
 std::optional<std::int64_t> noneOf(FieldType type) {
   switch (type) {

@@ -120,10 +120,9 @@ TraceHeader headerFromJson(std::string_view text) {
   const HeaderMembers members(text);
   checkTraceVersion(members.number("version"));
   TraceHeader header;
-  const auto& sources = enumNames<Source>();
-  const auto source = std::find(sources.begin(), sources.end(), members.text("source"));
-  if (source == sources.end()) throw Error("the header's \"source\" is not known");
-  header.source = static_cast<Source>(source - sources.begin());
+  const std::optional<Source> source = enumeratorNamed<Source>(members.text("source"));
+  if (!source) throw Error("the header's \"source\" is not known");
+  header.source = *source;
   header.seed = members.number("seed");
   header.scenario = members.object("scenario");
   header.cpus = members.cpus(header.source);
