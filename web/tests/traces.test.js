@@ -114,8 +114,10 @@ test("Ctrl+O brings the browser's picker, and a file that is too large is refuse
   const huge = path.join(scratch, "huge.trace");
   fs.writeFileSync(huge, "");
   fs.truncateSync(huge, 2e9);
-  await visitor.go("");
+  // Playwright begins to catch pickers only some time after it is asked to.
   const chooser = visitor.page.waitForEvent("filechooser");
+  await visitor.go("");
+  await visitor.sees({ dialog: "none" });
   await visitor.page.keyboard.press("Control+o");
   await (await chooser).setFiles(huge);
   await visitor.sees({ problem: /huge.trace has 2000 MB.*\.\/dev ui huge.trace/, dialog: "none" });
