@@ -1,6 +1,7 @@
 // The table as a whole, and its entries for Go's own code, which are scaled from stand-ins.
 #include "real/calibrate.hpp"
 
+#include <array>
 #include <cmath>
 #include <cstring>
 
@@ -83,7 +84,34 @@ void probeProcessor(Calibration& calibration) {
   }));
 }
 
+Calibration measureOnce() {
+  Calibration calibration;
+  probeProcessor(calibration);
+  probeSockets(calibration);
+  probePollers(calibration);
+  probeThreads(calibration);
+  probeWakes(calibration);
+  probeContention(calibration);
+  return calibration;
+}
+
 }  // namespace
+
+Calibration Calibration::middleOf(std::span<const Calibration> passes) {
+  Calibration middle;
+  middle.notes = passes.front().notes;
+  const auto take = [&](Entry entry) {
+    std::vector<std::pair<Duration, Basis>> found;
+    for (const Calibration& pass : passes) found.emplace_back(pass.costs_.*entry, pass.basisOf(entry));
+    std::sort(found.begin(), found.end());
+    const auto [cost, basis] = found[found.size() / 2];
+    if (basis != Basis::Kept) middle.set(entry, cost, basis);
+  };
+#define GMPSIM_COST(member, ...) take(&Costs::member);
+  GMPSIM_COSTS(GMPSIM_COST)
+#undef GMPSIM_COST
+  return middle;
+}
 
 Basis Calibration::basisOf(Entry entry) const {
   for (const auto& [known, basis] : bases_) {
@@ -101,13 +129,12 @@ void Calibration::set(Entry entry, Duration cost, Basis basis) {
   bases_.emplace_back(entry, basis);
 }
 
+// A virtual machine has slow moments of up to a second, in which a cold cache costs several times as much.
+// That is longer than a probe takes, so more samples in a row would not help.
 Calibration calibrate() {
-  Calibration calibration;
-  probeProcessor(calibration);
-  probeSockets(calibration);
-  probePollers(calibration);
-  probeThreads(calibration);
-  probeContention(calibration);
+  const std::array passes{measureOnce(), measureOnce(), measureOnce()};
+  Calibration calibration = Calibration::middleOf(passes);
+  probeCooling(calibration);
   return calibration;
 }
 

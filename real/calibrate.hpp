@@ -1,6 +1,7 @@
-// Measures the cost table of this machine, in about two seconds and without Go.
+// Measures the cost table of this machine, in about seven seconds and without Go.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,9 @@ GMPSIM_ENUM(Basis, Measured, Scaled, Kept, Assumed)
 class Calibration {
  public:
   using Entry = Duration Costs::*;
+
+  // Each entry, with its basis, is from the pass in which it lies in the middle. The notes are the first's.
+  static Calibration middleOf(std::span<const Calibration> passes);
 
   [[nodiscard]] const Costs& costs() const { return costs_; }
   [[nodiscard]] Basis basisOf(Entry entry) const;

@@ -11,7 +11,7 @@
 namespace gmpsim::real {
 namespace {
 
-constexpr int kPollerRounds = 101;
+constexpr int kPollerRounds = 35;
 
 // A scan is long enough to be preempted, so it is timed by its thread's own clock. A poller mostly scans
 // after a sleep, when the caches have cooled.
@@ -26,7 +26,7 @@ Duration cpuOfPoll(std::span<pollfd> entries, int timeoutMs) {
 
 // Of a call that finds nothing, sleeps until its caches are cold, and scans once more.
 Duration cpuOfSleepingPoll(std::span<pollfd> entries) {
-  constexpr int kSleeps = 15;
+  constexpr int kSleeps = 7;
   return medianOver(kSleeps, [&] {
     const Time before = readClock(CLOCK_THREAD_CPUTIME_ID);
     poll(entries.data(), entries.size(), kPollCoolingTime / kMillisecond);
@@ -34,22 +34,23 @@ Duration cpuOfSleepingPoll(std::span<pollfd> entries) {
   });
 }
 
-// The set is of idle sockets. One more entry, the last, is ready: so a call that may wait joins every wait
-// queue, and yet does not sleep.
+// The set is of idle sockets, and has one end of each connection, as a server's does. With both ends, its
+// sockets would lie closer together in memory, and be quicker to scan. One more entry, the last, is ready: so
+// a call that may wait joins every wait queue, and yet does not sleep.
 void probePoll(Calibration& calibration) {
   constexpr std::int64_t kSockets = 4'000;
-  const std::int64_t sockets = std::min(kSockets, raiseDescriptorLimit() / 2);
-  const std::vector<OwnedFd> ends = connectedEnds(static_cast<int>(sockets / 2));
+  const std::int64_t sockets = std::min(kSockets, raiseDescriptorLimit() / 4);
+  const std::vector<OwnedFd> ends = connectedEnds(static_cast<int>(sockets));
   const EventFd ready;
   ready.raise();
   std::vector<pollfd> entries;
-  entries.reserve(ends.size() + 1);
-  for (const OwnedFd& end : ends) entries.push_back({end.get(), POLLIN, 0});
+  entries.reserve(sockets + 1);
+  for (std::size_t i = 1; i < ends.size(); i += 2) entries.push_back({ends[i].get(), POLLIN, 0});
   entries.push_back({ready.fd(), POLLIN, 0});
   const Duration scan = cpuOfPoll(entries, 0);
   calibration.measured(&Costs::pollScan, scan / std::ssize(entries));
   calibration.measured(&Costs::pollWait, (cpuOfPoll(entries, -1) - scan) / std::ssize(entries));
-  const std::span<pollfd> idle = std::span(entries).first(ends.size());
+  const std::span<pollfd> idle = std::span(entries).first(sockets);
   const Duration whenCold = (cpuOfSleepingPoll(idle) - cpuOfSleepingPoll(idle.first(1))) / std::ssize(idle);
   calibration.measured(&Costs::pollCold,
                        whenCold - 2 * calibration.costs().pollScan - calibration.costs().pollWait);

@@ -16,7 +16,13 @@ void probeSockets(Calibration& calibration);
 // These two after probeSockets().
 void probeThreads(Calibration& calibration);
 void probePollers(Calibration& calibration);
+// These two after probeThreads().
+void probeWakes(Calibration& calibration);
+void probeCooling(Calibration& calibration);
 void probeContention(Calibration& calibration);
+
+void napFor(Duration duration);
+void spinFor(Duration duration);
 
 using ProbeAct = std::function<void()>;
 // The first two that the process may use.

@@ -1,16 +1,12 @@
 #include "sim/cpu/wake_costs.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <numbers>
+
+#include "core/config/cooling.hpp"
 
 namespace gmpsim::sim {
 namespace {
-
-// 1 after a millisecond. A square root is exact in IEEE 754, so every libm gives the same.
-double coldnessAfter(Duration idleFor, const Costs& costs) {
-  return std::sqrt(static_cast<double>(std::min(idleFor, costs.coolingTime)) / kMillisecond);
-}
 
 // A cost that has been set below its warm counterpart is the same at all times.
 Duration whenCold(Duration warm, Duration afterMillisecond, double coldness) {
@@ -21,7 +17,7 @@ Duration whenCold(Duration warm, Duration afterMillisecond, double coldness) {
 }  // namespace
 
 WakeCosts::OntoIdle WakeCosts::ontoIdle(WakeKind kind, Duration idleFor) {
-  const double coldness = coldnessAfter(idleFor, costs_);
+  const double coldness = coldnessAfter(idleFor, costs_.coolingTime);
   const Duration cpuTime = whenCold(costs_.threadSwitch, costs_.threadSleep, coldness);
   switch (kind) {
     case WakeKind::Creation:
@@ -47,7 +43,8 @@ Duration WakeCosts::call(WakeKind kind, bool interrupts) const {
 }
 
 Duration WakeCosts::coldCaches(Duration slept) const {
-  return static_cast<Duration>(static_cast<double>(costs_.coldCaches) * coldnessAfter(slept, costs_));
+  return static_cast<Duration>(static_cast<double>(costs_.coldCaches) *
+                               coldnessAfter(slept, costs_.coolingTime));
 }
 
 Duration WakeCosts::timerSlack() const {
