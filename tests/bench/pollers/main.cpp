@@ -1,6 +1,5 @@
 // What a request costs a server that has many idle connections, with poll and with epoll: measured, and
-// simulated with this machine's costs. It prints a line of JSON for the number of connections that it is
-// given.
+// simulated with this machine's costs. It prints a line of JSON for each load that it is given.
 //
 // The clients are a process of their own, so that the server's CPU time is its process's, and so that neither
 // needs more descriptors than there are connections. All traffic is on loopback.
@@ -30,8 +29,17 @@ constexpr int kWarmUp = 20;
 constexpr int kRequests = 200;
 constexpr std::size_t kRequestBytes = 64;
 constexpr std::uint32_t kServerProcs = 2;
-// Long enough for poll to have gone back to sleep, with the largest set.
-constexpr std::chrono::milliseconds kPause{10};
+
+struct Load {
+  int idle;                         // connections
+  std::chrono::milliseconds pause;  // of the one that talks, between a reply and its next request
+};
+
+Load parseLoad(const std::string& text) {
+  const std::size_t colon = text.find(':');
+  if (colon == std::string::npos) throw Error("there is no colon in " + text);
+  return {std::stoi(text), std::chrono::milliseconds(std::stoi(text.substr(colon + 1)))};
+}
 
 void awaitSocket(Fd fd, short events) {
   constexpr int kPatienceMs = 20'000;
@@ -40,10 +48,10 @@ void awaitSocket(Fd fd, short events) {
 }
 
 // The last connection is the one that talks.
-void runClients(std::uint16_t port, int idle) {
+void runClients(std::uint16_t port, Load load) {
   const sockaddr_in address = real::tcp::ipv4(INADDR_LOOPBACK, port);
   std::vector<real::OwnedFd> connections;
-  for (int i = 0; i <= idle; ++i) {
+  for (int i = 0; i <= load.idle; ++i) {
     const rt::IoResult opened = real::tcp::connect(&address);
     if (opened.error != IoError::None && opened.error != IoError::InProgress)
       real::failSystem("connect", errno);
@@ -53,7 +61,7 @@ void runClients(std::uint16_t port, int idle) {
   }
   const Fd talker = connections.back().get();
   for (int i = 0; i <= kWarmUp + kRequests; ++i) {
-    std::this_thread::sleep_for(kPause);
+    std::this_thread::sleep_for(load.pause);
     real::tcp::write(talker, nullptr, kRequestBytes);
     awaitSocket(talker, POLLIN);
     real::tcp::read(talker, nullptr, kRequestBytes);
@@ -121,7 +129,7 @@ class EchoServer {
   Duration used_ = 0;
 };
 
-Duration measuredCost(PollerKind poller, int idle) {
+Duration measuredCost(PollerKind poller, Load load) {
   std::array<int, 2> ends{};
   real::orFail(pipe(ends.data()), "create a pipe");
   const real::OwnedFd readEnd(ends[0]);
@@ -131,19 +139,19 @@ Duration measuredCost(PollerKind poller, int idle) {
     writeEnd = real::OwnedFd();
     std::uint16_t port = 0;
     try {
-      if (read(readEnd.get(), &port, sizeof port) == sizeof port) runClients(port, idle);
+      if (read(readEnd.get(), &port, sizeof port) == sizeof port) runClients(port, load);
     } catch (const Error& error) {
       fmt::print(stderr, "clients: {}\n", error.what());
     }
     _exit(0);
   }
-  const Duration cost = EchoServer(idle, writeEnd.get()).cpuOfRequest(poller);
+  const Duration cost = EchoServer(load.idle, writeEnd.get()).cpuOfRequest(poller);
   waitpid(clients, nullptr, 0);
   return cost;
 }
 
 // The difference between two runs leaves out what it takes to set the connections up.
-Duration simulatedCost(PollerKind poller, int idle, const Costs& costs) {
+Duration simulatedCost(PollerKind poller, Load load, const Costs& costs) {
   const auto cpuWith = [&](int requests) {
     const std::string text = fmt::format(
         R"({{"runtime": {{"gomaxprocs": {}, "policy": {{"poller": "{}"}}}}, "machine": {{"costs": {}}},
@@ -153,7 +161,7 @@ Duration simulatedCost(PollerKind poller, int idle, const Costs& costs) {
   "channels": {{"done": 0}},
   "clients": {{"idle": {{"to": "api", "connections": {}, "script": [{{"sleep": "100s"}}]}},
     "talker": {{"to": "api", "start": "1s", "think": "{}ms"}}}}}})",
-        kServerProcs, nameOf(poller), costsToJson(costs), requests, idle, kPause.count(),
+        kServerProcs, nameOf(poller), costsToJson(costs), requests, load.idle, load.pause.count(),
         fmt::arg("bytes", kRequestBytes));
     Summarizer summarizer;
     sim::simulate(parseScenario(text, "idle connections"), summarizer);
@@ -170,16 +178,16 @@ int main(int count, char** arguments) try {
   real::raiseDescriptorLimit();
   const Costs costs = real::calibrate().costs();
   for (const char* argument : std::span(arguments, count).subspan(1)) {
-    const int idle = std::stoi(argument);
-    std::string line = fmt::format(R"({{"idle": {})", idle);
+    const Load load = parseLoad(argument);
+    std::string line = fmt::format(R"({{"idle": {}, "pause_ms": {})", load.idle, load.pause.count());
     for (const PollerKind poller : {PollerKind::Epoll, PollerKind::Poll}) {
       line += fmt::format(R"(, "{}": {{"measured_ns": {}, "simulated_ns": {}}})", nameOf(poller),
-                          measuredCost(poller, idle), simulatedCost(poller, idle, costs));
+                          measuredCost(poller, load), simulatedCost(poller, load, costs));
     }
     fmt::print("{}}}\n", line);
     std::fflush(stdout);
   }
 } catch (const std::exception& error) {
-  fmt::print(stderr, "bench-pollers: {}\nusage: bench-pollers IDLE_CONNECTIONS...\n", error.what());
+  fmt::print(stderr, "bench-pollers: {}\nusage: bench-pollers IDLE_CONNECTIONS:PAUSE_MS...\n", error.what());
   return 1;
 }
