@@ -3,8 +3,8 @@
 // An idle CPU halts, and a virtual one is given back to its host. The longer it has been idle, the longer it
 // takes to come back and the less is left in its caches. The table has these costs for a CPU that has only
 // just gone idle and for one that has been idle for a millisecond. Measured between 20 us and 10 ms, the
-// difference grows with the square root of the idle time. On some machines it stops growing sooner, which
-// is the table's cooling_time.
+// difference grows roughly with the square root of the idle time. On some machines it stops growing sooner,
+// which is the table's cooling_time.
 #pragma once
 
 #include "core/base/random.hpp"
