@@ -84,7 +84,8 @@ void PollerView::drawNews(Rect room) {
 void PollerView::drawCallerCard(Rect rect, Rect asked) {
   constexpr std::size_t kMostEvents = 32;
   asked_ = asked;
-  const std::string call(pollerCall(policy_.poller));
+  // io_uring's call also submits, which is not shown here, and a poll that does not wait makes no call.
+  const std::string call(policy_.poller == PollerKind::IoUring ? "netpoll" : pollerCall(policy_.poller));
   Rect room = card(rect, "poller", {call, "netpoll"}, callerTip(policy_.poller));
   if (tall_ && isSimulatedOnly(policy_.poller)) {
     const Rect note = room.takeBottom(pitchOf(Font::Small));
@@ -104,7 +105,7 @@ void PollerView::drawCallerCard(Rect rect, Rect asked) {
     drawSleeper(room);
   } else {
     write(room.takeTop(kToken),
-          {say("kernel.poller.vacant", "no thread is in it"), say("machine.none", "none")}, kFaintPen);
+          {say("kernel.poller.vacant", "nobody is polling"), say("machine.none", "none")}, kFaintPen);
   }
 }
 
