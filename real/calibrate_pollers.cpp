@@ -2,7 +2,6 @@
 #include <poll.h>
 
 #include <span>
-#include <thread>
 
 #include "real/calibrate_probes.hpp"
 #include "real/pollers/uring.hpp"
@@ -17,10 +16,8 @@ constexpr int kPollerRounds = 35;
 // after a sleep, when the caches have cooled.
 Duration cpuOfPoll(std::span<pollfd> entries, int timeoutMs) {
   return medianOver(kPollerRounds, [&] {
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    const Time before = readClock(CLOCK_THREAD_CPUTIME_ID);
-    poll(entries.data(), entries.size(), timeoutMs);
-    return readClock(CLOCK_THREAD_CPUTIME_ID) - before;
+    napFor(kMillisecond);
+    return cpuTimeOf([&] { poll(entries.data(), entries.size(), timeoutMs); });
   });
 }
 
@@ -28,9 +25,7 @@ Duration cpuOfPoll(std::span<pollfd> entries, int timeoutMs) {
 Duration cpuOfSleepingPoll(std::span<pollfd> entries) {
   constexpr int kSleeps = 7;
   return medianOver(kSleeps, [&] {
-    const Time before = readClock(CLOCK_THREAD_CPUTIME_ID);
-    poll(entries.data(), entries.size(), kPollCoolingTime / kMillisecond);
-    return readClock(CLOCK_THREAD_CPUTIME_ID) - before;
+    return cpuTimeOf([&] { poll(entries.data(), entries.size(), kPollCoolingTime / kMillisecond); });
   });
 }
 

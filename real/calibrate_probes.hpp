@@ -12,6 +12,7 @@
 
 namespace gmpsim::real {
 
+void probeContention(Calibration& calibration);
 void probeSockets(Calibration& calibration);
 // These two after probeSockets().
 void probeThreads(Calibration& calibration);
@@ -19,7 +20,6 @@ void probePollers(Calibration& calibration);
 // These two after probeThreads().
 void probeWakes(Calibration& calibration);
 void probeCooling(Calibration& calibration);
-void probeContention(Calibration& calibration);
 
 void napFor(Duration duration);
 void spinFor(Duration duration);
@@ -33,6 +33,8 @@ std::future<void> runOnCpu(int cpu, ProbeAct act);
 std::pair<OwnedFd, OwnedFd> connectedPair();
 // Both ends of each of that many, which are reset when they are closed.
 std::vector<OwnedFd> connectedEnds(int connections);
+// For a second at most.
+void awaitReadable(Fd fd);
 inline constexpr std::size_t kSmallTransfer = 64;
 
 inline Duration percentileOf(std::vector<Duration> samples, std::size_t percent) {
@@ -56,6 +58,14 @@ Duration timeEach(int count, const Act& act) {
   const Clock clock;
   for (int i = 0; i < count; ++i) act(i);
   return clock.now() / count;
+}
+
+// The CPU time that this thread uses for it.
+template <class Act>
+Duration cpuTimeOf(const Act& act) {
+  const Time before = readClock(CLOCK_THREAD_CPUTIME_ID);
+  act();
+  return readClock(CLOCK_THREAD_CPUTIME_ID) - before;
 }
 
 }  // namespace gmpsim::real

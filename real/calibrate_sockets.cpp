@@ -27,8 +27,7 @@ class LoopbackListener {
   [[nodiscard]] OwnedFd accept() const {
     rt::IoResult accepted = tcp::accept(fd_.get());
     if (accepted.error == IoError::Again) {
-      pollfd wanted{fd_.get(), POLLIN, 0};
-      poll(&wanted, 1, 1000);
+      awaitReadable(fd_.get());
       accepted = tcp::accept(fd_.get());
     }
     return ownOpened(accepted, "accept on 127.0.0.1");
@@ -140,6 +139,11 @@ std::vector<OwnedFd> connectedEnds(int connections) {
     tcp::resetOnClose(ends.back().get());  // or each would hold a port for a minute
   }
   return ends;
+}
+
+void awaitReadable(Fd fd) {
+  pollfd wanted{fd, POLLIN, 0};
+  poll(&wanted, 1, 1000);
 }
 
 void probeSockets(Calibration& calibration) {

@@ -1,5 +1,4 @@
 // The costs of waking and signalling a thread on another CPU, from pairs of threads that are tied to CPUs.
-#include <poll.h>
 #include <pthread.h>
 #include <sys/epoll.h>
 
@@ -42,13 +41,13 @@ WakeTimings timeWakes(const WakePlan& plan, const ProbeAct& wait, const std::fun
   Duration sleeperUsed = 0;
   const auto sleeping = runOnCpu(plan.sleeperCpu, [&] {
     sleeper = pthread_self();
-    const Time usedBefore = readClock(CLOCK_THREAD_CPUTIME_ID);
-    for (Duration& delay : delays) {
-      ++waits;
-      wait();
-      delay = readClock() - began;
-    }
-    sleeperUsed = readClock(CLOCK_THREAD_CPUTIME_ID) - usedBefore;
+    sleeperUsed = cpuTimeOf([&] {
+      for (Duration& delay : delays) {
+        ++waits;
+        wait();
+        delay = readClock() - began;
+      }
+    });
   });
   runOnCpu(plan.wakerCpu, [&] {
     for (int i = 0; i < plan.wakes; ++i) {
@@ -111,8 +110,7 @@ WakeTimings timeExchanges(const WakePlan& plan) {
   };
   const auto write = [&](pthread_t) { tcp::write(writer, nullptr, kSmallTransfer); };
   const auto awaitAnswer = [&] {
-    pollfd wanted{writer, POLLIN, 0};
-    poll(&wanted, 1, 1000);
+    awaitReadable(writer);
     tcp::read(writer, nullptr, kSmallTransfer);
   };
   return timeWakes(plan, answer, write, awaitAnswer);
@@ -137,9 +135,10 @@ WakeTimings timeSignals(const WakePlan& plan) {
 
 Duration timeCpuOfNap() {
   constexpr int kNaps = 500;
-  const Time before = readClock(CLOCK_THREAD_CPUTIME_ID);
-  for (int i = 0; i < kNaps; ++i) napFor(kWarmGap);
-  return (readClock(CLOCK_THREAD_CPUTIME_ID) - before) / kNaps;
+  const Duration used = cpuTimeOf([] {
+    for (int i = 0; i < kNaps; ++i) napFor(kWarmGap);
+  });
+  return used / kNaps;
 }
 
 // The CPU time of the thread that sleeps.
