@@ -158,7 +158,7 @@ class DumpCommand final : public Command {
     addIdOption(options, "-p,--p", "p", filter_.ids[2].wanted, "Only events that speak of these Ps");
     addIdOption(options, "--fd", "fd", filter_.ids[3].wanted, "Only events that speak of these descriptors");
     const auto takeKind = [this](std::string_view name) {
-      const auto kind = kindNamed(name);
+      const auto kind = enumeratorNamed<Kind>(name);
       if (!kind)
         throw Error(inQuotes(name) + " is not a kind of event" + spellingHint(name, enumNames<Kind>()));
       filter_.kinds.push_back(*kind);

@@ -149,8 +149,6 @@ std::span<const KindInfo> allKinds() {
 
 const KindInfo& kindInfo(Kind kind) { return allKinds()[static_cast<std::size_t>(kind)]; }
 
-std::optional<Kind> kindNamed(std::string_view name) { return enumeratorNamed<Kind>(name); }
-
 std::optional<std::int64_t> noneOf(FieldType type) {
   switch (type) {
     case FieldType::G:

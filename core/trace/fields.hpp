@@ -44,7 +44,6 @@ struct KindInfo {
 // In the order of Kind.
 std::span<const KindInfo> allKinds();
 const KindInfo& kindInfo(Kind kind);
-std::optional<Kind> kindNamed(std::string_view name);
 
 // The value that stands for no G, M, P or Descriptor; nothing for the other types.
 std::optional<std::int64_t> noneOf(FieldType type);

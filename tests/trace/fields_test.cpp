@@ -16,8 +16,8 @@ namespace gmpsim {
 TEST_CASE("reflection reads and writes what the typed view does") {
   Event event = Event::make(5, 1, 2, 3, ev::PollBlock{-1, 77});
   const KindInfo& kind = kindInfo(event.kind());
-  CHECK(kindNamed("poll_block") == Kind::PollBlock);
-  CHECK_FALSE(kindNamed("PollBlock").has_value());
+  CHECK(enumeratorNamed<Kind>("poll_block") == Kind::PollBlock);
+  CHECK_FALSE(enumeratorNamed<Kind>("PollBlock").has_value());
   CHECK(kind.field("timeout_ms")->get(event) == -1);
   kind.field("until")->set(event, kForever);
   CHECK(event == Event::make(5, 1, 2, 3, ev::PollBlock{-1, kForever}));

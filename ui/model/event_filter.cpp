@@ -84,7 +84,7 @@ EventFilter::EventFilter(std::string_view words) : EventFilter() {
 }
 
 KindSet EventFilter::kindsCalled(const std::string& word) {
-  const std::optional<Kind> exact = kindNamed(word);
+  const std::optional<Kind> exact = enumeratorNamed<Kind>(word);
   KindSet kinds;
   for (const KindInfo& info : allKinds()) {
     kinds[static_cast<std::size_t>(info.kind)] =

@@ -186,10 +186,7 @@ std::array<step::Any, sizeof...(Indexes)> allBlankSteps(std::index_sequence<Inde
   return {step::Any(std::in_place_index<Indexes>)...};
 }
 
-Op opSpelled(const std::string& word) {
-  const std::vector<std::string>& words = enumNames<Op>();
-  return static_cast<Op>(std::find(words.begin(), words.end(), word) - words.begin());
-}
+Op opSpelled(const std::string& word) { return enumeratorNamed<Op>(word).value(); }
 
 }  // namespace
 
